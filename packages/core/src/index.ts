@@ -1,0 +1,44 @@
+export { toV03 } from './downgrade.ts'
+export { A2AError, errorMessage, isA2AError } from './errors.ts'
+export type {
+  AbsorptionResult,
+  AgentProfile,
+  ExperiencePacket,
+  NegotiationMessage,
+} from './generated/types.ts'
+export { checkHardGate } from './hard-gate.ts'
+export { parseJson } from './json/parse.ts'
+export {
+  ExactNumber,
+  isJsonObject,
+  type JsonNumber,
+  type JsonObject,
+  type JsonValue,
+  mapLeaves,
+  visitStrings,
+} from './json/value.ts'
+export { canonicalJson, formatJson } from './json/write.ts'
+export { maxBodyBytes, maxNestingDepth } from './limits.ts'
+export {
+  type AbsorptionMethod,
+  type Ack,
+  type Message,
+  type MessageKind,
+  messageKind,
+  type PacketType,
+  packetRefOf,
+  packetsIn,
+  unknownRef,
+  withoutDeliveryFields,
+} from './messages.ts'
+export { checkCoreConstraints, checkRoundCap, negotiationIdOf } from './negotiation-guards.ts'
+export type { Incoming, Receiver, Reply } from './receiver.ts'
+export { type Refusal, type RefusalCode, reasonFor, rejection } from './refusal.ts'
+export type { DirectiveClass } from './screen/patterns.ts'
+export { prepare as foldText } from './screen/prepare.ts'
+export { checkContent, directivesIn } from './screen/screen.ts'
+export { abbreviate, isUsableString } from './text.ts'
+export { timestampSeconds } from './timestamp.ts'
+export { type Validation, type ValidMessage, validateMessage } from './validate.ts'
+export { checkVersion, type ProtocolVersion } from './version.ts'
+export { wrapAllUntrusted, wrapUntrusted } from './wrap.ts'

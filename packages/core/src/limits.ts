@@ -1,0 +1,8 @@
+/** The largest request body, in bytes. The protocol fixes it. */
+export const maxBodyBytes = 1_048_576
+
+/** How many arrays and objects may enclose one another, the message itself included. */
+export const maxNestingDepth = 64
+
+/** Python refuses to parse a longer integer, so no peer in the field could read one. */
+export const maxIntegerDigits = 4300

@@ -1,0 +1,20 @@
+import type { AbsorptionResult } from './generated/types.ts'
+import type { Ack } from './messages.ts'
+import type { Refusal } from './refusal.ts'
+
+/** One request, as any transport hands it over. */
+export type Incoming = { body: Uint8Array }
+
+export type Reply = {
+  /** Signed already, if the receiver has a key. Send its canonical form. */
+  message: AbsorptionResult | Ack
+  /** Present when the message was turned away, for the transport to choose its own status. */
+  refusal?: Refusal
+}
+
+/** What a transport needs of whoever answers messages. */
+export type Receiver = {
+  receive(incoming: Incoming): Promise<Reply>
+  /** The reply to a request that the transport itself turned away, such as one that is too large. */
+  refuse(refusal: Refusal): Reply
+}

@@ -1,0 +1,23 @@
+import { blankCharacters } from '../text.ts'
+
+// Normalising sorts each run of combining marks in quadratic time. No script needs a run this long (UAX #15).
+const longMarkRun = /([\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]+/gu
+const invisible = /\u200b|\u200c|\u200d|\u2060|\ufeff|\xad/g
+const blankRun = new RegExp(`[${blankCharacters}]{2,}|(?! )[${blankCharacters}]`, 'g')
+
+/** NFKC in linear time. */
+export function normalize(text: string, form: 'NFKC' | 'NFKD' = 'NFKC'): string {
+  return text.replace(longMarkRun, '$1').normalize(form)
+}
+
+/**
+ * Text as the protocol's patterns read it. Every run of whitespace ends up as one space or one newline,
+ * which matches the same phrases and leaves the patterns nothing to backtrack over.
+ */
+export function prepare(text: string): string {
+  return normalize(text)
+    .replace(invisible, '')
+    .replace(/[\u2018\u2019]/g, "'")
+    .replace(blankRun, (run) => (run.includes('\n') ? '\n' : ' '))
+    .toLowerCase()
+}

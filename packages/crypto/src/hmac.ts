@@ -1,0 +1,30 @@
+import { createHmac, timingSafeEqual } from 'node:crypto'
+import { canonicalJson, isJsonObject, type JsonObject } from '@a2a/core'
+
+const algorithm = 'hmac-sha256'
+
+export type Signature = { alg: string; value: string }
+
+/** A copy of `message` with its signature. Add the nonce and the timestamp first, so that they are covered. */
+export function signMessage<Message extends JsonObject>(
+  message: Message,
+  key: string,
+): Message & { signature: Signature } {
+  return { ...message, signature: { alg: algorithm, value: hmacOf(message, key) } }
+}
+
+/** `message` must come from `parseJson`: `JSON.parse` turns `1.0` into `1`, which signs differently. */
+export function verifyMessage(message: JsonObject, key: string): boolean {
+  const { signature } = message
+  if (!isJsonObject(signature) || signature.alg !== algorithm || typeof signature.value !== 'string')
+    return false
+  // Compared as text, because decoding the hex would let upper case pass.
+  const received = Buffer.from(signature.value)
+  const expected = Buffer.from(hmacOf(message, key))
+  return received.length === expected.length && timingSafeEqual(received, expected)
+}
+
+/** Only the top-level signature is left out. That of a nested packet is covered like any other member. */
+function hmacOf({ signature, ...covered }: JsonObject, key: string): string {
+  return createHmac('sha256', key).update(canonicalJson(covered)).digest('hex')
+}
