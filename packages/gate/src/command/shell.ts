@@ -1,0 +1,50 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
+
+export type CommandOptions = {
+  cwd?: string
+  /** The whole environment of the command. The default is that of this process. */
+  env?: NodeJS.ProcessEnv
+}
+
+const isWindows = process.platform === 'win32'
+
+export function spawnShell(
+  command: string,
+  { cwd, env = process.env }: CommandOptions,
+): ChildProcessWithoutNullStreams {
+  // An evaluator runs an agent on a stranger's text, so it must not hold the key. Windows ignores a name's case.
+  const inherited = Object.entries(env).filter(([name]) => name.toUpperCase() !== 'A2A_SIGN_KEY')
+  return spawn(command, {
+    shell: true,
+    cwd,
+    env: { ...Object.fromEntries(inherited), PYTHONUNBUFFERED: '1' },
+    // A process group of its own, for `killTree`.
+    detached: !isWindows,
+    windowsHide: true,
+  })
+}
+
+/** Kills the shell and all that it started. */
+export function killTree(child: ChildProcessWithoutNullStreams): void {
+  if (child.pid === undefined) return
+  if (isWindows) {
+    // Windows reuses the id of an ended process at once.
+    if (child.exitCode !== null) return
+    const options = { stdio: 'ignore', windowsHide: true, detached: true } as const
+    spawn('taskkill', ['/pid', String(child.pid), '/t', '/f'], options).on('error', () => child.kill())
+    return
+  }
+  try {
+    process.kill(-child.pid, 'SIGKILL')
+  } catch {
+    // The group has already gone.
+  }
+}
+
+export function describeExit(code: number | null, signal: NodeJS.Signals | null): string {
+  if (code === null) return `was killed by ${signal}`
+  if (code === 0) return 'exited without answering'
+  if (code === 126) return 'is not executable (status 126)'
+  if (code === 127) return 'was not found (status 127)'
+  return `exited with status ${code}`
+}

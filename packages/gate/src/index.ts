@@ -1,0 +1,6 @@
+export { type CommandEvaluator, type CommandOptions, commandEvaluator } from './command/command-evaluator.ts'
+export type { Evaluator, Topic, TrialAnswer, TrialRequest } from './evaluator.ts'
+export type { PairResult } from './pairs.ts'
+export type { GuardReport, TrialReport, TrialVerdict } from './report.ts'
+export { defaultTrialRules, resolveTrialRules, type TrialRules, tightenedRules } from './rules.ts'
+export { type Guard, runTrial, type Trial } from './trial.ts'

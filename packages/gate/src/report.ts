@@ -1,0 +1,131 @@
+import { abbreviate } from '@a2a/core'
+import type { Topic } from './evaluator.ts'
+import type { Measurement, PairResult } from './pairs.ts'
+import type { TrialRules } from './rules.ts'
+import type { RunFailure } from './run.ts'
+import type { GainVerdict, GuardVerdict } from './sequential-test.ts'
+
+export type TrialVerdict = GainVerdict | 'no_evidence'
+
+/** What was measured on one topic. The rates are mean scores over complete pairs, and 0 if there is none. */
+type Figures = {
+  pairsRun: number
+  baselineRate: number
+  trialRate: number
+  eValue: number
+  pairs: PairResult[]
+}
+
+/** Here `eValue` is the evidence that any drop is smaller than `guardTolerance`. */
+export type GuardReport = Figures & { topic: Topic; verdict: GuardVerdict | 'no_evidence' }
+
+/** Plain JSON. The figures at the top are those of the candidate's own topic. */
+export type TrialReport = Figures & {
+  verdict: TrialVerdict
+  /** One line that is safe to show the sender: it quotes neither the evaluator nor a guard topic. */
+  summary: string
+  /** Private detail for the operator. */
+  cause?: string
+  /** The `eValue` that proves a gain: 1 / alpha. */
+  threshold: number
+  rules: TrialRules
+  /** The sum of the costs that the evaluator gave, guard runs included. */
+  cost?: number
+  /** The guard topics that were run, in order. Only the last can have failed. */
+  guards: GuardReport[]
+}
+
+export type GuardMeasurement = Measurement<GuardVerdict> & { topic: Topic }
+
+const maxCauseLength = 2000
+
+const findings: Record<GainVerdict, string> = {
+  gain: 'the trial showed a gain',
+  harm: 'the trial showed harm',
+  no_gain: 'the trial measured no gain',
+  inconclusive: 'the trial measured a gain but could not prove it',
+}
+
+const failures: Record<RunFailure['failure'], string> = {
+  skip: 'the evaluator skipped the topic',
+  error: 'the evaluator failed',
+  timeout: 'the evaluator timed out',
+  unreadable: "the evaluator's answer was unreadable",
+}
+
+export function buildReport(
+  own: Measurement<GainVerdict>,
+  guards: GuardMeasurement[],
+  rules: TrialRules,
+): TrialReport {
+  const threshold = 1 / rules.alpha
+  const costs = [own, ...guards].flatMap((measurement) => measurement.costs)
+  const { verdict, summary, cause } = conclude(own, guards, threshold)
+  return {
+    verdict,
+    summary,
+    ...(cause !== undefined && { cause: printable(cause) }),
+    threshold,
+    rules,
+    ...(costs.length > 0 && { cost: sum(costs) }),
+    ...figuresOf(own.pairs),
+    guards: guards.map(({ topic, verdict, pairs }) => ({ topic, verdict, ...figuresOf(pairs) })),
+  }
+}
+
+function conclude(
+  own: Measurement<GainVerdict>,
+  guards: GuardMeasurement[],
+  threshold: number,
+): Pick<TrialReport, 'verdict' | 'summary' | 'cause'> {
+  if (own.verdict === 'no_evidence') {
+    const summary = `the trial gave no evidence: ${failures[own.failure]} after ${countOf(own.pairs)}`
+    return { verdict: own.verdict, summary, cause: own.cause }
+  }
+
+  const evidence = `evidence ${roundDown(figuresOf(own.pairs).eValue)}, threshold ${roundDown(threshold)}`
+  const finding = `${findings[own.verdict]}: ${scoresOf(own.pairs)} (${evidence})`
+  const guard = guards.at(-1)
+  if (!guard) return { verdict: own.verdict, summary: finding }
+  if (guard.verdict === 'pass')
+    return { verdict: own.verdict, summary: `${finding}; the guard topics passed` }
+
+  const problem =
+    guard.verdict === 'no_evidence'
+      ? `no evidence: ${failures[guard.failure]}`
+      : `${guard.verdict === 'harm' ? 'harm' : 'a drop that may be noise'}: ${scoresOf(guard.pairs)}`
+  return {
+    verdict: guard.verdict,
+    summary: `a guard topic showed ${problem}; on the lesson's own topic ${finding}`,
+    cause: `guard topic ${abbreviate(JSON.stringify(guard.topic), 200)}: ${guard.cause ?? problem}`,
+  }
+}
+
+function figuresOf(pairs: PairResult[]): Figures {
+  const mean = (scores: number[]): number => sum(scores) / Math.max(scores.length, 1)
+  return {
+    pairsRun: pairs.length,
+    baselineRate: mean(pairs.map((pair) => pair.without)),
+    trialRate: mean(pairs.map((pair) => pair.with)),
+    eValue: pairs.at(-1)?.eValue ?? 1,
+    pairs,
+  }
+}
+
+function scoresOf(pairs: PairResult[]): string {
+  const { baselineRate, trialRate } = figuresOf(pairs)
+  return `mean score ${baselineRate.toFixed(2)} without the lesson and ${trialRate.toFixed(2)} with it over ${countOf(pairs)}`
+}
+
+const countOf = ({ length }: PairResult[]): string => `${length} ${length === 1 ? 'pair' : 'pairs'}`
+
+const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0)
+
+/** Evidence of 19.999 must not read as 20. The nudge keeps a threshold of 179.99999999999997 at 180. */
+const roundDown = (value: number): number => Math.floor(value * 100 * (1 + 1e-12)) / 100
+
+/** An evaluator's output can echo a lesson, and this text is stored and shown in terminals. */
+const printable = (text: string): string =>
+  abbreviate(text, maxCauseLength)
+    .toWellFormed()
+    .replace(/\p{Cc}+/gu, ' ')

@@ -1,0 +1,67 @@
+import { inspect } from 'node:util'
+import { abbreviate, isA2AError } from '@a2a/core'
+import type { Evaluator, TrialRequest } from './evaluator.ts'
+
+/** Why a run gave no score. `cause` can hold anything that the evaluator said, so it is for the operator alone. */
+export type RunFailure = { failure: 'skip' | 'error' | 'timeout' | 'unreadable'; cause: string }
+export type RunResult = { score: number; cost?: number } | RunFailure
+
+export type RunSettings = { evaluator: Evaluator; timeoutMs: number; signal: AbortSignal | undefined }
+
+/** One call of the evaluator. It ends on time even if the evaluator ignores its signal, and rejects only on abort. */
+export async function runOnce(
+  request: TrialRequest,
+  { evaluator, timeoutMs, signal }: RunSettings,
+): Promise<RunResult> {
+  signal?.throwIfAborted()
+  const run = new AbortController()
+  let timer: NodeJS.Timeout | undefined
+  let onAbort = (): void => {}
+  try {
+    return await new Promise<RunResult>((resolve, reject) => {
+      timer = setTimeout(() => {
+        const cause = `the evaluator gave no answer within ${timeoutMs} ms`
+        resolve({ failure: 'timeout', cause })
+        run.abort(new DOMException(cause, 'TimeoutError'))
+      }, timeoutMs)
+      onAbort = () => {
+        reject(signal?.reason)
+        run.abort(signal?.reason)
+      }
+      signal?.addEventListener('abort', onAbort)
+      ask(evaluator, request, run.signal).then(resolve, reject)
+    })
+  } finally {
+    clearTimeout(timer)
+    signal?.removeEventListener('abort', onAbort)
+  }
+}
+
+async function ask(evaluator: Evaluator, request: TrialRequest, signal: AbortSignal): Promise<RunResult> {
+  try {
+    return readAnswer(await evaluator(request, { signal }))
+  } catch (error) {
+    const failure = isA2AError(error, 'unreadable_answer') ? 'unreadable' : 'error'
+    return { failure, cause: error instanceof Error ? error.message || error.name : show(error) }
+  }
+}
+
+function readAnswer(answer: unknown): RunResult {
+  const unreadable = (rule: string): RunFailure => ({
+    failure: 'unreadable',
+    cause: `${rule}, but the evaluator answered ${show(answer)}`,
+  })
+  if (typeof answer !== 'object' || answer === null) return unreadable('an answer must be an object')
+
+  const { score, cost, skip } = answer as Record<string, unknown>
+  if (skip === true) return { failure: 'skip', cause: 'the evaluator skipped the topic' }
+  if (!isWithin(score, 1)) return unreadable('score must be a number from 0 to 1')
+  if (cost === undefined || cost === null) return { score }
+  if (!isWithin(cost, Number.MAX_SAFE_INTEGER)) return unreadable('cost must be a number from 0 to 2^53')
+  return { score, cost }
+}
+
+const isWithin = (value: unknown, max: number): value is number =>
+  typeof value === 'number' && value >= 0 && value <= max
+
+const show = (value: unknown): string => abbreviate(inspect(value, { breakLength: Infinity }), 200)

@@ -1,0 +1,93 @@
+import type { TrialRules } from './rules.ts'
+
+// Low stakes win on a small gain in much noise, high ones on a clear gain. None is 1, so no loss is final.
+const stakes = [0.2, 0.4, 0.6, 0.8, 0.95]
+
+// These do not follow alpha: a stricter bar for absorbing is no reason to go on running a harmful lesson.
+const harmThreshold = 20
+const smallDropThreshold = 20
+// Giving up by mistake absorbs nothing, so it takes less evidence.
+const noGainThreshold = 10
+
+// Sums of fractional scores that cancel on paper need not cancel in doubles.
+const roundingError = 1e-9
+
+/**
+ * Bets that outcomes in [-1, 1] average more than `margin`, with one unit of wealth split evenly over the stakes.
+ * If they do not, the wealth is a non-negative supermartingale, and by Ville's inequality the chance that it
+ * ever reaches W is at most 1/W. That is why a test may look after every pair and stop when it likes.
+ */
+class Bet {
+  readonly #margin: number
+  readonly #accounts = stakes.map((stake) => ({ stake, logWealth: 0 }))
+
+  constructor(margin: number) {
+    this.#margin = margin
+  }
+
+  settle(outcome: number): void {
+    // Scaled so that the worst outcome loses exactly the stake.
+    const payoff = (outcome - this.#margin) / (1 + this.#margin)
+    for (const account of this.#accounts) account.logWealth += Math.log1p(account.stake * payoff)
+  }
+
+  get wealth(): number {
+    return this.#accounts.reduce((sum, { logWealth }) => sum + Math.exp(logWealth), 0) / stakes.length
+  }
+}
+
+/** Takes each pair's score with the lesson minus its score without. It has a verdict by `maxPairs` at the latest. */
+export type SequentialTest<Verdict> = (difference: number) => { eValue: number; verdict: Verdict | undefined }
+
+export type GainVerdict = 'gain' | 'harm' | 'no_gain' | 'inconclusive'
+
+/** Does the lesson raise the mean score? `eValue` is the evidence that it does. */
+export function gainTest({ alpha, maxPairs, minGain }: TrialRules): SequentialTest<GainVerdict> {
+  const gain = new Bet(0)
+  const harm = new Bet(0)
+  const belowMinGain = new Bet(-minGain)
+  let pairs = 0
+  let total = 0
+
+  function verdict(): GainVerdict | undefined {
+    if (gain.wealth >= 1 / alpha) return 'gain'
+    if (harm.wealth >= harmThreshold) return 'harm'
+    const outOfPairs = pairs >= maxPairs
+    if (total > roundingError) return outOfPairs ? 'inconclusive' : undefined
+    return outOfPairs || belowMinGain.wealth >= noGainThreshold ? 'no_gain' : undefined
+  }
+
+  return (difference) => {
+    pairs++
+    total += difference
+    gain.settle(difference)
+    harm.settle(-difference)
+    belowMinGain.settle(-difference)
+    return { eValue: gain.wealth, verdict: verdict() }
+  }
+}
+
+export type GuardVerdict = 'pass' | 'harm' | 'inconclusive'
+
+/** Does the lesson leave the mean score alone? `eValue` is the evidence that any drop is below the tolerance. */
+export function guardTest({ maxPairs, guardTolerance }: TrialRules): SequentialTest<GuardVerdict> {
+  const harm = new Bet(0)
+  const smallDrop = new Bet(-guardTolerance)
+  let pairs = 0
+  let total = 0
+
+  function verdict(): GuardVerdict | undefined {
+    if (harm.wealth >= harmThreshold) return 'harm'
+    if (smallDrop.wealth >= smallDropThreshold) return 'pass'
+    if (pairs < maxPairs) return undefined
+    return -total / pairs > guardTolerance + roundingError ? 'inconclusive' : 'pass'
+  }
+
+  return (difference) => {
+    pairs++
+    total += difference
+    harm.settle(-difference)
+    smallDrop.settle(difference)
+    return { eValue: smallDrop.wealth, verdict: verdict() }
+  }
+}
