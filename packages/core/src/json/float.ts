@@ -3,10 +3,8 @@ export function pythonFloat(value: number): string {
   if (!Number.isFinite(value)) return String(value)
   if (Object.is(value, -0)) return '-0.0'
 
-  const [mantissa, exponentText] = value.toExponential().split('e')
-  const exponent = Number(exponentText)
-  if (exponent < -4 || exponent > 15) {
-    return `${mantissa}e${exponent < 0 ? '-' : '+'}${String(Math.abs(exponent)).padStart(2, '0')}`
-  }
-  return Number.isInteger(value) ? `${value}.0` : String(value)
+  const size = Math.abs(value)
+  if (size === 0 || (size >= 1e-4 && size < 1e16))
+    return Number.isInteger(value) ? `${value}.0` : String(value)
+  return value.toExponential().replace(/(?<=e[+-])\d$/, '0$&')
 }

@@ -1,7 +1,7 @@
 import { A2AError } from '../errors.ts'
 import { maxIntegerDigits, maxNestingDepth } from '../limits.ts'
 import { pythonFloat } from './float.ts'
-import { ExactNumber, type JsonObject, type JsonValue } from './value.ts'
+import { ExactNumber, type JsonObject, type JsonValue, setMember } from './value.ts'
 
 const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true })
 
@@ -79,23 +79,16 @@ class Parser {
       if (this.#peek() !== '"') throw this.#unexpected('a key in double quotes')
       const key = this.#string()
       if (!this.#take(':')) throw this.#unexpected("':'")
-      const value = this.#value(depth)
-      // Assigning to `__proto__` would swap the prototype and drop a signed member.
-      if (key === '__proto__') {
-        Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true })
-      } else {
-        object[key] = value
-      }
+      setMember(object, key, this.#value(depth))
     } while (this.#take(','))
     if (!this.#take('}')) throw this.#unexpected("',' or '}'")
     return object
   }
 
   #array(depth: number): JsonValue[] {
-    const array: JsonValue[] = []
-    if (this.#take(']')) return array
-    do array.push(this.#value(depth))
-    while (this.#take(','))
+    if (this.#take(']')) return []
+    const array = [this.#value(depth)]
+    while (this.#take(',')) array.push(this.#value(depth))
     if (!this.#take(']')) throw this.#unexpected("',' or ']'")
     return array
   }

@@ -37,6 +37,24 @@ export function isJsonObject(value: unknown): value is JsonObject {
   )
 }
 
+const highestArrayIndex = 2 ** 32 - 2
+
+/** `object[key] = value`, safe for a key that a peer chose. */
+export function setMember(object: JsonObject, key: string, value: JsonValue): void {
+  if (key === '__proto__') {
+    // Assigning would swap the prototype and drop a signed member.
+    Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true })
+    return
+  }
+  if (Number(key) < highestArrayIndex && !(highestArrayIndex in object)) {
+    // V8 backs {"1000":0} with a 12 kB array, so a megabyte of such objects would take a gigabyte.
+    // An object that has once held a huge index keeps its indexes in a hash table for good.
+    object[highestArrayIndex] = null
+    delete object[highestArrayIndex]
+  }
+  object[key] = value
+}
+
 export type JsonLeaf = Exclude<JsonValue, JsonValue[] | JsonObject>
 
 /** A copy with every leaf replaced. Parts in which nothing changes are shared with the original. */
@@ -51,14 +69,15 @@ export function mapLeaves(
   }
   if (!isJsonObject(value)) return replace(value, key)
 
-  let copy: JsonObject | undefined
-  for (const [name, member] of Object.entries(value)) {
+  const copy: JsonObject = {}
+  let changed = false
+  for (const name of Object.keys(value)) {
+    const member = value[name] as JsonValue
     const replaced = mapLeaves(member, replace, name)
-    if (Object.is(replaced, member)) continue
-    copy ??= { ...value }
-    copy[name] = replaced
+    changed ||= !Object.is(replaced, member)
+    setMember(copy, name, replaced)
   }
-  return copy ?? value
+  return changed ? copy : value
 }
 
 export type StringVisitor = (text: string, path: readonly string[], isKey: boolean) => void
@@ -67,12 +86,18 @@ export type StringVisitor = (text: string, path: readonly string[], isKey: boole
 export function visitStrings(value: JsonValue | undefined, visit: StringVisitor, path: string[] = []): void {
   if (typeof value === 'string') {
     visit(value, path, false)
-  } else if (Array.isArray(value) || isJsonObject(value)) {
-    const hasKeys = !Array.isArray(value)
-    for (const [key, member] of Object.entries(value)) {
+  } else if (Array.isArray(value)) {
+    value.forEach((item, index) => {
+      if (isJsonNumber(item)) return
+      path.push(String(index))
+      visitStrings(item, visit, path)
+      path.pop()
+    })
+  } else if (isJsonObject(value)) {
+    for (const key of Object.keys(value)) {
       path.push(key)
-      if (hasKeys) visit(key, path, true)
-      visitStrings(member, visit, path)
+      visit(key, path, true)
+      visitStrings(value[key], visit, path)
       path.pop()
     }
   }

@@ -39,7 +39,8 @@ function write(value: unknown, style: Style, depth: number): string {
   if (value instanceof ExactNumber) return value.text
   if (depth > maxWriteDepth) throw new A2AError('invalid_json', 'the value is circular or nested too deeply')
   if (Array.isArray(value)) {
-    const items = Array.from(value, (item) => write(item, style, depth + 1))
+    // Spreading turns a hole into `undefined`, which is refused; `map` alone would skip it.
+    const items = [...value].map((item) => write(item, style, depth + 1))
     return enclose('[', items, ']', style, depth)
   }
   if (!isRecord(value)) throw new A2AError('invalid_json', `${tagOf(value)} is not a JSON value`)
