@@ -83,7 +83,7 @@ function conclude(
     return { verdict: own.verdict, summary, cause: own.cause }
   }
 
-  const evidence = `evidence ${roundDown(figuresOf(own.pairs).eValue)}, threshold ${roundDown(threshold)}`
+  const evidence = `evidence of a gain ${roundDown(figuresOf(own.pairs).eValue)}, threshold ${roundDown(threshold)}`
   const finding = `${findings[own.verdict]}: ${scoresOf(own.pairs)} (${evidence})`
   const guard = guards.at(-1)
   if (!guard) return { verdict: own.verdict, summary: finding }

@@ -8,6 +8,8 @@ const harmThreshold = 20
 const smallDropThreshold = 20
 // Giving up by mistake absorbs nothing, so it takes less evidence.
 const noGainThreshold = 10
+// More than one lost pair can give. A harmful lesson shows "no gain" first, and should be called what it is.
+const harmSuspected = 2
 
 // Sums of fractional scores that cancel on paper need not cancel in doubles.
 const roundingError = 1e-9
@@ -54,7 +56,8 @@ export function gainTest({ alpha, maxPairs, minGain }: TrialRules): SequentialTe
     if (harm.wealth >= harmThreshold) return 'harm'
     const outOfPairs = pairs >= maxPairs
     if (total > roundingError) return outOfPairs ? 'inconclusive' : undefined
-    return outOfPairs || belowMinGain.wealth >= noGainThreshold ? 'no_gain' : undefined
+    const isFutile = belowMinGain.wealth >= noGainThreshold && harm.wealth < harmSuspected
+    return outOfPairs || isFutile ? 'no_gain' : undefined
   }
 
   return (difference) => {
