@@ -1,0 +1,93 @@
+import {
+  type AbsorptionResult,
+  type Ack,
+  abbreviate,
+  checkHardGate,
+  errorMessage,
+  isJsonObject,
+  isUsableString,
+  type JsonObject,
+  type JsonValue,
+  messageKind,
+  parseJson,
+  reasonFor,
+  unknownRef,
+  validateMessage,
+} from '@a2a/core'
+import { verifyMessage } from '@a2a/crypto'
+import { oneLine } from '../one-line.ts'
+
+export type PeerReply = { status: number; body: Uint8Array }
+
+/** A `violation` is one line that is safe to print. */
+export type CheckedReply =
+  { message: AbsorptionResult | Ack; violation?: undefined } | { message?: undefined; violation: string }
+
+/** Whether `reply` is a proper answer to `sent`. With a key, it must be signed with that key. */
+export function checkReply(sent: JsonObject, reply: PeerReply, signKey?: string): CheckedReply {
+  const { status, body } = reply
+  if (status !== 200 && status !== 400 && status !== 413) {
+    const hint = status === 404 ? "; check that the URL is the peer's base URL" : ''
+    return violated(`unexpected ${describeReply(reply)}${hint}`)
+  }
+  let message: JsonValue
+  try {
+    message = parseJson(body)
+  } catch (error) {
+    return violated(`the body of its HTTP ${status} is not JSON: ${errorMessage(error)}`)
+  }
+  if (!isJsonObject(message)) return violated(`the body of its HTTP ${status} is not a JSON object`)
+  if (signKey && !verifyMessage(message, signKey)) return violated(explainSignature(message))
+  if (status !== 200 && message.status !== 'rejected') return violated(`HTTP ${status} without a rejection`)
+  const gate = checkHardGate(message)
+  if (gate) return violated(reasonFor(gate))
+  // What has a status is held to the result schema, so that an ack cannot carry an unchecked verdict.
+  return message.ack === true && message.status === undefined
+    ? checkAck(sent, message)
+    : checkResult(sent, message)
+}
+
+/** The status, and the peer's reason if it gave one. Nothing here is verified: it is only for people to read. */
+export function describeReply({ status, body }: PeerReply): string {
+  try {
+    const message = parseJson(body)
+    const reason = isJsonObject(message) ? message.reason : undefined
+    return isUsableString(reason) ? `HTTP ${status} (${oneLine(reason, 160)})` : `HTTP ${status}`
+  } catch {
+    return `HTTP ${status}`
+  }
+}
+
+function explainSignature({ signature, reason }: JsonObject): string {
+  if (signature === undefined) {
+    return 'it is unsigned although we have a key; the peer seems to have none, and may have taken the message'
+  }
+  return reason === reasonFor({ code: 'bad_signature' })
+    ? 'its signature does not verify and it refuses ours, so the two keys seem to differ'
+    : 'its signature does not verify'
+}
+
+function checkAck(sent: JsonObject, { type }: JsonObject): CheckedReply {
+  const kind = messageKind(sent)
+  if (kind === 'packet' || kind === 'negotiation') return violated(`a ${kind} needs a result, not an ack`)
+  // Acks have no schema, so only what we understand is passed on.
+  return { message: typeof type === 'string' ? { ack: true, type } : { ack: true } }
+}
+
+function checkResult(sent: JsonObject, message: JsonObject): CheckedReply {
+  const validation = validateMessage(message, 'result')
+  if (validation.refusal) return violated(reasonFor(validation.refusal))
+  const result = validation.message
+  const ref = result.packet_ref
+  const expected = [sent.id, sent.packet_ref, idOf(sent.offered_packet)].find(isUsableString)
+  if (expected === undefined || ref === expected || ref === unknownRef) return { message: result }
+  // The content screen names the packet that tripped it, which may be the conditional one.
+  const wasScreened = result.status === 'rejected' && result.reason?.startsWith('content_policy:')
+  if (wasScreened && ref === idOf(sent.conditional_packet)) return { message: result }
+  return violated(`it answers '${abbreviate(ref)}', but we sent '${abbreviate(expected)}'`)
+}
+
+const idOf = (packet: JsonValue | undefined): JsonValue | undefined =>
+  isJsonObject(packet) ? packet.id : undefined
+
+const violated = (violation: string): CheckedReply => ({ violation: oneLine(violation, 300) })

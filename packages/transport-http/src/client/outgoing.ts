@@ -1,0 +1,55 @@
+import {
+  A2AError,
+  canonicalJson,
+  checkHardGate,
+  checkVersion,
+  errorMessage,
+  isJsonObject,
+  type JsonObject,
+  maxBodyBytes,
+  parseJson,
+  reasonFor,
+  validateMessage,
+} from '@a2a/core'
+import { signMessage, stampMessage } from '@a2a/crypto'
+import { oneLine } from '../one-line.ts'
+
+/**
+ * `message` as a peer will read it, less the fields that each attempt sets anew. It is a copy, so
+ * changes that the caller makes meanwhile cannot reach a retry.
+ *
+ * @throws A2AError `invalid_message`.
+ */
+export function checkedCopy(message: JsonObject): JsonObject {
+  if (!isJsonObject(message)) throw invalid('a message must be a JSON object')
+  const { nonce, timestamp, signature, ...lasting } = message
+  const copy = reread(lasting)
+  const refusal = checkVersion(copy) ?? checkHardGate(copy) ?? validateMessage(copy).refusal
+  if (refusal) throw invalid(reasonFor(refusal))
+  return copy
+}
+
+/**
+ * The body of one attempt.
+ *
+ * @throws A2AError `invalid_message` if it is too large.
+ */
+export function seal(message: JsonObject, signKey: string | undefined, nowMs: number): Uint8Array {
+  const stamped = stampMessage(message, nowMs)
+  const body = Buffer.from(canonicalJson(signKey ? signMessage(stamped, signKey) : stamped))
+  if (body.length <= maxBodyBytes) return body
+  const detail = `the body would be ${body.length} bytes, and the limit is ${maxBodyBytes}`
+  throw invalid(reasonFor({ code: 'payload_too_large', detail }))
+}
+
+function reread(message: JsonObject): JsonObject {
+  try {
+    return parseJson(canonicalJson(message)) as JsonObject
+  } catch (cause) {
+    throw invalid(errorMessage(cause), { cause })
+  }
+}
+
+function invalid(fault: string, options?: ErrorOptions): A2AError {
+  return new A2AError('invalid_message', `local message invalid: ${oneLine(fault, 300)}`, options)
+}

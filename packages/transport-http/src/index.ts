@@ -1,0 +1,8 @@
+export { type CheckedReply, checkReply, type PeerReply } from './client/check-reply.ts'
+export { type Client, type ClientOptions, createClient, type SendOptions } from './client/client.ts'
+export { messageUrl } from './client/message-url.ts'
+export { defaultRetryPolicy, type RetryNotice, type RetryPolicy } from './client/retry.ts'
+export { isLoopbackHost } from './loopback.ts'
+export { messagePath } from './paths.ts'
+export { defaultServerLimits, type ServerLimits } from './server/limits.ts'
+export { type Listener, type ListenOptions, listen } from './server/listen.ts'

@@ -1,0 +1,17 @@
+import { BlockList, isIP } from 'node:net'
+
+/** Whether only this machine can reach `host`. No name is looked up, so `localhost` is the only one that counts. */
+export function isLoopbackHost(host: string): boolean {
+  const address = withoutBrackets(host)
+  const family = isIP(address)
+  if (family === 0) return host.toLowerCase() === 'localhost'
+  const loopback = new BlockList()
+  loopback.addSubnet('127.0.0.0', 8)
+  loopback.addAddress('::1', 'ipv6')
+  return loopback.check(address, family === 4 ? 'ipv4' : 'ipv6')
+}
+
+/** URLs put an IPv6 address in brackets, and sockets do not. */
+export function withoutBrackets(host: string): string {
+  return host.startsWith('[') && host.endsWith(']') ? host.slice(1, -1) : host
+}

@@ -1,0 +1,62 @@
+import { A2AError, errorMessage, type Receiver } from '@a2a/core'
+import { errorCode } from '../error-code.ts'
+import { withoutBrackets } from '../loopback.ts'
+import { oneLine } from '../one-line.ts'
+import { withDefaults } from '../settings.ts'
+import { defaultServerLimits, type ServerLimits } from './limits.ts'
+
+export type ListenOptions = {
+  /** Default 8002. With 0 the system picks a free one. */
+  port?: number
+  /** Default 127.0.0.1. */
+  host?: string
+  limits?: Partial<ServerLimits>
+  /** Hears what the receiver throws, which the sender never sees, and any failure to accept a connection. */
+  onError?(error: unknown): void
+}
+
+export type Listener = {
+  /** The base URL, without a trailing slash. */
+  url: string
+  port: number
+  /** Stops accepting and ends waiting connections. Resolves once every message that was read is answered. */
+  close(): Promise<void>
+}
+
+const causes: Record<string, string> = {
+  EADDRINUSE: 'the port is already in use',
+  EACCES: 'this user may not open that port',
+  EADDRNOTAVAIL: 'the address does not belong to this machine',
+  ENOTFOUND: 'the host name is unknown',
+  EAI_AGAIN: 'the host name could not be looked up',
+  ERR_SOCKET_BAD_PORT: 'the port must be a whole number from 0 to 65535',
+}
+
+/**
+ * Serves `receiver` over HTTP.
+ *
+ * @throws A2AError `listen_failed` or `invalid_option`.
+ */
+export async function listen(receiver: Receiver, options: ListenOptions = {}): Promise<Listener> {
+  const { port = 8002, onError } = options
+  const host = withoutBrackets(options.host ?? '127.0.0.1')
+  // Node reads an empty host as every interface.
+  if (host === '') throw new A2AError('listen_failed', 'cannot listen: the host is empty')
+  const limits = withDefaults(defaultServerLimits, options.limits)
+  const report = (error: unknown): void => {
+    try {
+      onError?.(error)
+    } catch {
+      // A broken logger must not cost a sender its reply.
+    }
+  }
+
+  // Loaded here, so that a program that never listens does not pay for node:http.
+  const { startServer } = await import('./server.ts')
+  try {
+    return await startServer({ receiver, host, port, limits, report })
+  } catch (cause) {
+    const why = causes[errorCode(cause)] ?? oneLine(errorMessage(cause))
+    throw new A2AError('listen_failed', `cannot listen on ${oneLine(host)} port ${port}: ${why}`, { cause })
+  }
+}

@@ -1,0 +1,93 @@
+import { once } from 'node:events'
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import type { Receiver } from '@a2a/core'
+import { readBody } from './body.ts'
+import { Connections } from './connections.ts'
+import type { ServerLimits } from './limits.ts'
+import type { Listener } from './listen.ts'
+import { refusalForMalformed } from './malformed.ts'
+import { createResponder } from './responder.ts'
+import { createRouter } from './routes.ts'
+
+type ServerParts = {
+  receiver: Receiver
+  host: string
+  port: number
+  limits: ServerLimits
+  report(error: unknown): void
+}
+
+export async function startServer({ receiver, host, port, limits, report }: ServerParts): Promise<Listener> {
+  const server = createBareServer(limits)
+  await once(server.listen({ host, port, backlog: limits.maxConnections }), 'listening')
+  const boundPort = (server.address() as AddressInfo).port
+  const url = `http://${host.includes(':') ? `[${host}]` : host}:${boundPort}`
+
+  const responder = createResponder(receiver, report)
+  // An IPv6 address with a zone is no URL, and so no page's origin.
+  const route = createRouter(responder, URL.canParse(url) ? new URL(url).origin : url)
+  const connections = new Connections(limits, responder)
+  const stopWatching = connections.watch()
+  let inFlight = 0
+  let onNoneInFlight: (() => void) | undefined
+
+  function serve(request: IncomingMessage, response: ServerResponse, awaitsContinue = false): void {
+    // A body that nobody reads would stop the socket from draining.
+    request.resume()
+    const connection = connections.admit(request.socket)
+    if (connection === undefined) return
+    const routed = route(request)
+    if (typeof routed !== 'function') {
+      connection.hangUp(routed, request.method)
+      return
+    }
+    connection.accept(response)
+    if (awaitsContinue) response.writeContinue()
+    readBody(request, async (body) => {
+      inFlight++
+      connection.answer(response, await routed(body))
+      if (--inFlight === 0) onNoneInFlight?.()
+    })
+  }
+
+  async function close(): Promise<void> {
+    connections.closeAll()
+    await once(server.close(), 'close')
+    stopWatching()
+    // The receiver may still be at work for a client that has gone.
+    if (inFlight > 0) await new Promise<void>((resolve) => (onNoneInFlight = resolve))
+  }
+
+  server.on('error', report)
+  server.on('connection', (socket) => connections.add(socket))
+  server.on('request', serve)
+  server.on('checkContinue', (request, response) => serve(request, response, true))
+  // An expectation that we do not know may be ignored (RFC 9110, section 10.1.1).
+  server.on('checkExpectation', serve)
+  server.on('clientError', (error, socket) => {
+    const refusal = refusalForMalformed(error, limits.maxHeaderBytes)
+    if (refusal) connections.refuse(socket, refusal)
+    else socket.destroy()
+  })
+
+  let closed: Promise<void> | undefined
+  return { url, port: boundPort, close: () => (closed ??= close()) }
+}
+
+/** A server that sends no reply of its own, since Node's are empty and unsigned, and keeps no time limit. */
+function createBareServer(limits: ServerLimits): Server {
+  const server = createServer({
+    maxHeaderSize: limits.maxHeaderBytes,
+    // `checkLength` relies on the strict parser, whatever flags the process has.
+    insecureHTTPParser: false,
+    requireHostHeader: false,
+    requestTimeout: 0,
+    headersTimeout: 0,
+    keepAliveTimeout: limits.keepAliveMs,
+  })
+  // With a listener, Node announces the keep-alive time and leaves enforcing it to us.
+  server.on('timeout', () => {})
+  // Otherwise a client that closes its half after sending would lose the reply.
+  return Object.assign(server, { httpAllowHalfOpen: true })
+}
