@@ -68,6 +68,12 @@ importers:
       '@a2a/core':
         specifier: workspace:^
         version: link:../core
+      '@a2a/crypto':
+        specifier: workspace:^
+        version: link:../crypto
+      '@a2a/gate':
+        specifier: workspace:^
+        version: link:../gate
       '@photostructure/sqlite':
         specifier: ~1.2.1
         version: 1.2.1

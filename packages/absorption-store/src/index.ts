@@ -1,0 +1,14 @@
+export type { Cause, EventFilter, StoredEvent } from './events.ts'
+export {
+  type Effect,
+  type Evidence,
+  type Lesson,
+  type LessonStatus,
+  lessonStatuses,
+  type Origin,
+  type Standing,
+} from './lesson.ts'
+export type { LessonFilter, LessonKey, NewLesson } from './lessons.ts'
+export { openSqliteStore } from './sqlite/open.ts'
+export type { Readers, Store, Transaction } from './store.ts'
+export type { Claim, Trial } from './trials.ts'

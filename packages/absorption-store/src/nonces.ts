@@ -1,0 +1,61 @@
+import type { NonceVerdict, ReplayWindow, Stamp } from '@a2a/crypto'
+import { fixedSizeKey, type Sql } from './sql.ts'
+
+/** Clearing out in small steps keeps any one message from paying for a whole window. */
+const clearEvery = 512
+
+export type NonceTable = {
+  /**
+   * Records a sender's nonce unless it is known. A nonce is kept for as long as its own timestamp could
+   * pass the window, and is never dropped to make room.
+   */
+  remember(sender: string, stamp: Stamp, rules: ReplayWindow & { capacity: number }): Promise<NonceVerdict>
+}
+
+type Summary = { remembered: number; forgotten_through: number | null }
+
+export function nonceTable(sql: Sql): NonceTable {
+  async function summary(): Promise<Summary> {
+    return (
+      (await sql.get<Summary>('SELECT * FROM nonce_summary')) ?? { remembered: 0, forgotten_through: null }
+    )
+  }
+
+  /** Notes how far it forgot, so that a wider window or a clock set back cannot reopen what was dropped. */
+  async function forgetBefore(cutoffMs: number): Promise<void> {
+    const last = await sql.get<{ at: number | null }>(
+      `SELECT max(stamped_at) AS at FROM (
+         SELECT stamped_at FROM nonces WHERE stamped_at < ? ORDER BY stamped_at LIMIT ?
+       ) AS oldest`,
+      cutoffMs,
+      clearEvery * 8,
+    )
+    if (last?.at == null) return
+    const dropped = await sql.run('DELETE FROM nonces WHERE stamped_at <= ?', last.at)
+    await sql.run(
+      'UPDATE nonce_summary SET remembered = remembered - ?, forgotten_through = ?',
+      dropped,
+      last.at,
+    )
+  }
+
+  return {
+    async remember(sender, { nonce, timestamp }, { windowSeconds, nowMs, capacity }) {
+      const digest = fixedSizeKey(sender, nonce)
+      const stampedAt = Math.ceil(timestamp * 1000)
+      if (await sql.get('SELECT 1 FROM nonces WHERE digest = ?', digest)) return 'duplicate'
+
+      let known = await summary()
+      if (known.remembered >= capacity || known.remembered % clearEvery === 0) {
+        await forgetBefore(nowMs - windowSeconds * 1000)
+        known = await summary()
+      }
+      if (known.forgotten_through !== null && stampedAt <= known.forgotten_through) return 'forgotten'
+      if (known.remembered >= capacity) return 'full'
+
+      await sql.run('INSERT INTO nonces (digest, stamped_at) VALUES (?, ?)', digest, stampedAt)
+      await sql.run('UPDATE nonce_summary SET remembered = remembered + 1')
+      return 'fresh'
+    },
+  }
+}

@@ -1,0 +1,87 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { A2AError, errorMessage } from '@a2a/core'
+import type { WriteConnection } from '../group-commit.ts'
+import type { SqlValue } from '../sql.ts'
+import { type NativeDatabase, openNative, type Statement } from './driver.ts'
+
+const maxLockWaitMs = 30_000
+
+// Primary result codes, from https://sqlite.org/rescode.html
+const busy = 5
+const passingFaults = new Set([busy, 6, 7, 10, 13, 15])
+const unusableFile = new Set([3, 8, 11, 14, 26])
+
+/** One SQLite connection. It waits for other processes' locks without blocking the event loop. */
+export class SqliteConnection implements WriteConnection {
+  readonly #path: string
+  readonly #native: NativeDatabase
+  readonly #statements = new Map<string, Statement>()
+
+  constructor(path: string) {
+    this.#path = path
+    try {
+      this.#native = openNative(path)
+    } catch (cause) {
+      throw new A2AError('store_unusable', `cannot open ${path}: ${errorMessage(cause)}`, { cause })
+    }
+  }
+
+  all<Row>(query: string, ...parameters: SqlValue[]): Promise<Row[]> {
+    return this.#attempt(() => this.#prepare(query, parameters).all(...parameters) as Row[])
+  }
+
+  get<Row>(query: string, ...parameters: SqlValue[]): Promise<Row | undefined> {
+    return this.#attempt(() => this.#prepare(query, parameters).get(...parameters) as Row | undefined)
+  }
+
+  run(query: string, ...parameters: SqlValue[]): Promise<number> {
+    return this.#attempt(() => Number(this.#prepare(query, parameters).run(...parameters).changes))
+  }
+
+  async begin(): Promise<void> {
+    await this.run('BEGIN IMMEDIATE')
+  }
+
+  close(): void {
+    this.#statements.clear()
+    this.#native.close()
+  }
+
+  #prepare(query: string, parameters: SqlValue[]): Statement {
+    // One driver cuts text at a NUL without a word, and PostgreSQL cannot hold one at all.
+    if (parameters.some((value) => typeof value === 'string' && value.includes('\0'))) {
+      throw new A2AError('invalid_text', 'text with a NUL character cannot be stored or looked up')
+    }
+    let statement = this.#statements.get(query)
+    if (statement === undefined) {
+      statement = this.#native.prepare(query)
+      this.#statements.set(query, statement)
+    }
+    return statement
+  }
+
+  async #attempt<T>(action: () => T): Promise<T> {
+    for (let waitedMs = 0; ; ) {
+      try {
+        return action()
+      } catch (error) {
+        if (resultCode(error) !== busy || waitedMs >= maxLockWaitMs) throw this.#explain(error)
+      }
+      // Short and jittered: SQLite keeps no queue, so a patient writer would starve behind eager ones.
+      const pauseMs = 1 + Math.random() * 4
+      await sleep(pauseMs)
+      waitedMs += pauseMs
+    }
+  }
+
+  #explain(cause: unknown): unknown {
+    const code = resultCode(cause)
+    const message = `cannot use ${this.#path}: ${errorMessage(cause)}`
+    if (passingFaults.has(code)) return new A2AError('store_unavailable', message, { cause })
+    return unusableFile.has(code) ? new A2AError('store_unusable', message, { cause }) : cause
+  }
+}
+
+function resultCode(error: unknown): number {
+  return error instanceof Error && 'errcode' in error ? Number(error.errcode) & 0xff : 0
+}

@@ -1,0 +1,43 @@
+import { A2AError } from '@a2a/core'
+import { GroupCommit } from '../group-commit.ts'
+import { type Migration, migrate, pendingMigrations } from '../migrate.ts'
+import type { Database } from '../sql.ts'
+import { SqliteConnection } from './connection.ts'
+
+export async function openSqliteDatabase(path: string, migrations: readonly Migration[]): Promise<Database> {
+  // Reads have a connection of their own, so that they never see a batch that may yet fail.
+  const reader = new SqliteConnection(path)
+  const writer = new SqliteConnection(path)
+  const commits = new GroupCommit(writer)
+  let closing: Promise<void> | undefined
+
+  const database: Database = {
+    reader,
+    write: (work) =>
+      closing
+        ? Promise.reject(new A2AError('store_unavailable', 'the store is closed'))
+        : commits.write(work),
+    close: () => {
+      closing ??= commits.idle().then(() => {
+        reader.close()
+        writer.close()
+      })
+      return closing
+    },
+  }
+
+  try {
+    // Asked first, so that a store of a newer release is refused before anything touches it.
+    const isNew = (await reader.get("SELECT 1 FROM sqlite_schema WHERE name = 'migrations'")) === undefined
+    const isCurrent = !isNew && (await pendingMigrations(reader, migrations)).length === 0
+    await writer.get('PRAGMA journal_mode = WAL')
+    await writer.run('PRAGMA synchronous = FULL')
+    await writer.run('PRAGMA foreign_keys = ON')
+    await writer.run('PRAGMA temp_store = MEMORY')
+    if (!isCurrent) await database.write((sql) => migrate(sql, migrations))
+    return database
+  } catch (error) {
+    await database.close()
+    throw error
+  }
+}

@@ -1,0 +1,78 @@
+import type { Migration } from '../migrate.ts'
+
+// A migration that has been released never changes: add the next one. Times are Unix milliseconds.
+const lessonsAndTrials: Migration = [
+  `CREATE TABLE lessons (
+    seq INTEGER PRIMARY KEY,
+    delta_id TEXT NOT NULL UNIQUE,
+    packet_id TEXT NOT NULL,
+    author TEXT NOT NULL,
+    variant TEXT NOT NULL,
+    sender TEXT NOT NULL,
+    origin TEXT NOT NULL,
+    target TEXT,
+    status TEXT NOT NULL,
+    reason TEXT,
+    evidence TEXT,
+    effect TEXT,
+    packet_digest TEXT NOT NULL,
+    content_digest TEXT NOT NULL,
+    size_bytes INTEGER NOT NULL,
+    created_at INTEGER NOT NULL,
+    updated_at INTEGER NOT NULL,
+    packet TEXT NOT NULL,
+    UNIQUE (packet_id, author, variant)
+  ) STRICT`,
+  'CREATE INDEX lessons_by_status ON lessons (status, seq)',
+  "CREATE INDEX active_lessons_by_target ON lessons (target, seq) WHERE status = 'active'",
+  `CREATE TABLE lesson_tallies (
+    sender TEXT NOT NULL,
+    status TEXT NOT NULL,
+    lessons INTEGER NOT NULL,
+    size_bytes INTEGER NOT NULL,
+    PRIMARY KEY (sender, status)
+  ) STRICT, WITHOUT ROWID`,
+  `CREATE TABLE barred_content (
+    content_digest TEXT PRIMARY KEY,
+    delta_id TEXT NOT NULL REFERENCES lessons (delta_id)
+  ) STRICT, WITHOUT ROWID`,
+  `CREATE TABLE events (
+    seq INTEGER PRIMARY KEY,
+    at INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    actor TEXT NOT NULL,
+    delta_id TEXT,
+    detail TEXT NOT NULL
+  ) STRICT`,
+  'CREATE INDEX events_by_lesson ON events (delta_id, seq) WHERE delta_id IS NOT NULL',
+  'CREATE TABLE nonces (digest TEXT PRIMARY KEY, stamped_at INTEGER NOT NULL) STRICT, WITHOUT ROWID',
+  'CREATE INDEX nonces_by_age ON nonces (stamped_at)',
+  'CREATE TABLE nonce_summary (remembered INTEGER NOT NULL, forgotten_through INTEGER) STRICT',
+  'INSERT INTO nonce_summary (remembered) VALUES (0)',
+  `CREATE TABLE counters (
+    name TEXT NOT NULL,
+    sender TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    value INTEGER NOT NULL,
+    expires_at INTEGER NOT NULL,
+    PRIMARY KEY (name, sender, subject)
+  ) STRICT, WITHOUT ROWID`,
+  `CREATE TABLE trials (
+    id INTEGER PRIMARY KEY,
+    delta_id TEXT NOT NULL REFERENCES lessons (delta_id),
+    sender TEXT NOT NULL,
+    state TEXT NOT NULL,
+    seed INTEGER NOT NULL,
+    scheduled_at INTEGER NOT NULL,
+    claimable_at INTEGER,
+    attempt INTEGER NOT NULL DEFAULT 0,
+    crashes INTEGER NOT NULL DEFAULT 0,
+    struck_at INTEGER,
+    report TEXT
+  ) STRICT`,
+  'CREATE INDEX trials_by_lesson ON trials (delta_id)',
+  'CREATE INDEX trials_by_sender ON trials (sender, scheduled_at)',
+  'CREATE INDEX open_trials ON trials (claimable_at) WHERE claimable_at IS NOT NULL',
+]
+
+export const migrations: readonly Migration[] = [lessonsAndTrials]

@@ -1,0 +1,12 @@
+import { type Store, storeOn } from '../store.ts'
+import { openSqliteDatabase } from './database.ts'
+import { migrations } from './migrations.ts'
+
+/**
+ * Opens the store in the file at `path`, and creates or upgrades it as needed.
+ *
+ * @throws A2AError `store_unusable` or `store_too_new`.
+ */
+export async function openSqliteStore(path: string): Promise<Store> {
+  return storeOn(await openSqliteDatabase(path, migrations))
+}

@@ -1,0 +1,55 @@
+import { type CounterTable, counterTable } from './counters.ts'
+import { type EventReader, type EventWriter, eventTable } from './events.ts'
+import { type LessonReader, type LessonWriter, lessonReader, lessonWriter } from './lessons.ts'
+import { type NonceTable, nonceTable } from './nonces.ts'
+import type { Database, Sql } from './sql.ts'
+import { type TrialReader, type TrialWriter, trialReader, trialWriter } from './trials.ts'
+
+export type Readers = {
+  lessons: LessonReader
+  trials: TrialReader
+  events: EventReader
+}
+
+export type Transaction = {
+  lessons: LessonWriter
+  trials: TrialWriter
+  events: EventWriter
+  nonces: NonceTable
+  counters: CounterTable
+}
+
+/** All of a peer that survives a restart. Any number of processes may have one store open. */
+export type Store = Readers & {
+  /**
+   * Runs `work` atomically and alone, and resolves once its changes are on disk. If it throws, none remain.
+   * Every other writer waits for it, so await nothing in it but `tx`, and never another `write`.
+   *
+   * @throws A2AError `store_unavailable` when trying again later may succeed.
+   */
+  write<T>(work: (tx: Transaction) => Promise<T>): Promise<T>
+  /** Waits for the writes already asked for. */
+  close(): Promise<void>
+}
+
+export function storeOn(database: Database): Store {
+  const { reader } = database
+  return {
+    lessons: lessonReader(reader),
+    trials: trialReader(reader),
+    events: { list: eventTable(reader).list },
+    write: (work) => database.write((sql) => work(transactionOn(sql))),
+    close: () => database.close(),
+  }
+}
+
+function transactionOn(sql: Sql): Transaction {
+  const events = eventTable(sql)
+  return {
+    events,
+    lessons: lessonWriter(sql, events),
+    trials: trialWriter(sql, events),
+    nonces: nonceTable(sql),
+    counters: counterTable(sql),
+  }
+}

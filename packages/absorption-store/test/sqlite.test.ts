@@ -1,0 +1,96 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { describe, expect, onTestFinished, test } from 'vitest'
+import { GroupCommit } from '../src/group-commit.ts'
+import { openSqliteStore } from '../src/index.ts'
+import { SqliteConnection } from '../src/sqlite/connection.ts'
+import { openSqliteDatabase } from '../src/sqlite/database.ts'
+import { storeContract } from './store-contract.ts'
+
+function scratchFile() {
+  const folder = mkdtempSync(join(tmpdir(), 'a2a-store-'))
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }))
+  return join(folder, 'store.db')
+}
+
+async function openDatabase(path, migrations) {
+  const database = await openSqliteDatabase(path, migrations)
+  onTestFinished(() => database.close())
+  return database
+}
+
+describe('the store contract on SQLite', () => {
+  storeContract(() => {
+    const path = scratchFile()
+    return () => openSqliteStore(path)
+  })
+})
+
+describe('SQLite', () => {
+  const first = ['CREATE TABLE notes (text TEXT)', "INSERT INTO notes VALUES ('kept')"]
+  const second = ['ALTER TABLE notes ADD COLUMN author TEXT']
+
+  test('writes ahead and syncs in full', async () => {
+    const database = await openDatabase(scratchFile(), [first])
+    const settings = await database.write((sql) =>
+      sql.get('SELECT * FROM pragma_journal_mode, pragma_synchronous'),
+    )
+    expect(settings).toEqual({ journal_mode: 'wal', synchronous: 2 })
+  })
+
+  test('writes that arrive together share one commit', async () => {
+    const connection = new SqliteConnection(scratchFile())
+    onTestFinished(() => connection.close())
+    await connection.run(first[0])
+    let transactions = 0
+    const begin = connection.begin.bind(connection)
+    connection.begin = () => begin(transactions++)
+
+    const commits = new GroupCommit(connection)
+    await Promise.all(Array.from({ length: 50 }, () => commits.write((sql) => sql.run(first[1]))))
+    expect(transactions).toBe(1)
+    expect(await connection.all('SELECT * FROM notes')).toHaveLength(50)
+  })
+
+  test('a full database fails the write as one to retry, and recovers', async () => {
+    const database = await openDatabase(scratchFile(), [first])
+    const insert = (text) => database.write((sql) => sql.run('INSERT INTO notes VALUES (?)', text))
+    await database.write((sql) => sql.get('PRAGMA max_page_count = 10'))
+    await expect(insert('x'.repeat(100_000))).rejects.toMatchObject({ code: 'store_unavailable' })
+    await insert('small')
+    expect(await database.reader.all('SELECT text FROM notes')).toEqual([{ text: 'kept' }, { text: 'small' }])
+  })
+
+  test('each migration runs once, even for stores that open together', async () => {
+    const path = scratchFile()
+    await Promise.all([openDatabase(path, [first]), openDatabase(path, [first])])
+    const upgraded = await openDatabase(path, [first, second])
+    expect(await upgraded.reader.all('SELECT * FROM notes')).toEqual([{ text: 'kept', author: null }])
+  })
+
+  test('a migration that fails leaves the earlier format', async () => {
+    const path = scratchFile()
+    await openDatabase(path, [first])
+    await expect(openDatabase(path, [first, [...second, 'NOT SQL']])).rejects.toThrow(/syntax/)
+    const { reader } = await openDatabase(path, [first])
+    expect(await reader.all('SELECT * FROM notes')).toEqual([{ text: 'kept' }])
+  })
+
+  test('a store from a newer release is refused untouched', async () => {
+    const path = scratchFile()
+    await (await openDatabase(path, [first, second])).close()
+    const before = readFileSync(path)
+    await expect(openDatabase(path, [first])).rejects.toMatchObject({ code: 'store_too_new' })
+    expect(readFileSync(path).equals(before)).toBe(true)
+  })
+
+  test('a file that is no database is named', async () => {
+    const path = scratchFile()
+    writeFileSync(path, 'These are my notes, and they are no database at all.'.repeat(20))
+    await expect(openSqliteStore(path)).rejects.toMatchObject({
+      code: 'store_unusable',
+      message: `cannot use ${path}: file is not a database`,
+    })
+  })
+})

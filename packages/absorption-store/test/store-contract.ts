@@ -1,0 +1,289 @@
+import { parseJson } from '@a2a/core'
+import { describe, expect, onTestFinished, test } from 'vitest'
+
+const cause = { actor: 'tester', atMs: 1_700_000_000_000 }
+const isolated = { status: 'isolated', reason: 'isolated: waiting' }
+const rolledBack = { status: 'rolled_back', reason: 'rolled_back: by hand' }
+const active = { status: 'active', evidence: 'review', effect: { note: 'approved', metrics: { pairs: 3 } } }
+
+export function newLesson(name, overrides = {}) {
+  return {
+    deltaId: `delta-${name}`,
+    author: 'alice',
+    variant: '',
+    sender: 'alice',
+    origin: 'received',
+    packetDigest: `packet-${name}`,
+    contentDigest: `content-${name}`,
+    packet: {
+      id: name,
+      type: 'other',
+      content: { tip: name },
+      absorption: { method: 'retrieval', target: 'ci' },
+    },
+    ...overrides,
+  }
+}
+
+/** What every store must do. `newPlace` gives a function that opens one fresh database, as often as asked. */
+export function storeContract(newPlace) {
+  async function fresh() {
+    const place = await newPlace()
+    const open = async () => {
+      const store = await place()
+      onTestFinished(() => store.close())
+      return store
+    }
+    const store = await open()
+    const add = (name, standing = isolated, overrides = {}) =>
+      store.write((tx) => tx.lessons.add(newLesson(name, overrides), standing, cause))
+    const update = (name, standing, more = {}) =>
+      store.write((tx) => tx.lessons.update(`delta-${name}`, standing, { ...cause, ...more }))
+    return { store, open, add, update }
+  }
+
+  describe('transactions', () => {
+    test('a write that throws leaves nothing, and its neighbours in the batch commit', async () => {
+      const { store, add } = await fresh()
+      const failing = store.write(async (tx) => {
+        await tx.lessons.add(newLesson('lost'), isolated, cause)
+        throw new Error('changed my mind')
+      })
+      const outcomes = await Promise.allSettled([add('before'), failing, add('after')])
+
+      expect(outcomes.map(({ status }) => status)).toEqual(['fulfilled', 'rejected', 'fulfilled'])
+      expect((await store.lessons.list({}, 10)).map(({ id }) => id)).toEqual(['after', 'before'])
+      expect(await store.events.list()).toHaveLength(2)
+    })
+
+    test('readers see a write only once it is committed', async () => {
+      const { store } = await fresh()
+      const seen = await store.write(async (tx) => {
+        await tx.lessons.add(newLesson('a'), isolated, cause)
+        return { inside: await tx.lessons.get('delta-a'), outside: await store.lessons.get('delta-a') }
+      })
+      expect(seen).toMatchObject({ inside: { id: 'a' }, outside: undefined })
+    })
+
+    test('racing writers on two connections take turns', async () => {
+      const { store, open } = await fresh()
+      const stores = [store, await open()]
+      const addOnce = (index) =>
+        stores[index % 2].write(async (tx) => {
+          const known = await tx.lessons.find({ author: 'alice', id: 'a', variant: '' })
+          return known ?? tx.lessons.add(newLesson('a', { deltaId: `delta-${index}` }), isolated, cause)
+        })
+      const lessons = await Promise.all(Array.from({ length: 20 }, (_, index) => addOnce(index)))
+      expect(new Set(lessons.map(({ delta_id }) => delta_id)).size).toBe(1)
+    })
+
+    test('closing finishes earlier writes and refuses later ones', async () => {
+      const { store, open, add } = await fresh()
+      await Promise.all([add('a'), store.close()])
+      await expect(add('b')).rejects.toMatchObject({ code: 'store_unavailable' })
+      expect(await (await open()).lessons.list({}, 10)).toMatchObject([{ id: 'a' }])
+    })
+  })
+
+  describe('lessons', () => {
+    test('come back exactly, with their history, after reopening', async () => {
+      const { store, open, add, update } = await fresh()
+      const content = parseJson('{"whole":1.0,"big":9007199254740993,"nan":NaN,"__proto__":"😀\'; --"}')
+      await add('a', isolated, { packet: { ...newLesson('a').packet, content } })
+      const lesson = await update('a', active)
+      await store.close()
+
+      const reopened = await open()
+      expect(await reopened.lessons.get('delta-a')).toEqual(lesson)
+      expect(lesson).toMatchObject({ ...active, packet: { content } })
+      expect(lesson).not.toHaveProperty('reason')
+      expect(await reopened.events.list({ deltaId: 'delta-a' })).toMatchObject([
+        {
+          kind: 'isolated',
+          actor: 'tester',
+          at: '2023-11-14T22:13:20.000Z',
+          detail: { reason: isolated.reason },
+        },
+        { kind: 'active', detail: { evidence: 'review' } },
+      ])
+    })
+
+    test('are unique by author, id and variant', async () => {
+      const { store, add } = await fresh()
+      await add('a')
+      await add('a', isolated, { deltaId: 'by-bob', author: 'bob' })
+      await add('a', isolated, { deltaId: 'variant', variant: 'v2' })
+      await expect(add('a', isolated, { deltaId: 'again' })).rejects.toThrow()
+      expect(await store.lessons.withPacketId('a', 10)).toHaveLength(3)
+    })
+
+    test('are listed by filter, in pages, from either end', async () => {
+      const { store, add } = await fresh()
+      for (const name of ['a', 'b', 'c']) await add(name, active)
+      await add('d', isolated, { sender: 'bob' })
+      const ids = async (filter, limit = 10) => (await store.lessons.list(filter, limit)).map(({ id }) => id)
+
+      expect(await ids({ status: 'active' }, 2)).toEqual(['c', 'b'])
+      expect(await ids({ status: 'active', after: 'delta-b' })).toEqual(['a'])
+      expect(await ids({ first: 'oldest', after: 'delta-b' })).toEqual(['c', 'd'])
+      expect(await ids({ sender: 'bob', target: 'ci' })).toEqual(['d'])
+      expect(await ids({ target: 'other' })).toEqual([])
+    })
+
+    test('a rollback touches one lesson, and bars its content until one is made active', async () => {
+      const { store, add, update } = await fresh()
+      await add('a', active)
+      const untouched = await add('b', active)
+      await update('a', rolledBack, { bar: true })
+
+      expect(await store.lessons.get('delta-b')).toEqual(untouched)
+      expect(await store.lessons.barredBy('content-a')).toBe('delta-a')
+      expect(await store.lessons.barredBy('content-b')).toBeUndefined()
+      await update('a', active)
+      expect(await store.lessons.barredBy('content-a')).toBeUndefined()
+    })
+
+    test('tallies follow each change of status', async () => {
+      const { store, add, update } = await fresh()
+      await Promise.all([add('a'), add('b'), add('c')])
+      await update('a', active)
+      const size = JSON.stringify(newLesson('a').packet).length
+      expect(await store.lessons.tallies('alice')).toEqual(
+        expect.arrayContaining([
+          { status: 'active', lessons: 1, size_bytes: size },
+          { status: 'isolated', lessons: 2, size_bytes: 2 * size },
+        ]),
+      )
+    })
+
+    test('text with a NUL is refused, not cut', async () => {
+      const { add } = await fresh()
+      await expect(add('a\0b')).rejects.toMatchObject({ code: 'invalid_text' })
+    })
+  })
+
+  describe('nonces', () => {
+    const remember = (store, nonce, timestamp, { now = timestamp, sender = 'alice', ...rules } = {}) =>
+      store.write((tx) =>
+        tx.nonces.remember(
+          sender,
+          { nonce, timestamp },
+          { windowSeconds: 60, capacity: 2, nowMs: now * 1000, ...rules },
+        ),
+      )
+
+    test('are remembered for each sender, across reopening', async () => {
+      const { store, open } = await fresh()
+      expect(await remember(store, 'n', 1000)).toBe('fresh')
+      await store.close()
+      const reopened = await open()
+      expect(await remember(reopened, 'n', 1001)).toBe('duplicate')
+      expect(await remember(reopened, 'n', 1001, { sender: 'bob' })).toBe('fresh')
+    })
+
+    test('a full table refuses, and makes room only from stamps that can no longer pass', async () => {
+      const { store } = await fresh()
+      await remember(store, 'now', 1000)
+      await remember(store, 'future', 1060, { now: 1000 })
+      expect(await remember(store, 'third', 1060)).toBe('full')
+      expect(await remember(store, 'third', 1061)).toBe('fresh')
+      expect(await remember(store, 'future', 1060, { now: 1120 })).toBe('duplicate')
+    })
+
+    test('what was forgotten stays refused under a wider window or an earlier clock', async () => {
+      const { store } = await fresh()
+      await remember(store, 'old', 1000, { capacity: 1 })
+      await remember(store, 'new', 2000, { capacity: 1 })
+      expect(await remember(store, 'old', 1000, { now: 2000, windowSeconds: 5000 })).toBe('forgotten')
+      expect(await remember(store, 'old', 1000)).toBe('forgotten')
+      expect(await remember(store, 'unseen', 1001)).toBe('fresh')
+    })
+  })
+
+  test('counters count apart, survive reopening, and start again when they expire', async () => {
+    const { store, open } = await fresh()
+    const key = { name: 'rounds', sender: 'alice', subject: 'x'.repeat(100_000) }
+    await store.write((tx) => tx.counters.increment(key, 0, 100))
+    await store.close()
+
+    await (await open()).write(async ({ counters }) => {
+      expect(await counters.increment(key, 99, 100)).toBe(2)
+      expect(await counters.increment({ ...key, subject: 'y' }, 50, 100)).toBe(1)
+      expect(await counters.increment({ ...key, sender: 'bob' }, 50, 100)).toBe(1)
+      expect(await counters.read(key, 99)).toEqual({ value: 2, expiresAtMs: 100 })
+      expect(await counters.read(key, 100)).toBeUndefined()
+      expect(await counters.increment(key, 100, 100)).toBe(1)
+      expect(await counters.prune(key, 150)).toBe(1)
+    })
+  })
+
+  describe('trials', () => {
+    const at = (atMs) => ({ actor: 'worker', atMs })
+
+    async function queued(...names) {
+      const { store, add } = await fresh()
+      for (const [index, name] of names.entries()) {
+        await add(name)
+        const trial = { deltaId: `delta-${name}`, sender: 'alice', seed: 7, scheduledAtMs: 100 + index }
+        await store.write((tx) => tx.trials.queue(trial, at(0)))
+      }
+      return { store, trials: await store.trials.claimable(1000, 10) }
+    }
+
+    test('one worker holds a trial until its lease runs out, and is fenced off after', async () => {
+      const { store, trials } = await queued('a')
+      await store.write(async (tx) => {
+        expect(await tx.trials.claim(trials[0].id, 50, at(99))).toBeUndefined()
+        const first = await tx.trials.claim(trials[0].id, 50, at(100))
+        expect(await tx.trials.renew(first, 200)).toBe(true)
+        expect(await tx.trials.claim(first.id, 50, at(199))).toBeUndefined()
+
+        const second = await tx.trials.claim(first.id, 50, at(200))
+        expect(second).toMatchObject({ seed: 7, attempt: 2, crashes: 1 })
+        expect(await tx.trials.renew(first, 300)).toBe(false)
+        expect(await tx.trials.finish(first, { isStrike: false }, at(210))).toBe(false)
+        expect(
+          await tx.trials.finish(second, { report: { verdict: 'gain' }, isStrike: false }, at(220)),
+        ).toBe(true)
+      })
+      expect(await store.trials.ofLesson('delta-a')).toMatchObject([
+        { state: 'done', report: { verdict: 'gain' } },
+      ])
+      expect((await store.events.list({ deltaId: 'delta-a' })).map(({ kind }) => kind)).toEqual([
+        'isolated',
+        'trial_queued',
+        'trial_started',
+        'trial_resumed',
+        'trial_finished',
+      ])
+    })
+
+    test('a released trial is claimable at once, and a cancelled one never', async () => {
+      const { store, trials } = await queued('a')
+      await store.write(async (tx) => {
+        await tx.trials.release(await tx.trials.claim(trials[0].id, 5000, at(100)), at(101))
+        const again = await tx.trials.claim(trials[0].id, 5000, at(101))
+        expect(again.crashes).toBe(0)
+        await tx.trials.cancel('delta-a', at(102))
+        expect(await tx.trials.renew(again, 9000)).toBe(false)
+      })
+      expect(await store.trials.claimable(1e9, 10)).toEqual([])
+    })
+
+    test('running and failed trials are strikes; passed and queued ones are not', async () => {
+      const { store, trials } = await queued('passed', 'failed', 'running', 'queued', 'mine')
+      const [passed, failed, running, , mine] = trials
+      await store.write(async (tx) => {
+        const claim = ({ id }) => tx.trials.claim(id, 50, at(500))
+        await tx.trials.finish(await claim(passed), { isStrike: false }, at(500))
+        await tx.trials.finish(await claim(failed), { isStrike: true }, at(500))
+        await claim(running)
+        await claim(mine)
+      })
+      expect(await store.trials.strikes(mine, 500)).toBe(2)
+      expect(await store.trials.strikes(mine, 501)).toBe(0)
+      expect(await store.trials.nthLatestMs('alice', 2)).toBe(103)
+      expect(await store.trials.nthLatestMs('alice', 6)).toBeUndefined()
+    })
+  })
+}
