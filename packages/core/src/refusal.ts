@@ -22,6 +22,7 @@ export type RefusalCode =
   | 'unsupported_method'
   | 'invalid_text'
   | 'limit_exceeded'
+  | 'quota_exceeded'
   | 'id_conflict'
   | 'internal_error'
 

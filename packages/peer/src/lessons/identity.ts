@@ -1,0 +1,39 @@
+import { randomBytes } from 'node:crypto'
+import type { NewLesson, Origin } from '@a2a/absorption-store'
+import { type ExperiencePacket, foldText, mapLeaves, withoutDeliveryFields } from '@a2a/core'
+import { digestOf } from '@a2a/crypto'
+import { actors } from '../parts.ts'
+
+/** A packet, named and fingerprinted for the store. */
+export function draftLesson(
+  packet: ExperiencePacket,
+  sender: string,
+  origin: Origin,
+  nowMs: number,
+): NewLesson {
+  const stored = withoutDeliveryFields(packet)
+  // Relays edit these, and two routes must still give one lesson.
+  const { provenance, prior_outcomes, ...authored } = stored
+  const { chain_truncated, chain_dropped_hops, ...content } = stored.content
+  const packetDigest = digestOf({ ...authored, content })
+
+  return {
+    deltaId: newDeltaId(nowMs),
+    author: sender,
+    // Anyone can be anonymous, so nobody can claim an id that way and lock others out of it.
+    variant: sender === actors.anonymous ? packetDigest : '',
+    sender,
+    origin,
+    packetDigest,
+    // Folded, so that a change of spacing or letter case does not get rolled-back content past its bar.
+    contentDigest: digestOf(mapLeaves(content, (leaf) => (typeof leaf === 'string' ? fold(leaf) : leaf))),
+    packet: stored,
+  }
+}
+
+const fold = (text: string): string => foldText(text).replaceAll('\n', ' ').trim()
+
+/** The time comes first, so that new ids land together in the index. */
+function newDeltaId(nowMs: number): string {
+  return `delta-${Math.floor(nowMs).toString(36)}${randomBytes(5).toString('hex')}`
+}

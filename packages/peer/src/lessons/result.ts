@@ -1,0 +1,25 @@
+import type { Effect, Evidence, Lesson, Standing } from '@a2a/absorption-store'
+import type { AbsorptionResult } from '@a2a/core'
+
+/** What a lesson's sender is told about it now. */
+export function resultFor(lesson: Lesson): AbsorptionResult {
+  if (lesson.status === 'active')
+    return { packet_ref: lesson.id, status: 'absorbed', effect_summary: lesson.effect }
+  return {
+    packet_ref: lesson.id,
+    status: lesson.status === 'isolated' ? 'isolated' : 'rejected',
+    reason: lesson.reason,
+    ...(lesson.effect && { effect_summary: lesson.effect }),
+  }
+}
+
+/** The one way to make a lesson active, so that the evidence on the wire is the evidence in the store. */
+export function activeOn(evidence: Evidence, deltaId: string, { note, metrics }: Effect): Standing {
+  return {
+    status: 'active',
+    evidence,
+    effect: { note, metrics: { evidence, delta_id: deltaId, ...metrics } },
+  }
+}
+
+export const isolatedBecause = (why: string): Standing => ({ status: 'isolated', reason: `isolated: ${why}` })

@@ -1,0 +1,35 @@
+/** Everything that a sender can make grow. All anonymous senders count as one. */
+export type Limits = {
+  messagesPerSenderPerMinute: number
+  /** Trials past this rate wait their turn. */
+  trialsPerSenderPerHour: number
+  isolatedLessonsPerSender: number
+  /** Over all of a sender's lessons, whatever their status. */
+  storedBytesPerSender: number
+  openNegotiationsPerSender: number
+  negotiationRounds: number
+  /** For all senders together. A full table refuses new messages. */
+  liveNonces: number
+}
+
+export const defaultLimits: Limits = {
+  messagesPerSenderPerMinute: 30_000,
+  trialsPerSenderPerHour: 60,
+  isolatedLessonsPerSender: 20_000,
+  storedBytesPerSender: 2 ** 30,
+  openNegotiationsPerSender: 10_000,
+  negotiationRounds: 3,
+  liveNonces: 5_000_000,
+}
+
+/** Lifts the rates and quotas of each sender, and nothing else. */
+export const unmeteredLimits: Partial<Limits> = {
+  messagesPerSenderPerMinute: Number.POSITIVE_INFINITY,
+  trialsPerSenderPerHour: Number.POSITIVE_INFINITY,
+  isolatedLessonsPerSender: Number.POSITIVE_INFINITY,
+  storedBytesPerSender: Number.POSITIVE_INFINITY,
+  openNegotiationsPerSender: Number.POSITIVE_INFINITY,
+}
+
+/** For a packet's `id` and `absorption.target`, which are indexed. In UTF-16 units. */
+export const maxNameLength = 512

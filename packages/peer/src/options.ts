@@ -1,0 +1,120 @@
+import type { Store } from '@a2a/absorption-store'
+import { A2AError, type AbsorptionMethod } from '@a2a/core'
+import { type Evaluator, resolveTrialRules, type Topic, type TrialRules } from '@a2a/gate'
+import type { ClientOptions } from '@a2a/transport-http'
+import { defaultLimits, type Limits, unmeteredLimits } from './limits.ts'
+
+/** The methods that an operator may enable beside `prompt_injection` and `retrieval`. */
+export const optionalMethods = ['trajectory_replay', 'local_adapter_hint'] as const
+
+/** A pino logger fits. */
+export type Logger = Record<'debug' | 'info' | 'warn' | 'error', (fields: object, message: string) => void>
+
+export type TrialOptions = {
+  /** Topics on which a candidate must do no harm, since its sender picks the one on which it must help. */
+  guardTopics: Topic[]
+  /** Default 2. */
+  concurrency: number
+  /** How long a reply waits for its trial. Default 20,000. */
+  replyWaitMs: number
+  rules: Partial<TrialRules>
+}
+
+export type PeerOptions = {
+  /** The folder that holds the store. With neither this nor `store`, nothing outlives `close()`. */
+  home?: string
+  /** An open store to use in place of the home's. Closing it is left to the caller. */
+  store?: Store
+  /** The shared HMAC key. With one, every message must be signed, and every reply is. */
+  signKey?: string
+  /** Turns on the replay check, with this much allowed between a message's timestamp and now. */
+  replayWindowSeconds?: number
+  /** Constraints that no negotiation can change. */
+  coreConstraints?: string[]
+  optionalMethods?: (typeof optionalMethods)[number][]
+  /** Measures lessons that arrive. Without one, they wait for `approve`. */
+  evaluator?: Evaluator
+  trials?: Partial<TrialOptions>
+  limits?: Partial<Limits>
+  /** Lifts the rates and quotas of each sender. */
+  unmetered?: boolean
+  /** Timeouts and retries for `send`. */
+  client?: ClientOptions
+  logger?: Logger
+  /** The clock, in Unix milliseconds. */
+  now?: () => number
+}
+
+export type Settings = Pick<PeerOptions, 'signKey' | 'replayWindowSeconds' | 'evaluator'> & {
+  coreConstraints: readonly string[]
+  methods: readonly AbsorptionMethod[]
+  trials: TrialOptions & { rules: TrialRules }
+  limits: Limits
+}
+
+/** @throws A2AError `invalid_option`, so that a typo never passes for a default. */
+export function resolveSettings(options: PeerOptions): Settings {
+  const { replayWindowSeconds, evaluator } = options
+  const trials = withDefaults('trials', options.trials, {
+    guardTopics: [],
+    concurrency: 2,
+    replyWaitMs: 20_000,
+    rules: {},
+  })
+  const limits = {
+    ...withDefaults('limits', options.limits, defaultLimits),
+    ...(options.unmetered && unmeteredLimits),
+  }
+
+  for (const [name, value] of Object.entries(limits))
+    demand(isCount(value), `limits.${name}`, 'a whole number from 1')
+  demand(
+    isCount(trials.concurrency) && trials.concurrency <= 256,
+    'trials.concurrency',
+    'a whole number from 1 to 256',
+  )
+  demand(trials.replyWaitMs >= 0, 'trials.replyWaitMs', 'zero or more')
+  demand(
+    replayWindowSeconds === undefined ||
+      (replayWindowSeconds > 0 && replayWindowSeconds <= maxReplayWindowSeconds),
+    'replayWindowSeconds',
+    'above zero and at most ten years',
+  )
+  const extraMethods = options.optionalMethods ?? []
+  demand(
+    extraMethods.every((method) => optionalMethods.includes(method)),
+    'optionalMethods',
+    `among ${optionalMethods.join(' and ')}`,
+  )
+
+  return {
+    // The protocol reads an empty key as none.
+    signKey: options.signKey || undefined,
+    replayWindowSeconds,
+    evaluator,
+    coreConstraints: options.coreConstraints ?? [],
+    methods: ['prompt_injection', 'retrieval', ...extraMethods],
+    trials: { ...trials, rules: resolveTrialRules(trials.rules) },
+    limits,
+  }
+}
+
+const maxReplayWindowSeconds = 10 * 366 * 86_400
+
+const isCount = (value: number): boolean =>
+  value >= 1 && (Number.isInteger(value) || value === Number.POSITIVE_INFINITY)
+
+function withDefaults<T extends object>(
+  group: string,
+  given: Partial<T> | undefined,
+  defaults: NoInfer<T>,
+): T {
+  const entries = Object.entries(given ?? {}).filter(([, value]) => value !== undefined)
+  for (const [name] of entries)
+    demand(name in defaults, `${group}.${name}`, `one of ${Object.keys(defaults).join(', ')}`)
+  return { ...defaults, ...Object.fromEntries(entries) }
+}
+
+export function demand(condition: boolean, name: string, expected: string): void {
+  if (!condition) throw new A2AError('invalid_option', `${name} must be ${expected}`)
+}

@@ -1,0 +1,52 @@
+import { randomInt } from 'node:crypto'
+import type { Lesson, Standing } from '@a2a/absorption-store'
+import { A2AError, checkContent, reasonFor } from '@a2a/core'
+import { findLesson } from '../lessons/lookup.ts'
+import { whyNeverUsed } from '../lessons/policy.ts'
+import { isolatedBecause } from '../lessons/result.ts'
+import { demandStatus } from '../lessons/review.ts'
+import { actors, type Change, change, type Parts } from '../parts.ts'
+
+const hourMs = 3_600_000
+
+/** The earliest time at which one more trial keeps its sender within the ration. */
+export async function nextTrialSlot({ tx, settings, cause }: Change): Promise<number> {
+  const ration = settings.limits.trialsPerSenderPerHour
+  const earlier = Number.isFinite(ration) ? await tx.trials.nthLatestMs(cause.actor, ration) : undefined
+  return earlier === undefined ? cause.atMs : Math.max(cause.atMs, earlier + hourMs)
+}
+
+export function awaitingTrial(slotMs: number, nowMs: number): Standing {
+  return isolatedBecause(
+    slotMs > nowMs
+      ? `your ration of trials is spent, so this one waits until ${new Date(slotMs).toISOString()}`
+      : 'its trial has not ended yet; send the packet again for the result',
+  )
+}
+
+/** The receiver picks the seed, and from a source that the sender cannot predict. */
+export function queueTrial(
+  { tx, cause }: Change,
+  { delta_id, sender }: Lesson,
+  scheduledAtMs: number,
+): Promise<void> {
+  return tx.trials.queue({ deltaId: delta_id, sender, seed: randomInt(2 ** 31), scheduledAtMs }, cause)
+}
+
+/** Queues a trial at the operator's wish, outside the ration. One that is running already is left to run. */
+export function requestTrial(parts: Parts, id: string): Promise<Lesson> {
+  return change(parts, actors.local, async (request) => {
+    const { tx, cause } = request
+    const lesson = await findLesson(tx, id)
+    demandStatus(lesson, ['isolated'], 'tried')
+    const flagged = checkContent(lesson.packet)
+    const why =
+      whyNeverUsed(lesson.packet) ?? (flagged && `only approval releases it (${reasonFor(flagged)})`)
+    if (why) throw new A2AError('never_used', `${lesson.delta_id} cannot be tried: ${why}`)
+
+    if ((await tx.trials.ofLesson(lesson.delta_id)).at(-1)?.state === 'running') return lesson
+    await tx.trials.cancel(lesson.delta_id, cause)
+    await queueTrial(request, lesson, cause.atMs)
+    return tx.lessons.update(lesson.delta_id, awaitingTrial(cause.atMs, cause.atMs), cause)
+  })
+}
