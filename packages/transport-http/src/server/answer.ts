@@ -27,6 +27,7 @@ const httpStatus: Record<RefusalCode, number> = {
   unsupported_method: 200,
   invalid_text: 200,
   limit_exceeded: 200,
+  quota_exceeded: 200,
   id_conflict: 200,
 }
 

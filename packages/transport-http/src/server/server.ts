@@ -18,9 +18,12 @@ type ServerParts = {
   report(error: unknown): void
 }
 
+// Past this many connections that wait to be accepted, the system makes a newcomer retry after a second.
+const backlog = 1024
+
 export async function startServer({ receiver, host, port, limits, report }: ServerParts): Promise<Listener> {
   const server = createBareServer(limits)
-  await once(server.listen({ host, port, backlog: limits.maxConnections }), 'listening')
+  await once(server.listen({ host, port, backlog }), 'listening')
   const boundPort = (server.address() as AddressInfo).port
   const url = `http://${host.includes(':') ? `[${host}]` : host}:${boundPort}`
 
