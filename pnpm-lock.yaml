@@ -62,6 +62,10 @@ importers:
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+    devDependencies:
+      '@a2a/crypto':
+        specifier: workspace:^
+        version: link:../../packages/crypto
 
   packages/absorption-store:
     dependencies:

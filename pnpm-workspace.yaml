@@ -10,3 +10,6 @@ ignoredBuiltDependencies:
   - "@photostructure/sqlite"
   - esbuild
   - pnpm
+
+# pnpm's own banner would spoil `a2a ... --json` on stdout. To see an install: --reporter=default
+reporter: silent

@@ -2,14 +2,20 @@ import { fileURLToPath } from 'node:url'
 import { defineConfig } from 'vitest/config'
 
 const packages = fileURLToPath(new URL('packages', import.meta.url))
+const tests = (suffix: string) => [`{packages,apps}/*/{src,test}/**/*.${suffix}.ts`]
 
 export default defineConfig({
   // Tests import the packages' sources. Only those that start a process need the build.
   resolve: { alias: [{ find: /^@a2a\/([\w-]+)$/, replacement: `${packages}/$1/src/index.ts` }] },
   test: {
-    include: ['{packages,apps}/*/{src,test}/**/*.test.ts'],
-    testTimeout: 60_000,
     hookTimeout: 60_000,
     maxWorkers: '100%',
+    projects: [
+      {
+        extends: true,
+        test: { name: 'quick', include: tests('test'), exclude: tests('long.test'), testTimeout: 60_000 },
+      },
+      { extends: true, test: { name: 'long', include: tests('long.test'), testTimeout: 300_000 } },
+    ],
   },
 })

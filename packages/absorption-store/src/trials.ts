@@ -26,7 +26,7 @@ export type TrialReader = {
   ofLesson(deltaId: string): Promise<Trial[]>
   /** Trials that are due or whose lease has run out, longest waiting first. */
   claimable(nowMs: number, limit: number): Promise<Trial[]>
-  /** When the sender's `n`th latest trial was scheduled, from 1. */
+  /** When the sender's `n`th latest trial was scheduled, from 1. Those cancelled unstarted do not count. */
   nthLatestMs(sender: string, n: number): Promise<number | undefined>
   /** The sender's other trials since then that did not pass. Those still running count, or a burst would escape. */
   strikes(trial: Pick<Trial, 'id' | 'sender'>, sinceMs: number): Promise<number>
@@ -73,8 +73,8 @@ export function trialReader(sql: Sql): TrialReader {
     },
 
     async nthLatestMs(sender, n) {
-      const query =
-        'SELECT scheduled_at FROM trials WHERE sender = ? ORDER BY scheduled_at DESC LIMIT 1 OFFSET ?'
+      const query = `SELECT scheduled_at FROM trials WHERE sender = ? AND (state <> 'cancelled' OR attempt > 0)
+        ORDER BY scheduled_at DESC LIMIT 1 OFFSET ?`
       return (await sql.get<{ scheduled_at: number }>(query, sender, n - 1))?.scheduled_at
     },
 

@@ -1,3 +1,4 @@
+export { decodeText } from './decode-text.ts'
 export { toV03 } from './downgrade.ts'
 export { A2AError, errorMessage, isA2AError } from './errors.ts'
 export type {
@@ -28,6 +29,7 @@ export {
   type PacketType,
   packetRefOf,
   packetsIn,
+  packetTypes,
   unknownRef,
   withoutDeliveryFields,
 } from './messages.ts'

@@ -12,6 +12,13 @@ export type MessageKind = 'packet' | 'profile' | 'result' | 'negotiation'
 export type PacketType = ExperiencePacket['type']
 export type AbsorptionMethod = ExperiencePacket['absorption']['method']
 
+export const packetTypes = [
+  'failure_mode',
+  'strategy_fragment',
+  'tool_trajectory',
+  'other',
+] as const satisfies PacketType[]
+
 /** The answer to a profile or a pushed result. It is a convention, so it has no schema. */
 export type Ack = { ack: true; type?: string; signature?: ExperiencePacket['signature'] }
 

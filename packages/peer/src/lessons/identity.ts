@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto'
 import type { NewLesson, Origin } from '@a2a/absorption-store'
-import { type ExperiencePacket, foldText, mapLeaves, withoutDeliveryFields } from '@a2a/core'
+import { type ExperiencePacket, foldText, type JsonObject, mapLeaves, withoutDeliveryFields } from '@a2a/core'
 import { digestOf } from '@a2a/crypto'
 import { actors } from '../parts.ts'
 
@@ -14,7 +14,7 @@ export function draftLesson(
   const stored = withoutDeliveryFields(packet)
   // Relays edit these, and two routes must still give one lesson.
   const { provenance, prior_outcomes, ...authored } = stored
-  const { chain_truncated, chain_dropped_hops, ...content } = stored.content
+  const content = withoutRelayMarks(stored.content)
   const packetDigest = digestOf({ ...authored, content })
 
   return {
@@ -29,6 +29,13 @@ export function draftLesson(
     contentDigest: digestOf(mapLeaves(content, (leaf) => (typeof leaf === 'string' ? fold(leaf) : leaf))),
     packet: stored,
   }
+}
+
+/** Only in the types that a relay writes: as text they could smuggle words past the digest. */
+function withoutRelayMarks({ ...content }: JsonObject): JsonObject {
+  if (typeof content.chain_truncated === 'boolean') delete content.chain_truncated
+  if (typeof content.chain_dropped_hops === 'number') delete content.chain_dropped_hops
+  return content
 }
 
 const fold = (text: string): string => foldText(text).replaceAll('\n', ' ').trim()

@@ -1,0 +1,79 @@
+// A package imports only from the layers before its own, and only what its package.json declares.
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { isBuiltin } from 'node:module'
+import { dirname, join, relative, resolve, sep } from 'node:path'
+import { fileURLToPath } from 'node:url'
+
+const layers = [
+  ['packages/core'],
+  ['packages/crypto', 'packages/negotiation', 'packages/gate'],
+  ['packages/authority', 'packages/audit', 'packages/transport-http'],
+  ['packages/absorption-store'],
+  ['packages/peer'],
+  ['packages/mcp-bridge', 'packages/v1-bridge'],
+  ['apps/console'],
+  ['apps/reference-peer'],
+  ['apps/lab'],
+]
+
+// Their agreement with the packages proves something only while they share no code, even in tests.
+const independent = ['apps/second-impl', 'apps/conformance']
+
+const root = resolve(process.argv[2] ?? fileURLToPath(new URL('..', import.meta.url)))
+const importPattern =
+  /(?:^|\n)(?:import|export)\b[^'"=]*?from\s+'([^']+)'|(?:^|\n)import\s+'([^']+)'|\bimport\('([^']+)'\)/g
+
+const projects = ['packages', 'apps']
+  .flatMap((group) => readdirSync(join(root, group)).map((name) => `${group}/${name}`))
+  .filter((folder) => existsSync(join(root, folder, 'package.json')))
+  .map((folder) => ({
+    folder,
+    layer: layers.findIndex((row) => row.includes(folder)),
+    manifest: JSON.parse(readFileSync(join(root, folder, 'package.json'), 'utf8')),
+  }))
+
+function* imports(folder) {
+  if (!existsSync(folder)) return
+  for (const name of readdirSync(folder, { recursive: true }).filter((file) => /\.[jt]sx?$/.test(file))) {
+    const file = join(folder, name)
+    for (const match of readFileSync(file, 'utf8').matchAll(importPattern)) {
+      yield { file, specifier: match[1] ?? match[2] ?? match[3] }
+    }
+  }
+}
+
+function* faultsOf({ folder, layer, manifest }) {
+  const isIndependent = independent.includes(folder)
+  if (layer < 0 && !isIndependent) yield `${folder} has no layer: give it one in this script`
+
+  const runtime = { ...manifest.dependencies, ...manifest.peerDependencies, ...manifest.optionalDependencies }
+  const forbidden = (name) =>
+    projects.some(
+      (other) => other.manifest.name === name && (isIndependent || other.layer < 0 || other.layer >= layer),
+    )
+  for (const name of Object.keys({ ...runtime, ...manifest.devDependencies }).filter(forbidden)) {
+    yield `${folder} may not depend on ${name}`
+  }
+
+  const home = join(root, folder)
+  for (const { file, specifier } of ['src', 'bin', 'test'].flatMap((part) => [
+    ...imports(join(home, part)),
+  ])) {
+    const where = relative(root, file)
+    const isTest = /\.test\.tsx?$/.test(file) || file.startsWith(join(home, 'test'))
+    const name = /^(@[^/]+\/)?[^/]+/.exec(specifier)[0]
+    if (specifier.startsWith('.')) {
+      const target = resolve(dirname(file), specifier)
+      const isInside = [home, join(root, 'schema')].some((allowed) => target.startsWith(allowed + sep))
+      if (!isInside) yield `${where} reaches out of its package for ${specifier}`
+    } else if (name !== manifest.name && forbidden(name)) {
+      yield `${where} may not import ${name}`
+    } else if (!isTest && !isBuiltin(specifier) && !(name in runtime)) {
+      yield `${where} imports ${name}, which is not among its dependencies`
+    }
+  }
+}
+
+const faults = projects.flatMap((project) => [...faultsOf(project)])
+console.log(faults.join('\n') || `The layer order holds in ${projects.length} packages and apps.`)
+process.exitCode = faults.length > 0 ? 1 : 0

@@ -1,0 +1,41 @@
+import { randomInt } from 'node:crypto'
+import { writeFile } from 'node:fs/promises'
+import { formatJson } from '@a2a/core'
+import { type Cli, commandNamed, defineCommand, examples, wholeNumber } from '../define-command.ts'
+import { readJsonObject } from '../files.ts'
+import { printJson, printLines, tell } from '../output.ts'
+
+type Flags = { lesson?: string; saveLesson?: string; seed?: number }
+
+export function addDemo(cli: Cli): void {
+  const command = commandNamed(
+    'demo',
+    'watch two real peers exchange and test lessons',
+    'It runs on loopback with throwaway homes, and no outcome is scripted.',
+  )
+    .option('--save-lesson <file>', 'write the packet that the first peer sends, for you to edit')
+    .option('--lesson <file>', 'send this packet in place of the one that the first peer would find')
+    .option(
+      '--seed <n>',
+      "fix the demo's own tasks; the receiver still picks those of its trials",
+      wholeNumber(0),
+    )
+    .addHelpText(
+      'after',
+      examples(
+        'a2a demo --save-lesson mine.json',
+        'a2a demo --lesson mine.json    # after you edit content.retry',
+      ),
+    )
+
+  defineCommand<Flags>(cli, command, async (call, flags) => {
+    const { runDemo } = await import('../demo/run-demo.ts')
+    const report = await runDemo({
+      seed: flags.seed ?? randomInt(2 ** 31),
+      packet: flags.lesson === undefined ? undefined : await readJsonObject(flags.lesson),
+      say: call.isJson ? tell : (line) => printLines([line]),
+    })
+    if (flags.saveLesson) await writeFile(flags.saveLesson, `${formatJson(report.packet, { indent: 2 })}\n`)
+    if (call.isJson) printJson(report)
+  })
+}

@@ -1,0 +1,15 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Config } from './config-schema.ts'
+import { readJsonObject } from './files.ts'
+
+export type { Config }
+
+/** The home's `config.json`. A home needs none. */
+export async function loadConfig(home: string | undefined): Promise<Config> {
+  const path = home && join(home, 'config.json')
+  if (!path || !existsSync(path)) return {}
+  // Loaded late, so that a home with no config does not pay for the validator.
+  const { checkConfig } = await import('./config-schema.ts')
+  return checkConfig(await readJsonObject(path), path)
+}

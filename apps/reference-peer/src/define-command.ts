@@ -1,0 +1,63 @@
+import { Command, InvalidArgumentError } from 'commander'
+import { type ExitStatus, exitStatus } from './exit-status.ts'
+import { type CommonFlags, Invocation } from './invocation.ts'
+
+export type Cli = { program: Command; finish(status: ExitStatus): void }
+
+/** An action that returns no status is done. */
+export type Action<Flags> = (
+  call: Invocation,
+  flags: Flags,
+  operands: string[],
+) => Promise<ExitStatus> | Promise<void>
+
+export function withCommonOptions(command: Command): Command {
+  return command
+    .option('--home <dir>', "this peer's folder (default: A2A_HOME, else your data folder)")
+    .option('--json', 'print one JSON value on stdout')
+}
+
+/** Adds `command` to the program, with the common options and with clean-up after its action. */
+export function defineCommand<Flags>(
+  { program, finish }: Cli,
+  command: Command,
+  action: Action<Flags>,
+): void {
+  withCommonOptions(command)
+    .exitOverride()
+    .action(async () => {
+      const flags = command.optsWithGlobals<Flags & CommonFlags>()
+      const call = new Invocation(flags)
+      try {
+        finish((await action(call, flags, command.args)) ?? exitStatus.done)
+      } finally {
+        await call.close()
+      }
+    })
+  program.addCommand(command)
+}
+
+export const commandNamed = (name: string, summary: string, details = ''): Command =>
+  new Command(name)
+    .summary(summary)
+    .description(`${summary[0]?.toUpperCase()}${summary.slice(1)}. ${details}`.trim())
+
+export const examples = (...lines: string[]): string =>
+  `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`
+
+/** Parses an option that may be given many times. */
+export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value]
+
+export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  return (text) => {
+    const value = /^\d+$/.test(text) ? Number(text) : Number.NaN
+    if (value >= min && value <= max) return value
+    const upTo = max === Number.MAX_SAFE_INTEGER ? '' : ` to ${max}`
+    throw new InvalidArgumentError(`It must be a whole number from ${min}${upTo}.`)
+  }
+}
+
+export function positiveNumber(text: string): number {
+  if (/^\d+(\.\d+)?$/.test(text) && Number(text) > 0) return Number(text)
+  throw new InvalidArgumentError('It must be a number above zero.')
+}

@@ -1,0 +1,73 @@
+import {
+  type AbsorptionResult,
+  type Ack,
+  abbreviate,
+  formatJson,
+  type JsonValue,
+  visitStrings,
+} from '@a2a/core'
+import type { Lesson, LessonDetail, StoredEvent } from '@a2a/peer'
+
+export function describeStanding(lesson: Lesson): string[] {
+  return [`${lesson.status}  ${lesson.id}  (${lesson.delta_id})`, `  ${lesson.reason ?? lesson.effect?.note}`]
+}
+
+export function describeReply(reply: AbsorptionResult | Ack): string[] {
+  if (!('status' in reply)) return ['acknowledged']
+  return [`${reply.status}  ${reply.packet_ref}`, `  ${reply.reason ?? reply.effect_summary?.note}`]
+}
+
+const row = (...cells: [string, string, string, string, string]): string =>
+  cells.map((cell, index) => cell.padEnd([24, 11, 10, 24, 0][index] ?? 0)).join('  ')
+
+export const listHeading = row('DELTA_ID', 'STATUS', 'FROM', 'ID', 'ABOUT')
+
+export function listRow({ delta_id, status, sender, id, packet }: Lesson): string {
+  return row(delta_id, status, sender, abbreviate(id, 24), abbreviate(headline(packet.content), 60))
+}
+
+/** The words that best say what a lesson is about, on one line. */
+function headline(content: Lesson['packet']['content']): string {
+  const texts: string[] = []
+  visitStrings(
+    [content.title ?? null, content.problem ?? null, content.trigger ?? null, content],
+    (text, _, isKey) => {
+      if (!isKey) texts.push(text)
+    },
+  )
+  return (texts[0] ?? '').slice(0, 500).replace(/\s+/g, ' ').trim()
+}
+
+export function describeLesson(lesson: LessonDetail): string[] {
+  const { content, ...envelope } = lesson.packet
+  const { id, ...about } = envelope
+  return [
+    ...describeStanding(lesson),
+    '',
+    ...describeFields({ from: lesson.sender, origin: lesson.origin, evidence: lesson.evidence, ...about }),
+    '',
+    'Content',
+    ...describeFields(content),
+    '',
+    'History',
+    ...lesson.history.map(describeEvent),
+  ]
+}
+
+/** Every line of a value is indented, so that its text cannot pose as one of our headings. */
+function describeFields(fields: Record<string, JsonValue | undefined>): string[] {
+  return Object.entries(fields).flatMap(([name, value]) => {
+    if (value === undefined) return []
+    const lines = typeof value === 'string' ? value.split(/\r?\n/) : [formatJson(value)]
+    return lines.length === 1
+      ? [`  ${name}: ${lines[0]}`]
+      : [`  ${name}:`, ...lines.map((line) => `    | ${line}`)]
+  })
+}
+
+function describeEvent({ at, kind, actor, detail }: StoredEvent): string {
+  const details = Object.values(detail).map((value) =>
+    typeof value === 'string' ? value : formatJson(value),
+  )
+  return `  ${at}  ${kind} by ${actor}${details.length > 0 ? `: ${details.join('; ')}` : ''}`
+}

@@ -1,0 +1,58 @@
+import { resolve } from 'node:path'
+import { commandEvaluator } from '@a2a/gate'
+import { createPeer, type Peer, type PeerOptions } from '@a2a/peer'
+import envPaths from 'env-paths'
+import { type Config, loadConfig } from './config.ts'
+import { printJson, printLines } from './output.ts'
+
+export type CommonFlags = { home?: string; json?: boolean; ephemeral?: boolean }
+
+/** One run of one command: where its home is, how it prints, and what it has to close. */
+export class Invocation {
+  /** `undefined` for a throwaway home. */
+  readonly home: string | undefined
+  readonly isJson: boolean
+  readonly #resources: { close(): Promise<void> }[] = []
+  #config: Promise<Config> | undefined
+
+  constructor({ home, json = false, ephemeral }: CommonFlags) {
+    this.home = ephemeral
+      ? undefined
+      : resolve(home || process.env.A2A_HOME || envPaths('a2a', { suffix: '' }).data)
+    this.isJson = json
+  }
+
+  config(): Promise<Config> {
+    this.#config ??= loadConfig(this.home)
+    return this.#config
+  }
+
+  /** The home's peer, as the config file describes it. It runs trials only if given a `trialCommand`. */
+  async peer({ trialCommand, ...overrides }: PeerOptions & { trialCommand?: string } = {}): Promise<Peer> {
+    const {
+      coreConstraints,
+      optionalMethods,
+      limits,
+      trials: { command, ...trials } = {},
+    } = await this.config()
+    const evaluator = trialCommand === undefined ? undefined : this.#own(commandEvaluator(trialCommand))
+    const configured = { home: this.home, coreConstraints, optionalMethods, limits, trials, evaluator }
+    return this.#own(await createPeer({ ...configured, ...overrides }))
+  }
+
+  /** Prints `value` under `--json`, and else the lines that describe it. */
+  print(value: unknown, describe: () => string[]): void {
+    if (this.isJson) printJson(value)
+    else printLines(describe())
+  }
+
+  /** Last opened, first closed: a peer hands back its trials before their evaluator is ended. */
+  async close(): Promise<void> {
+    for (const resource of this.#resources.splice(0).reverse()) await resource.close()
+  }
+
+  #own<Resource extends { close(): Promise<void> }>(resource: Resource): Resource {
+    this.#resources.push(resource)
+    return resource
+  }
+}

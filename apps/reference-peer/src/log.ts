@@ -1,0 +1,23 @@
+import type { Logger } from '@a2a/peer'
+import { printableJson } from './output.ts'
+
+export const logLevels = ['debug', 'info', 'warn', 'error', 'silent'] as const
+export type LogLevel = (typeof logLevels)[number]
+
+/** One JSON object a line, on stderr. */
+export async function createLogger(level: LogLevel): Promise<Logger> {
+  const { pino } = await import('pino')
+  // A peer must outlive whoever was reading its log.
+  process.stderr.on('error', () => {})
+  const logger: Logger = pino(
+    {
+      level,
+      base: undefined,
+      timestamp: pino.stdTimeFunctions.isoTime,
+      formatters: { level: (label) => ({ level: label }) },
+      hooks: { streamWrite: printableJson },
+    },
+    process.stderr,
+  )
+  return logger
+}

@@ -1,0 +1,36 @@
+import { formatJson } from '@a2a/core'
+
+// Control codes can take over a terminal, and format characters can hide or reorder text.
+const unsafe = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu
+
+const unicodeEscape = (character: string): string =>
+  character.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
+
+/** One line of a terminal, whoever wrote it. */
+export function printable(line: string): string {
+  return line.replace(unsafe, (character) => (character === '\t' ? character : unicodeEscape(character)))
+}
+
+/** The same JSON value, with nothing in it that a terminal would act on. */
+export function printableJson(json: string): string {
+  return json.replace(unsafe, (character) => (character === '\n' ? character : unicodeEscape(character)))
+}
+
+/** All text for people leaves through here, so a newline in a peer's text cannot forge a line. */
+export function printLines(lines: string[]): void {
+  process.stdout.write(lines.map((line) => `${printable(line)}\n`).join(''))
+}
+
+export function printJson(value: unknown): void {
+  process.stdout.write(`${printableJson(formatJson(value, { indent: 2 }))}\n`)
+}
+
+/** Writes an item of a long output, and waits if the reader is slower than we are. */
+export async function printPart(text: string): Promise<void> {
+  if (!process.stdout.write(text)) await new Promise((resolve) => process.stdout.once('drain', resolve))
+}
+
+/** A line for the person, on stderr, where it cannot spoil the output. */
+export function tell(line: string): void {
+  process.stderr.write(`${printable(line)}\n`)
+}

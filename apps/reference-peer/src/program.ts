@@ -1,0 +1,31 @@
+import { createRequire } from 'node:module'
+import { Command } from 'commander'
+import { addDemo } from './commands/demo.ts'
+import { addLearn } from './commands/learn.ts'
+import { addList, addShow } from './commands/list.ts'
+import { addReview } from './commands/review.ts'
+import { addSend } from './commands/send.ts'
+import { addServe } from './commands/serve.ts'
+import { type Cli, withCommonOptions } from './define-command.ts'
+import type { ExitStatus } from './exit-status.ts'
+
+const { version } = createRequire(import.meta.url)('../package.json') as { version: string }
+
+export function buildProgram(finish: (status: ExitStatus) => void): Command {
+  const program = withCommonOptions(new Command('a2a'))
+    .description('Share what agents learn, and use a lesson only on evidence of your own.')
+    .version(version)
+    // Else a value such as `--fix "-V"` would be taken for one of the options above.
+    .enablePositionalOptions()
+    .exitOverride()
+    .addHelpText(
+      'after',
+      `
+Start with "a2a demo". "a2a COMMAND --help" explains each command.
+Exit status: 0 done, 1 refused or failed, 2 wrong usage.`,
+    )
+
+  const cli: Cli = { program, finish }
+  for (const add of [addDemo, addServe, addLearn, addSend, addList, addShow, addReview]) add(cli)
+  return program
+}

@@ -1,0 +1,26 @@
+import { A2AError } from '@a2a/core'
+import { type Command, Option } from 'commander'
+import type { Config } from './config.ts'
+import { readText } from './files.ts'
+
+export type SignKeyFlags = { signKey?: string; signKeyFile?: string }
+
+export function withSignKeyOptions(command: Command): Command {
+  return command
+    .option('--sign-key <key>', 'the shared HMAC key (or set A2A_SIGN_KEY, which other users cannot see)')
+    .addOption(new Option('--sign-key-file <file>', 'read the key from a file').conflicts('signKey'))
+}
+
+/** A flag wins over the environment, and that over the config file. */
+export async function resolveSignKey(flags: SignKeyFlags, config: Config): Promise<string | undefined> {
+  if (flags.signKey !== undefined) return flags.signKey
+  if (flags.signKeyFile !== undefined) return readKey(flags.signKeyFile)
+  return process.env.A2A_SIGN_KEY || (config.signKeyFile && readKey(config.signKeyFile))
+}
+
+async function readKey(path: string): Promise<string> {
+  const key = (await readText(path)).trim()
+  // An empty key turns signing off, which nobody who names a key file wants.
+  if (key === '') throw new A2AError('unreadable_file', `${path} holds no key`)
+  return key
+}
