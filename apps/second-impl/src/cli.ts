@@ -1,0 +1,19 @@
+import { complain, HELP, UsageError } from './usage.ts'
+
+/** Runs a command and returns its exit status. Each command loads only its own code. */
+export async function main(argv: string[]): Promise<number> {
+  const [command, ...args] = argv
+  if (command === 'help' || argv.includes('--help') || argv.includes('-h')) {
+    console.log(HELP)
+    return 0
+  }
+  try {
+    if (command === 'serve') return await (await import('./serve-command.ts')).serveCommand(args)
+    if (command === 'send') return await (await import('./send-command.ts')).sendCommand(args)
+    throw new UsageError('the command must be serve or send')
+  } catch (error) {
+    const isUsage = error instanceof UsageError
+    complain(isUsage ? `${error.message} (see a2a-second --help)` : error)
+    return isUsage ? 2 : 1
+  }
+}

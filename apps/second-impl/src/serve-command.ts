@@ -1,0 +1,37 @@
+import { KeyRequiredError, serve } from './server.ts'
+import { complain, keyFrom, readArguments, UsageError } from './usage.ts'
+
+export async function serveCommand(args: string[]): Promise<number> {
+  const { values } = readArguments({
+    args,
+    options: {
+      port: { type: 'string', default: '8002' },
+      host: { type: 'string', default: '127.0.0.1' },
+      'sign-key': { type: 'string' },
+      'replay-window': { type: 'string' },
+      'core-constraint': { type: 'string', multiple: true },
+    },
+  })
+  const { host, port, 'replay-window': window } = values
+  if (host === '') throw new UsageError('--host must not be empty')
+  if (!/^[0-9]+$/.test(port) || Number(port) > 65_535) throw new UsageError('--port must be from 0 to 65535')
+  if (window !== undefined && !(Number(window) > 0 && Number.isFinite(Number(window)))) {
+    throw new UsageError('--replay-window must be a number of seconds above 0')
+  }
+
+  const stopped = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve))
+  const server = await serve({
+    host,
+    port: Number(port),
+    key: keyFrom(values['sign-key']),
+    replayWindow: window === undefined ? undefined : Number(window),
+    coreConstraints: values['core-constraint'],
+    onError: complain,
+  }).catch((error: unknown) => {
+    throw error instanceof KeyRequiredError ? new UsageError(error.message) : error
+  })
+  console.log(`Listening on ${server.url}`)
+  await stopped
+  await server.close()
+  return 0
+}

@@ -1,0 +1,101 @@
+import { lookup } from 'node:dns/promises'
+import { once } from 'node:events'
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http'
+import { type AddressInfo, BlockList, type Socket } from 'node:net'
+import { hangUp, hangUpSocket, isClosing } from './hang-up.ts'
+import { answerToBroken, checkHead, type HttpReply, toHttp } from './head.ts'
+import { LIMITS, type Limits } from './limits.ts'
+import { UNKNOWN } from './message.ts'
+import { Receiver, type Settings } from './receiver.ts'
+import { rejected } from './replies.ts'
+
+export interface ServeOptions extends Settings {
+  host: string
+  port: number
+  limits?: Partial<Limits>
+}
+
+export class KeyRequiredError extends Error {}
+
+const LOOPBACK = new BlockList()
+LOOPBACK.addSubnet('127.0.0.0', 8)
+LOOPBACK.addAddress('::1', 'ipv6')
+
+export async function serve(options: ServeOptions): Promise<{ url: string; close(): Promise<void> }> {
+  const { host, port, key } = options
+  const { address, family } = await lookup(host)
+  if (!key && !LOOPBACK.check(address, family === 6 ? 'ipv6' : 'ipv4')) {
+    throw new KeyRequiredError(`${host} is beyond loopback, so it needs --sign-key or A2A_SIGN_KEY`)
+  }
+  const limits = { ...LIMITS, ...options.limits }
+  const receiver = new Receiver(options, limits)
+  const server = boundedServer(limits, toHttp(rejected(UNKNOWN, 'overloaded: too many connections'), key))
+  await once(server.listen(port, address), 'listening')
+  const bound = server.address() as AddressInfo
+  const url = new URL(`http://${family === 6 ? `[${address}]` : address}:${bound.port}`).origin
+
+  function handle(request: IncomingMessage, response: ServerResponse, awaitsContinue = false): void {
+    const refusal = checkHead(request, url)
+    if (isClosing(request.socket)) request.resume()
+    else if (refusal) hangUp(response, toHttp(refusal, key))
+    else answerBody(request, response, awaitsContinue)
+  }
+
+  function answerBody(request: IncomingMessage, response: ServerResponse, awaitsContinue: boolean): void {
+    if (awaitsContinue) response.writeContinue()
+    const chunks: Buffer[] = []
+    request.on('data', (chunk: Buffer) => chunks.push(chunk))
+    request.on('end', () => {
+      if (request.socket.writableEnded) return
+      const { status, headers, body } = toHttp(receiver.answer(Buffer.concat(chunks)), key)
+      response.writeHead(status, headers).end(body)
+    })
+  }
+
+  server.on('request', handle)
+  server.on('checkExpectation', handle)
+  server.on('checkContinue', (request, response) => handle(request, response, true))
+  server.on('connect', (request, socket) => {
+    socket.on('error', () => socket.destroy()).resume()
+    hangUpSocket(socket, toHttp(checkHead(request, url) ?? 405, key))
+  })
+  server.on('clientError', (error, socket) => {
+    // Whole requests that came in the same read are answered first.
+    setImmediate(() => hangUpSocket(socket, toHttp(answerToBroken(error), key)))
+  })
+  server.on('error', (error) => options.onError?.(error))
+
+  async function close(): Promise<void> {
+    server.close()
+    server.closeAllConnections()
+    await once(server, 'close')
+  }
+  return { url, close }
+}
+
+function boundedServer(limits: Limits, overloaded: HttpReply): Server {
+  const server = createServer({
+    maxHeaderSize: limits.headBytes,
+    headersTimeout: limits.readTimeoutMs,
+    requestTimeout: limits.readTimeoutMs,
+    connectionsCheckingInterval: Math.ceil(limits.readTimeoutMs / 40),
+    requireHostHeader: false,
+  })
+  // Node ignores the headers past this count, and Origin could be one of them.
+  server.maxHeadersCount = 0
+  // For a peer that never reads its reply.
+  server.timeout = 3 * limits.readTimeoutMs
+  // Leaves room for connections that are being closed.
+  server.maxConnections = 2 * limits.connections
+
+  // The oldest connection gives way, so that silent ones cannot lock a newcomer out (STRICT-HTTP-6).
+  const open = new Set<Socket>()
+  server.on('connection', (socket) => {
+    open.add(socket.once('close', () => open.delete(socket)))
+    const [oldest] = open
+    if (!oldest || open.size <= limits.connections) return
+    open.delete(oldest)
+    hangUpSocket(oldest, overloaded)
+  })
+  return server
+}

@@ -1,0 +1,19 @@
+/** Python's whitespace, as the inside of a character class. */
+export const WHITESPACE = String.raw`\t-\r\x1c- \x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000`
+
+const NOT_WHITESPACE = new RegExp(`[^${WHITESPACE}]`)
+
+export const isUsable = (value: unknown): value is string =>
+  typeof value === 'string' && NOT_WHITESPACE.test(value)
+
+/** Shortens text to at most `length` UTF-16 units, leaving no half of a surrogate pair. */
+export const cut = (text: string, length: number): string =>
+  text.length <= length ? text : `${text.slice(0, length - 3).toWellFormed()}...`
+
+/** Spells out whatever a terminal might act on. The escapes are JSON's, so compact JSON keeps its value. */
+export const printable = (text: string): string =>
+  text.replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, (char) => {
+    return `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`
+  })
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))

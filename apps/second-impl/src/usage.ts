@@ -1,0 +1,43 @@
+import { type ParseArgsConfig, parseArgs } from 'node:util'
+import { messageOf, printable } from './text.ts'
+
+export const HELP = `A client and an in-memory receiver for the AI-Oriented A2A protocol.
+
+Usage:
+  a2a-second serve [options]       Receive messages until SIGINT or SIGTERM
+  a2a-second send FILE --to URL    Send one message of any kind (- reads stdin) and print the reply
+
+Options of serve:
+  --port N                Default 8002; 0 picks a free port
+  --host H                Default 127.0.0.1; beyond loopback it needs a key
+  --replay-window S       Refuse a repeated nonce, and a timestamp more than S seconds off
+  --core-constraint T     A constraint that no negotiation may target; can be repeated
+
+Options of send:
+  --to URL                The peer's base URL, such as http://127.0.0.1:8002
+  --json                  Has no effect: the reply is always JSON
+
+Options of both:
+  --sign-key K            The shared key. A2A_SIGN_KEY also sets it, and keeps it out of process lists
+  -h, --help              Show this help
+
+Exit status: 0 for absorbed, isolated or an ack; 1 for rejected or a failure; 2 for wrong usage.`
+
+export class UsageError extends Error {}
+
+export function readArguments<Config extends ParseArgsConfig>(
+  config: Config,
+): ReturnType<typeof parseArgs<Config>> {
+  try {
+    return parseArgs(config)
+  } catch (error) {
+    throw new UsageError(messageOf(error).replaceAll('\n', ' '))
+  }
+}
+
+/** The empty string counts as no key. */
+export const keyFrom = (option: string | undefined): string | undefined =>
+  (option ?? process.env.A2A_SIGN_KEY) || undefined
+
+export const complain = (problem: unknown): void =>
+  console.error(`a2a-second: ${printable(messageOf(problem))}`)
