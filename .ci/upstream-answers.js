@@ -25,7 +25,7 @@ const owed = [
   ],
   [/trajectory-replay|timeout-005/, 'rejected ID unsupported method: trajectory_replay'],
   [/timeout-004/, 'isolated ID isolated: it is a counter-example'],
-  [/packet/, 'isolated ID isolated: this peer has no evaluator'],
+  [/packet/, 'isolated ID isolated: this peer had no evaluator'],
 ]
 
 const files = readdirSync(folder, { recursive: true }).filter((file) => /(?<!\.schema)\.json$/.test(file))

@@ -1,5 +1,5 @@
 import { dirname, resolve } from 'node:path'
-import { A2AError, errorMessage, formatJson, type JsonObject, packetTypes } from '@a2a/core'
+import { A2AError, ExactNumber, errorMessage, type JsonObject, mapLeaves, packetTypes } from '@a2a/core'
 import { defaultTrialRules, resolveTrialRules } from '@a2a/gate'
 import { defaultLimits, optionalMethods } from '@a2a/peer'
 import { z } from 'zod'
@@ -52,7 +52,9 @@ export type Config = z.infer<typeof schema>
 /** @throws A2AError `invalid_config`, naming the file and the key. */
 export function checkConfig(json: JsonObject, path: string): Config {
   // Settings want plain numbers, even where the file says 600.0.
-  const { data, error } = schema.safeParse(JSON.parse(formatJson(json)))
+  const { data, error } = schema.safeParse(
+    mapLeaves(json, (leaf) => (leaf instanceof ExactNumber ? Number(leaf) : leaf)),
+  )
   if (error) {
     const faults = error.issues.map((issue) =>
       [issue.path.join('.'), issue.message].filter(Boolean).join(': '),

@@ -69,5 +69,6 @@ function describeEvent({ at, kind, actor, detail }: StoredEvent): string {
   const details = Object.values(detail).map((value) =>
     typeof value === 'string' ? value : formatJson(value),
   )
-  return `  ${at}  ${kind} by ${actor}${details.length > 0 ? `: ${details.join('; ')}` : ''}`
+  const said = details.join('; ').replace(`${kind}: `, '')
+  return `  ${at}  ${kind} by ${actor}${said && `: ${said}`}`
 }

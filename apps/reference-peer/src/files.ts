@@ -1,4 +1,5 @@
-import { readFile } from 'node:fs/promises'
+import { mkdir, readFile, writeFile } from 'node:fs/promises'
+import { dirname } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { A2AError, decodeText, errorMessage, isJsonObject, type JsonObject, parseJson } from '@a2a/core'
 
@@ -8,12 +9,15 @@ const plainCauses: Record<string, string> = {
   EACCES: 'permission was denied',
 }
 
+const plainCause = (error: unknown): string =>
+  plainCauses[(error as NodeJS.ErrnoException).code ?? ''] ?? errorMessage(error)
+
 /** Runs `read`, and turns whatever it throws into one line that names the file. */
 async function reading<T>(path: string, read: () => Promise<T>): Promise<T> {
   try {
     return await read()
   } catch (cause) {
-    const why = plainCauses[(cause as NodeJS.ErrnoException).code ?? ''] ?? errorMessage(cause)
+    const why = plainCause(cause)
     throw new A2AError('unreadable_file', `cannot read ${path === '-' ? 'standard input' : path}: ${why}`, {
       cause,
     })
@@ -23,6 +27,15 @@ async function reading<T>(path: string, read: () => Promise<T>): Promise<T> {
 /** `-` is standard input. */
 export function readText(path: string): Promise<string> {
   return reading(path, async () => decodeText(await (path === '-' ? buffer(process.stdin) : readFile(path))))
+}
+
+export async function writeText(path: string, text: string): Promise<void> {
+  try {
+    await mkdir(dirname(path), { recursive: true })
+    await writeFile(path, text)
+  } catch (cause) {
+    throw new A2AError('unwritable_file', `cannot write ${path}: ${plainCause(cause)}`, { cause })
+  }
 }
 
 export async function readJsonObject(path: string): Promise<JsonObject> {

@@ -12,6 +12,7 @@ export class Invocation {
   /** `undefined` for a throwaway home. */
   readonly home: string | undefined
   readonly isJson: boolean
+  readonly #configHome: string | undefined
   readonly #resources: { close(): Promise<void> }[] = []
   #config: Promise<Config> | undefined
 
@@ -19,11 +20,13 @@ export class Invocation {
     this.home = ephemeral
       ? undefined
       : resolve(home || process.env.A2A_HOME || envPaths('a2a', { suffix: '' }).data)
+    // A throwaway store still takes the settings of a home that is named, and its key above all.
+    this.#configHome = this.home ?? home
     this.isJson = json
   }
 
   config(): Promise<Config> {
-    this.#config ??= loadConfig(this.home)
+    this.#config ??= loadConfig(this.#configHome)
     return this.#config
   }
 
@@ -36,8 +39,10 @@ export class Invocation {
       trials: { command, ...trials } = {},
     } = await this.config()
     const evaluator = trialCommand === undefined ? undefined : this.#own(commandEvaluator(trialCommand))
-    const configured = { home: this.home, coreConstraints, optionalMethods, limits, trials, evaluator }
-    return this.#own(await createPeer({ ...configured, ...overrides }))
+    const configured = { home: this.home, coreConstraints, optionalMethods, limits, evaluator }
+    return this.#own(
+      await createPeer({ ...configured, ...overrides, trials: { ...trials, ...overrides.trials } }),
+    )
   }
 
   /** Prints `value` under `--json`, and else the lines that describe it. */

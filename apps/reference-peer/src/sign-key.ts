@@ -2,6 +2,7 @@ import { A2AError } from '@a2a/core'
 import { type Command, Option } from 'commander'
 import type { Config } from './config.ts'
 import { readText } from './files.ts'
+import { tell } from './output.ts'
 
 export type SignKeyFlags = { signKey?: string; signKeyFile?: string }
 
@@ -13,7 +14,9 @@ export function withSignKeyOptions(command: Command): Command {
 
 /** A flag wins over the environment, and that over the config file. */
 export async function resolveSignKey(flags: SignKeyFlags, config: Config): Promise<string | undefined> {
-  if (flags.signKey !== undefined) return flags.signKey
+  if (flags.signKey) return flags.signKey
+  // Most likely an unset shell variable, which must not switch off a key that is configured.
+  if (flags.signKey === '') tell('a2a: --sign-key is empty, so it is ignored')
   if (flags.signKeyFile !== undefined) return readKey(flags.signKeyFile)
   return process.env.A2A_SIGN_KEY || (config.signKeyFile && readKey(config.signKeyFile))
 }

@@ -28,6 +28,7 @@ export type LessonFilter = {
   status?: LessonStatus
   sender?: string
   target?: string
+  contentDigest?: string
   /** Continues a listing after the lesson with this `delta_id`. */
   after?: string
   /** Default `newest`. */
@@ -51,7 +52,7 @@ export type LessonReader = {
 /** Each of these appends its own event, so no caller can change a lesson without a record. */
 export type LessonWriter = LessonReader & {
   add(lesson: NewLesson, standing: Standing, cause: Cause): Promise<Lesson>
-  /** `bar` keeps the content out from now on. Becoming active lifts a bar. */
+  /** `bar` keeps the content out from now on. Becoming active lifts any bar, and becoming isolated its own. */
   update(deltaId: string, standing: Standing, cause: Cause & { bar?: boolean }): Promise<Lesson>
 }
 
@@ -67,12 +68,13 @@ export function lessonReader(sql: Sql): LessonReader {
 
     withPacketId: (id, limit) => select('WHERE packet_id = ? ORDER BY seq DESC LIMIT ?', id, limit),
 
-    list({ status, sender, target, after, first = 'newest' }, limit) {
+    list({ status, sender, target, contentDigest, after, first = 'newest' }, limit) {
       const [beyond, order] = first === 'newest' ? ['<', 'DESC'] : ['>', 'ASC']
       const { clause, values } = where(
         ['status = ?', status],
         ['sender = ?', sender],
         ['target = ?', target],
+        ['content_digest = ?', contentDigest],
         [`seq ${beyond} (SELECT seq FROM lessons WHERE delta_id = ?)`, after],
       )
       return select(`${clause} ORDER BY seq ${order} LIMIT ?`, ...values, limit)
@@ -154,6 +156,9 @@ export function lessonWriter(sql: Sql, events: EventWriter): LessonWriter {
 
       if (standing.status === 'active') {
         await sql.run('DELETE FROM barred_content WHERE content_digest = ?', before.content_digest)
+      } else if (standing.status === 'isolated') {
+        const lift = 'DELETE FROM barred_content WHERE content_digest = ? AND delta_id = ?'
+        await sql.run(lift, before.content_digest, deltaId)
       } else if (cause.bar) {
         const insert =
           'INSERT INTO barred_content (content_digest, delta_id) VALUES (?, ?) ON CONFLICT DO NOTHING'

@@ -37,7 +37,7 @@ export type TrialWriter = TrialReader & {
   queue(
     trial: { deltaId: string; sender: string; seed: number; scheduledAtMs: number },
     cause: Cause,
-  ): Promise<void>
+  ): Promise<number>
   claim(id: number, leaseMs: number, cause: Cause): Promise<Trial | undefined>
   renew(claim: Claim, untilMs: number): Promise<boolean>
   /** Hands the trial back for any worker to start again. */
@@ -95,9 +95,9 @@ export function trialWriter(sql: Sql, events: EventWriter): TrialWriter {
     ...trialReader(sql),
 
     async queue({ deltaId, sender, seed, scheduledAtMs }, cause) {
-      await sql.run(
+      const row = await sql.get<{ id: number }>(
         `INSERT INTO trials (delta_id, sender, state, seed, scheduled_at, claimable_at)
-         VALUES (?, ?, 'queued', ?, ?, ?)`,
+         VALUES (?, ?, 'queued', ?, ?, ?) RETURNING id`,
         deltaId,
         sender,
         seed,
@@ -105,6 +105,7 @@ export function trialWriter(sql: Sql, events: EventWriter): TrialWriter {
         scheduledAtMs,
       )
       await events.append({ ...cause, kind: 'trial_queued', deltaId })
+      return Number(row?.id)
     },
 
     async claim(id, leaseMs, cause) {

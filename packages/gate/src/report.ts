@@ -84,7 +84,8 @@ function conclude(
   }
 
   const evidence = `evidence of a gain ${roundDown(figuresOf(own.pairs).eValue)}, threshold ${roundDown(threshold)}`
-  const finding = `${findings[own.verdict]}: ${scoresOf(own.pairs)} (${evidence})`
+  // Harm is proven by another bet, so the evidence of a gain would only mislead there.
+  const finding = `${findings[own.verdict]}: ${scoresOf(own.pairs)}${own.verdict === 'harm' ? '' : ` (${evidence})`}`
   const guard = guards.at(-1)
   if (!guard) return { verdict: own.verdict, summary: finding }
   if (guard.verdict === 'pass')

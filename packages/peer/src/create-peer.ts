@@ -1,6 +1,7 @@
 import { A2AError, type JsonObject } from '@a2a/core'
-import { createClient, isLoopbackHost, listen } from '@a2a/transport-http'
+import { createClient, type Listener } from '@a2a/transport-http'
 import { openHomeStore } from './home.ts'
+import { InFlight } from './in-flight.ts'
 import { learn } from './lessons/learn.ts'
 import { eachLesson, showLesson } from './lessons/lookup.ts'
 import { recall } from './lessons/recall.ts'
@@ -10,7 +11,8 @@ import type { Parts } from './parts.ts'
 import type { Peer } from './peer.ts'
 import { createReceiver } from './receive/receiver.ts'
 import { type SendOptions, sendLesson, sendMessage } from './send.ts'
-import { requestTrial } from './trials/schedule.ts'
+import { serve } from './serve.ts'
+import { queueForOthers } from './trials/schedule.ts'
 import { TrialWorker } from './trials/worker.ts'
 
 const silent: Logger = { debug() {}, info() {}, warn() {}, error() {} }
@@ -22,39 +24,36 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
   const parts: Parts = { store, settings, log: options.logger ?? silent, now: options.now ?? Date.now }
   const worker = settings.evaluator && new TrialWorker(parts, settings.evaluator)
   const receiver = createReceiver(parts, worker)
-  const servers: { close(): Promise<void> }[] = []
+  const servers: Promise<Listener | undefined>[] = []
+  const inFlight = new InFlight()
   let closing: Promise<void> | undefined
 
   async function close(): Promise<void> {
     // Stopping the worker is what lets the replies that wait for a trial go out.
-    await Promise.all([worker?.stop(), client.close(), ...servers.map((server) => server.close())])
+    await Promise.all([
+      worker?.stop(),
+      client.close(),
+      ...servers.map(async (server) => (await server)?.close()),
+    ])
+    await inFlight.settled()
     if (options.store === undefined) await store.close()
   }
 
   return {
-    ...receiver,
+    receive: (incoming) => inFlight.track(receiver.receive(incoming)),
+    refuse: receiver.refuse,
     learn: (lesson) => learn(parts, lesson),
     recall: (filter) => recall(store, filter),
-    send: (lesson, target) => sendLesson(parts, client, lesson, target),
+    send: (lesson, target) => inFlight.track(sendLesson(parts, client, lesson, target)),
     sendMessage: ((message: JsonObject, target: SendOptions) =>
       sendMessage(parts, client, message, target)) as Peer['sendMessage'],
 
-    async listen({ allowAnonymous, ...address } = {}) {
-      if (
-        address.host !== undefined &&
-        !isLoopbackHost(address.host) &&
-        !settings.signKey &&
-        !allowAnonymous
-      ) {
-        const message = `${address.host} can be reached from other machines: set a signing key, or allow anonymous senders`
-        throw new A2AError('unprotected_address', message)
-      }
-      const server = await listen(receiver, {
-        ...address,
-        onError: (err) => parts.log.error({ err }, 'request failed'),
-      })
-      servers.push(server)
-      return { url: server.url, port: server.port }
+    async listen(address) {
+      if (closing) throw new A2AError('peer_closed', 'the peer is closed')
+      const starting = serve(parts, receiver, address)
+      servers.push(starting.catch(() => undefined))
+      const { url, port } = await starting
+      return { url, port }
     },
 
     async list(filter) {
@@ -68,10 +67,7 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
     approve: (id, review) => approve(parts, id, review),
     reject: (id, review) => reject(parts, id, review),
     rollback: (id, review) => rollback(parts, id, review),
-    async trial(id) {
-      const queued = await requestTrial(parts, id)
-      return (await worker?.decisionOn(queued, Number.POSITIVE_INFINITY)) ?? queued
-    },
+    trial: (id) => inFlight.track(worker?.tryNow(id) ?? queueForOthers(parts, id)),
 
     close() {
       closing ??= close()

@@ -6,6 +6,8 @@ export type Limits = {
   isolatedLessonsPerSender: number
   /** Over all of a sender's lessons, whatever their status. */
   storedBytesPerSender: number
+  /** Events for messages that store no lesson, such as refusals and resends. Past it they are only counted. */
+  eventsPerSenderPerHour: number
   openNegotiationsPerSender: number
   negotiationRounds: number
   /** For all senders together. A full table refuses new messages. */
@@ -17,6 +19,7 @@ export const defaultLimits: Limits = {
   trialsPerSenderPerHour: 60,
   isolatedLessonsPerSender: 20_000,
   storedBytesPerSender: 2 ** 30,
+  eventsPerSenderPerHour: 1000,
   openNegotiationsPerSender: 10_000,
   negotiationRounds: 3,
   liveNonces: 5_000_000,
@@ -28,6 +31,7 @@ export const unmeteredLimits: Partial<Limits> = {
   trialsPerSenderPerHour: Number.POSITIVE_INFINITY,
   isolatedLessonsPerSender: Number.POSITIVE_INFINITY,
   storedBytesPerSender: Number.POSITIVE_INFINITY,
+  eventsPerSenderPerHour: Number.POSITIVE_INFINITY,
   openNegotiationsPerSender: Number.POSITIVE_INFINITY,
 }
 

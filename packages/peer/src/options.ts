@@ -17,6 +17,8 @@ export type TrialOptions = {
   concurrency: number
   /** How long a reply waits for its trial. Default 20,000. */
   replyWaitMs: number
+  /** With false, this peer runs only what its `trial()` asks for, and leaves the queue to others. Default true. */
+  runsQueue: boolean
   rules: Partial<TrialRules>
 }
 
@@ -54,11 +56,13 @@ export type Settings = Pick<PeerOptions, 'signKey' | 'replayWindowSeconds' | 'ev
 
 /** @throws A2AError `invalid_option`, so that a typo never passes for a default. */
 export function resolveSettings(options: PeerOptions): Settings {
+  demandKnownKeys('', options, optionNames)
   const { replayWindowSeconds, evaluator } = options
   const trials = withDefaults('trials', options.trials, {
     guardTopics: [],
     concurrency: 2,
     replyWaitMs: 20_000,
+    runsQueue: true,
     rules: {},
   })
   const limits = {
@@ -99,6 +103,22 @@ export function resolveSettings(options: PeerOptions): Settings {
   }
 }
 
+const optionNames: Record<keyof PeerOptions, true> = {
+  home: true,
+  store: true,
+  signKey: true,
+  replayWindowSeconds: true,
+  coreConstraints: true,
+  optionalMethods: true,
+  evaluator: true,
+  trials: true,
+  limits: true,
+  unmetered: true,
+  client: true,
+  logger: true,
+  now: true,
+}
+
 const maxReplayWindowSeconds = 10 * 366 * 86_400
 
 const isCount = (value: number): boolean =>
@@ -110,9 +130,17 @@ function withDefaults<T extends object>(
   defaults: NoInfer<T>,
 ): T {
   const entries = Object.entries(given ?? {}).filter(([, value]) => value !== undefined)
-  for (const [name] of entries)
-    demand(name in defaults, `${group}.${name}`, `one of ${Object.keys(defaults).join(', ')}`)
+  demandKnownKeys(`${group}.`, given ?? {}, defaults)
   return { ...defaults, ...Object.fromEntries(entries) }
+}
+
+function demandKnownKeys(prefix: string, given: object, known: object): void {
+  const unknown = Object.keys(given).find((name) => !Object.hasOwn(known, name))
+  if (unknown === undefined) return
+  throw new A2AError(
+    'invalid_option',
+    `${prefix}${unknown} is no option; use one of ${Object.keys(known).join(', ')}`,
+  )
 }
 
 export function demand(condition: boolean, name: string, expected: string): void {

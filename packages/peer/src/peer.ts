@@ -1,20 +1,11 @@
 import type { Lesson } from '@a2a/absorption-store'
 import type { AbsorptionResult, Ack, ExperiencePacket, JsonObject, Receiver } from '@a2a/core'
-import type { ServerLimits } from '@a2a/transport-http'
 import type { LearnInput } from './lessons/learn.ts'
 import type { LessonDetail, ListOptions } from './lessons/lookup.ts'
 import type { RecallOptions, Recollection } from './lessons/recall.ts'
 import type { ReviewOptions } from './lessons/review.ts'
 import type { SendOptions } from './send.ts'
-
-export type ListenOptions = {
-  /** Default 8002; 0 picks a free one. */
-  port?: number
-  /** Default 127.0.0.1. Any address beyond loopback needs a `signKey`, or `allowAnonymous`. */
-  host?: string
-  allowAnonymous?: boolean
-  limits?: Partial<ServerLimits>
-}
+import type { ListenOptions } from './serve.ts'
 
 /**
  * The operations that every front end calls. An `id` is a packet's id or a `delta_id`.
@@ -45,7 +36,10 @@ export type Peer = Receiver & {
   reject(id: string, options?: ReviewOptions): Promise<Lesson>
   /** Takes one active lesson out of use, and keeps its content out from now on. */
   rollback(id: string, options?: ReviewOptions): Promise<Lesson>
-  /** Tries an isolated lesson and waits for the decision. A peer with no evaluator only queues it, for one that has. */
+  /**
+   * Tries a lesson that is isolated or failed a trial, and waits for the decision.
+   * A peer with no evaluator only queues it, for one that has.
+   */
   trial(id: string): Promise<Lesson>
 
   /** Answers the requests in flight, hands back running trials and closes the store. */

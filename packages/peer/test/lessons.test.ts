@@ -105,9 +105,9 @@ describe('rollback', () => {
 
     expect(await peer.deliver(packet('a', good))).toMatchObject(rejected('rolled_back'))
     expect(await peer.deliver(packet('b', good, { type: 'other' }))).toMatchObject(rejected('rolled_back'))
-    expect(await peer.deliver(packet('c', { ...good, tip: ' CACHE\u200b  the\nbuild' }))).toMatchObject(
-      rejected('rolled_back'),
-    )
+    expect(
+      await peer.deliver(packet('c', { gain: 0.5, Tip: ' CACHE\u200b  the\nbuild.', tags: [] })),
+    ).toMatchObject(rejected('rolled_back'))
     expect(await recalledIds(peer)).toEqual([])
 
     await peer.approve('a')
@@ -166,4 +166,9 @@ describe('over HTTP', () => {
       code: 'unprotected_address',
     })
   })
+})
+
+test('a misspelt option is refused, not ignored', async () => {
+  await expect(openPeer({ signkey: 'key' })).rejects.toThrow(/^signkey is no option/)
+  await expect(openPeer({ limits: { nonces: 1 } })).rejects.toThrow(/^limits.nonces is no option/)
 })

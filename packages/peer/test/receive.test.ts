@@ -233,6 +233,17 @@ describe('limits', () => {
 })
 
 describe('the store', () => {
+  test('gets a bounded number of events for messages that store nothing', async () => {
+    const store = await openStore()
+    const peer = await openPeer({ store, limits: { eventsPerSenderPerHour: 2 } })
+    for (let count = 0; count < 5; count++) await peer.deliver({})
+    expect((await store.events.list()).map(({ kind }) => kind)).toEqual([
+      'refused',
+      'refused',
+      'events_suspended',
+    ])
+  })
+
   test('gets one event for each message that changed it, and none for a stranger', async () => {
     const store = await openStore()
     const peer = await openPeer({ ...secure, store })

@@ -189,9 +189,49 @@ test('trials past the ration wait for their turn', async () => {
     limits: { trialsPerSenderPerHour: 2 },
   })
   for (const id of ['a', 'b']) expect((await peer.deliver(packet(id))).status).toBe('rejected')
-  expect((await peer.deliver(good('c'))).reason).toMatch(/^isolated: your ration of trials is spent/)
+  expect((await peer.deliver(good('c'))).reason).toMatch(/^isolated: its sender's ration of trials is spent/)
   expect((await peer.show('c')).trials).toMatchObject([{ state: 'queued' }])
 
   clock.advance(3_600_000)
   await waitForStatus(peer, 'c', 'active')
+})
+
+test('content that did harm is not tried again under another topic, but the operator can retry it', async () => {
+  let sign = -1
+  const peer = await openPeer({ evaluator: ({ lessons }) => ({ score: 0.5 + (sign * lessons.length) / 2 }) })
+  await peer.deliver(good('a'))
+  const elsewhere = { ...good('a'), id: 'b', absorption: { method: 'retrieval', target: 'other' } }
+  expect(await peer.deliver(elsewhere)).toMatchObject(rejected('trial_failed: the same content'))
+  expect((await peer.show('b')).trials).toEqual([])
+
+  sign = 1
+  expect((await peer.trial('a')).status).toBe('active')
+})
+
+test('of copies that pass at once, one is used', async () => {
+  const peer = await openPeer({ evaluator: sumOfGains })
+  const results = await Promise.all(['a', 'b'].map((id) => peer.deliver(packet(id, { gain: 0.25 }))))
+  expect(results.map(({ status }) => status).sort()).toEqual(['absorbed', 'isolated'])
+})
+
+test('a peer that leaves the queue alone tries only the lesson that it is asked to', async () => {
+  const home = scratchHome()
+  const queueing = await openPeer({ home })
+  for (const id of ['a', 'b']) await queueing.deliver(good(id)).then(() => queueing.trial(id))
+
+  const peer = await openPeer({ home, evaluator: sumOfGains, trials: { runsQueue: false } })
+  expect((await peer.trial('b')).status).toBe('active')
+  expect((await peer.show('a')).trials).toMatchObject([{ state: 'queued' }])
+})
+
+test('closing waits for a message in flight, and ends a server that is still starting', async () => {
+  const peer = await openPeer({ evaluator: sumOfGains })
+  const [result, { url }] = await Promise.all([
+    peer.deliver(good('a')),
+    peer.listen({ port: 0 }),
+    peer.close(),
+  ])
+  expect(result.status).toBe('isolated')
+  await expect(fetch(url)).rejects.toThrow()
+  await expect(peer.listen({ port: 0 })).rejects.toMatchObject({ code: 'peer_closed' })
 })

@@ -1,8 +1,7 @@
 import { randomInt } from 'node:crypto'
-import { writeFile } from 'node:fs/promises'
 import { formatJson } from '@a2a/core'
 import { type Cli, commandNamed, defineCommand, examples, wholeNumber } from '../define-command.ts'
-import { readJsonObject } from '../files.ts'
+import { readJsonObject, writeText } from '../files.ts'
 import { printJson, printLines, tell } from '../output.ts'
 
 type Flags = { lesson?: string; saveLesson?: string; seed?: number }
@@ -35,7 +34,7 @@ export function addDemo(cli: Cli): void {
       packet: flags.lesson === undefined ? undefined : await readJsonObject(flags.lesson),
       say: call.isJson ? tell : (line) => printLines([line]),
     })
-    if (flags.saveLesson) await writeFile(flags.saveLesson, `${formatJson(report.packet, { indent: 2 })}\n`)
+    if (flags.saveLesson) await writeText(flags.saveLesson, `${formatJson(report.packet, { indent: 2 })}\n`)
     if (call.isJson) printJson(report)
   })
 }

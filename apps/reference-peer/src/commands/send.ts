@@ -40,7 +40,8 @@ export function addSend(cli: Cli): void {
   defineCommand<Flags>(cli, command, async (call, flags, [source = '']) => {
     const peer = await call.peer()
     const options = {
-      to: flags.to,
+      // People paste the endpoint as often as the base URL.
+      to: flags.to.replace(/\/a2a\/message$/, ''),
       protocol: flags.protocol,
       signKey: await resolveSignKey(flags, await call.config()),
     }

@@ -25,6 +25,7 @@ const lessonsAndTrials: Migration = [
   ) STRICT`,
   'CREATE INDEX lessons_by_status ON lessons (status, seq)',
   "CREATE INDEX active_lessons_by_target ON lessons (target, seq) WHERE status = 'active'",
+  "CREATE INDEX active_lessons_by_content ON lessons (content_digest) WHERE status = 'active'",
   `CREATE TABLE lesson_tallies (
     sender TEXT NOT NULL,
     status TEXT NOT NULL,

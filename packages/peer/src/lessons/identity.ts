@@ -1,6 +1,13 @@
 import { randomBytes } from 'node:crypto'
 import type { NewLesson, Origin } from '@a2a/absorption-store'
-import { type ExperiencePacket, foldText, type JsonObject, mapLeaves, withoutDeliveryFields } from '@a2a/core'
+import {
+  type ExperiencePacket,
+  foldText,
+  isJsonObject,
+  type JsonObject,
+  type JsonValue,
+  withoutDeliveryFields,
+} from '@a2a/core'
 import { digestOf } from '@a2a/crypto'
 import { actors } from '../parts.ts'
 
@@ -25,8 +32,7 @@ export function draftLesson(
     sender,
     origin,
     packetDigest,
-    // Folded, so that a change of spacing or letter case does not get rolled-back content past its bar.
-    contentDigest: digestOf(mapLeaves(content, (leaf) => (typeof leaf === 'string' ? fold(leaf) : leaf))),
+    contentDigest: digestOf(gistOf(content)),
     packet: stored,
   }
 }
@@ -38,7 +44,34 @@ function withoutRelayMarks({ ...content }: JsonObject): JsonObject {
   return content
 }
 
-const fold = (text: string): string => foldText(text).replaceAll('\n', ' ').trim()
+/**
+ * What content says. Spacing, letter case, a closing full stop and empty members make no difference,
+ * so none of them gets rolled-back content past its bar.
+ */
+function gistOf(value: JsonValue): string {
+  if (Array.isArray(value)) return enclose(value.map(gistOf))
+  if (isJsonObject(value)) {
+    const members = Object.entries(value).map(([key, member]) => {
+      const gist = gistOf(member)
+      return gist && `${gistOf(key)}:${gist}`
+    })
+    return enclose(members.sort())
+  }
+  if (typeof value !== 'string') return String(value ?? '')
+  const text = fold(value)
+  return text && JSON.stringify(text)
+}
+
+function enclose(parts: string[]): string {
+  const said = parts.filter(Boolean)
+  return said.length === 0 ? '' : `[${said.join()}]`
+}
+
+const fold = (text: string): string =>
+  foldText(text)
+    .replaceAll('\n', ' ')
+    .trim()
+    .replace(/[.!。]$/, '')
 
 /** The time comes first, so that new ids land together in the index. */
 function newDeltaId(nowMs: number): string {

@@ -1,11 +1,17 @@
 import type { Lesson, LessonFilter, Readers, StoredEvent, Trial } from '@a2a/absorption-store'
 import { A2AError, abbreviate } from '@a2a/core'
+import { activeCopies } from './policy.ts'
 
 const maxChoicesListed = 20
 const pageSize = 200
 
 export type ListOptions = LessonFilter & { limit?: number }
-export type LessonDetail = Lesson & { history: StoredEvent[]; trials: Trial[] }
+export type LessonDetail = Lesson & {
+  history: StoredEvent[]
+  trials: Trial[]
+  /** The `delta_id`s of other active lessons that say the same. A rollback leaves them in use. */
+  active_copies: string[]
+}
 
 /**
  * Finds a lesson by its `delta_id` or its packet's id.
@@ -35,6 +41,7 @@ export async function showLesson(store: Readers, id: string): Promise<LessonDeta
     ...lesson,
     history: await store.events.list({ deltaId: lesson.delta_id }),
     trials: await store.trials.ofLesson(lesson.delta_id),
+    active_copies: await activeCopies(store, lesson),
   }
 }
 

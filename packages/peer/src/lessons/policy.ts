@@ -1,4 +1,4 @@
-import type { Readers, Standing } from '@a2a/absorption-store'
+import type { Lesson, Readers, Standing } from '@a2a/absorption-store'
 import {
   abbreviate,
   type ExperiencePacket,
@@ -51,12 +51,20 @@ export async function barredStanding(
 ): Promise<Standing | undefined> {
   const deltaId = await lessons.barredBy(contentDigest)
   if (deltaId === undefined) return undefined
-  const [prefix, how] =
-    (await lessons.get(deltaId))?.status === 'rejected'
-      ? ['declined', 'rejected']
-      : ['rolled_back', 'rolled back']
+  const [prefix] = (await lessons.get(deltaId))?.reason?.split(':') ?? []
   return {
     status: 'rejected',
-    reason: `${prefix}: the same content was ${how} here as ${deltaId}; only the operator's approval brings it back`,
+    reason: `${prefix ?? 'rolled_back'}: the same content was turned away here as ${deltaId}; only the operator's approval brings it back`,
   }
 }
+
+/** Other active lessons that say the same. */
+export async function activeCopies(
+  { lessons }: Readers,
+  { delta_id, content_digest }: Lesson,
+): Promise<string[]> {
+  const same = await lessons.list({ status: 'active', contentDigest: content_digest }, maxCopiesNamed)
+  return same.map((copy) => copy.delta_id).filter((id) => id !== delta_id)
+}
+
+const maxCopiesNamed = 20

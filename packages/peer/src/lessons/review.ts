@@ -20,7 +20,8 @@ export function approve(parts: Parts, id: string, { reason }: ReviewOptions = {}
 }
 
 export function reject(parts: Parts, id: string, { reason }: ReviewOptions = {}): Promise<Lesson> {
-  return decideOn(parts, id, ['isolated'], 'rejected', ({ tx, cause }, lesson) => {
+  return decideOn(parts, id, ['isolated', 'rejected'], 'rejected', ({ tx, cause }, lesson) => {
+    demandUndecided(lesson, 'rejected')
     const standing = { status: 'rejected', reason: explained('declined: by the operator', reason) } as const
     return tx.lessons.update(lesson.delta_id, standing, { ...cause, bar: true })
   })
@@ -57,6 +58,11 @@ export function demandStatus({ id, status }: Lesson, allowed: LessonStatus[], do
   if (allowed.includes(status)) return
   const message = `${abbreviate(id)} is ${status}; only a lesson that is ${allowed.join(' or ')} can be ${done}`
   throw new A2AError('wrong_status', message)
+}
+
+/** A failed trial is no last word, since the evaluator may have been at fault. */
+export function demandUndecided(lesson: Lesson, done: string): void {
+  if (!lesson.reason?.startsWith('trial_failed:')) demandStatus(lesson, ['isolated'], done)
 }
 
 const explained = (what: string, reason: string | undefined): string =>

@@ -5,6 +5,7 @@ import { barredStanding, checkPolicy, whyNeverUsed } from '../lessons/policy.ts'
 import { isolatedBecause } from '../lessons/result.ts'
 import type { Change } from '../parts.ts'
 import { awaitingTrial, nextTrialSlot, queueTrial } from '../trials/schedule.ts'
+import { noteMessage } from './traffic.ts'
 
 export type Admission = { lesson: Lesson; refusal?: undefined } | { lesson?: undefined; refusal: Refusal }
 
@@ -27,7 +28,8 @@ export async function admit(
   const known = await tx.lessons.find({ author: draft.author, id: packet.id, variant: draft.variant })
   if (known) {
     if (known.packet_digest !== draft.packetDigest) return refused(idConflict)
-    await tx.events.append({ ...cause, kind: 'repeated', detail: { delta_id: known.delta_id } })
+    // Not in the lesson's history, which a resend leaves as it was.
+    await noteMessage(delivery, 'repeated', { delta_id: known.delta_id })
     return { lesson: known }
   }
 
@@ -59,7 +61,9 @@ async function standingWithoutTrial(
   const neverUsed = whyNeverUsed(packet)
   if (neverUsed) return isolatedBecause(neverUsed)
   if (settings.evaluator) return undefined
-  return isolatedBecause("this peer has no evaluator to try it with; the operator's approval releases it")
+  return isolatedBecause(
+    "this peer had no evaluator when it came; the operator's approval or a trial releases it",
+  )
 }
 
 async function checkQuota({ tx, settings, cause }: Change): Promise<Refusal | undefined> {

@@ -15,7 +15,7 @@ import {
 import { type Change, change, type Parts } from '../parts.ts'
 import { type Admission, admit } from './admit.ts'
 import { identifySender } from './sender.ts'
-import { checkTraffic, countRound } from './traffic.ts'
+import { checkTraffic, countRound, noteMessage } from './traffic.ts'
 
 export type Outcome = Admission | { ack: 'profile_ack' | 'result_ack' }
 
@@ -65,7 +65,7 @@ async function checkRulesOfKind(delivery: Change, message: JsonObject): Promise<
 }
 
 async function answerOther(
-  { tx, cause }: Change,
+  delivery: Change,
   refusal: Refusal | undefined,
   checked: Exclude<ValidMessage, { kind: 'packet' }> | { kind?: undefined; refusal: Refusal },
 ): Promise<Outcome> {
@@ -78,25 +78,17 @@ async function answerOther(
         refusal: { code: 'negotiation_unsupported', detail: 'this peer has no policy for negotiating' },
       }
     case 'profile':
-      await tx.events.append({ ...cause, kind: 'profile_received' })
+      await noteMessage(delivery, 'profile_received')
       return { ack: 'profile_ack' }
     case 'result': {
       const { packet_ref, status } = checked.message
-      await tx.events.append({
-        ...cause,
-        kind: 'result_received',
-        detail: { packet_ref: abbreviate(packet_ref), status },
-      })
+      await noteMessage(delivery, 'result_received', { packet_ref: abbreviate(packet_ref), status })
       return { ack: 'result_ack' }
     }
   }
 }
 
-function recordRefusal({ tx, cause }: Change, message: JsonObject, refusal: Refusal): Promise<void> {
+function recordRefusal(delivery: Change, message: JsonObject, refusal: Refusal): Promise<void> {
   const packetRef = abbreviate(refusal.packetRef ?? packetRefOf(message))
-  return tx.events.append({
-    ...cause,
-    kind: 'refused',
-    detail: { packet_ref: packetRef, reason: reasonFor(refusal) },
-  })
+  return noteMessage(delivery, 'refused', { packet_ref: packetRef, reason: reasonFor(refusal) })
 }

@@ -60,3 +60,20 @@ export async function countRound(
     negotiationRounds,
   )
 }
+
+/** Records a message that stored no lesson. No quota of bytes covers these, so they have a rate of their own. */
+export async function noteMessage(
+  { tx, settings, cause }: Change,
+  kind: string,
+  detail?: JsonObject,
+): Promise<void> {
+  const limit = settings.limits.eventsPerSenderPerHour
+  const count = await tx.counters.increment(
+    { name: 'events', sender: cause.actor },
+    cause.atMs,
+    60 * minuteMs,
+  )
+  if (count <= limit) await tx.events.append({ ...cause, kind, detail })
+  else if (count === limit + 1)
+    await tx.events.append({ ...cause, kind: 'events_suspended', detail: { limit } })
+}

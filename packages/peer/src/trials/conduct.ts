@@ -2,7 +2,7 @@ import type { Lesson, Standing, Trial } from '@a2a/absorption-store'
 import type { ExperiencePacket } from '@a2a/core'
 import { type Evaluator, runTrial, type TrialReport, tightenedRules } from '@a2a/gate'
 import { findLesson } from '../lessons/lookup.ts'
-import { barredStanding } from '../lessons/policy.ts'
+import { activeCopies, barredStanding } from '../lessons/policy.ts'
 import { recall } from '../lessons/recall.ts'
 import { activeOn, isolatedBecause } from '../lessons/result.ts'
 import { actors, change, type Parts } from '../parts.ts'
@@ -27,8 +27,18 @@ export async function conductTrial(
   const decided = await change(parts, actors.gate, async ({ tx, cause }) => {
     // The claim is lost if another worker took over, or the operator decided first.
     if (!(await tx.trials.finish(trial, { report, isStrike: isStrike(report) }, cause))) return undefined
-    const barred = await barredStanding(tx, lesson.content_digest)
-    return tx.lessons.update(lesson.delta_id, barred ?? standingAfter(report, lesson.delta_id), cause)
+    const standing =
+      (await barredStanding(tx, lesson.content_digest)) ?? standingAfter(report, lesson.delta_id)
+    // Copies planted in advance would outlive a rollback of the first.
+    const [copy] = standing.status === 'active' ? await activeCopies(tx, lesson) : []
+    if (copy)
+      return tx.lessons.update(
+        lesson.delta_id,
+        isolatedBecause(`the same content is in use as ${copy}`),
+        cause,
+      )
+    // Harm bars the content, or its sender could shop for a topic on which it passes.
+    return tx.lessons.update(lesson.delta_id, standing, { ...cause, bar: report?.verdict === 'harm' })
   })
   if (decided) {
     const fields = {

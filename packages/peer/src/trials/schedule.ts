@@ -4,7 +4,7 @@ import { A2AError, checkContent, reasonFor } from '@a2a/core'
 import { findLesson } from '../lessons/lookup.ts'
 import { whyNeverUsed } from '../lessons/policy.ts'
 import { isolatedBecause } from '../lessons/result.ts'
-import { demandStatus } from '../lessons/review.ts'
+import { demandUndecided } from '../lessons/review.ts'
 import { actors, type Change, change, type Parts } from '../parts.ts'
 
 const hourMs = 3_600_000
@@ -19,8 +19,8 @@ export async function nextTrialSlot({ tx, settings, cause }: Change): Promise<nu
 export function awaitingTrial(slotMs: number, nowMs: number): Standing {
   return isolatedBecause(
     slotMs > nowMs
-      ? `your ration of trials is spent, so this one waits until ${new Date(slotMs).toISOString()}`
-      : 'its trial has not ended yet; send the packet again for the result',
+      ? `its sender's ration of trials is spent, so this one waits until ${new Date(slotMs).toISOString()}`
+      : 'its trial has not ended yet',
   )
 }
 
@@ -29,24 +29,30 @@ export function queueTrial(
   { tx, cause }: Change,
   { delta_id, sender }: Lesson,
   scheduledAtMs: number,
-): Promise<void> {
+): Promise<number> {
   return tx.trials.queue({ deltaId: delta_id, sender, seed: randomInt(2 ** 31), scheduledAtMs }, cause)
 }
 
-/** Queues a trial at the operator's wish, outside the ration. One that is running already is left to run. */
-export function requestTrial(parts: Parts, id: string): Promise<Lesson> {
-  return change(parts, actors.local, async (request) => {
-    const { tx, cause } = request
-    const lesson = await findLesson(tx, id)
-    demandStatus(lesson, ['isolated'], 'tried')
-    const flagged = checkContent(lesson.packet)
-    const why =
-      whyNeverUsed(lesson.packet) ?? (flagged && `only approval releases it (${reasonFor(flagged)})`)
-    if (why) throw new A2AError('never_used', `${lesson.delta_id} cannot be tried: ${why}`)
+/** Queues a trial at the operator's wish, outside the ration, and gives its id. One that is running is left to run. */
+export async function requestTrial(request: Change, lesson: Lesson): Promise<number> {
+  const { tx, cause } = request
+  demandUndecided(lesson, 'tried')
+  const flagged = checkContent(lesson.packet)
+  const why = whyNeverUsed(lesson.packet) ?? (flagged && `only approval releases it (${reasonFor(flagged)})`)
+  if (why) throw new A2AError('never_used', `${lesson.delta_id} cannot be tried: ${why}`)
 
-    if ((await tx.trials.ofLesson(lesson.delta_id)).at(-1)?.state === 'running') return lesson
-    await tx.trials.cancel(lesson.delta_id, cause)
-    await queueTrial(request, lesson, cause.atMs)
-    return tx.lessons.update(lesson.delta_id, awaitingTrial(cause.atMs, cause.atMs), cause)
+  const latest = (await tx.trials.ofLesson(lesson.delta_id)).at(-1)
+  if (latest?.state === 'running') return latest.id
+  await tx.trials.cancel(lesson.delta_id, cause)
+  await tx.lessons.update(lesson.delta_id, awaitingTrial(cause.atMs, cause.atMs), cause)
+  return queueTrial(request, lesson, cause.atMs)
+}
+
+/** For a peer with no evaluator: another process on the same store runs the trial. */
+export function queueForOthers(parts: Parts, id: string): Promise<Lesson> {
+  return change(parts, actors.local, async (request) => {
+    const lesson = await findLesson(request.tx, id)
+    await requestTrial(request, lesson)
+    return findLesson(request.tx, lesson.delta_id)
   })
 }

@@ -3,6 +3,7 @@ import type { Evaluator } from '@a2a/gate'
 import { findLesson } from '../lessons/lookup.ts'
 import { actors, change, type Parts } from '../parts.ts'
 import { conductTrial } from './conduct.ts'
+import { requestTrial } from './schedule.ts'
 
 /** How long the trials of a process that was killed wait before another may take them. */
 const leaseMs = 6000
@@ -47,6 +48,19 @@ export class TrialWorker {
     }
   }
 
+  /** Tries one lesson now, ahead of the queue. It is claimed as it is queued, so no other worker's evaluator decides it. */
+  async tryNow(id: string): Promise<Lesson> {
+    const { lesson, trial } = await change(this.#parts, actors.local, async (request) => {
+      const { tx, cause } = request
+      const found = await findLesson(tx, id)
+      const trialId = await requestTrial(request, found)
+      const trial = this.#running.has(trialId) ? undefined : await tx.trials.claim(trialId, leaseMs, cause)
+      return { lesson: await findLesson(tx, found.delta_id), trial }
+    })
+    if (trial) this.#start(trial)
+    return this.decisionOn(lesson, Number.POSITIVE_INFINITY)
+  }
+
   /** Interrupts the running trials and hands them back, for the next start to take up. */
   async stop(): Promise<void> {
     clearInterval(this.#poll)
@@ -69,21 +83,24 @@ export class TrialWorker {
   async #claim(): Promise<void> {
     const { store, settings, now } = this.#parts
     const hasRoom = () => this.#running.size < settings.trials.concurrency && !this.#stopping.signal.aborted
-    if (!hasRoom()) return
+    if (!settings.trials.runsQueue || !hasRoom()) return
 
     for (const { id } of await store.trials.claimable(now(), settings.trials.concurrency)) {
       if (!hasRoom() || this.#running.has(id)) continue
       const trial = await change(this.#parts, actors.gate, ({ tx, cause }) =>
         tx.trials.claim(id, leaseMs, cause),
       )
-      if (trial === undefined) continue
-      const run = this.#run(trial).finally(() => {
-        this.#running.delete(id)
-        this.#notify()
-        this.#wake()
-      })
-      this.#running.set(id, run)
+      if (trial) this.#start(trial)
     }
+  }
+
+  #start(trial: Trial): void {
+    const run = this.#run(trial).finally(() => {
+      this.#running.delete(trial.id)
+      this.#notify()
+      this.#wake()
+    })
+    this.#running.set(trial.id, run)
   }
 
   async #run(trial: Trial): Promise<void> {
