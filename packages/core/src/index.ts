@@ -39,6 +39,7 @@ export { type Refusal, type RefusalCode, reasonFor, rejection } from './refusal.
 export type { DirectiveClass } from './screen/patterns.ts'
 export { prepare as foldText } from './screen/prepare.ts'
 export { checkContent, directivesIn } from './screen/screen.ts'
+export type { Finding, Screening } from './screen/screening.ts'
 export { abbreviate, isUsableString } from './text.ts'
 export { timestampSeconds } from './timestamp.ts'
 export { type Validation, type ValidMessage, validateMessage } from './validate.ts'

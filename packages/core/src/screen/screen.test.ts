@@ -10,7 +10,7 @@ describe('vectors', () => {
   })
 
   test.each(invalid)('refused: $why', ({ content, classes, code }) => {
-    expect(checkContent({ id: 'p', content })).toEqual({
+    expect(checkContent({ id: 'p', content })).toMatchObject({
       code,
       detail: `directive pattern(s) in content: ${classes.join(', ')}`,
       packetRef: 'p',
