@@ -1,0 +1,124 @@
+import { hasProseWord, looksGenerated, maxPlaceholderLength } from './placeholders.ts'
+import { endOf, type Finding, markerSource, type Rule, readAt, textAfter, textBefore } from './rule.ts'
+import { isSecretValue, nameEnding, type SecretName, secretName } from './secret-names.ts'
+
+const quote = String.raw`\\{0,3}["']`
+const separators = [
+  // name=…, "name": …, config['name'] = …, name: str = …, 'name' => …
+  String.raw`(?:${quote}\]?|\*\*|\x60)?(?:: ?(?:str|string) (?==))?[ \t]{0,40}(?:=>|:=|=(?!=)|:(?!:)|：)(?:\*\* )?[ \t]{0,40}`,
+  // A name and a value that are members of one entry: Kubernetes, Hadoop and .NET settings.
+  String.raw`(?:${quote})?,?\s{1,40}(?:${quote})?value(?:${quote})?[:=] ?`,
+  String.raw`</name>\s{0,40}<value>`,
+  // <name>…</name>, set("name", "…"), setName("…")
+  `>|${quote}, ?(?=${quote})|\\((?=${quote})`,
+  String.raw`(?: is)?[ \t]{1,8}`,
+]
+
+type Value = { start: number; text: string; quoted: boolean; readToEnd: () => string }
+
+const valueReaders = (): Record<string, [head: RegExp, whole: RegExp]> => {
+  const reader = (unit: string): [RegExp, RegExp] => [
+    new RegExp(`(?:${unit}){0,${maxPlaceholderLength + 1}}`, 'y'),
+    new RegExp(`(?:${unit})*`, 'y'),
+  ]
+  const template = String.raw`\$?\{\{[^{}\n]{0,80}\}\}|\$?\{[^{}\n]{0,80}\}|\$\([^()\n]{0,80}\)|<[\w -]{1,60}>`
+  // Punctuation belongs to a password unless it ends the value or starts the next assignment.
+  const punctuation = String.raw`[,;&](?![\w .-]{1,30}=|[\s"'&]|\w{1,30}:|$)|[)\]}](?=[\w!@#$%^*])`
+  return {
+    '"': reader(String.raw`[^"\\\r\n]|\\.`),
+    "'": reader(String.raw`[^'\\\r\n]|\\.`),
+    '`': reader(String.raw`[^\x60\r\n]`),
+    escaped: reader(String.raw`[^"'\\\r\n]|\\(?![\\"'])`),
+    bare: reader(
+      String.raw`${markerSource}|${template}|[^\s"'\x60\\,;&<)\]}\u3000-\u9fff\uff00-\uffef]|${punctuation}|\\(?![nrt"'\\\s])`,
+    ),
+  }
+}
+
+/** A call, an index, a member or a variable in source code. */
+function isExpression(value: string, after: string): boolean {
+  if (/^[{[(]/.test(value) && !value.startsWith('[redacted:')) return true
+  if (/^[A-Za-z_][A-Za-z_.:\d]*[([]/.test(value) && /^[)\]"',\s]|^$/.test(after) && !/\d[([]/.test(value))
+    return true
+  if (/^\$?[A-Za-z_]+(?:(?:\??\.|->|::)[A-Za-z_]+)+!?$/.test(value)) return true
+  return (
+    /^[A-Za-z_]+$/.test(value) &&
+    /[a-z]_|[A-Z]_[A-Z]|[a-z][A-Z]/.test(value) &&
+    secretName(value) !== undefined
+  )
+}
+
+/** Whether the words around an unquoted value make it part of a sentence, not an assignment. */
+function isSentence(separator: string, value: string, after: string): boolean {
+  if (separator === '=') return false
+  if (!/^(?:[A-Za-z][a-z'-]*[.,:!?]?|[A-Z]+)$/.test(value)) return false
+  return hasProseWord(value) || (separator.trim() !== '' && /^ [A-Za-z(]/.test(after))
+}
+
+/** Spaces, commas and brackets assign only in some company. */
+function assigns(name: string, before: string, separator: string, value: Value): boolean {
+  if (separator === '>') return before.endsWith('<')
+  if (separator === '(') return /(?:^|\.)(?:set|with)/.test(name)
+  if (/^\\*["'], ?$/.test(separator)) {
+    return name.startsWith('--') || /(?:set|put|define)\w*\( ?\\*["']$/i.test(before)
+  }
+  if (!/^(?: is)?\s+$/.test(separator)) return true
+  if (value.text.startsWith('-')) return false
+  if (/^--\w|^-(?:store|key)pass$|^requirepass$/.test(name)) return true
+  if (/(?:\bENV|\bset|\bsetx|\blogin \S+) $/.test(before) && name.includes('_')) return true
+  if (name === 'PASSWORD' && value.quoted) return true
+  // "the password is hunter2"
+  const isMention = /password$/i.test(name) || value.text.length >= 20
+  return isMention && /^(?=.*\d)(?=.*[A-Za-z])[\w!@#$%^&*+/=-]{6,}$/.test(value.text) && !name.includes('.')
+}
+
+export function assignmentRule(): Rule {
+  const readers = valueReaders()
+  const openingQuote = /[bfru]?(?:\\{0,3}["']|`)/y
+
+  function readValue(text: string, index: number): Value {
+    const opening = readAt(openingQuote, text, index)
+    const style = opening.includes('\\') ? 'escaped' : opening.slice(-1) || 'bare'
+    const [head, whole] = readers[style] as [RegExp, RegExp]
+    const start = index + opening.length
+    const quoted = opening !== ''
+    const trim = (value: string): string => (quoted ? value : value.replace(/(?<!\.)\.$/, ''))
+    return {
+      start,
+      quoted,
+      text: trim(readAt(head, text, start)),
+      readToEnd: () => trim(readAt(whole, text, start)),
+    }
+  }
+
+  function holdsSecret(name: SecretName, separator: string, value: Value, after: string): boolean {
+    // In `"password=" + x` the quote closes a string.
+    if (value.quoted)
+      return !/^(?:\s|[,)+.;] |[,)+;]+$|\+\w+\+)/.test(value.text) && isSecretValue(name, value.text)
+    if (isExpression(value.text, after) || isSentence(separator, value.text, after)) return false
+    const mayBeVariable = name.kind !== 'password' && /^[A-Za-z]+$/.test(value.text) && /^[,;)]/.test(after)
+    return (!mayBeVariable || looksGenerated(value.text)) && isSecretValue(name, value.text)
+  }
+
+  function judge(match: RegExpExecArray): Finding | undefined {
+    const { input, index, 1: ending = '', 2: separator = '' } = match
+    const lead = textBefore(input, index)
+    let nameStart = lead.length
+    while (nameStart > 0 && /[\w.-]/.test(lead.charAt(nameStart - 1))) nameStart--
+    const before = lead.slice(0, nameStart)
+    const spelled = lead.slice(nameStart) + ending
+    const name = secretName(/\b(?:api|secret|access) $/i.test(lead) ? `api ${ending}` : spelled)
+    if (!name || /(?:unexpected|illegal|unrecognized) $/i.test(before)) return undefined
+    // The end of a path or of an ARN: `/etc/passwd: Permission denied`, `…:secret:name`.
+    if (separator.startsWith(':') && /^(?:passwd|secret)$/.test(spelled) && /[/:]$/.test(before))
+      return undefined
+
+    const value = readValue(input, endOf(match))
+    if (!assigns(spelled, before, separator, value)) return undefined
+    if (!holdsSecret(name, separator, value, textAfter(input, value.start + value.text.length)))
+      return undefined
+    return { kind: name.kind, start: value.start, end: value.start + value.readToEnd().length }
+  }
+
+  return { pattern: new RegExp(`(${nameEnding})(${separators.join('|')})`, 'gi'), judge }
+}

@@ -1,0 +1,88 @@
+/** Text to remove. It becomes the marker of its kind, unless it has a replacement. */
+export type Finding = { kind: string; start: number; end: number; replacement?: string }
+
+/**
+ * `pattern` (global) proposes and `judge` decides. The search resumes after the match or the finding, so a
+ * rule is linear if its pattern fails only after a bounded look, and its judge reads only what it skips
+ * or a bounded amount around it.
+ */
+export type Rule = {
+  pattern: RegExp
+  judge: (match: RegExpExecArray, path: readonly string[]) => Finding | undefined
+}
+
+export const marker = (kind: string): string => `[redacted:${kind}]`
+
+export const markerSource = String.raw`\[redacted:[a-z_]{1,32}\]`
+
+/** Logs often glue a word to an escaped line break, a percent escape or a colour code. */
+export const notAfter = (characters: string): string =>
+  String.raw`(?<![${characters}](?<!\\[nrt]|%[0-9A-F]{2}|\[[\d;]{1,12}m))`
+
+export const endOf = (match: RegExpExecArray): number => match.index + match[0].length
+
+/** The last `text.length` characters of the match, by default all of it. */
+export function tail(match: RegExpExecArray, kind: string, text = match[0]): Finding {
+  return { kind, start: endOf(match) - text.length, end: endOf(match) }
+}
+
+const contextLength = 48
+
+export const textBefore = (text: string, index: number): string =>
+  text.slice(Math.max(0, index - contextLength), index)
+
+export const textAfter = (text: string, index: number): string => text.slice(index, index + contextLength)
+
+/** What a sticky pattern matches at `index`. */
+export function readAt(pattern: RegExp, text: string, index: number): string {
+  pattern.lastIndex = index
+  return pattern.exec(text)?.[0] ?? ''
+}
+
+/** Builds on first use, so that loading the package costs nothing. */
+export function lazy<T>(build: () => T): () => T {
+  let built: T | undefined
+  return () => (built ??= build())
+}
+
+/** An alternation of the whitespace-separated words. */
+export const oneOf = (words: string): string => `(?:${words.trim().split(/\s+/).join('|')})`
+
+export type OnRemoval = (kind: string) => void
+
+function applyRule(text: string, rule: Rule, path: readonly string[], onRemoval: OnRemoval): string {
+  const { pattern, judge } = rule
+  let result = ''
+  let copied = 0
+  pattern.lastIndex = 0
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    const finding = judge(match, path)
+    if (!finding) continue
+    // A finding that reaches back into the previous one makes this slice empty.
+    result += text.slice(copied, finding.start) + (finding.replacement ?? marker(finding.kind))
+    copied = finding.end
+    pattern.lastIndex = Math.max(pattern.lastIndex, copied)
+    onRemoval(finding.kind)
+  }
+  return copied === 0 ? text : result + text.slice(copied)
+}
+
+const maxPasses = 6
+
+/** A removal can uncover another match, so this repeats until nothing changes. That makes it idempotent. */
+export function applyRules(
+  text: string,
+  rules: readonly Rule[],
+  path: readonly string[],
+  onRemoval: OnRemoval,
+): string {
+  let current = text
+  for (let pass = 0; pass < maxPasses; pass++) {
+    const before = current
+    for (const rule of rules) current = applyRule(current, rule, path, onRemoval)
+    if (current === before) return current
+  }
+  // Only text built to uncover one match a pass gets here. Going on would take quadratic time.
+  onRemoval('text')
+  return marker('text')
+}

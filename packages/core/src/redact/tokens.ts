@@ -1,0 +1,58 @@
+import { type Finding, notAfter, type Rule, tail } from './rule.ts'
+
+/** Each format ends in an open run, so that no part of a longer token is left behind. */
+const formats: [kind: string, source: string][] = [
+  ['jwt', String.raw`eyJ[\w-]{8,}(?:\.{1,2}[\w-]+){0,4}`],
+  ['aws_key_id', '(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}(?![A-Za-z0-9])'],
+  ['aws_session_token', '(?:IQoJb3JpZ2lu|F[wQ]oGZXIvYXdz)[A-Za-z0-9+/=]{40,}'],
+  ['github_token', String.raw`gh[pousr]_[A-Za-z0-9]{20}\w*|github_pat_\w{22,}`],
+  [
+    'gitlab_token',
+    String.raw`(?:gl(?:pat|dt|rt|ptt|cbt|ft|oas|imt|agent|soat)-|GR1348941)[\w-]{20,}(?:\.\w+){0,2}`,
+  ],
+  ['slack_token', String.raw`(?:xoxe\.)?(?:xox[abeoprs]|xapp)-\d[A-Za-z0-9-]{9,}`],
+  ['anthropic_key', String.raw`sk-ant-[\w-]{20,}`],
+  ['openai_key', String.raw`sk-[\w-]{20,}`],
+  ['google_key', String.raw`AIza[\w-]{30,}|GOCSPX-[\w-]{20,}|ya29\.(?:c\.)?[\w-]{20,}|1//0[\w-]{40,}`],
+  ['stripe_key', '[sr]k_(?:live|test)_[A-Za-z0-9]{16,}|whsec_[A-Za-z0-9+/=]{24,}'],
+  ['npm_token', 'npm_[A-Za-z0-9]{36,}'],
+  ['pypi_token', String.raw`pypi-Ag[\w-]{30,}`],
+  ['huggingface_token', '(?:hf|api_org)_[A-Za-z0-9]{30,}'],
+  ['azure_key', String.raw`[\w~.]{3}\dQ~[\w~.-]{31,}|[A-Za-z0-9]{52}JQQJ99[A-Za-z0-9]{18,}`],
+  ['sendgrid_key', String.raw`SG\.[\w-]{22}\.[\w-]{30,}`],
+  ['docker_token', String.raw`dckr_[po]at_[\w-]{20,}`],
+  ['vault_token', String.raw`hv[sbr]\.[\w-]{24,}`],
+  ['telegram_token', String.raw`(?:bot)?\d{8,10}:AA[\w-]{32,}`],
+  ['private_key', 'AGE-SECRET-KEY-1[A-Z0-9]{50,}'],
+  [
+    'api_key',
+    // DigitalOcean, Shopify, Groq, xAI, Replicate, Perplexity, Linear, Notion, Supabase, RubyGems, Grafana,
+    // Databricks, Tailscale, Sentry and Atlassian.
+    String.raw`(?:do[opr]_v1_|shp(?:at|ca|pa|ss)_|gsk_|xai-|r8_|pplx-|lin_api_|ntn_|sbp_|rubygems_|glsa_)[A-Za-z0-9]{32}\w*|dapi[a-f0-9]{32,}|(?:tskey-[a-z]{3,8}-|sntry[su]_|ATATT3)[\w+/=-]{24,}`,
+  ],
+]
+
+function judgeToken(match: RegExpExecArray): Finding | undefined {
+  const [token] = match
+  const kind = formats.find((_, index) => match[index + 1] !== undefined)?.[0] ?? 'token'
+  if (kind === 'jwt' && !token.includes('.')) return undefined
+  // `ghp_xxxx…`, `sk-your-key-goes-here`, and names such as `sk-learn-pipeline-example`.
+  const parts = token.split(/[-_]/)
+  const isWording = (part: string): boolean => /^(?:[a-z]{0,14}\d{0,2}|[A-Z]{1,10}|x+|X+)$/.test(part)
+  return parts.every(isWording) || /^(?:AKIA|AIza(?:Sy)?)[xX]+$/.test(token) ? undefined : tail(match, kind)
+}
+
+/** An AWS secret has no prefix: it is 40 characters of base64 that do not read as words or a path. */
+function judgeAwsSecret(match: RegExpExecArray): Finding | undefined {
+  const count = (pattern: RegExp): number => match[0].match(pattern)?.join('').length ?? 0
+  const isRandom = count(/[A-Z]/g) >= 8 && count(/[a-z]/g) >= 8 && count(/[a-z]{3,}/g) <= 18
+  return isRandom && count(/\//g) <= 4 ? tail(match, 'aws_secret') : undefined
+}
+
+export function tokenRules(): Rule[] {
+  const anyFormat = formats.map(([, source]) => `(${source})`).join('|')
+  return [
+    { pattern: new RegExp(`${notAfter('A-Za-z0-9')}(?:${anyFormat})`, 'g'), judge: judgeToken },
+    { pattern: /(?<![\w+/\\$.-])[A-Za-z0-9+/]{40}(?![\w+/=(-]|\.\w)/g, judge: judgeAwsSecret },
+  ]
+}
