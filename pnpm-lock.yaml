@@ -39,6 +39,15 @@ importers:
         specifier: ^4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@7.3.8(@types/node@20.19.43))
 
+  apps/conformance:
+    dependencies:
+      ajv:
+        specifier: ^8.20.0
+        version: 8.20.0
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+
   apps/reference-peer:
     dependencies:
       '@a2a/core':
