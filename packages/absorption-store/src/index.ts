@@ -8,7 +8,10 @@ export {
   type Origin,
   type Standing,
 } from './lesson.ts'
-export type { LessonFilter, LessonKey, NewLesson } from './lessons.ts'
+export type { LessonFilter, LessonKey } from './lesson-reader.ts'
+export type { NewLesson } from './lesson-writer.ts'
+export { lexicalRanker, type Match, type Ranker } from './search/lexical-ranker.ts'
+export type { FeedbackCounts, Outcome, Servings } from './usage.ts'
 export { openSqliteStore } from './sqlite/open.ts'
 export type { Readers, Store, Transaction } from './store.ts'
 export type { Claim, Trial } from './trials.ts'

@@ -33,6 +33,8 @@ export type Lesson = Standing & {
   author: string
   sender: string
   origin: Origin
+  /** It is served only in this project. */
+  project?: string
   created_at: string
   updated_at: string
   /** Equal for two deliveries of the same packet. */
@@ -49,6 +51,7 @@ export type LessonRow = {
   author: string
   sender: string
   origin: Origin
+  project: string | null
   status: LessonStatus
   reason: string | null
   evidence: Evidence | null
@@ -72,6 +75,7 @@ export function toLesson(row: LessonRow): Lesson {
     author: row.author,
     sender: row.sender,
     origin: row.origin,
+    ...(row.project !== null && { project: row.project }),
     created_at: isoTime(row.created_at),
     updated_at: isoTime(row.updated_at),
     packet_digest: row.packet_digest,

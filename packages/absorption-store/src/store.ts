@@ -1,26 +1,33 @@
 import { type CounterTable, counterTable } from './counters.ts'
 import { type EventReader, type EventWriter, eventTable } from './events.ts'
-import { type LessonReader, type LessonWriter, lessonReader, lessonWriter } from './lessons.ts'
+import { type LessonReader, lessonReader } from './lesson-reader.ts'
+import { type LessonWriter, lessonWriter } from './lesson-writer.ts'
 import { type NonceTable, nonceTable } from './nonces.ts'
 import type { Database, Sql } from './sql.ts'
 import { type TrialReader, type TrialWriter, trialReader, trialWriter } from './trials.ts'
+import type { TermIndex, TermIndexWriter } from './search/term-index.ts'
+import { type UsageReader, type UsageWriter, usageReader, usageWriter } from './usage.ts'
 
 export type Readers = {
   lessons: LessonReader
   trials: TrialReader
   events: EventReader
+  usage: UsageReader
 }
 
 export type Transaction = {
   lessons: LessonWriter
   trials: TrialWriter
   events: EventWriter
+  usage: UsageWriter
   nonces: NonceTable
   counters: CounterTable
 }
 
 /** All of a peer that survives a restart. Any number of processes may have one store open. */
 export type Store = Readers & {
+  /** The terms of the active lessons, for `lexicalRanker`. */
+  terms: TermIndex
   /**
    * Runs `work` atomically and alone, and resolves once its changes are on disk. If it throws, none remain.
    * Every other writer waits for it, so await nothing in it but `tx`, and never another `write`.
@@ -32,22 +39,26 @@ export type Store = Readers & {
   close(): Promise<void>
 }
 
-export function storeOn(database: Database): Store {
+/** Full-text search is the one part that each database does its own way. */
+export function storeOn(database: Database, termIndexOn: (sql: Sql) => TermIndexWriter): Store {
   const { reader } = database
   return {
     lessons: lessonReader(reader),
     trials: trialReader(reader),
     events: { list: eventTable(reader).list },
-    write: (work) => database.write((sql) => work(transactionOn(sql))),
+    usage: usageReader(reader),
+    terms: termIndexOn(reader),
+    write: (work) => database.write((sql) => work(transactionOn(sql, termIndexOn(sql)))),
     close: () => database.close(),
   }
 }
 
-function transactionOn(sql: Sql): Transaction {
+function transactionOn(sql: Sql, terms: TermIndexWriter): Transaction {
   const events = eventTable(sql)
   return {
     events,
-    lessons: lessonWriter(sql, events),
+    lessons: lessonWriter(sql, events, terms),
+usage: usageWriter(sql, events),
     trials: trialWriter(sql, events),
     nonces: nonceTable(sql),
     counters: counterTable(sql),

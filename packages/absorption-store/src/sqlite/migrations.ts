@@ -76,4 +76,39 @@ const lessonsAndTrials: Migration = [
   'CREATE INDEX open_trials ON trials (claimable_at) WHERE claimable_at IS NOT NULL',
 ]
 
-export const migrations: readonly Migration[] = [lessonsAndTrials]
+const searchAndFeedback: Migration = [
+  'ALTER TABLE lessons ADD COLUMN project TEXT',
+  'ALTER TABLE lessons ADD COLUMN supersedes TEXT',
+  'ALTER TABLE lessons ADD COLUMN waits_until INTEGER',
+  'CREATE INDEX lessons_by_predecessor ON lessons (supersedes, author) WHERE supersedes IS NOT NULL',
+  `CREATE INDEX waiting_lessons_by_deadline ON lessons (sender, waits_until)
+   WHERE status = 'isolated' AND waits_until IS NOT NULL`,
+  `CREATE TABLE search_documents (
+    seq INTEGER PRIMARY KEY REFERENCES lessons (seq),
+    delta_id TEXT NOT NULL,
+    project TEXT,
+    head TEXT NOT NULL,
+    body TEXT NOT NULL
+  ) STRICT`,
+  // The terms are made by termsOf, so this tokenizer only has to split at spaces.
+  `CREATE VIRTUAL TABLE search_postings USING fts5 (
+    head, body, content = '', contentless_delete = 1, tokenize = "ascii tokenchars '_'"
+  )`,
+  'CREATE TABLE search_terms (term TEXT PRIMARY KEY, lessons INTEGER NOT NULL) STRICT, WITHOUT ROWID',
+  'CREATE TABLE search_summary (lessons INTEGER NOT NULL, head_terms INTEGER NOT NULL, body_terms INTEGER NOT NULL) STRICT',
+  'INSERT INTO search_summary VALUES (0, 0, 0)',
+  `CREATE TABLE feedback (
+    delta_id TEXT NOT NULL REFERENCES lessons (delta_id),
+    reporter TEXT NOT NULL,
+    outcome TEXT NOT NULL,
+    PRIMARY KEY (delta_id, reporter)
+  ) STRICT, WITHOUT ROWID`,
+  `CREATE TABLE servings (
+    delta_id TEXT PRIMARY KEY REFERENCES lessons (delta_id),
+    times INTEGER NOT NULL,
+    first_at INTEGER NOT NULL,
+    last_at INTEGER NOT NULL
+  ) STRICT, WITHOUT ROWID`,
+]
+
+export const migrations: readonly Migration[] = [lessonsAndTrials, searchAndFeedback]

@@ -1,6 +1,7 @@
 import { type Store, storeOn } from '../store.ts'
 import { openSqliteDatabase } from './database.ts'
 import { migrations } from './migrations.ts'
+import { sqliteTermIndex } from './term-index.ts'
 
 /**
  * Opens the store in the file at `path`, and creates or upgrades it as needed.
@@ -8,5 +9,5 @@ import { migrations } from './migrations.ts'
  * @throws A2AError `store_unusable` or `store_too_new`.
  */
 export async function openSqliteStore(path: string): Promise<Store> {
-  return storeOn(await openSqliteDatabase(path, migrations))
+  return storeOn(await openSqliteDatabase(path, migrations), sqliteTermIndex)
 }

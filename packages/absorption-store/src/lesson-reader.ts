@@ -1,0 +1,78 @@
+import { type Lesson, type LessonRow, type LessonStatus, toLesson } from './lesson.ts'
+import { type Sql, type SqlValue, where } from './sql.ts'
+
+/** What a lesson is known by. `variant` tells apart those whose author cannot vouch for an id, and is else empty. */
+export type LessonKey = { author: string; id: string; variant: string }
+
+export type LessonFilter = {
+  status?: LessonStatus
+  sender?: string
+  target?: string
+  contentDigest?: string
+  author?: string
+  supersedes?: string
+  /** Leaves out the lessons of other projects. With `null`, those of every project. */
+  servedIn?: string | null
+  /** Only those that may wait no longer than this. */
+  overdueAtMs?: number
+  /** Continues a listing after the lesson with this `delta_id`. */
+  after?: string
+  /** Default `newest`. */
+  first?: 'newest' | 'oldest'
+}
+
+export type Tally = { status: LessonStatus; lessons: number; size_bytes: number }
+
+export type LessonReader = {
+  get(deltaId: string): Promise<Lesson | undefined>
+  find(key: LessonKey): Promise<Lesson | undefined>
+  /** Several authors can choose the same packet id. */
+  withPacketId(id: string, limit: number): Promise<Lesson[]>
+  list(filter: LessonFilter, limit: number): Promise<Lesson[]>
+  /** How much each status holds of one sender's lessons. It takes constant time. */
+  tallies(sender: string): Promise<Tally[]>
+  /** The `delta_id` of the lesson whose rollback keeps this content out, if any. */
+  barredBy(contentDigest: string): Promise<string | undefined>
+}
+
+export function lessonReader(sql: Sql): LessonReader {
+  const select = async (rest: string, ...values: SqlValue[]) =>
+    (await sql.all<LessonRow>(`SELECT * FROM lessons ${rest}`, ...values)).map(toLesson)
+
+  return {
+    get: async (deltaId) => (await select('WHERE delta_id = ?', deltaId))[0],
+
+    find: async ({ id, author, variant }) =>
+      (await select('WHERE packet_id = ? AND author = ? AND variant = ?', id, author, variant))[0],
+
+    withPacketId: (id, limit) => select('WHERE packet_id = ? ORDER BY seq DESC LIMIT ?', id, limit),
+
+    list({ status, sender, target, contentDigest, author, supersedes, servedIn, overdueAtMs, after, first = 'newest' }, limit) {
+      const [beyond, order] = first === 'newest' ? ['<', 'DESC'] : ['>', 'ASC']
+      const { clause, values } = where(
+        ['status = ?', status],
+        ['sender = ?', sender],
+        ['target = ?', target],
+        ['content_digest = ?', contentDigest],
+['author = ?', author],
+['supersedes = ?', supersedes],
+['(project IS NULL OR project = ?)', servedIn],
+['waits_until <= ?', overdueAtMs],
+        [`seq ${beyond} (SELECT seq FROM lessons WHERE delta_id = ?)`, after],
+      )
+      return select(`${clause} ORDER BY seq ${order} LIMIT ?`, ...values, limit)
+    },
+
+    tallies: (sender) =>
+      sql.all(
+        'SELECT status, lessons, size_bytes FROM lesson_tallies WHERE sender = ? AND lessons > 0',
+        sender,
+      ),
+
+    async barredBy(contentDigest) {
+      const query = 'SELECT delta_id FROM barred_content WHERE content_digest = ?'
+      return (await sql.get<{ delta_id: string }>(query, contentDigest))?.delta_id
+    },
+  }
+}
+
