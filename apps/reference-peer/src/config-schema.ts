@@ -33,6 +33,8 @@ const schema = z
     replayWindowSeconds: z.number().positive(),
     coreConstraints: z.array(z.string()),
     optionalMethods: z.array(z.enum(optionalMethods)),
+    toolVersions: z.record(z.string(), text),
+    privateDomains: z.array(text),
     logLevel: z.enum(logLevels),
     limits: someOf(defaultLimits, z.int().min(1)),
     trials: z

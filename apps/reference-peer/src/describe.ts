@@ -3,13 +3,47 @@ import {
   type Ack,
   abbreviate,
   formatJson,
+  type JsonObject,
   type JsonValue,
+  type Redaction,
   visitStrings,
 } from '@a2a/core'
-import type { Lesson, LessonDetail, StoredEvent } from '@a2a/peer'
+import type { Lesson, LessonDetail, SearchItem, StoredEvent } from '@a2a/peer'
 
 export function describeStanding(lesson: Lesson): string[] {
   return [`${lesson.status}  ${lesson.id}  (${lesson.delta_id})`, `  ${lesson.reason ?? lesson.effect?.note}`]
+}
+
+export const describeFeedback = ({ helped, harmed }: LessonDetail['feedback']): string =>
+  `helped ${helped}, harmed ${harmed}`
+
+/** One line that says what was removed and where, or none. */
+export function describeRedactions(removed: Redaction[]): string[] {
+  const parts = removed.map(({ kind, path, count }) => `${count > 1 ? `${count} × ` : ''}${kind} in ${path}`)
+  return parts.length === 0 ? [] : [`Redacted: ${parts.join(', ')}`]
+}
+
+export function describeItem(item: SearchItem): string[] {
+  const { id, delta_id, evidence, origin, sender, feedback, content, cut, unevaluable_expiry = [] } = item
+  const source =
+    origin === 'received'
+      ? `from ${sender}, on ${evidence}`
+      : origin === 'recorded'
+        ? 'recorded by a model'
+        : origin
+  return [
+    `${id}  (${source}${feedback.helped + feedback.harmed > 0 ? `; ${describeFeedback(feedback)}` : ''})`,
+    ...describeContent(content),
+    ...unevaluable_expiry.map((condition) => `  ! may be stale: ${condition}`),
+    ...(cut ? [`  ! cut to fit; "a2a show ${delta_id}" has the whole`] : []),
+  ]
+}
+
+const leadingKeys = ['title', 'problem', 'trigger', 'fix']
+
+/** The store sorts keys, which would put the fix before its problem. */
+function describeContent(content: JsonObject): string[] {
+  return describeFields({ ...Object.fromEntries(leadingKeys.map((key) => [key, undefined])), ...content })
 }
 
 export function describeReply(reply: AbsorptionResult | Ack): string[] {
@@ -44,10 +78,18 @@ export function describeLesson(lesson: LessonDetail): string[] {
   return [
     ...describeStanding(lesson),
     '',
-    ...describeFields({ from: lesson.sender, origin: lesson.origin, evidence: lesson.evidence, ...about }),
+    ...describeFields({
+      from: lesson.sender,
+      origin: lesson.origin,
+      evidence: lesson.evidence,
+      ...about,
+      'expiry that cannot be evaluated': lesson.unevaluable_expiry?.join('; '),
+      feedback: describeFeedback(lesson.feedback),
+      served: lesson.served ? `${lesson.served.times} ×, last at ${lesson.served.last_at}` : 'never',
+    }),
     '',
     'Content',
-    ...describeFields(content),
+    ...describeContent(content),
     '',
     'History',
     ...lesson.history.map(describeEvent),

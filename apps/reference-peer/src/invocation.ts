@@ -35,11 +35,21 @@ export class Invocation {
     const {
       coreConstraints,
       optionalMethods,
+      toolVersions,
+      privateDomains,
       limits,
       trials: { command, ...trials } = {},
     } = await this.config()
     const evaluator = trialCommand === undefined ? undefined : this.#own(commandEvaluator(trialCommand))
-    const configured = { home: this.home, coreConstraints, optionalMethods, limits, evaluator }
+    const configured = {
+      home: this.home,
+      coreConstraints,
+      optionalMethods,
+      toolVersions,
+      privateDomains,
+      limits,
+      evaluator,
+    }
     return this.#own(
       await createPeer({ ...configured, ...overrides, trials: { ...trials, ...overrides.trials } }),
     )

@@ -4,12 +4,16 @@ import { addDemo } from './commands/demo.ts'
 import { addLearn } from './commands/learn.ts'
 import { addList, addShow } from './commands/list.ts'
 import { addReview } from './commands/review.ts'
+import { addFeedback, addSearch } from './commands/search.ts'
 import { addSend } from './commands/send.ts'
 import { addServe } from './commands/serve.ts'
 import { type Cli, withCommonOptions } from './define-command.ts'
 import type { ExitStatus } from './exit-status.ts'
 
 const { version } = createRequire(import.meta.url)('../package.json') as { version: string }
+
+/** In the order in which the help lists them. */
+const commands = [addDemo, addLearn, addSearch, addFeedback, addServe, addSend, addList, addShow, addReview]
 
 export function buildProgram(finish: (status: ExitStatus) => void): Command {
   const program = withCommonOptions(new Command('a2a'))
@@ -26,6 +30,6 @@ Exit status: 0 done, 1 refused or failed, 2 wrong usage.`,
     )
 
   const cli: Cli = { program, finish }
-  for (const add of [addDemo, addServe, addLearn, addSend, addList, addShow, addReview]) add(cli)
+  for (const add of commands) add(cli)
   return program
 }

@@ -11,7 +11,7 @@ export {
 export type { LessonFilter, LessonKey } from './lesson-reader.ts'
 export type { NewLesson } from './lesson-writer.ts'
 export { lexicalRanker, type Match, type Ranker } from './search/lexical-ranker.ts'
-export type { FeedbackCounts, Outcome, Servings } from './usage.ts'
 export { openSqliteStore } from './sqlite/open.ts'
 export type { Readers, Store, Transaction } from './store.ts'
 export type { Claim, Trial } from './trials.ts'
+export type { FeedbackCounts, Outcome, Servings } from './usage.ts'

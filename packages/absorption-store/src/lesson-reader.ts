@@ -47,17 +47,31 @@ export function lessonReader(sql: Sql): LessonReader {
 
     withPacketId: (id, limit) => select('WHERE packet_id = ? ORDER BY seq DESC LIMIT ?', id, limit),
 
-    list({ status, sender, target, contentDigest, author, supersedes, servedIn, overdueAtMs, after, first = 'newest' }, limit) {
+    list(
+      {
+        status,
+        sender,
+        target,
+        contentDigest,
+        author,
+        supersedes,
+        servedIn,
+        overdueAtMs,
+        after,
+        first = 'newest',
+      },
+      limit,
+    ) {
       const [beyond, order] = first === 'newest' ? ['<', 'DESC'] : ['>', 'ASC']
       const { clause, values } = where(
         ['status = ?', status],
         ['sender = ?', sender],
         ['target = ?', target],
         ['content_digest = ?', contentDigest],
-['author = ?', author],
-['supersedes = ?', supersedes],
-['(project IS NULL OR project = ?)', servedIn],
-['waits_until <= ?', overdueAtMs],
+        ['author = ?', author],
+        ['supersedes = ?', supersedes],
+        ['(project IS NULL OR project = ?)', servedIn],
+        ['waits_until <= ?', overdueAtMs],
         [`seq ${beyond} (SELECT seq FROM lessons WHERE delta_id = ?)`, after],
       )
       return select(`${clause} ORDER BY seq ${order} LIMIT ?`, ...values, limit)
@@ -75,4 +89,3 @@ export function lessonReader(sql: Sql): LessonReader {
     },
   }
 }
-

@@ -56,7 +56,8 @@ export function lessonWriter(sql: Sql, events: EventWriter, terms: TermIndexWrit
     await tally(row, 1)
     const lesson = toLesson(row)
     // Only what can be served is indexed, so a flood of packets that wait costs search nothing.
-    if (status === 'active') await terms.add(row.seq, { ...documentOf(lesson.packet), delta_id: row.delta_id, project: row.project })
+    if (status === 'active')
+      await terms.add(row.seq, { ...documentOf(lesson.packet), delta_id: row.delta_id, project: row.project })
     return lesson
   }
 

@@ -3,9 +3,9 @@ import { type EventReader, type EventWriter, eventTable } from './events.ts'
 import { type LessonReader, lessonReader } from './lesson-reader.ts'
 import { type LessonWriter, lessonWriter } from './lesson-writer.ts'
 import { type NonceTable, nonceTable } from './nonces.ts'
+import type { TermIndex, TermIndexWriter } from './search/term-index.ts'
 import type { Database, Sql } from './sql.ts'
 import { type TrialReader, type TrialWriter, trialReader, trialWriter } from './trials.ts'
-import type { TermIndex, TermIndexWriter } from './search/term-index.ts'
 import { type UsageReader, type UsageWriter, usageReader, usageWriter } from './usage.ts'
 
 export type Readers = {
@@ -58,7 +58,7 @@ function transactionOn(sql: Sql, terms: TermIndexWriter): Transaction {
   return {
     events,
     lessons: lessonWriter(sql, events, terms),
-usage: usageWriter(sql, events),
+    usage: usageWriter(sql, events),
     trials: trialWriter(sql, events),
     nonces: nonceTable(sql),
     counters: counterTable(sql),

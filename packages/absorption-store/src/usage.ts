@@ -28,7 +28,8 @@ export function usageReader(sql: Sql): UsageReader {
     async feedback(deltaId) {
       const query = 'SELECT outcome, count(*) AS reporters FROM feedback WHERE delta_id = ? GROUP BY outcome'
       const counts = { helped: 0, harmed: 0 }
-      for (const row of await sql.all<{ outcome: Outcome; reporters: number }>(query, deltaId)) counts[row.outcome] = row.reporters
+      for (const row of await sql.all<{ outcome: Outcome; reporters: number }>(query, deltaId))
+        counts[row.outcome] = row.reporters
       return counts
     },
 

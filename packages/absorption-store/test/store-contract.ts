@@ -1,5 +1,6 @@
 import { parseJson } from '@a2a/core'
 import { describe, expect, onTestFinished, test } from 'vitest'
+import { lexicalRanker } from '../src/index.ts'
 
 const cause = { actor: 'tester', atMs: 1_700_000_000_000 }
 const isolated = { status: 'isolated', reason: 'isolated: waiting' }
@@ -160,6 +161,49 @@ export function storeContract(newPlace) {
       const { add } = await fresh()
       await expect(add('a\0b')).rejects.toMatchObject({ code: 'invalid_text' })
     })
+  })
+
+  describe('search', () => {
+    const about = (name, tip, more = {}) => ({ packet: { ...newLesson(name).packet, content: { tip } }, ...more })
+    const found = async (store, query, project) =>
+      (await lexicalRanker(store.terms)(query, { project, limit: 10 })).map(({ deltaId }) => deltaId)
+
+    test('covers the lessons that are active, and leaves no trace of the others', async () => {
+      const { store, add, update } = await fresh()
+      await add('a', isolated, about('a', 'kiln overheats'))
+      expect(await found(store, 'kiln')).toEqual([])
+      await update('a', active)
+      await update('a', active)
+      expect(await found(store, 'kiln')).toEqual(['delta-a'])
+      expect(await store.terms.frequencies(['kiln', 'oven'])).toEqual(new Map([['kiln', 1]]))
+
+      await update('a', rolledBack)
+      expect(await store.terms.candidates(['kiln'], { limit: 10 })).toEqual([])
+      expect(await store.terms.summary()).toEqual({ lessons: 0, head_terms: 0, body_terms: 0 })
+    })
+
+    test('ranks a headline above a mention, and keeps to the project', async () => {
+      const { store, add } = await fresh()
+      await add('headline', active, about('headline', 'kiln overheats\nopen the damper'))
+      await add('mention', active, about('mention', 'open the damper\nkiln overheats'))
+      await add('shop', active, about('shop', 'kiln', { project: 'shop' }))
+      expect(await found(store, 'kiln')).toEqual(['delta-headline', 'delta-mention'])
+      expect(await found(store, 'kiln', 'shop')).toContain('delta-shop')
+    })
+  })
+
+  test('feedback counts each reporter once, and servings add up', async () => {
+    const { store, add } = await fresh()
+    await add('a', active)
+    await store.write(async ({ usage }) => {
+      expect(await usage.report('delta-a', 'helped', cause)).toBe(true)
+      expect(await usage.report('delta-a', 'helped', cause)).toBe(false)
+      await usage.report('delta-a', 'harmed', cause)
+      await usage.report('delta-a', 'harmed', { ...cause, actor: 'other' })
+      for (const atMs of [1000, 2000]) await usage.served('delta-a', atMs)
+    })
+    expect(await store.usage.feedback('delta-a')).toEqual({ helped: 0, harmed: 2 })
+    expect(await store.usage.servings('delta-a')).toEqual({ times: 2, first_at: '1970-01-01T00:00:01.000Z', last_at: '1970-01-01T00:00:02.000Z' })
   })
 
   describe('nonces', () => {

@@ -48,5 +48,7 @@ test.each([
   { convention: 'tool-version/0', tool: 'constructor', tool_version_neq: '1' },
   { tool: 'vite', tool_version_range: 'the old ones' },
 ])('what cannot be evaluated is shown and never fires (%#)', (expiry) => {
-  expect(judge(expiry, { nowMs: 8e15, toolVersions: { vite: '2' } })).toEqual({ unevaluable: [expect.any(String)] })
+  expect(judge(expiry, { nowMs: 8e15, toolVersions: { vite: '2' } })).toEqual({
+    unevaluable: [expect.any(String)],
+  })
 })

@@ -37,7 +37,9 @@ const maxVersionLength = 256
 
 export function judgeExpiry(expiry: JsonObject | undefined, facts: ExpiryFacts): ExpiryVerdict {
   const members = Object.entries(expiry ?? {})
-  const findings = members.filter(([key]) => !toolKeys.includes(key)).map(([key, value]) => judgeMember(key, value, facts))
+  const findings = members
+    .filter(([key]) => !toolKeys.includes(key))
+    .map(([key, value]) => judgeMember(key, value, facts))
   if (expiry && members.some(([key]) => toolKeys.includes(key))) findings.push(judgeTool(expiry, facts))
 
   const [deadlineMs] = findings.flatMap((finding) => finding.deadlineMs ?? []).sort((a, b) => a - b)
@@ -56,7 +58,11 @@ function judgeMember(key: string, value: JsonValue, facts: ExpiryFacts): Finding
   if (key === 'condition' && typeof value === 'string') finding = judgeCondition(value, facts)
   else if (key === 'ttl') finding = lifetime(value, facts)
   else if (dateKeys.includes(key)) finding = date(value)
-  return finding ?? { unevaluable: abbreviate(`${key}: ${typeof value === 'string' ? value : formatJson(value)}`, 200) }
+  return (
+    finding ?? {
+      unevaluable: abbreviate(`${key}: ${typeof value === 'string' ? value : formatJson(value)}`, 200),
+    }
+  )
 }
 
 function judgeCondition(condition: string, facts: ExpiryFacts): Finding | undefined {
@@ -91,18 +97,26 @@ function deadline(ms: number): Finding | undefined {
 }
 
 /** The reasons do not name our version, since they reach the sender. */
-function judgeTool({ convention, tool, tool_version_neq: exact, tool_version_range: range }: JsonObject, { toolVersions }: ExpiryFacts): Finding {
+function judgeTool(
+  { convention, tool, tool_version_neq: exact, tool_version_range: range }: JsonObject,
+  { toolVersions }: ExpiryFacts,
+): Finding {
   if (!isShortText(tool)) return { unevaluable: 'a tool convention that names no tool' }
   const ours = Object.hasOwn(toolVersions, tool) ? toolVersions[tool] : undefined
   const holdsFor = (wanted: string, holds: boolean | undefined): Finding => {
-    if (holds === undefined) return { unevaluable: `it holds for ${tool} ${wanted}, and the version here is not known` }
+    if (holds === undefined)
+      return { unevaluable: `it holds for ${tool} ${wanted}, and the version here is not known` }
     return holds ? {} : { mismatch: `it holds for ${tool} ${wanted}, which is not the version here` }
   }
 
-  if (convention === 'tool-version/0' && isShortText(exact)) return holdsFor(exact, ours === undefined ? undefined : ours === exact)
+  if (convention === 'tool-version/0' && isShortText(exact))
+    return holdsFor(exact, ours === undefined ? undefined : ours === exact)
   if (isShortText(range) && validRange(range) !== null) {
     const version = coerce(ours, { includePrerelease: true })
-    return holdsFor(range, version === null ? undefined : satisfies(version, range, { includePrerelease: true }))
+    return holdsFor(
+      range,
+      version === null ? undefined : satisfies(version, range, { includePrerelease: true }),
+    )
   }
   return { unevaluable: `a condition on the version of ${tool}, in a form that is not known` }
 }

@@ -1,6 +1,7 @@
 export { decodeText } from './decode-text.ts'
 export { toV03 } from './downgrade.ts'
 export { A2AError, errorMessage, isA2AError } from './errors.ts'
+export { type ExpiryFacts, type ExpiryVerdict, judgeExpiry } from './expiry.ts'
 export type {
   AbsorptionResult,
   AgentProfile,
@@ -48,4 +49,3 @@ export { timestampSeconds } from './timestamp.ts'
 export { type Validation, type ValidMessage, validateMessage } from './validate.ts'
 export { checkVersion, type ProtocolVersion } from './version.ts'
 export { wrapAllUntrusted, wrapUntrusted } from './wrap.ts'
-export { type ExpiryFacts, type ExpiryVerdict, judgeExpiry } from './expiry.ts'

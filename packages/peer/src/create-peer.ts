@@ -1,15 +1,18 @@
+import { lexicalRanker } from '@a2a/absorption-store'
 import { A2AError, type JsonObject } from '@a2a/core'
 import { createClient, type Listener } from '@a2a/transport-http'
 import { openHomeStore } from './home.ts'
 import { InFlight } from './in-flight.ts'
+import { giveFeedback } from './lessons/feedback.ts'
 import { learn } from './lessons/learn.ts'
-import { eachLesson, showLesson } from './lessons/lookup.ts'
-import { recall } from './lessons/recall.ts'
-import { approve, reject, rollback } from './lessons/review.ts'
+import { eachLesson, listLessons, showLesson } from './lessons/lookup.ts'
+import { approve, reject, rollback, rollbackSender } from './lessons/review.ts'
+import { exportPackets, importPacket } from './lessons/transfer.ts'
 import { type Logger, type PeerOptions, resolveSettings } from './options.ts'
-import type { Parts } from './parts.ts'
+import { type Parts, viewOf } from './parts.ts'
 import type { Peer } from './peer.ts'
 import { createReceiver } from './receive/receiver.ts'
+import { fetchExperience, type RecallOptions, recall, type SearchOptions, search } from './search/search.ts'
 import { type SendOptions, sendLesson, sendMessage } from './send.ts'
 import { serve } from './serve.ts'
 import { queueForOthers } from './trials/schedule.ts'
@@ -21,7 +24,13 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
   const settings = resolveSettings(options)
   const client = createClient(options.client)
   const store = options.store ?? (await openHomeStore(options.home))
-  const parts: Parts = { store, settings, log: options.logger ?? silent, now: options.now ?? Date.now }
+  const parts: Parts = {
+    store,
+    ranker: lexicalRanker(store.terms),
+    settings,
+    log: options.logger ?? silent,
+    now: options.now ?? Date.now,
+  }
   const worker = settings.evaluator && new TrialWorker(parts, settings.evaluator)
   const receiver = createReceiver(parts, worker)
   const servers: Promise<Listener | undefined>[] = []
@@ -43,7 +52,14 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
     receive: (incoming) => inFlight.track(receiver.receive(incoming)),
     refuse: receiver.refuse,
     learn: (lesson) => learn(parts, lesson),
-    recall: (filter) => recall(store, filter),
+    importPacket: (packet) => importPacket(parts, packet),
+    exportPackets: (filter) => exportPackets(parts, filter),
+
+    search: (query, scope) => search(parts, query, scope),
+    recall: (query?: string | RecallOptions, scope?: SearchOptions) => recall(parts, query, scope),
+    fetch: (id, scope) => fetchExperience(parts, id, scope),
+    feedback: (id, report) => giveFeedback(parts, id, report),
+
     send: (lesson, target) => inFlight.track(sendLesson(parts, client, lesson, target)),
     sendMessage: ((message: JsonObject, target: SendOptions) =>
       sendMessage(parts, client, message, target)) as Peer['sendMessage'],
@@ -56,17 +72,14 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
       return { url, port }
     },
 
-    async list(filter) {
-      const lessons = []
-      for await (const lesson of eachLesson(store, filter)) lessons.push(lesson)
-      return lessons
-    },
-    lessons: (filter) => eachLesson(store, filter),
-    show: (id) => showLesson(store, id),
+    list: (filter) => listLessons(viewOf(parts), filter),
+    lessons: (filter) => eachLesson(viewOf(parts), filter),
+    show: (id) => showLesson(viewOf(parts), id),
 
     approve: (id, review) => approve(parts, id, review),
     reject: (id, review) => reject(parts, id, review),
     rollback: (id, review) => rollback(parts, id, review),
+    rollbackSender: (sender, review) => rollbackSender(parts, sender, review),
     trial: (id) => inFlight.track(worker?.tryNow(id) ?? queueForOthers(parts, id)),
 
     close() {

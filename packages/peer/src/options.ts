@@ -34,6 +34,10 @@ export type PeerOptions = {
   /** Constraints that no negotiation can change. */
   coreConstraints?: string[]
   optionalMethods?: (typeof optionalMethods)[number][]
+  /** The versions of the tools here, by name, for lessons that hold only for some. */
+  toolVersions?: Record<string, string>
+  /** Hosts under these domains are redacted from what leaves, beside those that are private by their form. */
+  privateDomains?: string[]
   /** Measures lessons that arrive. Without one, they wait for `approve`. */
   evaluator?: Evaluator
   trials?: Partial<TrialOptions>
@@ -47,7 +51,11 @@ export type PeerOptions = {
   now?: () => number
 }
 
-export type Settings = Pick<PeerOptions, 'signKey' | 'replayWindowSeconds' | 'evaluator'> & {
+export type Settings = Pick<
+  PeerOptions,
+  'signKey' | 'replayWindowSeconds' | 'evaluator' | 'privateDomains'
+> & {
+  toolVersions: Readonly<Record<string, string>>
   coreConstraints: readonly string[]
   methods: readonly AbsorptionMethod[]
   trials: TrialOptions & { rules: TrialRules }
@@ -96,6 +104,8 @@ export function resolveSettings(options: PeerOptions): Settings {
     signKey: options.signKey || undefined,
     replayWindowSeconds,
     evaluator,
+    toolVersions: options.toolVersions ?? {},
+    privateDomains: options.privateDomains,
     coreConstraints: options.coreConstraints ?? [],
     methods: ['prompt_injection', 'retrieval', ...extraMethods],
     trials: { ...trials, rules: resolveTrialRules(trials.rules) },
@@ -110,6 +120,8 @@ const optionNames: Record<keyof PeerOptions, true> = {
   replayWindowSeconds: true,
   coreConstraints: true,
   optionalMethods: true,
+  toolVersions: true,
+  privateDomains: true,
   evaluator: true,
   trials: true,
   limits: true,

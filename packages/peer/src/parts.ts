@@ -1,16 +1,22 @@
-import type { Cause, Store, Transaction } from '@a2a/absorption-store'
+import type { Cause, Ranker, Readers, Store, Transaction } from '@a2a/absorption-store'
 import type { Logger, Settings } from './options.ts'
 
 /** What the operations of a peer work with. */
 export type Parts = {
   store: Store
+  ranker: Ranker
   settings: Settings
   log: Logger
   now(): number
 }
 
+/** What reading a lesson takes, since whether it is stale is decided then. */
+export type View = { read: Readers; settings: Settings; nowMs: number }
+
+export const viewOf = ({ store, settings, now }: Parts): View => ({ read: store, settings, nowMs: now() })
+
 /** One change in the making: its transaction, who asked for it, and when. */
-export type Change = { tx: Transaction; settings: Settings; cause: Cause }
+export type Change = View & { tx: Transaction; cause: Cause }
 
 /** The names in a lesson's `author` and `sender`, and in an event's `actor`. */
 export const actors = {
@@ -29,5 +35,8 @@ export function change<T>(
   actor: string,
   work: (change: Change) => Promise<T>,
 ): Promise<T> {
-  return store.write((tx) => work({ tx, settings, cause: { actor, atMs: now() } }))
+  return store.write((tx) => {
+    const nowMs = now()
+    return work({ tx, read: tx, settings, nowMs, cause: { actor, atMs: nowMs } })
+  })
 }

@@ -1,9 +1,18 @@
-import type { Lesson } from '@a2a/absorption-store'
-import type { AbsorptionResult, Ack, ExperiencePacket, JsonObject, Receiver } from '@a2a/core'
-import type { LearnInput } from './lessons/learn.ts'
+import type { AbsorptionResult, Ack, ExperiencePacket, JsonObject, Receiver, Redacted } from '@a2a/core'
+import type { Feedback, RatedLesson } from './lessons/feedback.ts'
+import type { LearnedLesson, LearnInput } from './lessons/learn.ts'
 import type { LessonDetail, ListOptions } from './lessons/lookup.ts'
-import type { RecallOptions, Recollection } from './lessons/recall.ts'
 import type { ReviewOptions } from './lessons/review.ts'
+import type { Lesson } from './lessons/staleness.ts'
+import type { ExportOptions, ImportedPacket } from './lessons/transfer.ts'
+import type { Experience } from './search/items.ts'
+import type {
+  ProjectScope,
+  RecallOptions,
+  Recollection,
+  SearchOptions,
+  SearchResult,
+} from './search/search.ts'
 import type { SendOptions } from './send.ts'
 import type { ListenOptions } from './serve.ts'
 
@@ -13,9 +22,22 @@ import type { ListenOptions } from './serve.ts'
  */
 export type Peer = Receiver & {
   /** Stores a lesson of this peer's own, which is active at once unless the screen holds it. */
-  learn(lesson: LearnInput): Promise<Lesson>
-  /** Active lessons, wrapped for a prompt. */
+  learn(lesson: LearnInput): Promise<LearnedLesson>
+  /** Stores a packet as this peer's own. Calls made together share a commit. */
+  importPacket(packet: JsonObject): Promise<ImportedPacket>
+  /** Lessons as packets that import again unchanged, oldest first. */
+  exportPackets(options?: ExportOptions): AsyncIterable<Redacted<ExperiencePacket>>
+
+  /** The few active lessons closest to raw text, such as a stack trace, within a budget of tokens. */
+  search(query: string, options?: SearchOptions): Promise<SearchResult>
+  /** As `search`, wrapped for a prompt. */
+  recall(query: string, options?: SearchOptions): Promise<Recollection>
+  /** The newest active lessons, wrapped for a prompt. */
   recall(options?: RecallOptions): Promise<Recollection>
+  /** One active lesson, whole, as an agent may see it. */
+  fetch(id: string, scope?: ProjectScope): Promise<Experience>
+  /** Feeds the ranking, and rolls the lesson back once harm is clear. */
+  feedback(id: string, feedback: Feedback): Promise<RatedLesson>
 
   /** Sends an active lesson of this peer, and notes the answer in its history. */
   send(lesson: Lesson | string, options: SendOptions): Promise<AbsorptionResult>
@@ -36,6 +58,8 @@ export type Peer = Receiver & {
   reject(id: string, options?: ReviewOptions): Promise<Lesson>
   /** Takes one active lesson out of use, and keeps its content out from now on. */
   rollback(id: string, options?: ReviewOptions): Promise<Lesson>
+  /** Rolls back every active lesson whose `sender` this is. */
+  rollbackSender(sender: string, options?: ReviewOptions): Promise<Lesson[]>
   /**
    * Tries a lesson that is isolated or failed a trial, and waits for the decision.
    * A peer with no evaluator only queues it, for one that has.

@@ -1,16 +1,18 @@
-import type { Lesson } from '@a2a/absorption-store'
 import {
   type AbsorptionResult,
   type Ack,
   abbreviate,
   type JsonObject,
   type ProtocolVersion,
+  type Redaction,
+  redactForSharing,
   toV03,
 } from '@a2a/core'
 import type { Client } from '@a2a/transport-http'
 import { findLesson } from './lessons/lookup.ts'
 import { demandStatus } from './lessons/review.ts'
-import { actors, change, type Parts } from './parts.ts'
+import type { Lesson } from './lessons/staleness.ts'
+import { actors, change, type Parts, viewOf } from './parts.ts'
 
 export type SendOptions = {
   /** The other peer's base URL. */
@@ -19,16 +21,20 @@ export type SendOptions = {
   signKey?: string
   /** `0.3` leaves out what a v0.3 peer would refuse. */
   protocol?: ProtocolVersion
+  /** Hears what was removed from the message before it left, if anything was. */
+  onRedacted?(removed: Redaction[]): void
   signal?: AbortSignal
 }
 
-export function sendMessage(
+export async function sendMessage(
   { settings }: Parts,
   client: Client,
   message: JsonObject,
-  { to, signKey = settings.signKey, protocol, signal }: SendOptions,
+  { to, signKey = settings.signKey, protocol, onRedacted, signal }: SendOptions,
 ): Promise<AbsorptionResult | Ack> {
-  return client.send(to, protocol === '0.3' ? toV03(message) : message, { signKey, signal })
+  const { value, removed } = redactForSharing(message, settings)
+  if (removed.length > 0) onRedacted?.(removed)
+  return client.send(to, protocol === '0.3' ? toV03(value) : value, { signKey, signal })
 }
 
 /** Sends a stored lesson as it stands now, and notes the answer in its history. */
@@ -38,7 +44,7 @@ export async function sendLesson(
   which: Lesson | string,
   options: SendOptions,
 ): Promise<AbsorptionResult> {
-  const lesson = await findLesson(parts.store, typeof which === 'string' ? which : which.delta_id)
+  const lesson = await findLesson(viewOf(parts), typeof which === 'string' ? which : which.delta_id)
   demandStatus(lesson, ['active'], 'sent')
   // The client lets nothing but a result through as the answer to a packet.
   const result = (await sendMessage(parts, client, lesson.packet, options)) as AbsorptionResult

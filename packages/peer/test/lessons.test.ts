@@ -8,9 +8,9 @@ const lesson = { problem: 'The build runs out of memory', fix: 'Lower the number
 describe('learning', () => {
   test('gives an active lesson, once, wrapped on recall', async () => {
     const peer = await openPeer()
-    const learned = await peer.learn({ ...lesson, target: 'builds' })
+    const { redacted, ...learned } = await peer.learn({ ...lesson, target: 'builds' })
     expect(learned).toMatchObject({ status: 'active', evidence: 'local', packet: { content: lesson } })
-    expect(await peer.learn({ ...lesson, target: 'builds' })).toEqual(learned)
+    expect(await peer.learn({ ...lesson, target: 'builds' })).toMatchObject(learned)
     expect(await peer.recall({ target: 'builds' })).toEqual({
       lessons: [learned],
       context: wrapUntrusted(learned.packet),

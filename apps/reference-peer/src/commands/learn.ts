@@ -1,27 +1,77 @@
-import { type PacketType, packetTypes } from '@a2a/core'
+import { A2AError, type JsonObject, judgeExpiry, type PacketType, packetTypes } from '@a2a/core'
 import { Option } from 'commander'
 import { type Cli, commandNamed, defineCommand, examples, repeated } from '../define-command.ts'
-import { describeStanding } from '../describe.ts'
+import { describeRedactions, describeStanding } from '../describe.ts'
 import { exitStatus } from '../exit-status.ts'
+import { currentProject } from '../project.ts'
 
-type Flags = { problem: string; fix: string; tag?: string[]; target?: string; type?: PacketType }
+type Flags = {
+  problem: string
+  fix: string
+  tag?: string[]
+  target?: string
+  type?: PacketType
+  project?: string | true
+  supersedes?: string
+  expires?: string
+  tool?: string
+}
 
 export function addLearn(cli: Cli): void {
-  const command = commandNamed('learn', 'store a lesson of your own', 'It stays private until you send it.')
+  const command = commandNamed(
+    'learn',
+    'store a lesson of your own',
+    'Secrets are removed first. It stays private until you send it.',
+  )
     .requiredOption('--problem <text>', 'what went wrong, best in the words of the error')
     .requiredOption('--fix <text>', 'what solved it')
     .option('--tag <tag>', 'a keyword (repeatable)', repeated)
     .option('--target <topic>', "the topic on which a receiver's evaluator should try it")
     .addOption(new Option('--type <type>', 'the kind of lesson (default: failure_mode)').choices(packetTypes))
+    .option('--project [name]', 'serve it only in this project, or the one named')
+    .option('--supersedes <id>', 'an earlier lesson of yours that it replaces')
+    .option('--expires <when>', 'a date such as 2030-01-31, or a duration such as 36h, 30d or 8w')
+    .option('--tool <name@range>', 'the versions for which it holds, such as "vite@<7"')
     .addHelpText(
       'after',
       examples('a2a learn --problem "npm ci: ERESOLVE" --fix "Align the peer versions" --tag npm'),
     )
 
-  defineCommand<Flags>(cli, command, async (call, { problem, fix, tag, target, type }) => {
-    const peer = await call.peer()
-    const lesson = await peer.learn({ problem, fix, tags: tag, target, type })
-    call.print(lesson, () => describeStanding(lesson))
+  defineCommand<Flags>(cli, command, async (call, flags) => {
+    const { problem, fix, tag: tags, target, type, supersedes } = flags
+    const project = flags.project === true ? currentProject() : flags.project
+    const expiry = expiryFrom(flags)
+    const lesson = await (await call.peer()).learn({
+      problem,
+      fix,
+      tags,
+      target,
+      type,
+      project,
+      supersedes,
+      expiry,
+    })
+    call.print(lesson, () => [...describeStanding(lesson), ...describeRedactions(lesson.redacted)])
     return lesson.status === 'active' || lesson.status === 'isolated' ? exitStatus.done : exitStatus.failed
   })
+}
+
+function expiryFrom({ expires, tool }: Flags): JsonObject | undefined {
+  const expiry: JsonObject = {}
+  if (expires !== undefined) {
+    expiry[/^\d+[a-z]$/.test(expires) ? 'ttl' : 'expires_at'] = expires
+    demandEvaluable(expiry, '', '--expires takes a date such as 2030-01-31, or a duration such as 30d')
+  }
+  if (tool !== undefined) {
+    const [, name = '', range = null] = /^(.+)@(.+)$/.exec(tool) ?? []
+    Object.assign(expiry, { tool: name, tool_version_range: range })
+    demandEvaluable(expiry, name, '--tool takes a name and a semver range, such as "vite@<7"')
+  }
+  return expires === undefined && tool === undefined ? undefined : expiry
+}
+
+/** A typo would else be stored as a condition that never fires. */
+function demandEvaluable(expiry: JsonObject, tool: string, usage: string): void {
+  const facts = { nowMs: 0, receivedAtMs: 0, isWaiting: false, toolVersions: { [tool]: '1.0.0' } }
+  if (judgeExpiry(expiry, facts).unevaluable.length > 0) throw new A2AError('usage', usage)
 }

@@ -1,38 +1,68 @@
 import { A2AError } from '@a2a/core'
+import type { Command } from 'commander'
 import { type Cli, commandNamed, defineCommand } from '../define-command.ts'
-import { describeStanding } from '../describe.ts'
+import { describeStanding, listRow } from '../describe.ts'
 import { exitStatus } from '../exit-status.ts'
+import type { Invocation } from '../invocation.ts'
 import { tell } from '../output.ts'
 import { stopRequested } from '../signals.ts'
 
 const idHelp = "a packet's id or a delta_id"
 const staysOut = 'Its content then stays out, under any id, until you approve it.'
 
-const decisions = [
-  [
-    'approve',
-    'put a lesson to use on your own word',
-    'This also brings back one that was rejected or rolled back.',
-  ],
-  ['reject', 'turn down an isolated lesson', staysOut],
-  ['rollback', 'take one active lesson out of use', staysOut],
-] as const
+type Flags = { reason?: string; peer?: string }
+
+const withReason = (command: Command): Command =>
+  command.option('--reason <text>', "kept in the history, and visible to the lesson's sender")
 
 export function addReview(cli: Cli): void {
-  for (const [decision, summary, details] of decisions) {
-    const command = commandNamed(decision, summary, details)
-      .argument('<id>', idHelp)
-      .option('--reason <text>', "kept in the history, and visible to the lesson's sender")
-
-    defineCommand<{ reason?: string }>(cli, command, async (call, { reason }, [id = '']) => {
-      const peer = await call.peer()
-      const lesson = await peer[decision](id, { reason })
-      call.print(lesson, () => describeStanding(lesson))
-      const copies = (await peer.show(lesson.delta_id)).active_copies
-      if (copies.length > 0) tell(`The same content is active as ${copies.join(', ')}.`)
-    })
+  const approve = commandNamed(
+    'approve',
+    'put a lesson to use on your own word',
+    'This also brings back one that was rejected, rolled back or superseded.',
+  )
+  const reject = commandNamed('reject', 'turn down an isolated lesson', staysOut)
+  for (const [decision, command] of [
+    ['approve', approve],
+    ['reject', reject],
+  ] as const) {
+    defineCommand<Flags>(cli, withReason(command.argument('<id>', idHelp)), (call, flags, [id = '']) =>
+      decide(call, decision, id, flags),
+    )
   }
+  addRollback(cli)
   addTrial(cli)
+}
+
+async function decide(
+  call: Invocation,
+  decision: 'approve' | 'reject' | 'rollback',
+  id: string,
+  { reason }: Flags,
+): Promise<void> {
+  const peer = await call.peer()
+  const lesson = await peer[decision](id, { reason })
+  call.print(lesson, () => describeStanding(lesson))
+  const copies = (await peer.show(lesson.delta_id)).active_copies
+  if (copies.length > 0) tell(`The same content is active as ${copies.join(', ')}.`)
+}
+
+function addRollback(cli: Cli): void {
+  const command = commandNamed(
+    'rollback',
+    "take an active lesson, or all of one peer's, out of use",
+    staysOut,
+  )
+    .argument('[id]', idHelp)
+    .option('--peer <name>', 'every lesson from this sender, as "a2a list" names it')
+
+  defineCommand<Flags>(cli, withReason(command), async (call, { peer, reason }, [id]) => {
+    if (id !== undefined && peer === undefined) return decide(call, 'rollback', id, { reason })
+    if (id !== undefined || peer === undefined)
+      throw new A2AError('usage', "give either a lesson's id or --peer")
+    const lessons = await (await call.peer()).rollbackSender(peer, { reason })
+    call.print(lessons, () => [...lessons.map(listRow), `Rolled back ${lessons.length} from ${peer}.`])
+  })
 }
 
 function addTrial(cli: Cli): void {

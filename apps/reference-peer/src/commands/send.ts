@@ -3,9 +3,10 @@ import { A2AError, isA2AError, type ProtocolVersion } from '@a2a/core'
 import type { Peer, SendOptions } from '@a2a/peer'
 import { Option } from 'commander'
 import { type Cli, commandNamed, defineCommand, examples } from '../define-command.ts'
-import { describeReply } from '../describe.ts'
+import { describeRedactions, describeReply } from '../describe.ts'
 import { exitStatus } from '../exit-status.ts'
 import { readJsonObject } from '../files.ts'
+import { tell } from '../output.ts'
 import { resolveSignKey, type SignKeyFlags, withSignKeyOptions } from '../sign-key.ts'
 
 type Flags = SignKeyFlags & { to: string; protocol?: ProtocolVersion }
@@ -39,10 +40,11 @@ export function addSend(cli: Cli): void {
 
   defineCommand<Flags>(cli, command, async (call, flags, [source = '']) => {
     const peer = await call.peer()
-    const options = {
+    const options: SendOptions = {
       // People paste the endpoint as often as the base URL.
       to: flags.to.replace(/\/a2a\/message$/, ''),
       protocol: flags.protocol,
+      onRedacted: (removed) => describeRedactions(removed).forEach(tell),
       signKey: await resolveSignKey(flags, await call.config()),
     }
     const reply =

@@ -20,13 +20,18 @@ export type Fields = { head: string[]; body: string[] }
  * - the query has an error code from the lesson's headline.
  */
 export function closeness(query: Query, { head, body }: Fields, weights: Weights): number {
-  const weigh = (terms: Iterable<string>) => [...new Set(terms)].reduce((sum, term) => sum + weights.share(term), 0)
+  const weigh = (terms: Iterable<string>) =>
+    [...new Set(terms)].reduce((sum, term) => sum + weights.share(term), 0)
   const isAsked = (term: string) => query.terms.has(term)
 
   const ofQuery = weigh(body.filter(isAsked)) / weigh(query.terms)
   const ofHeadline = weigh(head.filter(isAsked)) / (weigh(head) + headlinePrior)
   const quoted = sharedRuns(query, body).reduce((best, run) => Math.max(best, weigh(run)), 0)
-  return Math.max((ofQuery + ofHeadline) / closeEnough, quoted / quotationWeight, Number(head.some((term) => query.codes.has(term))))
+  return Math.max(
+    (ofQuery + ofHeadline) / closeEnough,
+    quoted / quotationWeight,
+    Number(head.some((term) => query.codes.has(term))),
+  )
 }
 
 function sharedRuns({ terms, phrases }: Query, body: string[]): string[][] {

@@ -19,8 +19,13 @@ export function documentOf({ content, absorption }: ExperiencePacket): SearchDoc
   visitStrings([content, absorption.target ?? null], (text, _, isKey) => {
     if (!isKey) texts.push(text)
   })
-  const headline = [...headKeys.map((key) => content[key]), ...texts].find((text) => typeof text === 'string' && text.trim() !== '')
-  const [firstLine = ''] = String(headline ?? '').trim().slice(0, maxHeadLength).split('\n')
+  const headline = [...headKeys.map((key) => content[key]), ...texts].find(
+    (text) => typeof text === 'string' && text.trim() !== '',
+  )
+  const [firstLine = ''] = String(headline ?? '')
+    .trim()
+    .slice(0, maxHeadLength)
+    .split('\n')
   return { head: termsOf(firstLine).join(' '), body: termsOf(texts.join('\n'), maxTerms).join(' ') }
 }
 

@@ -26,8 +26,15 @@ export function lexicalRanker(index: TermIndex): Ranker {
     const [summary, frequencies] = await Promise.all([index.summary(), index.frequencies([...query.terms])])
     if (frequencies.size === 0) return []
 
-    const candidates = await index.candidates(rarestTerms(frequencies, new Weights(summary.lessons, frequencies)), scope)
-    const lessons = candidates.map(({ delta_id, head, body }) => ({ deltaId: delta_id, head: splitTerms(head), body: splitTerms(body) }))
+    const candidates = await index.candidates(
+      rarestTerms(frequencies, new Weights(summary.lessons, frequencies)),
+      scope,
+    )
+    const lessons = candidates.map(({ delta_id, head, body }) => ({
+      deltaId: delta_id,
+      head: splitTerms(head),
+      body: splitTerms(body),
+    }))
     const headlineFrequencies = await index.frequencies([...new Set(lessons.flatMap(({ head }) => head))])
     const weights = new Weights(summary.lessons, new Map([...frequencies, ...headlineFrequencies]))
 
@@ -59,13 +66,15 @@ function rarestTerms(frequencies: Map<string, number>, weights: Weights): string
 function bm25(query: Query, { head, body }: Fields, weights: Weights, summary: IndexSummary): number {
   const counts = new Map<string, number>()
   const count = (terms: Iterable<string>, length: number, totalLength: number, boost: number) => {
-    const each = boost / (1 - lengthNormalization + (lengthNormalization * length * summary.lessons) / totalLength)
+    const each =
+      boost / (1 - lengthNormalization + (lengthNormalization * length * summary.lessons) / totalLength)
     for (const term of terms) if (query.terms.has(term)) counts.set(term, (counts.get(term) ?? 0) + each)
   }
   count(body, body.length, summary.body_terms, 1)
   count(new Set(head), head.length, summary.head_terms, headlineBoost)
 
   let score = 0
-  for (const [term, frequency] of counts) score += (weights.rank(term) * frequency * (saturation + 1)) / (frequency + saturation)
+  for (const [term, frequency] of counts)
+    score += (weights.rank(term) * frequency * (saturation + 1)) / (frequency + saturation)
   return score
 }

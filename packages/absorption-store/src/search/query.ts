@@ -13,14 +13,21 @@ export type Query = {
 }
 
 export function parseQuery(raw: string): Query {
-  const text = raw.length <= maxQueryLength ? raw : `${raw.slice(0, maxQueryLength / 4)}\n${raw.slice((-maxQueryLength * 3) / 4)}`
+  const text =
+    raw.length <= maxQueryLength
+      ? raw
+      : `${raw.slice(0, maxQueryLength / 4)}\n${raw.slice((-maxQueryLength * 3) / 4)}`
   const sequence = termsOf(text)
   // In a text that is all capitals, they mark nothing.
-  const codes = /[a-z]/.test(text) ? (text.match(/\b(?:E[A-Z]{4,}|[A-Z]+-?\d{3,}|[A-Z]+(?:_[A-Z]+)+)\b/g) ?? []) : []
+  const codes = /[a-z]/.test(text)
+    ? (text.match(/\b(?:E[A-Z]{4,}|[A-Z]+-?\d{3,}|[A-Z]+(?:_[A-Z]+)+)\b/g) ?? [])
+    : []
   return {
     terms: new Set(sequence),
     phrases: new Set(sequence.slice(1).map((term, index) => `${sequence[index]} ${term}`)),
-    codes: new Set(codes.flatMap((code) => termsOf(code).slice(-1)).filter((term) => specificity(term) === 1)),
+    codes: new Set(
+      codes.flatMap((code) => termsOf(code).slice(-1)).filter((term) => specificity(term) === 1),
+    ),
   }
 }
 

@@ -13,7 +13,16 @@ const partPattern = /\p{Lu}+(?!\p{Ll})|\p{Lu}?[^\p{Lu}\p{Nd}]+|\p{Nd}+/gu
 const maxTermLength = 40
 
 // Letters whose accent is part of the shape, so that decomposing does not remove it.
-const fusedLetters: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i', ς: 'σ' }
+const fusedLetters: Record<string, string> = {
+  ß: 'ss',
+  æ: 'ae',
+  œ: 'oe',
+  ø: 'o',
+  ł: 'l',
+  đ: 'd',
+  ı: 'i',
+  ς: 'σ',
+}
 
 /**
  * The search terms of a text, in order. A term holds only letters, digits, marks and `_`, so nothing
@@ -37,7 +46,8 @@ export function termsOf(text: string, limit = Number.POSITIVE_INFINITY): string[
 export const isWordPair = (term: string): boolean => term.includes('_')
 
 const unspacedStart = new RegExp(`^[${unspaced}]`, 'u')
-export const isCharacterPair = (term: string): boolean => term.charCodeAt(0) > 0x7f && unspacedStart.test(term)
+export const isCharacterPair = (term: string): boolean =>
+  term.charCodeAt(0) > 0x7f && unspacedStart.test(term)
 
 function withoutAccents(text: string): string {
   if (!/[^\p{ASCII}]/u.test(text)) return text

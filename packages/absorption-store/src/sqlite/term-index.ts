@@ -22,7 +22,11 @@ export function sqliteTermIndex(sql: Sql): TermIndexWriter {
 
   return {
     summary: async () =>
-      (await sql.get<IndexSummary>('SELECT * FROM search_summary')) ?? { lessons: 0, head_terms: 0, body_terms: 0 },
+      (await sql.get<IndexSummary>('SELECT * FROM search_summary')) ?? {
+        lessons: 0,
+        head_terms: 0,
+        body_terms: 0,
+      },
 
     async frequencies(terms) {
       const rows = await sql.all<{ term: string; lessons: number }>(
@@ -48,12 +52,20 @@ export function sqliteTermIndex(sql: Sql): TermIndexWriter {
     async add(seq, entry) {
       const { delta_id, project, head, body } = entry
       await sql.run('INSERT INTO search_documents VALUES (?, ?, ?, ?, ?)', seq, delta_id, project, head, body)
-      await sql.run('INSERT INTO search_postings (rowid, head, body) VALUES (CAST(? AS INTEGER), ?, ?)', seq, head, body)
+      await sql.run(
+        'INSERT INTO search_postings (rowid, head, body) VALUES (CAST(? AS INTEGER), ?, ?)',
+        seq,
+        head,
+        body,
+      )
       await count(entry, 1)
     },
 
     async remove(seq) {
-      const document = await sql.get<SearchDocument>('DELETE FROM search_documents WHERE seq = ? RETURNING head, body', seq)
+      const document = await sql.get<SearchDocument>(
+        'DELETE FROM search_documents WHERE seq = ? RETURNING head, body',
+        seq,
+      )
       if (document === undefined) return
       await sql.run('DELETE FROM search_postings WHERE rowid = CAST(? AS INTEGER)', seq)
       await count(document, -1)

@@ -1,14 +1,18 @@
 import { randomBytes } from 'node:crypto'
 import type { NewLesson, Origin } from '@a2a/absorption-store'
 import {
+  abbreviate,
   type ExperiencePacket,
   foldText,
   isJsonObject,
+  isUsableString,
   type JsonObject,
   type JsonValue,
+  judgeExpiry,
   withoutDeliveryFields,
 } from '@a2a/core'
 import { digestOf } from '@a2a/crypto'
+import { maxNameLength } from '../limits.ts'
 import { actors } from '../parts.ts'
 
 /** A packet, named and fingerprinted for the store. */
@@ -22,6 +26,8 @@ export function draftLesson(
   // Relays edit these, and two routes must still give one lesson.
   const { provenance, prior_outcomes, ...authored } = stored
   const content = withoutRelayMarks(stored.content)
+  // Where content applies is no part of what it says.
+  const { only_in_project, supersedes, ...said } = content
   const packetDigest = digestOf({ ...authored, content })
 
   return {
@@ -31,11 +37,25 @@ export function draftLesson(
     variant: sender === actors.anonymous ? packetDigest : '',
     sender,
     origin,
+    project: asName(only_in_project),
+    supersedes: predecessorOf(packet),
+    waitsUntilMs:
+      packet.expiry &&
+      judgeExpiry(packet.expiry, { nowMs, receivedAtMs: nowMs, isWaiting: true, toolVersions: {} })
+        .deadlineMs,
     packetDigest,
-    contentDigest: digestOf(gistOf(content)),
+    contentDigest: digestOf(gistOf(said)),
     packet: stored,
   }
 }
+
+/** The id of the lesson that this packet says it replaces. */
+export function predecessorOf({ id, content }: ExperiencePacket): string | undefined {
+  return content.supersedes === id ? undefined : asName(content.supersedes)
+}
+
+const asName = (value: JsonValue | undefined): string | undefined =>
+  isUsableString(value) ? abbreviate(value, maxNameLength) : undefined
 
 /** Only in the types that a relay writes: as text they could smuggle words past the digest. */
 function withoutRelayMarks({ ...content }: JsonObject): JsonObject {

@@ -1,14 +1,29 @@
-import type { Lesson, LessonFilter, Readers, StoredEvent, Trial } from '@a2a/absorption-store'
+import type {
+  FeedbackCounts,
+  LessonFilter,
+  LessonStatus,
+  Servings,
+  StoredEvent,
+  Trial,
+} from '@a2a/absorption-store'
 import { A2AError, abbreviate } from '@a2a/core'
+import type { View } from '../parts.ts'
 import { activeCopies } from './policy.ts'
+import { asOfNow, type Lesson } from './staleness.ts'
 
 const maxChoicesListed = 20
 const pageSize = 200
 
-export type ListOptions = LessonFilter & { limit?: number }
+export type ListOptions = Pick<LessonFilter, 'status' | 'sender' | 'target' | 'after' | 'first'> & {
+  limit?: number
+}
+
 export type LessonDetail = Lesson & {
   history: StoredEvent[]
   trials: Trial[]
+  feedback: FeedbackCounts
+  /** When it was handed to an agent, or `null` if it never was. */
+  served: Servings | null
   /** The `delta_id`s of other active lessons that say the same. A rollback leaves them in use. */
   active_copies: string[]
 }
@@ -18,12 +33,8 @@ export type LessonDetail = Lesson & {
  *
  * @throws A2AError `lesson_not_found`, or `ambiguous_id` with the choices.
  */
-export async function findLesson({ lessons }: Readers, id: string): Promise<Lesson> {
-  // The delta_id wins, so that a sender cannot shadow another lesson by choosing it as a packet id.
-  const exact = await lessons.get(id)
-  if (exact) return exact
-
-  const [first, ...others] = await lessons.withPacketId(id, maxChoicesListed)
+export async function findLesson(view: View, id: string): Promise<Lesson> {
+  const [first, ...others] = await lessonsKnownAs(view, id)
   if (first === undefined) throw new A2AError('lesson_not_found', `no lesson has the id ${abbreviate(id)}`)
   if (others.length === 0) return first
   const choices = [first, ...others].map(
@@ -35,24 +46,52 @@ export async function findLesson({ lessons }: Readers, id: string): Promise<Less
   )
 }
 
-export async function showLesson(store: Readers, id: string): Promise<LessonDetail> {
-  const lesson = await findLesson(store, id)
+export async function lessonsKnownAs(view: View, id: string): Promise<Lesson[]> {
+  // The delta_id wins, so that a sender cannot shadow another lesson by choosing it as a packet id.
+  const exact = await view.read.lessons.get(id)
+  const found = exact ? [exact] : await view.read.lessons.withPacketId(id, maxChoicesListed)
+  return found.map((lesson) => asOfNow(view, lesson))
+}
+
+export async function showLesson(view: View, id: string): Promise<LessonDetail> {
+  const { read } = view
+  const lesson = await findLesson(view, id)
   return {
     ...lesson,
-    history: await store.events.list({ deltaId: lesson.delta_id }),
-    trials: await store.trials.ofLesson(lesson.delta_id),
-    active_copies: await activeCopies(store, lesson),
+    history: await read.events.list({ deltaId: lesson.delta_id }),
+    trials: await read.trials.ofLesson(lesson.delta_id),
+    feedback: await read.usage.feedback(lesson.delta_id),
+    served: (await read.usage.servings(lesson.delta_id)) ?? null,
+    active_copies: await activeCopies(read, lesson),
   }
 }
 
 /** Reads page by page, so that memory does not grow with the store. */
-export async function* eachLesson({ lessons }: Readers, options: ListOptions = {}): AsyncGenerator<Lesson> {
+export async function* eachLesson(
+  view: View,
+  options: LessonFilter & { limit?: number } = {},
+): AsyncGenerator<Lesson> {
   let { after, limit: remaining = Number.POSITIVE_INFINITY } = options
-  while (remaining > 0) {
-    const page = await lessons.list({ ...options, after }, Math.min(remaining, pageSize))
-    yield* page
-    if (page.length < pageSize) return
-    remaining -= page.length
+  // An expired lesson is stored under the status that it had before.
+  const storedStatus: LessonStatus | undefined = options.status === 'expired' ? undefined : options.status
+  for (let size = Math.min(remaining, pageSize); remaining > 0; size = pageSize) {
+    const page = await view.read.lessons.list({ ...options, status: storedStatus, after }, size)
+    for (const stored of page) {
+      const lesson = asOfNow(view, stored)
+      if (options.status !== undefined && lesson.status !== options.status) continue
+      yield lesson
+      if (--remaining <= 0) return
+    }
+    if (page.length < size) return
     after = page.at(-1)?.delta_id
   }
+}
+
+export async function listLessons(
+  view: View,
+  options?: LessonFilter & { limit?: number },
+): Promise<Lesson[]> {
+  const lessons = []
+  for await (const lesson of eachLesson(view, options)) lessons.push(lesson)
+  return lessons
 }

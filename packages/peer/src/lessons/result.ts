@@ -1,5 +1,5 @@
 import type { Effect, Evidence, Lesson, Standing } from '@a2a/absorption-store'
-import type { AbsorptionResult } from '@a2a/core'
+import { type AbsorptionResult, type Refusal, reasonFor } from '@a2a/core'
 
 /** What a lesson's sender is told about it now. */
 export function resultFor(lesson: Lesson): AbsorptionResult {
@@ -23,3 +23,6 @@ export function activeOn(evidence: Evidence, deltaId: string, { note, metrics }:
 }
 
 export const isolatedBecause = (why: string): Standing => ({ status: 'isolated', reason: `isolated: ${why}` })
+
+export const heldByScreen = (flagged: Refusal): Standing =>
+  isolatedBecause(`${reasonFor(flagged)}; only the operator's approval releases it`)

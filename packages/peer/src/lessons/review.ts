@@ -1,9 +1,11 @@
-import type { Lesson, LessonStatus } from '@a2a/absorption-store'
+import type { LessonStatus, Standing } from '@a2a/absorption-store'
 import { A2AError, abbreviate, isUsableString } from '@a2a/core'
-import { actors, type Change, change, type Parts } from '../parts.ts'
+import { actors, type Change, change, type Parts, viewOf } from '../parts.ts'
 import { findLesson } from './lookup.ts'
 import { whyNeverUsed } from './policy.ts'
 import { activeOn } from './result.ts'
+import type { Lesson } from './staleness.ts'
+import { setStanding } from './standing.ts'
 
 export type ReviewOptions = {
   /** Kept in the lesson's history. Its sender can see it too. */
@@ -11,46 +13,72 @@ export type ReviewOptions = {
 }
 
 export function approve(parts: Parts, id: string, { reason }: ReviewOptions = {}): Promise<Lesson> {
-  return decideOn(parts, id, ['isolated', 'rejected', 'rolled_back'], 'approved', ({ tx, cause }, lesson) => {
+  return decideOn(parts, id, async (decision, lesson) => {
+    demandStatus(lesson, ['isolated', 'rejected', 'rolled_back', 'superseded'], 'approved')
     const why = whyNeverUsed(lesson.packet)
     if (why) throw new A2AError('never_used', `${lesson.delta_id} cannot be approved: ${why}`)
+    // The operator has weighed the reports so far. Left in place, the next one would undo the approval.
+    await decision.tx.usage.clearFeedback(lesson.delta_id)
     const note = explained('approved by the operator on review, with no trial as evidence', reason)
-    return tx.lessons.update(lesson.delta_id, activeOn('review', lesson.delta_id, { note }), cause)
+    return setStanding(decision, lesson, activeOn('review', lesson.delta_id, { note }))
   })
 }
 
 export function reject(parts: Parts, id: string, { reason }: ReviewOptions = {}): Promise<Lesson> {
-  return decideOn(parts, id, ['isolated', 'rejected'], 'rejected', ({ tx, cause }, lesson) => {
+  return decideOn(parts, id, (decision, lesson) => {
     demandUndecided(lesson, 'rejected')
-    const standing = { status: 'rejected', reason: explained('declined: by the operator', reason) } as const
-    return tx.lessons.update(lesson.delta_id, standing, { ...cause, bar: true })
+    return setStanding(
+      decision,
+      lesson,
+      { status: 'rejected', reason: explained('declined: by the operator', reason) },
+      { bar: true },
+    )
   })
 }
 
 export function rollback(parts: Parts, id: string, { reason }: ReviewOptions = {}): Promise<Lesson> {
-  return decideOn(parts, id, ['active'], 'rolled back', ({ tx, cause }, lesson) => {
-    const standing = {
-      status: 'rolled_back',
-      reason: explained('rolled_back: by the operator', reason),
-    } as const
-    return tx.lessons.update(lesson.delta_id, standing, { ...cause, bar: true })
+  return decideOn(parts, id, (decision, lesson) => {
+    // One that is expired for the tool version here would else come back with another.
+    if (lesson.status !== 'expired') demandStatus(lesson, ['active'], 'rolled back')
+    return setStanding(decision, lesson, rolledBack(reason), { bar: true })
   })
 }
 
-/** The status is checked inside the transaction, so of two operators who race, the second is told. */
+/** Rolls back every active lesson from one sender, in commits of bounded size. It can be repeated if cut short. */
+export async function rollbackSender(
+  parts: Parts,
+  sender: string,
+  { reason }: ReviewOptions = {},
+): Promise<Lesson[]> {
+  if ((await viewOf(parts).read.lessons.tallies(sender)).length === 0) {
+    throw new A2AError('peer_not_found', `no lesson came from ${abbreviate(sender)}`)
+  }
+  const undone: Lesson[] = []
+  for (;;) {
+    const batch = await change(parts, actors.local, async (decision) => {
+      const lessons = []
+      for (const lesson of await decision.read.lessons.list({ status: 'active', sender }, 200)) {
+        lessons.push(await setStanding(decision, lesson, rolledBack(reason), { bar: true }))
+      }
+      return lessons
+    })
+    if (batch.length === 0) return undone
+    undone.push(...batch)
+  }
+}
+
+const rolledBack = (reason: string | undefined): Standing => ({
+  status: 'rolled_back',
+  reason: explained('rolled_back: by the operator', reason),
+})
+
+/** The lesson is read inside the transaction, so of two operators who race, the second is told. */
 function decideOn(
   parts: Parts,
   id: string,
-  allowed: LessonStatus[],
-  done: string,
   decide: (change: Change, lesson: Lesson) => Promise<Lesson>,
 ): Promise<Lesson> {
-  return change(parts, actors.local, async (decision) => {
-    const lesson = await findLesson(decision.tx, id)
-    demandStatus(lesson, allowed, done)
-    await decision.tx.trials.cancel(lesson.delta_id, decision.cause)
-    return decide(decision, lesson)
-  })
+  return change(parts, actors.local, async (decision) => decide(decision, await findLesson(decision, id)))
 }
 
 /** @throws A2AError `wrong_status` */

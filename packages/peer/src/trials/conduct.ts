@@ -1,17 +1,21 @@
-import type { Lesson, Standing, Trial } from '@a2a/absorption-store'
-import type { ExperiencePacket } from '@a2a/core'
-import { type Evaluator, runTrial, type TrialReport, tightenedRules } from '@a2a/gate'
+import type { Standing, Trial } from '@a2a/absorption-store'
+import { type ExperiencePacket, visitStrings } from '@a2a/core'
+import { type Evaluator, runTrial, type Topic, type TrialReport, tightenedRules } from '@a2a/gate'
 import { findLesson } from '../lessons/lookup.ts'
 import { activeCopies, barredStanding } from '../lessons/policy.ts'
-import { recall } from '../lessons/recall.ts'
 import { activeOn, isolatedBecause } from '../lessons/result.ts'
-import { actors, change, type Parts } from '../parts.ts'
+import type { Lesson } from '../lessons/staleness.ts'
+import { setStanding } from '../lessons/standing.ts'
+import { actors, type Change, change, type Parts, viewOf } from '../parts.ts'
+import { nearestLessons, newestLessons } from '../search/select.ts'
 
 /** How long a trial that did not pass keeps tightening its sender's threshold. */
 const strikeLifeMs = 30 * 86_400_000
 
 /** A lesson that brings down every worker that tries it must not do so for ever. */
 const maxCrashes = 5
+
+const release = "the operator's approval or another trial releases it"
 
 /** Runs a claimed trial and commits its decision. It rejects, having decided nothing, if `signal` aborts. */
 export async function conductTrial(
@@ -20,25 +24,18 @@ export async function conductTrial(
   trial: Trial,
   signal: AbortSignal,
 ): Promise<void> {
-  const lesson = await findLesson(parts.store, trial.delta_id)
-  const report =
-    trial.crashes < maxCrashes ? await measure(parts, { evaluator, trial, lesson, signal }) : undefined
+  const lesson = await findLesson(viewOf(parts), trial.delta_id)
+  const isWorthTrying = lesson.status === 'isolated' && trial.crashes < maxCrashes
+  const report = isWorthTrying ? await measure(parts, { evaluator, trial, lesson, signal }) : undefined
 
-  const decided = await change(parts, actors.gate, async ({ tx, cause }) => {
+  const decided = await change(parts, actors.gate, async (decision) => {
     // The claim is lost if another worker took over, or the operator decided first.
-    if (!(await tx.trials.finish(trial, { report, isStrike: isStrike(report) }, cause))) return undefined
-    const standing =
-      (await barredStanding(tx, lesson.content_digest)) ?? standingAfter(report, lesson.delta_id)
-    // Copies planted in advance would outlive a rollback of the first.
-    const [copy] = standing.status === 'active' ? await activeCopies(tx, lesson) : []
-    if (copy)
-      return tx.lessons.update(
-        lesson.delta_id,
-        isolatedBecause(`the same content is in use as ${copy}`),
-        cause,
-      )
-    // Harm bars the content, or its sender could shop for a topic on which it passes.
-    return tx.lessons.update(lesson.delta_id, standing, { ...cause, bar: report?.verdict === 'harm' })
+    const isHeld = await decision.tx.trials.finish(
+      trial,
+      { report, isStrike: isStrike(report) },
+      decision.cause,
+    )
+    return isHeld ? decide(decision, await findLesson(decision, trial.delta_id), report) : undefined
   })
   if (decided) {
     const fields = {
@@ -51,22 +48,32 @@ export async function conductTrial(
   }
 }
 
+async function decide(decision: Change, lesson: Lesson, report: TrialReport | undefined): Promise<Lesson> {
+  if (lesson.status === 'expired')
+    return setStanding(decision, lesson, isolatedBecause(`it was stale when its turn came; ${release}`))
+  const standing =
+    (await barredStanding(decision.read, lesson.content_digest)) ?? standingAfter(report, lesson.delta_id)
+  // Copies planted in advance would outlive a rollback of the first.
+  const [copy] = standing.status === 'active' ? await activeCopies(decision.read, lesson) : []
+  if (copy) return setStanding(decision, lesson, isolatedBecause(`the same content is in use as ${copy}`))
+  // Harm bars the content, or its sender could shop for a topic on which it passes.
+  return setStanding(decision, lesson, standing, { bar: report?.verdict === 'harm' })
+}
+
 type Run = { evaluator: Evaluator; trial: Trial; lesson: Lesson; signal: AbortSignal }
 
-async function measure(
-  { store, settings, now }: Parts,
-  { evaluator, trial, lesson, signal }: Run,
-): Promise<TrialReport> {
-  const baselineFor = async (target: string | undefined): Promise<ExperiencePacket[]> =>
-    (await recall(store, { target })).lessons.map(({ packet }) => packet)
+async function measure(parts: Parts, { evaluator, trial, lesson, signal }: Run): Promise<TrialReport> {
+  const { store, settings, now } = parts
   const { rules, guardTopics } = settings.trials
+  const guardFor = async (topic: Topic) => ({
+    topic,
+    baseline: await baselineFor(parts, lesson, topic.target),
+  })
 
   return runTrial({
     candidate: lesson.packet,
-    baseline: await baselineFor(lesson.packet.absorption.target),
-    guards: await Promise.all(
-      guardTopics.map(async (topic) => ({ topic, baseline: await baselineFor(topic.target) })),
-    ),
+    baseline: await baselineFor(parts, lesson, lesson.packet.absorption.target),
+    guards: await Promise.all(guardTopics.map(guardFor)),
     rules: tightenedRules(rules, await store.trials.strikes(trial, now() - strikeLifeMs)),
     seed: trial.seed,
     evaluator,
@@ -74,13 +81,28 @@ async function measure(
   })
 }
 
+/** The topic's lessons, and those nearest to the candidate: a sender that names a new topic still has to beat them. */
+async function baselineFor(
+  parts: Parts,
+  { packet, project }: Lesson,
+  target: string | undefined,
+): Promise<ExperiencePacket[]> {
+  const texts: string[] = []
+  visitStrings(packet.content, (text, _, isKey) => isKey || texts.push(text))
+  const nearest = (await nearestLessons(parts, texts.join('\n'), project, 5))
+    .map(({ lesson }) => lesson)
+    .reverse()
+  const ofTopic = await newestLessons(parts, { target, project })
+  const others = nearest.filter(({ delta_id }) => !ofTopic.some((lesson) => lesson.delta_id === delta_id))
+  return [...others, ...ofTopic].map((lesson) => lesson.packet)
+}
+
 /** A trial that measured nothing gave its sender no chance of a lucky pass, so it costs nothing. */
 function isStrike(report: TrialReport | undefined): boolean {
-  return report === undefined || (report.verdict !== 'gain' && report.pairsRun > 0)
+  return report !== undefined && report.verdict !== 'gain' && report.pairsRun > 0
 }
 
 function standingAfter(report: TrialReport | undefined, deltaId: string): Standing {
-  const release = "the operator's approval or another trial releases it"
   if (report === undefined)
     return isolatedBecause(`the peer stopped during its trial ${maxCrashes} times; ${release}`)
 

@@ -1,10 +1,12 @@
 import { randomInt } from 'node:crypto'
-import type { Lesson, Standing } from '@a2a/absorption-store'
+import type { Standing } from '@a2a/absorption-store'
 import { A2AError, checkContent, reasonFor } from '@a2a/core'
 import { findLesson } from '../lessons/lookup.ts'
 import { whyNeverUsed } from '../lessons/policy.ts'
 import { isolatedBecause } from '../lessons/result.ts'
 import { demandUndecided } from '../lessons/review.ts'
+import type { Lesson } from '../lessons/staleness.ts'
+import { setStanding } from '../lessons/standing.ts'
 import { actors, type Change, change, type Parts } from '../parts.ts'
 
 const hourMs = 3_600_000
@@ -43,16 +45,15 @@ export async function requestTrial(request: Change, lesson: Lesson): Promise<num
 
   const latest = (await tx.trials.ofLesson(lesson.delta_id)).at(-1)
   if (latest?.state === 'running') return latest.id
-  await tx.trials.cancel(lesson.delta_id, cause)
-  await tx.lessons.update(lesson.delta_id, awaitingTrial(cause.atMs, cause.atMs), cause)
+  await setStanding(request, lesson, awaitingTrial(cause.atMs, cause.atMs))
   return queueTrial(request, lesson, cause.atMs)
 }
 
 /** For a peer with no evaluator: another process on the same store runs the trial. */
 export function queueForOthers(parts: Parts, id: string): Promise<Lesson> {
   return change(parts, actors.local, async (request) => {
-    const lesson = await findLesson(request.tx, id)
+    const lesson = await findLesson(request, id)
     await requestTrial(request, lesson)
-    return findLesson(request.tx, lesson.delta_id)
+    return findLesson(request, lesson.delta_id)
   })
 }

@@ -1,7 +1,8 @@
-import type { Lesson, Trial } from '@a2a/absorption-store'
+import type { Trial } from '@a2a/absorption-store'
 import type { Evaluator } from '@a2a/gate'
 import { findLesson } from '../lessons/lookup.ts'
-import { actors, change, type Parts } from '../parts.ts'
+import type { Lesson } from '../lessons/staleness.ts'
+import { actors, change, type Parts, viewOf } from '../parts.ts'
 import { conductTrial } from './conduct.ts'
 import { requestTrial } from './schedule.ts'
 
@@ -43,7 +44,8 @@ export class TrialWorker {
       const mayEndInTime =
         (trial?.state === 'running' || trial?.state === 'queued') &&
         remainingMs > Math.max(0, Date.parse(trial.scheduled_at) - now())
-      if (!mayEndInTime || this.#stopping.signal.aborted) return findLesson(store, lesson.delta_id)
+      if (!mayEndInTime || this.#stopping.signal.aborted)
+        return findLesson(viewOf(this.#parts), lesson.delta_id)
       await this.#anyTrialEnds(Math.min(remainingMs, pollEveryMs))
     }
   }
@@ -52,10 +54,10 @@ export class TrialWorker {
   async tryNow(id: string): Promise<Lesson> {
     const { lesson, trial } = await change(this.#parts, actors.local, async (request) => {
       const { tx, cause } = request
-      const found = await findLesson(tx, id)
+      const found = await findLesson(request, id)
       const trialId = await requestTrial(request, found)
       const trial = this.#running.has(trialId) ? undefined : await tx.trials.claim(trialId, leaseMs, cause)
-      return { lesson: await findLesson(tx, found.delta_id), trial }
+      return { lesson: await findLesson(request, found.delta_id), trial }
     })
     if (trial) this.#start(trial)
     return this.decisionOn(lesson, Number.POSITIVE_INFINITY)

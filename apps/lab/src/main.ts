@@ -1,0 +1,19 @@
+import { program } from 'commander'
+import { measureColdStart } from './cold-start.ts'
+import { measureRelevance } from './relevance.ts'
+
+program.name('a2a-lab').description('Benchmarks. Each exits with 1 if it misses its target.')
+
+program
+  .command('relevance')
+  .description('how well search finds duplicate reports, and stays quiet on other topics')
+  .argument('<dir>', 'a folder with reports.jsonl (id, title, text) and queries.jsonl (id, query, relevant)')
+  .action(measureRelevance)
+
+program
+  .command('cold-start')
+  .description('"a2a search" in a new process, beside "node -e 0"')
+  .argument('<dir>', 'as for relevance; its reports are repeated to make 10,000 lessons')
+  .action(measureColdStart)
+
+await program.parseAsync()

@@ -1,0 +1,52 @@
+import type { FeedbackCounts, Outcome } from '@a2a/absorption-store'
+import { isUsableString } from '@a2a/core'
+import { maxNameLength } from '../limits.ts'
+import { demand } from '../options.ts'
+import { actors, change, type Parts } from '../parts.ts'
+import { findLesson } from './lookup.ts'
+import { demandStatus } from './review.ts'
+import type { Lesson } from './staleness.ts'
+import { setStanding } from './standing.ts'
+
+export type Feedback = {
+  outcome: Outcome
+  /** Each reporter has one voice, and a later report replaces its earlier one. Default: the operator. */
+  reporter?: string
+}
+
+export type RatedLesson = Lesson & { feedback: FeedbackCounts }
+
+/** One or two reports may be an agent that misapplied a good lesson. */
+const isHarmClear = ({ helped, harmed }: FeedbackCounts): boolean => harmed >= 3 && harmed > 2 * helped
+
+/** What a lesson's search score is multiplied by: from 0.5 to 1.5, and 1 with no feedback. */
+export const feedbackFactor = ({ helped, harmed }: FeedbackCounts): number =>
+  0.5 + (helped + 1) / (helped + harmed + 2)
+
+export async function giveFeedback(
+  parts: Parts,
+  id: string,
+  { outcome, reporter = actors.local }: Feedback,
+): Promise<RatedLesson> {
+  demand(outcome === 'helped' || outcome === 'harmed', 'outcome', 'helped or harmed')
+  demand(
+    isUsableString(reporter) && reporter.length <= maxNameLength,
+    'reporter',
+    `a name of at most ${maxNameLength} characters`,
+  )
+
+  return change(parts, reporter, async (report) => {
+    const { tx, cause } = report
+    const lesson = await findLesson(report, id)
+    demandStatus(lesson, ['active'], 'given feedback')
+    await tx.usage.report(lesson.delta_id, outcome, cause)
+
+    const feedback = await tx.usage.feedback(lesson.delta_id)
+    if (!isHarmClear(feedback)) return { ...lesson, feedback }
+    const reason = `rolled_back: ${feedback.harmed} reporters said that it harmed, and ${feedback.helped} that it helped`
+    return {
+      ...(await setStanding(report, lesson, { status: 'rolled_back', reason }, { bar: true })),
+      feedback,
+    }
+  })
+}

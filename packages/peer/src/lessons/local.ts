@@ -1,0 +1,57 @@
+import type { NewLesson, Standing } from '@a2a/absorption-store'
+import {
+  A2AError,
+  canonicalJson,
+  checkContent,
+  type ExperiencePacket,
+  type JsonObject,
+  maxBodyBytes,
+  parseJson,
+  reasonFor,
+  validateMessage,
+} from '@a2a/core'
+import type { Settings } from '../options.ts'
+import type { Change } from '../parts.ts'
+import { barredStanding, checkPolicy, whyNeverUsed } from './policy.ts'
+import { activeOn, heldByScreen, isolatedBecause } from './result.ts'
+import type { Lesson } from './staleness.ts'
+import { addLesson, overtakenStanding } from './standing.ts'
+
+/** Leaves room for the nonce, the timestamp and the signature, so that whatever is learned can be sent. */
+const maxPacketBytes = maxBodyBytes - 1024
+
+/** The `provenance.source_ref` that keeps a model's lesson labelled wherever it goes. */
+export const recordedByModel = 'local_run:recorded-by-a-model'
+
+/** @throws A2AError `invalid_lesson` for what no peer would take either. */
+export function checkedPacket(candidate: JsonObject, settings: Settings): ExperiencePacket {
+  const text = canonicalJson(candidate)
+  if (Buffer.byteLength(text) > maxPacketBytes) {
+    throw new A2AError('invalid_lesson', `the lesson is larger than ${maxPacketBytes} bytes`)
+  }
+  // Read back, so that what is too deep for a receiver fails here.
+  const checked = validateMessage(parseJson(text) as JsonObject, 'packet')
+  if (checked.refusal) throw new A2AError('invalid_lesson', reasonFor(checked.refusal))
+  const refusal = checkPolicy(checked.message, settings)
+  if (refusal) throw new A2AError('invalid_lesson', reasonFor(refusal))
+  return checked.message
+}
+
+/** Stores a lesson that was learned, recorded or imported here. `hold` is a reason to leave it for review. */
+export async function addLocal(change: Change, draft: NewLesson, hold?: string): Promise<Lesson> {
+  const settled =
+    (await barredStanding(change.read, draft.contentDigest)) ?? (await overtakenStanding(change, draft))
+  return addLesson(change, draft, settled ?? localStanding(draft, hold))
+}
+
+function localStanding({ packet, deltaId, origin }: NewLesson, hold: string | undefined): Standing {
+  const flagged = checkContent(packet)
+  // A model may be repeating what a hostile page told it. What a person stores is held at worst.
+  if (flagged && !flagged.isDoubtful && origin === 'recorded')
+    return { status: 'rejected', reason: reasonFor(flagged) }
+  if (flagged) return heldByScreen(flagged)
+  const why = whyNeverUsed(packet) ?? hold
+  if (why) return isolatedBecause(why)
+  const how = origin === 'recorded' ? 'recorded here by a model' : `${origin} here`
+  return activeOn('local', deltaId, { note: `${how}, and not tested` })
+}

@@ -1,0 +1,49 @@
+import type { NewLesson, Standing } from '@a2a/absorption-store'
+import { actors, type Change } from '../parts.ts'
+import { predecessorOf } from './identity.ts'
+import { asOfNow, type Lesson } from './staleness.ts'
+
+/** Stores a new lesson. It and `setStanding` are the only ways to a status, so none skips what follows from it. */
+export async function addLesson(change: Change, draft: NewLesson, standing: Standing): Promise<Lesson> {
+  return settle(change, await change.tx.lessons.add(draft, standing, change.cause))
+}
+
+/** `bar` keeps the lesson's content out from now on. A trial that is still open is cancelled. */
+export async function setStanding(
+  change: Change,
+  { delta_id }: Lesson,
+  standing: Standing,
+  { bar = false } = {},
+): Promise<Lesson> {
+  const { tx, cause } = change
+  await tx.trials.cancel(delta_id, cause)
+  return settle(change, await tx.lessons.update(delta_id, standing, { ...cause, bar }))
+}
+
+/** A lesson replaces its predecessor only once it is in use itself, and only if one author wrote both. */
+async function settle(change: Change, stored: Lesson): Promise<Lesson> {
+  const lesson = asOfNow(change, stored)
+  const id = predecessorOf(lesson.packet)
+  if (lesson.status !== 'active' || id === undefined || lesson.author === actors.anonymous) return lesson
+
+  const earlier = await change.tx.lessons.find({ author: lesson.author, id, variant: '' })
+  if (earlier?.status === 'active' || earlier?.status === 'isolated')
+    await setStanding(change, earlier, supersededBy(lesson))
+  return lesson
+}
+
+/** The standing of a lesson that arrives after the one that replaces it. */
+export async function overtakenStanding(
+  { read }: Change,
+  { author, packet }: NewLesson,
+): Promise<Standing | undefined> {
+  if (author === actors.anonymous) return undefined
+  const successors = await read.lessons.list({ author, supersedes: packet.id }, 20)
+  const successor = successors.find(({ status }) => status === 'active' || status === 'superseded')
+  return successor && supersededBy(successor)
+}
+
+const supersededBy = ({ delta_id }: Lesson): Standing => ({
+  status: 'superseded',
+  reason: `superseded: its author replaced it with ${delta_id}`,
+})

@@ -1,0 +1,104 @@
+import {
+  A2AError,
+  abbreviate,
+  type ExperiencePacket,
+  type JsonObject,
+  type Redacted,
+  type Redaction,
+  redactForSharing,
+  redactSecrets,
+} from '@a2a/core'
+import { actors, type Change, change, type Parts, viewOf } from '../parts.ts'
+import { draftLesson } from './identity.ts'
+import { addLocal, checkedPacket, recordedByModel } from './local.ts'
+import { eachLesson, findLesson, type ListOptions, lessonsKnownAs } from './lookup.ts'
+import type { Lesson } from './staleness.ts'
+
+export type ImportedPacket = {
+  /** A `duplicate` changes nothing. Content that was rolled back or turned down here is one. */
+  outcome: 'imported' | 'isolated' | 'duplicate'
+  lesson: Lesson
+  redacted: Redaction[]
+}
+
+export type ExportOptions = Pick<ListOptions, 'sender' | 'target'> & {
+  /** Default `active`. */
+  status?: ListOptions['status'] | 'all'
+  /** Also removes home paths, e-mail addresses and private hosts, as sending does. */
+  forSharing?: boolean
+}
+
+/**
+ * Stores a packet as this peer's own. Calls made together share a commit, so make many at once.
+ *
+ * @throws A2AError `invalid_lesson`, or `id_conflict` if this peer has other content under the id.
+ */
+export async function importPacket(parts: Parts, candidate: JsonObject): Promise<ImportedPacket> {
+  const { value, removed: redacted } = redactSecrets(candidate)
+  const packet = checkedPacket(value, parts.settings)
+  const origin = packet.provenance?.source_ref === recordedByModel ? 'recorded' : 'imported'
+  const draft = draftLesson(packet, actors.local, origin, parts.now())
+
+  return change(parts, actors.local, async (importing) => {
+    const barredBy = await importing.read.lessons.barredBy(draft.contentDigest)
+    const known = barredBy
+      ? await findLesson(importing, barredBy)
+      : (await lessonsKnownAs(importing, packet.id)).find((lesson) =>
+          isSame(importing, lesson, draft.packetDigest),
+        )
+    if (known) return { outcome: 'duplicate', lesson: known, redacted }
+    if (await importing.read.lessons.find({ author: draft.author, id: packet.id, variant: draft.variant })) {
+      throw new A2AError(
+        'id_conflict',
+        `another lesson here has the id ${abbreviate(packet.id)}; give this one a new id`,
+      )
+    }
+
+    const hold = wasOutOfUse(packet)
+      ? "it was not in use where it came from; the operator's approval releases it"
+      : undefined
+    const lesson = await addLocal(importing, draft, hold)
+    return {
+      outcome: lesson.status === 'isolated' || lesson.status === 'rejected' ? 'isolated' : 'imported',
+      lesson,
+      redacted,
+    }
+  })
+}
+
+/** An export may have redacted it, and it is still the same lesson when it comes back. */
+function isSame({ settings, nowMs }: Change, { packet, packet_digest }: Lesson, digest: string): boolean {
+  const digestAfter = ({ value }: Redacted<ExperiencePacket>) =>
+    draftLesson(value, actors.local, 'imported', nowMs).packetDigest
+  return (
+    packet_digest === digest ||
+    digestAfter(redactSecrets(packet)) === digest ||
+    digestAfter(redactForSharing(packet, settings)) === digest
+  )
+}
+
+const wasOutOfUse = ({ prior_outcomes }: ExperiencePacket): boolean =>
+  prior_outcomes?.last_status === 'rejected' || prior_outcomes?.last_status === 'isolated'
+
+/** Oldest first, so that a lesson is imported before the one that supersedes it. */
+export async function* exportPackets(
+  parts: Parts,
+  { status = 'active', forSharing, ...filter }: ExportOptions = {},
+): AsyncGenerator<Redacted<ExperiencePacket>> {
+  const lessons = eachLesson(viewOf(parts), {
+    ...filter,
+    status: status === 'all' ? undefined : status,
+    first: 'oldest',
+  })
+  for await (const lesson of lessons) {
+    const packet = withVerdict(lesson)
+    yield forSharing ? redactForSharing(packet, parts.settings) : redactSecrets(packet)
+  }
+}
+
+/** A packet says whether it was in use, so that importing a full export elsewhere revives nothing. */
+function withVerdict({ packet, status }: Lesson): ExperiencePacket {
+  if (status === 'active' && !wasOutOfUse(packet)) return packet
+  const last_status = status === 'active' ? 'absorbed' : status === 'isolated' ? 'isolated' : 'rejected'
+  return { ...packet, prior_outcomes: { ...packet.prior_outcomes, last_status } }
+}

@@ -1,0 +1,70 @@
+import { formatJson, isJsonObject, type JsonObject, type JsonValue } from '@a2a/core'
+
+/** An estimate that needs no model's tokenizer: four bytes of JSON, which is four letters or about one Chinese character. */
+export const tokensOf = (value: JsonValue): number => Math.ceil(Buffer.byteLength(formatJson(value)) / 4)
+
+/** How much more room these members get than the rest. The fix is what the reader came for. */
+const priorities = new Map([
+  ['fix', 8],
+  ['solution', 8],
+  ['compressed_signal', 8],
+  ['steps', 8],
+  ['title', 4],
+  ['problem', 2],
+  ['trigger', 2],
+])
+
+/** A shorter stump says nothing, so its member is left out. */
+const minStumpLength = 16
+
+/** The most of `content` that fits. Every text that was shortened ends in an ellipsis. */
+export function cutToFit(content: JsonObject, maxTokens: number): JsonObject {
+  const members = Object.entries(content)
+    .map(([key, value]) => ({ key, value, priority: priorities.get(key) ?? 1 }))
+    .sort((a, b) => b.priority - a.priority)
+  const withRoom = (room: number): JsonObject =>
+    Object.fromEntries(
+      members.slice(0, room).flatMap(({ key, value, priority }) => {
+        const kept = key.length > room * priority ? undefined : shorten(value, room * priority)
+        return kept === undefined ? [] : [[key, kept]]
+      }),
+    )
+
+  let [fits, tooMuch] = [0, Math.min(maxTokens, tokensOf(content)) * 4]
+  while (tooMuch - fits > 1) {
+    const room = Math.floor((fits + tooMuch) / 2)
+    if (tokensOf(withRoom(room)) <= maxTokens) fits = room
+    else tooMuch = room
+  }
+  return withRoom(fits)
+}
+
+/** About `room` characters of a value, from its start, or `undefined` if nothing of it is worth keeping. */
+function shorten(value: JsonValue, room: number): JsonValue | undefined {
+  if (typeof value === 'string') {
+    if (value.length <= room) return value
+    return room < minStumpLength ? undefined : `${value.slice(0, characterStart(value, room))}…`
+  }
+  if (!Array.isArray(value) && !isJsonObject(value)) return value
+
+  const kept: [string, JsonValue][] = []
+  let left = room
+  for (const [key, member] of Object.entries(value)) {
+    const part = left > key.length ? shorten(member, left - key.length) : undefined
+    if (part === undefined) break
+    kept.push([key, part])
+    left -= key.length + formatJson(part).length
+  }
+  if (kept.length === 0) return undefined
+  return Array.isArray(value) ? kept.map(([, part]) => part) : Object.fromEntries(kept)
+}
+
+let graphemes: Intl.Segmenter | undefined
+
+/** Where the character that covers `index` starts, as a reader counts them: a flag or a family emoji is one. */
+function characterStart(text: string, index: number): number {
+  // The segmenter is slow to load, and between two ASCII characters it has nothing to add.
+  if (text.charCodeAt(index - 1) < 0x80 && text.charCodeAt(index) < 0x80) return index
+  graphemes ??= new Intl.Segmenter()
+  return graphemes.segment(text.slice(0, index + 2)).containing(index)?.index ?? 0
+}

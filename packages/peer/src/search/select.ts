@@ -1,0 +1,41 @@
+import { feedbackFactor } from '../lessons/feedback.ts'
+import { listLessons } from '../lessons/lookup.ts'
+import { asOfNow, type Lesson } from '../lessons/staleness.ts'
+import { type Parts, viewOf } from '../parts.ts'
+import type { Hit } from './items.ts'
+
+const maxCandidates = 100
+
+/** The active lessons that are close to a query, best first, with each content once. */
+export async function nearestLessons(
+  parts: Parts,
+  query: string,
+  project: string | undefined,
+  limit: number,
+): Promise<Hit[]> {
+  const view = viewOf(parts)
+  const ranked = []
+  for (const { deltaId, score } of await parts.ranker(query, { project, limit: maxCandidates })) {
+    const feedback = await view.read.usage.feedback(deltaId)
+    ranked.push({ deltaId, feedback, score: score * feedbackFactor(feedback) })
+  }
+
+  const hits = new Map<string, Hit>()
+  for (const { deltaId, feedback, score } of ranked.sort((a, b) => b.score - a.score)) {
+    const stored = await view.read.lessons.get(deltaId)
+    const lesson = stored && asOfNow(view, stored)
+    if (lesson?.status !== 'active' || hits.has(lesson.content_digest)) continue
+    if (hits.set(lesson.content_digest, { lesson, feedback, score }).size >= limit) break
+  }
+  return [...hits.values()]
+}
+
+/** The latest active lessons, oldest first. */
+export async function newestLessons(
+  parts: Parts,
+  { target, project, limit = 20 }: { target?: string; project?: string; limit?: number },
+): Promise<Lesson[]> {
+  return (
+    await listLessons(viewOf(parts), { status: 'active', target, servedIn: project ?? null, limit })
+  ).reverse()
+}
