@@ -48,6 +48,21 @@ importers:
         specifier: ^14.0.3
         version: 14.0.3
 
+  apps/lab:
+    dependencies:
+      '@a2a/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@a2a/peer':
+        specifier: workspace:^
+        version: link:../../packages/peer
+      '@a2a/reference-peer':
+        specifier: workspace:^
+        version: link:../reference-peer
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+
   apps/reference-peer:
     dependencies:
       '@a2a/core':

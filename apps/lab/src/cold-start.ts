@@ -16,10 +16,12 @@ export async function measureColdStart(folder: string): Promise<void> {
     await fill(home, folder)
     const bin = createRequire(import.meta.url).resolve('@a2a/reference-peer/bin/a2a.js')
     // Interleaved, so that whatever else the machine does slows both alike.
-    const runs = readQueries(folder).slice(0, rounds).map(({ query }) => ({
-      bare: time(['-e', '0']),
-      search: time([bin, 'search', query, '--home', home, '--json']),
-    }))
+    const runs = readQueries(folder)
+      .slice(0, rounds)
+      .map(({ query }) => ({
+        bare: time(['-e', '0']),
+        search: time([bin, 'search', query, '--home', home, '--json']),
+      }))
     const [bare, search] = [median(runs.map((run) => run.bare)), median(runs.map((run) => run.search))]
     report([
       { name: 'node -e 0, median ms', value: bare },
@@ -34,7 +36,11 @@ export async function measureColdStart(folder: string): Promise<void> {
 async function fill(home: string, folder: string): Promise<void> {
   const reports = readReports(folder)
   const copies = Array.from({ length: Math.ceil(lessonCount / reports.length) }, (_, copy) =>
-    reports.map(({ id, title, text }) => ({ id: `${id}-${copy}`, title, text: `${text}\nSeen on site ${copy}` })),
+    reports.map(({ id, title, text }) => ({
+      id: `${id}-${copy}`,
+      title,
+      text: `${text}\nSeen on site ${copy}`,
+    })),
   )
   const peer = await createPeer({ home })
   await storeReports(peer, copies.flat().slice(0, lessonCount))

@@ -10,11 +10,15 @@ export function report(figures: Figure[]): void {
           ? [`at most ${figure.atMost}`, figure.value <= figure.atMost]
           : [undefined, true]
     const value = String(Number(figure.value.toPrecision(3)))
-    console.log(`${figure.name.padEnd(44)} ${value.padStart(7)}${target ? `  ${isMet ? 'meets' : 'MISSES'} ${target}` : ''}`)
+    console.log(
+      `${figure.name.padEnd(44)} ${value.padStart(7)}${target ? `  ${isMet ? 'meets' : 'MISSES'} ${target}` : ''}`,
+    )
     if (!isMet) process.exitCode = 1
   }
 }
 
-export const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length
+export const mean = (values: number[]): number =>
+  values.reduce((sum, value) => sum + value, 0) / values.length
 
-export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN
+export const median = (values: number[]): number =>
+  values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN

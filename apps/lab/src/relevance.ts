@@ -25,6 +25,10 @@ export async function measureRelevance(folder: string): Promise<void> {
     { name: 'Reports that the screen held back', value: held },
     { name: 'hit@10', value: mean(ranks.map((rank) => Number(rank > 0))), atLeast: 0.7 },
     { name: 'MRR@10', value: mean(ranks.map((rank) => rank && 1 / rank)), atLeast: 0.49 },
-    { name: `Off-topic queries with no answer, of ${offTopic.length}`, value: answers.filter(({ items }) => items.length === 0).length, atLeast: 90 },
+    {
+      name: `Off-topic queries with no answer, of ${offTopic.length}`,
+      value: answers.filter(({ items }) => items.length === 0).length,
+      atLeast: 90,
+    },
   ])
 }

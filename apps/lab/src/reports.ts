@@ -6,7 +6,10 @@ export type Report = { id: string; title: string; text: string }
 export type LabelledQuery = { id: string; query: string; relevant: string[] }
 
 const readLines = <Row>(path: string): Row[] =>
-  readFileSync(path, 'utf8').trim().split('\n').map((line) => JSON.parse(line))
+  readFileSync(path, 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
 
 export const readReports = (folder: string): Report[] => readLines(join(folder, 'reports.jsonl'))
 export const readQueries = (folder: string): LabelledQuery[] => readLines(join(folder, 'queries.jsonl'))
@@ -15,7 +18,12 @@ export const readQueries = (folder: string): LabelledQuery[] => readLines(join(f
 export async function storeReports(peer: Peer, reports: Report[]): Promise<number> {
   const imported = await Promise.all(
     reports.map(({ id, title, text }) =>
-      peer.importPacket({ id, type: 'failure_mode', content: { problem: title, fix: text }, absorption: { method: 'retrieval' } }),
+      peer.importPacket({
+        id,
+        type: 'failure_mode',
+        content: { problem: title, fix: text },
+        absorption: { method: 'retrieval' },
+      }),
     ),
   )
   return imported.filter(({ outcome }) => outcome === 'isolated').length

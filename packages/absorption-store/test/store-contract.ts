@@ -164,7 +164,10 @@ export function storeContract(newPlace) {
   })
 
   describe('search', () => {
-    const about = (name, tip, more = {}) => ({ packet: { ...newLesson(name).packet, content: { tip } }, ...more })
+    const about = (name, tip, more = {}) => ({
+      packet: { ...newLesson(name).packet, content: { tip } },
+      ...more,
+    })
     const found = async (store, query, project) =>
       (await lexicalRanker(store.terms)(query, { project, limit: 10 })).map(({ deltaId }) => deltaId)
 
@@ -203,7 +206,11 @@ export function storeContract(newPlace) {
       for (const atMs of [1000, 2000]) await usage.served('delta-a', atMs)
     })
     expect(await store.usage.feedback('delta-a')).toEqual({ helped: 0, harmed: 2 })
-    expect(await store.usage.servings('delta-a')).toEqual({ times: 2, first_at: '1970-01-01T00:00:01.000Z', last_at: '1970-01-01T00:00:02.000Z' })
+    expect(await store.usage.servings('delta-a')).toEqual({
+      times: 2,
+      first_at: '1970-01-01T00:00:01.000Z',
+      last_at: '1970-01-01T00:00:02.000Z',
+    })
   })
 
   describe('nonces', () => {

@@ -10,7 +10,8 @@ const everyday = {
 
 async function peerWith(lessons, options) {
   const peer = await openPeer(options)
-  for (const [id, [problem, fix]] of Object.entries(lessons)) await peer.importPacket(packet(id, { problem, fix }))
+  for (const [id, [problem, fix]] of Object.entries(lessons))
+    await peer.importPacket(packet(id, { problem, fix }))
   return { ...peer, ids: async (query, scope) => (await peer.search(query, scope)).items.map(({ id }) => id) }
 }
 
@@ -41,22 +42,39 @@ describe('a raw query', () => {
 
   test('that is a stack trace finds the lesson about its error, and no other', async () => {
     const peer = await peerWith(everyday)
-    const frames = Array.from({ length: 400 }, (_, line) => `    at handler${line} (/srv/shop/routes/cart.js:${line}:7)`)
-    const trace = ['node:events:497', 'Error: listen EADDRINUSE: address already in use 127.0.0.1:8080', ...frames]
+    const frames = Array.from(
+      { length: 400 },
+      (_, line) => `    at handler${line} (/srv/shop/routes/cart.js:${line}:7)`,
+    )
+    const trace = [
+      'node:events:497',
+      'Error: listen EADDRINUSE: address already in use 127.0.0.1:8080',
+      ...frames,
+    ]
     expect(await peer.ids(trace.join('\n'))).toEqual(['port'])
     expect(await peer.ids('getting EADDRINUSE when starting my express server')).toEqual(['port'])
   })
 
-  test.each(['How do I use a sewing machine with thick denim?', '今天晚上吃什么', 'TypeError: x is not a function', '', '"*(^'])(
-    'that is close to nothing gets nothing: %j',
-    async (query) => {
-      expect(await (await peerWith(everyday)).search(query)).toMatchObject({ items: [], truncated: false, tokens: 0 })
-    },
-  )
+  test.each([
+    'How do I use a sewing machine with thick denim?',
+    '今天晚上吃什么',
+    'TypeError: x is not a function',
+    '',
+    '"*(^',
+  ])('that is close to nothing gets nothing: %j', async (query) => {
+    expect(await (await peerWith(everyday)).search(query)).toMatchObject({
+      items: [],
+      truncated: false,
+      tokens: 0,
+    })
+  })
 
   test('is never a syntax error', async () => {
     const peer = await peerWith(everyday)
-    const piece = fc.oneof(fc.constantFrom(...'" * ( ) : ^ - + { } \0 \ud800 NEAR OR NOT head: memory'.split(' ')), fc.string({ unit: 'binary' }))
+    const piece = fc.oneof(
+      fc.constantFrom(...'" * ( ) : ^ - + { } \0 \ud800 NEAR OR NOT head: memory'.split(' ')),
+      fc.string({ unit: 'binary' }),
+    )
     for (const pieces of fc.sample(fc.array(piece), { seed: 2, numRuns: 300 })) {
       expect((await peer.search(pieces.join(' '))).items).toBeInstanceOf(Array)
     }
@@ -66,7 +84,11 @@ describe('a raw query', () => {
 describe('the budget', () => {
   test('cuts a long lesson, keeps its fix, marks it, and fetch gives the whole', async () => {
     const peer = await openPeer()
-    const content = { background: 'It began long ago. '.repeat(900), problem: 'The kiln overheats', fix: 'Open the damper' }
+    const content = {
+      background: 'It began long ago. '.repeat(900),
+      problem: 'The kiln overheats',
+      fix: 'Open the damper',
+    }
     await peer.importPacket(packet('long', content))
     const { items, tokens, truncated } = await peer.search('kiln overheats', { maxTokens: 100 })
 
@@ -88,15 +110,22 @@ describe('the budget', () => {
 
   test('holds for content of any shape', async () => {
     const peer = await openPeer()
-    const shapes = fc.sample(fc.json({ stringUnit: 'grapheme', depthSize: 'large' }), { seed: 3, numRuns: 40 })
+    const shapes = fc.sample(fc.json({ stringUnit: 'grapheme', depthSize: 'large' }), {
+      seed: 3,
+      numRuns: 40,
+    })
     for (const [index, shape] of shapes.entries()) {
-      await peer.importPacket(packet(`p${index}`, { problem: 'kiln', more: Array(20).fill(JSON.parse(shape)) }))
+      await peer.importPacket(
+        packet(`p${index}`, { problem: 'kiln', more: Array(20).fill(JSON.parse(shape)) }),
+      )
     }
     for (const maxTokens of [1, 7, 60, 300, 2000]) {
       const { items, tokens } = await peer.search('kiln', { maxTokens, limit: 40 })
       expect(items.length).toBeGreaterThan(0)
       expect(tokens).toBeLessThanOrEqual(maxTokens)
-      expect(items.map(({ content }) => JSON.stringify(content)).join('').length / 4).toBeLessThanOrEqual(tokens)
+      expect(items.map(({ content }) => JSON.stringify(content)).join('').length / 4).toBeLessThanOrEqual(
+        tokens,
+      )
     }
   })
 })
@@ -141,9 +170,15 @@ describe('feedback', () => {
   }
 
   test('counts each reporter once, by its last word, and feeds the ranking', async () => {
-    const peer = await peerWith({ a: ['The kiln overheats', 'Open it'], b: ['The kiln overheats', 'Close it'] })
+    const peer = await peerWith({
+      a: ['The kiln overheats', 'Open it'],
+      b: ['The kiln overheats', 'Close it'],
+    })
     const [first, second] = await peer.ids('kiln overheats')
-    expect((await report(peer, first, 'harmed', 'ann', 'ann', 'ann')).feedback).toEqual({ helped: 0, harmed: 1 })
+    expect((await report(peer, first, 'harmed', 'ann', 'ann', 'ann')).feedback).toEqual({
+      helped: 0,
+      harmed: 1,
+    })
     expect(await peer.ids('kiln overheats')).toEqual([second, first])
     expect((await report(peer, first, 'helped', 'ann')).feedback).toEqual({ helped: 1, harmed: 0 })
     expect(await peer.ids('kiln overheats')).toEqual([first, second])

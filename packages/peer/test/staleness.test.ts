@@ -15,11 +15,17 @@ describe('expiry', () => {
     expect(await served(peer)).toEqual(['brief', 'vague'])
 
     clock.advance(dayMs)
-    expect((await peer.search('kiln')).items).toMatchObject([{ id: 'vague', unevaluable_expiry: ['discard_if: we move house'] }])
+    expect((await peer.search('kiln')).items).toMatchObject([
+      { id: 'vague', unevaluable_expiry: ['discard_if: we move house'] },
+    ])
     expect((await peer.recall()).lessons).toMatchObject([{ id: 'vague' }])
-    expect(await peer.list({ status: 'expired' })).toMatchObject([{ id: 'brief', reason: expect.stringMatching(/^expired/) }])
+    expect(await peer.list({ status: 'expired' })).toMatchObject([
+      { id: 'brief', reason: expect.stringMatching(/^expired/) },
+    ])
     expect(await peer.list({ status: 'active' })).toMatchObject([{ id: 'vague' }])
-    await expect(peer.send('brief', { to: 'http://127.0.0.1:1' })).rejects.toMatchObject({ code: 'wrong_status' })
+    await expect(peer.send('brief', { to: 'http://127.0.0.1:1' })).rejects.toMatchObject({
+      code: 'wrong_status',
+    })
   })
 
   test('in an "or" form limits the wait only, and frees its place in the queue', async () => {
@@ -47,7 +53,9 @@ describe('expiry', () => {
 
   test('spares a packet that is stale on arrival its trial', async () => {
     const peer = await openPeer({ evaluator: sumOfGains })
-    expect(await peer.deliver(expiring('old', { expires_at: '2001-01-01' }))).toMatchObject(rejected('expired'))
+    expect(await peer.deliver(expiring('old', { expires_at: '2001-01-01' }))).toMatchObject(
+      rejected('expired'),
+    )
     expect((await peer.show('old')).trials).toEqual([])
   })
 })
@@ -73,10 +81,13 @@ describe('superseding', () => {
     await signed.importPacket(packet('old'))
     await signed.deliver(successor).then(() => signed.approve('new'))
     expect((await statuses(signed)).old).toBe('active')
-    await expect(signed.learn({ problem: 'p', fix: 'f', supersedes: 'new' })).rejects.toThrow(/only its author/)
+    await expect(signed.learn({ problem: 'p', fix: 'f', supersedes: 'new' })).rejects.toThrow(
+      /only its author/,
+    )
 
     const open = await openPeer()
-    for (const message of [packet('old'), successor]) await open.deliver(message).then(() => open.approve(message.id))
+    for (const message of [packet('old'), successor])
+      await open.deliver(message).then(() => open.approve(message.id))
     expect((await statuses(open)).old).toBe('active')
   })
 })

@@ -100,10 +100,14 @@ test('the baseline is the active lessons of the target, as they were when the tr
 })
 
 test('a new topic does not hide the lessons that are about the same trouble', async () => {
-  const peer = await openPeer({ evaluator: ({ lessons }) => ({ score: lessons.at(-1)?.content.quality ?? 0 }) })
+  const peer = await openPeer({
+    evaluator: ({ lessons }) => ({ score: lessons.at(-1)?.content.quality ?? 0 }),
+  })
   const problem = 'The kiln overheats at night'
   await peer.learn({ problem, fix: 'Open the damper', details: { quality: 1 }, target: 'kilns' })
-  expect(await peer.deliver(packet('worse', { problem, quality: 0.5 }))).toMatchObject(rejected('trial_failed'))
+  expect(await peer.deliver(packet('worse', { problem, quality: 0.5 }))).toMatchObject(
+    rejected('trial_failed'),
+  )
 })
 
 test('a lesson that helps on its own topic and harms a guard topic is rejected', async () => {
