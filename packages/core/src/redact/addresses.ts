@@ -18,6 +18,7 @@ function isVersion(before: string, after: string, path: readonly string[]): bool
     /(?:version|\bver\.?|\bv|release|build|firmware)[\s"':=>]{0,4}$|(?:\w[=~<>]=|[~^]|:jar:)$/i.test(
       before,
     ) ||
+    /\b(?:upgrad|downgrad|bump)\w* \S+ (?:from|to|from \S+ to) $/i.test(before) ||
     /^(?:\.(?:jar|pom|zip|tar|tgz|dll|exe|nupkg|Final|RELEASE)|-(?:SNAPSHOT|alpha|beta|rc))/.test(after) ||
     (before === '' && path.slice(-2).some((key) => /versions?$/i.test(key.slice(-8))))
   )

@@ -4,6 +4,8 @@ import { isSecretValue, nameEnding, type SecretName, secretName } from './secret
 
 const quote = String.raw`\\{0,3}["']`
 const separators = [
+  // A YAML block scalar.
+  String.raw`: [|>]-?\r?\n[ \t]{1,40}`,
   // name=…, "name": …, config['name'] = …, name: str = …, 'name' => …
   String.raw`(?:${quote}\]?|\*\*|\x60)?(?:: ?(?:str|string) (?==))?[ \t]{0,40}(?:=>|:=|=(?!=)|:(?!:)|：)(?:\*\* )?[ \t]{0,40}`,
   // A name and a value that are members of one entry: Kubernetes, Hadoop and .NET settings.
@@ -14,7 +16,8 @@ const separators = [
   String.raw`(?: is)?[ \t]{1,8}`,
 ]
 
-type Value = { start: number; text: string; quoted: boolean; readToEnd: () => string }
+/** `text` is cut just past the length of a placeholder, since a value that stays is searched again. */
+type Value = { start: number; text: string; quoted: boolean; after: string; readToEnd: () => string }
 
 const valueReaders = (): Record<string, [head: RegExp, whole: RegExp]> => {
   const reader = (unit: string): [RegExp, RegExp] => [
@@ -36,11 +39,14 @@ const valueReaders = (): Record<string, [head: RegExp, whole: RegExp]> => {
 }
 
 /** A call, an index, a member or a variable in source code. */
-function isExpression(value: string, after: string): boolean {
+function isExpression(separator: string, value: string, after: string): boolean {
   if (/^[{[(]/.test(value) && !value.startsWith('[redacted:')) return true
-  if (/^[A-Za-z_][A-Za-z_.:\d]*[([]/.test(value) && /^[)\]"',\s]|^$/.test(after) && !/\d[([]/.test(value))
-    return true
-  if (/^\$?[A-Za-z_]+(?:(?:\??\.|->|::)[A-Za-z_]+)+!?$/.test(value)) return true
+  const isClosed = /[([]$/.test(value) || /^[)\]"',]/.test(after)
+  if (isClosed && /^[A-Za-z_][\w.:]*[([]/.test(value)) return true
+  if (/^\$?[A-Za-z_]+(?:(?:\??\.|->|::)[A-Za-z_]+)+!?$/.test(value)) {
+    // `DB_PASSWORD=correct.horse` in a file of settings is no member access.
+    return separator !== '=' || /^[,;)}]/.test(after) || secretName(value) !== undefined
+  }
   return (
     /^[A-Za-z_]+$/.test(value) &&
     /[a-z]_|[A-Z]_[A-Z]|[a-z][A-Z]/.test(value) &&
@@ -57,7 +63,8 @@ function isSentence(separator: string, value: string, after: string): boolean {
 
 /** Spaces, commas and brackets assign only in some company. */
 function assigns(name: string, before: string, separator: string, value: Value): boolean {
-  if (separator === '>') return before.endsWith('<')
+  if (separator === '>')
+    return before.endsWith('<') && (value.after.startsWith('</') || value.text.length > 40)
   if (separator === '(') return /(?:^|\.)(?:set|with)/.test(name)
   if (/^\\*["'], ?$/.test(separator)) {
     return name.startsWith('--') || /(?:set|put|define)\w*\( ?\\*["']$/i.test(before)
@@ -83,19 +90,19 @@ export function assignmentRule(): Rule {
     const start = index + opening.length
     const quoted = opening !== ''
     const trim = (value: string): string => (quoted ? value : value.replace(/(?<!\.)\.$/, ''))
-    return {
-      start,
-      quoted,
-      text: trim(readAt(head, text, start)),
-      readToEnd: () => trim(readAt(whole, text, start)),
-    }
+    const value = trim(readAt(head, text, start))
+    const after = textAfter(text, start + value.length)
+    return { start, quoted, text: value, after, readToEnd: () => trim(readAt(whole, text, start)) }
   }
 
-  function holdsSecret(name: SecretName, separator: string, value: Value, after: string): boolean {
+  function holdsSecret(name: SecretName, separator: string, value: Value): boolean {
+    const { after } = value
     // In `"password=" + x` the quote closes a string.
     if (value.quoted)
       return !/^(?:\s|[,)+.;] |[,)+;]+$|\+\w+\+)/.test(value.text) && isSecretValue(name, value.text)
-    if (isExpression(value.text, after) || isSentence(separator, value.text, after)) return false
+    if (isExpression(separator, value.text, after) || isSentence(separator, value.text, after)) return false
+    // Coordinates such as `spring-auth:jar:1.2`.
+    if (name.doubtful && separator === ':' && /:|^\d+\.\d/.test(value.text)) return false
     const mayBeVariable = name.kind !== 'password' && /^[A-Za-z]+$/.test(value.text) && /^[,;)]/.test(after)
     return (!mayBeVariable || looksGenerated(value.text)) && isSecretValue(name, value.text)
   }
@@ -112,11 +119,12 @@ export function assignmentRule(): Rule {
     // The end of a path or of an ARN: `/etc/passwd: Permission denied`, `…:secret:name`.
     if (separator.startsWith(':') && /^(?:passwd|secret)$/.test(spelled) && /[/:]$/.test(before))
       return undefined
+    // The user of a URL, whose password has its own rule: `https://x-access-token:…@host`.
+    if (separator === ':' && before.endsWith('://')) return undefined
 
     const value = readValue(input, endOf(match))
     if (!assigns(spelled, before, separator, value)) return undefined
-    if (!holdsSecret(name, separator, value, textAfter(input, value.start + value.text.length)))
-      return undefined
+    if (!holdsSecret(name, separator, value)) return undefined
     return { kind: name.kind, start: value.start, end: value.start + value.readToEnd().length }
   }
 

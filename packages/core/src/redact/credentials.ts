@@ -44,6 +44,8 @@ export function urlRules(): Rule[] {
       (path) => !/X{8}|\/YOUR|^YOUR/i.test(path),
     ),
     { pattern: new RegExp(`://(${user})(?::(${password})|(?=@))`, 'g'), judge: judgeUserInfo },
+    // Go's MySQL driver has no scheme: user:password@tcp(host).
+    lastGroup('password', /(?<!\[redacted):([^\s:"']{1,128})(?=@(?:tcp|unix)\()/g),
     lastGroup(
       'url_credential',
       new RegExp(String.raw`[?&;]${queryNames}=([\w%+/=.~-]{16,})`, 'gi'),
@@ -83,7 +85,7 @@ export function headerRules(): Rule[] {
     ),
     lastGroup(
       'credential',
-      new RegExp(`authorization${assigned}${credential}(?![^\\s"',\\\\])`, 'gi'),
+      new RegExp(`authorization${assigned}${credential}`, 'gi'),
       (text) => isLongAndGenerated(text) && !text.startsWith('AWS4-'),
     ),
     lastGroup(
@@ -99,32 +101,5 @@ export function headerRules(): Rule[] {
       ),
       judge: judgeCookies,
     },
-  ]
-}
-
-export function commandRules(): Rule[] {
-  const argument = String.raw`(?:'([^'\n]{1,256})(?=')|"([^"\n]{1,256})(?=")|((?:\$\{\{[^}\n]{0,80}\}\}|[^\s"'\x60])+))`
-  /** The flag comes first, so that the search back for the command runs only where there is one. */
-  const flag = (spelling: string, commands: string): string =>
-    String.raw`[ \t]${spelling}(?<=\b${commands}\b(?:[^\n|;&]|\\\r?\n){1,300})`
-  const mysql = '(?:mysql(?:dump|admin|import|check|sh)?|mariadb(?:-dump)?|7z)(?= )'
-  const login = oneOf(String.raw`(?:docker|podman|az|oc|cf|registry)\slogin mongo(?:sh|dump|restore)?(?=\s-)`)
-  const user = String.raw`[ =]?["']?[^\s:"'[]{0,128}:(?!//)`
-  const flags = [
-    `${flag('(?:-[a-zA-Z]{0,4}u|--user|--proxy-user)', 'curl')}${user}`,
-    `${flag('-p', mysql)}(?!\\d{1,5}:\\d|(?:ort|assword|rotocol)\\b)`,
-    `${flag('-p', login)} `,
-    'sshpass -p ?',
-    `${flag('-a', 'redis-cli')} `,
-    `${flag('-P', 'sqlcmd')} `,
-    '-pass(?:in|out)? pass:',
-    `(?:IDENTIFIED|identified) (?:(?:WITH|with) \\w{1,40} )?(?:BY|by) (?=')`,
-  ]
-  return [
-    lastGroup(
-      'password',
-      new RegExp(`(?:${flags.join('|')})${argument}`, 'g'),
-      (text) => !text.startsWith('-'),
-    ),
   ]
 }

@@ -2,7 +2,7 @@ import { lazy, markerSource, oneOf } from './rule.ts'
 
 const references = [
   `(?:${markerSource})+`,
-  String.raw`\$(?:[A-Z_][A-Z0-9_]*|[a-z_][a-zA-Z_]*|\d|env:\w+)`,
+  String.raw`(?:\w+=|\\)?\$(?:[({][A-Za-z_]+|[A-Z_][A-Z0-9_]*|[a-z_][a-zA-Z_]*|\d|env:\w+)`,
   String.raw`(?:[\\$#%]{0,2}\{.*\}|\\?\$\(.*\)|<.*>|\[[A-Za-z _-]*\]|%\w+%|%\(\w+\)s|%[sdv]|@\w+@|__[A-Z_]+__)`,
   String.raw`(?:process\.env|import\.meta\.env|os\.environ|secrets|env|ENV|vars?)[.[].*`,
   '(?:op|vault|env|file):[/A-Z].*|arn:aws:.*',
@@ -42,6 +42,8 @@ export const wordsOf = (name: string): string[] => name.replace(/([a-z\d])([A-Z]
 export function isPlaceholder(value: string): boolean {
   if (value.length > maxPlaceholderLength) return false
   if (!/[A-Za-z0-9]/.test(value) && value.length < 6) return true
+  // People really do choose these two.
+  if (value === 'secret' || value === 'pass') return false
   const { reference, wording, standIn } = patterns()
   return reference.test(value) || wording.test(value) || wordsOf(value).every((word) => standIn.test(word))
 }

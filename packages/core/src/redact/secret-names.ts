@@ -5,7 +5,7 @@ import { lazy, oneOf } from './rule.ts'
 export type SecretName = { kind: 'password' | 'secret' | 'token' | 'api_key'; doubtful: boolean }
 
 /** How the name of a secret can end. */
-export const nameEnding = `${oneOf('pass(?:word|wd|phrase|code)? pwd secret token key credentials? auth pat')}(?:[_.-]?${oneOf(
+export const nameEnding = `${oneOf('pass(?:word|wd|phrase|code)? pwd secret token key credentials? auth pat 密码 口令 密钥')}(?:[_.-]?${oneOf(
   String.raw`\d{1,2} value base data prod production dev test staging live b64 base64`,
 )})?`
 
@@ -25,7 +25,8 @@ const patterns = lazy(() => ({
 const maxNameLength = 100
 
 export function secretName(name: string): SecretName | undefined {
-  if (name.length > maxNameLength) return undefined
+  // A sentence can end in "password" without naming one.
+  if (name.length > maxNameLength || name.split(' ').length > 3) return undefined
   const { ending, ownedKey, harmlessToken } = patterns()
   const found = ending.exec(name)
   if (!found) return undefined
@@ -34,10 +35,10 @@ export function secretName(name: string): SecretName | undefined {
   const owner = spaced.slice(0, spaced.lastIndexOf(word.slice(0, 3)))
   const isWholeWord = owner === '' || owner.endsWith(' ')
 
-  if (/^pass(?:word|wd|phrase|code)/.test(word)) {
+  if (/^(?:pass(?:word|wd|phrase|code)|密码|口令)/.test(word)) {
     return name === 'NOPASSWD' ? undefined : { kind: 'password', doubtful: false }
   }
-  if (word.startsWith('secret')) return { kind: 'secret', doubtful: false }
+  if (/^(?:secret|密钥)/.test(word)) return { kind: 'secret', doubtful: false }
   if (word.startsWith('token')) {
     return harmlessToken.test(owner) ? undefined : { kind: 'token', doubtful: owner === '' }
   }
@@ -64,8 +65,13 @@ export function isSecretValue(name: SecretName, value: string): boolean {
   if (isPlaceholder(trimmed)) return false
   const head = trimmed.slice(0, maxPlaceholderLength)
   if (isLocation(head) || /^(?:Bearer|Basic|token) |^-----BEGIN/.test(head)) return false
+  // Chinese and Japanese prose has no spaces to go by.
+  if (/^[\u3040-\u9fff]{2}/.test(head)) return false
   if (head.includes(' ') && (name.doubtful || hasProseWord(head))) return false
   if (name.kind === 'password') return !name.doubtful || (head.length >= 6 && looksGenerated(head))
   if (/^[\d.,]{1,7}[kKM]?$/.test(head) || /[^ -~]/.test(head)) return false
-  return name.doubtful ? head.length >= 6 && looksGenerated(head) : head.length >= 3
+  if (!name.doubtful) return head.length >= 3
+  return (
+    (head.length >= 6 && looksGenerated(head)) || /^[a-z]{15,}$|^(?=.*[A-Z]{2})[A-Za-z+/-]{15,}$/.test(head)
+  )
 }

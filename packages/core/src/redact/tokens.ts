@@ -51,8 +51,9 @@ function judgeAwsSecret(match: RegExpExecArray): Finding | undefined {
 
 export function tokenRules(): Rule[] {
   const anyFormat = formats.map(([, source]) => `(${source})`).join('|')
+  const awsSecret = String.raw`${notAfter(String.raw`\w+/\\$.%-`)}[A-Za-z0-9+/]{40}(?![\w+/=(-]|\.\w)`
   return [
     { pattern: new RegExp(`${notAfter('A-Za-z0-9')}(?:${anyFormat})`, 'g'), judge: judgeToken },
-    { pattern: /(?<![\w+/\\$.-])[A-Za-z0-9+/]{40}(?![\w+/=(-]|\.\w)/g, judge: judgeAwsSecret },
+    { pattern: new RegExp(awsSecret, 'g'), judge: judgeAwsSecret },
   ]
 }

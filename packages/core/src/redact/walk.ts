@@ -28,17 +28,17 @@ function placeOf(parent: Place, key: string): Place {
   return key === 'content' ? 'content' : 'other'
 }
 
-/** In `{name: 'DB_PASSWORD', value: …}` and `{password: {value: …}}` the value is named by its surroundings. */
-function labelOf(object: JsonObject, key: string, outerLabel: string): string {
-  if (key !== 'value') return key
-  const name = object.name ?? object.key
-  return typeof name === 'string' ? name : outerLabel
-}
-
 export function redactWith<T extends JsonValue>(root: T, rules: readonly Rule[]): Redacted<T> {
   const report = new Report()
   const path: string[] = []
   const note = (kind: string): void => report.add(kind, path)
+
+  /** In `{name: 'DB_PASSWORD', value: …}` and `{password: {value: …}}` the value is named by its surroundings. */
+  function labelOf(object: JsonObject, key: string, outerLabel: string): string {
+    if (key !== 'value') return key
+    const name = object.name ?? object.key
+    return typeof name === 'string' ? applyRules(name, rules, [], () => {}) : outerLabel
+  }
 
   function redactString(text: string, label: string): string {
     // The rules know these headers by their names.
@@ -51,12 +51,12 @@ export function redactWith<T extends JsonValue>(root: T, rules: readonly Rule[])
     return marker(name.kind)
   }
 
-  function redactItems(items: JsonValue[], place: Place, label: string): JsonValue[] {
+  function redactItems(items: JsonValue[], label: string): JsonValue[] {
     let flag: string | undefined
     const redacted = items.map((item, index) => {
       path.push(String(index))
       const isFlag = typeof item === 'string' && item.startsWith('--')
-      const result = redactValue(item, place, isFlag ? label : (flag ?? label))
+      const result = redactValue(item, 'other', isFlag ? label : (flag ?? label))
       path.pop()
       // A command's arguments: ['--token', '…'].
       flag = typeof result === 'string' && /^--[\w-]+$/.test(result) ? result : undefined
@@ -83,7 +83,7 @@ export function redactWith<T extends JsonValue>(root: T, rules: readonly Rule[])
       }
       path.push(name)
       kinds.forEach(note)
-      const redacted = redactValue(member, placeOf(place, key), labelOf(object, key, label))
+      const redacted = redactValue(member, placeOf(place, key), labelOf(object, name, label))
       path.pop()
       changed ||= name !== key || !Object.is(redacted, member)
       setMember(copy, name, redacted)
@@ -93,7 +93,7 @@ export function redactWith<T extends JsonValue>(root: T, rules: readonly Rule[])
 
   function redactValue(value: JsonValue, place: Place, label: string): JsonValue {
     if (typeof value === 'string') return redactString(value, label)
-    if (Array.isArray(value)) return redactItems(value, path.length === 0 ? place : 'other', label)
+    if (Array.isArray(value)) return redactItems(value, label)
     if (isJsonObject(value)) return redactMembers(value, place, label)
     // A number is a count, unless it is a password as YAML reads one.
     if (!isJsonNumber(value) || !/pass(?:word|wd|code)$/i.test(label.slice(-8)) || Number(value) < 1000)
