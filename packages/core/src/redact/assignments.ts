@@ -57,6 +57,8 @@ function isExpression(separator: string, value: string, after: string): boolean 
 /** Whether the words around an unquoted value make it part of a sentence, not an assignment. */
 function isSentence(separator: string, value: string, after: string): boolean {
   if (separator === '=') return false
+  // A log's label, followed by fields: `token: code=82`.
+  if (separator === ': ' && /^[a-z]{3,20}=\w/.test(value)) return true
   if (!/^(?:[A-Za-z][a-z'-]*[.,:!?]?|[A-Z]+)$/.test(value)) return false
   return hasProseWord(value) || (separator.trim() !== '' && /^ [A-Za-z(]/.test(after))
 }

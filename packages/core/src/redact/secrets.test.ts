@@ -141,6 +141,7 @@ test.each([
   'KEY_A_SECRET=$(az keyvault secret show) https://<token>@example.com --api-key "openai=$KEY"',
   'org.example:spring-auth:jar:3.5.0:compile',
   '密码：不能为空 {"password": "密码错误"}',
+  'refreshing token: attempt=2, status=401',
   'apiKey: process.env.KEY,',
   'password = os.environ["DB_PASSWORD"]',
   'connect(password=password, token=self.token, api_key=load_key())',
