@@ -1,6 +1,6 @@
 import { canonical } from './canonical.ts'
 import { digest } from './digest.ts'
-import { isObject, type JsonObject, member, stringsIn, without } from './json.ts'
+import { isObject, type Json, type JsonObject, member, stringsIn, without } from './json.ts'
 import type { Limits } from './limits.ts'
 import { refOf, UNKNOWN } from './message.ts'
 import { rejected } from './replies.ts'
@@ -26,8 +26,13 @@ export function packetFault(packet: JsonObject): string | undefined {
 function essence(packet: JsonObject): string {
   const rest = without(packet, 'version', 'nonce', 'timestamp', 'signature', 'provenance', 'prior_outcomes')
   const content = rest.get('content')
-  if (isObject(content)) rest.set('content', without(content, 'chain_truncated', 'chain_dropped_hops'))
+  if (isObject(content)) rest.set('content', new Map([...content].filter((entry) => !isRelayMark(entry))))
   return canonical(rest)
+}
+
+function isRelayMark([key, value]: [string, Json]): boolean {
+  if (key === 'chain_truncated') return typeof value === 'boolean'
+  return key === 'chain_dropped_hops' && (typeof value === 'bigint' || typeof value === 'number')
 }
 
 /** Step 21. A receiver has one sender: the holder of its key, or else the anonymous one. */

@@ -4,7 +4,8 @@ import { isObject, type Json, type JsonObject } from './json.ts'
 import type { Kind } from './message.ts'
 import { cut } from './text.ts'
 
-const SCHEMA_FOLDER = new URL('../../../schema/', import.meta.url)
+/** The build copies the schemas here. The path holds from `src` and from `dist`. */
+const SCHEMA_FOLDER = new URL('../dist/schema/', import.meta.url)
 
 const read = (name: string): Schema =>
   JSON.parse(readFileSync(new URL(`${name}.schema.json`, SCHEMA_FOLDER), 'utf8'))

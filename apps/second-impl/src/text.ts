@@ -8,7 +8,7 @@ export const isUsable = (value: unknown): value is string =>
 
 /** Shortens text to at most `length` UTF-16 units, leaving no half of a surrogate pair. */
 export const cut = (text: string, length: number): string =>
-  text.length <= length ? text : `${text.slice(0, length - 3).toWellFormed()}...`
+  text.length <= length ? text : `${text.slice(0, length - 3).replace(/\p{Surrogate}$/u, '')}...`
 
 /** Spells out whatever a terminal might act on. The escapes are JSON's, so compact JSON keeps its value. */
 export const printable = (text: string): string =>

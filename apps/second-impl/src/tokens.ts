@@ -8,7 +8,7 @@ const TOKEN = /[\p{L}\p{N}_]+|./gsu
 export const prepare = (text: string): string =>
   text
     // Normalising sorts each run of combining marks in quadratic time, so long runs are broken up first,
-    // as in the stream-safe format of UAX #15. That can only add a match, which STRICT-FREE-3 allows.
+    // as in the stream-safe format of UAX #15. The first step under "Patterns" allows that.
     .replace(LONG_MARK_RUN, '$&\u034f')
     .normalize('NFKC')
     .replace(/\xad|\u200b|\u200c|\u200d|\u2060|\ufeff/g, '')

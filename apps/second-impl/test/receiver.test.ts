@@ -141,3 +141,11 @@ test.each([{ packets: 2 }, { packetBytes: 300 }])('STRICT-RESEND-4, EXT-LOAD-2: 
   expect(await verdict(packet({ id: 'b' }))).toBe('200 quota_exceeded b')
   expect(await verdict(packet())).toBe('200 isolated a')
 })
+
+test('VER-3: a long version is cut between code points', async () => {
+  const { post } = await receiver()
+  for (const start of ['', 'v']) {
+    const { body } = await post(packet({ version: start + '\u{1f98a}'.repeat(200) }))
+    expect(body.reason).toMatch(/^unsupported_version: received v?\u{1f98a}{1,160}\.{3}$/u)
+  }
+})
