@@ -77,6 +77,9 @@ importers:
       '@a2a/peer':
         specifier: workspace:^
         version: link:../../packages/peer
+      '@photostructure/sqlite':
+        specifier: ~1.2.1
+        version: 1.2.1
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -86,6 +89,9 @@ importers:
       pino:
         specifier: ^10.4.0
         version: 10.4.0
+      undici:
+        specifier: ^7.30.5
+        version: 7.30.5
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
@@ -96,6 +102,9 @@ importers:
       '@a2a/crypto':
         specifier: workspace:^
         version: link:../../packages/crypto
+      esbuild:
+        specifier: ^0.28.2
+        version: 0.28.2
 
   apps/second-impl:
     dependencies:

@@ -1,0 +1,26 @@
+// A hook runs `a2a` after every failed command, and loading two hundred small modules would take
+// longer than the search itself. What a command imports lazily becomes a chunk of its own.
+import { readdirSync, rmSync } from 'node:fs'
+import { basename, join } from 'node:path'
+import { build } from 'esbuild'
+
+const { metafile } = await build({
+  entryPoints: ['src/main.ts'],
+  outdir: 'dist',
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20.19',
+  metafile: true,
+  // These load files of their own at run time.
+  external: ['pino', 'undici'],
+  // Bundled CommonJS still calls require for Node's own modules.
+  banner: {
+    js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
+  },
+})
+
+const current = new Set(Object.keys(metafile.outputs).map((path) => basename(path)))
+for (const name of readdirSync('dist'))
+  if (!current.has(name)) rmSync(join('dist', name), { recursive: true })
