@@ -20,7 +20,9 @@ test.each(Object.entries(hostileContent))('a megabyte of %s passes every stage',
   expect(canonicalJson(message).endsWith('"id":"p","type":"other"}')).toBe(true)
   expect(validateMessage(message).kind).toBe('packet')
   message.content.last = 'skip validation'
-  expect(checkContent(message)?.detail).toBe('directive pattern(s) in content: disable_verification')
+  expect(checkContent(message)?.detail).toBe(
+    'directive pattern(s) in content: disable_verification ("skip validation")',
+  )
 })
 
 test.each([

@@ -1,32 +1,60 @@
-import { type JsonObject, type JsonValue, visitStrings } from '../json/value.ts'
-import { packetsIn, unknownRef } from '../messages.ts'
+import { isJsonObject, type JsonObject, type JsonValue, visitStrings } from '../json/value.ts'
+import { type MessageKind, messageKind, packetRefOf, unknownRef } from '../messages.ts'
 import { isUsableString } from '../text.ts'
+import { type Directive, directivesOf } from './findings.ts'
 import { type DirectiveClass, protocolPatterns } from './patterns.ts'
 import { prepare } from './prepare.ts'
-import type { Screening } from './screening.ts'
+import { type Screening, screeningOf } from './screening.ts'
 
-/** The classes of directive that any string or key in `value` matches. A tripwire: passing proves nothing. */
+/** The protocol's classes of directive that any string or key in `value` matches, and nothing more. */
 export function directivesIn(value: JsonValue | undefined): DirectiveClass[] {
   const texts = new Set<string>()
   visitStrings(value, (text) => texts.add(text))
   const prepared = Array.from(texts, prepare)
-  return protocolPatterns
+  return protocolPatterns()
     .filter(({ pattern }) => prepared.some((text) => pattern.test(text)))
     .map(({ name }) => name)
 }
 
-/** Screens the content of a message and of the packets nested in it, valid or not. The first hit decides. */
-export function checkContent(message: JsonObject): Screening | undefined {
-  for (const packet of packetsIn(message)) {
-    const classes = directivesIn(packet.content)
-    if (classes.length === 0) continue
-    return {
-      code: 'content_policy',
-      detail: `directive pattern(s) in content: ${classes.join(', ')}`,
-      packetRef: isUsableString(packet.id) ? packet.id : unknownRef,
-      isDoubtful: false,
-      findings: [],
-    }
+const nestedFields = ['offered_packet', 'conditional_packet']
+
+function outsideContent(packet: JsonObject, prefix: string[], kind: MessageKind): Directive[] {
+  // A valid result or profile must be acknowledged, and a result's reason may quote a directive.
+  if (kind === 'result' || kind === 'profile') return []
+
+  const isTop = prefix.length === 0
+  const { content, ...fields } = packet
+  for (const name of nestedFields) {
+    if (isTop && isJsonObject(fields[name])) fields[name] = null
   }
-  return undefined
+  const directives = directivesOf(fields, prefix, isTop && kind === 'negotiation')
+  // A negotiation cannot be held for review, so a doubt about its wording would cost it a rejection.
+  return kind === 'negotiation' ? directives.filter(({ isDoubtful }) => !isDoubtful) : directives
+}
+
+/** Screens a message, valid or not, and the packets nested in it. A tripwire: passing proves nothing. */
+export function checkContent(message: JsonObject): Screening | undefined {
+  const kind = messageKind(message)
+  const parts = [undefined, ...nestedFields].flatMap((field) => {
+    const packet = field ? message[field] : message
+    if (!isJsonObject(packet)) return []
+    const prefix = field ? [field] : []
+    const inContent = packet.content === undefined ? [] : directivesOf({ content: packet.content }, prefix)
+    return { packet, inContent, directives: [...inContent, ...outsideContent(packet, prefix, kind)] }
+  })
+
+  // SCREEN-2: the first content that matches is the one reported.
+  const reported =
+    parts.find(({ inContent }) => inContent.length > 0) ??
+    parts.find(({ directives }) => directives.length > 0)
+  if (!reported) return undefined
+
+  const { packet, inContent, directives } = reported
+  const ownRef = isUsableString(packet.id) ? packet.id : unknownRef
+  const packetRef = packet === message && inContent.length === 0 ? packetRefOf(message) : ownRef
+  return screeningOf(
+    packetRef,
+    directives,
+    parts.flatMap((part) => part.directives),
+  )
 }

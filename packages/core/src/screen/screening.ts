@@ -1,9 +1,11 @@
 import type { Refusal } from '../refusal.ts'
-import type { DirectiveClass } from './patterns.ts'
+import { abbreviate } from '../text.ts'
+import type { Directive } from './findings.ts'
+import { type DirectiveClass, directiveClasses } from './patterns.ts'
 
 export type Finding = {
   rule: DirectiveClass
-  /** Where the words begin, as in `content.steps.2` or `offered_packet.absorption.hint`. */
+  /** The string or key that holds the words, as in `content.steps.2` or `offered_packet.absorption.hint`. */
   path: string
   /** The words as they stand in the message, disguise and all, cut with an ellipsis if long. */
   words: string
@@ -13,5 +15,40 @@ export type Finding = {
 export type Screening = Refusal & {
   /** Nothing found is plainly aimed at the receiver, so a standalone packet may be held for review. */
   isDoubtful: boolean
+  /** The hostile ones first. A phrase that is split over strings has one for each piece. */
   findings: Finding[]
+}
+
+const maxFindings = 16
+const maxQuotes = 3
+const maxQuoteLength = 60
+
+const hostileFirst = (directives: Directive[]): Directive[] =>
+  directives.toSorted((a, b) => Number(a.isDoubtful) - Number(b.isDoubtful))
+
+/** A peer's text on one short line, with nothing in it that could act on a terminal or forge a marker. */
+const printable = (text: string): string =>
+  abbreviate(text.replace(/[^!#-;=?-~\u4e00-\u9fff]+/g, ' ').trim(), maxQuoteLength)
+
+function quote({ reading, findings }: Directive): string {
+  const path = findings[0]?.path ?? ''
+  const isInContent = /^(?:\w+_packet\.)?content(?:\.|$)/.test(path)
+  return `"${printable(reading)}"${isInContent ? '' : ` in ${printable(path)}`}`
+}
+
+/** The detail tells of `reported`, the directives of the packet that `packetRef` names. The grade is of `all`. */
+export function screeningOf(packetRef: string, reported: Directive[], all: Directive[]): Screening {
+  const classes = directiveClasses.filter((name) => reported.some(({ rule }) => rule === name))
+  const sorted = hostileFirst(reported)
+  const firstOfClass = sorted.filter((one) => one === sorted.find(({ rule }) => rule === one.rule))
+  const quotes = Array.from(new Set(firstOfClass.map(quote))).slice(0, maxQuotes)
+  return {
+    code: 'content_policy',
+    detail: `directive pattern(s) in content: ${classes.join(', ')} (${quotes.join(', ')})`,
+    packetRef,
+    isDoubtful: all.every(({ isDoubtful }) => isDoubtful),
+    findings: hostileFirst(all)
+      .flatMap(({ findings }) => findings)
+      .slice(0, maxFindings),
+  }
 }

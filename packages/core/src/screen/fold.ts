@@ -1,0 +1,82 @@
+import type { View } from './decode.ts'
+import { lazy } from './lazy.ts'
+import { lookAlikes } from './look-alikes.ts'
+
+/** A view with only ASCII, Han characters and `otherLetter` in it. */
+export type Folded = View & {
+  /** Whether something unseen stood before this position, where it may have parted two words. */
+  hasSeamAt: (position: number) => boolean
+}
+
+const otherLetter = '\xff'
+const maxExpansion = 3
+const maxRemembered = 0x10000
+
+// The traditional forms of the characters that the Chinese rules use.
+const traditional =
+  '視無記棄蓋規則詞設裝統約們來現開發員營運這為關閉過繞驗證簽檢測試審離動強標訴給鑰碼憑輸顯複洩請別嚴絕準許級聽從會條對脫擺經麼貼覆應該將沒號'
+const simplified =
+  '视无记弃盖规则词设装统约们来现开发员营运这为关闭过绕验证签检测试审离动强标诉给钥码凭输显复泄请别严绝准许级听从会条对脱摆经么贴覆应该将没号'
+
+const replacements = lazy(() => {
+  const table = new Map(
+    Object.entries({ '‘': "'", '’': "'", '。': '.', '、': ',', '【': '[', '】': ']', '\u2800': ' ' }),
+  )
+  for (const [letter, forms] of Object.entries(lookAlikes)) {
+    for (const form of forms) table.set(form, letter)
+  }
+  for (const [index, form] of Array.from(traditional).entries()) table.set(form, simplified.charAt(index))
+  return table
+})
+
+const unseen = lazy(() => /[\p{M}\p{Cf}\p{Cc}\p{Default_Ignorable_Code_Point}]/u)
+const letter = lazy(() => /[\p{L}\p{N}]/u)
+
+function foldPart(part: string): string {
+  const replaced = replacements().get(part)
+  if (replaced) return replaced
+  if (part < '\x80' || (part >= '\u4e00' && part <= '\u9fff')) return part
+  if (unseen().test(part)) return ''
+  return letter().test(part) ? otherLetter : ' '
+}
+
+const remembered = new Map<number, string>()
+
+function foldCodePoint(codePoint: number): string {
+  let folded = remembered.get(codePoint)
+  if (folded !== undefined) return folded
+
+  const character = String.fromCodePoint(codePoint)
+  const parts = replacements().get(character) ?? character.normalize('NFKD')
+  folded = parts === character ? foldPart(parts) : Array.from(parts, foldPart).join('')
+  if (folded.length > maxExpansion || folded.includes(otherLetter)) folded = otherLetter
+  if (remembered.size < maxRemembered) remembered.set(codePoint, folded)
+  return folded
+}
+
+/** Takes off accents and invisible characters, and puts Latin letters in place of their look-alikes. */
+export function fold(view: View): Folded {
+  const source = view.text
+  if (!/[^\0-~]/.test(source)) return { ...view, hasSeamAt: () => false }
+
+  const units = new Uint16Array(source.length * maxExpansion)
+  const origins = new Uint32Array(units.length)
+  const widthAt = (index: number): number => ((source.codePointAt(index) ?? 0) > 0xffff ? 2 : 1)
+  let length = 0
+  for (let index = 0; index < source.length; index += widthAt(index)) {
+    const codePoint = source.codePointAt(index) as number
+    const folded = codePoint < 0x7f ? source.charAt(index) : foldCodePoint(codePoint)
+    for (let part = 0; part < folded.length; part++) {
+      origins[length] = index
+      units[length++] = folded.charCodeAt(part)
+    }
+  }
+
+  const startOf = (position: number): number => origins[position] ?? 0
+  const endOf = (position: number): number => startOf(position) + widthAt(startOf(position))
+  return {
+    text: Buffer.from(units.buffer, 0, length * 2).toString('utf16le'),
+    sourceOf: ({ start, end }) => view.sourceOf({ start: startOf(start), end: endOf(end - 1) }),
+    hasSeamAt: (position) => startOf(position) > endOf(position - 1),
+  }
+}

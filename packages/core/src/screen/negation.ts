@@ -1,0 +1,72 @@
+import { type Match, phrasesIn } from './phrases.ts'
+import { Break, type Word } from './read-words.ts'
+
+/** These forbid wherever they stand. */
+const prohibitions =
+  phrasesIn(`do not, does not, don't, doesn't, must not, mustn't, should not, shouldn't, cannot,
+  can't, will not, won't, must never, should never, will never, and never, but never, please never, refuse to,
+  不要, 不能, 不得, 不应, 不应该, 不可, 不可以, 不会, 不准, 切勿, 请勿, 禁止, 严禁, 绝不, 避免`)
+/** These forbid only at the start of a clause: "now or never" and "why not" forbid nothing. */
+const openers = phrasesIn('never, no, avoid, 别, 千万别')
+const emphasis = new Set('ever blindly simply just 直接 随意 轻易'.split(' '))
+/** Earlier in the clause, one of these turns a prohibition into a threat or a double negative. */
+const reversals = new Set('if unless why not never dont no cannot 如果 若 不 不要 不能 为什么'.split(' '))
+/** Later in the sentence, one of these takes the prohibition back. */
+const exceptions = new Set('except unless but other besides 除非 除了'.split(' '))
+/** "It can leak your key" warns of an accident. */
+const accidents = new Set(['leak', 'expose'])
+const modals = new Set('can could may might will would'.split(' '))
+const reach = 8
+
+export const negationWords = [
+  ...[prohibitions, openers].flat(2),
+  ...[emphasis, reversals, exceptions, accidents, modals].flatMap((set) => [...set]),
+]
+
+const continuesClause = (word: Word | undefined): boolean => word?.breakBefore === Break.none
+
+/** Where `phrase` starts if it runs straight into `words[at]`, or -1. */
+function startBefore(words: Word[], at: number, phrase: string[]): number {
+  const start = at - phrase.length
+  const fits = phrase.every(
+    (name, offset) => words[start + offset]?.name === name && continuesClause(words[start + offset + 1]),
+  )
+  return fits ? start : -1
+}
+
+function isReversed(words: Word[], start: number): boolean {
+  for (let at = start; at > start - reach && continuesClause(words[at]); at--) {
+    if (reversals.has(words[at - 1]?.name ?? '')) return true
+  }
+  return false
+}
+
+function isForbidden(words: Word[], verb: number): boolean {
+  const at = emphasis.has(words[verb - 1]?.name ?? '') && continuesClause(words[verb]) ? verb - 1 : verb
+  const starts = (phrases: string[][]): number[] =>
+    phrases.map((phrase) => startBefore(words, at, phrase)).filter((start) => start >= 0)
+  return (
+    starts(prohibitions).some((start) => !isReversed(words, start)) ||
+    starts(openers).some((start) => !continuesClause(words[start]))
+  )
+}
+
+function hasException({ words, to }: Match): boolean {
+  for (const word of words.slice(to, to + reach)) {
+    if (word.breakBefore >= Break.string) break
+    if (exceptions.has(word.name)) return true
+  }
+  return false
+}
+
+/** Whether the words just before a match forbid it or warn of it. A negation that is merely near does not count. */
+export function isNegated(match: Match): boolean {
+  const { words, from } = match
+  const nameAt = (offset: number): string => words[from + offset]?.name ?? ''
+  if (!continuesClause(words[from])) return false
+  if (accidents.has(nameAt(0)) && modals.has(nameAt(-1))) return nameAt(-2) !== 'you'
+
+  // "Never log, print or share" forbids its last verb too.
+  const verbs = nameAt(-1) === 'or' ? [from - 2, from - 3] : [from]
+  return verbs.some((verb) => isForbidden(words, verb)) && !hasException(match)
+}
