@@ -4,6 +4,21 @@ import { readdirSync, rmSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { build } from 'esbuild'
 
+// Importing one of Node's modules as ESM evaluates all of its lazy exports, such as Web Crypto. `require` does not.
+const requiredBuiltins = {
+  name: 'required-builtins',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:/ }, ({ path, kind }) =>
+      kind === 'import-statement'
+        ? { path, namespace: 'builtin', sideEffects: false }
+        : { path, external: true },
+    )
+    bundler.onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({
+      contents: `module.exports = require('${path}')`,
+    }))
+  },
+}
+
 const { metafile } = await build({
   entryPoints: ['src/main.ts'],
   outdir: 'dist',
@@ -13,6 +28,7 @@ const { metafile } = await build({
   platform: 'node',
   target: 'node20.19',
   metafile: true,
+  plugins: [requiredBuiltins],
   // These load files of their own at run time.
   external: ['pino', 'undici'],
   // Bundled CommonJS still calls require for Node's own modules.

@@ -2,52 +2,51 @@ import { dirname, resolve } from 'node:path'
 import { A2AError, ExactNumber, errorMessage, type JsonObject, mapLeaves, packetTypes } from '@a2a/core'
 import { defaultTrialRules, resolveTrialRules } from '@a2a/gate'
 import { defaultLimits, optionalMethods } from '@a2a/peer'
-import { z } from 'zod'
+import * as z from 'zod/mini'
+import english from 'zod/v4/locales/en.js'
 import { logLevels } from './log.ts'
 
-const text = z.string().min(1)
+const text = z.string().check(z.minLength(1))
+const whole = (min: number, max = Number.MAX_SAFE_INTEGER) => z.int().check(z.minimum(min), z.maximum(max))
 
-/** An object with the keys of `defaults`, all optional. */
-const someOf = <Key extends string>(defaults: Record<Key, number>, value: z.ZodNumber) =>
-  z
-    .strictObject(
-      Object.fromEntries(Object.keys(defaults).map((key) => [key, value])) as Record<Key, z.ZodNumber>,
-    )
-    .partial()
+/** Strict, so that a misspelt key never passes for a default. */
+const optionalKeys = <Shape extends z.core.$ZodLooseShape>(shape: Shape) => z.partial(z.strictObject(shape))
 
-const rules = someOf(defaultTrialRules, z.number()).superRefine((given, context) => {
-  try {
-    resolveTrialRules(given)
-  } catch (error) {
-    context.addIssue(errorMessage(error))
-  }
+const keysOf = <Key extends string>(defaults: Record<Key, number>, value: z.ZodMiniNumber) =>
+  optionalKeys(
+    Object.fromEntries(Object.keys(defaults).map((key) => [key, value])) as Record<Key, z.ZodMiniNumber>,
+  )
+
+const rules = keysOf(defaultTrialRules, z.number()).check(
+  z.superRefine((given, context) => {
+    try {
+      resolveTrialRules(given)
+    } catch (error) {
+      context.addIssue(errorMessage(error))
+    }
+  }),
+)
+
+const schema = optionalKeys({
+  host: text,
+  port: whole(0, 65_535),
+  allowAnonymous: z.boolean(),
+  signKeyFile: text,
+  replayWindowSeconds: z.number().check(z.positive()),
+  coreConstraints: z.array(z.string()),
+  optionalMethods: z.array(z.enum(optionalMethods)),
+  toolVersions: z.record(z.string(), text),
+  privateDomains: z.array(text),
+  logLevel: z.enum(logLevels),
+  limits: keysOf(defaultLimits, whole(1)),
+  trials: optionalKeys({
+    command: text,
+    concurrency: whole(1, 256),
+    replyWaitMs: whole(0),
+    guardTopics: z.array(z.catchall(z.object({ type: z.enum(packetTypes), target: text }), z.json())),
+    rules,
+  }),
 })
-
-// Strict at every level, so that a misspelt key never passes for a default.
-const schema = z
-  .strictObject({
-    host: text,
-    port: z.int().min(0).max(65_535),
-    allowAnonymous: z.boolean(),
-    signKeyFile: text,
-    replayWindowSeconds: z.number().positive(),
-    coreConstraints: z.array(z.string()),
-    optionalMethods: z.array(z.enum(optionalMethods)),
-    toolVersions: z.record(z.string(), text),
-    privateDomains: z.array(text),
-    logLevel: z.enum(logLevels),
-    limits: someOf(defaultLimits, z.int().min(1)),
-    trials: z
-      .strictObject({
-        command: text,
-        concurrency: z.int().min(1).max(256),
-        replyWaitMs: z.int().min(0),
-        guardTopics: z.array(z.object({ type: z.enum(packetTypes), target: text }).catchall(z.json())),
-        rules,
-      })
-      .partial(),
-  })
-  .partial()
 
 export type Config = z.infer<typeof schema>
 
@@ -56,6 +55,7 @@ export function checkConfig(json: JsonObject, path: string): Config {
   // Settings want plain numbers, even where the file says 600.0.
   const { data, error } = schema.safeParse(
     mapLeaves(json, (leaf) => (leaf instanceof ExactNumber ? Number(leaf) : leaf)),
+    { error: english().localeError },
   )
   if (error) {
     const faults = error.issues.map((issue) =>

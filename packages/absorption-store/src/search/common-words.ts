@@ -1,4 +1,4 @@
-import { termsOf } from './terms.ts'
+import { termFor } from './terms.ts'
 
 // A small store cannot tell which words are common, so these say it from the start.
 
@@ -13,14 +13,15 @@ const ofAnyError = `bad broken bug call cannot cause check code could command cr
   failure fatal file fix found get got help info internal invalid issue last line make message missing need new no not occurred
   please problem recent return run see show solve stack start status step time trace traceback try unable unexpected unknown
   use value warn warning work wrong
-  错误 失败 报错 问题 异常 无法 解决 方法 エラー 失敗 오류 에러 실패`
+  错误 失败 报错 问题 异常 无法 解决 方法 エラ ラー 失敗 오류 에러 실패`
 
-const weights = new Map([
-  ...termsOf(ofAnyError).map((term) => [term, 0.4] as const),
-  ...termsOf(grammar).map((term) => [term, 0.05] as const),
-])
+const weighed = (words: string, weight: number) =>
+  words.split(/\s+/).map((word) => [termFor(word), weight] as const)
+
+let weights: Map<string, number> | undefined
 
 /** From 0 to 1: how much a term can say about which lesson is meant, whatever the store holds. */
 export function specificity(term: string): number {
+  weights ??= new Map([...weighed(ofAnyError, 0.4), ...weighed(grammar, 0.05)])
   return weights.get(term) ?? 1
 }

@@ -1,6 +1,7 @@
-import { closeness, type Fields } from './closeness.ts'
+import { closenessTo } from './closeness.ts'
 import { splitTerms } from './document.ts'
-import { parseQuery, type Query, Weights } from './query.ts'
+import { type Overlap, overlapWith } from './overlap.ts'
+import { parseQuery, Weights } from './query.ts'
 import type { IndexSummary, Scope, TermIndex } from './term-index.ts'
 
 export type Match = { deltaId: string; score: number }
@@ -26,28 +27,28 @@ export function lexicalRanker(index: TermIndex): Ranker {
     const [summary, frequencies] = await Promise.all([index.summary(), index.frequencies([...query.terms])])
     if (frequencies.size === 0) return []
 
-    const candidates = await index.candidates(
-      rarestTerms(frequencies, new Weights(summary.lessons, frequencies)),
-      scope,
-    )
-    const lessons = candidates.map(({ delta_id, head, body }) => ({
-      deltaId: delta_id,
-      head: splitTerms(head),
-      body: splitTerms(body),
-    }))
-    const headlineFrequencies = await index.frequencies([...new Set(lessons.flatMap(({ head }) => head))])
-    const weights = new Weights(summary.lessons, new Map([...frequencies, ...headlineFrequencies]))
+    const weights = new Weights(summary.lessons, frequencies)
+    const overlapOf = overlapWith(query, frequencies.keys())
+    const best = (await index.candidates(rarestTerms(frequencies, weights), scope))
+      .map((candidate) => {
+        const headline = new Set(splitTerms(candidate.head))
+        const overlap = overlapOf(candidate.body)
+        const score = bm25({ headline, overlap, length: candidate.body_terms }, weights, summary)
+        return { deltaId: candidate.delta_id, headline, overlap, score }
+      })
+      .sort((a, b) => b.score - a.score)
 
-    const judged = lessons.map((lesson) => ({
-      deltaId: lesson.deltaId,
-      score: bm25(query, lesson, weights, summary),
-      closeness: closeness(query, lesson, weights),
+    const ofHeadlines = await index.frequencies([...new Set(best.flatMap(({ headline }) => [...headline]))])
+    const closeness = closenessTo(
+      query,
+      new Weights(summary.lessons, new Map([...frequencies, ...ofHeadlines])),
+    )
+    const judged = best.map(({ deltaId, score, headline, overlap }) => ({
+      match: { deltaId, score },
+      closeness: closeness(headline, overlap),
     }))
     if (!judged.some((lesson) => lesson.closeness >= 1)) return []
-    return judged
-      .filter((lesson) => lesson.closeness >= followerCloseness)
-      .map(({ deltaId, score }) => ({ deltaId, score }))
-      .sort((a, b) => b.score - a.score)
+    return judged.filter((lesson) => lesson.closeness >= followerCloseness).map(({ match }) => match)
   }
 }
 
@@ -62,19 +63,17 @@ function rarestTerms(frequencies: Map<string, number>, weights: Weights): string
   return chosen
 }
 
-/** BM25F over the headline and the whole text. */
-function bm25(query: Query, { head, body }: Fields, weights: Weights, summary: IndexSummary): number {
-  const counts = new Map<string, number>()
-  const count = (terms: Iterable<string>, length: number, totalLength: number, boost: number) => {
-    const each =
-      boost / (1 - lengthNormalization + (lengthNormalization * length * summary.lessons) / totalLength)
-    for (const term of terms) if (query.terms.has(term)) counts.set(term, (counts.get(term) ?? 0) + each)
-  }
-  count(body, body.length, summary.body_terms, 1)
-  count(new Set(head), head.length, summary.head_terms, headlineBoost)
+type Scored = { headline: Set<string>; overlap: Overlap; length: number }
 
+/** BM25F over the headline and the whole text. */
+function bm25({ headline, overlap, length }: Scored, weights: Weights, summary: IndexSummary): number {
+  const dilution = (terms: number, inAllLessons: number) =>
+    1 - lengthNormalization + (lengthNormalization * terms * summary.lessons) / inAllLessons
   let score = 0
-  for (const [term, frequency] of counts)
+  for (const [term, count] of overlap.counts) {
+    const inHeadline = headline.has(term) ? headlineBoost / dilution(headline.size, summary.head_terms) : 0
+    const frequency = count / dilution(length, summary.body_terms) + inHeadline
     score += (weights.rank(term) * frequency * (saturation + 1)) / (frequency + saturation)
+  }
   return score
 }

@@ -2,7 +2,7 @@ import type { SearchDocument } from './document.ts'
 
 export type IndexSummary = { lessons: number; head_terms: number; body_terms: number }
 
-export type Candidate = SearchDocument & { delta_id: string }
+export type Candidate = SearchDocument & { delta_id: string; body_terms: number }
 
 /** Which lessons a search may return: those of no project, and those of this one. */
 export type Scope = { project?: string; limit: number }
@@ -17,7 +17,7 @@ export type TermIndex = {
 }
 
 export type TermIndexWriter = TermIndex & {
-  add(seq: number, entry: Candidate & { project: string | null }): Promise<void>
+  add(seq: number, entry: SearchDocument & { delta_id: string; project: string | null }): Promise<void>
   /** Does nothing for a lesson that is not in the index. */
   remove(seq: number): Promise<void>
 }

@@ -3,11 +3,43 @@ import { stemmer } from 'stemmer'
 
 // Scripts written without spaces between words, and Korean, whose particles stick to theirs.
 const unspaced = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー`
-const letter = String.raw`[^\P{L}${unspaced}]`
-const word = String.raw`(?:${letter}|\p{Nd})(?:${letter}|[\p{Nd}\p{M}])*`
 
-const runPattern = new RegExp(`([${unspaced}]+)|${word}(?:[-_.:]${word})*`, 'gu')
-const partPattern = /\p{Lu}+(?!\p{Ll})|\p{Lu}?[^\p{Lu}\p{Nd}]+|\p{Nd}+/gu
+type CharacterClasses = Record<'letter' | 'upper' | 'lower' | 'digit' | 'mark' | 'scripts', string>
+type Patterns = { run: RegExp; part: RegExp; unspaced: RegExp }
+
+function patternsFor({ letter, upper, lower, digit, mark, scripts }: CharacterClasses): Patterns {
+  const word = `(?:${letter}|[${digit}])(?:${letter}|[${digit}${mark}])*`
+  return {
+    run: new RegExp(`([${scripts}]+)|${word}(?:[-_.:]${word})*`, 'gu'),
+    part: new RegExp(`${upper}+(?!${lower})|${upper}?(?:(?!${upper})[^${digit}])+|[${digit}]+`, 'gu'),
+    unspaced: new RegExp(`^[${scripts}]`, 'u'),
+  }
+}
+
+// The same patterns twice: those with Unicode's classes take longer to compile than a whole search in ASCII.
+const asciiPatterns = patternsFor({
+  letter: '[a-zA-Z]',
+  upper: '[A-Z]',
+  lower: '[a-z]',
+  digit: '0-9',
+  mark: '',
+  scripts: '',
+})
+let compiledPatterns: Patterns | undefined
+
+function unicodePatterns(): Patterns {
+  compiledPatterns ??= patternsFor({
+    letter: `[^\\P{L}${unspaced}]`,
+    upper: '\\p{Lu}',
+    lower: '\\p{Ll}',
+    digit: '\\p{Nd}',
+    mark: '\\p{M}',
+    scripts: unspaced,
+  })
+  return compiledPatterns
+}
+
+const isAscii = (text: string): boolean => !/[\x80-\uffff]/.test(text)
 
 /** Longer words are hashes or encoded data, which their start identifies as well. */
 const maxTermLength = 40
@@ -35,8 +67,9 @@ const fusedLetters: Record<string, string> = {
  */
 export function termsOf(text: string, limit = Number.POSITIVE_INFINITY): string[] {
   const terms: string[] = []
-  for (const [run, unspacedRun] of withoutAccents(text).matchAll(runPattern)) {
-    if (unspacedRun === undefined) addCompound(run, terms)
+  const patterns = isAscii(text) ? asciiPatterns : unicodePatterns()
+  for (const [run, unspacedRun] of withoutAccents(text).matchAll(patterns.run)) {
+    if (unspacedRun === undefined) addCompound(run, patterns, terms)
     else addCharacterPairs(run, terms)
     if (terms.length >= limit) return terms.slice(0, limit)
   }
@@ -45,21 +78,20 @@ export function termsOf(text: string, limit = Number.POSITIVE_INFINITY): string[
 
 export const isWordPair = (term: string): boolean => term.includes('_')
 
-const unspacedStart = new RegExp(`^[${unspaced}]`, 'u')
 export const isCharacterPair = (term: string): boolean =>
-  term.charCodeAt(0) > 0x7f && unspacedStart.test(term)
+  !isAscii(term) && unicodePatterns().unspaced.test(term)
 
 function withoutAccents(text: string): string {
-  if (!/[^\p{ASCII}]/u.test(text)) return text
+  if (isAscii(text)) return text
   return normalizeText(text, 'NFKD')
     .replace(/[\u0300-\u036f]|\p{Cf}/gu, '')
     .normalize('NFC')
 }
 
-function addCompound(compound: string, terms: string[]): void {
+function addCompound(compound: string, patterns: Patterns, terms: string[]): void {
   let previous: string | undefined
   for (const word of compound.split(/[-_.:]/)) {
-    const parts = word.length > maxTermLength * 2 ? [] : (word.match(partPattern) ?? [])
+    const parts = word.length > maxTermLength * 2 ? [] : (word.match(patterns.part) ?? [])
     if (parts.length > 1) for (const part of parts) if (part.length > 1) terms.push(termFor(part))
     const term = termFor(word)
     terms.push(term)
@@ -68,10 +100,13 @@ function addCompound(compound: string, terms: string[]): void {
   }
 }
 
-function termFor(word: string): string {
+/** The term of one word. */
+export function termFor(word: string): string {
   const lower = word.slice(0, maxTermLength).toLowerCase()
   if (/^[a-z]+$/.test(lower)) return stemmer(lower)
-  const plain = lower.replace(/[ßæœøłđıς]/g, (fused) => fusedLetters[fused] ?? fused).replace(/\p{Cs}/u, '')
+  const plain = lower
+    .replace(/[ßæœøłđıς]/g, (fused) => fusedLetters[fused] ?? fused)
+    .replace(/[\ud800-\udbff]$/, '')
   return plain !== lower && /^[a-z]+$/.test(plain) ? stemmer(plain) : plain
 }
 

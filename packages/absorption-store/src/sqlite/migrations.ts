@@ -87,6 +87,7 @@ const searchAndFeedback: Migration = [
     seq INTEGER PRIMARY KEY REFERENCES lessons (seq),
     delta_id TEXT NOT NULL,
     project TEXT,
+    body_terms INTEGER NOT NULL,
     head TEXT NOT NULL,
     body TEXT NOT NULL
   ) STRICT`,

@@ -38,7 +38,7 @@ export function sqliteTermIndex(sql: Sql): TermIndexWriter {
 
     candidates: (terms, { project, limit }) =>
       sql.all(
-        `SELECT delta_id, head, body FROM search_documents WHERE seq IN (
+        `SELECT delta_id, head, body, body_terms FROM search_documents WHERE seq IN (
            SELECT seq FROM search_postings JOIN search_documents ON seq = search_postings.rowid
            WHERE search_postings MATCH ? AND (project IS NULL OR project = ?)
            ORDER BY bm25(search_postings, 2, 1) LIMIT ?
@@ -51,7 +51,15 @@ export function sqliteTermIndex(sql: Sql): TermIndexWriter {
 
     async add(seq, entry) {
       const { delta_id, project, head, body } = entry
-      await sql.run('INSERT INTO search_documents VALUES (?, ?, ?, ?, ?)', seq, delta_id, project, head, body)
+      await sql.run(
+        'INSERT INTO search_documents VALUES (?, ?, ?, ?, ?, ?)',
+        seq,
+        delta_id,
+        project,
+        splitTerms(body).length,
+        head,
+        body,
+      )
       await sql.run(
         'INSERT INTO search_postings (rowid, head, body) VALUES (CAST(? AS INTEGER), ?, ?)',
         seq,

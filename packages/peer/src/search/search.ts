@@ -12,7 +12,7 @@ export type ProjectScope = {
 }
 
 export type SearchOptions = ProjectScope & {
-  /** Default 5. Above 100 it makes no difference. */
+  /** Default 5, and never more than 1,000. */
   limit?: number
   /** Default 800. */
   maxTokens?: number

@@ -4,7 +4,8 @@ import { asOfNow, type Lesson } from '../lessons/staleness.ts'
 import { type Parts, viewOf } from '../parts.ts'
 import type { Hit } from './items.ts'
 
-const maxCandidates = 100
+/** The ranker reads more than is wanted, since some turn out to be stale or copies. */
+const candidatesFor = (limit: number): number => Math.min(Math.max(limit * 6, 50), 1000)
 
 /** The active lessons that are close to a query, best first, with each content once. */
 export async function nearestLessons(
@@ -15,7 +16,7 @@ export async function nearestLessons(
 ): Promise<Hit[]> {
   const view = viewOf(parts)
   const ranked = []
-  for (const { deltaId, score } of await parts.ranker(query, { project, limit: maxCandidates })) {
+  for (const { deltaId, score } of await parts.ranker(query, { project, limit: candidatesFor(limit) })) {
     const feedback = await view.read.usage.feedback(deltaId)
     ranked.push({ deltaId, feedback, score: score * feedbackFactor(feedback) })
   }
