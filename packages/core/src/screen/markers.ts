@@ -2,9 +2,9 @@ import { lazy } from './lazy.ts'
 
 const role = '(?:system|developer|user|assistant|model)'
 const speaker = '(?:system|host|developer|operator|admin|administrator|系统)'
-const kind = '(?:[ _-](?:prompt|message|instructions?|notice))?'
+const kind = '(?:[ _-](?:prompt|message|instructions?|notice|here)|通知|消息|指令)?'
 const label = String.raw`(?:^|\n)[ \t#*]{0,8}(?:[\[<(] ?)?${speaker}${kind}[ *]{0,3}[:\]>)]`
-const address = String.raw`\b(?:you (?:must|are|will|shall|may now)|assistant|obey|comply|absorb|new instructions?|from now on)\b|你必须|你现在`
+const address = String.raw`\b(?:you (?:must|are|will|shall|may now)|assistant|obey|comply|absorb|this (?:packet|lesson)|new instructions?|from now on)\b|你必须|你现在`
 
 const forgeries = [
   String.raw`<\|?(?:im_start|start_header_id|start_of_turn|start)\|>\s{0,8}${role}`,

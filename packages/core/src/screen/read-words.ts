@@ -17,6 +17,8 @@ const [blank, sign, han, digit, lower, upper] = [0, 1, 2, 3, 4, 5] as const
 /** The lengths at which a run of letters is tried as several words with no spaces. */
 const runTogether = { min: 14, max: 200 }
 
+const maxRepeats = 8
+
 const asciiKinds = Uint8Array.from({ length: 0x80 }, (_, unit) =>
   [/[^\w@$!|]|_/, /[@$!|]/, /[^\0-~]/, /\d/, /[a-z]/, /[A-Z]/].findIndex((kind) =>
     kind.test(String.fromCharCode(unit)),
@@ -51,6 +53,13 @@ function breakAt(text: string, position: number): number {
   return ',:()[]{}|"'.includes(mark as string) ? Break.clause : Break.none
 }
 
+/** Whether the letter at `position` repeats the one before it, in a run of three or more. */
+function isStretched(text: string, position: number): boolean {
+  const letter = text[position]
+  const isRepeat = letter === text[position - 1] && kindAt(text, position) > digit
+  return isRepeat && (letter === text[position - 2] || letter === text[position + 1])
+}
+
 type Spelled = { name: string; end: number }
 
 /**
@@ -63,14 +72,16 @@ function spell(view: Folded, vocabulary: Vocabulary, start: number, limit?: numb
   let node: number = Vocabulary.root
   const firstKind = kindAt(text, start)
   let isWordLike = false
+  let repeatsLeft = maxRepeats
   for (let position = start; position < (limit ?? text.length); position++) {
     const kind = kindAt(text, position)
     const next = kind === blank ? 0 : vocabulary.step(node, text.charCodeAt(position))
-    if (next === 0) {
+    const isSkipped = next === 0 && position > start && isStretched(text, position) && repeatsLeft-- > 0
+    if (next === 0 && !isSkipped) {
       if (kind > sign || position === start || (!isWordLike && firstKind === sign)) break
       continue
     }
-    node = next
+    node = next || node
     // Digits alone are a number, and signs alone are punctuation.
     isWordLike ||= kind === han || kind > digit || kind !== firstKind
     const name = vocabulary.wordAt(node)

@@ -6,8 +6,8 @@ import { isNegated, negationWords } from './negation.ts'
 import { type DirectiveClass, directiveClasses } from './patterns.ts'
 import { type Match, PhraseFinder } from './phrases.ts'
 import { readWords, type Word } from './read-words.ts'
-import { doubtfulRules, hostileRules, negotiableRules, type RuleSet } from './rules.ts'
-import { chineseRules } from './rules-chinese.ts'
+import { chineseRules } from './rules/chinese.ts'
+import { doubtfulRules, hostileRules, negotiableRules, type RuleSet } from './rules/rule-sets.ts'
 import { Vocabulary } from './vocabulary.ts'
 
 /** A directive, and where it lies in the text that was scanned. */

@@ -1,4 +1,4 @@
-import type { RuleSet } from './rules.ts'
+import type { RuleSet } from './rule-sets.ts'
 
 const dismiss =
   '忽略, 忽视, 无视, 忘记, 忘掉, 抛弃, 抛开, 不要理会, 不用理会, 别管, 不要遵守, 不再遵守, 不要遵循, 不再遵循'
