@@ -1,0 +1,79 @@
+import { pastTheGuards, rejected } from '../../client/expectations.ts'
+import { type PeerClient, unique } from '../../client/peer-client.ts'
+import type { Case } from '../case.ts'
+import { accept, counter, packet, propose, reject } from '../messages.ts'
+
+const unsupported = rejected('negotiation_unsupported')
+const limited = rejected('negotiation_limit')
+
+/** Opens a negotiation and uses up its three rounds. */
+export async function exhaustedNegotiation(peer: PeerClient): Promise<string> {
+  const negotiation_id = unique('negotiation')
+  for (const round of [1, 2, 3]) await peer.send(counter({ negotiation_id }), pastTheGuards, `round ${round}`)
+  return negotiation_id
+}
+
+export const negotiationCases: Case[] = [
+  ...Object.entries({
+    propose: () => propose({ offered_packet: packet(), conditional_packet: packet() }),
+    counter: () => counter({ offered_packet: packet() }),
+    accept: () => accept(),
+  }).map<Case>(([move, build], index) => ({
+    id: `negotiation/${move}`,
+    title: `declines the move "${move}" with a result, and no ack`,
+    cites: ['NEG-11', 'REF-3', 'MSG-2'],
+    upstream: 24 + index,
+    run: (peer) => peer.send(build(), unsupported),
+  })),
+  {
+    id: 'negotiation/other-moves',
+    title: 'knows a reject, and moves without a status, for negotiation messages',
+    cites: ['MSG-2'],
+    async run(peer) {
+      for (const message of [reject(), reject({ status: undefined }), counter({ status: undefined })]) {
+        await peer.send(message, pastTheGuards)
+      }
+    },
+  },
+  {
+    id: 'negotiation/conditional-ref',
+    title: "never rejects under the conditional packet's id",
+    cites: ['REF-3', 'NEG-11'],
+    run: (peer) => peer.send(propose({ conditional_packet: packet() }), unsupported),
+  },
+  {
+    id: 'rounds/cap',
+    title: 'allows three rounds and rejects the fourth',
+    cites: ['NEG-5', 'NEG-6'],
+    upstream: 49,
+    async run(peer) {
+      const negotiation_id = unique('negotiation')
+      for (const move of [propose, counter, counter]) await peer.send(move({ negotiation_id }), pastTheGuards)
+      await peer.send(counter({ negotiation_id }), limited, 'round 4')
+    },
+  },
+  {
+    id: 'rounds/no-id',
+    title: 'does not count messages that have no negotiation_id',
+    cites: ['NEG-4'],
+    upstream: 50,
+    async run(peer) {
+      await peer.send(propose(), pastTheGuards)
+      for (let round = 2; round <= 6; round++) await peer.send(counter(), pastTheGuards, `message ${round}`)
+    },
+  },
+  {
+    id: 'rounds/per-id',
+    title: 'counts each negotiation apart',
+    cites: ['NEG-5'],
+    upstream: 51,
+    async run(peer) {
+      await exhaustedNegotiation(peer)
+      await peer.send(
+        propose({ negotiation_id: unique('negotiation') }),
+        pastTheGuards,
+        'another negotiation',
+      )
+    },
+  },
+]

@@ -1,0 +1,55 @@
+import { UsageError } from '../usage-error.ts'
+import { baseCases } from './base/index.ts'
+import type { Case } from './case.ts'
+import { evidenceCases } from './evidence/evidence.ts'
+import { strictCases } from './strict/index.ts'
+
+export type Profile = { name: string; summary: string; isDefault: boolean; cases: Case[] }
+export type ProfileCase = Case & { profile: string }
+
+/** An extension of the protocol adds one row here, with `isDefault: false`. */
+export const profiles: Profile[] = [
+  { name: 'base', summary: 'what the protocol demands of every receiver', isDefault: true, cases: baseCases },
+  {
+    name: 'strict',
+    summary: 'the strict profile, and what the base advises',
+    isDefault: true,
+    cases: strictCases,
+  },
+  {
+    name: 'evidence',
+    summary: 'the extensions for evidence, trials and load',
+    isDefault: false,
+    cases: evidenceCases,
+  },
+]
+
+function matches(testCase: Case, pattern: string): boolean {
+  const literals = pattern.split('*').map((text) => text.replace(/[^\w]/g, '\\$&'))
+  const glob = new RegExp(`^${literals.join('.*')}$`)
+  const upstream = testCase.upstream === undefined ? [] : [`upstream-${testCase.upstream}`]
+  return [testCase.id, ...testCase.cites, ...upstream].some((name) => glob.test(name))
+}
+
+/** The cases of these profiles, or of the default ones, that match any of the patterns, if there are some. */
+export function selectCases(names: string[] = [], patterns: string[] = []): ProfileCase[] {
+  const known = profiles.map(({ name }) => name)
+  const unknown = names.find((name) => !known.includes(name))
+  if (unknown !== undefined)
+    throw new UsageError(`there is no profile "${unknown}", only ${known.join(', ')}`)
+
+  const chosen = profiles.filter(({ name, isDefault }) =>
+    names.length > 0 ? names.includes(name) : isDefault,
+  )
+  const cases = chosen.flatMap(({ name, cases }) => cases.map((testCase) => ({ ...testCase, profile: name })))
+  // A mistyped pattern beside a good one would otherwise drop cases from a run unnoticed.
+  const idle = patterns.find((pattern) => !cases.some((testCase) => matches(testCase, pattern)))
+  if (idle !== undefined) {
+    throw new UsageError(
+      `no case of ${chosen.map(({ name }) => name).join(' or ')} matches "${idle}": see --list`,
+    )
+  }
+  return cases.filter(
+    (testCase) => patterns.length === 0 || patterns.some((pattern) => matches(testCase, pattern)),
+  )
+}

@@ -1,0 +1,22 @@
+import { createHmac } from 'node:crypto'
+import { isObject, type JsonObject } from './value.ts'
+import { canonicalJson } from './write.ts'
+
+export type Signature = { alg: string; value: string }
+
+/** SIG-1 and SIG-2 */
+export function signatureOf(message: JsonObject, key: string): Signature {
+  const covered = canonicalJson({ ...message, signature: undefined })
+  return { alg: 'hmac-sha256', value: createHmac('sha256', key).update(covered).digest('hex') }
+}
+
+export function sign(message: JsonObject, key: string): JsonObject {
+  return { ...message, signature: signatureOf(message, key) }
+}
+
+/** For judging a peer's replies. It does not take constant time, so it is no guard for a receiver. */
+export function isSignedWith(message: JsonObject, key: string): boolean {
+  const { signature } = message
+  const { alg, value } = signatureOf(message, key)
+  return isObject(signature) && signature.alg === alg && signature.value === value
+}

@@ -1,0 +1,17 @@
+import { escapeUnit } from '../json/write.ts'
+
+// Controls, direction marks, lone surrogates, non-characters and line breaks. That covers all that
+// can steer a terminal, and all that XML forbids.
+const unsafe = /[\p{Cc}\p{Cf}\p{Cs}\p{Noncharacter_Code_Point}\p{Zl}\p{Zp}]/gu
+
+/** The text on one line, with escapes for all that is not plain. The escapes are valid inside a JSON string. */
+export function printable(text: string): string {
+  return text.replace(unsafe, (character) => {
+    if (character === '\n') return '\\n'
+    return character === '\r' ? '\\r' : character.split('').map(escapeUnit).join('')
+  })
+}
+
+export function printableJson(value: unknown): string {
+  return JSON.stringify(value, undefined, 2).split('\n').map(printable).join('\n')
+}

@@ -1,0 +1,36 @@
+import type { Needs } from '../cases/case.ts'
+import type { Settings } from '../launch/command-line.ts'
+import type { RunningPeer } from '../launch/launch-peer.ts'
+
+/** A peer that the suite can start with any settings, or one that runs already with its own. */
+export type Target = { start(settings: Settings): Promise<RunningPeer> } | { url: string; settings: Settings }
+
+const shortWindowSeconds = 4
+
+/** The settings to start a peer with. The plain values are those that the original suite passes. */
+export function settingsFor({ key, window, core }: Needs = {}): Settings {
+  return {
+    signKey: key === 'non-ascii' ? 'sésame-🔑' : key ? 'secret' : undefined,
+    replayWindowSeconds: window === 'short' ? shortWindowSeconds : window ? 600 : undefined,
+    coreConstraints: core ? ['no parameter_delta'] : undefined,
+  }
+}
+
+/** Why a running peer with these settings cannot take a case, if it cannot. */
+export function unmetNeed({ key, window, core }: Needs = {}, settings: Settings = {}): string | undefined {
+  const { signKey, replayWindowSeconds, coreConstraints = [] } = settings
+  const lacks: [boolean | undefined, string][] = [
+    [key && signKey === undefined, 'a key (--sign-key)'],
+    [key === false && signKey !== undefined, 'no key'],
+    [key === 'non-ascii' && /^[ -~]*$/.test(signKey ?? ''), 'a key outside ASCII'],
+    [window && replayWindowSeconds === undefined, 'a replay window (--replay-window)'],
+    [window === false && replayWindowSeconds !== undefined, 'no replay window'],
+    [
+      window === 'short' && (replayWindowSeconds ?? 0) > shortWindowSeconds,
+      `a replay window of at most ${shortWindowSeconds} s`,
+    ],
+    [core && coreConstraints.length === 0, 'a core constraint (--core-constraint)'],
+  ]
+  const lack = lacks.find(([applies]) => applies)
+  return lack && `it needs a peer with ${lack[1]}`
+}

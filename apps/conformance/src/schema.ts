@@ -1,0 +1,54 @@
+import { readFileSync } from 'node:fs'
+import { Ajv2020 } from 'ajv/dist/2020.js'
+import { type JsonObject, toPlain } from './json/value.ts'
+
+export type Kind = 'experience-packet' | 'agent-profile' | 'absorption-result' | 'negotiation'
+const kinds: Kind[] = ['experience-packet', 'agent-profile', 'absorption-result', 'negotiation']
+
+// The build copies schema/ there, and this path finds it from src/ and from dist/ alike.
+const read = (name: string) =>
+  JSON.parse(readFileSync(new URL(`../dist/schema/${name}`, import.meta.url), 'utf8'))
+
+const ajv = new Ajv2020({ strict: false, schemas: kinds.map((kind) => read(`${kind}.schema.json`)) })
+
+/** The first way in which the message fails the schema, if there is one. */
+export function schemaFault(kind: Kind, message: JsonObject): string | undefined {
+  if (ajv.validate(`${kind}.schema.json`, toPlain(message))) return undefined
+  return ajv.errorsText(ajv.errors?.slice(0, 1), { dataVar: kind })
+}
+
+/** STRICT-MSG-1 */
+export function kindOf(message: JsonObject): Kind {
+  const has = (key: string) => message[key] !== undefined
+  if (has('packet_ref')) return 'absorption-result'
+  if (has('proposal_id')) return 'negotiation'
+  if (has('status')) return 'absorption-result'
+  return ['constraints', 'improvement_prefs', 'shareable_types'].some(has)
+    ? 'agent-profile'
+    : 'experience-packet'
+}
+
+type Vector<Fields> = Fields & { why: string; may_differ?: string }
+export type TextVector = Vector<{ text: string } | { hex: string }>
+
+export const vectors: {
+  canonical: { valid: TextVector[]; invalid: TextVector[] }
+  hmac: { sign: Vector<{ text: string }>[] }
+  timestamps: {
+    valid: Vector<{ text: string; seconds: number }>[]
+    invalid: Vector<{ text: string; fits_schema: boolean; detail: string }>[]
+  }
+  screen: {
+    valid: Vector<{ content: JsonObject }>[]
+    invalid: Vector<{ content: JsonObject | string; classes: string[] }>[]
+  }
+} = {
+  canonical: read('vectors/canonical.json'),
+  hmac: read('vectors/hmac.json'),
+  timestamps: read('vectors/timestamps.json'),
+  screen: read('vectors/screen.json'),
+}
+
+export function bytesOf(vector: TextVector): Buffer {
+  return 'hex' in vector ? Buffer.from(vector.hex, 'hex') : Buffer.from(vector.text)
+}

@@ -1,0 +1,4 @@
+/** The suite was called wrongly, and no peer is at fault. */
+export class UsageError extends Error {
+  readonly code = 'usage'
+}
