@@ -16,7 +16,14 @@ const input = ({ text, hex }) => parse(hex === undefined ? Buffer.from(text) : B
 
 test('no file of vectors is left out', () => {
   const files = readdirSync(folder).filter((name) => name.endsWith('.json'))
-  expect(files.sort()).toEqual(['canonical.json', 'hmac.json', 'screen.json', 'timestamps.json'])
+  // The interop tests of apps/conformance put answers.json to this receiver.
+  expect(files.sort()).toEqual([
+    'answers.json',
+    'canonical.json',
+    'hmac.json',
+    'screen.json',
+    'timestamps.json',
+  ])
 })
 
 describe('JSON-1 to 11, STRICT-JSON-1 to 3', () => {
