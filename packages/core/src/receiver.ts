@@ -1,9 +1,24 @@
 import type { AbsorptionResult } from './generated/types.ts'
+import type { JsonObject } from './json/value.ts'
 import type { Ack } from './messages.ts'
 import type { Refusal } from './refusal.ts'
 
 /** One request, as any transport hands it over. */
-export type Incoming = { body: Uint8Array }
+export type Incoming = {
+  body: Uint8Array
+  /** Set if the transport has verified a signature over the request. Whether we know the signer is not its concern. */
+  caller?: Caller
+  /** What the caller sent beside the message, such as its author's envelope. The signature covers it. */
+  context?: JsonObject
+}
+
+export type Caller = {
+  /** The text of the signer's key chain. */
+  keys: string
+  /** The signature's nonce and time, in Unix seconds. The receiver checks them for replay. */
+  nonce: string
+  timestamp: number
+}
 
 export type Reply = {
   /** Signed already, if the receiver has a key. Send its canonical form. */

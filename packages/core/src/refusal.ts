@@ -24,6 +24,9 @@ export type RefusalCode =
   | 'limit_exceeded'
   | 'quota_exceeded'
   | 'id_conflict'
+  | 'excluded_by_constraint'
+  | 'invalid_envelope'
+  | 'invalid_invite'
   | 'internal_error'
 
 export type Refusal = {

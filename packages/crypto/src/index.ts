@@ -1,6 +1,17 @@
 export { digestOf } from './digest.ts'
 export { type Signature, signMessage, verifyMessage } from './hmac.ts'
 export {
+  generateIdentity,
+  type Identity,
+  jwksOf,
+  restoreIdentity,
+  rotateIdentity,
+  type SavedIdentity,
+  saveIdentity,
+  signBytes,
+} from './identity.ts'
+export { continuesChain, type KeyChain, type PublicKey, readKeyChain, verifySignature } from './key-chain.ts'
+export {
   checkNonceVerdict,
   checkStamp,
   type NonceVerdict,
@@ -8,3 +19,4 @@ export {
   type Stamp,
   stampMessage,
 } from './replay.ts'
+export { type Statement, signStatement, verifyStatement } from './statement.ts'

@@ -29,6 +29,9 @@ const httpStatus: Record<RefusalCode, number> = {
   limit_exceeded: 200,
   quota_exceeded: 200,
   id_conflict: 200,
+  excluded_by_constraint: 200,
+  invalid_envelope: 200,
+  invalid_invite: 200,
 }
 
 export function answerFor({ message, refusal }: Reply): Answer {
