@@ -31,6 +31,7 @@ export class NoReply extends Error {
 }
 
 const maxReplyBytes = 4 * 1024 * 1024
+const lingerMs = 100
 
 export function openSocket(url: URL): Socket {
   const host = url.hostname.replace(/^\[|\]$/g, '')
@@ -101,7 +102,9 @@ export function exchange(url: URL, bytes: Uint8Array, options: ExchangeOptions):
   }).finally(() => {
     clearTimeout(timer)
     clearInterval(drip)
-    socket.destroy()
     inbound.destroy()
+    // Whoever closes first holds its port for a minute, and a few floods would use up all of ours.
+    socket.removeAllListeners('data').resume().unref()
+    setTimeout(() => socket.destroy(), lingerMs).unref()
   })
 }

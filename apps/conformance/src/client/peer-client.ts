@@ -74,6 +74,8 @@ export class PeerClient {
       Host: this.url.host,
       'Content-Type': 'application/json',
       'Content-Length': String(body.length),
+      // To learn whether a peer closes of its own accord, we must not ask it to.
+      Connection: options.awaitsClose ? undefined : 'close',
       ...request.headers,
     }
     const lines = Object.entries(headers).flatMap(([name, value = []]) =>

@@ -1,0 +1,59 @@
+import { readFileSync } from 'node:fs'
+import { expect, test } from 'vitest'
+import { screenClasses } from '../src/cases/base/screen.ts'
+import * as messages from '../src/cases/messages.ts'
+import { profiles, selectCases } from '../src/cases/profiles.ts'
+import { kindOf, schemaFault, vectors } from '../src/schema.ts'
+import { notObservable } from './not-observable.ts'
+import { pathOf } from './peers.ts'
+
+const specification = readFileSync(pathOf('../../../docs/protocol.md'), 'utf8')
+const requirements = [...specification.matchAll(/^- \*\*([A-Z-]+-\d+)\*\*/gm)].map(([, id]) => id)
+const cases = selectCases(profiles.map(({ name }) => name))
+const cited = cases.flatMap(({ cites }) => cites)
+const excused = Object.values(notObservable).flatMap((ids) => ids.trim().split(/\s+/))
+
+test('every id that is cited or excused is a requirement', () => {
+  expect([...cited, ...excused].filter((id) => !requirements.includes(id))).toEqual([])
+})
+
+test('every requirement is either cited by a case or listed as not observable', () => {
+  expect(requirements.filter((id) => cited.includes(id) === excused.includes(id))).toEqual([])
+})
+
+test('every case has an id of its own and cites something', () => {
+  expect(new Set(cases.map(({ id }) => id)).size).toBe(cases.length)
+  expect(cases.filter(({ id, cites }) => !/^[a-z-]+\/[a-z0-9.-]+$/.test(id) || cites.length === 0)).toEqual(
+    [],
+  )
+})
+
+test('a base case cites only Part 1, and a default case no extension', () => {
+  const citedBy = (names) => selectCases(names).flatMap(({ cites }) => cites)
+  expect(citedBy(['base']).filter((id) => /^(STRICT|EXT)-/.test(id))).toEqual([])
+  expect(citedBy([]).filter((id) => id.startsWith('EXT-'))).toEqual([])
+})
+
+test('the base profile has all 55 upstream cases', () => {
+  const numbers = new Set(selectCases(['base'], ['upstream-*']).map(({ upstream }) => upstream))
+  expect(numbers).toEqual(new Set(Array.from({ length: 55 }, (_, index) => index + 1)))
+})
+
+test('every class of the screen has vectors, and every vector a case', () => {
+  expect(new Set(vectors.screen.invalid.map(({ classes }) => classes[0]))).toEqual(new Set(screenClasses))
+})
+
+test.each([
+  'packet',
+  'fullPacket',
+  'hostilePacket',
+  'profile',
+  'pushedResult',
+  'propose',
+  'counter',
+  'accept',
+  'reject',
+])('the sample %s fits its schema', (name) => {
+  const message = new Map(Object.entries(messages)).get(name)()
+  expect(schemaFault(kindOf(message), message)).toBeUndefined()
+})
