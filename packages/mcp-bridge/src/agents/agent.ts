@@ -1,0 +1,32 @@
+import { A2AError } from '@a2a/core'
+import { z } from 'zod'
+import { type AgentCard, agentCard, type ModelRoutingHint, modelRoutingHint } from './draft.ts'
+
+export interface Agent extends Omit<AgentCard, 'capabilities'> {
+  /** Words for routing, not tool names. */
+  capabilities: readonly string[]
+  instructions?: string
+  modelRoutingHint?: ModelRoutingHint
+  /** Names of the server's tools. Agents may share a tool, and membership grants nothing. */
+  tools: readonly string[]
+}
+
+const agentList = z.array(
+  agentCard.extend({
+    instructions: z.string().optional(),
+    modelRoutingHint: modelRoutingHint.optional(),
+    tools: z.array(z.string()).transform((names) => [...new Set(names)]),
+  }),
+)
+
+/** Checked copies, in order of name. */
+export function checkAgents(agents: readonly Agent[]): Agent[] {
+  const parsed = agentList.safeParse(agents)
+  if (!parsed.success) {
+    throw new A2AError('invalid_agent_definition', `invalid agents: ${z.prettifyError(parsed.error)}`)
+  }
+  const sorted = parsed.data.sort((a, b) => (a.name < b.name ? -1 : 1))
+  const twin = sorted.find(({ name }, index) => name === sorted[index - 1]?.name)
+  if (twin) throw new A2AError('invalid_agent_definition', `two agents are named "${twin.name}"`)
+  return sorted
+}

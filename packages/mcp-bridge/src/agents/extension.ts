@@ -1,0 +1,69 @@
+import { A2AError } from '@a2a/core'
+import type { ServerContext, ServerExtension } from '@modelcontextprotocol/server'
+import { z } from 'zod'
+import { type Agent, checkAgents } from './agent.ts'
+import { type Catalogue, getAgent, listAgents } from './catalogue.ts'
+import { aliases, type CacheHints, extensionId, getParams, listParams, methods } from './draft.ts'
+import { guardCalls } from './guard.ts'
+import { liveTools } from './live-tools.ts'
+import { localServer } from './local-server.ts'
+
+export interface AgentsOptions {
+  /** A function is asked on every request, so it can filter by caller or change its answer. */
+  agents: readonly Agent[] | ((ctx: ServerContext) => readonly Agent[] | Promise<readonly Agent[]>)
+  /**
+   * How long callers may cache agents. The tool list's TTL is both the default and the cap, and that is 0
+   * unless the server has `cacheHints: { 'tools/list': { ttlMs } }`.
+   */
+  ttlMs?: number
+  /** Default `private`. Choose `public` only if every caller gets the same agents and tools. */
+  cacheScope?: CacheHints['cacheScope']
+  /** Default 100. */
+  pageSize?: number
+}
+
+const tunables = z.object({
+  ttlMs: z.int().min(0).default(Number.MAX_SAFE_INTEGER),
+  cacheScope: z.enum(['public', 'private']).default('private'),
+  pageSize: z.int().min(1).default(100),
+})
+
+/** Agent discovery, for a McpServer's `extensions` option. It keeps no state, so servers can share one. */
+export function agentsExtension({ agents, ...options }: AgentsOptions): ServerExtension {
+  const parsed = tunables.safeParse(options)
+  if (!parsed.success) {
+    throw new A2AError('invalid_option', `invalid agent options: ${z.prettifyError(parsed.error)}`)
+  }
+  const { ttlMs, cacheScope, pageSize } = parsed.data
+  const source = typeof agents === 'function' ? agents : checkAgents(agents)
+
+  return {
+    id: extensionId,
+    // We do not advertise `listChanged`: SDK 2.6 drops the filter with which a client would subscribe.
+    setup(extension) {
+      const local = localServer(extension.mcp)
+
+      async function catalogueFor(ctx: ServerContext): Promise<Catalogue> {
+        const agents = typeof source === 'function' ? checkAgents(await source(ctx)) : source
+        // Read last, as close as can be to the call that they may admit.
+        const tools = await liveTools(extension.mcp, local, ctx)
+        const hints = { ttlMs: Math.min(ttlMs, tools.ttlMs), cacheScope }
+        return { agents, tools: tools.byName, hasTool: local.hasTool, hints }
+      }
+
+      extension.setRequestHandler(methods.list, { params: listParams }, async ({ cursor }, ctx) =>
+        listAgents(await catalogueFor(ctx), cursor, pageSize),
+      )
+      extension.setRequestHandler(methods.get, { params: getParams }, async ({ name }, ctx) =>
+        getAgent(await catalogueFor(ctx), name),
+      )
+      for (const [alias, method] of Object.entries(aliases)) {
+        // Forwarded, so that an alias is no way round middleware on the plural name.
+        extension.setRequestHandler(alias, { params: z.looseObject({}) }, (params, ctx) =>
+          local.ask(method, params, ctx),
+        )
+      }
+      extension.use('tools/call', guardCalls(local))
+    },
+  }
+}

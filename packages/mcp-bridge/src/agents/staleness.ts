@@ -1,0 +1,40 @@
+// What we add to the draft, which has no way to recall a TTL once it is issued.
+import { z } from 'zod'
+import { type AgentDetails, agentNotFound, getResult } from './draft.ts'
+
+/** Our `_meta` key: `{ digest }` in the result of agents/get, and an `echo` on tools/call. */
+export const agentMetaKey = 'a2a/agent'
+
+export const maxEchoedDigests = 8
+
+/** The agent that a call is made for, and each definition of it under which the call may run. */
+export const echo = z.object({
+  name: z.string(),
+  digests: z.array(z.string()).min(1).max(maxEchoedDigests),
+})
+
+/** The code lies outside the range that JSON-RPC reserves. */
+export const staleDefinition = { code: 4090, reason: 'stale_agent_definition' } as const
+export const toolNotInAgent = { code: -32602, reason: 'tool_not_in_agent' } as const
+export const changedMidCall = { code: -32603, reason: 'agent_changed_mid_call' } as const
+
+const refusal = z.object({
+  data: z.discriminatedUnion('reason', [
+    z.object({ reason: z.literal(staleDefinition.reason), current: getResult }),
+    z.object({ reason: z.literal(agentNotFound.reason) }),
+  ]),
+})
+
+/** An error that promises that the tool has not run, so that the call may be sent again. */
+export type Refusal = z.infer<typeof refusal>['data']
+
+export function refusalIn(error: unknown): Refusal | undefined {
+  return refusal.safeParse(error).data?.data
+}
+
+const stamp = z.object({ digest: z.string() })
+
+/** Servers that implement only the draft give none. */
+export function digestIn(details: AgentDetails): string | undefined {
+  return stamp.safeParse(details._meta?.[agentMetaKey]).data?.digest
+}
