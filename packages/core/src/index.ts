@@ -12,6 +12,7 @@ export { checkHardGate } from './hard-gate.ts'
 export { parseJson } from './json/parse.ts'
 export {
   ExactNumber,
+  isJsonNumber,
   isJsonObject,
   type JsonNumber,
   type JsonObject,

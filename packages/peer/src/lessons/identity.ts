@@ -4,6 +4,7 @@ import {
   abbreviate,
   type ExperiencePacket,
   foldText,
+  isJsonNumber,
   isJsonObject,
   isUsableString,
   type JsonObject,
@@ -60,7 +61,7 @@ const asName = (value: JsonValue | undefined): string | undefined =>
 /** Only in the types that a relay writes: as text they could smuggle words past the digest. */
 function withoutRelayMarks({ ...content }: JsonObject): JsonObject {
   if (typeof content.chain_truncated === 'boolean') delete content.chain_truncated
-  if (typeof content.chain_dropped_hops === 'number') delete content.chain_dropped_hops
+  if (isJsonNumber(content.chain_dropped_hops)) delete content.chain_dropped_hops
   return content
 }
 

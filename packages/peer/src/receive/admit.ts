@@ -22,6 +22,9 @@ export async function admit(
 ): Promise<Admission> {
   const { tx, settings, cause } = delivery
   const refused = (refusal: Refusal): Admission => ({ refusal: flagged ?? refusal })
+  // The screen comes first in the order of checks, so what it held is not answered as merely stale.
+  const answered = (lesson: Lesson): Admission =>
+    flagged && lesson.status === 'expired' ? { refusal: flagged } : { lesson }
 
   const unfit = checkPolicy(packet, settings)
   if (unfit) return refused(unfit)
@@ -32,14 +35,14 @@ export async function admit(
     if (known.packet_digest !== draft.packetDigest) return refused(idConflict)
     // Not in the lesson's history, which a resend leaves as it was.
     await noteMessage(delivery, 'repeated', { delta_id: known.delta_id })
-    return { lesson: asOfNow(delivery, known) }
+    return answered(asOfNow(delivery, known))
   }
 
   const overQuota = await checkQuota(delivery)
   if (overQuota) return refused(overQuota)
 
   const settled = await standingWithoutTrial(delivery, draft, flagged)
-  if (settled) return { lesson: await addLesson(delivery, draft, settled) }
+  if (settled) return answered(await addLesson(delivery, draft, settled))
 
   const slotMs = await nextTrialSlot(delivery)
   const lesson = await addLesson(delivery, draft, awaitingTrial(slotMs, cause.atMs))
