@@ -230,7 +230,7 @@ export const brokenPeers: Variant[] = [
           effect_summary: { note: 'Fine', metrics: { evidence: 'trial' } },
         },
     ),
-    fails: ['evidence/grounds', 'evidence/never-absorb', 'trial/metrics'],
+    fails: ['evidence/grounds', 'evidence/never-absorb', 'trial/metrics', 'stale/superseded'],
   },
   {
     name: 'isolates harm without a word, and refuses load with no Retry-After',

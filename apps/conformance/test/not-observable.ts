@@ -7,13 +7,15 @@ export const notObservable: Record<string, string> = {
   'They bind whoever writes a negotiation message': 'NEG-1 NEG-2 NEG-3 NEG-10',
   'They bind whoever publishes packets': 'PUB-1 PUB-2 PUB-3 PUB-4 PUB-5 PUB-6 PUB-7 PUB-8',
   'They concern what a model is shown or does, which no reply reveals':
-    'SCREEN-1 WRAP-1 WRAP-2 WRAP-3 STRICT-SCREEN-3',
+    'SCREEN-1 WRAP-1 WRAP-2 WRAP-3 STRICT-SCREEN-3 EXT-STALE-4',
   'Over a network, noise hides the time that a comparison takes': 'SIG-4',
   'No message obliges a receiver to isolate, so one that never does proves nothing': 'RES-4',
   'They need a setting that the launch contract has no flag for': 'RES-13 NEG-7 NEG-12 NEG-13',
   'They permit both behaviours, with the same replies to a sound message':
     'EXPIRY-1 STRICT-FREE-6 STRICT-FREE-8',
   'They need the operator to act': 'STRICT-FREE-9 EXT-REVIEW-1 EXT-REVIEW-2',
-  'They need an evaluator that is slow': 'EXT-TRIAL-4',
+  'Each receiver chooses which forms of expiry it evaluates, so no packet is sure to expire':
+    'EXT-STALE-1 EXT-STALE-2',
+  'It needs an evaluator that is slow': 'EXT-TRIAL-4',
   "It needs the sender's share of the store to be full, whose size the suite cannot know": 'EXT-LOAD-2',
 }

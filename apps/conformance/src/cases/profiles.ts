@@ -18,7 +18,7 @@ export const profiles: Profile[] = [
   },
   {
     name: 'evidence',
-    summary: 'the extensions for evidence, trials and load',
+    summary: 'the extensions for evidence, trials, staleness and load',
     isDefault: false,
     cases: evidenceCases,
   },

@@ -143,6 +143,21 @@ export const evidenceCases: Case[] = [
     },
   },
   {
+    id: 'stale/superseded',
+    title: "retires a packet once it absorbs the same author's successor",
+    cites: ['EXT-STALE-3'],
+    needs: { key: true },
+    async run(peer) {
+      const older = newLesson()
+      for (const lesson of [older, newLesson({}, { supersedes: older.id })]) {
+        const got = await peer.send(lesson, anyResult)
+        if (got.result?.status !== 'absorbed')
+          throw new Skip('the peer gave no occasion: it did not absorb both')
+      }
+      await peer.send(older, rejected('superseded'), 'the older packet again')
+    },
+  },
+  {
     id: 'load/retry-after',
     title: 'says when to retry if it refuses a burst',
     cites: ['EXT-LOAD-1', 'EXT-LOAD-3', 'EXT-LOAD-4'],
