@@ -1,0 +1,89 @@
+import { A2AError } from '@a2a/core'
+import type { Connection, RequestOptions } from './connection.ts'
+import {
+  type AgentCard,
+  type AgentDetails,
+  type AgentPage,
+  agentNotFound,
+  getResult,
+  listResult,
+  methods,
+} from './draft.ts'
+import { refusalIn } from './staleness.ts'
+
+const maxRosterPages = 100
+
+interface Entry<Value> {
+  value: Value
+  expiresAt: number
+}
+
+/** The roster and each agent's details, which expire separately. Callers get copies. */
+export class AgentCache {
+  readonly #client: Connection
+  readonly #now: () => number
+  readonly #details = new Map<string, Entry<AgentDetails>>()
+  #roster: Entry<AgentCard[]> | undefined
+
+  constructor(client: Connection, now: () => number) {
+    this.#client = client
+    this.#now = now
+  }
+
+  async roster(options?: RequestOptions): Promise<AgentCard[]> {
+    const cached = this.#copyIfFresh(this.#roster)
+    if (cached) return cached
+
+    const roster = await this.#fetchRoster(options)
+    const names = new Set(roster.value.map(({ name }) => name))
+    for (const name of this.#details.keys()) if (!names.has(name)) this.#details.delete(name)
+    this.#roster = roster
+    return structuredClone(roster.value)
+  }
+
+  /** `undefined` if the server knows no such agent, which also casts doubt on the roster. */
+  async details(name: string, options?: RequestOptions): Promise<AgentDetails | undefined> {
+    const cached = this.#copyIfFresh(this.#details.get(name))
+    if (cached) return cached
+
+    try {
+      const request = { method: methods.get, params: { name } }
+      const details = (await this.#client.request(request, getResult, options)) as AgentDetails
+      this.keep(name, details)
+      return details
+    } catch (error) {
+      if (refusalIn(error)?.reason !== agentNotFound.reason) throw error
+      this.expire(name)
+      return undefined
+    }
+  }
+
+  keep(name: string, details: AgentDetails): void {
+    this.#details.set(name, { value: structuredClone(details), expiresAt: this.#now() + details.ttlMs })
+  }
+
+  /** The roster goes too, as it holds the agent's card. */
+  expire(name: string): void {
+    this.#details.delete(name)
+    this.#roster = undefined
+  }
+
+  async #fetchRoster(options?: RequestOptions): Promise<Entry<AgentCard[]>> {
+    const cards = new Map<string, AgentCard>()
+    let expiresAt = Number.POSITIVE_INFINITY
+    let params = {}
+    for (let pages = 0; pages < maxRosterPages; pages++) {
+      const request = { method: methods.list, params }
+      const page = (await this.#client.request(request, listResult, options)) as AgentPage
+      for (const card of page.agents) cards.set(card.name, card)
+      expiresAt = Math.min(expiresAt, this.#now() + page.ttlMs)
+      if (page.nextCursor === undefined) return { value: [...cards.values()], expiresAt }
+      params = { cursor: page.nextCursor }
+    }
+    throw new A2AError('too_many_pages', `${methods.list} has more than ${maxRosterPages} pages`)
+  }
+
+  #copyIfFresh<Value>(entry: Entry<Value> | undefined): Value | undefined {
+    return entry && this.#now() < entry.expiresAt ? structuredClone(entry.value) : undefined
+  }
+}
