@@ -1,8 +1,21 @@
 export { type CheckedReply, checkReply, type PeerReply } from './client/check-reply.ts'
-export { type Client, type ClientOptions, createClient, type SendOptions } from './client/client.ts'
-export { messageUrl } from './client/message-url.ts'
+export {
+  type CallOptions,
+  type Client,
+  type ClientOptions,
+  createClient,
+  type RequestOptions,
+  type SendOptions,
+} from './client/client.ts'
+export type { Exchange } from './client/network.ts'
+export type { Pairing } from './client/pairing.ts'
 export { defaultRetryPolicy, type RetryNotice, type RetryPolicy } from './client/retry.ts'
+export { maxContextBytes } from './context.ts'
+export type { HttpRequest, HttpResponse } from './http.ts'
 export { isLoopbackHost } from './loopback.ts'
 export { messagePath } from './paths.ts'
+export { createHandler, type HandlerOptions } from './server/handler.ts'
 export { defaultServerLimits, type ServerLimits } from './server/limits.ts'
-export { type Listener, type ListenOptions, listen } from './server/listen.ts'
+export { type Certificate, type Listener, type ListenOptions, listen } from './server/listen.ts'
+export type { Route, RouteReply, Site } from './server/site.ts'
+export { messageUrl } from './urls.ts'

@@ -25,18 +25,9 @@ export type CheckedReply =
 
 /** Whether `reply` is a proper answer to `sent`. With a key, it must be signed with that key. */
 export function checkReply(sent: JsonObject, reply: PeerReply, signKey?: string): CheckedReply {
-  const { status, body } = reply
-  if (status !== 200 && status !== 400 && status !== 413) {
-    const hint = status === 404 ? "; check that the URL is the peer's base URL" : ''
-    return violated(`unexpected ${describeReply(reply)}${hint}`)
-  }
-  let message: JsonValue
-  try {
-    message = parseJson(body)
-  } catch (error) {
-    return violated(`the body of its HTTP ${status} is not JSON: ${errorMessage(error)}`)
-  }
-  if (!isJsonObject(message)) return violated(`the body of its HTTP ${status} is not a JSON object`)
+  const { status } = reply
+  const { object: message, violation } = readObject(reply)
+  if (message === undefined) return violated(violation)
   if (signKey && !verifyMessage(message, signKey)) return violated(explainSignature(message))
   if (status !== 200 && message.status !== 'rejected') return violated(`HTTP ${status} without a rejection`)
   const gate = checkHardGate(message)
@@ -47,14 +38,40 @@ export function checkReply(sent: JsonObject, reply: PeerReply, signKey?: string)
     : checkResult(sent, message)
 }
 
+/** The statuses that the protocol gives to an answer. No reply with another is ever accepted. */
+export const isVerdictStatus = (status: number): boolean => status === 200 || status === 400 || status === 413
+
+export function readObject(
+  reply: PeerReply,
+): { object: JsonObject; violation?: undefined } | { object?: undefined; violation: string } {
+  const { status, body } = reply
+  if (!isVerdictStatus(status)) {
+    const hint = status === 404 ? "; check that the URL is the peer's base URL" : ''
+    return { violation: `unexpected ${describeReply(reply)}${hint}` }
+  }
+  try {
+    const object = parseJson(body)
+    return isJsonObject(object)
+      ? { object }
+      : { violation: `the body of its HTTP ${status} is not a JSON object` }
+  } catch (error) {
+    return { violation: `the body of its HTTP ${status} is not JSON: ${errorMessage(error)}` }
+  }
+}
+
 /** The status, and the peer's reason if it gave one. Nothing here is verified: it is only for people to read. */
 export function describeReply({ status, body }: PeerReply): string {
+  const reason = reasonIn(body)
+  return reason === undefined ? `HTTP ${status}` : `HTTP ${status} (${reason})`
+}
+
+export function reasonIn(body: Uint8Array): string | undefined {
   try {
     const message = parseJson(body)
     const reason = isJsonObject(message) ? message.reason : undefined
-    return isUsableString(reason) ? `HTTP ${status} (${oneLine(reason, 160)})` : `HTTP ${status}`
+    return isUsableString(reason) ? oneLine(reason, 160) : undefined
   } catch {
-    return `HTTP ${status}`
+    return undefined
   }
 }
 

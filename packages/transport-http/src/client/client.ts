@@ -1,11 +1,15 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { A2AError, type AbsorptionResult, type Ack, type JsonObject, maxBodyBytes } from '@a2a/core'
+import type { HttpResponse } from '../http.ts'
 import { withDefaults } from '../settings.ts'
-import { deliver } from './deliver.ts'
-import { messageUrl } from './message-url.ts'
-import { checkedCopy } from './outgoing.ts'
-import { openDispatcher } from './post.ts'
+import { messageUrl, routeUrl } from '../urls.ts'
+import { checkReply } from './check-reply.ts'
+import { type Delivery, deliver, protocolViolation } from './deliver.ts'
+import { borrowNetwork, type Exchange, type Network, openNetwork } from './network.ts'
+import { callBody, checkedCopy, contextHeader, seal } from './outgoing.ts'
+import type { Pairing } from './pairing.ts'
 import { defaultRetryPolicy, type RetryNotice, type RetryPolicy } from './retry.ts'
+import { readCallReply, readDocument } from './route-reply.ts'
 
 export type ClientOptions = {
   /** For each attempt, from connecting to the last byte of the reply. Default 30,000. */
@@ -13,6 +17,10 @@ export type ClientOptions = {
   retry?: Partial<RetryPolicy>
   /** Default 4 MiB: room for the longest id that a request can hold, echoed in ASCII escapes. */
   maxReplyBytes?: number
+  /** The certificates to trust for HTTPS, in PEM, in place of Node's own. */
+  ca?: string | Buffer
+  /** Replaces the network. The limits on time and size still apply. */
+  exchange?: Exchange
   /** Called before each wait. */
   onRetry?(notice: RetryNotice): void
   /** Unix time in milliseconds. */
@@ -22,12 +30,23 @@ export type ClientOptions = {
   sleep?(ms: number, signal: AbortSignal): Promise<void>
 }
 
-export type SendOptions = {
-  /** Signs the message, and makes the same key's signature on the reply mandatory. Empty means none. */
-  signKey?: string
-  /** Cancels the send, which then rejects with the signal's reason. The peer may have the message already. */
+export type RequestOptions = {
+  /** Cancels the request, which then rejects with the signal's reason. The peer may have it already. */
   signal?: AbortSignal
+  /** Overrides the retry policy's number of tries. */
+  attempts?: number
 }
+
+export type SendOptions = RequestOptions & {
+  /** Signs the message and, without a pairing, makes that key's signature on the reply mandatory. Empty means none. */
+  signKey?: string
+  /** Signs the request, and makes the other peer's signature on the reply mandatory. */
+  pairing?: Pairing
+  /** Travels beside the message under the pairing's signature. Without a pairing it is not sent. */
+  context?: JsonObject
+}
+
+export type CallOptions = RequestOptions & { pairing: Pairing }
 
 export type Client = {
   /**
@@ -37,34 +56,46 @@ export type Client = {
    * `client_closed`.
    */
   send(baseUrl: string, message: JsonObject, options?: SendOptions): Promise<AbsorptionResult | Ack>
-  /** Closes all connections. Sends that are under way, and later ones, reject with `client_closed`. */
+  /**
+   * Posts `value` to a route of a paired peer, and resolves to its verified answer.
+   *
+   * @throws A2AError `refused`, with the peer's reason as its message, or what `send` throws.
+   */
+  call(baseUrl: string, path: string, value: JsonObject, options: CallOptions): Promise<JsonObject>
+  /**
+   * Fetches a public document. Nothing is signed, so the document has to vouch for itself.
+   *
+   * @throws A2AError `invalid_url`, `transport_failure`, `protocol_violation` or `client_closed`.
+   */
+  get(baseUrl: string, path: string, options?: RequestOptions): Promise<JsonObject>
+  /** Closes all connections. Requests that are under way, and later ones, reject with `client_closed`. */
   close(): Promise<void>
 }
 
 /** @throws A2AError `invalid_option`. */
 export function createClient(options: ClientOptions = {}): Client {
-  const { now = Date.now, random = Math.random, onRetry } = options
+  const { now = Date.now, random = Math.random, onRetry, exchange, ca } = options
   const sleep = options.sleep ?? ((ms, signal) => delay(ms, undefined, { signal }))
   const limits = withDefaults({ timeoutMs: 30_000, maxReplyBytes: 4 * maxBodyBytes }, options)
   const retry = withDefaults(defaultRetryPolicy, options.retry, 0)
   const underWay = new Set<AbortController>()
-  let opened: ReturnType<typeof openDispatcher> | undefined
+  let opened: Promise<Network> | undefined
   let closed: Promise<void> | undefined
 
-  const send: Client['send'] = async (baseUrl, original, { signKey, signal } = {}) => {
+  async function request(delivery: Delivery, { signal, attempts }: RequestOptions): Promise<HttpResponse> {
     if (closed) throw clientClosed()
     signal?.throwIfAborted()
-    const url = messageUrl(baseUrl)
-    const message = checkedCopy(original)
+    const policy = attempts === undefined ? retry : withDefaults(retry, { attempts }, 0)
 
     const sending = new AbortController()
     const cancel = (): void => sending.abort(signal?.reason)
     signal?.addEventListener('abort', cancel)
     underWay.add(sending)
     try {
-      opened ??= openDispatcher(limits)
-      const parts = { dispatcher: await opened, limits, retry, now, random, sleep, onRetry }
-      return await deliver({ url, message, signKey, signal: sending.signal }, parts)
+      opened ??= exchange ? Promise.resolve(borrowNetwork(exchange)) : openNetwork(limits, ca)
+      const network = await opened
+      const parts = { network, limits, retry: policy, signal: sending.signal, now, random, sleep, onRetry }
+      return await deliver(delivery, parts)
     } catch (error) {
       sending.signal.throwIfAborted()
       throw error
@@ -74,12 +105,38 @@ export function createClient(options: ClientOptions = {}): Client {
     }
   }
 
-  async function close(): Promise<void> {
-    for (const sending of underWay) sending.abort(clientClosed())
-    await (await opened)?.destroy()
+  const send: Client['send'] = async (baseUrl, original, sendOptions = {}) => {
+    const { signKey, pairing } = sendOptions
+    const url = messageUrl(baseUrl)
+    const message = checkedCopy(original)
+    const context = pairing && sendOptions.context && contextHeader(sendOptions.context)
+    const bodyAt = (nowMs: number): Uint8Array => seal(message, signKey, nowMs)
+    const reply = await request({ url, bodyAt, pairing, context }, sendOptions)
+    const checked = checkReply(message, reply, pairing ? undefined : signKey)
+    if (checked.violation !== undefined) throw protocolViolation(url, checked.violation)
+    return checked.message
   }
 
-  return { send, close: () => (closed ??= close()) }
+  const call: Client['call'] = async (baseUrl, path, value, callOptions) => {
+    const { pairing } = callOptions
+    // Otherwise an unverified reply would pass for a verified one.
+    if (!pairing) throw new A2AError('invalid_option', 'a call needs a pairing')
+    const url = routeUrl(baseUrl, path)
+    const body = callBody(value)
+    return readCallReply(url, await request({ url, bodyAt: () => body, pairing }, callOptions))
+  }
+
+  const get: Client['get'] = async (baseUrl, path, getOptions = {}) => {
+    const url = routeUrl(baseUrl, path)
+    return readDocument(url, await request({ url }, getOptions))
+  }
+
+  async function close(): Promise<void> {
+    for (const sending of underWay) sending.abort(clientClosed())
+    await (await opened)?.close?.()
+  }
+
+  return { send, call, get, close: () => (closed ??= close()) }
 }
 
 function clientClosed(): A2AError {

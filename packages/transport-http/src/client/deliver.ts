@@ -1,17 +1,25 @@
-import { A2AError, type AbsorptionResult, type Ack, type JsonObject } from '@a2a/core'
-import type { Dispatcher } from 'undici'
+import { A2AError } from '@a2a/core'
+import type { HttpRequest, HttpResponse } from '../http.ts'
 import { oneLine } from '../one-line.ts'
-import { checkReply, describeReply, type PeerReply } from './check-reply.ts'
-import { seal } from './outgoing.ts'
-import { describeNetworkError, type HttpResponse, type PostLimits, post } from './post.ts'
+import { describeReply, isVerdictStatus } from './check-reply.ts'
+import { describeNetworkError, type ExchangeLimits, type Network, within } from './network.ts'
+import { type Pairing, pairRequest } from './pairing.ts'
 import { backoffMs, isRetryable, type RetryNotice, type RetryPolicy, retryAfterMs } from './retry.ts'
 
-export type Delivery = { url: URL; message: JsonObject; signKey?: string; signal: AbortSignal }
+export type Delivery = {
+  url: URL
+  /** Makes the body of each attempt. Without it the request is a GET. */
+  bodyAt?(nowMs: number): Uint8Array
+  pairing?: Pairing
+  /** Encoded already. */
+  context?: string
+}
 
 export type DeliveryParts = {
-  dispatcher: Dispatcher
-  limits: PostLimits
+  network: Network
+  limits: ExchangeLimits
   retry: RetryPolicy
+  signal: AbortSignal
   now(): number
   random(): number
   sleep(ms: number, signal: AbortSignal): Promise<void>
@@ -20,20 +28,16 @@ export type DeliveryParts = {
 
 type Failure = { cause: string; isFinal?: boolean; askedMs?: number; error?: unknown }
 
-/** Tries until the peer gives its verdict or the retry policy says to stop. */
-export async function deliver(delivery: Delivery, parts: DeliveryParts): Promise<AbsorptionResult | Ack> {
-  const { url, message, signKey, signal } = delivery
-  const { retry } = parts
+/**
+ * Tries until the peer answers or the retry policy says to stop. With a pairing, the answer is verified if its
+ * status is one that can carry a verdict. Any other is for the caller to refuse.
+ */
+export async function deliver(delivery: Delivery, parts: DeliveryParts): Promise<HttpResponse> {
+  const { url } = delivery
+  const { retry, signal } = parts
   for (let attempt = 1; ; attempt++) {
     const outcome = await tryOnce(delivery, parts)
-    if (!('cause' in outcome)) {
-      const checked = checkReply(message, outcome, signKey)
-      if (checked.violation === undefined) return checked.message
-      throw new A2AError(
-        'protocol_violation',
-        `peer reply violates the protocol: ${url}: ${checked.violation}`,
-      )
-    }
+    if (!('cause' in outcome)) return outcome
 
     const { cause, isFinal, askedMs = 0, error } = outcome
     const asksTooMuch = askedMs > retry.maxRetryAfterMs
@@ -51,28 +55,51 @@ export async function deliver(delivery: Delivery, parts: DeliveryParts): Promise
   }
 }
 
-async function tryOnce(
-  { url, message, signKey, signal }: Delivery,
-  { dispatcher, limits, now }: DeliveryParts,
-): Promise<PeerReply | Failure> {
-  const sealed = seal(message, signKey, now())
+export function protocolViolation(url: URL, violation: string): A2AError {
+  return new A2AError('protocol_violation', `peer reply violates the protocol: ${url}: ${violation}`)
+}
+
+async function tryOnce(delivery: Delivery, parts: DeliveryParts): Promise<HttpResponse | Failure> {
+  const { url, pairing, context } = delivery
+  const { network, limits, signal } = parts
+  const nowMs = parts.now()
+  const plain = requestAt(delivery, nowMs)
+  const paired = pairing && (await pairRequest(plain, pairing, { context, nowMs }))
+  const request = paired?.request ?? plain
   let response: HttpResponse
   try {
-    response = await post(dispatcher, { url, body: sealed, signal }, limits)
+    response = await within(limits.timeoutMs, signal, (attempt) => network.exchange(request, attempt))
   } catch (error) {
     signal.throwIfAborted()
-    return { cause: describeNetworkError(error), error }
+    return { ...describeNetworkError(error), error }
   }
 
-  const { status, body, location, retryAfter } = response
+  const failure = failureIn(response, parts)
+  if (failure) return failure
+  const violation = paired && isVerdictStatus(response.status) && (await paired.verify(response))
+  if (violation) throw protocolViolation(url, violation)
+  return response
+}
+
+function requestAt({ url, bodyAt }: Delivery, nowMs: number): HttpRequest {
+  const accept = 'application/json'
+  return bodyAt
+    ? { method: 'POST', url: url.href, headers: { 'content-type': accept, accept }, body: bodyAt(nowMs) }
+    : { method: 'GET', url: url.href, headers: { accept }, body: new Uint8Array() }
+}
+
+function failureIn(
+  { status, headers, body }: HttpResponse,
+  { limits, now }: DeliveryParts,
+): Failure | undefined {
+  const isTooLong = body.length > limits.maxReplyBytes
   if (isRetryable(status)) {
-    const cause = describeReply({ status, body: body ?? new Uint8Array() })
-    return { cause, askedMs: retryAfterMs(retryAfter, now()) }
+    const cause = describeReply({ status, body: isTooLong ? new Uint8Array() : body })
+    return { cause, askedMs: retryAfterMs(headers['retry-after'], now()) }
   }
   if (status >= 300 && status <= 399) {
-    const target = location === undefined ? '' : ` to ${oneLine(location, 120)}`
+    const target = headers.location === undefined ? '' : ` to ${oneLine(headers.location, 120)}`
     return { cause: `refused to follow a redirect (HTTP ${status})${target}`, isFinal: true }
   }
-  if (body === undefined) return { cause: `the reply exceeds ${limits.maxReplyBytes} bytes`, isFinal: true }
-  return { status, body }
+  return isTooLong ? { cause: `the reply exceeds ${limits.maxReplyBytes} bytes`, isFinal: true } : undefined
 }

@@ -12,6 +12,7 @@ import {
   validateMessage,
 } from '@a2a/core'
 import { signMessage, stampMessage } from '@a2a/crypto'
+import { encodeContext, maxContextBytes } from '../context.ts'
 import { oneLine } from '../one-line.ts'
 
 /**
@@ -36,7 +37,21 @@ export function checkedCopy(message: JsonObject): JsonObject {
  */
 export function seal(message: JsonObject, signKey: string | undefined, nowMs: number): Uint8Array {
   const stamped = stampMessage(message, nowMs)
-  const body = Buffer.from(canonicalJson(signKey ? signMessage(stamped, signKey) : stamped))
+  return bodyOf(signKey ? signMessage(stamped, signKey) : stamped)
+}
+
+/** @throws A2AError `invalid_message`. */
+export const callBody = (value: JsonObject): Uint8Array => bodyOf(reread(value))
+
+/** @throws A2AError `invalid_message`. */
+export function contextHeader(context: JsonObject): string {
+  const header = encodeContext(reread(context))
+  if (header.length <= maxContextBytes) return header
+  throw invalid(`its context would take ${header.length} bytes, and the limit is ${maxContextBytes}`)
+}
+
+function bodyOf(message: JsonObject): Uint8Array {
+  const body = Buffer.from(canonicalJson(message))
   if (body.length <= maxBodyBytes) return body
   const detail = `the body would be ${body.length} bytes, and the limit is ${maxBodyBytes}`
   throw invalid(reasonFor({ code: 'payload_too_large', detail }))

@@ -1,7 +1,6 @@
-import { type ServerResponse, STATUS_CODES } from 'node:http'
-import { canonicalJson, type RefusalCode, type Reply } from '@a2a/core'
+import { canonicalJson, type JsonValue, type RefusalCode, type Reply } from '@a2a/core'
 
-/** An HTTP response that has not been sent. `headers` holds only values of our own making. */
+/** An HTTP response that has not been sent. `headers` holds only what is safe to write. */
 export type Answer = { status: number; body: string; headers?: Record<string, string> }
 
 // Clients retry 408, 429 and 5xx. Every outcome of the protocol itself is a 200.
@@ -42,21 +41,23 @@ export function answerFor({ message, refusal }: Reply): Answer {
   return answer
 }
 
-export function sendAnswer(response: ServerResponse, answer: Answer): void {
-  response.writeHead(answer.status, headersOf(answer)).end(answer.body)
+// These frame or sign the reply.
+const reservedHeaders =
+  /^(?:content-(?:length|digest)|transfer-encoding|trailer|connection|signature(?:-input)?|a2a-key)$/i
+
+/** @throws TypeError for a header that a route may not set, or that would not stay one line. */
+export function answerWith(value: JsonValue, given: Record<string, string> = {}): Answer {
+  const headers: Record<string, string> = {}
+  for (const [name, text] of Object.entries(given)) {
+    if (reservedHeaders.test(name)) throw new TypeError(`a route may not set the header ${name}`)
+    if (!/^[\w-]+$/.test(name) || typeof text !== 'string' || !/^[ -~]*$/.test(text)) {
+      throw new TypeError(`the header ${JSON.stringify(name)} needs a plain name and a printable ASCII value`)
+    }
+    headers[name.toLowerCase() === 'content-type' ? 'Content-Type' : name] = text
+  }
+  return { status: 200, body: canonicalJson(value), headers }
 }
 
-/** The last response of a connection, ready for the socket. */
-export function lastAnswerText(answer: Answer, method?: string): string {
-  const headers = { ...headersOf(answer), Date: new Date().toUTCString(), Connection: 'close' }
-  return [
-    `HTTP/1.1 ${answer.status} ${STATUS_CODES[answer.status]}`,
-    ...Object.entries(headers).map(([name, value]) => `${name}: ${value}`),
-    '',
-    method === 'HEAD' ? '' : answer.body,
-  ].join('\r\n')
-}
-
-function headersOf({ body, headers }: Answer): Record<string, string | number> {
-  return { 'Content-Type': 'application/json', 'Content-Length': Buffer.byteLength(body), ...headers }
+export function headersOf({ body, headers }: Answer): Record<string, string> {
+  return { 'Content-Type': 'application/json', 'Content-Length': String(Buffer.byteLength(body)), ...headers }
 }

@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http'
 import { maxBodyBytes, type Refusal } from '@a2a/core'
+import type { Head } from './head.ts'
 
 export const invalidLength: Refusal = {
   code: 'payload_too_large',
@@ -9,10 +10,10 @@ export const invalidLength: Refusal = {
 const tooLarge: Refusal = { code: 'payload_too_large', detail: `request body exceeds ${maxBodyBytes} bytes` }
 
 /** Node's parser has already refused a length that is not digits, or that comes with Transfer-Encoding. */
-export function checkLength({ headers }: IncomingMessage): Refusal | undefined {
+export function checkLength({ method, headers }: Head): Refusal | undefined {
   const length = headers['content-length']
-  if (length === undefined) return invalidLength
-  return Number(length) <= maxBodyBytes ? undefined : tooLarge
+  if (length !== undefined) return Number(length) <= maxBodyBytes ? undefined : tooLarge
+  return method === 'GET' && headers['transfer-encoding'] === undefined ? undefined : invalidLength
 }
 
 /** Calls back once the whole body is in, and never if the request is cut short. Call `checkLength` first. */

@@ -1,6 +1,7 @@
 import type { ServerResponse } from 'node:http'
 import type { Socket } from 'node:net'
-import { type Answer, lastAnswerText, sendAnswer } from './answer.ts'
+import type { Answer } from './answer.ts'
+import { lastAnswerText, sendAnswer } from './send-answer.ts'
 
 /** What we wait for from the client: the rest of a request, the start of its next, or its goodbye. */
 export type Phase = 'reading' | 'idle' | 'closing'

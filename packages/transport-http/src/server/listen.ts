@@ -4,14 +4,21 @@ import { withoutBrackets } from '../loopback.ts'
 import { oneLine } from '../one-line.ts'
 import { withDefaults } from '../settings.ts'
 import { defaultServerLimits, type ServerLimits } from './limits.ts'
+import { safeReporter } from './responder.ts'
+import { checkedSite, type Site } from './site.ts'
 
-export type ListenOptions = {
+/** In PEM. `cert` may go on with the certificates that lead to its root. */
+export type Certificate = { cert: string | Buffer; key: string | Buffer }
+
+export type ListenOptions = Site & {
   /** Default 8002. With 0 the system picks a free one. */
   port?: number
   /** Default 127.0.0.1. */
   host?: string
   limits?: Partial<ServerLimits>
-  /** Hears what the receiver throws, which the sender never sees, and any failure to accept a connection. */
+  /** Serves HTTPS, and only that. */
+  tls?: Certificate
+  /** Hears what the receiver or a route throws, which the sender never sees, and any failure to accept. */
   onError?(error: unknown): void
 }
 
@@ -35,26 +42,21 @@ const causes: Record<string, string> = {
 /**
  * Serves `receiver` over HTTP.
  *
- * @throws A2AError `listen_failed` or `invalid_option`.
+ * @throws A2AError `listen_failed`, `invalid_option` or `invalid_url`.
  */
 export async function listen(receiver: Receiver, options: ListenOptions = {}): Promise<Listener> {
-  const { port = 8002, onError } = options
+  const { port = 8002, tls } = options
   const host = withoutBrackets(options.host ?? '127.0.0.1')
   // Node reads an empty host as every interface.
   if (host === '') throw new A2AError('listen_failed', 'cannot listen: the host is empty')
   const limits = withDefaults(defaultServerLimits, options.limits)
-  const report = (error: unknown): void => {
-    try {
-      onError?.(error)
-    } catch {
-      // A broken logger must not cost a sender its reply.
-    }
-  }
+  const site = checkedSite(options)
+  const report = safeReporter(options.onError)
 
   // Loaded here, so that a program that never listens does not pay for node:http.
   const { startServer } = await import('./server.ts')
   try {
-    return await startServer({ receiver, host, port, limits, report })
+    return await startServer({ receiver, site, host, port, tls, limits, report })
   } catch (cause) {
     const why = causes[errorCode(cause)] ?? oneLine(errorMessage(cause))
     throw new A2AError('listen_failed', `cannot listen on ${oneLine(host)} port ${port}: ${why}`, { cause })

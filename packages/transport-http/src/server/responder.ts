@@ -1,4 +1,5 @@
 import {
+  type Incoming,
   isJsonObject,
   packetRefOf,
   parseJson,
@@ -7,12 +8,26 @@ import {
   rejection,
   unknownRef,
 } from '@a2a/core'
-import { type Answer, answerFor } from './answer.ts'
+import { type Answer, answerFor, answerWith } from './answer.ts'
+import type { Route } from './site.ts'
 
 /** A receiver that answers in HTTP and never throws. */
 export type Responder = {
-  receive(body: Uint8Array): Promise<Answer>
+  receive(incoming: Incoming): Promise<Answer>
+  handle(route: Route, request: Parameters<Route['handle']>[0]): Promise<Answer>
   refuse(refusal: Refusal): Answer
+  /** Reports `error`, and gives a 500 that says nothing of it. */
+  fail(error: unknown, said: Omit<Refusal, 'code'>): Answer
+}
+
+export function safeReporter(onError?: (error: unknown) => void): (error: unknown) => void {
+  return (error) => {
+    try {
+      onError?.(error)
+    } catch {
+      // A broken logger must not cost a sender its reply.
+    }
+  }
 }
 
 export function createResponder(receiver: Receiver, report: (error: unknown) => void): Responder {
@@ -25,16 +40,29 @@ export function createResponder(receiver: Receiver, report: (error: unknown) => 
     }
   }
 
-  async function receive(body: Uint8Array): Promise<Answer> {
+  const fail: Responder['fail'] = (error, said) => {
+    report(error)
+    return refuse({ code: 'internal_error', ...said })
+  }
+
+  const receive: Responder['receive'] = async (incoming) => {
     try {
-      return answerFor(await receiver.receive({ body }))
+      return answerFor(await receiver.receive(incoming))
     } catch (error) {
-      report(error)
-      return refuse({ code: 'internal_error', detail: 'message handler failed', packetRef: refIn(body) })
+      return fail(error, { detail: 'message handler failed', packetRef: refIn(incoming.body) })
     }
   }
 
-  return { receive, refuse }
+  const handle: Responder['handle'] = async (route, request) => {
+    try {
+      const reply = await route.handle(request)
+      return 'refusal' in reply ? refuse(reply.refusal) : answerWith(reply.value, reply.headers)
+    } catch (error) {
+      return fail(error, { detail: 'request handler failed' })
+    }
+  }
+
+  return { receive, handle, refuse, fail }
 }
 
 /** The protocol wants a 500 to carry the request's ref. */

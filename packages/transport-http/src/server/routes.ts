@@ -1,39 +1,66 @@
-import type { IncomingMessage } from 'node:http'
-import type { Refusal } from '@a2a/core'
+import type { Incoming, Refusal } from '@a2a/core'
 import { messagePath } from '../paths.ts'
 import type { Answer } from './answer.ts'
 import { checkLength } from './body.ts'
+import type { Head } from './head.ts'
 import type { Responder } from './responder.ts'
+import { answerSigned } from './signed.ts'
+import type { Site } from './site.ts'
 
+/** It never throws. */
 export type Handler = (body: Uint8Array) => Promise<Answer>
 
 /** Decides from the head of a request alone: who gets its body, or the answer that turns it away. */
-export type Router = (request: IncomingMessage) => Handler | Answer
+export type Router = (head: Head) => Handler | Answer
+
+type Endpoint = (incoming: Incoming, head: Head) => Promise<Answer>
 
 const notFound: Answer = {
   status: 404,
   body: JSON.stringify({ error: `not found: messages go to POST ${messagePath}` }),
 }
 
-const onlyPost: Answer = {
+const notAllowed = (methods: string[]): Answer => ({
   status: 405,
-  body: JSON.stringify({ error: 'method not allowed: use POST' }),
-  headers: { Allow: 'POST' },
-}
+  body: JSON.stringify({ error: `method not allowed: use ${methods.join(' or ')}` }),
+  headers: { Allow: methods.join(', ') },
+})
 
 const foreignOrigin: Refusal = {
   code: 'forbidden_origin',
   detail: 'requests from a web page of another origin are refused',
 }
 
-export function createRouter(responder: Responder, ownOrigin: string): Router {
-  return (request) => {
+export function createRouter(responder: Responder, site: Site, listeningUrl?: string): Router {
+  const { identity, publicUrl } = site
+  const endpoints = endpointsOf(responder, site)
+  // An IPv6 address with a zone is no URL, and so no page's origin.
+  const ownOrigins = [listeningUrl, publicUrl].flatMap((url) =>
+    url !== undefined && URL.canParse(url) ? [new URL(url).origin] : [],
+  )
+
+  return (head) => {
     // Not compared with the Host header, which a page that rebinds its DNS name controls as well.
-    const { origin } = request.headers
-    if (origin !== undefined && origin !== ownOrigin) return responder.refuse(foreignOrigin)
-    if (request.url !== messagePath) return notFound
-    if (request.method !== 'POST') return onlyPost
-    const refusal = checkLength(request)
-    return refusal ? responder.refuse(refusal) : responder.receive
+    const { origin } = head.headers
+    if (origin !== undefined && !ownOrigins.includes(origin)) return responder.refuse(foreignOrigin)
+    const byMethod = endpoints.get(head.path)
+    if (byMethod === undefined) return notFound
+    const endpoint = byMethod.get(head.method)
+    if (endpoint === undefined) return notAllowed([...byMethod.keys()])
+    const refusal = checkLength(head)
+    if (refusal) return responder.refuse(refusal)
+    if (!identity || head.headers['a2a-key'] === undefined) return (body) => endpoint({ body }, head)
+    return (body) => answerSigned(head, body, endpoint, { responder, identity, publicUrl })
   }
+}
+
+/** By path, then by method. */
+function endpointsOf(responder: Responder, { routes = [] }: Site): Map<string, Map<string, Endpoint>> {
+  const endpoints = new Map([[messagePath, new Map<string, Endpoint>([['POST', responder.receive]])]])
+  for (const route of routes) {
+    const byMethod = endpoints.get(route.path) ?? new Map<string, Endpoint>()
+    byMethod.set(route.method, (incoming, { headers }) => responder.handle(route, { ...incoming, headers }))
+    endpoints.set(route.path, byMethod)
+  }
+  return endpoints
 }

@@ -2,18 +2,23 @@ import { once } from 'node:events'
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import type { Receiver } from '@a2a/core'
+import { flattenHeaders } from '../http.ts'
 import { readBody } from './body.ts'
 import { Connections } from './connections.ts'
+import type { Head } from './head.ts'
 import type { ServerLimits } from './limits.ts'
-import type { Listener } from './listen.ts'
+import type { Certificate, Listener } from './listen.ts'
 import { refusalForMalformed } from './malformed.ts'
 import { createResponder } from './responder.ts'
 import { createRouter } from './routes.ts'
+import type { Site } from './site.ts'
 
 type ServerParts = {
   receiver: Receiver
+  site: Site
   host: string
   port: number
+  tls?: Certificate
   limits: ServerLimits
   report(error: unknown): void
 }
@@ -21,15 +26,17 @@ type ServerParts = {
 // Past this many connections that wait to be accepted, the system makes a newcomer retry after a second.
 const backlog = 1024
 
-export async function startServer({ receiver, host, port, limits, report }: ServerParts): Promise<Listener> {
+export async function startServer(parts: ServerParts): Promise<Listener> {
+  const { receiver, site, host, port, tls, limits, report } = parts
   const server = createBareServer(limits)
-  await once(server.listen({ host, port, backlog }), 'listening')
-  const boundPort = (server.address() as AddressInfo).port
-  const url = `http://${host.includes(':') ? `[${host}]` : host}:${boundPort}`
+  const acceptor = tls ? (await import('./tls.ts')).createTlsAcceptor(server, tls) : server
+  await once(acceptor.listen({ host, port, backlog }), 'listening')
+  const boundPort = (acceptor.address() as AddressInfo).port
+  const scheme = tls ? 'https' : 'http'
+  const url = `${scheme}://${host.includes(':') ? `[${host}]` : host}:${boundPort}`
 
   const responder = createResponder(receiver, report)
-  // An IPv6 address with a zone is no URL, and so no page's origin.
-  const route = createRouter(responder, URL.canParse(url) ? new URL(url).origin : url)
+  const route = createRouter(responder, site, url)
   const connections = new Connections(limits, responder)
   const stopWatching = connections.watch()
   let inFlight = 0
@@ -40,7 +47,7 @@ export async function startServer({ receiver, host, port, limits, report }: Serv
     request.resume()
     const connection = connections.admit(request.socket)
     if (connection === undefined) return
-    const routed = route(request)
+    const routed = route(headOf(request, scheme))
     if (typeof routed !== 'function') {
       connection.hangUp(routed, request.method)
       return
@@ -56,13 +63,13 @@ export async function startServer({ receiver, host, port, limits, report }: Serv
 
   async function close(): Promise<void> {
     connections.closeAll()
-    await once(server.close(), 'close')
+    await once(acceptor.close(), 'close')
     stopWatching()
     // The receiver may still be at work for a client that has gone.
     if (inFlight > 0) await new Promise<void>((resolve) => (onNoneInFlight = resolve))
   }
 
-  server.on('error', report)
+  acceptor.on('error', report)
   server.on('connection', (socket) => connections.add(socket))
   server.on('request', serve)
   server.on('checkContinue', (request, response) => serve(request, response, true))
@@ -76,6 +83,12 @@ export async function startServer({ receiver, host, port, limits, report }: Serv
 
   let closed: Promise<void> | undefined
   return { url, port: boundPort, close: () => (closed ??= close()) }
+}
+
+function headOf({ method = '', url = '', headers }: IncomingMessage, scheme: string): Head {
+  // Node has joined every repeated header but this one, which spares most requests a copy.
+  const flat = headers['set-cookie'] ? flattenHeaders(headers) : (headers as Record<string, string>)
+  return { scheme, method, path: url, headers: flat }
 }
 
 /** A server that sends no reply of its own, since Node's are empty and unsigned, and keeps no time limit. */

@@ -1,0 +1,99 @@
+import { errorMessage } from '@a2a/core'
+import { errorCode } from '../error-code.ts'
+import { flattenHeaders, type HttpRequest, type HttpResponse } from '../http.ts'
+import { oneLine } from '../one-line.ts'
+
+/** Carries one request and brings its reply. A throw counts as a failure of the network. */
+export type Exchange = (request: HttpRequest, signal: AbortSignal) => Promise<HttpResponse>
+
+export type Network = { exchange: Exchange; close?(): Promise<void> }
+
+export type ExchangeLimits = { timeoutMs: number; maxReplyBytes: number }
+
+const causes: Record<string, string> = {
+  ECONNREFUSED: 'connection refused',
+  ECONNRESET: 'the peer reset the connection',
+  EPIPE: 'the peer closed the connection',
+  UND_ERR_SOCKET: 'the peer closed the connection',
+  ENOTFOUND: 'the host name is unknown',
+  EAI_AGAIN: 'the host name could not be looked up',
+  ERR_SSL_WRONG_VERSION_NUMBER: 'the peer does not speak TLS',
+}
+
+// Node passes on OpenSSL's names for the ways in which a certificate can fail.
+const certificateCodes =
+  /^(?:CERT_|UNABLE_TO_|ERR_TLS_CERT_)|SELF_SIGNED_CERT|^(?:INVALID_CA|INVALID_PURPOSE|PATH_LENGTH_EXCEEDED)$/
+
+/** It follows no redirect, and stops reading a reply as soon as that is over the limit. */
+export async function openNetwork(limits: ExchangeLimits, ca?: string | Buffer): Promise<Network> {
+  // Loaded here, so that a program that never sends does not pay for undici.
+  const { Agent } = await import('undici')
+  // Its own limits restart with every byte, so a dripping reply would outlast them. `within` keeps the time.
+  const agent = new Agent({ headersTimeout: 0, bodyTimeout: 0, connect: { timeout: limits.timeoutMs, ca } })
+
+  const exchange: Exchange = async ({ method, url, headers, body }, signal) => {
+    const { origin, pathname: path } = new URL(url)
+    const response = await agent.request({ origin, path, method, headers, body, signal })
+    const chunks: Uint8Array[] = []
+    let length = 0
+    for await (const chunk of response.body as AsyncIterable<Uint8Array>) {
+      chunks.push(chunk)
+      length += chunk.length
+      // Leaving the loop closes the connection.
+      if (length > limits.maxReplyBytes) break
+    }
+    return {
+      status: response.statusCode,
+      headers: flattenHeaders(response.headers),
+      body: Buffer.concat(chunks),
+    }
+  }
+  return { exchange, close: () => agent.destroy() }
+}
+
+/** The caller's stand-in for the network, which may spell header names as it likes. */
+export function borrowNetwork(exchange: Exchange): Network {
+  return {
+    async exchange(request, signal) {
+      const { status, headers, body } = await exchange(
+        { ...request, headers: { ...request.headers } },
+        signal,
+      )
+      return { status, headers: flattenHeaders(headers), body }
+    },
+  }
+}
+
+/** Bounds one exchange in time, from connecting to the reply's last byte. */
+export async function within(
+  timeoutMs: number,
+  signal: AbortSignal,
+  run: (signal: AbortSignal) => Promise<HttpResponse>,
+): Promise<HttpResponse> {
+  signal.throwIfAborted()
+  const attempt = new AbortController()
+  const cancel = (): void => attempt.abort(signal.reason)
+  signal.addEventListener('abort', cancel)
+  const timer = setTimeout(
+    () => attempt.abort(new Error(`no complete reply within ${timeoutMs / 1000} s`)),
+    timeoutMs,
+  )
+  try {
+    // undici does not heed the signal while it is still connecting.
+    return await Promise.race([aborted(attempt.signal), run(attempt.signal)])
+  } finally {
+    clearTimeout(timer)
+    signal.removeEventListener('abort', cancel)
+  }
+}
+
+export function describeNetworkError(error: unknown): { cause: string; isFinal?: boolean } {
+  const code = errorCode(error)
+  const cause = causes[code] ?? (oneLine(errorMessage(error)) || code)
+  if (!certificateCodes.test(code)) return { cause }
+  return { cause: `the peer's TLS certificate is not trusted: ${cause}`, isFinal: true }
+}
+
+function aborted(signal: AbortSignal): Promise<never> {
+  return new Promise((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)))
+}

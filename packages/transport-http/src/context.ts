@@ -1,0 +1,19 @@
+import { canonicalJson, isJsonObject, type JsonObject, parseJson } from '@a2a/core'
+
+/** The length of the A2A-Context header. Common proxies allow 8 KiB for one header line. */
+export const maxContextBytes = 8000
+
+export const encodeContext = (context: JsonObject): string =>
+  Buffer.from(canonicalJson(context)).toString('base64url')
+
+export function decodeContext(header: string): JsonObject | undefined {
+  const bytes = Buffer.from(header, 'base64url')
+  // Node skips whatever is not base64.
+  if (bytes.toString('base64url') !== header) return undefined
+  try {
+    const context = parseJson(bytes)
+    return isJsonObject(context) ? context : undefined
+  } catch {
+    return undefined
+  }
+}

@@ -1,0 +1,39 @@
+import type { Receiver } from '@a2a/core'
+import { flattenHeaders, type HttpRequest, type HttpResponse } from '../http.ts'
+import { headersOf } from './answer.ts'
+import type { Head } from './head.ts'
+import { createResponder, safeReporter } from './responder.ts'
+import { createRouter } from './routes.ts'
+import { checkedSite, type Site } from './site.ts'
+
+export type HandlerOptions = Site & {
+  /** Hears what the receiver or a route throws, which the sender never sees. */
+  onError?(error: unknown): void
+}
+
+/**
+ * What `listen` serves, with no port. A request's `url` is absolute, or a path beside a Host header.
+ *
+ * @throws A2AError `invalid_option` or `invalid_url`.
+ */
+export function createHandler(
+  receiver: Receiver,
+  options: HandlerOptions = {},
+): (request: HttpRequest) => Promise<HttpResponse> {
+  const route = createRouter(createResponder(receiver, safeReporter(options.onError)), checkedSite(options))
+  return async (request) => {
+    const routed = route(headOf(request))
+    const answer = typeof routed === 'function' ? await routed(request.body) : routed
+    const body = Buffer.from(request.method === 'HEAD' ? '' : answer.body)
+    return { status: answer.status, headers: flattenHeaders(headersOf(answer)), body }
+  }
+}
+
+function headOf({ method, url, headers: given, body }: HttpRequest): Head {
+  const headers = flattenHeaders(given)
+  // The body is here already, so its real length counts and not the one that it claims.
+  headers['content-length'] = String(body.length)
+  if (!URL.canParse(url)) return { scheme: 'http', method, path: url, headers }
+  const { protocol, host, pathname, search } = new URL(url)
+  return { scheme: protocol.slice(0, -1), method, path: pathname + search, headers: { ...headers, host } }
+}

@@ -1,0 +1,13 @@
+/** A request without its body. `path` includes any query, and header names are in lower case. */
+export type Head = { scheme: string; method: string; path: string; headers: Record<string, string> }
+
+// A slash in Host would let a request that was signed for /a/b pass as one for /b.
+const hostPattern = /^(?:[\w.~-]+|\[[\da-f:.]+\])(?::\d*)?$/i
+
+/** The URLs that the sender may have called, the public one first. */
+export function targetUrls({ scheme, path, headers: { host = '' } }: Head, publicUrl?: string): string[] {
+  const bases = new Set(publicUrl === undefined ? [] : [publicUrl])
+  const direct = `${scheme}://${host}`
+  if (hostPattern.test(host) && URL.canParse(direct)) bases.add(new URL(direct).origin)
+  return [...bases].map((base) => base + path)
+}

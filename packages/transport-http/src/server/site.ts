@@ -1,0 +1,43 @@
+import { A2AError, type Incoming, type JsonValue, type Refusal } from '@a2a/core'
+import type { Identity } from '@a2a/crypto'
+import type { ReceivedHeaders } from '../http.ts'
+import { oneLine } from '../one-line.ts'
+import { isRoutePath, messagePath } from '../paths.ts'
+import { normalBaseUrl } from '../urls.ts'
+
+export type Route = {
+  method: 'GET' | 'POST'
+  /** Matched exactly. */
+  path: string
+  /** Anyone can call a route: `caller` is missing unless the request was signed. `headers` are unverified. */
+  handle(request: Incoming & { headers: ReceivedHeaders }): Promise<RouteReply>
+}
+
+export type RouteReply = { value: JsonValue; headers?: Record<string, string> } | { refusal: Refusal }
+
+/** What is served beside the message path, and as whom. */
+export type Site = {
+  routes?: Route[]
+  /** Asked anew for each request, since the key can rotate. Without it, every request counts as unsigned. */
+  identity?: () => Identity
+  /** The base URL that others call, if a proxy stands in between. The proxy strips any path that it has. */
+  publicUrl?: string
+}
+
+/** @throws A2AError `invalid_option` or `invalid_url`. */
+export function checkedSite({ routes = [], identity, publicUrl }: Site): Site {
+  const taken = new Set([`POST ${messagePath}`])
+  for (const { method, path } of routes) {
+    const name = `${method} ${path}`
+    const invalid = (fault: string) => new A2AError('invalid_option', `the route '${oneLine(name)}' ${fault}`)
+    if (method !== 'GET' && method !== 'POST') throw invalid('must use GET or POST')
+    if (!isRoutePath(path)) throw invalid('needs a plain path that starts with a slash')
+    if (taken.has(name)) throw invalid('is served already')
+    taken.add(name)
+  }
+  return {
+    routes,
+    identity,
+    publicUrl: publicUrl === undefined ? undefined : normalBaseUrl(publicUrl, 'public'),
+  }
+}

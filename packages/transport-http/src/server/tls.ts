@@ -1,0 +1,37 @@
+import { constants, createPrivateKey, X509Certificate } from 'node:crypto'
+import type { Server as HttpServer } from 'node:http'
+import { createServer, type Server } from 'node:net'
+import { createSecureContext, type SecureContext, TLSSocket } from 'node:tls'
+import { errorMessage } from '@a2a/core'
+import type { Certificate } from './listen.ts'
+
+/**
+ * Accepts TLS connections for `http`. Node's HTTPS server shows a connection only after its handshake; these
+ * are handed over at once, so every limit on number and time covers the handshake too.
+ */
+export function createTlsAcceptor(http: HttpServer, certificate: Certificate): Server {
+  const options = { isServer: true, secureContext: contextFor(certificate), ALPNProtocols: ['http/1.1'] }
+  return createServer({ allowHalfOpen: true, noDelay: true }, (socket) => {
+    http.emit('connection', new TLSSocket(socket, options))
+  })
+}
+
+function contextFor({ cert, key }: Certificate): SecureContext {
+  const leaf = explained('the TLS certificate is not readable as PEM', () => new X509Certificate(cert))
+  const privateKey = explained('the TLS key is not readable as unencrypted PEM', () => createPrivateKey(key))
+  // OpenSSL overlooks a key of another type than the certificate's, and then fails every handshake.
+  if (!leaf.checkPrivateKey(privateKey)) throw new Error('the TLS key does not belong to the certificate')
+  try {
+    return createSecureContext({ cert, key, secureOptions: constants.SSL_OP_NO_RENEGOTIATION })
+  } catch (cause) {
+    throw new Error(`the TLS certificate cannot be used: ${errorMessage(cause)}`, { cause })
+  }
+}
+
+function explained<Result>(fault: string, read: () => Result): Result {
+  try {
+    return read()
+  } catch (cause) {
+    throw new Error(fault, { cause })
+  }
+}

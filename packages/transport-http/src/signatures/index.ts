@@ -1,0 +1,2 @@
+export { signReply, verifyReply } from './reply.ts'
+export { signRequest, verifyRequest } from './request.ts'
