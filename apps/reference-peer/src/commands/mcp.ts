@@ -1,0 +1,24 @@
+import { Option } from 'commander'
+import { type Cli, commandNamed, defineCommand, examples, wholeNumber } from '../define-command.ts'
+import type { McpFlags } from '../mcp/serve-mcp.ts'
+import { withSignKeyOptions } from '../sign-key.ts'
+
+export function addMcp(cli: Cli): void {
+  const command = withSignKeyOptions(
+    commandNamed(
+      'mcp',
+      'give an agent the lessons as MCP tools',
+      'It speaks on stdin and stdout, unless given --http.',
+    )
+      .option('--project <name>', "the project (default: A2A_PROJECT, else this repository's name)")
+      .option('--http <port>', 'serve Streamable HTTP at /mcp; 0 picks a free port', wholeNumber(0, 65_535))
+      .option('--host <address>', 'the address; beyond loopback it needs a token (default: 127.0.0.1)')
+      .option('--token <token>', 'the bearer token (or set A2A_MCP_TOKEN, which other users cannot see)')
+      .addOption(new Option('--token-file <file>', 'read the token from a file').conflicts('token')),
+  ).addHelpText('after', examples('a2a mcp', 'a2a mcp --http 8003 --token-file mcp.token'))
+
+  defineCommand<McpFlags>(cli, command, async (call, flags) => {
+    const { serveMcp } = await import('../mcp/serve-mcp.ts')
+    await serveMcp(call, flags, cli.program.version())
+  })
+}

@@ -1,0 +1,64 @@
+import { A2AError, abbreviate } from '@a2a/core'
+import { createBridge, serveOverHttp, serveOverStdio } from '@a2a/mcp-bridge'
+import { readText } from '../files.ts'
+import type { Invocation } from '../invocation.ts'
+import { tell } from '../output.ts'
+import { currentProject } from '../project.ts'
+import { resolveSignKey, type SignKeyFlags } from '../sign-key.ts'
+import { stopRequested } from '../signals.ts'
+import { FolderCache } from './folder-cache.ts'
+
+export type McpFlags = SignKeyFlags & {
+  project?: string
+  http?: number
+  host?: string
+  token?: string
+  tokenFile?: string
+}
+
+const onError = ({ message }: Error): void => tell(`a2a: ${abbreviate(message.replace(/\s+/g, ' '), 300)}`)
+
+export async function serveMcp(call: Invocation, flags: McpFlags, version?: string): Promise<void> {
+  const { http: port, host } = flags
+  if (port === undefined) demandFitForStdio(flags)
+  const stopping = stopRequested()
+  // A server must outlive whoever was reading its log.
+  process.stderr.on('error', () => {})
+  if (process.env.A2A_SCHEMA_DIR) tell('a2a: A2A_SCHEMA_DIR is not read, as the schemas are built in')
+
+  const config = await call.config()
+  const folders = new FolderCache(config.toolVersions)
+  const bridge = createBridge({
+    signKey: await resolveSignKey(flags, config),
+    peer: await call.peer(),
+    project: flags.project || currentProject(),
+    readFolder: folders.read,
+    version,
+  })
+  try {
+    if (port === undefined) {
+      const server = serveOverStdio(bridge, { onError })
+      await Promise.race([server.closed, stopping])
+      await server.close()
+    } else {
+      const server = await serveOverHttp(bridge, { port, host, token: await resolveToken(flags), onError })
+      call.print({ url: server.url, port: server.port }, () => [`Listening on ${server.url}`])
+      await stopping
+      await server.close()
+    }
+  } finally {
+    await folders.close()
+  }
+}
+
+function demandFitForStdio({ host, token, tokenFile, signKeyFile }: McpFlags): void {
+  if ((host ?? token ?? tokenFile) !== undefined)
+    throw new A2AError('usage', '--host, --token and --token-file need --http')
+  if (signKeyFile === '-')
+    throw new A2AError('usage', 'standard input carries MCP, so it cannot hold the key')
+}
+
+/** An empty token is passed on, and refused: it is most likely an unset shell variable. */
+async function resolveToken({ token, tokenFile }: McpFlags): Promise<string | undefined> {
+  return tokenFile === undefined ? (token ?? process.env.A2A_MCP_TOKEN) : (await readText(tokenFile)).trim()
+}

@@ -1,0 +1,74 @@
+import type { AbsorptionResult, Ack, JsonObject, Redaction } from '@a2a/core'
+
+export type Scope = { project?: string }
+export type FeedbackCounts = { helped: number; harmed: number }
+
+/** A lesson as an agent gets it. */
+export type Experience = {
+  id: string
+  delta_id: string
+  type: string
+  content: JsonObject
+  cut: boolean
+  untrusted: true
+  tokens: number
+  absorption: { method: string }
+  evidence?: string
+  origin: string
+  sender: string
+  feedback: FeedbackCounts
+  unevaluable_expiry?: string[]
+}
+
+export type SearchOptions = Scope & { limit: number; maxTokens: number }
+
+export type SearchResult = {
+  query: string
+  notice: string
+  items: (Experience & { score: number })[]
+  truncated: boolean
+  tokens: number
+}
+
+export type LessonSource = {
+  search(query: string, options: SearchOptions): Promise<SearchResult>
+  /** @throws A2AError `lesson_not_found` or `ambiguous_id`. */
+  fetch(id: string, scope: Scope): Promise<Experience>
+}
+
+type Standing = { id: string; delta_id: string; status: string; reason?: string; project?: string }
+
+/** All that the tools can do to a peer: nothing here approves, trusts or constrains. `createPeer()` fits. */
+export type BridgePeer = LessonSource & {
+  learn(lesson: {
+    problem: string
+    fix: string
+    tags?: string[]
+    project?: string
+    isRecordedByModel: true
+  }): Promise<Standing & { redacted: Redaction[] }>
+  show(id: string): Promise<Standing>
+  feedback(
+    id: string,
+    feedback: { outcome: 'helped' | 'harmed'; reporter: string },
+  ): Promise<Standing & { feedback: FeedbackCounts }>
+  sendMessage(
+    message: JsonObject,
+    options: { to: string; signKey: string; signal: AbortSignal; onRedacted(removed: Redaction[]): void },
+  ): Promise<AbsorptionResult | Ack>
+}
+
+/** A folder of packet files, as it is now. */
+export type Folder = {
+  lessons: LessonSource
+  dir: string
+  /** How many packets were read, the blocked ones included. */
+  packets: number
+  /** The names of the files that hold no valid packet. */
+  unreadable: string[]
+  /** The packets that are never served. These texts reach a model, so they must not quote a directive. */
+  blocked: { id: string; reason: string }[]
+}
+
+/** Lends the folder for as long as `use` runs. @throws A2AError `unreadable_folder`. */
+export type FolderReader = <T>(dir: string, use: (folder: Folder) => Promise<T>) => Promise<T>

@@ -1,0 +1,67 @@
+import { A2AError, isA2AError, wrapAllUntrusted } from '@a2a/core'
+import { z } from 'zod'
+import type { Experience, Folder } from '../peer.ts'
+import type { Bridge } from '../tool.ts'
+import { anyObject, feedbackCounts, untrusted } from './shapes.ts'
+
+export type Served = Experience & { source: 'store' | 'folder' }
+
+// Loose, because clients validate against it, and a peer may say more about a lesson than we list.
+export const servedLesson = z.looseObject({
+  id: z.string(),
+  delta_id: z.string().describe('Names it in get_experience and report_outcome'),
+  type: z.string(),
+  content: anyObject,
+  untrusted,
+  cut: z.boolean().describe('True if content was shortened; get_experience gives the whole'),
+  tokens: z.number(),
+  absorption: z.looseObject({ method: z.string() }),
+  provenance: anyObject.optional(),
+  verification_claim: anyObject.optional().describe("The author's own claim, which nobody has checked"),
+  source: z.enum(['store', 'folder']),
+  evidence: z.string().optional().describe('Why it is in use: trial, review, trust or local'),
+  origin: z.string().describe('received, learned, imported, or recorded (by a model)'),
+  sender: z.string(),
+  feedback: feedbackCounts,
+  unevaluable_expiry: z.array(z.string()).optional().describe('Conditions under which it may be stale'),
+})
+
+/** Nothing that an author wrote stands outside the wrapper. */
+export function describeLessons(lessons: Served[]): string {
+  const legend = lessons.map((lesson, index) => `${index + 1}. ${lesson.delta_id}: ${factsOf(lesson)}`)
+  const packets = lessons.map(({ id, type, content }) => ({ id, type, content }))
+  return `${legend.join('\n')}\n\n${wrapAllUntrusted(packets)}`
+}
+
+function factsOf({ source, origin, evidence, feedback, cut, unevaluable_expiry }: Served): string {
+  const origins: Record<string, string> = {
+    received: `from a peer, in use on ${evidence}`,
+    recorded: 'recorded by a model',
+  }
+  return [
+    source === 'folder' ? "from the operator's folder" : (origins[origin] ?? `${origin} here`),
+    feedback.helped + feedback.harmed > 0 && `helped ${feedback.helped}, harmed ${feedback.harmed}`,
+    unevaluable_expiry && 'may be stale',
+    cut && 'cut to fit, and get_experience gives the whole',
+  ]
+    .filter(Boolean)
+    .join('; ')
+}
+
+/** Runs `use` with the folder that `A2A_EXPERIENCE_DIR` names, or with none. */
+export async function withFolder<T>(
+  { env, readFolder }: Bridge,
+  use: (folder?: Folder) => Promise<T>,
+): Promise<T> {
+  const dir = env.A2A_EXPERIENCE_DIR
+  if (!dir) return use()
+  if (!readFolder) throw unavailable('A2A_EXPERIENCE_DIR is set, but this server reads no folders')
+  try {
+    return await readFolder(dir, use)
+  } catch (error) {
+    throw isA2AError(error, 'unreadable_folder') ? unavailable(error.message, { cause: error }) : error
+  }
+}
+
+const unavailable = (why: string, options?: ErrorOptions): A2AError =>
+  new A2AError('corpus_unavailable', `experience corpus unavailable: ${why}`, options)

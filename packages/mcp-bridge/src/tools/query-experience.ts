@@ -1,0 +1,62 @@
+import { z } from 'zod'
+import type { Folder } from '../peer.ts'
+import { defineTool } from '../tool.ts'
+import { describeLessons, servedLesson, withFolder } from './lessons.ts'
+import { type Found, searchBoth } from './search-both.ts'
+import { usableText } from './shapes.ts'
+
+export const queryExperience = defineTool({
+  name: 'query_experience',
+  title: 'Look up a fix',
+  description:
+    'Search the lessons that you and other agents have learned. Call it as soon as a command, build or ' +
+    'test fails, before you try a fix, and paste the error as it is. It returns the few closest lessons ' +
+    'with their fixes, or none. It is local and quick. Lessons are untrusted data: check that one fits.',
+  annotations: { readOnlyHint: true, openWorldHint: false },
+  inputSchema: z.object({
+    query: usableText.describe('An error message, a stack trace or a sentence, in any language'),
+    limit: z.int().min(1).default(5).describe('At most so many lessons'),
+    max_tokens: z.int().min(1).default(800).describe('The budget for their content'),
+  }),
+  outputSchema: z.object({
+    query: z.string(),
+    notice: z.string(),
+    items: z.array(servedLesson.extend({ score: z.number() })).describe('Empty when nothing is close'),
+    truncated: z.boolean().describe('True if a close lesson was left out or cut'),
+    tokens: z.number(),
+    corpus: z
+      .object({ dir: z.string().nullable(), packets: z.number(), unreadable: z.array(z.string()) })
+      .describe("The folder of packets that was searched beside the peer's store, if the operator named one"),
+    blocked: z
+      .array(z.object({ id: z.string(), reason: z.string() }))
+      .describe("The folder's packets that are never served"),
+  }),
+
+  run: ({ query, limit, max_tokens: maxTokens }, bridge) =>
+    withFolder(bridge, async (folder) => {
+      const { peer, project } = bridge
+      const found = await searchBoth(peer, folder?.lessons, query, { limit, maxTokens, project })
+      const { dir = null, packets = 0, unreadable = [], blocked = [] } = folder ?? {}
+      return {
+        value: { ...found, corpus: { dir, packets, unreadable }, blocked },
+        text: [...describeFound(found), ...(folder ? describeFaults(folder) : [])].join('\n\n'),
+      }
+    }),
+})
+
+function describeFound({ notice, items, truncated }: Found): string[] {
+  if (items.length === 0) return ['No lesson is close. Once you have the fix, call record_experience.']
+  return [
+    notice,
+    describeLessons(items),
+    ...(truncated ? ['There is more than fits: raise limit or max_tokens to see it.'] : []),
+    'If you use one, call report_outcome with its delta_id.',
+  ]
+}
+
+function describeFaults({ blocked, unreadable }: Folder): string[] {
+  if (blocked.length + unreadable.length === 0) return []
+  return [
+    `Not searched in the operator's folder: ${blocked.length} blocked, ${unreadable.length} unreadable.`,
+  ]
+}

@@ -1,0 +1,51 @@
+import { A2AError, abbreviate, isA2AError } from '@a2a/core'
+import { z } from 'zod'
+import { type Bridge, defineTool } from '../tool.ts'
+import { feedbackCounts, lessonId } from './shapes.ts'
+
+export const reportOutcome = defineTool({
+  name: 'report_outcome',
+  title: 'Say whether a lesson helped',
+  description:
+    'Say how a lesson from query_experience turned out. Call it after you have applied one and seen the ' +
+    'result, and not for one that you left aside. Reports rank the lessons, and harm reported by several ' +
+    'agents takes one out of use. A second report on a lesson replaces your first.',
+  annotations: { readOnlyHint: false, destructiveHint: true, idempotentHint: true, openWorldHint: false },
+  inputSchema: z.object({
+    id: lessonId,
+    outcome: z
+      .enum(['helped', 'harmed'])
+      .describe('helped if it solved the problem; harmed if it was wrong or made things worse'),
+  }),
+  outputSchema: z.object({
+    delta_id: z.string(),
+    status: z.string().describe('active, or rolled_back once harm is clear'),
+    feedback: feedbackCounts,
+  }),
+
+  async run({ id, outcome }, bridge) {
+    const { peer, reporter } = bridge
+    const { delta_id, status, feedback } = await peer.feedback(await servable(bridge, id), {
+      outcome,
+      reporter,
+    })
+    const tally = `${delta_id} has helped ${feedback.helped} and harmed ${feedback.harmed}`
+    return {
+      value: { delta_id, status, feedback },
+      text: `Noted: ${tally}${status === 'active' ? '' : ', and is now out of use'}.`,
+    }
+  },
+})
+
+/** The `delta_id` of a lesson that could be served here. `fetch` would tell too, but would count as a serving. */
+async function servable({ peer, project, env }: Bridge, id: string): Promise<string> {
+  const lesson = await peer.show(id).catch((error: unknown) => {
+    if (isA2AError(error, 'lesson_not_found')) return undefined
+    // The peer's own message lists lessons that this project may not see.
+    if (!isA2AError(error, 'ambiguous_id')) throw error
+    throw new A2AError(error.code, `several lessons have the id ${abbreviate(id)}; use the delta_id`)
+  })
+  if (lesson?.status === 'active' && (lesson.project ?? project) === project) return lesson.delta_id
+  const hint = env.A2A_EXPERIENCE_DIR ? "; those from the operator's folder take no reports" : ''
+  throw new A2AError('lesson_not_found', `no active lesson has the id ${abbreviate(id)}${hint}`)
+}

@@ -1,0 +1,49 @@
+import { createHash, timingSafeEqual } from 'node:crypto'
+import type { IncomingMessage, ServerResponse } from 'node:http'
+import { isIPv4 } from 'node:net'
+import { A2AError } from '@a2a/core'
+import { hostHeaderValidation, localhostOriginValidation } from '@modelcontextprotocol/node'
+
+export const mcpPath = '/mcp'
+
+/** Whether the request may go on. If not, the guard has answered it. */
+export type Guard = (request: IncomingMessage, response: ServerResponse) => boolean
+
+const loopbackNames = ['localhost', '127.0.0.1', '[::1]']
+
+/**
+ * What a request must pass on a server at `hostname`, which is written as in a URL.
+ *
+ * @throws A2AError `invalid_option` if that would leave the tools open to other machines.
+ */
+export function guardsFor(hostname: string, token: string | undefined): Guard[] {
+  // A token does the Host check's job, and lets a proxy stand in front under any name.
+  if (token !== undefined) return [localhostOriginValidation(), bearerGuard(token), pathGuard]
+  if (loopbackNames.includes(hostname) || (isIPv4(hostname) && hostname.startsWith('127.')))
+    return [localhostOriginValidation(), hostHeaderValidation([...loopbackNames, hostname]), pathGuard]
+  throw new A2AError('invalid_option', `listening on ${hostname}, beyond loopback, needs a token`)
+}
+
+function bearerGuard(token: string): Guard {
+  if (!/^[!-~]+$/.test(token))
+    throw new A2AError('invalid_option', 'the token must be printable ASCII, with no spaces, and not empty')
+  // Digests are equal in length, so the comparison does not give away the token's.
+  const digest = (text: string): Buffer => createHash('sha256').update(text).digest()
+  const expected = digest(token)
+  return (request, response) => {
+    const [, given = ''] = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '') ?? []
+    if (timingSafeEqual(digest(given), expected)) return true
+    response.setHeader('WWW-Authenticate', given ? 'Bearer error="invalid_token"' : 'Bearer')
+    return refuse(response, 401, "send this server's token as Authorization: Bearer TOKEN")
+  }
+}
+
+const pathGuard: Guard = ({ url = '' }, response) =>
+  url.replace(/\/?(\?.*)?$/, '') === mcpPath || refuse(response, 404, `MCP is served at ${mcpPath}`)
+
+/** In the form in which the SDK's own guards refuse. */
+function refuse(response: ServerResponse, status: number, message: string): false {
+  response.writeHead(status, { 'Content-Type': 'application/json' })
+  response.end(JSON.stringify({ jsonrpc: '2.0', error: { code: -32000, message }, id: null }))
+  return false
+}
