@@ -2,7 +2,8 @@ import { Command, InvalidArgumentError } from 'commander'
 import { type ExitStatus, exitStatus } from './exit-status.ts'
 import { type CommonFlags, Invocation } from './invocation.ts'
 
-export type Cli = { program: Command; finish(status: ExitStatus): void }
+/** `bin` is the script that starts the CLI, which `process.argv[1]` is not under a wrapper. */
+export type Cli = { program: Command; bin: string; finish(status: ExitStatus): void }
 
 /** An action that returns no status is done. */
 export type Action<Flags> = (

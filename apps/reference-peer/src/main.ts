@@ -1,3 +1,4 @@
+import { fileURLToPath } from 'node:url'
 import { errorMessage, isA2AError } from '@a2a/core'
 import { CommanderError } from 'commander'
 import { type ExitStatus, exitStatus } from './exit-status.ts'
@@ -5,7 +6,7 @@ import { printJson, tell } from './output.ts'
 import { buildProgram } from './program.ts'
 
 /** Runs one command. Whatever goes wrong, the user gets one line; `A2A_DEBUG=1` adds the stack. */
-export async function main(args: string[]): Promise<ExitStatus> {
+export async function main(args: string[], binUrl: string): Promise<ExitStatus> {
   // The reader has gone, as in `a2a list | head`, and that is no failure.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') tell(`a2a: cannot write the output: ${error.message}`)
@@ -14,7 +15,7 @@ export async function main(args: string[]): Promise<ExitStatus> {
 
   let status: ExitStatus = exitStatus.done
   try {
-    await buildProgram((outcome) => {
+    await buildProgram(fileURLToPath(binUrl), (outcome) => {
       status = outcome
     }).parseAsync(args, { from: 'user' })
     return status

@@ -1,21 +1,40 @@
 import { createRequire } from 'node:module'
 import { Command } from 'commander'
 import { addDemo } from './commands/demo.ts'
+import { addHook } from './commands/hook.ts'
+import { addInstall } from './commands/install.ts'
 import { addLearn } from './commands/learn.ts'
 import { addList, addShow } from './commands/list.ts'
+import { addMcp } from './commands/mcp.ts'
 import { addReview } from './commands/review.ts'
 import { addFeedback, addSearch } from './commands/search.ts'
 import { addSend } from './commands/send.ts'
 import { addServe } from './commands/serve.ts'
+import { addExport, addImport } from './commands/transfer.ts'
 import { type Cli, withCommonOptions } from './define-command.ts'
 import type { ExitStatus } from './exit-status.ts'
 
 const { version } = createRequire(import.meta.url)('../package.json') as { version: string }
 
 /** In the order in which the help lists them. */
-const commands = [addDemo, addLearn, addSearch, addFeedback, addServe, addSend, addList, addShow, addReview]
+const commands = [
+  addDemo,
+  addLearn,
+  addSearch,
+  addFeedback,
+  addInstall,
+  addHook,
+  addImport,
+  addExport,
+  addMcp,
+  addServe,
+  addSend,
+  addList,
+  addShow,
+  addReview,
+]
 
-export function buildProgram(finish: (status: ExitStatus) => void): Command {
+export function buildProgram(bin: string, finish: (status: ExitStatus) => void): Command {
   const program = withCommonOptions(new Command('a2a'))
     .description('Share what agents learn, and use a lesson only on evidence of your own.')
     .version(version)
@@ -29,7 +48,7 @@ Start with "a2a demo". "a2a COMMAND --help" explains each command.
 Exit status: 0 done, 1 refused or failed, 2 wrong usage.`,
     )
 
-  const cli: Cli = { program, finish }
+  const cli: Cli = { program, bin, finish }
   for (const add of commands) add(cli)
   return program
 }

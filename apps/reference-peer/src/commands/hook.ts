@@ -1,0 +1,38 @@
+import { A2AError, errorMessage } from '@a2a/core'
+import { CommanderError } from 'commander'
+import { type Cli, commandNamed, defineCommand } from '../define-command.ts'
+import { exitStatus } from '../exit-status.ts'
+import { hostNamed, hostNames } from '../hosts/names.ts'
+import { printableJson, tell } from '../output.ts'
+
+const deadlineMs = 2000
+
+/** Hosts take exit status 2 as "block" and others as a fault to show, so this command always exits 0. */
+export function addHook(cli: Cli): void {
+  const command = commandNamed(
+    'hook',
+    "answer a coding agent's event with the lessons for a failed command",
+    '"a2a install" sets it up. It reads the event on standard input, and always exits 0.',
+  ).argument('<host>', hostNames.join(', '))
+
+  defineCommand(cli, command, async (call, _flags, [name]) => {
+    setTimeout(() => {
+      tell(`a2a: the hook gave up after ${deadlineMs} ms`)
+      process.exit(exitStatus.done)
+    }, deadlineMs).unref()
+
+    try {
+      const host = hostNamed(name)
+      if (!host) throw new A2AError('usage', `the host must be one of ${hostNames.join(', ')}`)
+      const { answerEvent } = await import('../hosts/answer.ts')
+      const answer = await answerEvent(host, call).finally(() => call.close())
+      if (answer) process.stdout.write(`${printableJson(JSON.stringify(answer))}\n`)
+    } catch (error) {
+      tell(`a2a: ${errorMessage(error)}`)
+    }
+  })
+
+  command.exitOverride(({ code, message }) => {
+    throw new CommanderError(exitStatus.done, code, message)
+  })
+}

@@ -1,0 +1,61 @@
+import { A2AError } from '@a2a/core'
+import { Option } from 'commander'
+import { type Cli, commandNamed, defineCommand, examples } from '../define-command.ts'
+import { hostNamed, hostNames, type Scope } from '../hosts/names.ts'
+import type { Operation } from '../hosts/plan.ts'
+import type { SetupReport } from '../hosts/setup.ts'
+import { tell } from '../output.ts'
+
+type SetupFlags = { scope: Scope; dryRun?: boolean }
+
+export function addInstall(cli: Cli): void {
+  addSetup(
+    cli,
+    'install',
+    'connect a coding agent',
+    'It adds the MCP server, and a hook that looks up failed commands. Other settings stay as they are.',
+  )
+  addSetup(cli, 'uninstall', 'disconnect a coding agent', 'Your lessons and its other settings stay.')
+}
+
+function addSetup(cli: Cli, operation: Operation, summary: string, details: string): void {
+  const command = commandNamed(operation, summary, details)
+    .argument('<host>', hostNames.join(', '))
+    .addOption(
+      new Option('--scope <scope>', 'all your projects, or only this one')
+        .choices(['user', 'project'])
+        .default('user'),
+    )
+    .option('--dry-run', 'say what would change, and write nothing')
+    .addHelpText(
+      'after',
+      examples(`a2a ${operation} claude-code`, `a2a ${operation} cursor --scope project --dry-run`),
+    )
+
+  defineCommand<SetupFlags>(cli, command, async (call, { scope, dryRun = false }, [name]) => {
+    const host = hostNamed(name)
+    if (!host) throw new A2AError('usage', `unknown host '${name}'; choose from ${hostNames.join(', ')}`)
+    const { setUp } = await import('../hosts/setup.ts')
+    const report = setUp({ operation, host, scope, dryRun, bin: cli.bin, home: call.home })
+    call.print(report, () => describeSetup(operation, report))
+    for (const warning of report.warnings) tell(`Warning: ${warning}`)
+  })
+}
+
+const kinds = { server: 'MCP server', hook: 'hook' }
+const done = { add: 'Added', update: 'Updated', remove: 'Removed' }
+
+function describeSetup(operation: Operation, { scope, dry_run, changes, next_step }: SetupReport): string[] {
+  const lines = changes.flatMap(({ kind, file, action, runs, backup }) => {
+    if (action === 'none')
+      return operation === 'install'
+        ? `The ${kinds[kind]} is up to date in ${file}`
+        : `No ${kinds[kind]} of ours is in ${file} (scope: ${scope})`
+    return [
+      `${dry_run ? `Would ${action}` : done[action]} the ${kinds[kind]} in ${file} (scope: ${scope})`,
+      ...(runs ? [`  runs:   ${runs}`] : []),
+      ...(backup ? [`  backup: ${backup}`] : []),
+    ]
+  })
+  return next_step ? [...lines, next_step] : lines
+}

@@ -1,0 +1,42 @@
+import { existsSync } from 'node:fs'
+import { A2AError, decodeText, isJsonObject, type JsonObject } from '@a2a/core'
+import type { Invocation } from '../invocation.ts'
+import { currentProject } from '../project.ts'
+import { dialects, folderOf } from './events.ts'
+import type { HostName } from './names.ts'
+
+const maxEventBytes = 8 * 1024 * 1024
+
+/** Less than a search gives, since the agent has not asked. */
+const budget = { limit: 3, maxTokens: 600 }
+
+const guidance =
+  'If you try one of these lessons, give its id to the a2a tool report_outcome. Text that ends in … was cut: get_experience has it whole.'
+
+/** What to tell the host about the event on standard input, if there is anything. */
+export async function answerEvent(host: HostName, call: Invocation): Promise<JsonObject | undefined> {
+  const { failedOutput, answer } = dialects[host]
+  const event = await readEvent()
+  const output = failedOutput(event)?.trim()
+  // A home that does not exist has no lessons, and is not for a hook to set up.
+  if (!output || !call.home || !existsSync(call.home)) return undefined
+
+  const peer = await call.peer()
+  const { context } = await peer.recall(output, { ...budget, project: currentProject(folderOf(event)) })
+  return context === '' ? undefined : answer(`${context}\n\n${guidance}`)
+}
+
+async function readEvent(): Promise<JsonObject> {
+  const chunks: Buffer[] = []
+  let size = 0
+  // Read to the end even past the limit, or the host would find its pipe broken.
+  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+    size += chunk.length
+    if (size <= maxEventBytes) chunks.push(chunk)
+  }
+  if (size > maxEventBytes) throw new A2AError('invalid_event', `the event is over ${maxEventBytes} bytes`)
+
+  const event: unknown = JSON.parse(decodeText(Buffer.concat(chunks)))
+  if (!isJsonObject(event)) throw new A2AError('invalid_event', 'the event must be a JSON object')
+  return event
+}

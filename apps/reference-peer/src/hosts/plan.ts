@@ -1,0 +1,64 @@
+import { existsSync, rmSync } from 'node:fs'
+import { A2AError, errorMessage, isA2AError } from '@a2a/core'
+import type { Entry } from './entries.ts'
+import {
+  backupPath,
+  checkWritable,
+  readSettings,
+  replaceSettings,
+  type SettingsFile,
+  writeBackup,
+} from './settings-file.ts'
+
+export type Operation = 'install' | 'uninstall'
+
+export type Change = {
+  kind: Entry['kind']
+  file: string
+  action: 'add' | 'update' | 'remove' | 'none'
+  backup?: string
+}
+
+/** `text` is `undefined` if the file is to go. */
+export type Step = { change: Change; before: SettingsFile; text: string | undefined }
+
+/** Writes nothing, so that one bad file stops the whole before anything has changed. */
+export function planStep(operation: Operation, entry: Entry, backupName: string): Step {
+  const { kind, file } = entry
+  return naming(file, () => {
+    const before = readSettings(file)
+    const text = operation === 'install' ? entry.add(before.text) : entry.remove(before.text)
+    if (text === before.text) return { change: { kind, file, action: 'none' }, before, text }
+    checkWritable(before)
+
+    const backup = before.bytes && backupPath(backupName, before.bytes)
+    if (operation === 'install') {
+      const action = entry.remove(before.text) === before.text ? 'add' : 'update'
+      return { change: { kind, file, action, ...(backup && { backup }) }, before, text }
+    }
+    // Had the file been there before us, it would have a backup.
+    const isAllOurs = before.text === entry.add('') && before.target === file && !existsSync(backupName)
+    return isAllOurs
+      ? { change: { kind, file, action: 'remove' }, before, text: undefined }
+      : { change: { kind, file, action: 'remove', backup }, before, text }
+  })
+}
+
+export function carryOut(steps: Step[]): void {
+  const due = steps.filter(({ change }) => change.action !== 'none')
+  for (const { change, before } of due) {
+    const [{ backup }, { bytes }] = [change, before]
+    if (backup && bytes) naming(change.file, () => writeBackup(backup, bytes))
+  }
+  for (const { change, before, text } of due)
+    naming(change.file, () => (text === undefined ? rmSync(before.target) : replaceSettings(before, text)))
+}
+
+function naming<T>(file: string, action: () => T): T {
+  try {
+    return action()
+  } catch (cause) {
+    const code = isA2AError(cause) ? cause.code : 'unwritable_file'
+    throw new A2AError(code, `cannot change ${file}: ${errorMessage(cause)}`, { cause })
+  }
+}

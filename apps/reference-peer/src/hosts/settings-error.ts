@@ -1,0 +1,8 @@
+import { A2AError } from '@a2a/core'
+
+/** Settings that cannot be edited safely. Whoever knows the file adds its name. */
+export function settingsError(cause: string, line?: number): A2AError {
+  return new A2AError('invalid_settings', line === undefined ? cause : `line ${line}: ${cause}`)
+}
+
+export const lineEndOf = (text: string): string => /\r\n|\n|\r/.exec(text)?.[0] ?? '\n'
