@@ -1,0 +1,61 @@
+import { checkRoundCap, type NegotiationMessage, type Refusal } from '@a2a/core'
+import { digestOf, isAccept, isOffer } from './correlate.ts'
+import { decide, start } from './decide.ts'
+import { defaultOfferTtlMs, spareMessages } from './limits.ts'
+import { endAgreement, enter, rejectOffer } from './moves.ts'
+import { receive } from './receive.ts'
+import { nextTickAt } from './state.ts'
+import type { Environment, Negotiation, NegotiationEvent, Step, Turn } from './types.ts'
+
+/**
+ * The state after `event`, and what to do about it, in order. Commit the two together. `state` is not changed.
+ *
+ * @throws A2AError `invalid_proposal`, for a `start` event only.
+ */
+export function step(state: Negotiation, event: NegotiationEvent, environment: Environment): Step {
+  const unchanged = event.type === 'received' && answerFromMemory(state, event.message)
+  if (unchanged) return unchanged
+
+  const { now, coreConstraints, offerTtlMs = defaultOfferTtlMs } = environment
+  const turn: Turn = { state: structuredClone(state), effects: [], now, coreConstraints, offerTtlMs }
+  // Before the event, so that nothing depends on a punctual tick; after it, for an agreement already over.
+  passTime(turn)
+  if (event.type === 'start') start(turn, event.proposal)
+  else if (event.type === 'received') receive(turn, event.message, event.context ?? {})
+  else if (event.type === 'decided') decide(turn, event.proposalId, event.decision)
+  else if (event.type === 'refused') noteRefusal(turn, event.message, event.reason)
+  passTime(turn)
+  turn.state.updatedAt = now
+  return { state: turn.state, effects: turn.effects }
+}
+
+/** A repeat changes nothing, but is refused again if it was before: the first reply may have been lost. */
+function answerFromMemory(state: Negotiation, message: NegotiationMessage): Step | undefined {
+  const digest = digestOf(message)
+  const earlier = state.seen.find((seen) => seen.digest === digest)
+  if (!earlier && state.seen.length < state.maxRounds + spareMessages) return undefined
+  const refusal = earlier ? earlier.refusal : overflow(state, message)
+  return { state, effects: refusal ? [{ type: 'refuse', refusal }] : [] }
+}
+
+function overflow({ id, seen, maxRounds }: Negotiation, message: NegotiationMessage): Refusal | undefined {
+  if (message.negotiation_id !== undefined) return checkRoundCap(id, seen.length, maxRounds)
+  return { code: 'limit_exceeded', detail: `more than ${seen.length} messages about one proposal` }
+}
+
+function passTime(turn: Turn): void {
+  const { state } = turn
+  const dueAt = nextTickAt(state)
+  if (dueAt === undefined || turn.now < dueAt) return
+  if (state.phase === 'agreed') endAgreement(turn, 'its time is up')
+  else if (state.phase === 'waiting') enter(state, 'unanswered', 'no answer came before the deadline')
+  else if (state.offer) rejectOffer(turn, state.offer, 'no decision was made before the deadline')
+}
+
+function noteRefusal(turn: Turn, message: NegotiationMessage, reason: string): void {
+  const { state } = turn
+  if (state.offer?.proposalId !== message.proposal_id) return
+  if (isAccept(message)) endAgreement(turn, `the peer refused our accept: ${reason}`)
+  // Not `closed`: an earlier attempt may have got through.
+  else if (isOffer(message) && state.phase === 'waiting') enter(state, 'unanswered', reason)
+}

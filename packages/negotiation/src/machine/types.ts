@@ -1,0 +1,117 @@
+import type { ExperiencePacket, NegotiationMessage, Refusal } from '@a2a/core'
+import type { Agreement, Role, Terms } from '../terms.ts'
+
+export type Phase =
+  /** No offer has been made. */
+  | 'new'
+  /** Their offer awaits our decision. */
+  | 'deciding'
+  /** Our offer awaits their answer. */
+  | 'waiting'
+  /** Our offer timed out or was refused. An answer may be on its way all the same, and is honoured. */
+  | 'unanswered'
+  | 'agreed'
+  /** There was an agreement, and it is over. */
+  | 'ended'
+  /** There will be no agreement. */
+  | 'closed'
+
+export type StoredOffer = {
+  proposalId: string
+  terms: Terms
+  deadline: number
+  /** Their `conditional_packet` as JSON text, in which a number such as `1.0` survives any storage. */
+  heldPacket?: string
+}
+
+/** One negotiation with one peer, as plain JSON. Times are Unix milliseconds. */
+export type Negotiation = {
+  peer: string
+  id: string
+  role: Role
+  phase: Phase
+  /** Why the phase is `unanswered`, `ended` or `closed`. It may be the peer's own text. */
+  reason?: string
+  /** Fixed at the start, so that a new setting cannot strand an answer. */
+  maxRounds: number
+  /** False if the peer opened without a `negotiation_id`. It may not know the field, so we omit it too. */
+  sendsId: boolean
+  roundsReceived: number
+  offersSent: number
+  /** What a counter without a target is about, even if the proposal that named it was refused. */
+  target?: string
+  /** The latest offer. */
+  offer?: StoredOffer
+  agreement?: Agreement
+  /** The id of the peer's packet that lasts as long as the agreement. */
+  conditionalPacketId?: string
+  seen: { digest: string; offerId?: string; refusal?: Refusal }[]
+  updatedAt: number
+}
+
+/** Travels, signed, beside a message between peers that know it. Either field may be missing. */
+export type MessageContext = {
+  /** With an offer: when it can no longer be accepted. */
+  deadline?: number
+  /** With an accept: when the agreement began. */
+  decidedAt?: number
+}
+
+export type NestedPackets = { offeredPacket?: ExperiencePacket; conditionalPacket?: ExperiencePacket }
+
+export type Proposal = { target: string; change: string; scope?: string; duration?: string } & NestedPackets
+
+/** What a policy or the operator decides on. Its text is the peer's, and untrusted. */
+export type Offer = {
+  peer: string
+  negotiationId: string
+  proposalId: string
+  /** Our part. As `proposer` we are looking at a counter to our own proposal. */
+  role: Role
+  terms: Terms
+  deadline: number
+  /** False in the last round, where a counter turns into a reject. */
+  canCounter: boolean
+  conditionalPacket?: ExperiencePacket
+}
+
+export type Decision =
+  | { type: 'accept' }
+  | { type: 'reject'; reason?: string }
+  /** Without `duration`, that of the offer is kept. */
+  | ({ type: 'counter'; change: string; duration?: string } & NestedPackets)
+  /** Leaves the offer to the operator, until its deadline. */
+  | { type: 'ask' }
+
+export type NegotiationEvent =
+  | { type: 'start'; proposal: Proposal }
+  /** `message` has passed the schema. */
+  | { type: 'received'; message: NegotiationMessage; context?: MessageContext }
+  | { type: 'decided'; proposalId: string; decision: Decision }
+  /** The peer refused a message of ours for good. */
+  | { type: 'refused'; message: NegotiationMessage; reason: string }
+  | { type: 'tick' }
+
+export type PacketSlot = 'offered' | 'conditional'
+
+export type Effect =
+  | { type: 'send'; message: NegotiationMessage; context: MessageContext }
+  | { type: 'ask'; offer: Offer }
+  /** The reply to the message just received. */
+  | { type: 'refuse'; refusal: Refusal }
+  | { type: 'agreement_began'; agreement: Agreement }
+  | { type: 'agreement_ended'; agreement: Agreement; reason: string; rollBackPacketId?: string }
+  | { type: 'take_up'; proposalId: string; slot: PacketSlot; packet: ExperiencePacket }
+  | { type: 'turn_down'; proposalId: string; slot: PacketSlot; packet: ExperiencePacket; reason: string }
+
+export type Environment = {
+  now: number
+  coreConstraints: readonly string[]
+  /** Default 7 days. */
+  offerTtlMs?: number
+}
+
+export type Step = { state: Negotiation; effects: Effect[] }
+
+/** A step under way. Its state is a copy, which the transitions change in place. */
+export type Turn = Step & Required<Environment>

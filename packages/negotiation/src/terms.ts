@@ -1,0 +1,24 @@
+/** The *owner* received the first proposal. It is the owner's constraint that changes, for the proposer only. */
+export type Role = 'owner' | 'proposer'
+
+export type Terms = {
+  /** A constraint of the owner's, or its name. */
+  target: string
+  /** The new value, or `lifted`. */
+  change: string
+  /** The message's `constraint_scope`. It is for the host to read, and narrows nothing that a peer enforces. */
+  scope?: string
+  durationMs: number
+}
+
+/** Times are Unix milliseconds. */
+export type Agreement = {
+  negotiationId: string
+  /** The offer that was accepted. */
+  proposalId: string
+  /** Our part in it. */
+  role: Role
+  terms: Terms
+  startsAt: number
+  endsAt: number
+}
