@@ -55,8 +55,8 @@ export function request(body = JSON.stringify(packet), ...headers) {
 }
 
 /** A raw connection that reads whole responses. */
-export async function dial({ port }, options = {}) {
-  const socket = connect({ port, host: '127.0.0.1', ...options })
+export async function dial({ port }, options = {}, open = connect) {
+  const socket = open({ port, host: '127.0.0.1', ...options })
   onTestFinished(() => void socket.destroy())
   let unread = Buffer.alloc(0)
   const errors = []

@@ -1,9 +1,5 @@
 import type { Receiver } from '@a2a/core'
-import { flattenHeaders, type HttpRequest, type HttpResponse } from '../http.ts'
-import { headersOf } from './answer.ts'
-import type { Head } from './head.ts'
-import { createResponder, safeReporter } from './responder.ts'
-import { createRouter } from './routes.ts'
+import type { HttpRequest, HttpResponse } from '../http.ts'
 import { checkedSite, type Site } from './site.ts'
 
 export type HandlerOptions = Site & {
@@ -20,20 +16,12 @@ export function createHandler(
   receiver: Receiver,
   options: HandlerOptions = {},
 ): (request: HttpRequest) => Promise<HttpResponse> {
-  const route = createRouter(createResponder(receiver, safeReporter(options.onError)), checkedSite(options))
+  const site = checkedSite(options)
+  // Loaded on first use, so that a program that only sends does not pay for the server.
+  const load = async () => (await import('./portless.ts')).servePortless(receiver, site, options.onError)
+  let loaded: ReturnType<typeof load> | undefined
   return async (request) => {
-    const routed = route(headOf(request))
-    const answer = typeof routed === 'function' ? await routed(request.body) : routed
-    const body = Buffer.from(request.method === 'HEAD' ? '' : answer.body)
-    return { status: answer.status, headers: flattenHeaders(headersOf(answer)), body }
+    loaded ??= load()
+    return (await loaded)(request)
   }
-}
-
-function headOf({ method, url, headers: given, body }: HttpRequest): Head {
-  const headers = flattenHeaders(given)
-  // The body is here already, so its real length counts and not the one that it claims.
-  headers['content-length'] = String(body.length)
-  if (!URL.canParse(url)) return { scheme: 'http', method, path: url, headers }
-  const { protocol, host, pathname, search } = new URL(url)
-  return { scheme: protocol.slice(0, -1), method, path: pathname + search, headers: { ...headers, host } }
 }

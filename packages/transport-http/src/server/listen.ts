@@ -4,7 +4,6 @@ import { withoutBrackets } from '../loopback.ts'
 import { oneLine } from '../one-line.ts'
 import { withDefaults } from '../settings.ts'
 import { defaultServerLimits, type ServerLimits } from './limits.ts'
-import { safeReporter } from './responder.ts'
 import { checkedSite, type Site } from './site.ts'
 
 /** In PEM. `cert` may go on with the certificates that lead to its root. */
@@ -45,18 +44,17 @@ const causes: Record<string, string> = {
  * @throws A2AError `listen_failed`, `invalid_option` or `invalid_url`.
  */
 export async function listen(receiver: Receiver, options: ListenOptions = {}): Promise<Listener> {
-  const { port = 8002, tls } = options
+  const { port = 8002, tls, onError } = options
   const host = withoutBrackets(options.host ?? '127.0.0.1')
   // Node reads an empty host as every interface.
   if (host === '') throw new A2AError('listen_failed', 'cannot listen: the host is empty')
   const limits = withDefaults(defaultServerLimits, options.limits)
   const site = checkedSite(options)
-  const report = safeReporter(options.onError)
 
   // Loaded here, so that a program that never listens does not pay for node:http.
   const { startServer } = await import('./server.ts')
   try {
-    return await startServer({ receiver, site, host, port, tls, limits, report })
+    return await startServer({ receiver, site, host, port, tls, limits, onError })
   } catch (cause) {
     const why = causes[errorCode(cause)] ?? oneLine(errorMessage(cause))
     throw new A2AError('listen_failed', `cannot listen on ${oneLine(host)} port ${port}: ${why}`, { cause })

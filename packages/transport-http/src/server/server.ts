@@ -9,7 +9,7 @@ import type { Head } from './head.ts'
 import type { ServerLimits } from './limits.ts'
 import type { Certificate, Listener } from './listen.ts'
 import { refusalForMalformed } from './malformed.ts'
-import { createResponder } from './responder.ts'
+import { createResponder, safeReporter } from './responder.ts'
 import { createRouter } from './routes.ts'
 import type { Site } from './site.ts'
 
@@ -20,14 +20,15 @@ type ServerParts = {
   port: number
   tls?: Certificate
   limits: ServerLimits
-  report(error: unknown): void
+  onError?(error: unknown): void
 }
 
 // Past this many connections that wait to be accepted, the system makes a newcomer retry after a second.
 const backlog = 1024
 
 export async function startServer(parts: ServerParts): Promise<Listener> {
-  const { receiver, site, host, port, tls, limits, report } = parts
+  const { receiver, site, host, port, tls, limits } = parts
+  const report = safeReporter(parts.onError)
   const server = createBareServer(limits)
   const acceptor = tls ? (await import('./tls.ts')).createTlsAcceptor(server, tls) : server
   await once(acceptor.listen({ host, port, backlog }), 'listening')
