@@ -67,12 +67,10 @@ const script = fc.array(
   ),
   { minLength: 20, maxLength: 60, size: 'max' },
 )
-const opening = fc
-  .tuple(from, pair, duration, packets)
-  .map(([from, [target, change], duration, nested]) => ({
-    from,
-    proposal: { target, change, duration, ...nested },
-  }))
+const opening = fc.tuple(from, pair, duration, packets).map(([from, [target, change], duration, nested]) => ({
+  from,
+  proposal: { target, change, duration, ...nested },
+}))
 
 function expectCoreToStand({ log }) {
   const owned = ofType(log, 'agreement_began').filter(({ agreement }) => agreement.role === 'owner')
@@ -227,7 +225,11 @@ test('NEG-9, NEG-12, NEG-13: arbitrary messages move no core constraint and leav
       let now = 0
       for (const [index, { context, ms, decision }] of turns.entries()) {
         now += ms
-        for (const { id, offer } of ofType(peer.receive(messages[index], context, now), 'ask')) {
+        const effects = peer.receive(messages[index], context, now)
+        for (const { agreement } of ofType(effects, 'agreement_began')) {
+          expect(messages[index]).toMatchObject({ status: 'accept', proposal_id: agreement.proposalId })
+        }
+        for (const { id, offer } of ofType(effects, 'ask')) {
           peer.on(id, { type: 'decided', proposalId: offer.proposalId, decision }, now)
         }
       }
