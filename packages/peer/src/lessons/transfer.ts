@@ -22,6 +22,8 @@ export type ImportedPacket = {
 }
 
 export type ExportOptions = Pick<ListOptions, 'sender' | 'target'> & {
+  /** Picks one lesson by its id or `delta_id`, in place of `sender` and `target`. */
+  id?: string
   /** Default `active`. */
   status?: ListOptions['status'] | 'all'
   /** Also removes home paths, e-mail addresses and private hosts, as sending does. */
@@ -83,13 +85,14 @@ const wasOutOfUse = ({ prior_outcomes }: ExperiencePacket): boolean =>
 /** Oldest first, so that a lesson is imported before the one that supersedes it. */
 export async function* exportPackets(
   parts: Parts,
-  { status = 'active', forSharing, ...filter }: ExportOptions = {},
+  { id, status = 'active', forSharing, ...filter }: ExportOptions = {},
 ): AsyncGenerator<Redacted<ExperiencePacket>> {
-  const lessons = eachLesson(viewOf(parts), {
-    ...filter,
-    status: status === 'all' ? undefined : status,
-    first: 'oldest',
-  })
+  const view = viewOf(parts)
+  const wanted = status === 'all' ? undefined : status
+  const lessons =
+    id === undefined
+      ? eachLesson(view, { ...filter, status: wanted, first: 'oldest' })
+      : [await findLesson(view, id)].filter((lesson) => lesson.status === (wanted ?? lesson.status))
   for await (const lesson of lessons) {
     const packet = withVerdict(lesson)
     yield forSharing ? redactForSharing(packet, parts.settings) : redactSecrets(packet)

@@ -1,0 +1,59 @@
+import { A2AError, isUsableString } from '@a2a/core'
+import { type LessonStatus, lessonStatuses } from '@a2a/peer'
+import { Option } from 'commander'
+import { type Cli, commandNamed, defineCommand, examples } from '../define-command.ts'
+import { exitStatus } from '../exit-status.ts'
+import { currentProject } from '../project.ts'
+
+export function addImport(cli: Cli): void {
+  const command = commandNamed(
+    'import',
+    'store packets and Markdown notes as lessons of your own',
+    'Secrets are removed first. A repeat stores nothing twice, and a bad file or line does not stop the rest.',
+  )
+    .argument('<path...>', 'JSON, JSON Lines or Markdown files, folders, or - for packets on standard input')
+    .option('--project [name]', 'serve them only in this project, or the one named')
+    .addHelpText('after', examples('a2a import docs/lessons AGENTS.md --project', 'a2a import lessons.jsonl'))
+
+  defineCommand<{ project?: string | true }>(cli, command, async (call, flags, paths) => {
+    const project = flags.project === true ? currentProject() : flags.project
+    if (project !== undefined && !isUsableString(project)) throw new A2AError('usage', '--project is blank')
+
+    const { runImport } = await import('../transfer/run-import.ts')
+    const report = await runImport(await call.peer(), paths, { project, home: call.home })
+    call.print(report.summary, () => report.describe())
+    return report.summary.failed.length > 0 ? exitStatus.failed : exitStatus.done
+  })
+}
+
+const formats = ['jsonl', 'json', 'skill'] as const
+
+export type ExportFlags = {
+  status?: LessonStatus
+  all?: boolean
+  redact?: boolean
+  format: (typeof formats)[number]
+  out?: string
+}
+
+export function addExport(cli: Cli): void {
+  const command = commandNamed(
+    'export',
+    'write lessons out as packets or Agent Skills',
+    'They import again unchanged.',
+  )
+    .addOption(new Option('--status <status>', 'which lessons (default: active)').choices(lessonStatuses))
+    .addOption(new Option('--all', 'lessons of every status').conflicts('status'))
+    .option('--redact', 'also remove home paths, e-mail addresses and private hosts')
+    .addOption(new Option('--format <format>', 'what to write').choices(formats).default('jsonl'))
+    .option('--out <path>', 'a new file, or the folder for skills (default: standard output)')
+    .addHelpText(
+      'after',
+      examples('a2a export --redact > lessons.jsonl', 'a2a export --format skill --out .claude/skills'),
+    )
+
+  defineCommand<ExportFlags>(cli, command, async (call, flags) => {
+    const { runExport } = await import('../transfer/run-export.ts')
+    return runExport(call, flags)
+  })
+}

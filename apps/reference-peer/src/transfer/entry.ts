@@ -1,0 +1,24 @@
+import { getSystemErrorMap } from 'node:util'
+import { errorMessage, type JsonObject } from '@a2a/core'
+
+/** `line` counts from 1, and is `null` for a file as a whole. */
+export type Place = { line: number | null }
+
+export type Candidate = Place & {
+  packet: JsonObject
+  /** Roughly what it takes in memory. */
+  size: number
+  /** Its id is a digest of what it says, so a lesson with that id is the same lesson. */
+  hasDerivedId?: boolean
+}
+export type Failure = Place & { error: string }
+export type Warning = Place & { warning: string }
+
+/** What reading a file gives. */
+export type Entry = Candidate | Failure | Warning
+
+/** The system's own words, without the call and the path that Node adds. */
+export function causeOf(error: unknown): string {
+  const { errno = 0 } = error as NodeJS.ErrnoException
+  return getSystemErrorMap().get(errno)?.[1] ?? errorMessage(error)
+}

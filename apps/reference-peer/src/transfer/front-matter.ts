@@ -1,0 +1,111 @@
+import { isJsonObject, type JsonObject, parseJson } from '@a2a/core'
+import { parseDocument } from 'yaml'
+import type { Warning } from './entry.ts'
+
+export type FrontMatter = {
+  /** Tools add a block of their own above the one that is there, so there may be several. */
+  blocks: JsonObject[]
+  /** The text of whatever could not be read as fields. */
+  unread: string[]
+  body: string
+  warnings: Warning[]
+}
+
+/** Far more than people write, and little enough for the YAML parser, which is slow on huge maps. */
+const maxBlockLength = 16_384
+const maxBlocks = 8
+
+const fenced = /^---+[ \t]*\n((?:.*\n)*?)(?:---+|\.\.\.)[ \t]*(?:\n|$)/
+/** On one line, or closed by a brace at the margin. Dashes may touch it. */
+const bareJson = /^(?:---[ \t]*)?(\{.*\}|\{[\s\S]*?\n\})[ \t]*(?:---)?[ \t]*(?:\n|$)/
+const opensJson = /^(?:---[ \t]*)?\{\s*"/
+const opensFields = /^---+[ \t]*\n(?:\{|["']?[\p{L}_][\p{L}\w-]*["']?[ \t]*:)/u
+const fieldLine = /^[ \t]*(?:\{|["']?[\p{L}_][\p{L}\w-]*["']?[ \t]*:)/mu
+/** A heading and a blank line: what stands between these dashes is prose between two rules. */
+const prose = /^#+ .*\n\n/m
+
+/** Splits text whose lines end in `\n`. It never fails, and drops nothing but dashes and YAML comments. */
+export function splitFrontMatter(text: string): FrontMatter {
+  const found: FrontMatter = { blocks: [], unread: [], body: text, warnings: [] }
+  for (let count = 0; count < maxBlocks; count++) {
+    found.body = found.body.replace(/^\s*\n/, '')
+    const line = lineAt(text, text.length - found.body.length)
+    const length = takeBlock(found, line, count === 0)
+    if (length === 0) break
+    found.body = found.body.slice(length)
+  }
+  return found
+}
+
+const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length
+
+/** Reads the block at the top of `found.body`, and returns its length, or 0 if there is none. */
+function takeBlock(found: FrontMatter, line: number, isFirst: boolean): number {
+  // Text pasted from a web page has no-break spaces, which neither JSON nor YAML takes for spaces.
+  const top = found.body.slice(0, maxBlockLength).replaceAll('\u00a0', ' ')
+  const keepAsText = (why: string): number => {
+    found.warnings.push({ line, warning: `the front matter ${why}, and is kept as text` })
+    return 0
+  }
+
+  if (opensJson.test(top)) {
+    const [whole = '', json = ''] = bareJson.exec(top) ?? []
+    const fields = jsonFields(json)
+    if (!fields) return keepAsText('is not valid JSON')
+    found.blocks.push(fields)
+    return whole.length
+  }
+
+  const [whole, inside = ''] = fenced.exec(top) ?? []
+  if (whole !== undefined && inside.trim() === '') return whole.length
+  const isField = opensFields.test(top)
+  if (whole === undefined || (prose.test(inside) && !(isField && 'fields' in yamlFields(inside)))) {
+    return isFirst && isField ? keepAsText(`is not closed within ${maxBlockLength} characters`) : 0
+  }
+  if (!isField && !(isFirst && fieldLine.test(inside))) return 0
+
+  const json = jsonFields(inside)
+  const parsed = json ? { fields: json } : yamlFields(inside)
+  if ('fields' in parsed) found.blocks.push(parsed.fields)
+  else if (!isFirst) return keepAsText('goes on in a block that is not valid YAML')
+  else {
+    salvage(found, inside)
+    const warning = `the front matter is neither JSON nor YAML (${parsed.fault}); what cannot be read is kept as text`
+    found.warnings.push({ line: line + parsed.line, warning })
+  }
+  return whole.length
+}
+
+function jsonFields(text: string): JsonObject | undefined {
+  try {
+    const value = parseJson(text)
+    return isJsonObject(value) ? value : undefined
+  } catch {
+    return undefined
+  }
+}
+
+function yamlFields(text: string): { fields: JsonObject } | { fault: string; line: number } {
+  // Every scalar stays as it was typed: version 1.10 is not 1.1.
+  const document = parseDocument(text, { schema: 'failsafe', logLevel: 'error', prettyErrors: false })
+  const [error] = document.errors
+  // The code and not the message, which may quote a secret.
+  if (error) return { fault: error.code.toLowerCase().replaceAll('_', ' '), line: lineAt(text, error.pos[0]) }
+  try {
+    const fields: unknown = document.toJS({ maxAliasCount: 0 })
+    return isJsonObject(fields) ? { fields } : { fault: 'no fields', line: 1 }
+  } catch {
+    return { fault: 'a value that starts with *', line: lineAt(text, text.indexOf('*')) }
+  }
+}
+
+/** One bad field must not cost the others. Most often it is a line such as `title: npm: ERESOLVE`. */
+function salvage({ blocks, unread }: FrontMatter, block: string): void {
+  for (const entry of block.split(/\n(?=[^\s#-])/)) {
+    const parsed = yamlFields(entry)
+    const [, key, value = ''] = /^([\w-]+):[ \t]+(.*)\s*$/.exec(entry) ?? []
+    if ('fields' in parsed) blocks.push(parsed.fields)
+    else if (key !== undefined) blocks.push({ [key]: value })
+    else unread.push(entry)
+  }
+}

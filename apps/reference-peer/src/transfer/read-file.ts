@@ -1,0 +1,62 @@
+import { createReadStream } from 'node:fs'
+import { basename, dirname, parse } from 'node:path'
+import { isJsonObject, maxBodyBytes } from '@a2a/core'
+import { causeOf, type Entry } from './entry.ts'
+import type { Format } from './find-files.ts'
+import { type BadLine, holdsNul, type Line, linesOf } from './lines.ts'
+import { packetFromNote } from './note.ts'
+import { readPackets } from './read-packets.ts'
+import { readRecord, skillFile, wasWrittenAs } from './skill-folder.ts'
+
+/** Each wait for the disk ends a commit, so a chunk holds hundreds of packets. */
+const chunkBytes = 2 ** 18
+
+/** The packets in a file, and all that is wrong with it. It never throws. */
+export async function* readFile(path: string, format: Format, project?: string): AsyncGenerator<Entry> {
+  let isEmpty = true
+  try {
+    const source = path === '-' ? process.stdin : createReadStream(path, { highWaterMark: chunkBytes })
+    const lines = linesOf(source)
+    const entries = format === 'packets' ? readPackets(lines) : readNote(path, lines, project)
+    for await (const entry of entries) {
+      isEmpty = false
+      yield project === undefined ? entry : inProject(entry, project)
+    }
+    if (isEmpty) yield { line: null, warning: 'it is empty' }
+  } catch (error) {
+    yield { line: null, error: causeOf(error) }
+  }
+}
+
+function inProject(entry: Entry, only_in_project: string): Entry {
+  if (!('packet' in entry) || !isJsonObject(entry.packet.content)) return entry
+  return { ...entry, packet: { ...entry.packet, content: { ...entry.packet.content, only_in_project } } }
+}
+
+/** A skill's escapes can make it six times as long as its packet. */
+const maxNoteLength = 8 * maxBodyBytes
+
+async function* readNote(
+  path: string,
+  lines: AsyncIterable<Line | BadLine>,
+  project: string | undefined,
+): AsyncGenerator<Entry> {
+  let text = ''
+  for await (const next of lines) {
+    if ('error' in next) return yield next
+    if (next.text.includes('\0')) return yield { line: next.line, error: holdsNul }
+    text += `${next.text}\n`
+    if (text.length > maxNoteLength) {
+      return yield { line: null, error: `a lesson holds at most ${maxBodyBytes} bytes; split the file` }
+    }
+  }
+
+  const record = basename(path) === skillFile ? await readRecord(dirname(path)) : undefined
+  if (record && wasWrittenAs(record, text))
+    return yield { line: null, packet: record.packet, size: text.length }
+  if (record) yield { line: null, warning: 'it was edited after its export, so it is a new lesson' }
+
+  const { packet, warnings } = packetFromNote(text, { name: parse(path).name, project })
+  yield* warnings
+  if (packet) yield { line: null, packet, size: text.length, hasDerivedId: true }
+}

@@ -1,0 +1,95 @@
+import { errorMessage, isJsonObject, parseJson } from '@a2a/core'
+import type { Entry, Failure } from './entry.ts'
+import { type BadLine, type Line, maxLineBytes } from './lines.ts'
+
+type Lines = AsyncIterable<Line | BadLine>
+
+/** The text of one value, and where it starts. */
+type Piece = Line & { column?: number }
+
+/** The packets of JSON Lines, of a JSON array, or of indented objects, one at a time. */
+export async function* readPackets(lines: AsyncGenerator<Line | BadLine>): AsyncGenerator<Entry> {
+  const head: (Line | BadLine)[] = []
+  const opening: string[] = []
+  while (opening.length < 2) {
+    const { done, value } = await lines.next()
+    if (done) break
+    if (head.length > 0 || !isBlank(value)) head.push(value)
+    if (!isBlank(value)) opening.push('text' in value ? value.text.trim() : '')
+  }
+  async function* all(): Lines {
+    yield* head
+    yield* lines
+  }
+
+  const pieces = isDocument(opening) ? valuesIn(all()) : all()
+  for await (const piece of pieces) {
+    if (!isBlank(piece)) yield 'error' in piece ? piece : parsePacket(piece)
+  }
+}
+
+const isBlank = (line: Line | Failure): boolean => 'text' in line && line.text.trim() === ''
+
+/** Files are often misnamed and standard input has no name, so the first two lines decide. */
+function isDocument([first = '', second = '']: string[]): boolean {
+  if (/^\[\s*(?:$|[{\]])/.test(first) || /^[[{]$/.test(second)) return true
+  return first.startsWith('{') && !first.endsWith('}') && /^["/]/.test(second)
+}
+
+function parsePacket({ line, column = 1, text }: Piece): Entry {
+  try {
+    const packet = parseJson(text)
+    if (isJsonObject(packet)) return { line, packet, size: text.length }
+    return { line, error: 'a packet must be a JSON object' }
+  } catch (error) {
+    const [, what = errorMessage(error), down = '1', across = '1'] =
+      /^(.*) at line (\d+), column (\d+)$/.exec(errorMessage(error)) ?? []
+    const at = Number(across) + (down === '1' ? column - 1 : 0)
+    return { line: line + Number(down) - 1, error: `invalid JSON: ${what} at column ${at}` }
+  }
+}
+
+const token = /"[^"\\]*(?:\\.[^"\\]*)*"?|[{}[\],:]|[^\s"{}[\],:]+/g
+
+/** Finds where each object, or each item of an array, begins and ends. Judging it is left to the parser. */
+async function* valuesIn(lines: Lines): AsyncGenerator<Piece | Failure> {
+  let open: Piece | undefined
+  let depth = 0
+  let isInArray = false
+  const giveUp = (line: number, why: string) => ({ line, error: `${why} (the rest was not read)` })
+
+  for await (const next of lines) {
+    if ('error' in next) return yield giveUp(next.line, next.error)
+    const { line, text } = next
+    if (!open && /^\s*(?:\/\/|#|```)/.test(text)) {
+      yield { line, error: 'invalid JSON: it allows no comments or code fences' }
+      continue
+    }
+    let from = 0
+    for (const { 0: word, index } of text.matchAll(token)) {
+      if (!open) {
+        if (word === (isInArray ? ']' : '[')) {
+          isInArray = !isInArray
+          continue
+        }
+        if (word === ',') continue
+        if (word !== '{' && (!isInArray || /^[:}/]/.test(word))) {
+          return yield giveUp(line, `invalid JSON: expected a packet at column ${index + 1}`)
+        }
+        open = { line, column: index + 1, text: '' }
+        from = index
+      }
+      if (word === '{' || word === '[') depth++
+      if (word === '}' || word === ']') depth--
+      if (depth > 0) continue
+      yield { ...open, text: open.text + text.slice(from, index + word.length) }
+      open = undefined
+    }
+    if (!open) continue
+    open.text += `${text.slice(from)}\n`
+    if (open.text.length > maxLineBytes) return yield giveUp(open.line, 'this packet does not end')
+  }
+
+  if (open) yield { ...open, text: open.text.trimEnd() }
+  else if (isInArray) yield { line: null, error: 'invalid JSON: the array is never closed' }
+}

@@ -1,0 +1,92 @@
+import { mkdir, open, rm } from 'node:fs/promises'
+import { dirname } from 'node:path'
+import { pipeline } from 'node:stream/promises'
+import { A2AError, canonicalJson, type ExperiencePacket, type Redaction } from '@a2a/core'
+import type { ExportOptions } from '@a2a/peer'
+import type { ExportFlags } from '../commands/transfer.ts'
+import { describeRedactions } from '../describe.ts'
+import { type ExitStatus, exitStatus } from '../exit-status.ts'
+import type { Invocation } from '../invocation.ts'
+import { printableJson, printPart, tell } from '../output.ts'
+import { causeOf } from './entry.ts'
+import { exportSkills, type SkillChanges } from './export-skills.ts'
+
+export async function runExport(call: Invocation, flags: ExportFlags): Promise<ExitStatus> {
+  const { format, all, redact: forSharing } = flags
+  const status = all ? 'all' : (flags.status ?? 'active')
+  const out = flags.out === '-' ? undefined : flags.out
+  if (format === 'skill' && !out) throw new A2AError('usage', '--format skill needs a folder, in --out')
+  if (format === 'skill' && status !== 'active') {
+    throw new A2AError('usage', 'hosts follow skills as instructions, so only active lessons become skills')
+  }
+
+  const peer = await call.peer()
+  let exported = 0
+  let redacted = 0
+  async function* packets(filter: ExportOptions): AsyncGenerator<ExperiencePacket> {
+    for await (const { value, removed } of peer.exportPackets({ ...filter, forSharing })) {
+      exported++
+      redacted += countOf(removed)
+      for (const line of describeRedactions(removed)) tell(`${value.id}: ${line}`)
+      yield value
+    }
+  }
+  const text = () => (format === 'json' ? asArray : asLines)(packets({ status }))
+
+  if (out === undefined) {
+    for await (const part of text()) await printPart(part)
+    if (exported === 0) tell(status === 'all' ? 'No lessons yet.' : `No lesson is ${status}.`)
+    return exitStatus.done
+  }
+
+  let changes: SkillChanges = { withdrawn: [], failed: [] }
+  await writing(out, async () => {
+    if (format !== 'skill') await writeNewFile(out, text())
+    else changes = await exportSkills(out, peer.lessons(), ({ delta_id }) => packets({ id: delta_id }))
+  })
+  for (const path of changes.withdrawn) tell(`${path}: removed, as its lesson is no longer active`)
+  for (const { path, error } of changes.failed) tell(`${path}: ${error}`)
+  call.print({ exported, redacted, out, ...changes }, () => [`Exported ${exported} to ${out}`])
+  return changes.failed.length > 0 ? exitStatus.failed : exitStatus.done
+}
+
+const countOf = (removed: Redaction[]): number => removed.reduce((sum, { count }) => sum + count, 0)
+
+const lineOf = (packet: ExperiencePacket): string => printableJson(canonicalJson(packet))
+
+async function* asLines(packets: AsyncIterable<ExperiencePacket>): AsyncGenerator<string> {
+  for await (const packet of packets) yield `${lineOf(packet)}\n`
+}
+
+async function* asArray(packets: AsyncIterable<ExperiencePacket>): AsyncGenerator<string> {
+  let separator = '['
+  for await (const packet of packets) {
+    yield `${separator}\n${lineOf(packet)}`
+    separator = ','
+  }
+  yield separator === '[' ? '[]\n' : '\n]\n'
+}
+
+/** Half an export would pass for a whole one, so a failure leaves no file. */
+async function writeNewFile(path: string, parts: AsyncIterable<string>): Promise<void> {
+  await mkdir(dirname(path), { recursive: true })
+  const file = await open(path, 'wx')
+  try {
+    await pipeline(parts, file.createWriteStream())
+  } catch (error) {
+    await rm(path, { force: true })
+    throw error
+  }
+}
+
+/** Runs `write`, and turns a refusal by the file system into one line. */
+async function writing(out: string, write: () => Promise<void>): Promise<void> {
+  try {
+    await write()
+  } catch (cause) {
+    const { syscall, code, path = out } = cause as NodeJS.ErrnoException
+    if (syscall === undefined) throw cause
+    const why = code === 'EEXIST' ? 'it exists already; remove it, or choose another --out' : causeOf(cause)
+    throw new A2AError('unwritable_file', `cannot write ${path}: ${why}`, { cause })
+  }
+}

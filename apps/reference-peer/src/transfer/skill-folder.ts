@@ -1,0 +1,66 @@
+import { lstat, mkdir, readdir, readFile, rm, rmdir, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import {
+  canonicalJson,
+  decodeText,
+  isJsonObject,
+  type JsonObject,
+  maxNestingDepth,
+  parseJson,
+} from '@a2a/core'
+import { digestOf } from '@a2a/crypto'
+import { printableJson } from '../output.ts'
+
+export const skillFile = 'SKILL.md'
+
+/** Markdown cannot hold every packet, so the packet lies beside it, where no host loads it. */
+const recordFile = 'packet.a2a'
+
+/** The packet that a skill was made from, and a digest of the two by which to know our own work. */
+export type SkillRecord = { packet: JsonObject; digest: string }
+
+// Git and editors change line ends, and that is no edit.
+const digestFor = (packet: JsonObject, text: string): string =>
+  digestOf([packet, text.replace(/\r\n?/g, '\n').trimEnd()])
+
+export const wasWrittenAs = ({ packet, digest }: SkillRecord, text: string): boolean =>
+  digest === digestFor(packet, text)
+
+async function textOf(path: string): Promise<string> {
+  // A link or a pipe is none of ours.
+  return (await lstat(path)).isFile() ? decodeText(await readFile(path)) : ''
+}
+
+export async function readRecord(folder: string): Promise<SkillRecord | undefined> {
+  try {
+    const record = parseJson(await textOf(join(folder, recordFile)), { maxDepth: maxNestingDepth + 1 })
+    if (!isJsonObject(record) || !isJsonObject(record.packet) || typeof record.digest !== 'string')
+      return undefined
+    return { packet: record.packet, digest: record.digest }
+  } catch {
+    return undefined
+  }
+}
+
+/** Removes a skill if it is as we wrote it, and says whether none is left. Other files stay. */
+export async function removeSkill(folder: string): Promise<boolean> {
+  const names = await readdir(folder)
+  if (!names.includes(skillFile) && !names.includes(recordFile)) return true
+  const record = await readRecord(folder)
+  if (!record) return false
+  if (names.includes(skillFile)) {
+    if (!wasWrittenAs(record, await textOf(join(folder, skillFile)).catch(() => ''))) return false
+    await rm(join(folder, skillFile))
+  }
+  await rm(join(folder, recordFile))
+  if (names.every((name) => name === skillFile || name === recordFile)) await rmdir(folder)
+  return true
+}
+
+/** Fails rather than replace a file. */
+export async function writeSkill(folder: string, packet: JsonObject, text: string): Promise<void> {
+  const record = canonicalJson({ packet, digest: digestFor(packet, text) })
+  await mkdir(folder, { recursive: true })
+  await writeFile(join(folder, recordFile), `${printableJson(record)}\n`, { flag: 'wx' })
+  await writeFile(join(folder, skillFile), text, { flag: 'wx' })
+}
