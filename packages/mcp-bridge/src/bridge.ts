@@ -30,6 +30,7 @@ const instructions =
 
 /** The definitions change only with a new release, and an agent's digest catches that. */
 const cacheHints = { 'tools/list': { ttlMs: 5 * 60_000 } }
+const capabilities = { tools: { listChanged: false } }
 
 /** A factory of servers for the SDK, which wants a new one for each HTTP request. They share one reporter. */
 export function createBridge(options: BridgeOptions): () => McpServer {
@@ -48,7 +49,7 @@ export function createBridge(options: BridgeOptions): () => McpServer {
   return () => {
     const server = new McpServer(
       { name: 'ai-oriented-a2a', version },
-      { instructions, extensions, cacheHints },
+      { instructions, extensions, cacheHints, capabilities },
     )
     for (const { tools } of toolGroups) for (const tool of tools) tool.register(server, bridge)
     return server
