@@ -2,6 +2,11 @@ import { type CounterTable, counterTable } from './counters.ts'
 import { type EventReader, type EventWriter, eventTable } from './events.ts'
 import { type LessonReader, lessonReader } from './lesson-reader.ts'
 import { type LessonWriter, lessonWriter } from './lesson-writer.ts'
+import { type InviteTable, inviteTable } from './network/invites.ts'
+import { type LinkReader, type LinkTable, linkTable, type Route, type Share } from './network/links.ts'
+import { type OutboxReader, type OutboxTable, outboxTable } from './network/outbox.ts'
+import { type PeerReader, type PeerWriter, peerReader, peerWriter } from './network/peers.ts'
+import { type RetractionReader, type RetractionTable, retractionTable } from './network/retractions.ts'
 import { type NonceTable, nonceTable } from './nonces.ts'
 import type { TermIndex, TermIndexWriter } from './search/term-index.ts'
 import type { Database, Sql } from './sql.ts'
@@ -13,6 +18,11 @@ export type Readers = {
   trials: TrialReader
   events: EventReader
   usage: UsageReader
+  peers: PeerReader
+  routes: LinkReader<Route>
+  shares: LinkReader<Share>
+  retractions: RetractionReader
+  outbox: OutboxReader
 }
 
 export type Transaction = {
@@ -20,6 +30,12 @@ export type Transaction = {
   trials: TrialWriter
   events: EventWriter
   usage: UsageWriter
+  peers: PeerWriter
+  invites: InviteTable
+  routes: LinkTable<Route>
+  shares: LinkTable<Share>
+  retractions: RetractionTable
+  outbox: OutboxTable
   nonces: NonceTable
   counters: CounterTable
 }
@@ -45,7 +61,12 @@ export function storeOn(database: Database, termIndexOn: (sql: Sql) => TermIndex
   return {
     lessons: lessonReader(reader),
     trials: trialReader(reader),
-    events: { list: eventTable(reader).list },
+    events: eventTable(reader),
+    peers: peerReader(reader),
+    routes: linkTable(reader, 'routes'),
+    shares: linkTable(reader, 'shares'),
+    retractions: retractionTable(reader),
+    outbox: outboxTable(reader),
     usage: usageReader(reader),
     terms: termIndexOn(reader),
     write: (work) => database.write((sql) => work(transactionOn(sql, termIndexOn(sql)))),
@@ -60,6 +81,12 @@ function transactionOn(sql: Sql, terms: TermIndexWriter): Transaction {
     lessons: lessonWriter(sql, events, terms),
     usage: usageWriter(sql, events),
     trials: trialWriter(sql, events),
+    peers: peerWriter(sql, events),
+    invites: inviteTable(sql),
+    routes: linkTable(sql, 'routes'),
+    shares: linkTable(sql, 'shares'),
+    retractions: retractionTable(sql),
+    outbox: outboxTable(sql),
     nonces: nonceTable(sql),
     counters: counterTable(sql),
   }

@@ -1,20 +1,22 @@
 import { lexicalRanker } from '@a2a/absorption-store'
 import { A2AError, type JsonObject } from '@a2a/core'
-import { createClient, type Listener } from '@a2a/transport-http'
+import { createClient, createHandler, type Listener } from '@a2a/transport-http'
 import { openHomeStore } from './home.ts'
 import { InFlight } from './in-flight.ts'
+import { homeKeyring, memoryKeyring } from './keyring.ts'
 import { giveFeedback } from './lessons/feedback.ts'
 import { learn } from './lessons/learn.ts'
 import { eachLesson, listLessons, showLesson } from './lessons/lookup.ts'
 import { approve, reject, rollback, rollbackSender } from './lessons/review.ts'
 import { exportPackets, importPacket } from './lessons/transfer.ts'
+import { createNetwork } from './network/network.ts'
 import { type Logger, type PeerOptions, resolveSettings } from './options.ts'
 import { type Parts, viewOf } from './parts.ts'
 import type { Peer } from './peer.ts'
 import { createReceiver } from './receive/receiver.ts'
 import { fetchExperience, type RecallOptions, recall, type SearchOptions, search } from './search/search.ts'
 import { type SendOptions, sendLesson, sendMessage } from './send.ts'
-import { serve } from './serve.ts'
+import { admitsAnonymous, serve, siteOf } from './serve.ts'
 import { queueForOthers } from './trials/schedule.ts'
 import { TrialWorker } from './trials/worker.ts'
 
@@ -24,20 +26,27 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
   const settings = resolveSettings(options)
   const client = createClient(options.client)
   const store = options.store ?? (await openHomeStore(options.home))
+  const keyring = options.home === undefined ? memoryKeyring() : homeKeyring(options.home)
+  const ranker = lexicalRanker(store.terms)
   const parts: Parts = {
     store,
-    ranker: lexicalRanker(store.terms),
+    ranker,
+    keyring,
+    client,
     settings,
     log: options.logger ?? silent,
     now: options.now ?? Date.now,
   }
   const worker = settings.evaluator && new TrialWorker(parts, settings.evaluator)
-  const receiver = createReceiver(parts, worker)
+  const receiver = createReceiver(parts, worker, admitsAnonymous(parts))
   const servers: Promise<Listener | undefined>[] = []
   const inFlight = new InFlight()
+  const stopping = new AbortController()
+  const handle = createHandler(receiver, siteOf(parts))
   let closing: Promise<void> | undefined
 
   async function close(): Promise<void> {
+    stopping.abort()
     // Stopping the worker is what lets the replies that wait for a trial go out.
     await Promise.all([
       worker?.stop(),
@@ -49,6 +58,8 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
   }
 
   return {
+    ...createNetwork(parts, { worker, inFlight, closing: stopping.signal }),
+    handle: (request) => inFlight.track(handle(request)),
     receive: (incoming) => inFlight.track(receiver.receive(incoming)),
     refuse: receiver.refuse,
     learn: (lesson) => learn(parts, lesson),
@@ -60,13 +71,13 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
     fetch: (id, scope) => fetchExperience(parts, id, scope),
     feedback: (id, report) => giveFeedback(parts, id, report),
 
-    send: (lesson, target) => inFlight.track(sendLesson(parts, client, lesson, target)),
+    send: (lesson, target) => inFlight.track(sendLesson(parts, lesson, target)),
     sendMessage: ((message: JsonObject, target: SendOptions) =>
-      sendMessage(parts, client, message, target)) as Peer['sendMessage'],
+      sendMessage(parts, message, target)) as Peer['sendMessage'],
 
     async listen(address) {
       if (closing) throw new A2AError('peer_closed', 'the peer is closed')
-      const starting = serve(parts, receiver, address)
+      const starting = serve(parts, createReceiver(parts, worker, admitsAnonymous(parts, address)), address)
       servers.push(starting.catch(() => undefined))
       const { url, port } = await starting
       return { url, port }

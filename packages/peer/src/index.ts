@@ -9,11 +9,25 @@ export { createPeer } from './create-peer.ts'
 export type { Feedback, RatedLesson } from './lessons/feedback.ts'
 export type { LearnedLesson, LearnInput } from './lessons/learn.ts'
 export type { LessonDetail, ListOptions } from './lessons/lookup.ts'
-export type { ReviewOptions } from './lessons/review.ts'
+export type { ReviewOptions, RollbackOptions } from './lessons/review.ts'
 export type { Lesson } from './lessons/staleness.ts'
 export type { ExportOptions, ImportedPacket } from './lessons/transfer.ts'
 export { defaultLimits, type Limits } from './limits.ts'
-export { type Logger, optionalMethods, type PeerOptions, type TrialOptions } from './options.ts'
+export type { Discovery, Introduction, NewPeer } from './network/discovery.ts'
+export type { Network, OwnIdentity } from './network/network.ts'
+export type { Invitation, InviteOptions, JoinOptions } from './network/pairing.ts'
+export type { PeerSettings, PeerSummary } from './network/peers.ts'
+export type { RetractedLesson } from './network/retraction.ts'
+export type { Offer, ShareOptions } from './network/share.ts'
+export type { SyncOptions, SyncReport } from './network/sync.ts'
+export {
+  type Logger,
+  optionalMethods,
+  type PeerOptions,
+  type ProfileOptions,
+  type SharingOptions,
+  type TrialOptions,
+} from './options.ts'
 export type { Peer } from './peer.ts'
 export type { Experience, SearchItem } from './search/items.ts'
 export type {

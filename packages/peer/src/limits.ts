@@ -9,6 +9,8 @@ export type Limits = {
   /** Events for messages that store no lesson, such as refusals and resends. Past it they are only counted. */
   eventsPerSenderPerHour: number
   openNegotiationsPerSender: number
+  /** Retractions of lessons that are not here, which are kept in case the lesson follows. */
+  earlyRetractionsPerSenderPerDay: number
   negotiationRounds: number
   /** For all senders together. A full table refuses new messages. */
   liveNonces: number
@@ -21,6 +23,7 @@ export const defaultLimits: Limits = {
   storedBytesPerSender: 2 ** 30,
   eventsPerSenderPerHour: 1000,
   openNegotiationsPerSender: 10_000,
+  earlyRetractionsPerSenderPerDay: 1000,
   negotiationRounds: 3,
   liveNonces: 5_000_000,
 }
@@ -32,8 +35,12 @@ export const unmeteredLimits: Partial<Limits> = {
   isolatedLessonsPerSender: Number.POSITIVE_INFINITY,
   storedBytesPerSender: Number.POSITIVE_INFINITY,
   eventsPerSenderPerHour: Number.POSITIVE_INFINITY,
+  earlyRetractionsPerSenderPerDay: Number.POSITIVE_INFINITY,
   openNegotiationsPerSender: Number.POSITIVE_INFINITY,
 }
 
 /** For a packet's `id` and `absorption.target`, which are indexed. In UTF-16 units. */
 export const maxNameLength = 512
+
+/** No lesson travels further, whatever its envelope says. */
+export const maxHopLimit = 10

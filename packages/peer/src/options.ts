@@ -1,8 +1,8 @@
 import type { Store } from '@a2a/absorption-store'
-import { A2AError, type AbsorptionMethod } from '@a2a/core'
+import { A2AError, type AbsorptionMethod, packetTypes } from '@a2a/core'
 import { type Evaluator, resolveTrialRules, type Topic, type TrialRules } from '@a2a/gate'
-import type { ClientOptions } from '@a2a/transport-http'
-import { defaultLimits, type Limits, unmeteredLimits } from './limits.ts'
+import { type ClientOptions, messageUrl } from '@a2a/transport-http'
+import { defaultLimits, type Limits, maxHopLimit, unmeteredLimits } from './limits.ts'
 
 /** The methods that an operator may enable beside `prompt_injection` and `retrieval`. */
 export const optionalMethods = ['trajectory_replay', 'local_adapter_hint'] as const
@@ -22,6 +22,28 @@ export type TrialOptions = {
   rules: Partial<TrialRules>
 }
 
+/** What this peer tells others about itself, and holds to. */
+export type ProfileOptions = {
+  constraints: string[]
+  /** The types or topics of lesson that it asks for. Empty asks for everything. */
+  improvementPrefs: string[]
+  /** The types that it sends. Default: all. */
+  shareableTypes: string[]
+  /** It asks only for lessons with one of these tags or targets. Empty asks for everything. */
+  interestTags: string[]
+}
+
+export type SharingOptions = {
+  /** How many hops our lessons may travel. Default 3. */
+  hopLimit: number
+  /** Whose lessons are passed on to whom, beyond invited peers to invited peers. `*` is any peer. */
+  relay: { from: string; to: string }[]
+  /** Tells peers that ask about our other peers that have an address. Default false. */
+  introduce: boolean
+  /** How often `syncInBackground` pulls from each peer. Default 30. */
+  intervalSeconds: number
+}
+
 export type PeerOptions = {
   /** The folder that holds the store. With neither this nor `store`, nothing outlives `close()`. */
   home?: string
@@ -31,6 +53,10 @@ export type PeerOptions = {
   signKey?: string
   /** Turns on the replay check, with this much allowed between a message's timestamp and now. */
   replayWindowSeconds?: number
+  /** The address at which others reach this peer, such as that of its proxy. It turns anonymous senders away. */
+  publicUrl?: string
+  profile?: Partial<ProfileOptions>
+  sharing?: Partial<SharingOptions>
   /** Constraints that no negotiation can change. */
   coreConstraints?: string[]
   optionalMethods?: (typeof optionalMethods)[number][]
@@ -53,13 +79,15 @@ export type PeerOptions = {
 
 export type Settings = Pick<
   PeerOptions,
-  'signKey' | 'replayWindowSeconds' | 'evaluator' | 'privateDomains'
+  'signKey' | 'replayWindowSeconds' | 'evaluator' | 'privateDomains' | 'publicUrl'
 > & {
   toolVersions: Readonly<Record<string, string>>
   coreConstraints: readonly string[]
   methods: readonly AbsorptionMethod[]
   trials: TrialOptions & { rules: TrialRules }
   limits: Limits
+  profile: ProfileOptions
+  sharing: SharingOptions
 }
 
 /** @throws A2AError `invalid_option`, so that a typo never passes for a default. */
@@ -92,6 +120,21 @@ export function resolveSettings(options: PeerOptions): Settings {
     'replayWindowSeconds',
     'above zero and at most ten years',
   )
+  const profile = withDefaults('profile', options.profile, {
+    constraints: [],
+    improvementPrefs: [],
+    shareableTypes: [...packetTypes],
+    interestTags: [],
+  })
+  const sharing = withDefaults('sharing', options.sharing, {
+    hopLimit: 3,
+    relay: [],
+    introduce: false,
+    intervalSeconds: 30,
+  })
+  demandHopLimit(sharing.hopLimit, 'sharing.hopLimit')
+  demand(sharing.intervalSeconds > 0, 'sharing.intervalSeconds', 'above zero')
+  if (options.publicUrl !== undefined) messageUrl(options.publicUrl)
   const extraMethods = options.optionalMethods ?? []
   demand(
     extraMethods.every((method) => optionalMethods.includes(method)),
@@ -110,6 +153,9 @@ export function resolveSettings(options: PeerOptions): Settings {
     methods: ['prompt_injection', 'retrieval', ...extraMethods],
     trials: { ...trials, rules: resolveTrialRules(trials.rules) },
     limits,
+    profile,
+    sharing,
+    publicUrl: options.publicUrl,
   }
 }
 
@@ -118,6 +164,9 @@ const optionNames: Record<keyof PeerOptions, true> = {
   store: true,
   signKey: true,
   replayWindowSeconds: true,
+  publicUrl: true,
+  profile: true,
+  sharing: true,
   coreConstraints: true,
   optionalMethods: true,
   toolVersions: true,
@@ -153,6 +202,10 @@ function demandKnownKeys(prefix: string, given: object, known: object): void {
     'invalid_option',
     `${prefix}${unknown} is no option; use one of ${Object.keys(known).join(', ')}`,
   )
+}
+
+export function demandHopLimit(hops: number, name: string): void {
+  demand(isCount(hops) && hops <= maxHopLimit, name, `a whole number from 1 to ${maxHopLimit}`)
 }
 
 export function demand(condition: boolean, name: string, expected: string): void {

@@ -1,19 +1,28 @@
 import type { Cause, Ranker, Readers, Store, Transaction } from '@a2a/absorption-store'
+import type { Client } from '@a2a/transport-http'
+import type { Keyring } from './keyring.ts'
 import type { Logger, Settings } from './options.ts'
 
 /** What the operations of a peer work with. */
 export type Parts = {
   store: Store
   ranker: Ranker
+  keyring: Keyring
+  client: Client
   settings: Settings
   log: Logger
   now(): number
 }
 
 /** What reading a lesson takes, since whether it is stale is decided then. */
-export type View = { read: Readers; settings: Settings; nowMs: number }
+export type View = { read: Readers; settings: Settings; keyring: Keyring; nowMs: number }
 
-export const viewOf = ({ store, settings, now }: Parts): View => ({ read: store, settings, nowMs: now() })
+export const viewOf = ({ store, settings, keyring, now }: Parts): View => ({
+  read: store,
+  settings,
+  keyring,
+  nowMs: now(),
+})
 
 /** One change in the making: its transaction, who asked for it, and when. */
 export type Change = View & { tx: Transaction; cause: Cause }
@@ -31,12 +40,12 @@ export const actors = {
 
 /** Runs `work` in one transaction on behalf of `actor`. */
 export function change<T>(
-  { store, settings, now }: Parts,
+  { store, settings, keyring, now }: Parts,
   actor: string,
   work: (change: Change) => Promise<T>,
 ): Promise<T> {
   return store.write((tx) => {
     const nowMs = now()
-    return work({ tx, read: tx, settings, nowMs, cause: { actor, atMs: nowMs } })
+    return work({ tx, read: tx, settings, keyring, nowMs, cause: { actor, atMs: nowMs } })
   })
 }

@@ -1,10 +1,12 @@
 import type { AbsorptionResult, Ack, ExperiencePacket, JsonObject, Receiver, Redacted } from '@a2a/core'
+import type { HttpRequest, HttpResponse } from '@a2a/transport-http'
 import type { Feedback, RatedLesson } from './lessons/feedback.ts'
 import type { LearnedLesson, LearnInput } from './lessons/learn.ts'
 import type { LessonDetail, ListOptions } from './lessons/lookup.ts'
-import type { ReviewOptions } from './lessons/review.ts'
+import type { ReviewOptions, RollbackOptions } from './lessons/review.ts'
 import type { Lesson } from './lessons/staleness.ts'
 import type { ExportOptions, ImportedPacket } from './lessons/transfer.ts'
+import type { Network } from './network/network.ts'
 import type { Experience } from './search/items.ts'
 import type {
   ProjectScope,
@@ -20,52 +22,55 @@ import type { ListenOptions } from './serve.ts'
  * The operations that every front end calls. An `id` is a packet's id or a `delta_id`.
  * Failures throw an `A2AError`; what another peer refuses is returned.
  */
-export type Peer = Receiver & {
-  /** Stores a lesson of this peer's own, which is active at once unless the screen holds it. */
-  learn(lesson: LearnInput): Promise<LearnedLesson>
-  /** Stores a packet as this peer's own. Calls made together share a commit. */
-  importPacket(packet: JsonObject): Promise<ImportedPacket>
-  /** Lessons as packets that import again unchanged, oldest first. */
-  exportPackets(options?: ExportOptions): AsyncIterable<Redacted<ExperiencePacket>>
+export type Peer = Receiver &
+  Network & {
+    /** Stores a lesson of this peer's own, which is active at once unless the screen holds it. */
+    learn(lesson: LearnInput): Promise<LearnedLesson>
+    /** Stores a packet as this peer's own. Calls made together share a commit. */
+    importPacket(packet: JsonObject): Promise<ImportedPacket>
+    /** Lessons as packets that import again unchanged, oldest first. */
+    exportPackets(options?: ExportOptions): AsyncIterable<Redacted<ExperiencePacket>>
 
-  /** The few active lessons closest to raw text, such as a stack trace, within a budget of tokens. */
-  search(query: string, options?: SearchOptions): Promise<SearchResult>
-  /** As `search`, wrapped for a prompt. */
-  recall(query: string, options?: SearchOptions): Promise<Recollection>
-  /** The newest active lessons, wrapped for a prompt. */
-  recall(options?: RecallOptions): Promise<Recollection>
-  /** One active lesson, whole, as an agent may see it. */
-  fetch(id: string, scope?: ProjectScope): Promise<Experience>
-  /** Feeds the ranking, and rolls the lesson back once harm is clear. */
-  feedback(id: string, feedback: Feedback): Promise<RatedLesson>
+    /** The few active lessons closest to raw text, such as a stack trace, within a budget of tokens. */
+    search(query: string, options?: SearchOptions): Promise<SearchResult>
+    /** As `search`, wrapped for a prompt. */
+    recall(query: string, options?: SearchOptions): Promise<Recollection>
+    /** The newest active lessons, wrapped for a prompt. */
+    recall(options?: RecallOptions): Promise<Recollection>
+    /** One active lesson, whole, as an agent may see it. */
+    fetch(id: string, scope?: ProjectScope): Promise<Experience>
+    /** Feeds the ranking, and rolls the lesson back once harm is clear. */
+    feedback(id: string, feedback: Feedback): Promise<RatedLesson>
 
-  /** Sends an active lesson of this peer, and notes the answer in its history. */
-  send(lesson: Lesson | string, options: SendOptions): Promise<AbsorptionResult>
-  /** Sends a message of any kind without storing it. */
-  sendMessage(packet: ExperiencePacket, options: SendOptions): Promise<AbsorptionResult>
-  sendMessage(message: JsonObject, options: SendOptions): Promise<AbsorptionResult | Ack>
-  /** Serves `POST /a2a/message` until `close()`. */
-  listen(options?: ListenOptions): Promise<{ url: string; port: number }>
+    /** Sends an active lesson of this peer, and notes the answer in its history. */
+    send(lesson: Lesson | string, options: SendOptions): Promise<AbsorptionResult>
+    /** Sends a message of any kind without storing it. */
+    sendMessage(packet: ExperiencePacket, options: SendOptions): Promise<AbsorptionResult>
+    sendMessage(message: JsonObject, options: SendOptions): Promise<AbsorptionResult | Ack>
+    /** Answers one HTTP request with no port, for a server of your own. Set `publicUrl` if others can reach it. */
+    handle(request: HttpRequest): Promise<HttpResponse>
+    /** Serves the protocol until `close()`. */
+    listen(options?: ListenOptions): Promise<{ url: string; port: number }>
 
-  list(options?: ListOptions): Promise<Lesson[]>
-  /** As `list`, a page at a time. */
-  lessons(options?: ListOptions): AsyncIterable<Lesson>
-  show(id: string): Promise<LessonDetail>
+    list(options?: ListOptions): Promise<Lesson[]>
+    /** As `list`, a page at a time. */
+    lessons(options?: ListOptions): AsyncIterable<Lesson>
+    show(id: string): Promise<LessonDetail>
 
-  /** Puts a lesson to use on the operator's word. Nothing else brings back one that was rolled back. */
-  approve(id: string, options?: ReviewOptions): Promise<Lesson>
-  /** Turns down an isolated lesson, and keeps its content out from now on. */
-  reject(id: string, options?: ReviewOptions): Promise<Lesson>
-  /** Takes one active lesson out of use, and keeps its content out from now on. */
-  rollback(id: string, options?: ReviewOptions): Promise<Lesson>
-  /** Rolls back every active lesson whose `sender` this is. */
-  rollbackSender(sender: string, options?: ReviewOptions): Promise<Lesson[]>
-  /**
-   * Tries a lesson that is isolated or failed a trial, and waits for the decision.
-   * A peer with no evaluator only queues it, for one that has.
-   */
-  trial(id: string): Promise<Lesson>
+    /** Puts a lesson to use on the operator's word. Nothing else brings back one that was rolled back. */
+    approve(id: string, options?: ReviewOptions): Promise<Lesson>
+    /** Turns down an isolated lesson, and keeps its content out from now on. */
+    reject(id: string, options?: ReviewOptions): Promise<Lesson>
+    /** Takes one active lesson out of use, and keeps its content out from now on. */
+    rollback(id: string, options?: RollbackOptions): Promise<Lesson>
+    /** Rolls back every active lesson whose `sender` this is. */
+    rollbackSender(sender: string, options?: RollbackOptions): Promise<Lesson[]>
+    /**
+     * Tries a lesson that is isolated or failed a trial, and waits for the decision.
+     * A peer with no evaluator only queues it, for one that has.
+     */
+    trial(id: string): Promise<Lesson>
 
-  /** Answers the requests in flight, hands back running trials and closes the store. */
-  close(): Promise<void>
-}
+    /** Answers the requests in flight, hands back running trials and closes the store. */
+    close(): Promise<void>
+  }

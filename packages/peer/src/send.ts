@@ -1,25 +1,29 @@
 import {
+  A2AError,
   type AbsorptionResult,
   type Ack,
-  abbreviate,
   type JsonObject,
   type ProtocolVersion,
   type Redaction,
   redactForSharing,
   toV03,
 } from '@a2a/core'
-import type { Client } from '@a2a/transport-http'
 import { findLesson } from './lessons/lookup.ts'
-import { demandStatus } from './lessons/review.ts'
 import type { Lesson } from './lessons/staleness.ts'
+import { outgoingPacket } from './network/envelope.ts'
+import { currentPeers, findPeer } from './network/peers.ts'
+import { whyUnwanted } from './network/profile.ts'
+import { type Addressed, post } from './network/push.ts'
+import { journeyByHand, offerByHand } from './network/share.ts'
+import { saidIn, takeReply } from './network/verdicts.ts'
 import { actors, change, type Parts, viewOf } from './parts.ts'
 
 export type SendOptions = {
-  /** The other peer's base URL. */
+  /** A peer's name, or a base URL. */
   to: string
-  /** The key that the other peer expects. Default: this peer's own. */
+  /** For a URL that is no known peer's: the key that it expects. Default: this peer's own. */
   signKey?: string
-  /** `0.3` leaves out what a v0.3 peer would refuse. */
+  /** For such a URL too: `0.3` leaves out what a v0.3 peer would refuse. */
   protocol?: ProtocolVersion
   /** Hears what was removed from the message before it left, if anything was. */
   onRedacted?(removed: Redaction[]): void
@@ -27,32 +31,69 @@ export type SendOptions = {
 }
 
 export async function sendMessage(
-  { settings }: Parts,
-  client: Client,
+  parts: Parts,
   message: JsonObject,
-  { to, signKey = settings.signKey, protocol, onRedacted, signal }: SendOptions,
+  options: SendOptions,
 ): Promise<AbsorptionResult | Ack> {
-  const { value, removed } = redactForSharing(message, settings)
-  if (removed.length > 0) onRedacted?.(removed)
-  return client.send(to, protocol === '0.3' ? toV03(value) : value, { signKey, signal })
+  const { value, removed } = redactForSharing(message, parts.settings)
+  return transmit(parts, await peerAt(parts, options.to), { message: value, removed }, options)
 }
 
-/** Sends a stored lesson as it stands now, and notes the answer in its history. */
+/** Sends a stored lesson now, and notes the answer. Unlike `share`, it queues nothing if that fails. */
 export async function sendLesson(
   parts: Parts,
-  client: Client,
   which: Lesson | string,
   options: SendOptions,
 ): Promise<AbsorptionResult> {
-  const lesson = await findLesson(viewOf(parts), typeof which === 'string' ? which : which.delta_id)
-  demandStatus(lesson, ['active'], 'sent')
-  // The client lets nothing but a result through as the answer to a packet.
-  const result = (await sendMessage(parts, client, lesson.packet, options)) as AbsorptionResult
+  const peer = await peerAt(parts, options.to)
+  const { lesson, share, outgoing } = await change(parts, actors.local, async (sending) => {
+    const lesson = await findLesson(sending, typeof which === 'string' ? which : which.delta_id)
+    const why = whyUnwanted(sending.settings, lesson.packet, peer)
+    if (why) throw new A2AError('not_shareable', `${lesson.delta_id} was not sent: ${why}`)
+    const share = peer && (await offerByHand(sending, lesson, peer))
+    return {
+      lesson,
+      share,
+      outgoing: outgoingPacket(sending, lesson, share ?? (await journeyByHand(sending, lesson))),
+    }
+  })
 
-  const said = abbreviate(result.reason ?? result.effect_summary?.note ?? '', 500)
-  const detail = { to: options.to, status: result.status, said }
-  await change(parts, actors.local, ({ tx, cause }) =>
-    tx.events.append({ ...cause, kind: 'sent', deltaId: lesson.delta_id, detail }),
-  )
+  // The client lets nothing but a result through as the answer to a packet.
+  const result = (await transmit(parts, peer, outgoing, options)) as AbsorptionResult
+  await change(parts, share?.peer ?? actors.local, (noting) => {
+    if (share) return takeReply(noting, share, result)
+    const detail = { to: options.to, status: result.status, said: saidIn(result) }
+    return noting.tx.events.append({ ...noting.cause, kind: 'sent', deltaId: lesson.delta_id, detail })
+  })
   return result
+}
+
+type Leaving = { message: JsonObject; context?: JsonObject; removed: Redaction[] }
+
+function transmit(
+  parts: Parts,
+  peer: Addressed | undefined,
+  leaving: Leaving,
+  options: SendOptions,
+): Promise<AbsorptionResult | Ack> {
+  const { to, signKey = parts.settings.signKey, protocol, onRedacted, signal } = options
+  if (leaving.removed.length > 0) onRedacted?.(leaving.removed)
+  if (peer) return post(parts, peer, leaving, { signal })
+  return parts.client.send(to, protocol === '0.3' ? toV03(leaving.message) : leaving.message, {
+    signKey,
+    signal,
+  })
+}
+
+/** The known peer with this name or address. Any other URL gives none. */
+async function peerAt(parts: Parts, to: string): Promise<Addressed | undefined> {
+  const view = viewOf(parts)
+  const sameUrl = (url: string | undefined) => url?.replace(/\/+$/, '') === to.replace(/\/+$/, '')
+  const peer = /[:/]/.test(to)
+    ? (await currentPeers(view)).find(({ url }) => sameUrl(url))
+    : await findPeer(view, to)
+  if (peer === undefined) return undefined
+  if (peer.url === undefined)
+    throw new A2AError('no_address', `${peer.name} has no address; share with it, and it will pull`)
+  return { ...peer, url: peer.url }
 }

@@ -1,24 +1,69 @@
 import { A2AError, type Receiver } from '@a2a/core'
-import { isLoopbackHost, type Listener, listen, type ServerLimits } from '@a2a/transport-http'
-import type { Parts } from './parts.ts'
+import {
+  isLoopbackHost,
+  type Listener,
+  listen,
+  type Route,
+  type ServerLimits,
+  type Site,
+} from '@a2a/transport-http'
+import { currentPeers } from './network/peers.ts'
+import { networkRoutes } from './network/routes.ts'
+import { actors, change, type Parts } from './parts.ts'
 
 export type ListenOptions = {
   /** Default 8002; 0 picks a free one. */
   port?: number
-  /** Default 127.0.0.1. Any address beyond loopback needs a `signKey`, or `allowAnonymous`. */
+  /** Default 127.0.0.1. Any address beyond loopback needs a `signKey`, a peer, an invite, or `allowAnonymous`. */
   host?: string
+  /** Hears anonymous senders although this peer can be reached from other machines. A `signKey` overrides it. */
   allowAnonymous?: boolean
+  /** A certificate chain and its key, in PEM. */
+  tls?: { cert: string | Buffer; key: string | Buffer }
+  /** More routes to serve, such as a bridge's. They get the receiver that applies this address's rules. */
+  routes?(receiver: Receiver): Route[] | Promise<Route[]>
   limits?: Partial<ServerLimits>
 }
 
+export function admitsAnonymous(
+  { settings }: Parts,
+  { host, allowAnonymous = false }: ListenOptions = {},
+): boolean {
+  return (
+    settings.signKey === undefined &&
+    (allowAnonymous || (settings.publicUrl === undefined && !isExposed(host)))
+  )
+}
+
+const isExposed = (host: string | undefined): boolean => host !== undefined && !isLoopbackHost(host)
+
+export function siteOf(parts: Parts, moreRoutes: Route[] = []): Site & { onError(error: unknown): void } {
+  return {
+    routes: [...networkRoutes(parts), ...moreRoutes],
+    identity: parts.keyring.current,
+    publicUrl: parts.settings.publicUrl,
+    onError: (err) => parts.log.error({ err }, 'request failed'),
+  }
+}
+
 export async function serve(
-  { settings, log }: Parts,
+  parts: Parts,
   receiver: Receiver,
-  { allowAnonymous, ...address }: ListenOptions = {},
+  { allowAnonymous, routes, ...address }: ListenOptions = {},
 ): Promise<Listener> {
-  if (address.host !== undefined && !isLoopbackHost(address.host) && !settings.signKey && !allowAnonymous) {
-    const message = `${address.host} can be reached from other machines: set a signing key, or allow anonymous senders`
+  if (isExposed(address.host) && !parts.settings.signKey && !allowAnonymous && !(await expectsPeers(parts))) {
+    const message = `${address.host} can be reached from other machines: set a signing key, invite a peer first, or allow anonymous senders`
     throw new A2AError('unprotected_address', message)
   }
-  return listen(receiver, { ...address, onError: (err) => log.error({ err }, 'request failed') })
+  // A key file that cannot be read should stop the start, and not each request.
+  parts.keyring.current()
+  return listen(receiver, { ...address, ...siteOf(parts, await routes?.(receiver)) })
+}
+
+function expectsPeers(parts: Parts): Promise<boolean> {
+  return change(
+    parts,
+    actors.local,
+    async (asking) => (await currentPeers(asking)).length > 0 || asking.tx.invites.anyUnexpired(asking.nowMs),
+  )
 }

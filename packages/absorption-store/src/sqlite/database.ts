@@ -30,6 +30,7 @@ export async function openSqliteDatabase(path: string, migrations: readonly Migr
     // Asked first, so that a store of a newer release is refused before anything touches it.
     const isNew = (await reader.get("SELECT 1 FROM sqlite_schema WHERE name = 'migrations'")) === undefined
     const isCurrent = !isNew && (await pendingMigrations(reader, migrations)).length === 0
+    await reader.run('PRAGMA query_only = ON')
     await writer.get('PRAGMA journal_mode = WAL')
     await writer.run('PRAGMA synchronous = FULL')
     await writer.run('PRAGMA foreign_keys = ON')

@@ -112,4 +112,41 @@ const searchAndFeedback: Migration = [
   ) STRICT, WITHOUT ROWID`,
 ]
 
-export const migrations: readonly Migration[] = [lessonsAndTrials, searchAndFeedback]
+const network: Migration = [
+  // A removed peer keeps its row, so that it is still recognised and nobody inherits its name.
+  'CREATE TABLE peers (name TEXT PRIMARY KEY, fingerprint TEXT UNIQUE, has_shared_key INTEGER NOT NULL, record TEXT NOT NULL) STRICT',
+  'CREATE INDEX peers_with_shared_keys ON peers (name) WHERE has_shared_key = 1',
+  'CREATE TABLE invites (digest TEXT PRIMARY KEY, expires_at INTEGER NOT NULL, record TEXT NOT NULL) STRICT',
+  `CREATE TABLE routes (
+    delta_id TEXT NOT NULL REFERENCES lessons (delta_id),
+    peer TEXT NOT NULL REFERENCES peers (name),
+    record TEXT NOT NULL,
+    PRIMARY KEY (delta_id, peer)
+  ) STRICT`,
+  `CREATE TABLE shares (
+    delta_id TEXT NOT NULL REFERENCES lessons (delta_id),
+    peer TEXT NOT NULL REFERENCES peers (name),
+    record TEXT NOT NULL,
+    PRIMARY KEY (delta_id, peer)
+  ) STRICT`,
+  `CREATE TABLE retractions (
+    packet_id TEXT NOT NULL,
+    author TEXT NOT NULL,
+    statement TEXT NOT NULL,
+    PRIMARY KEY (packet_id, author)
+  ) STRICT`,
+  // A seq is never used twice, or a late acknowledgement could cover an item that its sender never saw.
+  `CREATE TABLE outbox (
+    seq INTEGER PRIMARY KEY AUTOINCREMENT,
+    peer TEXT NOT NULL REFERENCES peers (name),
+    kind TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    body TEXT,
+    not_before INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (peer, kind, subject)
+  ) STRICT`,
+  'CREATE INDEX outbox_by_peer ON outbox (peer, seq)',
+  "CREATE INDEX events_that_offer ON events (seq) WHERE kind IN ('active', 'route_added')",
+]
+
+export const migrations: readonly Migration[] = [lessonsAndTrials, searchAndFeedback, network]

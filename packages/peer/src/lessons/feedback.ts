@@ -2,11 +2,11 @@ import type { FeedbackCounts, Outcome } from '@a2a/absorption-store'
 import { isUsableString } from '@a2a/core'
 import { maxNameLength } from '../limits.ts'
 import { demand } from '../options.ts'
-import { actors, change, type Parts } from '../parts.ts'
+import { actors, type Change, change, type Parts } from '../parts.ts'
 import { findLesson } from './lookup.ts'
 import { demandStatus } from './review.ts'
 import type { Lesson } from './staleness.ts'
-import { setStanding } from './standing.ts'
+import { rollBackForHarm } from './standing.ts'
 
 export type Feedback = {
   outcome: Outcome
@@ -36,17 +36,18 @@ export async function giveFeedback(
   )
 
   return change(parts, reporter, async (report) => {
-    const { tx, cause } = report
     const lesson = await findLesson(report, id)
     demandStatus(lesson, ['active'], 'given feedback')
-    await tx.usage.report(lesson.delta_id, outcome, cause)
-
-    const feedback = await tx.usage.feedback(lesson.delta_id)
-    if (!isHarmClear(feedback)) return { ...lesson, feedback }
-    const reason = `rolled_back: ${feedback.harmed} reporters said that it harmed, and ${feedback.helped} that it helped`
-    return {
-      ...(await setStanding(report, lesson, { status: 'rolled_back', reason }, { bar: true })),
-      feedback,
-    }
+    return countFeedback(report, lesson, outcome)
   })
+}
+
+/** The change's actor is the reporter. */
+export async function countFeedback(report: Change, lesson: Lesson, outcome: Outcome): Promise<RatedLesson> {
+  const { tx, cause } = report
+  await tx.usage.report(lesson.delta_id, outcome, cause)
+  const feedback = await tx.usage.feedback(lesson.delta_id)
+  if (lesson.status !== 'active' || !isHarmClear(feedback)) return { ...lesson, feedback }
+  const why = `${feedback.harmed} reporters said that it harmed, and ${feedback.helped} that it helped`
+  return { ...(await rollBackForHarm(report, lesson, why)), feedback }
 }

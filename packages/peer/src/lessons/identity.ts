@@ -22,18 +22,16 @@ export function draftLesson(
   sender: string,
   origin: Origin,
   nowMs: number,
+  author = sender,
 ): NewLesson {
   const stored = withoutDeliveryFields(packet)
-  // Relays edit these, and two routes must still give one lesson.
-  const { provenance, prior_outcomes, ...authored } = stored
-  const content = withoutRelayMarks(stored.content)
   // Where content applies is no part of what it says.
-  const { only_in_project, supersedes, ...said } = content
-  const packetDigest = digestOf({ ...authored, content })
+  const { only_in_project, supersedes, ...said } = withoutRelayMarks(stored.content)
+  const packetDigest = packetDigestOf(packet)
 
   return {
     deltaId: newDeltaId(nowMs),
-    author: sender,
+    author,
     // Anyone can be anonymous, so nobody can claim an id that way and lock others out of it.
     variant: sender === actors.anonymous ? packetDigest : '',
     sender,
@@ -48,6 +46,12 @@ export function draftLesson(
     contentDigest: digestOf(gistOf(said)),
     packet: stored,
   }
+}
+
+/** Leaves out what a delivery or a relay edits, since two routes must give one lesson. */
+export function packetDigestOf(packet: ExperiencePacket): string {
+  const { provenance, prior_outcomes, ...authored } = withoutDeliveryFields(packet)
+  return digestOf({ ...authored, content: withoutRelayMarks(packet.content) })
 }
 
 /** The id of the lesson that this packet says it replaces. */

@@ -3,6 +3,7 @@ import type {
   LessonFilter,
   LessonStatus,
   Servings,
+  Share,
   StoredEvent,
   Trial,
 } from '@a2a/absorption-store'
@@ -21,6 +22,10 @@ export type ListOptions = Pick<LessonFilter, 'status' | 'sender' | 'target' | 'a
 export type LessonDetail = Lesson & {
   history: StoredEvent[]
   trials: Trial[]
+  /** The peers that it went to, each with its verdict once that is in. */
+  shares: Pick<Share, 'peer' | 'state' | 'verdict'>[]
+  /** How many of them absorbed it. */
+  confirmations: number
   feedback: FeedbackCounts
   /** When it was handed to an agent, or `null` if it never was. */
   served: Servings | null
@@ -56,10 +61,13 @@ export async function lessonsKnownAs(view: View, id: string): Promise<Lesson[]> 
 export async function showLesson(view: View, id: string): Promise<LessonDetail> {
   const { read } = view
   const lesson = await findLesson(view, id)
+  const shares = await read.shares.ofLesson(lesson.delta_id)
   return {
     ...lesson,
     history: await read.events.list({ deltaId: lesson.delta_id }),
     trials: await read.trials.ofLesson(lesson.delta_id),
+    shares: shares.map(({ peer, state, verdict }) => ({ peer, state, verdict })),
+    confirmations: shares.filter(({ verdict }) => verdict?.status === 'absorbed').length,
     feedback: await read.usage.feedback(lesson.delta_id),
     served: (await read.usage.servings(lesson.delta_id)) ?? null,
     active_copies: await activeCopies(read, lesson),

@@ -1,15 +1,20 @@
-import type { LessonStatus, Standing } from '@a2a/absorption-store'
+import type { LessonStatus } from '@a2a/absorption-store'
 import { A2AError, abbreviate, isUsableString } from '@a2a/core'
-import { actors, type Change, change, type Parts, viewOf } from '../parts.ts'
+import { actors, type Change, change, type Parts } from '../parts.ts'
 import { findLesson } from './lookup.ts'
 import { whyNeverUsed } from './policy.ts'
 import { activeOn } from './result.ts'
 import type { Lesson } from './staleness.ts'
-import { setStanding } from './standing.ts'
+import { rollBackForHarm, setStanding } from './standing.ts'
 
 export type ReviewOptions = {
   /** Kept in the lesson's history. Its sender can see it too. */
   reason?: string
+}
+
+export type RollbackOptions = ReviewOptions & {
+  /** Warns the peers that it was passed to. */
+  isHarmful?: boolean
 }
 
 export function approve(parts: Parts, id: string, { reason }: ReviewOptions = {}): Promise<Lesson> {
@@ -36,11 +41,11 @@ export function reject(parts: Parts, id: string, { reason }: ReviewOptions = {})
   })
 }
 
-export function rollback(parts: Parts, id: string, { reason }: ReviewOptions = {}): Promise<Lesson> {
+export function rollback(parts: Parts, id: string, options: RollbackOptions = {}): Promise<Lesson> {
   return decideOn(parts, id, (decision, lesson) => {
     // One that is expired for the tool version here would else come back with another.
     if (lesson.status !== 'expired') demandStatus(lesson, ['active'], 'rolled back')
-    return setStanding(decision, lesson, rolledBack(reason), { bar: true })
+    return undo(decision, lesson, options)
   })
 }
 
@@ -48,9 +53,9 @@ export function rollback(parts: Parts, id: string, { reason }: ReviewOptions = {
 export async function rollbackSender(
   parts: Parts,
   sender: string,
-  { reason }: ReviewOptions = {},
+  options: RollbackOptions = {},
 ): Promise<Lesson[]> {
-  if ((await viewOf(parts).read.lessons.tallies(sender)).length === 0) {
+  if (!(await parts.store.peers.get(sender)) && (await parts.store.lessons.tallies(sender)).length === 0) {
     throw new A2AError('peer_not_found', `no lesson came from ${abbreviate(sender)}`)
   }
   const undone: Lesson[] = []
@@ -58,7 +63,7 @@ export async function rollbackSender(
     const batch = await change(parts, actors.local, async (decision) => {
       const lessons = []
       for (const lesson of await decision.read.lessons.list({ status: 'active', sender }, 200)) {
-        lessons.push(await setStanding(decision, lesson, rolledBack(reason), { bar: true }))
+        lessons.push(await undo(decision, lesson, options))
       }
       return lessons
     })
@@ -67,10 +72,14 @@ export async function rollbackSender(
   }
 }
 
-const rolledBack = (reason: string | undefined): Standing => ({
-  status: 'rolled_back',
-  reason: explained('rolled_back: by the operator', reason),
-})
+function undo(decision: Change, lesson: Lesson, { reason, isHarmful }: RollbackOptions): Promise<Lesson> {
+  if (isHarmful) return rollBackForHarm(decision, lesson, explained('the operator found it harmful', reason))
+  const standing = {
+    status: 'rolled_back',
+    reason: explained('rolled_back: by the operator', reason),
+  } as const
+  return setStanding(decision, lesson, standing, { bar: true })
+}
 
 /** The lesson is read inside the transaction, so of two operators who race, the second is told. */
 function decideOn(

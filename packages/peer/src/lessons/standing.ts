@@ -1,4 +1,5 @@
 import type { NewLesson, Standing } from '@a2a/absorption-store'
+import { tellRecipients, tellSenders } from '../network/followers.ts'
 import { actors, type Change } from '../parts.ts'
 import { predecessorOf } from './identity.ts'
 import { asOfNow, type Lesson } from './staleness.ts'
@@ -17,7 +18,15 @@ export async function setStanding(
 ): Promise<Lesson> {
   const { tx, cause } = change
   await tx.trials.cancel(delta_id, cause)
-  return settle(change, await tx.lessons.update(delta_id, standing, { ...cause, bar }))
+  const lesson = await settle(change, await tx.lessons.update(delta_id, standing, { ...cause, bar }))
+  await tellSenders(change, lesson)
+  return lesson
+}
+
+/** Also warns the peers that the lesson was passed to. */
+export async function rollBackForHarm(change: Change, lesson: Lesson, why: string): Promise<Lesson> {
+  await tellRecipients(change, lesson, 'warning')
+  return setStanding(change, lesson, { status: 'rolled_back', reason: `rolled_back: ${why}` }, { bar: true })
 }
 
 /** A lesson replaces its predecessor only once it is in use itself, and only if one author wrote both. */

@@ -9,7 +9,7 @@ import {
   redactSecrets,
 } from '@a2a/core'
 import { actors, type Change, change, type Parts, viewOf } from '../parts.ts'
-import { draftLesson } from './identity.ts'
+import { draftLesson, packetDigestOf } from './identity.ts'
 import { addLocal, checkedPacket, recordedByModel } from './local.ts'
 import { eachLesson, findLesson, type ListOptions, lessonsKnownAs } from './lookup.ts'
 import type { Lesson } from './staleness.ts'
@@ -69,9 +69,8 @@ export async function importPacket(parts: Parts, candidate: JsonObject): Promise
 }
 
 /** An export may have redacted it, and it is still the same lesson when it comes back. */
-function isSame({ settings, nowMs }: Change, { packet, packet_digest }: Lesson, digest: string): boolean {
-  const digestAfter = ({ value }: Redacted<ExperiencePacket>) =>
-    draftLesson(value, actors.local, 'imported', nowMs).packetDigest
+function isSame({ settings }: Change, { packet, packet_digest }: Lesson, digest: string): boolean {
+  const digestAfter = ({ value }: Redacted<ExperiencePacket>) => packetDigestOf(value)
   return (
     packet_digest === digest ||
     digestAfter(redactSecrets(packet)) === digest ||

@@ -9,44 +9,82 @@ import {
   packetRefOf,
   type Refusal,
   reasonFor,
-  type ValidMessage,
+  rejection,
+  type Screening,
+  type Validation,
   validateMessage,
 } from '@a2a/core'
+import { digestOf } from '@a2a/crypto'
+import type { Lesson } from '../lessons/staleness.ts'
+import { maxNameLength } from '../limits.ts'
 import { type Change, change, type Parts } from '../parts.ts'
-import { type Admission, admit } from './admit.ts'
-import { identifySender } from './sender.ts'
-import { checkTraffic, countRound, noteMessage } from './traffic.ts'
+import { takeProfile, takeResult } from './acknowledge.ts'
+import { admit } from './admit.ts'
+import type { Sender } from './sender.ts'
+import { checkTraffic, countRound, isRetryable, noteMessage } from './traffic.ts'
 
-export type Outcome = Admission | { ack: 'profile_ack' | 'result_ack' }
+/** A peer that never takes its refusals must not grow our outbox with them. */
+const maxOutboxForRefusals = 10_000
+
+export type Arrival = {
+  message: JsonObject
+  sender: Sender
+  /** What a paired peer sent beside the message. */
+  context?: JsonObject
+}
+
+export type Outcome =
+  | { refusal: Refusal }
+  | (({ lesson: Lesson } | { ack: 'profile_ack' | 'result_ack' }) & { refusal?: undefined })
 
 /**
- * The order of checks, for every transport. The first refusal decides. All that a message changes is one
- * transaction, which is on disk when this resolves.
+ * The order of checks, for every transport and the feed. The first refusal decides. All that a message
+ * changes is one transaction, which is on disk when this resolves.
  */
-export async function processMessage(parts: Parts, message: JsonObject): Promise<Outcome> {
-  const unsupported = checkVersion(message)
-  if (unsupported) return { refusal: unsupported }
+export async function processMessage(parts: Parts, arrival: Arrival): Promise<Outcome> {
+  const { message, sender } = arrival
+  const unheard = checkVersion(message) ?? sender.refusal
+  if (unheard) return { refusal: unheard }
 
-  const sender = identifySender(message, parts.settings)
-  if (sender === undefined) return { refusal: { code: 'bad_signature' } }
-
-  // These two only compute, so they run before the store is locked. Their verdicts wait their turn below.
+  // These two only compute, so they run before the store is locked. Their verdicts wait their turn.
   const flagged = checkContent(message)
   const checked = validateMessage(message)
 
-  return change(parts, sender, async (delivery) => {
-    const turnedAway = await checkTraffic(delivery, message)
+  return change(parts, sender.name, async (delivery) => {
+    const turnedAway = await checkTraffic(delivery, sender, message)
     if (turnedAway) return { refusal: turnedAway }
 
-    const broken = await checkRulesOfKind(delivery, message)
-    const outcome: Outcome =
-      checked.kind === 'packet'
-        ? await admit(delivery, checked.message, flagged)
-        : await answerOther(delivery, flagged ?? broken, checked)
-
-    if ('refusal' in outcome && outcome.refusal) await recordRefusal(delivery, message, outcome.refusal)
+    const outcome = await decide(delivery, arrival, flagged, checked)
+    if (outcome.refusal) await recordRefusal(delivery, arrival, outcome.refusal)
     return outcome
   })
+}
+
+async function decide(
+  delivery: Change,
+  arrival: Arrival,
+  flagged: Screening | undefined,
+  checked: Validation,
+): Promise<Outcome> {
+  // A valid packet is stored even if it is flagged, so that the operator can see it.
+  if (checked.kind === 'packet') return admit(delivery, { ...arrival, packet: checked.message, flagged })
+
+  const broken = await checkRulesOfKind(delivery, arrival.message)
+  const refusal = flagged ?? broken
+  if (refusal) return { refusal }
+
+  switch (checked.kind) {
+    case undefined:
+      return { refusal: checked.refusal }
+    case 'profile':
+      return takeProfile(delivery, arrival.sender, checked.message)
+    case 'result':
+      return takeResult(delivery, arrival, checked.message)
+    case 'negotiation':
+      return {
+        refusal: { code: 'negotiation_unsupported', detail: 'this peer has no policy for negotiating' },
+      }
+  }
 }
 
 /** The rules that come before the schema, and so are read from a message that may not be valid. */
@@ -64,31 +102,25 @@ async function checkRulesOfKind(delivery: Change, message: JsonObject): Promise<
   }
 }
 
-async function answerOther(
+async function recordRefusal(
   delivery: Change,
-  refusal: Refusal | undefined,
-  checked: Exclude<ValidMessage, { kind: 'packet' }> | { kind?: undefined; refusal: Refusal },
-): Promise<Outcome> {
-  if (refusal) return { refusal }
-  switch (checked.kind) {
-    case undefined:
-      return { refusal: checked.refusal }
-    case 'negotiation':
-      return {
-        refusal: { code: 'negotiation_unsupported', detail: 'this peer has no policy for negotiating' },
-      }
-    case 'profile':
-      await noteMessage(delivery, 'profile_received')
-      return { ack: 'profile_ack' }
-    case 'result': {
-      const { packet_ref, status } = checked.message
-      await noteMessage(delivery, 'result_received', { packet_ref: abbreviate(packet_ref), status })
-      return { ack: 'result_ack' }
-    }
-  }
-}
+  { message, sender }: Arrival,
+  refusal: Refusal,
+): Promise<void> {
+  const result = rejection(refusal, packetRefOf(message))
+  await noteMessage(delivery, 'refused', {
+    packet_ref: abbreviate(result.packet_ref),
+    reason: reasonFor(refusal),
+  })
 
-function recordRefusal(delivery: Change, message: JsonObject, refusal: Refusal): Promise<void> {
-  const packetRef = abbreviate(refusal.packetRef ?? packetRefOf(message))
-  return noteMessage(delivery, 'refused', { packet_ref: packetRef, reason: reasonFor(refusal) })
+  // What we pulled gets no reply, so its sender hears of the refusal through our outbox.
+  const isOwed = sender.isPulled && messageKind(message) !== 'result' && !isRetryable(refusal)
+  if (isOwed && (await delivery.tx.outbox.count(sender.name)) < maxOutboxForRefusals) {
+    await delivery.tx.outbox.add({
+      peer: sender.name,
+      kind: 'message',
+      subject: digestOf(result.packet_ref),
+      body: { message: { ...result, packet_ref: abbreviate(result.packet_ref, maxNameLength) } },
+    })
+  }
 }

@@ -1,42 +1,65 @@
 import { checkRoundCap, type JsonObject, negotiationIdOf, type Refusal } from '@a2a/core'
 import { checkNonceVerdict, checkStamp } from '@a2a/crypto'
+import { noteKeys } from '../network/peers.ts'
 import type { Change } from '../parts.ts'
+import type { Sender } from './sender.ts'
 
 const minuteMs = 60_000
 
 /** How long a negotiation's rounds are remembered after its first message. */
 const negotiationLifeMs = 7 * 24 * 60 * minuteMs
 
+/** How far a signed request's time may be from ours, unless the replay window is wider. */
+const signatureWindowSeconds = 300
+
+/** Whether the same message may be taken later. */
+export const isRetryable = ({ code }: Refusal): boolean =>
+  code === 'rate_limited' || code === 'overloaded' || code === 'quota_exceeded'
+
 /**
- * Spends the message's nonce and one unit of its sender's rate, or neither. A replay costs no rate,
+ * Spends the request's nonce and one unit of its sender's rate, or neither. A replay costs no rate,
  * or whoever captured one message could use up its sender's.
  */
-export async function checkTraffic(delivery: Change, message: JsonObject): Promise<Refusal | undefined> {
-  const { tx, settings, cause } = delivery
+export async function checkTraffic(
+  delivery: Change,
+  sender: Sender,
+  message: JsonObject = {},
+): Promise<Refusal | undefined> {
+  const { tx, settings, nowMs } = delivery
   const limit = settings.limits.messagesPerSenderPerMinute
-  if (limit === Number.POSITIVE_INFINITY) return checkReplay(delivery, message)
-
-  const counter = { name: 'messages', sender: cause.actor }
-  const sent = await tx.counters.read(counter, cause.atMs)
+  const counter = Number.isFinite(limit) ? { name: 'messages', sender: sender.name } : undefined
+  const sent = counter && (await tx.counters.read(counter, nowMs))
   if (sent && sent.value >= limit) {
-    const retryAfterSeconds = Math.ceil((sent.expiresAtMs - cause.atMs) / 1000)
+    const retryAfterSeconds = Math.ceil((sent.expiresAtMs - nowMs) / 1000)
     return { code: 'rate_limited', detail: `more than ${limit} messages a minute`, retryAfterSeconds }
   }
-  const replayed = await checkReplay(delivery, message)
-  if (!replayed) await tx.counters.increment(counter, cause.atMs, minuteMs)
-  return replayed
+
+  const replayed = await checkReplay(delivery, sender, message)
+  if (replayed) return replayed
+  if (counter) await tx.counters.increment(counter, nowMs, minuteMs)
+  if (sender.caller && sender.caller.keys !== sender.peer?.keys)
+    await noteKeys(delivery, sender.name, sender.caller.keys)
+  return undefined
 }
 
+/** A paired peer's signature is always checked for replay, and a message's own stamp only under a window. */
 async function checkReplay(
-  { tx, settings, cause }: Change,
+  { tx, settings, nowMs }: Change,
+  { name, caller, isPulled }: Sender,
   message: JsonObject,
 ): Promise<Refusal | undefined> {
-  if (settings.replayWindowSeconds === undefined) return undefined
-  const window = { windowSeconds: settings.replayWindowSeconds, nowMs: cause.atMs }
-  const { stamp, refusal } = checkStamp(message, window)
+  const widest = Math.max(settings.replayWindowSeconds ?? 0, signatureWindowSeconds)
+  const windowSeconds = caller ? widest : settings.replayWindowSeconds
+  if (isPulled || windowSeconds === undefined) return undefined
+  const { stamp, refusal } = checkStamp(caller ?? message, { windowSeconds, nowMs })
   if (refusal) return refusal
+  // One table holds both kinds, so it forgets by the wider window.
   return checkNonceVerdict(
-    await tx.nonces.remember(cause.actor, stamp, { ...window, capacity: settings.limits.liveNonces }),
+    await tx.nonces.remember(name, stamp, {
+      windowSeconds: widest,
+      nowMs,
+      capacity: settings.limits.liveNonces,
+    }),
   )
 }
 
@@ -66,6 +89,7 @@ export async function noteMessage(
   { tx, settings, cause }: Change,
   kind: string,
   detail?: JsonObject,
+  deltaId?: string,
 ): Promise<void> {
   const limit = settings.limits.eventsPerSenderPerHour
   const count = await tx.counters.increment(
@@ -73,7 +97,7 @@ export async function noteMessage(
     cause.atMs,
     60 * minuteMs,
   )
-  if (count <= limit) await tx.events.append({ ...cause, kind, detail })
+  if (count <= limit) await tx.events.append({ ...cause, kind, detail, deltaId })
   else if (count === limit + 1)
     await tx.events.append({ ...cause, kind: 'events_suspended', detail: { limit } })
 }

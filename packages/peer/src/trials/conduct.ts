@@ -51,6 +51,13 @@ export async function conductTrial(
 async function decide(decision: Change, lesson: Lesson, report: TrialReport | undefined): Promise<Lesson> {
   if (lesson.status === 'expired')
     return setStanding(decision, lesson, isolatedBecause(`it was stale when its turn came; ${release}`))
+  if ((await decision.read.peers.get(lesson.sender))?.is_removed && report?.verdict === 'gain') {
+    return setStanding(
+      decision,
+      lesson,
+      isolatedBecause("its sender has been removed; only the operator's approval releases it"),
+    )
+  }
   const standing =
     (await barredStanding(decision.read, lesson.content_digest)) ?? standingAfter(report, lesson.delta_id)
   // Copies planted in advance would outlive a rollback of the first.

@@ -50,6 +50,18 @@ export class TrialWorker {
     }
   }
 
+  /** Resolves once no trial is due or running here, and says whether there was any. */
+  async runDue(): Promise<boolean> {
+    let hasRun = false
+    for (;;) {
+      this.#wake()
+      await this.#claiming
+      if (this.#running.size === 0) return hasRun
+      hasRun = true
+      await Promise.race(this.#running.values())
+    }
+  }
+
   /** Tries one lesson now, ahead of the queue. It is claimed as it is queued, so no other worker's evaluator decides it. */
   async tryNow(id: string): Promise<Lesson> {
     const { lesson, trial } = await change(this.#parts, actors.local, async (request) => {

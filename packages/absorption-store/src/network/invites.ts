@@ -1,0 +1,47 @@
+import { formatJson } from '@a2a/core'
+import { fixedSizeKey, type Sql } from '../sql.ts'
+import type { KnownPeer } from './peers.ts'
+
+export type Invite = Pick<KnownPeer, 'trust' | 'share_rule'> & {
+  expires_at_ms: number
+  /** What the newcomer will be called here, if the operator has chosen. */
+  name?: string
+  /** The fingerprint of the peer that redeemed it. */
+  redeemed_by?: string
+}
+
+/** Only a digest of each secret is kept, so a copy of the store lets nobody join. */
+export type InviteTable = {
+  get(secret: string): Promise<Invite | undefined>
+  put(secret: string, invite: Invite): Promise<void>
+  anyUnexpired(nowMs: number): Promise<boolean>
+  forgetExpired(beforeMs: number): Promise<void>
+}
+
+export function inviteTable(sql: Sql): InviteTable {
+  return {
+    async get(secret) {
+      const row = await sql.get<{ record: string }>(
+        'SELECT record FROM invites WHERE digest = ?',
+        fixedSizeKey(secret),
+      )
+      return row && JSON.parse(row.record)
+    },
+
+    async put(secret, invite) {
+      await sql.run(
+        'INSERT INTO invites (digest, expires_at, record) VALUES (?, ?, ?) ON CONFLICT (digest) DO UPDATE SET record = excluded.record',
+        fixedSizeKey(secret),
+        invite.expires_at_ms,
+        formatJson(invite),
+      )
+    },
+
+    anyUnexpired: async (nowMs) =>
+      (await sql.get('SELECT 1 FROM invites WHERE expires_at > ?', nowMs)) !== undefined,
+
+    async forgetExpired(beforeMs) {
+      await sql.run('DELETE FROM invites WHERE expires_at < ?', beforeMs)
+    },
+  }
+}

@@ -1,0 +1,82 @@
+import { canonicalJson, type JsonObject, maxNestingDepth, parseJson } from '@a2a/core'
+import type { Sql } from '../sql.ts'
+
+export type OutboxKind = 'share' | 'result' | 'retraction' | 'warning' | 'message'
+
+export type NewOutboxItem = {
+  peer: string
+  kind: OutboxKind
+  /** What it is about, such as a `delta_id`. A peer has at most one item of a kind for a subject. */
+  subject: string
+  /** Left out where the message is made on leaving, from the subject as it then stands. */
+  body?: JsonObject
+}
+
+export type OutboxItem = NewOutboxItem & { seq: number; notBeforeMs: number }
+
+export type OutboxReader = {
+  /** Oldest first. */
+  pending(peer: string, afterSeq: number, limit: number): Promise<OutboxItem[]>
+  count(peer: string): Promise<number>
+  /** Whether any item is not postponed. */
+  hasDue(peer: string, nowMs: number): Promise<boolean>
+}
+
+export type OutboxTable = OutboxReader & {
+  /** It replaces its namesake under a new seq, so that completing the old one cannot drop the news. */
+  add(item: NewOutboxItem): Promise<void>
+  complete(seq: number): Promise<void>
+  completeThrough(peer: string, seq: number): Promise<void>
+  postpone(seq: number, untilMs: number): Promise<void>
+}
+
+type Row = Omit<OutboxItem, 'body'> & { body: string | null }
+
+export function outboxTable(sql: Sql): OutboxTable {
+  return {
+    async pending(peer, afterSeq, limit) {
+      const rows = await sql.all<Row>(
+        `SELECT seq, peer, kind, subject, body, not_before AS "notBeforeMs" FROM outbox
+         WHERE peer = ? AND seq > ? ORDER BY seq LIMIT ?`,
+        peer,
+        afterSeq,
+        limit,
+      )
+      // A body wraps a message, which may itself be as deep as allowed.
+      const read = (body: string) => parseJson(body, { maxDepth: maxNestingDepth + 1 }) as JsonObject
+      return rows.map(({ body, ...item }) => (body === null ? item : { ...item, body: read(body) }))
+    },
+
+    count: async (peer) =>
+      (await sql.get<{ items: number }>('SELECT count(*) AS items FROM outbox WHERE peer = ?', peer))
+        ?.items ?? 0,
+
+    hasDue: async (peer, nowMs) =>
+      (await sql.get('SELECT 1 FROM outbox WHERE peer = ? AND not_before <= ? LIMIT 1', peer, nowMs)) !==
+      undefined,
+
+    async add({ peer, kind, subject, body }) {
+      await sql.run('DELETE FROM outbox WHERE peer = ? AND kind = ? AND subject = ?', peer, kind, subject)
+      const text = body === undefined ? null : canonicalJson(body)
+      await sql.run(
+        'INSERT INTO outbox (peer, kind, subject, body) VALUES (?, ?, ?, ?)',
+        peer,
+        kind,
+        subject,
+        text,
+      )
+    },
+
+    async complete(seq) {
+      await sql.run('DELETE FROM outbox WHERE seq = ?', seq)
+    },
+
+    async completeThrough(peer, seq) {
+      await sql.run('DELETE FROM outbox WHERE peer = ? AND seq <= ?', peer, seq)
+    },
+
+    async postpone(seq, untilMs) {
+      await sql.run('UPDATE outbox SET not_before = ? WHERE seq = ?', untilMs, seq)
+    },
+  }
+}

@@ -1,0 +1,95 @@
+import { type AgentProfile, formatJson, type ProtocolVersion } from '@a2a/core'
+import type { EventWriter, NewEvent } from '../events.ts'
+import type { Sql, SqlValue } from '../sql.ts'
+
+/** `review` leaves a peer's lessons to a trial or the operator, and `absorb` takes them untested. */
+export type Trust = 'review' | 'absorb'
+
+/** Which of this home's own lessons go to a peer without being shared one by one. */
+export type ShareRule = {
+  /** Only those with one of these tags or targets. Empty means all. */
+  tags: string[]
+  /** Also those that a model recorded. */
+  recorded: boolean
+}
+
+export type KnownPeer = {
+  /** Ours to choose, and never given to another. Lessons name their sender by it. */
+  name: string
+  /** `invited`: it redeemed our invite. `joined`: we redeemed its. */
+  relation: 'invited' | 'joined' | 'added'
+  trust: Trust
+  is_removed: boolean
+  /** Set by the operator alone. Without one, the peer has to pull. */
+  url?: string
+  fingerprint?: string
+  /** Its key chain as we last saw it. */
+  keys?: string
+  /** In place of a fingerprint, for a peer that knows only the base protocol. */
+  shared_key?: string
+  protocol?: ProtocolVersion
+  share_rule?: ShareRule
+  profile?: AgentProfile
+  /** Its signed profile, as it can be shown to others. */
+  card?: string
+  /** How far through the events its offers have been worked out, and under which rules. */
+  offers?: { basis: string; through: number }
+  sync?: { at_ms?: number; next_at_ms: number; failures: number; error?: string; is_claimed?: boolean }
+}
+
+export type PeerReader = {
+  get(name: string): Promise<KnownPeer | undefined>
+  withFingerprint(fingerprint: string): Promise<KnownPeer | undefined>
+  withSharedKeys(): Promise<KnownPeer[]>
+  /** By name, removed ones included. */
+  list(): Promise<KnownPeer[]>
+}
+
+export type PeerWriter = PeerReader & {
+  /** Adds or replaces a peer, and appends the event that says why. */
+  put(peer: KnownPeer, event: NewEvent): Promise<KnownPeer>
+  /** Bookkeeping that decides nothing, and so leaves no event. */
+  note(name: string, progress: Pick<KnownPeer, 'offers' | 'sync'>): Promise<void>
+}
+
+export function peerReader(sql: Sql): PeerReader {
+  const select = async (rest: string, ...values: SqlValue[]): Promise<KnownPeer[]> =>
+    (await sql.all<{ record: string }>(`SELECT record FROM peers ${rest}`, ...values)).map(({ record }) =>
+      JSON.parse(record),
+    )
+  return {
+    get: async (name) => (await select('WHERE name = ?', name))[0],
+    withFingerprint: async (fingerprint) => (await select('WHERE fingerprint = ?', fingerprint))[0],
+    withSharedKeys: () => select('WHERE has_shared_key = 1 ORDER BY name'),
+    list: () => select('ORDER BY name'),
+  }
+}
+
+export function peerWriter(sql: Sql, events: EventWriter): PeerWriter {
+  const reader = peerReader(sql)
+  const write = (peer: KnownPeer) =>
+    sql.run(
+      `INSERT INTO peers (name, fingerprint, has_shared_key, record) VALUES (?, ?, ?, ?)
+       ON CONFLICT (name) DO UPDATE SET
+         fingerprint = excluded.fingerprint, has_shared_key = excluded.has_shared_key, record = excluded.record`,
+      peer.name,
+      peer.fingerprint ?? null,
+      Number(peer.shared_key !== undefined),
+      formatJson(peer),
+    )
+
+  return {
+    ...reader,
+
+    async put(peer, event) {
+      await write(peer)
+      await events.append({ ...event, detail: { peer: peer.name, ...event.detail } })
+      return peer
+    },
+
+    async note(name, progress) {
+      const peer = await reader.get(name)
+      if (peer) await write({ ...peer, ...progress })
+    },
+  }
+}

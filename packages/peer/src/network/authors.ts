@@ -1,0 +1,14 @@
+import { actors, type View } from '../parts.ts'
+
+const keyPrefix = 'key:'
+
+/** A lesson's `author` for the holder of a key. Our own lessons stay ours when they come back. */
+export function authorFor({ keyring }: View, fingerprint: string): string {
+  return fingerprint === keyring.current().fingerprint ? actors.local : keyPrefix + fingerprint
+}
+
+/** The other way. An author with no key has no fingerprint. */
+export function fingerprintOf({ keyring }: View, author: string): string | undefined {
+  if (author === actors.local) return keyring.current().fingerprint
+  return author.startsWith(keyPrefix) ? author.slice(keyPrefix.length) : undefined
+}

@@ -1,0 +1,63 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { KnownPeer } from '@a2a/absorption-store'
+import { type Parts, viewOf } from '../parts.ts'
+import { planOffers } from './offers.ts'
+import { currentPeers } from './peers.ts'
+import { conclude, exchange, type SyncReport } from './sync.ts'
+
+/** How soon what another process has queued goes out. */
+const tickMs = 1000
+
+/** How long other processes on the store leave a peer to the one that is syncing with it. */
+const claimMs = 60_000
+
+/** Syncs with each peer that has an address when it is due, or has something waiting, until `signal` aborts. */
+export async function syncInBackground(parts: Parts, signal: AbortSignal): Promise<void> {
+  const running = new Map<string, Promise<void>>()
+  const report = (err: unknown) => void (signal.aborted || parts.log.error({ err }, 'could not sync'))
+
+  while (!signal.aborted) {
+    for (const peer of (await currentPeers(viewOf(parts)).catch(report)) ?? []) {
+      if (peer.url === undefined || running.has(peer.name)) continue
+      const round = syncIfDue(parts, peer, signal).catch(report)
+      running.set(
+        peer.name,
+        round.finally(() => running.delete(peer.name)),
+      )
+    }
+    await sleep(tickMs, undefined, { signal, ref: false }).catch(() => {})
+  }
+  await Promise.all(running.values())
+}
+
+async function syncIfDue(parts: Parts, peer: KnownPeer, signal: AbortSignal): Promise<void> {
+  if (!(await isDue(parts, peer)) || !(await claim(parts, peer))) return
+  const report: SyncReport = { peer: peer.name, pulled: 0, pushed: 0, waiting: 0 }
+  try {
+    await exchange(parts, report, { includesPostponed: false, signal })
+  } finally {
+    await conclude(parts, report)
+  }
+  if (report.error) parts.log.warn(report, 'sync failed')
+  else if (report.pulled + report.pushed > 0) parts.log.info(report, 'synced')
+}
+
+async function isDue(parts: Parts, { name, sync }: KnownPeer): Promise<boolean> {
+  const nowMs = parts.now()
+  if (sync === undefined || nowMs >= sync.next_at_ms) return true
+  if (sync.failures > 0 || sync.is_claimed) return false
+  await planOffers(parts, name)
+  return parts.store.outbox.hasDue(name, nowMs)
+}
+
+/** It only spares a dozen processes the same work: a round is safe to run twice. */
+function claim({ store, now }: Parts, seen: KnownPeer): Promise<boolean> {
+  return store.write(async (tx) => {
+    const { sync } = (await tx.peers.get(seen.name)) ?? {}
+    if (sync?.next_at_ms !== seen.sync?.next_at_ms) return false
+    await tx.peers.note(seen.name, {
+      sync: { failures: 0, ...sync, is_claimed: true, next_at_ms: now() + claimMs },
+    })
+    return true
+  })
+}

@@ -1,0 +1,93 @@
+import type { AgentProfile } from '@a2a/core'
+import type { InFlight } from '../in-flight.ts'
+import { actors, change, type Parts, viewOf } from '../parts.ts'
+import type { TrialWorker } from '../trials/worker.ts'
+import { syncInBackground } from './background.ts'
+import { addPeer, type Discovery, discover, type NewPeer } from './discovery.ts'
+import { type Invitation, type InviteOptions, invite, type JoinOptions, join } from './pairing.ts'
+import {
+  currentPeers,
+  type PeerSettings,
+  type PeerSummary,
+  removePeer,
+  summaryOf,
+  updatePeer,
+} from './peers.ts'
+import { ownProfile } from './profile.ts'
+import { type RetractedLesson, retract } from './retraction.ts'
+import { type Offer, type ShareOptions, share } from './share.ts'
+import { type SyncOptions, type SyncReport, sync } from './sync.ts'
+
+export type OwnIdentity = {
+  /** It stays the same when the key is rotated. */
+  fingerprint: string
+  /** The id of the key that signs now. */
+  key_id: string
+  profile: AgentProfile
+}
+
+/** A peer among others. */
+export type Network = {
+  identity(): OwnIdentity
+  /** Each peer learns the new key from our next request or reply, and from then on refuses the old one. */
+  rotateKey(): Promise<OwnIdentity>
+
+  invite(options?: InviteOptions): Promise<Invitation>
+  join(code: string, options?: JoinOptions): Promise<PeerSummary>
+  peers(): Promise<PeerSummary[]>
+  addPeer(name: string, peer: NewPeer): Promise<PeerSummary>
+  updatePeer(name: string, settings: PeerSettings): Promise<PeerSummary>
+  removePeer(name: string): Promise<PeerSummary>
+  /** Asks our peers for others with these interests. Default: our own. */
+  discover(tags?: string[]): Promise<Discovery>
+
+  share(ids: string[], options?: ShareOptions): Promise<Offer[]>
+  retract(id: string): Promise<RetractedLesson>
+  /** One round with each peer: pull, run the trials that are due, push. */
+  sync(options?: SyncOptions): Promise<SyncReport[]>
+  /** Keeps syncing until `close()`. It does not keep the process alive. */
+  syncInBackground(): void
+}
+
+type Lifecycle = { worker: TrialWorker | undefined; inFlight: InFlight; closing: AbortSignal }
+
+export function createNetwork(parts: Parts, { worker, inFlight, closing }: Lifecycle): Network {
+  let background: Promise<void> | undefined
+
+  function identity(): OwnIdentity {
+    const { fingerprint, current } = parts.keyring.current()
+    return { fingerprint, key_id: current.id, profile: ownProfile(viewOf(parts)) }
+  }
+
+  return {
+    identity,
+    // Under the store's lock, so that two rotations cannot fork the chain.
+    rotateKey: () =>
+      change(parts, actors.local, async ({ tx, cause, keyring }) => {
+        await tx.events.append({
+          ...cause,
+          kind: 'key_rotated',
+          detail: { key: keyring.rotate().current.id },
+        })
+        return identity()
+      }),
+
+    invite: (options) => invite(parts, options),
+    join: (code, options) => inFlight.track(join(parts, code, options)),
+    async peers() {
+      const view = viewOf(parts)
+      return Promise.all((await currentPeers(view)).map((peer) => summaryOf(view, peer)))
+    },
+    addPeer: (name, peer) => inFlight.track(addPeer(parts, name, peer)),
+    updatePeer: (name, settings) => updatePeer(parts, name, settings),
+    removePeer: (name) => removePeer(parts, name),
+    discover: (tags) => inFlight.track(discover(parts, tags)),
+
+    share: (ids, options) => share(parts, ids, options),
+    retract: (id) => retract(parts, id),
+    sync: (options) => inFlight.track(sync(parts, worker, options)),
+    syncInBackground() {
+      background ??= inFlight.track(syncInBackground(parts, closing))
+    },
+  }
+}

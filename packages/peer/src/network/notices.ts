@@ -1,0 +1,57 @@
+import type { OutboxItem, Share } from '@a2a/absorption-store'
+import { isJsonObject, type JsonObject, type Refusal, redactForSharing } from '@a2a/core'
+import { findLesson } from '../lessons/lookup.ts'
+import { resultFor } from '../lessons/result.ts'
+import type { Change, View } from '../parts.ts'
+import { fingerprintOf } from './authors.ts'
+import { outgoingPacket } from './envelope.ts'
+import { whyUnwanted } from './profile.ts'
+import { takeRetraction, takeWarning } from './retraction.ts'
+
+/** What one peer has for another, whether it is pushed or pulled. */
+export type Parcel =
+  /** A message of the base protocol, with what travels beside it. */
+  | { message: JsonObject; context?: JsonObject; share?: Share; notice?: undefined }
+  /** One of our own, which the base protocol has no message for. */
+  | { notice: JsonObject }
+
+/** Made as it leaves, so it is never stale. An item that events have overtaken gives nothing. */
+export async function parcelFor(
+  view: View,
+  { peer, kind, subject, body = {} }: OutboxItem,
+): Promise<Parcel | undefined> {
+  if (kind === 'retraction') return { notice: { kind, ...body } }
+  if (kind === 'message') {
+    const { message, context } = body
+    return isJsonObject(message)
+      ? { message, context: isJsonObject(context) ? context : undefined }
+      : undefined
+  }
+
+  const { read, settings, keyring } = view
+  const lesson = await findLesson(view, subject)
+  const author = fingerprintOf(view, lesson.author)
+  if (kind === 'result') {
+    const context = { revision: await read.events.latestSeq(subject), ...(author && { author }) }
+    return { message: redactForSharing(resultFor(lesson), settings).value, context }
+  }
+
+  const share = await read.shares.get(subject, peer)
+  if (share === undefined) return undefined
+  if (kind === 'warning') {
+    // What we passed on with no envelope, the peer knows as ours.
+    return {
+      notice: { kind, id: lesson.id, author: (share.envelope && author) || keyring.current().fingerprint },
+    }
+  }
+  if (lesson.status !== 'active' || whyUnwanted(settings, lesson.packet, await read.peers.get(peer)))
+    return undefined
+  const { message, context } = outgoingPacket(view, lesson, share)
+  return { message, context, share }
+}
+
+export async function takeNotice(delivery: Change, notice: JsonObject): Promise<Refusal | undefined> {
+  if (notice.kind === 'retraction') return takeRetraction(delivery, notice.statement)
+  if (notice.kind === 'warning') return takeWarning(delivery, notice)
+  return { code: 'schema_invalid', detail: 'kind: must be one of retraction, warning' }
+}

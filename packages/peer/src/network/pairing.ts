@@ -1,0 +1,195 @@
+import { randomBytes } from 'node:crypto'
+import { hostname } from 'node:os'
+import type { KnownPeer } from '@a2a/absorption-store'
+import { A2AError, type Caller, isJsonObject, type JsonObject, parseJson, type Refusal } from '@a2a/core'
+import { continuesChain } from '@a2a/crypto'
+import { messageUrl } from '@a2a/transport-http'
+import { demand } from '../options.ts'
+import { actors, type Change, change, type Parts, viewOf } from '../parts.ts'
+import {
+  checkSettings,
+  demandName,
+  freeName,
+  type PeerSettings,
+  type PeerSummary,
+  shareRuleOf,
+  summaryOf,
+  withSettings,
+} from './peers.ts'
+import { type Card, ownCard, readCard } from './profile.ts'
+import { paths } from './wire.ts'
+
+const codePrefix = 'a2a-invite-'
+const dayMs = 86_400_000
+
+type Terms = Pick<PeerSettings, 'trust' | 'shareRule'> & {
+  /** What to call the other peer here. */
+  name?: string
+}
+
+export type InviteOptions = Terms & {
+  /** Where the other peer can reach this one. Default: `publicUrl`. */
+  url?: string
+  /** Default 86,400. */
+  expiresInSeconds?: number
+}
+
+export type Invitation = { code: string; expires_at: string }
+
+export type JoinOptions = Terms & {
+  /** What to ask the other peer to call this one. Default: this machine's name. */
+  as?: string
+}
+
+/** The code pins this peer's key, and pairs one other peer, once. Whoever holds it can use it. */
+export async function invite(parts: Parts, options: InviteOptions = {}): Promise<Invitation> {
+  const {
+    url = parts.settings.publicUrl,
+    trust = 'review',
+    name,
+    shareRule,
+    expiresInSeconds = dayMs / 1000,
+  } = options
+  demand(url !== undefined, 'url', 'given, since there is no publicUrl')
+  demand(
+    expiresInSeconds > 0 && expiresInSeconds * 1000 <= 366 * dayMs,
+    "an invite's life",
+    'above zero and at most a year',
+  )
+  checkSettings({ url, trust })
+  if (name !== undefined) demandName(name)
+
+  const secret = randomBytes(16).toString('base64url')
+  const claims = { url, key: parts.keyring.current().fingerprint, secret }
+  return change(parts, actors.local, async ({ tx, cause, nowMs }) => {
+    const expires_at_ms = Math.ceil(nowMs + expiresInSeconds * 1000)
+    const expires_at = new Date(expires_at_ms).toISOString()
+    // Kept for a while, so that a latecomer is told that the code expired and not that it is unknown.
+    await tx.invites.forgetExpired(nowMs - 30 * dayMs)
+    await tx.invites.put(secret, { trust, name, share_rule: shareRuleOf(shareRule), expires_at_ms })
+    await tx.events.append({ ...cause, kind: 'invite_issued', detail: { trust, expires_at } })
+    return { code: codePrefix + Buffer.from(JSON.stringify(claims)).toString('base64url'), expires_at }
+  })
+}
+
+/** The inviter's half. Nothing is written for a request that fails, as anyone can send one. */
+export async function redeemInvite(
+  parts: Parts,
+  request: JsonObject,
+  caller: Caller | undefined,
+): Promise<{ value: JsonObject } | { refusal: Refusal }> {
+  const refused = (detail: string) => ({ refusal: { code: 'invalid_invite', detail } as const })
+  const card = readCard(request.card)
+  const { secret } = request
+  if (!caller || card?.signer.text !== caller.keys)
+    return refused('the request and its profile must be signed with one key')
+  if (typeof secret !== 'string') return refused('the request holds no secret')
+
+  return change(parts, actors.local, async (pairing) => {
+    const { tx, nowMs } = pairing
+    const { fingerprint } = card.signer
+    const [offered, known] = [await tx.invites.get(secret), await tx.peers.withFingerprint(fingerprint)]
+    if (offered === undefined) return refused('this peer did not issue that code')
+    if (!continuesChain(card.signer, known?.keys)) return refused('the key that signed has been retired')
+
+    // The first reply may have been lost, so the peer that redeemed a code may ask again.
+    const isRepeat = offered.redeemed_by === fingerprint && known?.is_removed === false
+    if (!isRepeat) {
+      if (offered.redeemed_by !== undefined)
+        return refused('the code has been used already; ask for a new one')
+      if (nowMs >= offered.expires_at_ms) return refused('the code has expired; ask for a new one')
+      await tx.invites.put(secret, { ...offered, redeemed_by: fingerprint })
+      const settings = { trust: offered.trust, shareRule: offered.share_rule }
+      await pair(pairing, card, {
+        relation: 'invited',
+        suggestedName: offered.name ?? request.name,
+        settings,
+      })
+    }
+    return { value: { card: ownCard(pairing) } }
+  })
+}
+
+/** The other half. This peer needs no address of its own. */
+export async function join(
+  parts: Parts,
+  code: string,
+  { name, as = hostname(), trust, shareRule }: JoinOptions = {},
+): Promise<PeerSummary> {
+  const { url, key, secret } = readCode(code)
+  const settings = { trust, shareRule, url }
+  checkSettings(settings)
+  if (name !== undefined) demandName(name)
+  if (key === parts.keyring.current().fingerprint)
+    throw new A2AError('invalid_invite', 'this home issued that code; redeem it in another')
+
+  const knownKeys = (await parts.store.peers.withFingerprint(key))?.keys
+  const pairing = { identity: parts.keyring.current, audience: key, knownKeys }
+  const reply = await parts.client.call(
+    url,
+    paths.pair,
+    { secret, name: as, card: ownCard(viewOf(parts)) },
+    { pairing },
+  )
+  const card = readCard(reply.card)
+  if (card?.signer.fingerprint !== key)
+    throw new A2AError('protocol_violation', `${url} did not answer with its signed profile`)
+
+  return change(parts, actors.local, async (joining) =>
+    summaryOf(
+      joining,
+      await pair(joining, card, { relation: 'joined', suggestedName: name ?? nameFor(url), settings }),
+    ),
+  )
+}
+
+type NewPairing = { relation: KnownPeer['relation']; suggestedName: unknown; settings: PeerSettings }
+
+/** A peer that was here before keeps its name, since its lessons carry it, and none of its standing if it was removed. */
+async function pair(
+  pairing: Change,
+  card: Card,
+  { relation, suggestedName, settings }: NewPairing,
+): Promise<KnownPeer> {
+  const { fingerprint, text: keys } = card.signer
+  const known = await pairing.tx.peers.withFingerprint(fingerprint)
+  const name = known?.name ?? (await freeName(pairing, suggestedName))
+  const before: KnownPeer =
+    known && !known.is_removed ? known : { name, relation, trust: 'review', is_removed: false }
+  const peer = withSettings(
+    {
+      ...before,
+      relation: relation === 'invited' ? relation : before.relation,
+      fingerprint,
+      keys,
+      profile: card.profile,
+      card: card.text,
+    },
+    settings,
+  )
+  return pairing.tx.peers.put(peer, {
+    ...pairing.cause,
+    kind: 'peer_paired',
+    detail: { relation, trust: peer.trust },
+  })
+}
+
+function nameFor(url: string): string {
+  const [label = ''] = messageUrl(url).hostname.split('.')
+  return /^[a-z]/.test(label) && label !== 'localhost' ? label : 'hub'
+}
+
+function readCode(code: string): Record<'url' | 'key' | 'secret', string> {
+  // Chat windows and mail break long lines.
+  const text = code.replace(/\s+/g, '')
+  try {
+    const claims =
+      text.startsWith(codePrefix) && parseJson(Buffer.from(text.slice(codePrefix.length), 'base64url'))
+    const { url, key, secret } = isJsonObject(claims) ? claims : ({} as JsonObject)
+    if (typeof url === 'string' && typeof key === 'string' && typeof secret === 'string')
+      return { url, key, secret }
+  } catch {
+    // Reported below, like any other text that is no code.
+  }
+  throw new A2AError('invalid_invite', `that is not a whole invite code; one starts with ${codePrefix}`)
+}

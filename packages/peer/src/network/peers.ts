@@ -1,0 +1,161 @@
+import type { KnownPeer, ShareRule, Trust } from '@a2a/absorption-store'
+import { A2AError, abbreviate, type ProtocolVersion } from '@a2a/core'
+import { continuesChain, readKeyChain } from '@a2a/crypto'
+import { messageUrl, type Pairing } from '@a2a/transport-http'
+import { demand } from '../options.ts'
+import { actors, type Change, change, type Parts, type View } from '../parts.ts'
+
+/** A peer as front ends see it: with no secret. */
+export type PeerSummary = Pick<
+  KnownPeer,
+  'name' | 'relation' | 'trust' | 'url' | 'fingerprint' | 'protocol' | 'share_rule' | 'profile'
+> & {
+  /** How many items wait to be pushed to it, or pulled by it. */
+  outbox: number
+  last_sync?: { at: string; error?: string }
+}
+
+export type PeerSettings = {
+  /** Default `review`. */
+  trust?: Trust
+  /** Where to push and pull. `null` takes the address away. */
+  url?: string | null
+  /** `null` ends sharing by rule. */
+  shareRule?: Partial<ShareRule> | null
+  /** `0.3` leaves out what such a peer would refuse. */
+  protocol?: ProtocolVersion
+}
+
+const namePattern = /^[a-z0-9][a-z0-9._-]{0,39}$/
+const reservedNames: string[] = Object.values(actors)
+
+export function demandName(name: string): void {
+  demand(
+    namePattern.test(name),
+    "a peer's name",
+    'up to 40 lower-case letters, digits, dots, dashes and underscores',
+  )
+  demand(!reservedNames.includes(name), "a peer's name", `none of ${reservedNames.join(', ')}`)
+}
+
+/** A free name as close as can be to one that somebody else suggested. */
+export async function freeName({ read }: View, suggestion: unknown): Promise<string> {
+  const words =
+    typeof suggestion === 'string'
+      ? suggestion
+          .slice(0, 100)
+          .toLowerCase()
+          .match(/[a-z0-9]+/g)
+      : null
+  const stem = words?.join('-').slice(0, 32) ?? 'peer'
+  for (let count = 1; ; count++) {
+    const name = count === 1 ? stem : `${stem}-${count}`
+    if (!reservedNames.includes(name) && !(await read.peers.get(name))) return name
+  }
+}
+
+export const currentPeers = async ({ read }: View): Promise<KnownPeer[]> =>
+  (await read.peers.list()).filter((peer) => !peer.is_removed)
+
+/** @throws A2AError `peer_not_found` */
+export async function findPeer(view: View, name: string): Promise<KnownPeer> {
+  const peer = await view.read.peers.get(name)
+  if (peer && !peer.is_removed) return peer
+  const names = (await currentPeers(view)).map((known) => known.name)
+  throw new A2AError(
+    'peer_not_found',
+    `no peer is called ${abbreviate(name)}${names.length > 0 ? `; there is ${names.join(', ')}` : ''}`,
+  )
+}
+
+export async function summaryOf({ read }: View, peer: KnownPeer): Promise<PeerSummary> {
+  const { name, relation, trust, url, fingerprint, protocol, share_rule, profile, sync } = peer
+  const last_sync =
+    sync?.at_ms === undefined ? undefined : { at: new Date(sync.at_ms).toISOString(), error: sync.error }
+  return {
+    name,
+    relation,
+    trust,
+    url,
+    fingerprint,
+    protocol,
+    share_rule,
+    profile,
+    outbox: await read.outbox.count(name),
+    last_sync,
+  }
+}
+
+/** @throws A2AError `invalid_option` or `invalid_url` */
+export function checkSettings({ trust, url, protocol }: PeerSettings): void {
+  demand(trust === undefined || trust === 'review' || trust === 'absorb', 'trust', 'review or absorb')
+  demand(protocol === undefined || protocol === '0.3' || protocol === '0.4', 'protocol', '0.3 or 0.4')
+  if (typeof url === 'string') messageUrl(url)
+}
+
+export const shareRuleOf = (rule: PeerSettings['shareRule']): ShareRule | undefined =>
+  rule ? { tags: rule.tags ?? [], recorded: rule.recorded ?? false } : undefined
+
+export function withSettings(peer: KnownPeer, settings: PeerSettings): KnownPeer {
+  checkSettings(settings)
+  const {
+    trust = peer.trust,
+    url = peer.url,
+    shareRule = peer.share_rule,
+    protocol = peer.protocol,
+  } = settings
+  // Whatever was mended, the next try need not wait out the backoff.
+  return {
+    ...peer,
+    trust,
+    url: url ?? undefined,
+    share_rule: shareRuleOf(shareRule),
+    protocol,
+    sync: undefined,
+  }
+}
+
+export function updatePeer(parts: Parts, name: string, settings: PeerSettings): Promise<PeerSummary> {
+  return change(parts, actors.local, async (updating) => {
+    const peer = withSettings(await findPeer(updating, name), settings)
+    await updating.tx.peers.put(peer, {
+      ...updating.cause,
+      kind: 'peer_changed',
+      detail: { trust: peer.trust },
+    })
+    return summaryOf(updating, peer)
+  })
+}
+
+/** From this commit on the peer is refused and sent nothing. Its lessons stay until they are rolled back. */
+export function removePeer(parts: Parts, name: string): Promise<PeerSummary> {
+  return change(parts, actors.local, async (removing) => {
+    const { tx, cause } = removing
+    const peer = await findPeer(removing, name)
+    await tx.peers.put({ ...peer, is_removed: true, offers: undefined }, { ...cause, kind: 'peer_removed' })
+    await tx.outbox.completeThrough(name, Number.MAX_SAFE_INTEGER)
+    return summaryOf(removing, peer)
+  })
+}
+
+/** Takes up a longer key chain, after which the peer's earlier keys no longer speak for it. */
+export async function noteKeys({ tx, cause }: Change, name: string, keys: string): Promise<void> {
+  const peer = await tx.peers.get(name)
+  const chain = readKeyChain(keys)
+  if (!peer || !chain || peer.keys === keys || !continuesChain(chain, peer.keys)) return
+  await tx.peers.put(
+    { ...peer, keys },
+    { ...cause, kind: 'peer_key_seen', detail: { key: chain.current.id } },
+  )
+}
+
+/** How the client signs for a peer, and checks that the answer is that peer's. */
+export function pairingWith(parts: Parts, { name, fingerprint, keys }: KnownPeer): Pairing | undefined {
+  if (fingerprint === undefined) return undefined
+  return {
+    identity: parts.keyring.current,
+    audience: fingerprint,
+    knownKeys: keys,
+    onKeys: (seen) => change(parts, name, (noting) => noteKeys(noting, name, seen)),
+  }
+}

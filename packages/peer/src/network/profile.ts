@@ -1,0 +1,83 @@
+import type { KnownPeer } from '@a2a/absorption-store'
+import { type AgentProfile, type ExperiencePacket, isJsonObject, validateMessage } from '@a2a/core'
+import { type KeyChain, signStatement, verifyStatement } from '@a2a/crypto'
+import type { Settings } from '../options.ts'
+import type { Change, View } from '../parts.ts'
+import { statementTypes } from './wire.ts'
+
+/** A profile as its owner signed it, with the address that it gives for itself. */
+export type Card = { text: string; signer: KeyChain; profile: AgentProfile; url?: string }
+
+export function ownProfile({ settings, keyring }: View): AgentProfile {
+  const { constraints, improvementPrefs, shareableTypes, interestTags } = settings.profile
+  return {
+    constraints,
+    core_constraints: [...settings.coreConstraints],
+    improvement_prefs: improvementPrefs,
+    shareable_types: shareableTypes,
+    interest_tags: interestTags,
+    identity: { fingerprint: keyring.current().fingerprint, alg: 'ed25519' },
+  }
+}
+
+/** It holds no time, so that an unchanged profile gives the same text and causes no write at the other end. */
+export function ownCard(view: View): string {
+  const { publicUrl } = view.settings
+  return signStatement(view.keyring.current(), statementTypes.card, {
+    profile: ownProfile(view),
+    ...(publicUrl && { url: publicUrl }),
+  })
+}
+
+export function readCard(text: unknown): Card | undefined {
+  const statement = verifyStatement(text, statementTypes.card)
+  const { profile, url } = statement?.claims ?? {}
+  const checked = isJsonObject(profile) ? validateMessage(profile, 'profile') : undefined
+  if (!statement || checked?.kind === undefined) return undefined
+  if (checked.message.identity?.fingerprint !== statement.signer.fingerprint) return undefined
+  return {
+    text: String(text),
+    signer: statement.signer,
+    profile: checked.message,
+    ...(typeof url === 'string' && { url }),
+  }
+}
+
+/** Takes up a peer's card if it is new, and its own. */
+export async function noteCard({ tx, cause }: Change, name: string, text: unknown): Promise<void> {
+  const peer = await tx.peers.get(name)
+  const card = peer?.card === text ? undefined : readCard(text)
+  if (peer === undefined || card === undefined || card.signer.fingerprint !== peer.fingerprint) return
+  await tx.peers.put(
+    { ...peer, profile: card.profile, card: card.text },
+    { ...cause, kind: 'profile_changed' },
+  )
+}
+
+/** A packet's target and tags, in lower case. */
+export function topicsOf({ absorption, content }: ExperiencePacket): string[] {
+  const tags = Array.isArray(content.tags) ? content.tags : []
+  return [absorption.target, ...tags].flatMap((topic) =>
+    typeof topic === 'string' ? topic.toLowerCase() : [],
+  )
+}
+
+/** An empty list asks for everything. */
+export const asksFor = (wanted: string[] | undefined, offered: string[]): boolean =>
+  !wanted?.length || wanted.some((topic) => offered.includes(topic.toLowerCase()))
+
+/** Why the two profiles rule out sending this packet, if they do. */
+export function whyUnwanted(
+  { profile }: Settings,
+  packet: ExperiencePacket,
+  peer?: KnownPeer,
+): string | undefined {
+  if (!profile.shareableTypes.includes(packet.type))
+    return `${packet.type} is not among this peer's shareable types`
+  const topics = topicsOf(packet)
+  if (!asksFor(peer?.profile?.improvement_prefs, [packet.type, ...topics]))
+    return `${peer?.name} does not ask for a ${packet.type}`
+  return asksFor(peer?.profile?.interest_tags, topics)
+    ? undefined
+    : `it has none of the tags that ${peer?.name} asks for`
+}

@@ -1,0 +1,107 @@
+import type { KnownPeer, OutboxItem } from '@a2a/absorption-store'
+import {
+  A2AError,
+  type AbsorptionResult,
+  type Ack,
+  isA2AError,
+  type JsonObject,
+  toV03,
+  unknownRef,
+} from '@a2a/core'
+import { change, type Parts, viewOf } from '../parts.ts'
+import { type Parcel, parcelFor } from './notices.ts'
+import { pairingWith } from './peers.ts'
+import { takeReply } from './verdicts.ts'
+import { paths } from './wire.ts'
+
+/** One item that always fails must not block the rest, and a peer that is down must not be tried for each. */
+const maxFailuresInARow = 3
+const postponeMs = 5 * 60_000
+
+export type Addressed = KnownPeer & { url: string }
+export type Attempt = { attempts?: number; signal?: AbortSignal }
+
+/** Sends one message as the peer expects it: under our key or its shared one, and in its version. */
+export function post(
+  parts: Parts,
+  peer: Addressed,
+  { message, context }: { message: JsonObject; context?: JsonObject },
+  attempt: Attempt,
+): Promise<AbsorptionResult | Ack> {
+  const pairing = pairingWith(parts, peer)
+  const options = pairing ? { pairing, context } : { signKey: peer.shared_key }
+  // A key holder is no v0.3 peer, and a downgrade would void the envelope.
+  return parts.client.send(peer.url, !pairing && peer.protocol === '0.3' ? toV03(message) : message, {
+    ...options,
+    ...attempt,
+  })
+}
+
+export type Push = Attempt & { includesPostponed: boolean; onDelivered(): void }
+
+/** Pushes a peer's outbox in order. An item is dropped only once the peer has answered it for good. */
+export async function push(
+  parts: Parts,
+  name: string,
+  { includesPostponed, onDelivered, ...attempt }: Push,
+): Promise<void> {
+  let [after, failuresInARow] = [0, 0]
+  let firstFailure: unknown
+  while (failuresInARow < maxFailuresInARow) {
+    // Read anew for each item: the peer may have been removed, or have rotated its key.
+    const [[item], peer] = await Promise.all([
+      parts.store.outbox.pending(name, after, 1),
+      parts.store.peers.get(name),
+    ])
+    if (item === undefined || peer?.url === undefined || peer.is_removed) break
+    after = item.seq
+    if (!includesPostponed && item.notBeforeMs > parts.now()) continue
+    try {
+      if (await deliver(parts, { ...peer, url: peer.url }, item, attempt)) onDelivered()
+      failuresInARow = 0
+    } catch (error) {
+      attempt.signal?.throwIfAborted()
+      firstFailure ??= error
+      failuresInARow++
+    }
+  }
+  if (firstFailure !== undefined) throw firstFailure
+}
+
+async function deliver(parts: Parts, peer: Addressed, item: OutboxItem, attempt: Attempt): Promise<boolean> {
+  const parcel = await parcelFor(viewOf(parts), item)
+  const result = parcel && (await answerTo(parts, peer, parcel, attempt))
+  const reason = result?.status === 'rejected' ? (result.reason ?? '') : ''
+  // These are about us or our clock and not about the item, which a mended setting lets through.
+  if (/^(signature verification failed|replay_or_stale)/.test(reason))
+    throw new A2AError('refused', `${peer.name} refuses us: ${reason}`)
+
+  const mustWait = reason.startsWith('quota_exceeded')
+  await change(parts, peer.name, async (settling) => {
+    if (mustWait) return settling.tx.outbox.postpone(item.seq, settling.nowMs + postponeMs)
+    if (result && parcel && 'share' in parcel && parcel.share) await takeReply(settling, parcel.share, result)
+    await settling.tx.outbox.complete(item.seq)
+  })
+  return parcel !== undefined && !mustWait
+}
+
+/** The peer's result, or nothing for an acknowledgement. What can never be sent counts as rejected. */
+async function answerTo(
+  parts: Parts,
+  peer: Addressed,
+  parcel: Parcel,
+  attempt: Attempt,
+): Promise<AbsorptionResult | undefined> {
+  const pairing = pairingWith(parts, peer)
+  try {
+    if (!parcel.notice) {
+      const reply = await post(parts, peer, parcel, attempt)
+      return 'status' in reply ? reply : undefined
+    }
+    if (pairing) await parts.client.call(peer.url, paths.notice, parcel.notice, { pairing, ...attempt })
+    return undefined
+  } catch (error) {
+    if (!isA2AError(error, 'refused') && !isA2AError(error, 'invalid_message')) throw error
+    return { packet_ref: unknownRef, status: 'rejected', reason: error.message }
+  }
+}

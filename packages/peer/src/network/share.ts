@@ -1,0 +1,93 @@
+import type { Journey, KnownPeer, Share } from '@a2a/absorption-store'
+import { A2AError } from '@a2a/core'
+import { findLesson } from '../lessons/lookup.ts'
+import { demandStatus } from '../lessons/review.ts'
+import type { Lesson } from '../lessons/staleness.ts'
+import { demandHopLimit } from '../options.ts'
+import { actors, type Change, change, type Parts } from '../parts.ts'
+import { onwardJourney, recordOffer } from './offers.ts'
+import { currentPeers, findPeer } from './peers.ts'
+import { whyUnwanted } from './profile.ts'
+
+export type ShareOptions = {
+  /** Peers' names. Default: the only peer, or else those that this home invited. */
+  to?: string[]
+  /** For lessons of our own. With 1, nobody may pass them on. */
+  hopLimit?: number
+}
+
+export type Offer = Pick<Share, 'delta_id' | 'peer' | 'state'> & { id: string; reason?: string }
+
+/** Queues lessons for peers, all or none. They leave with the next sync, or when the peer pulls. */
+export async function share(
+  parts: Parts,
+  ids: string[],
+  { to, hopLimit }: ShareOptions = {},
+): Promise<Offer[]> {
+  if (hopLimit !== undefined) demandHopLimit(hopLimit, 'hopLimit')
+  return change(parts, actors.local, async (sharing) => {
+    const peers = to?.length
+      ? await Promise.all(to.map((name) => findPeer(sharing, name)))
+      : await defaultPeers(sharing)
+    const offers: Offer[] = []
+    for (const id of ids) {
+      const lesson = await findLesson(sharing, id)
+      for (const peer of peers) {
+        const reason = whyUnwanted(sharing.settings, lesson.packet, peer)
+        await offerByHand(sharing, lesson, peer, hopLimit)
+        if (!reason) await sharing.tx.outbox.add({ peer: peer.name, kind: 'share', subject: lesson.delta_id })
+        offers.push({
+          id: lesson.id,
+          delta_id: lesson.delta_id,
+          peer: peer.name,
+          state: reason ? 'unwanted' : 'offered',
+          reason,
+        })
+      }
+    }
+    return offers
+  })
+}
+
+async function defaultPeers(sharing: Change): Promise<KnownPeer[]> {
+  const peers = await currentPeers(sharing)
+  const chosen = peers.length === 1 ? peers : peers.filter(({ relation }) => relation === 'invited')
+  if (chosen.length > 0) return chosen
+  if (peers.length === 0)
+    throw new A2AError('no_peers', 'there is no peer to share with yet; invite one, or join one')
+  throw new A2AError(
+    'ambiguous_peer',
+    `say which peers to share with: ${peers.map(({ name }) => name).join(', ')}`,
+  )
+}
+
+export async function offerByHand(
+  sharing: Change,
+  lesson: Lesson,
+  peer: KnownPeer,
+  hopLimit?: number,
+): Promise<Share> {
+  return recordOffer(sharing, lesson, peer, {
+    ...(await journeyByHand(sharing, lesson, hopLimit)),
+    is_explicit: true,
+  })
+}
+
+/** The operator needs no rule to pass a lesson on, but is bound by its author like anyone else. */
+export async function journeyByHand(
+  { read, settings }: Change,
+  lesson: Lesson,
+  hopLimit?: number,
+): Promise<Journey> {
+  demandStatus(lesson, ['active'], 'shared')
+  if (await read.retractions.get(lesson.author, lesson.id)) {
+    throw new A2AError('not_shareable', `${lesson.delta_id} was retracted by its author`)
+  }
+  const routes = await read.routes.ofLesson(lesson.delta_id)
+  const journey =
+    routes.length === 0
+      ? { hops: 1, hop_limit: hopLimit ?? settings.sharing.hopLimit }
+      : onwardJourney(routes)
+  if (journey) return journey
+  throw new A2AError('not_shareable', `${lesson.delta_id} has come as far as its author allows`)
+}

@@ -1,0 +1,88 @@
+import { errorMessage } from '@a2a/core'
+import { type Parts, viewOf } from '../parts.ts'
+import type { TrialWorker } from '../trials/worker.ts'
+import { pull } from './feed.ts'
+import { planOffers } from './offers.ts'
+import { currentPeers, findPeer, pairingWith } from './peers.ts'
+import { push } from './push.ts'
+
+export type SyncReport = {
+  peer: string
+  pulled: number
+  pushed: number
+  /** What is still in its outbox. A peer with no address has to pull that. */
+  waiting: number
+  error?: string
+}
+
+export type SyncOptions = {
+  /** Default: all. */
+  peers?: string[]
+  signal?: AbortSignal
+}
+
+/** What we push can earn an answer that has to be pulled, and that one a result to push. */
+const maxPasses = 4
+const maxBackoffMs = 15 * 60_000
+
+/** One round with every peer: pull, run the trials that are due, and push. A peer's failure is in its report. */
+export async function sync(
+  parts: Parts,
+  worker: TrialWorker | undefined,
+  { peers, signal }: SyncOptions = {},
+): Promise<SyncReport[]> {
+  const view = viewOf(parts)
+  const chosen = peers
+    ? await Promise.all(peers.map((name) => findPeer(view, name)))
+    : await currentPeers(view)
+  const reports = chosen.map(({ name }): SyncReport => ({ peer: name, pulled: 0, pushed: 0, waiting: 0 }))
+  const moved = () => reports.reduce((sum, { pulled, pushed }) => sum + pulled + pushed, 0)
+
+  for (let pass = 0, before = -1; pass < maxPasses && moved() > before; pass++) {
+    before = moved()
+    const healthy = reports.filter(({ error }) => error === undefined)
+    await Promise.all(
+      healthy.map((report) => exchange(parts, report, { includesPostponed: pass === 0, signal })),
+    )
+    // Their results, and what they release for other peers, go out in the next pass.
+    if (await worker?.runDue()) before = -1
+  }
+  await Promise.all(reports.map((report) => conclude(parts, report)))
+  return reports
+}
+
+type Exchange = { includesPostponed: boolean; signal?: AbortSignal }
+
+/** Pulls first, since that brings the peer's profile, which decides what it is sent. */
+export async function exchange(
+  parts: Parts,
+  report: SyncReport,
+  { includesPostponed, signal }: Exchange,
+): Promise<void> {
+  const attempt = { attempts: 2, signal }
+  try {
+    const peer = await findPeer(viewOf(parts), report.peer)
+    const pairing = pairingWith(parts, peer)
+    if (pairing && peer.url)
+      await pull(parts, peer, { url: peer.url, pairing, ...attempt, onTaken: () => report.pulled++ })
+    await planOffers(parts, peer.name)
+    await push(parts, peer.name, { ...attempt, includesPostponed, onDelivered: () => report.pushed++ })
+  } catch (error) {
+    signal?.throwIfAborted()
+    report.error = errorMessage(error)
+  }
+}
+
+/** Notes how the round went, and when the next is due: later with each failure in a row. */
+export async function conclude({ store, settings, now }: Parts, report: SyncReport): Promise<void> {
+  report.waiting = await store.outbox.count(report.peer)
+  await store.write(async (tx) => {
+    const peer = await tx.peers.get(report.peer)
+    if (peer?.url === undefined) return
+    const failures = report.error === undefined ? 0 : (peer.sync?.failures ?? 0) + 1
+    const pauseMs =
+      failures === 0 ? settings.sharing.intervalSeconds * 1000 : Math.min(1000 * 2 ** failures, maxBackoffMs)
+    const next_at_ms = Math.ceil(now() + pauseMs * (1 + Math.random() / 4))
+    await tx.peers.note(peer.name, { sync: { at_ms: now(), next_at_ms, failures, error: report.error } })
+  })
+}

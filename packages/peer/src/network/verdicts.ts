@@ -1,0 +1,58 @@
+import type { Share } from '@a2a/absorption-store'
+import { type AbsorptionResult, abbreviate, type JsonObject } from '@a2a/core'
+import type { Change } from '../parts.ts'
+import { noteMessage } from '../receive/traffic.ts'
+import { authorFor } from './authors.ts'
+
+/** A pushed result counts only from a peer that the packet went to. It says whether this one did. */
+export async function takePushedResult(
+  delivery: Change,
+  result: AbsorptionResult,
+  { author, revision }: JsonObject = {},
+): Promise<boolean> {
+  const { read, cause } = delivery
+  const id = result.packet_ref
+  if (id.includes('\0')) return false
+  const named =
+    typeof author === 'string' &&
+    /^[\w-]{43}$/.test(author) &&
+    (await read.lessons.find({ author: authorFor(delivery, author), id, variant: '' }))
+
+  for (const lesson of named ? [named] : await read.lessons.withPacketId(id, 100)) {
+    const share = await read.shares.get(lesson.delta_id, cause.actor)
+    if (share?.state !== 'offered') continue
+    const known = share.verdict?.revision ?? 0
+    const given = typeof revision === 'number' && Number.isSafeInteger(revision) ? revision : known
+    if (given >= known) await recordVerdict(delivery, share, result, given)
+    return true
+  }
+  return false
+}
+
+/** The reply to a push carries no revision, so it yields to any result that was pushed while it was on its way. */
+export async function takeReply(replying: Change, sent: Share, result: AbsorptionResult): Promise<void> {
+  const share = await replying.read.shares.get(sent.delta_id, sent.peer)
+  const revision = sent.verdict?.revision ?? 0
+  if (share && (share.verdict?.revision ?? 0) === revision)
+    await recordVerdict(replying, share, result, revision)
+}
+
+export const saidIn = ({ reason, effect_summary }: AbsorptionResult): string =>
+  abbreviate(reason ?? effect_summary?.note ?? '', 500)
+
+/** One row for each peer, so however often it confirms, it counts once. */
+async function recordVerdict(
+  change: Change,
+  share: Share,
+  result: AbsorptionResult,
+  revision: number,
+): Promise<void> {
+  const [status, said] = [result.status, saidIn(result)]
+  const unchanged =
+    share.verdict?.status === status && share.verdict.said === said ? share.verdict : undefined
+  await change.tx.shares.put({
+    ...share,
+    verdict: { status, said, at: unchanged?.at ?? new Date(change.nowMs).toISOString(), revision },
+  })
+  if (!unchanged) await noteMessage(change, 'verdict', { status, said }, share.delta_id)
+}

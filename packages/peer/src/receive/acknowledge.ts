@@ -1,0 +1,42 @@
+import { type AbsorptionResult, type AgentProfile, abbreviate, canonicalJson } from '@a2a/core'
+import { takePushedResult } from '../network/verdicts.ts'
+import type { Change } from '../parts.ts'
+import type { Arrival, Outcome } from './pipeline.ts'
+import type { Sender } from './sender.ts'
+import { noteMessage } from './traffic.ts'
+
+/** A larger profile is acknowledged, as the protocol demands, and not kept. */
+const maxProfileLength = 32_768
+
+/** Only a known peer's profile has effect, and only on what we send to that peer. */
+export async function takeProfile(
+  delivery: Change,
+  { name }: Sender,
+  message: AgentProfile,
+): Promise<Outcome> {
+  const { tx, cause } = delivery
+  const { version, nonce, timestamp, signature, ...profile } = message
+  const peer = await tx.peers.get(name)
+  const text = canonicalJson(profile)
+  if (peer && text.length <= maxProfileLength && text !== canonicalJson(peer.profile ?? null)) {
+    // Without its card, so that the next one that the peer shows is taken up again.
+    await tx.peers.put({ ...peer, profile, card: undefined }, { ...cause, kind: 'profile_changed' })
+  } else {
+    await noteMessage(delivery, 'profile_received')
+  }
+  return { ack: 'profile_ack' }
+}
+
+export async function takeResult(
+  delivery: Change,
+  { sender, context }: Arrival,
+  result: AbsorptionResult,
+): Promise<Outcome> {
+  const counts = sender.peer !== undefined && (await takePushedResult(delivery, result, context))
+  if (!counts)
+    await noteMessage(delivery, 'result_received', {
+      packet_ref: abbreviate(result.packet_ref),
+      status: result.status,
+    })
+  return { ack: 'result_ack' }
+}

@@ -1,0 +1,23 @@
+import { errorMessage, isA2AError, isJsonObject, type JsonObject, parseJson, type Refusal } from '@a2a/core'
+import type { Parts } from '../parts.ts'
+
+export function readMessage(
+  body: Uint8Array,
+): { message: JsonObject; refusal?: undefined } | { message?: undefined; refusal: Refusal } {
+  try {
+    const message = parseJson(body)
+    return isJsonObject(message)
+      ? { message }
+      : { refusal: { code: 'invalid_json', detail: 'the body is not an object' } }
+  } catch (error) {
+    return { refusal: { code: 'invalid_json', detail: errorMessage(error) } }
+  }
+}
+
+/** Logs a failure of our own, and gives the refusal that reveals nothing of it. */
+export function refusalForFailure({ log }: Parts, error: unknown): Refusal {
+  log.error({ err: error }, 'could not handle a request')
+  return isA2AError(error, 'store_unavailable')
+    ? { code: 'overloaded', detail: 'the store cannot be written now', retryAfterSeconds: 5 }
+    : { code: 'internal_error', detail: 'message handler failed' }
+}
