@@ -201,12 +201,6 @@ importers:
         specifier: ~1.32.3
         version: 1.32.3(@cfworker/json-schema@4.1.8)(zod@4.6.7)
 
-  packages/negotiation:
-    dependencies:
-      '@a2a/core':
-        specifier: workspace:^
-        version: link:../core
-
   packages/peer:
     dependencies:
       '@a2a/absorption-store':

@@ -47,7 +47,7 @@ export async function feedPage(
       continue
     }
     // A message goes as text, so that it keeps its own limit of depth and enters the pipeline as bytes.
-    const entry = parcel.notice
+    const entry: JsonObject = parcel.notice
       ? { notice: parcel.notice }
       : { message: canonicalJson(parcel.message), context: parcel.context ?? {} }
     items.push({ seq: item.seq, ...entry })

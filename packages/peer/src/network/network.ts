@@ -52,7 +52,7 @@ export type Network = {
 type Lifecycle = { worker: TrialWorker | undefined; inFlight: InFlight; closing: AbortSignal }
 
 export function createNetwork(parts: Parts, { worker, inFlight, closing }: Lifecycle): Network {
-  let background: Promise<void> | undefined
+  let isSyncing = false
 
   function identity(): OwnIdentity {
     const { fingerprint, current } = parts.keyring.current()
@@ -87,7 +87,8 @@ export function createNetwork(parts: Parts, { worker, inFlight, closing }: Lifec
     retract: (id) => retract(parts, id),
     sync: (options) => inFlight.track(sync(parts, worker, options)),
     syncInBackground() {
-      background ??= inFlight.track(syncInBackground(parts, closing))
+      if (!isSyncing) inFlight.track(syncInBackground(parts, closing))
+      isSyncing = true
     },
   }
 }

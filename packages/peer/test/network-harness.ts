@@ -1,0 +1,66 @@
+import { openPeer } from './harness.ts'
+
+/**
+ * Real peers whose requests reach each other's handlers with no socket between. `network.intercept` can change,
+ * hold or drop a request, and a peer is down while it is missing from `network.hosts`.
+ */
+export function memoryNetwork() {
+  const network = {
+    hosts: new Map(),
+    requests: [],
+    intercept: (request, deliver) => deliver(request),
+
+    async deliver(request) {
+      const host = network.hosts.get(new URL(request.url).hostname)
+      if (host === undefined) throw new Error('connection refused')
+      return host.handle(request)
+    },
+
+    /** A peer that others can reach at http://NAME. */
+    async server(name, options) {
+      const peer = await network.laptop({ publicUrl: `http://${name}`, ...options })
+      network.hosts.set(name, peer)
+      return peer
+    },
+
+    laptop(options) {
+      const exchange = (request) => {
+        network.requests.push(request)
+        return network.intercept(request, network.deliver)
+      }
+      return openPeer({ client: { exchange, sleep: async () => {} }, ...options })
+    },
+  }
+  return network
+}
+
+/** `guest` joins `host`. Each trusts the other unless told otherwise. */
+export async function pair(host, guest, name, { hostTrust = 'absorb', ...joining } = {}) {
+  const { code } = await host.invite({ trust: hostTrust, name })
+  return guest.join(code, { trust: 'absorb', ...joining })
+}
+
+export async function syncAll(...peers) {
+  for (const peer of peers) {
+    const failed = (await peer.sync()).find(({ error }) => error)
+    if (failed) throw new Error(failed.error)
+  }
+}
+
+export const statusAt = async (peer, { id }) => (await peer.list()).find((lesson) => lesson.id === id)?.status
+
+export const learnAbout = (peer, topic, more) =>
+  peer.learn({ problem: `The ${topic} fails`, fix: `Mend the ${topic}`, ...more })
+
+/** A hub with two laptops that all trust each other. */
+export async function team(hubOptions) {
+  const network = memoryNetwork()
+  const [hub, ann, bob] = [
+    await network.server('hub', hubOptions),
+    await network.laptop(),
+    await network.laptop(),
+  ]
+  await pair(hub, ann, 'ann')
+  await pair(hub, bob, 'bob')
+  return { network, hub, ann, bob }
+}
