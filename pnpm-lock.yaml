@@ -111,6 +111,9 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
+      '@a2a/absorption-store':
+        specifier: workspace:^
+        version: link:../../packages/absorption-store
       '@modelcontextprotocol/client':
         specifier: ~2.6.0
         version: 2.6.0
@@ -200,6 +203,12 @@ importers:
       '@modelcontextprotocol/sdk':
         specifier: ~1.32.3
         version: 1.32.3(@cfworker/json-schema@4.1.8)(zod@4.6.7)
+
+  packages/negotiation:
+    dependencies:
+      '@a2a/core':
+        specifier: workspace:^
+        version: link:../core
 
   packages/peer:
     dependencies:

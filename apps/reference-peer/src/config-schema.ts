@@ -31,7 +31,21 @@ const schema = optionalKeys({
   host: text,
   port: whole(0, 65_535),
   allowAnonymous: z.boolean(),
+  publicUrl: text,
+  tls: z.strictObject({ certFile: text, keyFile: text }),
   signKeyFile: text,
+  profile: optionalKeys({
+    constraints: z.array(text),
+    improvementPrefs: z.array(text),
+    shareableTypes: z.array(z.enum(packetTypes)),
+    interestTags: z.array(text),
+  }),
+  sharing: optionalKeys({
+    hopLimit: whole(1),
+    relay: z.array(z.strictObject({ from: text, to: text })),
+    introduce: z.boolean(),
+    intervalSeconds: z.number().check(z.positive()),
+  }),
   replayWindowSeconds: z.number().check(z.positive()),
   coreConstraints: z.array(z.string()),
   optionalMethods: z.array(z.enum(optionalMethods)),
@@ -63,5 +77,7 @@ export function checkConfig(json: JsonObject, path: string): Config {
     )
     throw new A2AError('invalid_config', `${path}: ${faults.join('; ')}`)
   }
-  return { ...data, signKeyFile: data.signKeyFile && resolve(dirname(path), data.signKeyFile) }
+  const inHome = (file: string) => resolve(dirname(path), file)
+  const tls = data.tls && { certFile: inHome(data.tls.certFile), keyFile: inHome(data.tls.keyFile) }
+  return { ...data, tls, signKeyFile: data.signKeyFile && inHome(data.signKeyFile) }
 }

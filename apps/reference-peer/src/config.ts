@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
+import type { PeerOptions } from '@a2a/peer'
 import type { Config } from './config-schema.ts'
 import { readJsonObject } from './files.ts'
 
@@ -12,4 +13,19 @@ export async function loadConfig(home: string | undefined): Promise<Config> {
   // Loaded late, so that a home with no config does not pay for the validator.
   const { checkConfig } = await import('./config-schema.ts')
   return checkConfig(await readJsonObject(path), path)
+}
+
+/** The keys that are options of the peer itself, without those that only the command line reads. */
+export function peerOptionsIn(config: Config): PeerOptions {
+  const {
+    host,
+    port,
+    allowAnonymous,
+    signKeyFile,
+    tls,
+    logLevel,
+    trials: { command, ...trials } = {},
+    ...options
+  } = config
+  return { ...options, trials }
 }

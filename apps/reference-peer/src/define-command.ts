@@ -23,6 +23,7 @@ export function defineCommand<Flags>(
   { program, finish }: Cli,
   command: Command,
   action: Action<Flags>,
+  placement?: { isDefault: boolean },
 ): void {
   withCommonOptions(command)
     .exitOverride()
@@ -35,7 +36,7 @@ export function defineCommand<Flags>(
         await call.close()
       }
     })
-  program.addCommand(command)
+  program.addCommand(command, placement)
 }
 
 export const commandNamed = (name: string, summary: string, details = ''): Command =>
@@ -61,4 +62,19 @@ export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: 
 export function positiveNumber(text: string): number {
   if (/^\d+(\.\d+)?$/.test(text) && Number(text) > 0) return Number(text)
   throw new InvalidArgumentError('It must be a number above zero.')
+}
+
+const unitSeconds: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400 }
+
+/** In seconds. */
+export function duration(text: string): number {
+  const [, amount, unit = ''] = /^([1-9]\d*)([smhd])$/.exec(text) ?? []
+  if (amount === undefined) throw new InvalidArgumentError('It must be a whole number with s, m, h or d.')
+  return Number(amount) * (unitSeconds[unit] ?? 0)
+}
+
+/** Adds a command that only holds others, and gives the `Cli` on which to define them. */
+export function commandGroup(cli: Cli, group: Command): Cli {
+  cli.program.addCommand(withCommonOptions(group).enablePositionalOptions().exitOverride())
+  return { ...cli, program: group }
 }

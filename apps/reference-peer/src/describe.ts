@@ -91,9 +91,22 @@ export function describeLesson(lesson: LessonDetail): string[] {
     'Content',
     ...describeContent(content),
     '',
+    ...describeShares(lesson),
     'History',
     ...lesson.history.map(describeEvent),
   ]
+}
+
+function describeShares({ shares }: LessonDetail): string[] {
+  const lines = shares.map(({ peer, state, verdict }) => {
+    const outcome = verdict
+      ? `${verdict.status} (${verdict.said})`
+      : state === 'offered'
+        ? 'no verdict yet'
+        : 'not wanted'
+    return `  ${peer}: ${outcome}`
+  })
+  return lines.length === 0 ? [] : ['Peers', ...lines, '']
 }
 
 /** Every line of a value is indented, so that its text cannot pose as one of our headings. */

@@ -2,7 +2,7 @@ import { resolve } from 'node:path'
 import { commandEvaluator } from '@a2a/gate'
 import { createPeer, type Peer, type PeerOptions } from '@a2a/peer'
 import envPaths from 'env-paths'
-import { type Config, loadConfig } from './config.ts'
+import { type Config, loadConfig, peerOptionsIn } from './config.ts'
 import { printJson, printLines } from './output.ts'
 
 export type CommonFlags = { home?: string; json?: boolean; ephemeral?: boolean }
@@ -32,27 +32,11 @@ export class Invocation {
 
   /** The home's peer, as the config file describes it. It runs trials only if given a `trialCommand`. */
   async peer({ trialCommand, ...overrides }: PeerOptions & { trialCommand?: string } = {}): Promise<Peer> {
-    const {
-      coreConstraints,
-      optionalMethods,
-      toolVersions,
-      privateDomains,
-      limits,
-      trials: { command, ...trials } = {},
-    } = await this.config()
+    const configured = peerOptionsIn(await this.config())
     const evaluator = trialCommand === undefined ? undefined : this.#own(commandEvaluator(trialCommand))
-    const configured = {
-      home: this.home,
-      coreConstraints,
-      optionalMethods,
-      toolVersions,
-      privateDomains,
-      limits,
-      evaluator,
-    }
-    return this.#own(
-      await createPeer({ ...configured, ...overrides, trials: { ...trials, ...overrides.trials } }),
-    )
+    const given = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined))
+    const trials = { ...configured.trials, ...overrides.trials }
+    return this.#own(await createPeer({ home: this.home, ...configured, evaluator, ...given, trials }))
   }
 
   /** Prints `value` under `--json`, and else the lines that describe it. */

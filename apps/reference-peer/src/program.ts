@@ -6,10 +6,13 @@ import { addInstall } from './commands/install.ts'
 import { addLearn } from './commands/learn.ts'
 import { addList, addShow } from './commands/list.ts'
 import { addMcp } from './commands/mcp.ts'
+import { addInvite, addJoin } from './commands/pair.ts'
+import { addIdentity, addPeers } from './commands/peers.ts'
 import { addReview } from './commands/review.ts'
 import { addFeedback, addSearch } from './commands/search.ts'
 import { addSend } from './commands/send.ts'
 import { addServe } from './commands/serve.ts'
+import { addRetract, addShare, addSync } from './commands/share.ts'
 import { addExport, addImport } from './commands/transfer.ts'
 import { type Cli, withCommonOptions } from './define-command.ts'
 import type { ExitStatus } from './exit-status.ts'
@@ -28,6 +31,13 @@ const commands = [
   addExport,
   addMcp,
   addServe,
+  addInvite,
+  addJoin,
+  addPeers,
+  addIdentity,
+  addShare,
+  addRetract,
+  addSync,
   addSend,
   addList,
   addShow,

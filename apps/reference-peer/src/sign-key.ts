@@ -21,7 +21,7 @@ export async function resolveSignKey(flags: SignKeyFlags, config: Config): Promi
   return process.env.A2A_SIGN_KEY || (config.signKeyFile && readKey(config.signKeyFile))
 }
 
-async function readKey(path: string): Promise<string> {
+export async function readKey(path: string): Promise<string> {
   const key = (await readText(path)).trim()
   // An empty key turns signing off, which nobody who names a key file wants.
   if (key === '') throw new A2AError('unreadable_file', `${path} holds no key`)

@@ -1,3 +1,5 @@
+import { A2AError } from '@a2a/core'
+
 const stopSignals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 
 /** Resolves on the first request to stop. A second one finds no handler, and so ends the process at once. */
@@ -9,4 +11,12 @@ export function stopRequested(): Promise<NodeJS.Signals> {
     }
     for (const name of stopSignals) process.on(name, stop)
   })
+}
+
+/** Fails with `message` on a request to stop, so that the command still closes what it has opened. */
+export function unlessStopped<T>(work: Promise<T>, message: string): Promise<T> {
+  return Promise.race([
+    work,
+    stopRequested().then(() => Promise.reject(new A2AError('interrupted', message))),
+  ])
 }

@@ -45,6 +45,7 @@ export function sandbox() {
     folder,
     home,
     env: baseEnv,
+    start,
     run,
 
     json: async (...args) => JSON.parse((await run([...args, '--json'])).stdout),

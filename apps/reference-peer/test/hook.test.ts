@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { openSqliteStore } from '@a2a/absorption-store'
 import { createPeer } from '@a2a/peer'
 import { expect, test } from 'vitest'
-import { openNative } from '../../../packages/absorption-store/src/sqlite/driver.ts'
 import { sandbox } from './harness.ts'
 
 const problem = 'Error: listen EADDRINUSE: address already in use'
@@ -81,9 +81,8 @@ test.each(['store.db', 'config.json'])('a broken %s is named on stderr only', as
 
 test('a locked home is given up on', async () => {
   const { hook, home } = await homeWithLesson()
-  const holder = openNative(join(home, 'store.db'))
-  holder.prepare('BEGIN EXCLUSIVE').run()
-  const outcome = await hook(failure())
-  holder.close()
+  const holder = await openSqliteStore(join(home, 'store.db'))
+  const outcome = await holder.write(() => hook(failure()))
+  await holder.close()
   expect(outcome).toEqual({ ...silence, stderr: expect.stringContaining('gave up') })
 })

@@ -5,12 +5,12 @@ import { describeStanding, listRow } from '../describe.ts'
 import { exitStatus } from '../exit-status.ts'
 import type { Invocation } from '../invocation.ts'
 import { tell } from '../output.ts'
-import { stopRequested } from '../signals.ts'
+import { unlessStopped } from '../signals.ts'
 
 const idHelp = "a packet's id or a delta_id"
 const staysOut = 'Its content then stays out, under any id, until you approve it.'
 
-type Flags = { reason?: string; peer?: string }
+type Flags = { reason?: string; peer?: string; harmful?: boolean }
 
 const withReason = (command: Command): Command =>
   command.option('--reason <text>', "kept in the history, and visible to the lesson's sender")
@@ -38,10 +38,10 @@ async function decide(
   call: Invocation,
   decision: 'approve' | 'reject' | 'rollback',
   id: string,
-  { reason }: Flags,
+  { reason, harmful }: Flags,
 ): Promise<void> {
   const peer = await call.peer()
-  const lesson = await peer[decision](id, { reason })
+  const lesson = await peer[decision](id, { reason, ...(harmful && { isHarmful: true }) })
   call.print(lesson, () => describeStanding(lesson))
   const copies = (await peer.show(lesson.delta_id)).active_copies
   if (copies.length > 0) tell(`The same content is active as ${copies.join(', ')}.`)
@@ -55,12 +55,13 @@ function addRollback(cli: Cli): void {
   )
     .argument('[id]', idHelp)
     .option('--peer <name>', 'every lesson from this sender, as "a2a list" names it')
+    .option('--harmful', 'warn the peers that it was passed to')
 
-  defineCommand<Flags>(cli, withReason(command), async (call, { peer, reason }, [id]) => {
-    if (id !== undefined && peer === undefined) return decide(call, 'rollback', id, { reason })
+  defineCommand<Flags>(cli, withReason(command), async (call, { peer, reason, harmful }, [id]) => {
+    if (id !== undefined && peer === undefined) return decide(call, 'rollback', id, { reason, harmful })
     if (id !== undefined || peer === undefined)
       throw new A2AError('usage', "give either a lesson's id or --peer")
-    const lessons = await (await call.peer()).rollbackSender(peer, { reason })
+    const lessons = await (await call.peer()).rollbackSender(peer, { reason, isHarmful: harmful })
     call.print(lessons, () => [...lessons.map(listRow), `Rolled back ${lessons.length} from ${peer}.`])
   })
 }
@@ -80,10 +81,7 @@ function addTrial(cli: Cli): void {
       throw new A2AError('usage', 'give --trial-command, or set trials.command in the config')
 
     const peer = await call.peer({ trialCommand, trials: { runsQueue: false } })
-    const interrupted = stopRequested().then(() =>
-      Promise.reject(new A2AError('interrupted', 'stopped; the trial stays queued')),
-    )
-    const lesson = await Promise.race([peer.trial(id), interrupted])
+    const lesson = await unlessStopped(peer.trial(id), 'stopped; the trial stays queued')
     call.print(lesson, () => describeStanding(lesson))
     const { report } = (await peer.show(lesson.delta_id)).trials.at(-1) ?? {}
     if (report?.cause) tell(`a2a: ${report.cause}`)

@@ -22,7 +22,7 @@ export function addSend(cli: Cli): void {
         '<file|id>',
         'a JSON file with a message of any kind, - for standard input, or a stored lesson',
       )
-      .requiredOption('--to <url>', "the peer's base URL"),
+      .requiredOption('--to <name|url>', "a peer's name, or its base URL"),
   )
     .addOption(
       new Option('--protocol <version>', 'with 0.3, leave out what such a peer refuses').choices([

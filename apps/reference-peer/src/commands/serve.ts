@@ -1,4 +1,6 @@
+import { A2AError } from '@a2a/core'
 import { Option } from 'commander'
+import type { Config } from '../config.ts'
 import {
   type Cli,
   commandNamed,
@@ -8,6 +10,7 @@ import {
   repeated,
   wholeNumber,
 } from '../define-command.ts'
+import { readText } from '../files.ts'
 import { createLogger, type LogLevel, logLevels } from '../log.ts'
 import { resolveSignKey, type SignKeyFlags, withSignKeyOptions } from '../sign-key.ts'
 import { stopRequested } from '../signals.ts'
@@ -16,6 +19,9 @@ type Flags = SignKeyFlags & {
   port?: number
   host?: string
   allowAnonymous?: boolean
+  publicUrl?: string
+  tlsCert?: string
+  tlsKey?: string
   replayWindow?: number
   coreConstraint?: string[]
   trialCommand?: string
@@ -27,12 +33,18 @@ export function addServe(cli: Cli): void {
   const command = withSignKeyOptions(
     commandNamed(
       'serve',
-      'receive lessons from other peers',
+      'receive lessons from other peers, and keep in sync with them',
       'A lesson waits for "a2a approve" unless a trial shows that it helps.',
     )
       .option('--port <n>', 'the port; 0 picks a free one (default: 8002)', wholeNumber(0, 65_535))
-      .option('--host <address>', 'the address; beyond loopback it needs a key (default: 127.0.0.1)')
-      .option('--allow-anonymous', 'listen beyond loopback with no key'),
+      .option(
+        '--host <address>',
+        'the address; beyond loopback it needs a key, a peer or an invite (default: 127.0.0.1)',
+      )
+      .option('--public-url <url>', 'the address at which others reach it, such as that of its proxy')
+      .option('--tls-cert <file>', 'serve HTTPS with this certificate chain, in PEM')
+      .option('--tls-key <file>', "the certificate's key")
+      .option('--allow-anonymous', 'hear anonymous senders although it can be reached from other machines'),
   )
     .option(
       '--replay-window <seconds>',
@@ -73,16 +85,27 @@ export function addServe(cli: Cli): void {
       // A flag adds to the config's constraints, so that it can never loosen them.
       coreConstraints: [...(config.coreConstraints ?? []), ...(flags.coreConstraint ?? [])],
       unmetered: flags.unmetered,
+      publicUrl: flags.publicUrl,
     })
     const address = await peer.listen({
       port: flags.port ?? config.port,
       host: flags.host ?? config.host,
       allowAnonymous: flags.allowAnonymous ?? config.allowAnonymous,
+      tls: await readTls(flags, config),
     })
+    peer.syncInBackground()
     const features = { signed: Boolean(signKey), replayWindowSeconds, trials: trialCommand !== undefined }
     logger.info({ url: address.url, home: call.home, ...features }, 'listening')
     call.print(address, () => [`Listening on ${address.url}`])
 
     logger.info({ signal: await stopping }, 'stopping')
   })
+}
+
+async function readTls(flags: Flags, { tls }: Config): Promise<{ cert: string; key: string } | undefined> {
+  const { tlsCert = tls?.certFile, tlsKey = tls?.keyFile } = flags
+  if (tlsCert === undefined && tlsKey === undefined) return undefined
+  if (tlsCert === undefined || tlsKey === undefined)
+    throw new A2AError('usage', 'give both --tls-cert and --tls-key')
+  return { cert: await readText(tlsCert), key: await readText(tlsKey) }
 }

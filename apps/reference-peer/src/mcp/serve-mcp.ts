@@ -28,9 +28,12 @@ export async function serveMcp(call: Invocation, flags: McpFlags, version?: stri
 
   const config = await call.config()
   const folders = new FolderCache(config.toolVersions)
+  // What the background sync pulls is tried here, as it would be by a server.
+  const peer = await call.peer({ trialCommand: config.trials?.command })
+  peer.syncInBackground()
   const bridge = createBridge({
     signKey: await resolveSignKey(flags, config),
-    peer: await call.peer(),
+    peer,
     project: flags.project || currentProject(),
     readFolder: folders.read,
     version,

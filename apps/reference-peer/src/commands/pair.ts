@@ -1,0 +1,82 @@
+import { A2AError } from '@a2a/core'
+import { type Cli, commandNamed, defineCommand, duration, examples } from '../define-command.ts'
+import { readText } from '../files.ts'
+import { tell } from '../output.ts'
+import { describePeer, type TermsFlags, termsFrom, withTermsOptions } from '../peer-flags.ts'
+
+type InviteFlags = TermsFlags & { url?: string; name?: string; expires?: number }
+
+export function addInvite(cli: Cli): void {
+  const command = withTermsOptions(
+    commandNamed(
+      'invite',
+      'make a code with which one peer can join this one',
+      'It works once, and whoever holds it can use it.',
+    )
+      .option('--url <url>', 'where the other peer can reach "a2a serve" (default: publicUrl in the config)')
+      .option('--name <name>', 'what to call the newcomer (default: what it calls itself)')
+      .option('--expires <duration>', 'such as 30m or 7d (default: 24h)', duration),
+  ).addHelpText('after', examples('a2a invite --url https://hub.example --trust absorb'))
+
+  defineCommand<InviteFlags>(cli, command, async (call, flags) => {
+    const url = flags.url ?? (await call.config()).publicUrl
+    if (url === undefined) throw new A2AError('usage', 'give --url, or set publicUrl in the config')
+    const invitation = await (await call.peer()).invite({
+      url,
+      name: flags.name,
+      expiresInSeconds: flags.expires,
+      ...termsFrom(flags),
+    })
+    call.print(invitation, () => [invitation.code])
+    if (!call.isJson)
+      tell(`The other side runs "a2a join CODE" before ${invitation.expires_at}, while this peer serves.`)
+  })
+}
+
+type JoinFlags = TermsFlags & { name?: string; as?: string }
+
+export function addJoin(cli: Cli): void {
+  const command = withTermsOptions(
+    commandNamed('join', 'pair with the peer that invited you', 'This one needs no address of its own.')
+      .argument('<code>', 'from "a2a invite", or - for standard input')
+      .option('--name <name>', 'what to call it (default: from its address, or "hub")')
+      .option('--as <name>', "what to ask it to call you (default: this machine's name)"),
+  )
+
+  defineCommand<JoinFlags>(cli, command, async (call, flags, [code = '']) => {
+    const peer = await call.peer()
+    const terms = termsFrom(flags)
+    let joined = await peer.join(code === '-' ? await readText('-') : code, {
+      name: flags.name,
+      as: flags.as,
+      ...terms,
+    })
+
+    const isUndecided = terms.shareRule === undefined && joined.share_rule === undefined
+    if (
+      isUndecided &&
+      !call.isJson &&
+      (await confirms(`Share every lesson that you learn or import with ${joined.name}?`))
+    ) {
+      joined = await peer.updatePeer(joined.name, { shareRule: {} })
+    }
+    call.print(joined, () => describePeer(joined))
+    if (isUndecided && joined.share_rule === undefined) {
+      tell(
+        `Your lessons stay private until "a2a share ID". To share them all: a2a peers set ${joined.name} --share`,
+      )
+    }
+  })
+}
+
+/** With no terminal nobody is asked, and the answer is no. */
+async function confirms(question: string): Promise<boolean> {
+  if (!process.stdin.isTTY || !process.stderr.isTTY) return false
+  const { createInterface } = await import('node:readline/promises')
+  const terminal = createInterface({ input: process.stdin, output: process.stderr })
+  try {
+    return /^y(es)?$/i.test((await terminal.question(`${question} [y/N] `).catch(() => '')).trim())
+  } finally {
+    terminal.close()
+  }
+}

@@ -1,0 +1,155 @@
+import type { ProtocolVersion } from '@a2a/core'
+import { Argument, Option } from 'commander'
+import {
+  type Action,
+  type Cli,
+  commandGroup,
+  commandNamed,
+  defineCommand,
+  examples,
+  repeated,
+} from '../define-command.ts'
+import { exitStatus } from '../exit-status.ts'
+import { tell } from '../output.ts'
+import { describePeer, type TermsFlags, termsFrom, withTermsOptions } from '../peer-flags.ts'
+import { readKey, type SignKeyFlags } from '../sign-key.ts'
+
+type Flags = TermsFlags & SignKeyFlags & { url?: string | false; key?: string; protocol?: ProtocolVersion }
+
+const protocolOption = () =>
+  new Option('--protocol <version>', 'with 0.3, leave out what such a peer refuses').choices(['0.3', '0.4'])
+
+export function addPeers(cli: Cli): void {
+  const peers = commandGroup(cli, commandNamed('peers', 'list, add, change and remove peers'))
+  for (const add of [addList, addAdd, addSet, addTrust, addRemove, addDiscover]) add(peers)
+}
+
+function addList(cli: Cli): void {
+  const action: Action<object> = async (call) => {
+    const peers = await (await call.peer()).peers()
+    call.print(peers, () => peers.flatMap(describePeer))
+    if (peers.length === 0 && !call.isJson) tell('No peers yet. Make one with "a2a invite" or "a2a join".')
+  }
+  defineCommand(cli, commandNamed('list', 'list the peers'), action, { isDefault: true })
+}
+
+function addAdd(cli: Cli): void {
+  const command = withTermsOptions(
+    commandNamed('add', 'add a peer without an invite', 'It has to add this one too.')
+      .argument('<name>', 'what to call it')
+      .option('--url <url>', 'its base URL; with no key given, its key is read from there')
+      .option('--key <fingerprint>', 'the fingerprint that "a2a identity" prints there')
+      .addOption(
+        new Option(
+          '--sign-key <key>',
+          'an HMAC key of its own, if it knows only the base protocol',
+        ).conflicts('key'),
+      )
+      .addOption(
+        new Option('--sign-key-file <file>', 'read that key from a file').conflicts(['key', 'signKey']),
+      )
+      .addOption(protocolOption()),
+  ).addHelpText(
+    'after',
+    examples('a2a peers add python --url http://127.0.0.1:8001 --sign-key-file python.key'),
+  )
+
+  defineCommand<Flags>(cli, command, async (call, flags, [name = '']) => {
+    const signKey = flags.signKeyFile === undefined ? flags.signKey : await readKey(flags.signKeyFile)
+    const options = {
+      url: flags.url || undefined,
+      fingerprint: flags.key,
+      signKey,
+      protocol: flags.protocol,
+      ...termsFrom(flags),
+    }
+    const added = await (await call.peer()).addPeer(name, options)
+    call.print(added, () => describePeer(added))
+    if (signKey === undefined && flags.key === undefined)
+      tell('That key came from the address. Check it against "a2a identity" there.')
+  })
+}
+
+function addSet(cli: Cli): void {
+  const command = withTermsOptions(
+    commandNamed('set', "change a peer's trust, address or share rule")
+      .argument('<name>')
+      .option('--url <url>', 'where to push to it and pull from it')
+      .option('--no-url', 'forget its address')
+      .addOption(protocolOption()),
+  )
+  defineCommand<Flags>(cli, command, async (call, flags, [name = '']) => {
+    const settings = {
+      url: flags.url === false ? null : flags.url,
+      protocol: flags.protocol,
+      ...termsFrom(flags),
+    }
+    const changed = await (await call.peer()).updatePeer(name, settings)
+    call.print(changed, () => describePeer(changed))
+  })
+}
+
+function addTrust(cli: Cli): void {
+  const command = commandNamed('trust', "say whether a peer's lessons are reviewed, or absorbed untested")
+    .argument('<name>')
+    .addArgument(new Argument('<level>').choices(['review', 'absorb']))
+  defineCommand(cli, command, async (call, _flags, [name = '', level]) => {
+    const changed = await (await call.peer()).updatePeer(name, {
+      trust: level === 'absorb' ? 'absorb' : 'review',
+    })
+    call.print(changed, () => describePeer(changed))
+  })
+}
+
+function addRemove(cli: Cli): void {
+  const command = commandNamed('remove', 'refuse a peer from now on, and send it nothing more').argument(
+    '<name>',
+  )
+  defineCommand(cli, command, async (call, _flags, [name = '']) => {
+    const removed = await (await call.peer()).removePeer(name)
+    call.print(removed, () => [
+      `Removed ${name}. Its lessons stay in use until "a2a rollback --peer ${name}".`,
+    ])
+  })
+}
+
+function addDiscover(cli: Cli): void {
+  const command = commandNamed(
+    'discover',
+    'ask your peers whom else they know',
+    'Nobody is contacted or trusted until you add them.',
+  ).option('--tag <tag>', 'an interest to look for (repeatable; default: your own)', repeated)
+
+  defineCommand<{ tag?: string[] }>(cli, command, async (call, { tag }) => {
+    const found = await (await call.peer()).discover(tag)
+    call.print(found, () =>
+      found.introductions.flatMap(({ url, fingerprint, profile, introduced_by }) => [
+        `introduced by ${introduced_by}`,
+        `  address: ${url}`,
+        `  key: ${fingerprint}`,
+        `  interests: ${profile.interest_tags?.join(', ') || 'everything'}`,
+      ]),
+    )
+    for (const { peer, error } of found.failed) tell(`a2a: ${peer}: ${error}`)
+    // Not a command to paste, since the address is a stranger's text.
+    tell(
+      found.introductions.length > 0
+        ? 'To accept one: a2a peers add NAME --url ADDRESS --key KEY'
+        : 'Nobody was introduced.',
+    )
+    return found.failed.length > 0 ? exitStatus.failed : exitStatus.done
+  })
+}
+
+export function addIdentity(cli: Cli): void {
+  const command = commandNamed('identity', "print this peer's fingerprint, or rotate its key").option(
+    '--rotate',
+    'sign with a new key from now on; no peer has to pair again',
+  )
+
+  defineCommand<{ rotate?: boolean }>(cli, command, async (call, { rotate }) => {
+    const peer = await call.peer()
+    const identity = rotate ? await peer.rotateKey() : peer.identity()
+    call.print(identity, () => [`fingerprint: ${identity.fingerprint}`, `current key: ${identity.key_id}`])
+  })
+}
