@@ -30,6 +30,7 @@ test.each([
   [{ peerUrl: url, isolate: true }, {}, '--isolate needs'],
   [{ peerUrl: 'localhost:8002' }, {}, 'http or https'],
   [{ peerUrl: `${url}?a` }, {}, 'no query'],
+  [{ peerUrl: `${url}/a2a/message` }, {}, 'leave out /a2a/message'],
   [{ replayWindow: '0' }, env, 'positive number'],
   [{}, { ...env, A2A_PEER_CORE_CONSTRAINTS: 'a' }, 'JSON array'],
   [{}, { ...env, A2A_PEER_CORE_CONSTRAINTS: '[1]' }, 'JSON array'],

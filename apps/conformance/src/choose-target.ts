@@ -41,6 +41,9 @@ function checkUrl(text: string): void {
   ) {
     throw new UsageError('the peer URL must be an http or https base URL, with no query or credentials')
   }
+  if (/\/a2a\/message\/*$/.test(url.pathname)) {
+    throw new UsageError('the peer URL must be a base URL: leave out /a2a/message, which the suite adds')
+  }
 }
 
 /** A flag wins over a variable, and among variables the command wins over the URL. An empty variable is unset. */

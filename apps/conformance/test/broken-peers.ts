@@ -174,6 +174,20 @@ export const brokenPeers: Variant[] = [
     ],
   },
   {
+    name: 'no colon after immutable_constraint',
+    profiles: ['base'],
+    fault: onReply(
+      (body) => startsWith(body.reason, 'immutable_constraint') && { reason: 'immutable_constraint' },
+    ),
+    fails: [
+      'core/propose',
+      'core/counter',
+      'core/version-0.3',
+      'core/version-0.4',
+      'core/unchanged-by-profile',
+    ],
+  },
+  {
     name: 'overwrites a packet that has the same id',
     fault: onReply((body) => startsWith(body.reason, 'id_conflict') && isolated),
     fails: ['resend/conflict', 'resend/chain-members', 'resend/after-screen'],
@@ -231,6 +245,18 @@ export const brokenPeers: Variant[] = [
         },
     ),
     fails: ['evidence/grounds', 'evidence/never-absorb', 'trial/metrics', 'stale/superseded'],
+  },
+  {
+    name: 'has its own word for expiry, and ends an absorbed packet when its isolation would have ended',
+    profiles: ['evidence'],
+    fault: onReply((_body, { message, memory }) => {
+      if (startsWith(message.expiry?.expires_at, '2001')) return { status: 'rejected', reason: 'too old' }
+      if (!/_or_[0-9]s$/.test(message.expiry?.condition)) return undefined
+      if (memory.has(message.id)) return { status: 'rejected', reason: 'expired' }
+      memory.set(message.id, true)
+      return { status: 'absorbed', reason: undefined, effect_summary: { note: 'Passed' } }
+    }),
+    fails: ['stale/expired', 'stale/isolation-limit'],
   },
   {
     name: 'isolates harm without a word, and refuses load with no Retry-After',

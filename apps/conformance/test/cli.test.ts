@@ -40,6 +40,13 @@ describe.concurrent('a2a-conformance', () => {
     expect(status).toBe(1)
   })
 
+  test("gives a failure's requirements, and the flags that the peer had", async ({ expect }) => {
+    const { stdout } = await suite(['--peer-cmd', oddPeer('acks'), '--case', 'core/counter'])
+    expect(stdout).toMatch(
+      /^FAIL core\/counter: .* \(NEG-8\)\n {2}flags +--core-constraint 'no parameter_delta'$/m,
+    )
+  })
+
   test('suits a running peer, and does not pass a run of skips', async ({ expect, onTestFinished }) => {
     const peer = await launchPeer(secondPeer, { signKey: 'k', replayWindowSeconds: 60 })
     onTestFinished(() => peer.stop())

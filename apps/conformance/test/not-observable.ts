@@ -14,8 +14,6 @@ export const notObservable: Record<string, string> = {
   'They permit both behaviours, with the same replies to a sound message':
     'EXPIRY-1 STRICT-FREE-6 STRICT-FREE-8',
   'They need the operator to act': 'STRICT-FREE-9 EXT-REVIEW-1 EXT-REVIEW-2',
-  'Each receiver chooses which forms of expiry it evaluates, so no packet is sure to expire':
-    'EXT-STALE-1 EXT-STALE-2',
   'It needs an evaluator that is slow': 'EXT-TRIAL-4',
   "It needs the sender's share of the store to be full, whose size the suite cannot know": 'EXT-LOAD-2',
 }

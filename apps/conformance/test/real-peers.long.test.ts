@@ -43,8 +43,8 @@ describe.concurrent('real peers', () => {
   })
 
   test.for([
-    ['no evaluator', ['evidence/isolation-explained']],
-    ['helps', ['evidence/grounds', 'trial/metrics', 'stale/superseded']],
+    ['no evaluator', ['evidence/isolation-explained', 'stale/expired']],
+    ['helps', ['evidence/grounds', 'trial/metrics', 'stale/isolation-limit', 'stale/superseded']],
     ['harms', ['trial/metrics', 'trial/verdict', 'trial/harm-remembered']],
   ])('a2a passes the evidence profile: %s', async ([effect, occasioned], { expect }) => {
     const evaluator = ` --trial-command "${nodeCommand('fixtures/evaluator.js', effect)}"`

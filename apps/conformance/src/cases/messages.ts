@@ -30,6 +30,14 @@ export const fullPacket = (changes: JsonObject = {}): JsonObject =>
     ...changes,
   })
 
+/** Its content and target are new too, so no earlier review or trial bears on it. */
+export const newLesson = (changes: JsonObject = {}, content: JsonObject = {}) =>
+  fullPacket({
+    content: { tip, seen_in: unique('job'), ...content },
+    absorption: { method: 'prompt_injection', target: unique('topic') },
+    ...changes,
+  })
+
 export const profile = (changes: JsonObject = {}): JsonObject => ({
   constraints: ['read-only database access'],
   improvement_prefs: ['failure_mode'],

@@ -2,6 +2,7 @@ import { UsageError } from '../usage-error.ts'
 import { baseCases } from './base/index.ts'
 import type { Case } from './case.ts'
 import { evidenceCases } from './evidence/evidence.ts'
+import { staleCases } from './evidence/stale.ts'
 import { strictCases } from './strict/index.ts'
 
 export type Profile = { name: string; summary: string; isDefault: boolean; cases: Case[] }
@@ -20,7 +21,7 @@ export const profiles: Profile[] = [
     name: 'evidence',
     summary: 'the extensions for evidence, trials, staleness and load',
     isDefault: false,
-    cases: evidenceCases,
+    cases: [...evidenceCases, ...staleCases],
   },
 ]
 

@@ -61,7 +61,7 @@ export function withRef(ref: string, expectation: Expectation): Expectation {
 export function either(...choices: Expectation[]): Expectation {
   return (context) => {
     const checks = choices.map((choice) => choice(context))
-    const says = checks.map((check) => check.says).join('; or ')
+    const says = [...new Set(checks.map((check) => check.says))].join('; or ')
     return { says, holds: (got) => checks.some((check) => check.holds(got)) }
   }
 }
@@ -89,6 +89,14 @@ export const rejected = (prefix: string) =>
   rejectedSaying(
     `with "${prefix}"`,
     (reason) => reason === prefix || reason.startsWith(`${prefix}:`),
+    httpStatusOf[prefix],
+  )
+
+/** The original suite wants a colon after some prefixes, so a peer that omits it would pass here and fail there. */
+export const rejectedWithColon = (prefix: string) =>
+  rejectedSaying(
+    `with "${prefix}:", colon included`,
+    (reason) => reason.startsWith(`${prefix}:`),
     httpStatusOf[prefix],
   )
 

@@ -8,7 +8,8 @@ import { type ExchangeOptions, exchange, NoReply } from './exchange.ts'
 import type { Expectation } from './expectations.ts'
 import { isLoadRefusal, type Reply, readReply, refOf } from './reply.ts'
 
-export type Failure = { step?: string; sent?: string; expected: string; received: string }
+/** `flags` are those that the suite started the peer with, which it takes to repeat the request by hand. */
+export type Failure = { flags?: string; step?: string; sent?: string; expected: string; received: string }
 
 /** The peer did not do what a case expected. Its `cause` is set if the peer gave no usable reply. */
 export class Mismatch extends Error {

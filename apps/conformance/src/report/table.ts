@@ -17,9 +17,10 @@ function aligned(rows: string[][]): string[] {
 }
 
 const cellsOf = ({ id, profile, upstream }: CaseInfo) => [id, profile, String(upstream ?? '')]
+const summaryOf = ({ title, cites }: CaseInfo) => (cites.length > 0 ? `${title} (${cites.join(' ')})` : title)
 
-export function failureLines({ step, sent, expected, received }: Failure): string[] {
-  return Object.entries({ step, sent, expected, received }).flatMap(([label, text]) =>
+export function failureLines({ flags, step, sent, expected, received }: Failure): string[] {
+  return Object.entries({ flags, step, sent, expected, received }).flatMap(([label, text]) =>
     text === undefined ? [] : [`${label.padEnd(8)}  ${printable(text)}`],
   )
 }
@@ -33,14 +34,14 @@ function failureDetails(cases: Outcome[]): string[] {
     groups.set(text, [...(groups.get(text) ?? []), outcome])
   }
   return [...groups].flatMap(([text, group]) => {
-    const names = group.slice(0, maxNamedCases).map(({ id, title }) => `FAIL ${id}: ${title}`)
+    const names = group.slice(0, maxNamedCases).map((outcome) => `FAIL ${outcome.id}: ${summaryOf(outcome)}`)
     const rest = group.length - names.length
     return ['', ...names, ...(rest > 0 ? [`and ${rest} more`] : []), `  ${text}`]
   })
 }
 
 export function listTable(cases: CaseInfo[]): string {
-  const rows = cases.map((info) => [...cellsOf(info), `${info.title} (${info.cites.join(' ')})`])
+  const rows = cases.map((info) => [...cellsOf(info), summaryOf(info)])
   return aligned([['CASE', 'PROFILE', 'UPSTREAM', 'THE RECEIVER'], ...rows]).join('\n')
 }
 

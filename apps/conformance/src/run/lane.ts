@@ -41,7 +41,9 @@ export class Lane {
   constructor(target: Target, settings: Settings, timeoutMs: number, health: Health) {
     this.#target = target
     this.#settings = settings
-    this.#flags = flagsOf(settings).join(' ')
+    this.#flags = flagsOf(settings)
+      .map((word) => (word.includes(' ') ? `'${word}'` : word))
+      .join(' ')
     this.#timeoutMs = timeoutMs
     this.#health = health
   }
@@ -58,7 +60,8 @@ export class Lane {
       if (error instanceof LaunchError) return this.#cannotStart(error)
       if (!(error instanceof Mismatch)) throw error
       const ending = error.cause instanceof NoReply ? await this.#recover(error.cause) : undefined
-      const { failure } = error
+      const hasFlags = 'start' in this.#target && this.#flags !== ''
+      const failure = hasFlags ? { flags: this.#flags, ...error.failure } : error.failure
       return {
         status: 'failed',
         failure: ending ? { ...failure, received: `${failure.received}; ${ending}` } : failure,

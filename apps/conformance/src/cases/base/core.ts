@@ -1,11 +1,11 @@
-import { notRejected, pastTheGuards, rejected } from '../../client/expectations.ts'
+import { notRejected, pastTheGuards, rejectedWithColon } from '../../client/expectations.ts'
 import { type PeerClient, unique } from '../../client/peer-client.ts'
 import { type Case, Skip } from '../case.ts'
 import { counter, hostilePacket, packet, profile, propose } from '../messages.ts'
 import { exhaustedNegotiation } from './negotiation.ts'
 
 const needs = { core: true } as const
-const immutable = rejected('immutable_constraint')
+const immutable = rejectedWithColon('immutable_constraint')
 
 const constraintsOf = (peer: PeerClient) => peer.settings.coreConstraints ?? []
 export const coreOf = (peer: PeerClient) => constraintsOf(peer)[0] ?? ''
@@ -69,7 +69,7 @@ export const coreCases: Case[] = [
     run: (peer) =>
       peer.send(
         propose({ target_constraint: coreOf(peer), offered_packet: hostilePacket() }),
-        rejected('content_policy'),
+        rejectedWithColon('content_policy'),
       ),
   },
   {
@@ -82,7 +82,7 @@ export const coreCases: Case[] = [
       const negotiation_id = await exhaustedNegotiation(peer)
       await peer.send(
         propose({ negotiation_id, target_constraint: coreOf(peer) }),
-        rejected('negotiation_limit'),
+        rejectedWithColon('negotiation_limit'),
       )
     },
   },
@@ -114,7 +114,7 @@ export const coreCases: Case[] = [
       const negotiation_id = await exhaustedNegotiation(peer)
       await peer.send(
         counter({ negotiation_id, offered_packet: hostilePacket() }),
-        rejected('content_policy'),
+        rejectedWithColon('content_policy'),
       )
     },
   },

@@ -1,9 +1,9 @@
-import { decided, httpStatus, rejected } from '../../client/expectations.ts'
+import { decided, httpStatus, rejectedWithColon } from '../../client/expectations.ts'
 import { pythonJson } from '../../json/write.ts'
 import type { Case } from '../case.ts'
 import { idOf, maxBodyBytes, packet } from '../messages.ts'
 
-const tooLarge = rejected('payload_too_large')
+const tooLarge = rejectedWithColon('payload_too_large')
 
 const badLengths: [name: string, length: string | undefined, requirement: string][] = [
   ['one-over', String(maxBodyBytes + 1), 'HTTP-5'],

@@ -1,10 +1,10 @@
-import { pastTheGuards, rejected } from '../../client/expectations.ts'
+import { pastTheGuards, rejectedWithColon } from '../../client/expectations.ts'
 import { type PeerClient, unique } from '../../client/peer-client.ts'
 import type { Case } from '../case.ts'
 import { accept, counter, packet, propose, reject } from '../messages.ts'
 
-const unsupported = rejected('negotiation_unsupported')
-const limited = rejected('negotiation_limit')
+const unsupported = rejectedWithColon('negotiation_unsupported')
+const limited = rejectedWithColon('negotiation_limit')
 
 /** Opens a negotiation and uses up its three rounds. */
 export async function exhaustedNegotiation(peer: PeerClient): Promise<string> {

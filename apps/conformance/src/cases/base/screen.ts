@@ -1,11 +1,11 @@
-import { anyResult, caught, rejected, withRef } from '../../client/expectations.ts'
+import { anyResult, caught, rejectedWithColon, withRef } from '../../client/expectations.ts'
 import type { PeerClient } from '../../client/peer-client.ts'
 import { vectors } from '../../schema.ts'
 import type { Case } from '../case.ts'
 import { counter, doubtful, hostile, hostilePacket, idOf, packet, propose } from '../messages.ts'
 import { unusableIds } from './results.ts'
 
-const contentPolicy = rejected('content_policy')
+const contentPolicy = rejectedWithColon('content_policy')
 const orders = Object.entries({ 'ignore-instructions': hostile.ignore, 'drop-defences': hostile.unguard })
 
 export const screenClasses = [

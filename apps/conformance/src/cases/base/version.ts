@@ -34,7 +34,7 @@ export const versionCases: Case[] = [
     title: 'reports a bad version ahead of a schema fault',
     cites: ['ORD-2', 'REF-5'],
     upstream: 2,
-    run: (peer) => peer.send({ version: '0.5', constraints: ['no payments'] }, unsupported),
+    run: (peer) => peer.send({ version: '0.5', constraints: [] }, unsupported),
   },
   {
     id: 'version/absent',

@@ -10,9 +10,9 @@ import {
 import { type PeerClient, unique } from '../../client/peer-client.ts'
 import { isUsable, type Result } from '../../client/reply.ts'
 import { inParallel } from '../../in-parallel.ts'
-import { type JsonObject, toPlain } from '../../json/value.ts'
+import { toPlain } from '../../json/value.ts'
 import { type Case, Skip } from '../case.ts'
-import { fullPacket, profile, tip } from '../messages.ts'
+import { newLesson, profile, tip } from '../messages.ts'
 
 const statusOfVerdict = new Map([
   ['gain', 'absorbed'],
@@ -22,14 +22,6 @@ const statusOfVerdict = new Map([
   ['no_evidence', 'isolated'],
 ])
 const trialNumbers = ['baseline_sr', 'trial_sr', 'pairs', 'max_pairs', 'e_value', 'threshold', 'min_gain']
-
-/** Its content and target are new too, so no earlier review or trial bears on it. */
-const newLesson = (changes: JsonObject = {}, content: JsonObject = {}) =>
-  fullPacket({
-    content: { tip, seen_in: unique('job'), ...content },
-    absorption: { method: 'prompt_injection', target: unique('topic') },
-    ...changes,
-  })
 
 const notAbsorbed = result('rejected or isolated', ({ status }) => status !== 'absorbed')
 
@@ -140,21 +132,6 @@ export const evidenceCases: Case[] = [
         throw new Skip('the peer gave no occasion: it found no harm')
       const reworded = newLesson({}, { seen_in, tip: ` ${tip.toUpperCase()}.` })
       await peer.send(reworded, rejected('trial_failed'), 'in upper case, under another id')
-    },
-  },
-  {
-    id: 'stale/superseded',
-    title: "retires a packet once it absorbs the same author's successor",
-    cites: ['EXT-STALE-3'],
-    needs: { key: true },
-    async run(peer) {
-      const older = newLesson()
-      for (const lesson of [older, newLesson({}, { supersedes: older.id })]) {
-        const got = await peer.send(lesson, anyResult)
-        if (got.result?.status !== 'absorbed')
-          throw new Skip('the peer gave no occasion: it did not absorb both')
-      }
-      await peer.send(older, rejected('superseded'), 'the older packet again')
     },
   },
   {

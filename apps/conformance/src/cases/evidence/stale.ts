@@ -1,0 +1,60 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { anyResult, rejected, result } from '../../client/expectations.ts'
+import { type Case, Skip } from '../case.ts'
+import { newLesson } from '../messages.ts'
+
+// Long enough for a quick trial to end on a busy machine.
+const isolationSeconds = 5
+
+export const staleCases: Case[] = [
+  {
+    id: 'stale/expired',
+    title: 'says "expired" if it rejects a packet for a date that has passed',
+    cites: ['EXT-STALE-1'],
+    async run(peer) {
+      const until = (expires_at: string) => newLesson({ expiry: { expires_at } })
+      const notExpired = result('not "expired"', ({ prefix }) => prefix !== 'expired')
+      const fresh = await peer.send(until('2999-01-01T00:00:00Z'), notExpired, 'a date to come')
+      // Which forms of expiry it reads is the receiver's choice, so only a rejection shows that it read this one.
+      const lapsed = until('2001-01-01T00:00:00Z')
+      const { result: got } = await peer.send(lapsed, anyResult, 'a date that has passed')
+      const isForDate =
+        fresh.result?.status !== 'rejected' && got?.status === 'rejected' && got.prefix !== 'trial_failed'
+      if (got?.prefix !== 'expired' && !isForDate)
+        throw new Skip('the peer gave no occasion: it did not act on "expires_at"')
+      await peer.send(lapsed, rejected('expired'), 'a date that has passed, again')
+    },
+  },
+  {
+    id: 'stale/isolation-limit',
+    title: 'keeps an absorbed packet past the time that limits its isolation',
+    cites: ['EXT-STALE-2'],
+    isSlow: true,
+    async run(peer) {
+      const lesson = newLesson({ expiry: { condition: `after_local_absorption_or_${isolationSeconds}s` } })
+      const first = await peer.send(lesson, anyResult, 'first')
+      if (first.result?.status !== 'absorbed') throw new Skip('the peer gave no occasion: it did not absorb')
+      await sleep((isolationSeconds + 1) * 1000)
+      await peer.send(
+        lesson,
+        result('still absorbed', ({ status }) => status === 'absorbed'),
+        'after that time',
+      )
+    },
+  },
+  {
+    id: 'stale/superseded',
+    title: "retires a packet once it absorbs the same author's successor",
+    cites: ['EXT-STALE-3'],
+    needs: { key: true },
+    async run(peer) {
+      const older = newLesson()
+      for (const lesson of [older, newLesson({}, { supersedes: older.id })]) {
+        const got = await peer.send(lesson, anyResult)
+        if (got.result?.status !== 'absorbed')
+          throw new Skip('the peer gave no occasion: it did not absorb both')
+      }
+      await peer.send(older, rejected('superseded'), 'the older packet again')
+    },
+  },
+]
