@@ -6,9 +6,16 @@ export function currentProject(folder = process.cwd()): string {
   return process.env.A2A_PROJECT || basename(repositoryOf(resolve(folder)) ?? folder)
 }
 
-function repositoryOf(folder: string): string | undefined {
+/** The root of the Git checkout or worktree that holds `folder`. */
+export function checkoutOf(folder: string): string | undefined {
+  if (existsSync(join(folder, '.git'))) return folder
+  return dirname(folder) === folder ? undefined : checkoutOf(dirname(folder))
+}
+
+function repositoryOf(start: string): string | undefined {
+  const folder = checkoutOf(start)
+  if (folder === undefined) return undefined
   const marker = join(folder, '.git')
-  if (!existsSync(marker)) return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder))
   if (!statSync(marker).isFile()) return folder
   // A worktree is the same project as the checkout that it was made from.
   const [, checkout] = /^gitdir: (.+)[/\\]\.git[/\\]worktrees[/\\]/.exec(readFileSync(marker, 'utf8')) ?? []

@@ -86,3 +86,8 @@ test('a locked home is given up on', async () => {
   await holder.close()
   expect(outcome).toEqual({ ...silence, stderr: expect.stringContaining('gave up') })
 })
+
+test('a lesson that a model recorded, or that may be stale, is said to be', async () => {
+  const { hook } = await homeWithLesson({ isRecordedByModel: true, expiry: { discard_if: 'we move' } })
+  expect((await hook(failure())).stdout).toContain('Lesson 1 was recorded by a model and may be stale.')
+})

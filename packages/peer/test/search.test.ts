@@ -197,3 +197,40 @@ describe('feedback', () => {
     expect((await report(peer, 'memory', 'harmed', 'a')).status).toBe('active')
   })
 })
+
+describe('a pasted log', () => {
+  const frames =
+    '\n    at Module._compile (node:internal/modules/cjs/loader:1256:14)\n    at Module.load (node:internal/modules/cjs/loader:1119:32)'
+  const traceback =
+    'Traceback (most recent call last):\n  File "/srv/shop/manage.py", line 22, in <module>\n    execute_from_command_line(sys.argv)\n'
+  const lessons = {
+    map: [
+      `TypeError: Cannot read properties of undefined (reading 'map')${frames}`,
+      'Default to an empty list',
+    ],
+    locked: ['The database is locked', 'Close the other sqlite3 connection'],
+    ...everyday,
+  }
+
+  test('is judged by its error line, whatever frames and colours surround it', async () => {
+    const peer = await peerWith(lessons)
+    expect(await peer.ids(`${traceback}sqlite3.OperationalError: database is locked`)).toEqual(['locked'])
+    expect(
+      await peer.ids('the dev server died with \x1b[31mEADDRINUSE\x1b[0m while nodemon started'),
+    ).toEqual(['port'])
+  })
+
+  test('does not match a lesson by the frames that they share', async () => {
+    expect(await (await peerWith(lessons)).ids(`Error: certificate has expired${frames}`)).toEqual([])
+  })
+})
+
+test('expired lessons do not crowd out a live one', async () => {
+  const peer = await peerWith({ live: ['A registry outage stops the nightly install', 'Wait'] })
+  const expired = (id, problem) =>
+    peer.importPacket(packet(id, { problem }, { expiry: { expires_at: '2020-01-01' } }))
+  await Promise.all(
+    Array.from({ length: 80 }, (_, index) => expired(`old-${index}`, `registry outage ${index}`)),
+  )
+  expect(await peer.ids('nightly registry outage')).toEqual(['live'])
+})

@@ -3,6 +3,7 @@ import { Option } from 'commander'
 import { type Cli, commandNamed, defineCommand, examples, repeated } from '../define-command.ts'
 import { describeRedactions, describeStanding } from '../describe.ts'
 import { exitStatus } from '../exit-status.ts'
+import { tell } from '../output.ts'
 import { currentProject } from '../project.ts'
 
 type Flags = {
@@ -52,6 +53,7 @@ export function addLearn(cli: Cli): void {
       expiry,
     })
     call.print(lesson, () => [...describeStanding(lesson), ...describeRedactions(lesson.redacted)])
+    if (lesson.status === 'expired') tell('a2a: to renew it, learn it with another --expires, such as a date')
     return lesson.status === 'active' || lesson.status === 'isolated' ? exitStatus.done : exitStatus.failed
   })
 }

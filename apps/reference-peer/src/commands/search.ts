@@ -34,7 +34,8 @@ export function addSearch(cli: Cli): void {
         throw new A2AError('usage', `unknown option '${misspelt}'; to search for it, quote the whole query`)
 
       const query = words.join(' ')
-      const result = await (await call.peer()).search(query === '-' ? await readText('-') : query, {
+      const peer = await call.peer()
+      const result = await peer.search(query === '-' ? await readText('-') : query, {
         limit,
         maxTokens,
         project,
@@ -42,8 +43,11 @@ export function addSearch(cli: Cli): void {
       call.print(result, () =>
         result.items.flatMap((item, index) => [...(index > 0 ? [''] : []), ...describeItem(item)]),
       )
-      if (result.items.length === 0 && !call.isJson)
-        tell('No lesson is close. Once you have the fix, store it with "a2a learn".')
+      if (result.items.length > 0 || call.isJson) return
+      tell('No lesson is close. Once you have the fix, store it with "a2a learn".')
+      const [waiting] = await peer.list({ status: 'isolated', limit: 1 })
+      if (waiting)
+        tell('Lessons that wait for review are not searched; "a2a list --status isolated" shows them.')
     },
   )
 }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
-import { A2AError, decodeText, isJsonObject, type JsonObject } from '@a2a/core'
+import { A2AError, decodeText, isJsonObject, type JsonObject, wrapAllUntrusted } from '@a2a/core'
+import type { SearchItem } from '@a2a/peer'
 import type { Invocation } from '../invocation.ts'
 import { currentProject } from '../project.ts'
 import { dialects, folderOf } from './events.ts'
@@ -22,8 +23,18 @@ export async function answerEvent(host: HostName, call: Invocation): Promise<Jso
   if (!output || !call.home || !existsSync(call.home)) return undefined
 
   const peer = await call.peer()
-  const { context } = await peer.recall(output, { ...budget, project: currentProject(folderOf(event)) })
-  return context === '' ? undefined : answer(`${context}\n\n${guidance}`)
+  const { items } = await peer.search(output, { ...budget, project: currentProject(folderOf(event)) })
+  if (items.length === 0) return undefined
+  return answer([wrapAllUntrusted(items), ...items.flatMap(cautionOn), guidance].join('\n\n'))
+}
+
+/** In our own words alone, since it stands outside the wrapper. */
+function cautionOn({ origin, unevaluable_expiry }: SearchItem, index: number): string[] {
+  const cautions = [
+    origin === 'recorded' && 'was recorded by a model',
+    unevaluable_expiry && 'may be stale',
+  ].filter(Boolean)
+  return cautions.length === 0 ? [] : [`Lesson ${index + 1} ${cautions.join(' and ')}.`]
 }
 
 async function readEvent(): Promise<JsonObject> {

@@ -1,7 +1,7 @@
-import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join, resolve, sep } from 'node:path'
 import envPaths from 'env-paths'
+import { checkoutOf } from '../project.ts'
 import { hookEntry, serverEntry } from './entries.ts'
 import { checkLauncher, hookCommand, type Launcher, serverCommand } from './launcher.ts'
 import { layoutOf } from './layouts.ts'
@@ -64,9 +64,4 @@ export function setUp({ operation, host, scope, dryRun, bin, home }: SetupReques
       .map(({ file }) => `${file} names paths of this machine, so keep it out of version control.`),
     ...(!dryRun && changes.some(({ action }) => action !== 'none') && { next_step: layout.nextStep }),
   }
-}
-
-function checkoutOf(folder: string): string | undefined {
-  if (existsSync(join(folder, '.git'))) return folder
-  return dirname(folder) === folder ? undefined : checkoutOf(dirname(folder))
 }

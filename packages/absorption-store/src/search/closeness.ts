@@ -7,14 +7,16 @@ const closeEnough = 0.55
 /** The weight of a shared run of words that makes it a quotation: about two words that no other lesson has. */
 const quotationWeight = 2
 
+const minLineWeight = 1.5
+
 /** Added to a headline's weight, so that one of a single word is not met in full by every query that has it. */
 const headlinePrior = 0.5
 
 /**
  * How close a lesson is to a query, where 1 or more is close enough to show. A score only orders lessons, and the
- * best of a bad lot can score well; this has the same meaning in any store. Any one of three signs is enough:
+ * best of a bad lot can score well; this goes by shares of the query, so one threshold serves all. Any one of three signs is enough:
  *
- * - each covers much of the other, which suits a sentence;
+ * - the lesson and the query, or one of its error lines, cover much of each other;
  * - the query quotes the lesson, as a stack trace does its error line;
  * - the query has an error code from the lesson's headline.
  */
@@ -24,16 +26,19 @@ export function closenessTo(
 ): (headline: Set<string>, overlap: Overlap) => number {
   const weigh = (terms: Iterable<string>) =>
     Array.from(terms).reduce((sum, term) => sum + weights.share(term), 0)
-  const queryWeight = weigh(query.terms)
+  // A line such as "Error: build failed" fits every lesson, and so speaks for none.
+  const passages = query.passages
+    .map((terms) => ({ terms, weight: weigh(terms) }))
+    .filter(({ weight }, index) => index === 0 || weight >= minLineWeight)
 
   return (headline, { counts, runs }) => {
-    const asked = [...headline].filter((term) => query.terms.has(term))
-    const coverage = weigh(counts.keys()) / queryWeight + weigh(asked) / (weigh(headline) + headlinePrior)
+    const headlineWeight = weigh(headline) + headlinePrior
+    const coverages = passages.map(({ terms, weight }) => {
+      const shared = (others: Iterable<string>) => weigh([...others].filter((term) => terms.has(term)))
+      return shared(counts.keys()) / weight + shared(headline) / headlineWeight
+    })
     const quoted = runs.reduce((best, run) => Math.max(best, weigh(run)), 0)
-    return Math.max(
-      coverage / closeEnough,
-      quoted / quotationWeight,
-      Number(asked.some((term) => query.codes.has(term))),
-    )
+    const hasCode = [...query.codes].some((code) => headline.has(code))
+    return Math.max(Math.max(...coverages) / closeEnough, quoted / quotationWeight, Number(hasCode))
   }
 }

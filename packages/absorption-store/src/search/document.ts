@@ -1,4 +1,5 @@
 import { type ExperiencePacket, visitStrings } from '@a2a/core'
+import { linesOf, withoutColours } from './lines.ts'
 import { termsOf } from './terms.ts'
 
 /** About 100 kB of text. The rest of a longer lesson is stored and served, and is not searchable. */
@@ -6,15 +7,16 @@ const maxTerms = 20_000
 
 /** A lesson as terms, each field joined by spaces. */
 export type SearchDocument = {
-  /** What the lesson is about: its title if it has one, and else the first line of its problem. */
+  /** What the lesson is about: its title if it has one, and else the line of its problem that names the error. */
   head: string
   body: string
+  may_expire: 0 | 1
 }
 
 const maxHeadLength = 300
 const headKeys = ['title', 'name', 'problem', 'trigger', 'error', 'description', 'compressed_signal']
 
-export function documentOf({ content, absorption }: ExperiencePacket): SearchDocument {
+export function documentOf({ content, absorption, expiry }: ExperiencePacket): SearchDocument {
   const texts: string[] = []
   visitStrings([content, absorption.target ?? null], (text, _, isKey) => {
     if (!isKey) texts.push(text)
@@ -22,11 +24,15 @@ export function documentOf({ content, absorption }: ExperiencePacket): SearchDoc
   const headline = [...headKeys.map((key) => content[key]), ...texts].find(
     (text) => typeof text === 'string' && text.trim() !== '',
   )
-  const [firstLine = ''] = String(headline ?? '')
-    .trim()
-    .slice(0, maxHeadLength)
-    .split('\n')
-  return { head: termsOf(firstLine).join(' '), body: termsOf(texts.join('\n'), maxTerms).join(' ') }
+  const said = linesOf(String(headline ?? '').slice(0, 8000)).filter(
+    ({ text, role }) => role !== 'frame' && text.trim() !== '',
+  )
+  const line = said.slice(0, 5).find(({ role }) => role === 'error') ?? said[0]
+  return {
+    head: termsOf(line?.text.slice(0, maxHeadLength) ?? '').join(' '),
+    body: termsOf(withoutColours(texts.join('\n')), maxTerms).join(' '),
+    may_expire: expiry === undefined ? 0 : 1,
+  }
 }
 
 export const splitTerms = (field: string): string[] => (field === '' ? [] : field.split(' '))

@@ -2,12 +2,17 @@ import { closenessTo } from './closeness.ts'
 import { splitTerms } from './document.ts'
 import { type Overlap, overlapWith } from './overlap.ts'
 import { parseQuery, Weights } from './query.ts'
-import type { IndexSummary, Scope, TermIndex } from './term-index.ts'
+import type { Candidate, IndexSummary, Scope, TermIndex } from './term-index.ts'
+
+export type RankScope = Scope & {
+  /** Asked of lessons that have an `expiry`, since that is judged when reading. */
+  isExpired?(deltaId: string): Promise<boolean>
+}
 
 export type Match = { deltaId: string; score: number }
 
 /** Orders the active lessons that are close to a raw query, best first. It gives none when none is close. */
-export type Ranker = (query: string, scope: Scope) => Promise<Match[]>
+export type Ranker = (query: string, scope: RankScope) => Promise<Match[]>
 
 // BM25's customary constants, and how many times a word in the headline counts beside its place in the text.
 const saturation = 1.2
@@ -18,18 +23,22 @@ const headlineBoost = 2
 const maxPostings = 5000
 const maxCandidateTerms = 48
 
-/** Once one lesson is close, those that are half as close may be the same trouble in other words. */
+/** Once one lesson is close, those that are half as close and score near it may be the same trouble in other words. */
 const followerCloseness = 0.5
+const followerScore = 0.4
 
 export function lexicalRanker(index: TermIndex): Ranker {
   return async (text, scope) => {
     const query = parseQuery(text)
-    const [summary, frequencies] = await Promise.all([index.summary(), index.frequencies([...query.terms])])
+    const [summary, frequencies] = await Promise.all([
+      index.summary(),
+      index.frequencies([...query.terms.keys()]),
+    ])
     if (frequencies.size === 0) return []
 
-    const weights = new Weights(summary.lessons, frequencies)
+    const weights = new Weights(query, summary.lessons, frequencies)
     const overlapOf = overlapWith(query, frequencies.keys())
-    const best = (await index.candidates(rarestTerms(frequencies, weights), scope))
+    const best = (await liveCandidates(index, rarestTerms(frequencies, weights), scope))
       .map((candidate) => {
         const headline = new Set(splitTerms(candidate.head))
         const overlap = overlapOf(candidate.body)
@@ -41,14 +50,35 @@ export function lexicalRanker(index: TermIndex): Ranker {
     const ofHeadlines = await index.frequencies([...new Set(best.flatMap(({ headline }) => [...headline]))])
     const closeness = closenessTo(
       query,
-      new Weights(summary.lessons, new Map([...frequencies, ...ofHeadlines])),
+      new Weights(query, summary.lessons, new Map([...frequencies, ...ofHeadlines])),
     )
     const judged = best.map(({ deltaId, score, headline, overlap }) => ({
       match: { deltaId, score },
       closeness: closeness(headline, overlap),
     }))
     if (!judged.some((lesson) => lesson.closeness >= 1)) return []
-    return judged.filter((lesson) => lesson.closeness >= followerCloseness).map(({ match }) => match)
+    const leadingScore = judged[0]?.match.score ?? 0
+    return judged
+      .filter(
+        ({ match, closeness }) =>
+          closeness >= 1 || (closeness >= followerCloseness && match.score >= followerScore * leadingScore),
+      )
+      .map(({ match }) => match)
+  }
+}
+
+/** Looks further while expired lessons fill the places, up to a bound. */
+async function liveCandidates(
+  index: TermIndex,
+  terms: string[],
+  { isExpired, ...scope }: RankScope,
+): Promise<Candidate[]> {
+  for (let limit = scope.limit; ; limit *= 4) {
+    const found = await index.candidates(terms, { ...scope, limit })
+    const live = []
+    for (const candidate of found)
+      if (!(candidate.may_expire && (await isExpired?.(candidate.delta_id)))) live.push(candidate)
+    if (found.length < limit || live.length >= scope.limit / 2 || limit >= maxPostings) return live
   }
 }
 

@@ -1,12 +1,22 @@
 import { specificity } from './common-words.ts'
+import { linesOf } from './lines.ts'
 import { isCharacterPair, isWordPair, termsOf } from './terms.ts'
 
 /** Of a longer log, the start and the end are read: that is where tools say what went wrong. */
 const maxQueryLength = 16_000
 
+/** Tools print the error last, or repeat it there. */
+const maxErrorLines = 8
+
+/** How much a word counts in ordering, by the line that it is in. With no error line, plain ones count in full. */
+const emphasisOf = { error: 1, plain: 0.5, frame: 0.1 }
+
 export type Query = {
-  terms: Set<string>
-  /** Each two neighbouring terms, joined by a space. */
+  /** Each term, with its emphasis. */
+  terms: Map<string, number>
+  /** The terms of all that is not a stack frame, and then of each error line by itself. */
+  passages: Set<string>[]
+  /** Each two neighbouring terms of a line that can be quoted, joined by a space. */
   phrases: Set<string>
   /** The terms of words such as EADDRINUSE and TS2345, which name an error by themselves. */
   codes: Set<string>
@@ -17,18 +27,36 @@ export function parseQuery(raw: string): Query {
     raw.length <= maxQueryLength
       ? raw
       : `${raw.slice(0, maxQueryLength / 4)}\n${raw.slice((-maxQueryLength * 3) / 4)}`
-  const sequence = termsOf(text)
-  // In a text that is all capitals, they mark nothing.
-  const codes = /[a-z]/.test(text)
-    ? (text.match(/\b(?:E[A-Z]{4,}|[A-Z]+-?\d{3,}|[A-Z]+(?:_[A-Z]+)+)\b/g) ?? [])
-    : []
-  return {
-    terms: new Set(sequence),
-    phrases: new Set(sequence.slice(1).map((term, index) => `${sequence[index]} ${term}`)),
-    codes: new Set(
-      codes.flatMap((code) => termsOf(code).slice(-1)).filter((term) => specificity(term) === 1),
-    ),
+  const lines = linesOf(text).map((line) => ({ ...line, terms: termsOf(line.text) }))
+  const outsideFrames = lines.filter(({ role, terms }) => role !== 'frame' && terms.length > 0)
+  const said = outsideFrames.length > 0 ? outsideFrames : lines
+  const errors = said.filter(({ role }) => role === 'error')
+
+  const terms = new Map<string, number>()
+  for (const line of lines) {
+    const emphasis = errors.length === 0 && line.role === 'plain' ? 1 : emphasisOf[line.role]
+    for (const term of line.terms) terms.set(term, Math.max(terms.get(term) ?? 0, emphasis))
   }
+  const sequence = said.flatMap((line) => line.terms)
+  return {
+    terms,
+    passages: [
+      sequence,
+      ...(said.length > 1 ? errors.slice(-maxErrorLines) : []).map((line) => line.terms),
+    ].map((passage) => new Set(passage)),
+    // Around an error a tool prints the same boilerplate every time, and to quote that proves nothing.
+    phrases: new Set((errors.length > 0 ? errors : said).flatMap((line) => pairsOf(line.terms))),
+    codes: codesIn(said.map((line) => line.text).join('\n')),
+  }
+}
+
+const pairsOf = (terms: string[]): string[] => terms.slice(1).map((term, index) => `${terms[index]} ${term}`)
+
+function codesIn(text: string): Set<string> {
+  // In a text that is all capitals, they mark nothing.
+  const codes =
+    (/[a-z]/.test(text) && text.match(/\b(?:E[A-Z]{4,}|[A-Z]+-?\d{3,}|[A-Z]+(?:_[A-Z]+)+)\b/g)) || []
+  return new Set(codes.flatMap((code) => termsOf(code).slice(-1)).filter((term) => specificity(term) === 1))
 }
 
 /** As if the store held this many more lessons, so that in a small one no word looks common. */
@@ -38,15 +66,17 @@ const priorLessons = 10
 export class Weights {
   readonly #lessons: number
   readonly #frequencies: ReadonlyMap<string, number>
+  readonly #emphasis: ReadonlyMap<string, number>
 
-  constructor(lessons: number, frequencies: ReadonlyMap<string, number>) {
+  constructor(query: Query, lessons: number, frequencies: ReadonlyMap<string, number>) {
+    this.#emphasis = query.terms
     this.#lessons = lessons
     this.#frequencies = frequencies
   }
 
   /** For ordering lessons: BM25's inverse document frequency. A word pair counts half, as its words count too. */
   rank(term: string): number {
-    return specificity(term) * this.#rarity(this.#frequencies.get(term) ?? 0) * (isWordPair(term) ? 0.5 : 1)
+    return (this.#emphasis.get(term) ?? 0) * this.#weight(term) * (isWordPair(term) ? 0.5 : 1)
   }
 
   /** For judging closeness: from 0 to 1, where 1 is a word that no lesson holds. */
@@ -55,7 +85,11 @@ export class Weights {
     const isUnknown = !this.#frequencies.has(term)
     // Unknown numbers are mostly lines, ports and times, and unknown character pairs mostly straddle two words.
     const discount = isUnknown && (/\d/.test(term) || isCharacterPair(term)) ? 0.3 : 1
-    return (discount * this.rank(term)) / this.#rarity(0)
+    return (discount * this.#weight(term)) / this.#rarity(0)
+  }
+
+  #weight(term: string): number {
+    return specificity(term) * this.#rarity(this.#frequencies.get(term) ?? 0)
   }
 
   #rarity(frequency: number): number {

@@ -93,7 +93,8 @@ function addCompound(compound: string, patterns: Patterns, terms: string[]): voi
   for (const word of compound.split(/[-_.:]/)) {
     const parts = word.length > maxTermLength * 2 ? [] : (word.match(patterns.part) ?? [])
     if (parts.length > 1) for (const part of parts) if (part.length > 1) terms.push(termFor(part))
-    const term = termFor(word)
+    // In capitals these are a language's operators, and not the grammar that every lesson holds.
+    const term = /^(?:AND|OR|NOT)$/.test(word) ? `${word.toLowerCase()}0` : termFor(word)
     terms.push(term)
     if (previous !== undefined) terms.push(`${previous}_${term}`)
     previous = term

@@ -88,6 +88,7 @@ const searchAndFeedback: Migration = [
     delta_id TEXT NOT NULL,
     project TEXT,
     body_terms INTEGER NOT NULL,
+    may_expire INTEGER NOT NULL,
     head TEXT NOT NULL,
     body TEXT NOT NULL
   ) STRICT`,
@@ -149,4 +150,32 @@ const network: Migration = [
   "CREATE INDEX events_that_offer ON events (seq) WHERE kind IN ('active', 'route_added')",
 ]
 
-export const migrations: readonly Migration[] = [lessonsAndTrials, searchAndFeedback, network]
+const negotiation: Migration = [
+  `CREATE TABLE negotiations (
+    seq INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    peer TEXT NOT NULL REFERENCES peers (name),
+    key TEXT NOT NULL,
+    phase TEXT NOT NULL,
+    is_policy_due INTEGER NOT NULL,
+    tick_at INTEGER,
+    forget_at INTEGER,
+    record TEXT NOT NULL,
+    UNIQUE (peer, key)
+  ) STRICT`,
+  'CREATE INDEX negotiations_by_phase ON negotiations (peer, phase)',
+  'CREATE INDEX negotiations_to_tick ON negotiations (tick_at)',
+  'CREATE INDEX negotiations_to_forget ON negotiations (forget_at)',
+  'CREATE INDEX negotiations_for_policy ON negotiations (id) WHERE is_policy_due = 1',
+  `CREATE TABLE agreements (
+    id TEXT PRIMARY KEY,
+    peer TEXT NOT NULL REFERENCES peers (name),
+    ends_at INTEGER NOT NULL,
+    delta_id TEXT REFERENCES lessons (delta_id),
+    record TEXT NOT NULL
+  ) STRICT`,
+  'CREATE INDEX agreements_by_peer ON agreements (peer, ends_at)',
+  'ALTER TABLE lessons ADD COLUMN conditional_until INTEGER',
+]
+
+export const migrations: readonly Migration[] = [lessonsAndTrials, searchAndFeedback, network, negotiation]

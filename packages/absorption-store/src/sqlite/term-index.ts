@@ -38,7 +38,7 @@ export function sqliteTermIndex(sql: Sql): TermIndexWriter {
 
     candidates: (terms, { project, limit }) =>
       sql.all(
-        `SELECT delta_id, head, body, body_terms FROM search_documents WHERE seq IN (
+        `SELECT delta_id, head, body, body_terms, may_expire FROM search_documents WHERE seq IN (
            SELECT seq FROM search_postings JOIN search_documents ON seq = search_postings.rowid
            WHERE search_postings MATCH ? AND (project IS NULL OR project = ?)
            ORDER BY bm25(search_postings, 2, 1) LIMIT ?
@@ -52,11 +52,12 @@ export function sqliteTermIndex(sql: Sql): TermIndexWriter {
     async add(seq, entry) {
       const { delta_id, project, head, body } = entry
       await sql.run(
-        'INSERT INTO search_documents VALUES (?, ?, ?, ?, ?, ?)',
+        'INSERT INTO search_documents VALUES (?, ?, ?, ?, ?, ?, ?)',
         seq,
         delta_id,
         project,
         splitTerms(body).length,
+        entry.may_expire,
         head,
         body,
       )
@@ -71,7 +72,7 @@ export function sqliteTermIndex(sql: Sql): TermIndexWriter {
 
     async remove(seq) {
       const document = await sql.get<SearchDocument>(
-        'DELETE FROM search_documents WHERE seq = ? RETURNING head, body',
+        'DELETE FROM search_documents WHERE seq = ? RETURNING head, body, may_expire',
         seq,
       )
       if (document === undefined) return

@@ -25,8 +25,8 @@ export function draftLesson(
   author = sender,
 ): NewLesson {
   const stored = withoutDeliveryFields(packet)
-  // Where content applies is no part of what it says.
-  const { only_in_project, supersedes, ...said } = withoutRelayMarks(stored.content)
+  // Where content applies, and how it is filed, is no part of what it says.
+  const { only_in_project, supersedes, tags, ...said } = withoutRelayMarks(stored.content)
   const packetDigest = packetDigestOf(packet)
 
   return {

@@ -25,21 +25,26 @@ export type Experience = Pick<ExperiencePacket, 'provenance' | 'verification_cla
 export type Hit = { lesson: Lesson; feedback: FeedbackCounts; score: number }
 export type SearchItem = Experience & { score: number }
 
-/** What is kept back for each lesson still to come: enough for a line of its problem and one of its fix. */
-const tokensPerFollower = 50
-const minTokensPerItem = 20
+/** Enough for a line of a lesson's problem and one of its fix. Less is not worth showing, unless it is all that we have. */
+const minTokensPerItem = 50
 
-/** The best hit is whole if the budget allows. Each later one leaves some room for those after it. */
+/** The most of what is left that a lesson gives up for those after it. */
+const maxReserve = 0.7
+
+/** Each lesson takes what it needs, best first, but leaves the least that is useful for those after it. */
 export function fitInBudget(hits: Hit[], maxTokens: number): SearchItem[] {
+  const needs = hits.map(({ lesson }) => tokensOf(lesson.packet.content))
+  const least = needs.map((need) => Math.min(need, minTokensPerItem))
   const items: SearchItem[] = []
   let left = maxTokens
   for (const [rank, hit] of hits.entries()) {
-    const need = tokensOf(hit.lesson.packet.content)
-    const reserve = Math.min(Math.floor(left / 2), (hits.length - rank - 1) * tokensPerFollower)
-    const share = left - reserve < minTokensPerItem ? left : left - reserve
-    if (rank > 0 && share < Math.min(need, minTokensPerItem)) break
-
-    const item = toExperience(hit, rank === 0 && need <= left ? Math.max(need, share) : share)
+    const [own = 0, ...later] = least.slice(rank)
+    if (rank > 0 && left < own) break
+    const reserve = Math.min(
+      later.reduce((sum, tokens) => sum + tokens, 0),
+      Math.floor(left * maxReserve),
+    )
+    const item = toExperience(hit, left - reserve < own ? Math.min(left, own) : left - reserve)
     items.push({ ...item, score: Math.round(hit.score * 1000) / 1000 })
     left -= item.tokens
   }

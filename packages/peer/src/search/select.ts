@@ -4,7 +4,7 @@ import { asOfNow, type Lesson } from '../lessons/staleness.ts'
 import { type Parts, viewOf } from '../parts.ts'
 import type { Hit } from './items.ts'
 
-/** The ranker reads more than is wanted, since some turn out to be stale or copies. */
+/** The ranker reads more than is wanted, since some turn out to be copies or not close. */
 const candidatesFor = (limit: number): number => Math.min(Math.max(limit * 6, 50), 1000)
 
 /** The active lessons that are close to a query, best first, with each content once. */
@@ -15,16 +15,25 @@ export async function nearestLessons(
   limit: number,
 ): Promise<Hit[]> {
   const view = viewOf(parts)
+  const current = async (deltaId: string) => {
+    const stored = await view.read.lessons.get(deltaId)
+    return stored && asOfNow(view, stored)
+  }
+  const isExpired = async (deltaId: string) => (await current(deltaId))?.status !== 'active'
+
   const ranked = []
-  for (const { deltaId, score } of await parts.ranker(query, { project, limit: candidatesFor(limit) })) {
+  for (const { deltaId, score } of await parts.ranker(query, {
+    project,
+    limit: candidatesFor(limit),
+    isExpired,
+  })) {
     const feedback = await view.read.usage.feedback(deltaId)
     ranked.push({ deltaId, feedback, score: score * feedbackFactor(feedback) })
   }
 
   const hits = new Map<string, Hit>()
   for (const { deltaId, feedback, score } of ranked.sort((a, b) => b.score - a.score)) {
-    const stored = await view.read.lessons.get(deltaId)
-    const lesson = stored && asOfNow(view, stored)
+    const lesson = await current(deltaId)
     if (lesson?.status !== 'active' || hits.has(lesson.content_digest)) continue
     if (hits.set(lesson.content_digest, { lesson, feedback, score }).size >= limit) break
   }
