@@ -80,6 +80,9 @@ importers:
       '@a2a/peer':
         specifier: workspace:^
         version: link:../../packages/peer
+      '@a2a/v1-bridge':
+        specifier: workspace:^
+        version: link:../../packages/v1-bridge
       '@photostructure/sqlite':
         specifier: ~1.2.1
         version: 1.2.1
@@ -141,6 +144,9 @@ importers:
       '@a2a/gate':
         specifier: workspace:^
         version: link:../gate
+      '@a2a/negotiation':
+        specifier: workspace:^
+        version: link:../negotiation
       '@photostructure/sqlite':
         specifier: ~1.2.1
         version: 1.2.1
@@ -224,6 +230,9 @@ importers:
       '@a2a/gate':
         specifier: workspace:^
         version: link:../gate
+      '@a2a/negotiation':
+        specifier: workspace:^
+        version: link:../negotiation
       '@a2a/transport-http':
         specifier: workspace:^
         version: link:../transport-http
@@ -246,7 +255,54 @@ importers:
         specifier: ^7.30.5
         version: 7.30.5
 
+  packages/v1-bridge:
+    dependencies:
+      '@a2a-js/sdk':
+        specifier: ~1.3.0
+        version: 1.3.0(express@5.3.0)
+      '@a2a/core':
+        specifier: workspace:^
+        version: link:../core
+      '@a2a/transport-http':
+        specifier: workspace:^
+        version: link:../transport-http
+    devDependencies:
+      '@a2a/crypto':
+        specifier: workspace:^
+        version: link:../crypto
+      '@a2a/peer':
+        specifier: workspace:^
+        version: link:../peer
+
 packages:
+
+  '@a2a-js/sdk@1.3.0':
+    resolution: {integrity: sha512-OpK4nygUnLKlpTFZlM2IrYu7f3c/B7c4u4Z14+vgMq24lEINTVCxH/BqZx+GL92rNf7CoBL5oTP5UhNsl75yyg==}
+    engines: {node: '>=20'}
+    hasBin: true
+    peerDependencies:
+      '@bufbuild/protobuf': ^2.10.2
+      '@grpc/grpc-js': ^1.11.0
+      better-sqlite3: ^12.0.0 || ^13.0.0
+      express: ^4.21.2 || ^5.1.0
+      kysely: ^0.28.17 || ^0.29.0
+      mysql2: ^3.0.0
+      pg: ^8.0.0
+    peerDependenciesMeta:
+      '@bufbuild/protobuf':
+        optional: true
+      '@grpc/grpc-js':
+        optional: true
+      better-sqlite3:
+        optional: true
+      express:
+        optional: true
+      kysely:
+        optional: true
+      mysql2:
+        optional: true
+      pg:
+        optional: true
 
   '@apidevtools/json-schema-ref-parser@11.9.3':
     resolution: {integrity: sha512-60vepv88RwcJtSHrD6MjIL6Ta3SOYbgfnkHb+ppAVK+o9mXprRtulx7VlRl3lN3bbvysAfCS7WMVfhUYemB0IQ==}
@@ -1931,6 +1987,12 @@ packages:
     resolution: {integrity: sha512-g8W2D2kU6a8untc053fX1uVBKzM7yqAxW/3zwk83+6RyF2+SKOuV+c0wBDhUwzV1PaGapmZH+rmcUzPf+3CGwg==}
 
 snapshots:
+
+  '@a2a-js/sdk@1.3.0(express@5.3.0)':
+    dependencies:
+      jose: 6.3.1
+    optionalDependencies:
+      express: 5.3.0
 
   '@apidevtools/json-schema-ref-parser@11.9.3':
     dependencies:

@@ -31,6 +31,7 @@ const schema = optionalKeys({
   host: text,
   port: whole(0, 65_535),
   allowAnonymous: z.boolean(),
+  a2aV1: z.boolean(),
   publicUrl: text,
   tls: z.strictObject({ certFile: text, keyFile: text }),
   signKeyFile: text,

@@ -21,6 +21,7 @@ export function peerOptionsIn(config: Config): PeerOptions {
     host,
     port,
     allowAnonymous,
+    a2aV1,
     signKeyFile,
     tls,
     logLevel,

@@ -19,6 +19,7 @@ type Flags = SignKeyFlags & {
   port?: number
   host?: string
   allowAnonymous?: boolean
+  a2aV1?: boolean
   publicUrl?: string
   tlsCert?: string
   tlsKey?: string
@@ -44,7 +45,8 @@ export function addServe(cli: Cli): void {
       .option('--public-url <url>', 'the address at which others reach it, such as that of its proxy')
       .option('--tls-cert <file>', 'serve HTTPS with this certificate chain, in PEM')
       .option('--tls-key <file>', "the certificate's key")
-      .option('--allow-anonymous', 'hear anonymous senders although it can be reached from other machines'),
+      .option('--allow-anonymous', 'hear anonymous senders although it can be reached from other machines')
+      .option('--a2a-v1', "also answer as an agent of the Linux Foundation's A2A 1.0"),
   )
     .option(
       '--replay-window <seconds>',
@@ -87,11 +89,19 @@ export function addServe(cli: Cli): void {
       unmetered: flags.unmetered,
       publicUrl: flags.publicUrl,
     })
+    const tls = await readTls(flags, config)
+    const bridge = (flags.a2aV1 ?? config.a2aV1) ? await import('@a2a/v1-bridge') : undefined
+    const card = {
+      publicUrl: flags.publicUrl ?? config.publicUrl,
+      isTls: tls !== undefined,
+      version: cli.program.version(),
+    }
     const address = await peer.listen({
       port: flags.port ?? config.port,
       host: flags.host ?? config.host,
       allowAnonymous: flags.allowAnonymous ?? config.allowAnonymous,
-      tls: await readTls(flags, config),
+      tls,
+      routes: (receiver) => bridge?.v1Routes(receiver, card) ?? [],
     })
     peer.syncInBackground()
     const features = { signed: Boolean(signKey), replayWindowSeconds, trials: trialCommand !== undefined }

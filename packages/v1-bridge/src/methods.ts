@@ -1,0 +1,40 @@
+import type { JsonObject, JsonValue, Receiver } from '@a2a/core'
+import type { Route } from '@a2a/transport-http'
+import {
+  PushNotificationNotSupportedError,
+  TaskNotFoundError,
+  UnsupportedOperationError,
+} from '@a2a-js/sdk/errors'
+import { sendMessage } from './send-message.ts'
+
+export type HttpCall = Parameters<Route['handle']>[0]
+
+/** It throws one of the SDK's errors for a call that is at fault. */
+export type Method = (call: {
+  receiver: Receiver
+  params: JsonValue | undefined
+  http: HttpCall
+}) => Promise<{ result: JsonObject; headers?: Record<string, string> }>
+
+const noTask: Method = () => Promise.reject(new TaskNotFoundError('this agent makes no tasks'))
+const noPush: Method = () => Promise.reject(new PushNotificationNotSupportedError())
+const noStream: Method = () =>
+  Promise.reject(new UnsupportedOperationError('this agent does not stream; use SendMessage'))
+
+/** Every method of A2A 1.0, as an agent with no tasks and no optional capability answers it. */
+export const methods: ReadonlyMap<string, Method> = new Map(
+  Object.entries<Method>({
+    SendMessage: sendMessage,
+    SendStreamingMessage: noStream,
+    SubscribeToTask: noStream,
+    GetTask: noTask,
+    CancelTask: noTask,
+    ListTasks: async () => ({ result: { tasks: [], nextPageToken: '', pageSize: 0, totalSize: 0 } }),
+    CreateTaskPushNotificationConfig: noPush,
+    GetTaskPushNotificationConfig: noPush,
+    ListTaskPushNotificationConfigs: noPush,
+    DeleteTaskPushNotificationConfig: noPush,
+    GetExtendedAgentCard: () =>
+      Promise.reject(new UnsupportedOperationError('this agent has no extended card')),
+  }),
+)

@@ -1,0 +1,49 @@
+import { randomUUID } from 'node:crypto'
+import type { JsonObject, Refusal, RefusalCode } from '@a2a/core'
+import { Extensions, HTTP_EXTENSION_HEADER, Message, Role } from '@a2a-js/sdk'
+import { extensionUri, mediaType } from './card.ts'
+import { deliver } from './deliver.ts'
+import type { Method } from './methods.ts'
+import { readMessage } from './read-message.ts'
+
+/** Every answer here is an HTTP 200, so the metadata has to say what 429, 500 and 503 say elsewhere. */
+const retryable: ReadonlySet<RefusalCode> = new Set([
+  'rate_limited',
+  'overloaded',
+  'quota_exceeded',
+  'internal_error',
+])
+
+/** A refusal comes back as a Message too, since an error could not carry the signed rejection. */
+export const sendMessage: Method = async ({ receiver, params, http: { caller, context, headers } }) => {
+  const { data, contextId } = readMessage(params)
+  const { message, refusal } = await deliver(receiver, data, { caller, context })
+  const advice = refusal && adviceOn(refusal)
+
+  const reply = Message.toJSON({
+    messageId: randomUUID(),
+    contextId: contextId || randomUUID(),
+    taskId: '',
+    role: Role.ROLE_AGENT,
+    parts: [{ content: { $case: 'data', value: message }, mediaType, filename: '', metadata: undefined }],
+    metadata: advice && { [extensionUri]: advice },
+    extensions: [extensionUri],
+    referenceTaskIds: [],
+  })
+  const isActivated = Extensions.parseServiceParameter(headers['a2a-extensions']).includes(extensionUri)
+  return {
+    result: { message: reply as JsonObject },
+    headers: {
+      ...(isActivated && { [HTTP_EXTENSION_HEADER]: extensionUri }),
+      ...(advice?.retryAfterSeconds !== undefined && { 'Retry-After': String(advice.retryAfterSeconds) }),
+    },
+  }
+}
+
+function adviceOn({ code, retryAfterSeconds }: Refusal) {
+  return {
+    refusal: code,
+    retryable: retryable.has(code),
+    retryAfterSeconds: retryAfterSeconds && Math.ceil(retryAfterSeconds),
+  }
+}
