@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { Ajv2020 } from 'ajv/dist/2020.js'
-import { type JsonObject, toPlain } from './json/value.ts'
+import { type Json, type JsonObject, toPlain } from './json/value.ts'
 
 export type Kind = 'experience-packet' | 'agent-profile' | 'absorption-result' | 'negotiation'
 const kinds: Kind[] = ['experience-packet', 'agent-profile', 'absorption-result', 'negotiation']
@@ -9,13 +9,22 @@ const kinds: Kind[] = ['experience-packet', 'agent-profile', 'absorption-result'
 const read = (name: string) =>
   JSON.parse(readFileSync(new URL(`../dist/schema/${name}`, import.meta.url), 'utf8'))
 
-const ajv = new Ajv2020({ strict: false, schemas: kinds.map((kind) => read(`${kind}.schema.json`)) })
+const networkSchema = 'extensions/network.schema.json'
+const names = [...kinds.map((kind) => `${kind}.schema.json`), networkSchema]
+const ajv = new Ajv2020({ strict: false, schemas: names.map(read) })
+
+function firstFault(schemaRef: string, name: string, value: Json): string | undefined {
+  if (ajv.validate(schemaRef, toPlain(value))) return undefined
+  return ajv.errorsText(ajv.errors?.slice(0, 1), { dataVar: name })
+}
 
 /** The first way in which the message fails the schema, if there is one. */
-export function schemaFault(kind: Kind, message: JsonObject): string | undefined {
-  if (ajv.validate(`${kind}.schema.json`, toPlain(message))) return undefined
-  return ajv.errorsText(ajv.errors?.slice(0, 1), { dataVar: kind })
-}
+export const schemaFault = (kind: Kind, message: JsonObject) =>
+  firstFault(`${kind}.schema.json`, kind, message)
+
+/** The same, for one of the network extension's definitions. */
+export const networkFault = (definition: string, value: Json) =>
+  firstFault(`${networkSchema}#/$defs/${definition}`, definition, value)
 
 /** STRICT-MSG-1 */
 export function kindOf(message: JsonObject): Kind {

@@ -4,6 +4,7 @@ import { sign } from '../json/signature.ts'
 import type { JsonObject } from '../json/value.ts'
 import { pythonJson } from '../json/write.ts'
 import type { Settings } from '../launch/command-line.ts'
+import type { Inviter } from '../launch/invite.ts'
 import { type ExchangeOptions, exchange, NoReply } from './exchange.ts'
 import type { Expectation } from './expectations.ts'
 import { isLoadRefusal, type Reply, readReply, refOf } from './reply.ts'
@@ -45,11 +46,13 @@ export class PeerClient {
   readonly url: URL
   readonly settings: Settings
   readonly timeoutMs: number
+  readonly inviter: Inviter | undefined
 
-  constructor(url: string, settings: Settings, timeoutMs: number) {
+  constructor(url: string, settings: Settings, timeoutMs: number, inviter?: Inviter) {
     this.url = new URL(url)
     this.settings = settings
     this.timeoutMs = timeoutMs
+    this.inviter = inviter
   }
 
   get messagePath(): string {

@@ -1,0 +1,102 @@
+import { rejected, result } from '../../client/expectations.ts'
+import { newIdentity } from '../../network/keys.ts'
+import { demand } from '../../network/member.ts'
+import { regular, stranger } from '../../network/pairing.ts'
+import { digestOf, enveloped, statement } from '../../network/statements.ts'
+import type { Case } from '../case.ts'
+import { hostilePacket, newLesson } from '../messages.ts'
+import { absorbed, teach } from './lessons.ts'
+
+const invalidEnvelope = rejected('invalid_envelope')
+
+export const envelopeCases: Case[] = [
+  {
+    id: 'envelope/forged',
+    title:
+      'refuses an envelope that its author did not sign for this packet, and does not remember the packet',
+    cites: ['EXT-RELAY-2', 'EXT-STATEMENT-1'],
+    async run(peer) {
+      const [alice, author, lesson] = [await regular(peer, 'alice'), newIdentity(), newLesson()]
+      const claims = { digest: digestOf(lesson), hop_limit: 3 }
+      const forgeries = {
+        'signed by another': statement(
+          { ...author, privateKey: alice.identity.privateKey },
+          'envelope',
+          claims,
+        ),
+        'for other content': enveloped(author, newLesson({ id: lesson.id })).envelope,
+        'a statement of another type': statement(author, 'retraction', claims),
+        'no statement': 'a.b.c',
+      }
+      for (const [step, envelope] of Object.entries(forgeries))
+        await alice.send(lesson, invalidEnvelope, { context: { envelope, hops: 2 }, step })
+      const genuine = newLesson({ id: lesson.id })
+      await alice.send(genuine, absorbed, { context: enveloped(author, genuine, { hops: 2 }) })
+    },
+  },
+  {
+    id: 'envelope/hop-limit',
+    title: "takes a packet as far as its author's limit, and no further",
+    cites: ['EXT-RELAY-2'],
+    async run(peer) {
+      const [alice, author] = [await regular(peer, 'alice'), newIdentity()]
+      const journeys = [
+        [3, 3, absorbed],
+        [4, 3, invalidEnvelope],
+        // Alice is not the author, so this is the second hop whatever she says.
+        [1, 1, invalidEnvelope],
+        [0, 3, invalidEnvelope],
+        [10, 99, absorbed],
+        [11, 99, invalidEnvelope],
+      ] as const
+      for (const [hops, hopLimit, expectation] of journeys) {
+        const lesson = newLesson()
+        const context = enveloped(author, lesson, { hops, hopLimit })
+        await alice.send(lesson, expectation, { context, step: `hop ${hops} of ${hopLimit}` })
+      }
+    },
+  },
+  {
+    id: 'envelope/two-routes',
+    title: 'knows a packet by its author and id, whoever brings it',
+    cites: ['EXT-RELAY-3'],
+    async run(peer) {
+      const [alice, bob, lesson] = [await regular(peer, 'alice'), await regular(peer, 'bob'), newLesson()]
+      const direct = await alice.send(lesson, absorbed, { context: enveloped(alice.identity, lesson) })
+      const deltaId = direct.result?.metrics.delta_id
+      demand(deltaId, 'a result with a delta_id', direct.body)
+      const viaBob = (packet = lesson) => ({ context: enveloped(alice.identity, packet, { hops: 2 }) })
+      await bob.send(
+        { ...lesson, provenance: { source_ref: 'peer_absorbed:bob' } },
+        result(`the same delta_id, ${deltaId}`, ({ metrics }) => metrics.delta_id === deltaId),
+        viaBob(),
+      )
+      const namesake = newLesson({ id: lesson.id })
+      await bob.send(namesake, rejected('id_conflict'), viaBob(namesake))
+      await teach(bob, namesake)
+    },
+  },
+  {
+    id: 'envelope/order',
+    title: 'checks an envelope after the screen and the method, and before the id',
+    cites: ['EXT-ORDER-1'],
+    async run(peer) {
+      const [alice, lesson] = [await regular(peer, 'alice'), newLesson()]
+      const forged = { context: await teach(alice, lesson) }
+      await alice.send(hostilePacket(), rejected('content_policy'), forged)
+      const unsupported = newLesson({ absorption: { method: 'parameter_delta' } })
+      await alice.send(unsupported, rejected('unsupported method'), forged)
+      await alice.send(newLesson({ id: lesson.id }), invalidEnvelope, forged)
+    },
+  },
+  {
+    id: 'envelope/unpaired',
+    title: 'ignores the context of a key that is not paired',
+    cites: ['EXT-CONTEXT-1'],
+    async run(peer) {
+      const unread = result('not "invalid_envelope"', ({ prefix }) => prefix !== 'invalid_envelope')
+      const context = { envelope: 'a.b.c', hops: 1 }
+      await (await stranger(peer)).send(peer.seal(newLesson()), unread, { context })
+    },
+  },
+]

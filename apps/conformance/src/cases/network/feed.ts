@@ -1,0 +1,123 @@
+import { unique } from '../../client/peer-client.ts'
+import type { JsonObject } from '../../json/value.ts'
+import { canonicalJson } from '../../json/write.ts'
+import { type Item, offerOf, pullAll, pullPage } from '../../network/feed.ts'
+import { demand, type Member } from '../../network/member.ts'
+import { regular } from '../../network/pairing.ts'
+import { card, digestOf, objectOf, readStatement } from '../../network/statements.ts'
+import type { Case } from '../case.ts'
+import { newLesson } from '../messages.ts'
+import { absorbed, teach } from './lessons.ts'
+
+const maxPageItems = 100
+
+async function relayed(reader: Member, lesson: JsonObject): Promise<Item> {
+  const offer = offerOf(lesson)
+  const offers = (await pullAll(reader, offer)).filter(offer.holds)
+  demand(offers[0] && offers.length === 1, 'one offer of the packet', offers)
+  return offers[0]
+}
+
+/** A later packet that does come shows that the peer has had time to offer the withheld ones. */
+async function isWithheld(lessons: JsonObject[], marker: JsonObject, reader: Member, cursor = {}) {
+  const items = await pullAll(reader, offerOf(marker), cursor)
+  const leaked = items.find((item) => lessons.some((lesson) => offerOf(lesson).holds(item)))
+  demand(!leaked, 'no offer of this packet', leaked)
+}
+
+const same = (a: JsonObject[string], b: JsonObject[string]) =>
+  canonicalJson(a ?? null) === canonicalJson(b ?? null)
+
+export const feedCases: Case[] = [
+  {
+    id: 'relay/between-invited',
+    title: "offers one invited key's packet to another, in its envelope and with its provenance",
+    cites: ['EXT-RELAY-4', 'EXT-RELAY-5', 'EXT-RELAY-6'],
+    async run(peer) {
+      const [alice, bob] = [await regular(peer, 'alice'), await regular(peer, 'bob')]
+      const lesson = newLesson({ provenance: { source_ref: 'local_run:d', chain: ['a', 'b', 'c'] } })
+      const { envelope } = await teach(alice, lesson)
+      const { message, context } = await relayed(bob, lesson)
+      demand(context.envelope === envelope && context.hops === 2, 'the same envelope, and hop 2', context)
+      demand(digestOf(message) === digestOf(lesson), 'the packet that its author signed', message)
+      const { source_ref, chain } = objectOf(message.provenance)
+      demand(/^peer_absorbed:./.test(String(source_ref)), 'a source_ref of peer_absorbed:', source_ref)
+      demand(same(chain, ['b', 'c', 'local_run:d']), 'the last three sources as the chain', chain)
+      demand(objectOf(message.content).chain_truncated === true, 'chain_truncated', message.content)
+    },
+  },
+  {
+    id: 'relay/withheld',
+    title: 'passes on no packet that has run out of hops, and gives none back to its author',
+    cites: ['EXT-RELAY-4', 'EXT-RELAY-5'],
+    async run(peer) {
+      const [alice, bob] = [await regular(peer, 'alice'), await regular(peer, 'bob')]
+      const [forbidden, bobs, marker] = [newLesson(), newLesson(), newLesson()]
+      await teach(alice, forbidden, 1)
+      await teach(bob, bobs)
+      await teach(alice, marker)
+      await isWithheld([forbidden, bobs], marker, bob)
+    },
+  },
+  {
+    id: 'relay/no-envelope',
+    title: 'passes on a packet that had no envelope in one of its own',
+    cites: ['EXT-RELAY-7'],
+    async run(peer) {
+      const [alice, bob, lesson] = [await regular(peer, 'alice'), await regular(peer, 'bob'), newLesson()]
+      await alice.send(lesson, absorbed)
+      const { message, context } = await relayed(bob, lesson)
+      const envelope = readStatement(context.envelope, 'envelope')
+      demand(envelope?.signer.fingerprint === bob.audience, "the peer's own envelope", context)
+      const found = [envelope.claims.digest, envelope.claims.hop_limit, context.hops].map((v) => v ?? null)
+      demand(same(found, [digestOf(message), 2, 1]), "the packet's digest, a limit of 2 and hop 1", found)
+    },
+  },
+  {
+    id: 'relay/interests',
+    title: 'offers only what the card on the feed asks for',
+    cites: ['EXT-PROFILE-1'],
+    async run(peer) {
+      const [alice, bob, tag] = [await regular(peer, 'alice'), await regular(peer, 'bob'), unique('tag')]
+      const cursor = { card: card(bob.identity, { interest_tags: [tag.toUpperCase()] }) }
+      await pullAll(bob, undefined, cursor)
+      const [other, tagged] = [newLesson(), newLesson({}, { tags: [tag] })]
+      await teach(alice, other)
+      await teach(alice, tagged)
+      await isWithheld([other], tagged, bob, cursor)
+    },
+  },
+  {
+    id: 'feed/paging',
+    title: 'turns pages with "after", and drops only what is acknowledged',
+    cites: ['EXT-FEED-1', 'EXT-FEED-2', 'EXT-FEED-3'],
+    isHeavy: true,
+    async run(peer) {
+      const [alice, bob] = [await regular(peer, 'alice'), await regular(peer, 'bob')]
+      await pullAll(bob)
+      const lessons = Array.from({ length: maxPageItems + 1 }, () => newLesson())
+      for (const lesson of lessons) await teach(alice, lesson)
+
+      const read: Item[] = []
+      const deadline = performance.now() + peer.timeoutMs
+      while (!lessons.every((lesson) => read.some(offerOf(lesson).holds))) {
+        demand(performance.now() < deadline, `all ${lessons.length} packets`, `${read.length} items`)
+        read.push(...(await pullPage(bob, { after: read.at(-1)?.seq })).items)
+      }
+
+      const [first, second] = read.map(({ seq }) => seq)
+      const again = await pullPage(bob)
+      demand(again.more, '"more" on the first of several pages', again.more)
+      demand(
+        again.items[0]?.seq === first,
+        `item ${first}, which was read and not acknowledged`,
+        again.items[0],
+      )
+      const [next] = (await pullPage(bob, { acknowledged: first })).items
+      demand(next?.seq === second, `item ${second}, once the one before it is acknowledged`, next)
+      await pullAll(bob)
+      const last = await pullPage(bob)
+      demand(last.items.length === 0 && !last.more, 'an empty page, once all is acknowledged', last)
+    },
+  },
+]

@@ -1,0 +1,103 @@
+import { rejected } from '../../client/expectations.ts'
+import type { JsonObject } from '../../json/value.ts'
+import { type Item, noticeOf, offerOf, pullAll } from '../../network/feed.ts'
+import { newIdentity } from '../../network/keys.ts'
+import { demand } from '../../network/member.ts'
+import { regular } from '../../network/pairing.ts'
+import { enveloped, retraction } from '../../network/statements.ts'
+import type { Case } from '../case.ts'
+import { newLesson } from '../messages.ts'
+import { absorbed, teach } from './lessons.ts'
+
+const retracted = rejected('retracted')
+
+const lateResult = ({ id }: JsonObject, prefix: string) => ({
+  says: `a result for ${id} with "${prefix}"`,
+  holds: ({ message }: Item) => message.packet_ref === id && String(message.reason).split(':')[0] === prefix,
+})
+
+export const noticeCases: Case[] = [
+  {
+    id: 'retraction/by-author',
+    title: 'takes a retracted packet out of use, and tells its sender and those that it went to',
+    cites: ['EXT-NOTICE-1', 'EXT-NOTICE-2', 'EXT-NOTICE-4', 'EXT-LATE-1', 'EXT-LATE-2'],
+    async run(peer) {
+      const [alice, bob, lesson] = [await regular(peer, 'alice'), await regular(peer, 'bob'), newLesson()]
+      const context = await teach(alice, lesson)
+      await pullAll(bob, offerOf(lesson))
+      const notice = retraction(alice.identity, lesson)
+      await alice.notify(notice)
+      await alice.notify(notice, 'a repeat')
+      await alice.send(lesson, retracted, { context })
+      await pullAll(bob, noticeOf("the author's retraction", notice))
+
+      const late = lateResult(lesson, 'retracted')
+      const told = (await pullAll(alice, late)).find(late.holds)?.context
+      const isNamed = told?.author === alice.identity.fingerprint && told.revision !== undefined
+      demand(isNamed, 'a context with the author and a revision', told)
+    },
+  },
+  {
+    id: 'retraction/relayed',
+    title: 'heeds a retraction that another key brings, signed after a rotation',
+    cites: ['EXT-NOTICE-2', 'EXT-STATEMENT-1'],
+    async run(peer) {
+      const [alice, bob] = [await regular(peer, 'alice'), await regular(peer, 'bob')]
+      const [author, lesson] = [newIdentity(), newLesson()]
+      const context = enveloped(author, lesson, { hops: 2 })
+      await alice.send(lesson, absorbed, { context })
+      await bob.notify(retraction(newIdentity(author), lesson))
+      await alice.send(lesson, retracted, { context })
+    },
+  },
+  {
+    id: 'retraction/by-another',
+    title: 'lets nobody but its author retract a packet, not even its sender',
+    cites: ['EXT-NOTICE-1', 'EXT-NOTICE-2'],
+    async run(peer) {
+      const [alice, author, lesson] = [await regular(peer, 'alice'), newIdentity(), newLesson()]
+      const context = enveloped(author, lesson, { hops: 2 })
+      await alice.send(lesson, absorbed, { context })
+      await alice.notify(retraction(alice.identity, lesson), 'in her own name')
+      const forged = retraction({ ...author, privateKey: alice.identity.privateKey }, lesson)
+      await alice.call('/a2a/notice', forged, rejected('invalid_envelope'), { step: "in the author's name" })
+      await alice.send(lesson, absorbed, { context, step: 'afterwards' })
+    },
+  },
+  {
+    id: 'retraction/early',
+    title: 'keeps a retraction that overtakes its packet',
+    cites: ['EXT-NOTICE-3'],
+    async run(peer) {
+      const [alice, lesson] = [await regular(peer, 'alice'), newLesson()]
+      await alice.notify(retraction(alice.identity, lesson))
+      await alice.send(lesson, retracted, { context: enveloped(alice.identity, lesson) })
+    },
+  },
+  {
+    id: 'warning/from-sender',
+    title: 'rolls a packet back on a warning from the peer that it trusted, and no other, and warns in turn',
+    cites: ['EXT-NOTICE-5', 'EXT-NOTICE-6'],
+    async run(peer) {
+      const [alice, bob, lesson] = [await regular(peer, 'alice'), await regular(peer, 'bob'), newLesson()]
+      const context = await teach(alice, lesson)
+      await pullAll(bob, offerOf(lesson))
+      const warning = { kind: 'warning', id: lesson.id, author: alice.identity.fingerprint }
+      await bob.notify(warning)
+      await alice.send(lesson, absorbed, { context, step: "after another's warning" })
+      await alice.notify(warning)
+      await alice.send(lesson, rejected('rolled_back'), { context, step: "after its sender's warning" })
+      await pullAll(bob, noticeOf('a warning', warning))
+    },
+  },
+  {
+    id: 'notice/malformed',
+    title: 'refuses a notice of an unknown kind, and a warning with no author',
+    cites: ['EXT-NOTICE-1'],
+    async run(peer) {
+      const alice = await regular(peer, 'alice')
+      for (const notice of [{ kind: 'rumour' }, { kind: 'warning', id: 'some-packet' }])
+        await alice.call('/a2a/notice', notice, rejected('schema_invalid'))
+    },
+  },
+]

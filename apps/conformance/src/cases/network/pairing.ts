@@ -1,0 +1,99 @@
+import { also, httpStatus, rejected } from '../../client/expectations.ts'
+import { unique } from '../../client/peer-client.ts'
+import type { Json, JsonObject } from '../../json/value.ts'
+import { canonicalJson, pythonJson } from '../../json/write.ts'
+import { pullPage } from '../../network/feed.ts'
+import { keyId, newIdentity } from '../../network/keys.ts'
+import { cardIn, demand, fetchDocument, Member, pathOn } from '../../network/member.ts'
+import { newInvite, regular, stranger } from '../../network/pairing.ts'
+import { card, readStatement } from '../../network/statements.ts'
+import type { Case } from '../case.ts'
+
+const invalidInvite = rejected('invalid_invite')
+
+async function isTurnedAway(member: Member, secret: string, step: string): Promise<void> {
+  await member.call('/a2a/pair', { secret, card: card(member.identity) }, invalidInvite, { step })
+  await member.call('/a2a/feed', {}, rejected('signature verification failed'), { step: 'afterwards' })
+}
+
+export const pairingCases: Case[] = [
+  {
+    id: 'documents/verify',
+    title: 'publishes a card that verifies, and the keys of its chain',
+    cites: ['EXT-DOCUMENT-1', 'EXT-DOCUMENT-2', 'EXT-ROUTE-2'],
+    async run(peer) {
+      const document = await fetchDocument(peer, 'a2a-profile.json', 'profileDocument')
+      const { signer, claims } = cardIn(document)
+      const isSame = canonicalJson(document.profile ?? null) === canonicalJson(claims.profile ?? null)
+      demand(isSame, 'the profile that the card holds', document.profile)
+
+      const keys = (await fetchDocument(peer, 'jwks.json', 'jwks')).keys as JsonObject[]
+      const isWhole = signer.keys.every((key) => keys.some(({ x, kid }) => x === key && kid === keyId(key)))
+      demand(isWhole && keys[0]?.x === signer.current, `the keys of ${signer.text}, the last first`, keys)
+    },
+  },
+  {
+    id: 'routes/first-checks',
+    title: 'checks the origin, the method and the JSON of a request to a route',
+    cites: ['EXT-ROUTE-1', 'EXT-ROUTE-3'],
+    async run(peer) {
+      for (const route of ['pair', 'introductions', 'feed', 'notice']) {
+        const target = pathOn(peer, `/a2a/${route}`)
+        const allowsPost = also(httpStatus(405), 'Allow: POST', ({ headers }) => headers.allow === 'POST')
+        await peer.request({ target, method: 'GET' }, allowsPost)
+        await peer.request({ target, body: '[]' }, rejected('invalid json'))
+        const headers = { Origin: 'https://elsewhere.example' }
+        await peer.request({ target, headers, body: '{}' }, rejected('forbidden_origin'))
+      }
+    },
+  },
+  {
+    id: 'pair/once',
+    title: 'pairs one key for a code, and lets only that key ask again',
+    cites: ['EXT-PAIR-2', 'EXT-PAIR-3', 'EXT-PAIR-4'],
+    async run(peer) {
+      const { key, secret } = await newInvite(peer)
+      const first = await new Member(peer, key).pair(secret)
+      await isTurnedAway(new Member(peer, key), secret, 'the used code, from another key')
+      await first.pair(secret, 'the used code, from the key that used it')
+      await pullPage(first)
+    },
+  },
+  {
+    id: 'pair/unknown-code',
+    title: 'refuses a code that it did not issue',
+    cites: ['EXT-PAIR-3'],
+    run: async (peer) => isTurnedAway(await stranger(peer), unique('secret'), 'a made-up code'),
+  },
+  {
+    id: 'pair/bad-card',
+    title: "refuses a good code without a signature or the caller's own card, and keeps it good",
+    cites: ['EXT-PAIR-3', 'EXT-STATEMENT-2'],
+    async run(peer) {
+      const { key, secret } = await newInvite(peer)
+      const [joiner, other] = [new Member(peer, key), newIdentity()]
+      const body = pythonJson({ secret, card: card(joiner.identity) })
+      await peer.request({ target: pathOn(peer, '/a2a/pair'), body }, invalidInvite, { step: 'unsigned' })
+      const cards = {
+        "another's card": card(other),
+        'a card that names another': card(joiner.identity, { identity: { fingerprint: other.fingerprint } }),
+        'a card with an invalid profile': card(joiner.identity, { constraints: undefined }),
+      }
+      for (const [step, text] of Object.entries(cards))
+        await joiner.call('/a2a/pair', { secret, card: text }, invalidInvite, { step })
+      await joiner.pair(secret)
+    },
+  },
+  {
+    id: 'introductions/cards',
+    title: 'introduces nobody, or only peers whose own cards give an address',
+    cites: ['EXT-INTRO-1'],
+    async run(peer) {
+      // The cards of these two give none.
+      const [alice] = [await regular(peer, 'alice'), await regular(peer, 'bob')]
+      const { cards } = await alice.ask('/a2a/introductions', { tags: [] }, 'introductionsReply')
+      for (const text of cards as Json[])
+        demand(readStatement(text, 'card')?.claims.url, 'a card that verifies and has a url', text)
+    },
+  },
+]

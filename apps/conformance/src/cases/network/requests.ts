@@ -1,0 +1,137 @@
+import { duplicateNonce, rejected, rejectedStarting } from '../../client/expectations.ts'
+import { nowSeconds } from '../../client/peer-client.ts'
+import { pythonJson } from '../../json/write.ts'
+import { newIdentity } from '../../network/keys.ts'
+import { type Member, notRefused, pathOn } from '../../network/member.ts'
+import { newMember, regular, stranger } from '../../network/pairing.ts'
+import { contentDigest, type SignedRequest } from '../../network/signatures.ts'
+import { encode } from '../../network/statements.ts'
+import type { Case } from '../case.ts'
+import { idOf, newLesson } from '../messages.ts'
+import { absorbed } from './lessons.ts'
+
+const unheard = rejected('signature verification failed')
+const messagePath = '/a2a/message'
+
+const withHeaders = (request: SignedRequest, headers: SignedRequest['headers']): SignedRequest => ({
+  ...request,
+  headers: { ...request.headers, ...headers },
+})
+
+const signedLesson = (member: Member, options = {}) => member.sign(messagePath, newLesson(), options)
+
+/** By what is wrong with the request. */
+const forgeries: Record<string, (member: Member) => SignedRequest> = {
+  'altered-body': (member) => ({ ...signedLesson(member), body: pythonJson(newLesson()) }),
+  'altered-digest'(member) {
+    const body = pythonJson(newLesson())
+    return withHeaders({ ...signedLesson(member), body }, { 'content-digest': contentDigest(body) })
+  },
+  'altered-context': (member) =>
+    withHeaders(signedLesson(member, { context: { hops: 2 } }), { 'a2a-context': encode({ hops: 1 }) }),
+  'uncovered-context': (member) => signedLesson(member, { context: { hops: 1 }, uncovered: 'a2a-context' }),
+  'uncovered-digest': (member) => signedLesson(member, { uncovered: 'content-digest' }),
+  'wrong-audience': (member) => signedLesson(member, { audience: newIdentity().fingerprint }),
+  'wrong-target': (member) => ({ ...member.sign('/a2a/notice', newLesson()), url: signedLesson(member).url }),
+  'wrong-key': (member) =>
+    signedLesson(member, { signer: { ...member.identity, privateKey: newIdentity().privateKey } }),
+  'missing-signature': (member) => withHeaders(signedLesson(member), { signature: undefined }),
+  'unreadable-body': (member) => ({ ...signedLesson(member), body: '{' }),
+}
+
+export const requestCases: Case[] = [
+  {
+    id: 'signed/packet',
+    title: "takes a paired key's packet, and signs a reply that is bound to the request",
+    cites: ['EXT-SIGN-1', 'EXT-SIGN-2', 'EXT-SIGN-5'],
+    run: async (peer) => (await regular(peer, 'alice')).send(newLesson(), absorbed),
+  },
+  ...Object.entries(forgeries).map(
+    ([name, forge]): Case => ({
+      id: `signed/${name}`,
+      title: `refuses a signed request with this fault: ${name.replace('-', ' ')}`,
+      cites: ['EXT-SIGN-3', name === 'wrong-target' ? 'EXT-SIGN-4' : 'EXT-ORDER-1'],
+      async run(peer) {
+        const alice = await regular(peer, 'alice')
+        await alice.post(forge(alice), unheard)
+      },
+    }),
+  ),
+  {
+    id: 'signed/replay',
+    title: 'refuses a signed request the second time, as a message and on the feed',
+    cites: ['EXT-SENDER-2', 'EXT-SENDER-4'],
+    async run(peer) {
+      const [alice, lesson] = [await regular(peer, 'alice'), newLesson()]
+      const [message, pull] = [alice.sign(messagePath, lesson), alice.sign('/a2a/feed', {})]
+      await alice.post(message, absorbed, 'first', idOf(lesson))
+      await alice.post(message, duplicateNonce, 'again', idOf(lesson))
+      await alice.post(pull, notRefused, 'first')
+      await alice.post(pull, duplicateNonce, 'again')
+    },
+  },
+  {
+    id: 'signed/stale',
+    title: 'takes a signature whose time is inside the window, and no other',
+    cites: ['EXT-SENDER-2'],
+    async run(peer) {
+      const alice = await regular(peer, 'alice')
+      const windowSeconds = Math.max(300, peer.settings.replayWindowSeconds ?? 0)
+      for (const direction of [-1, 1]) {
+        const at = (seconds: number) => ({ created: Math.round(nowSeconds() + direction * seconds) })
+        await alice.send(newLesson(), absorbed, at(windowSeconds - 30))
+        await alice.send(newLesson(), rejectedStarting('replay_or_stale'), at(windowSeconds + 30))
+      }
+    },
+  },
+  {
+    id: 'sender/unpaired',
+    title: 'keeps the feed, notices and introductions from a key that is not paired, and from no key',
+    cites: ['EXT-SENDER-4', 'EXT-ROUTE-3'],
+    async run(peer) {
+      const outsider = await stranger(peer)
+      for (const route of ['/a2a/feed', '/a2a/notice', '/a2a/introductions']) {
+        await outsider.call(route, {}, unheard)
+        await peer.request({ target: pathOn(peer, route), body: '{}' }, unheard)
+      }
+    },
+  },
+  {
+    id: 'sender/shared-key',
+    title: 'with a shared key and a window, pairs and hears a paired key, and no other',
+    cites: ['EXT-SENDER-1', 'EXT-SENDER-3', 'EXT-PAIR-2'],
+    needs: { key: true, window: true },
+    async run(peer) {
+      await (await regular(peer, 'alice')).send(newLesson(), absorbed, { step: 'paired' })
+      await (await stranger(peer)).send(newLesson(), unheard, { step: 'not paired' })
+    },
+  },
+  {
+    id: 'keys/rotation',
+    title: 'follows a rotation, and then refuses the retired key and a fork',
+    cites: ['EXT-KEY-1', 'EXT-KEY-3', 'EXT-SENDER-5'],
+    async run(peer) {
+      const member = await newMember(peer)
+      const signer = newIdentity(member.identity)
+      await member.send(newLesson(), absorbed, { signer, step: 'the new key' })
+      await member.send(newLesson(), unheard, { step: 'the retired key' })
+      const fork = newIdentity(newIdentity(member.identity))
+      await member.send(newLesson(), unheard, { signer: fork, step: 'a longer fork from the retired key' })
+      await member.send(newLesson(), absorbed, { signer, step: 'the new key again' })
+    },
+  },
+  {
+    id: 'keys/bad-chain',
+    title: 'refuses a chain with a forged endorsement or a 25th key',
+    cites: ['EXT-KEY-2'],
+    async run(peer) {
+      const member = await newMember(peer)
+      const forged = newIdentity(member.identity, newIdentity())
+      await member.call('/a2a/feed', {}, unheard, { signer: forged, step: 'endorsed by another' })
+      let signer = member.identity
+      while (signer.keys.length < 24) signer = newIdentity(signer)
+      await member.call('/a2a/feed', {}, notRefused, { signer, step: '24 keys' })
+      await member.call('/a2a/feed', {}, unheard, { signer: newIdentity(signer), step: '25 keys' })
+    },
+  },
+]

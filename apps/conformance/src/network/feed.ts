@@ -1,0 +1,76 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { parseJson } from '../json/parse.ts'
+import type { Json, JsonObject } from '../json/value.ts'
+import { kindOf, schemaFault } from '../schema.ts'
+import { cardIn, demand, type Member } from './member.ts'
+import { card, objectOf } from './statements.ts'
+
+/** What an item lacks is empty here. */
+export type Item = { seq: number; message: JsonObject; context: JsonObject; notice: JsonObject }
+export type Cursor = { after?: number; acknowledged?: number; card?: string }
+
+const pollMs = 50
+
+function messageIn(text: Json): JsonObject {
+  let message: JsonObject = {}
+  try {
+    message = objectOf(parseJson(String(text)))
+  } catch {
+    // An empty message fits no schema, and is reported below.
+  }
+  demand(!schemaFault(kindOf(message), message), 'a valid message as JSON text', text)
+  return message
+}
+
+export async function pullPage(
+  member: Member,
+  cursor: Cursor = {},
+): Promise<{ items: Item[]; more: boolean }> {
+  const request = { card: card(member.identity), ...cursor }
+  const page = await member.ask('/a2a/feed', request, 'feedPage', 'pulling')
+  const { fingerprint } = cardIn(page).signer
+  demand(fingerprint === member.audience, "the card of the feed's owner", fingerprint)
+
+  const items = (page.items as JsonObject[]).map(({ seq, message, context, notice }) => ({
+    seq: Number(seq),
+    message: message === undefined ? {} : messageIn(message),
+    context: objectOf(context),
+    notice: objectOf(notice),
+  }))
+  const seqs = [cursor.after ?? 0, ...items.map(({ seq }) => seq)]
+  const rises = items.every(({ seq }, index) => seq > Number(seqs[index]))
+  demand(rises, 'seqs that rise from "after"', seqs)
+  return { items, more: page.more === true }
+}
+
+/**
+ * Takes and acknowledges the whole feed. A peer may fill it in the background, so this goes on until
+ * `awaited.holds` of an item.
+ */
+export async function pullAll(
+  member: Member,
+  awaited?: { says: string; holds(item: Item): boolean },
+  cursor: Pick<Cursor, 'card'> = {},
+): Promise<Item[]> {
+  const taken: Item[] = []
+  const deadline = performance.now() + member.peer.timeoutMs
+  for (;;) {
+    const after = taken.at(-1)?.seq ?? 0
+    const { items, more } = await pullPage(member, { ...cursor, after, acknowledged: after })
+    taken.push(...items)
+    const isDrained = items.length === 0 && !more
+    if (isDrained && (!awaited || taken.some(awaited.holds))) return taken
+    demand(performance.now() < deadline, `a feed ${awaited ? `with ${awaited.says}` : 'that ends'}`, taken)
+    if (isDrained) await sleep(pollMs)
+  }
+}
+
+export const offerOf = ({ id }: JsonObject) => ({
+  says: `the packet ${id}`,
+  holds: ({ message }: Item) => message.id === id,
+})
+
+export const noticeOf = (says: string, wanted: JsonObject) => ({
+  says,
+  holds: ({ notice }: Item) => Object.entries(wanted).every(([key, value]) => notice[key] === value),
+})

@@ -1,0 +1,93 @@
+import { type Expectation, reply } from '../client/expectations.ts'
+import { Mismatch, type PeerClient } from '../client/peer-client.ts'
+import { type Reply, refOf } from '../client/reply.ts'
+import type { Json, JsonObject } from '../json/value.ts'
+import { pythonJson } from '../json/write.ts'
+import { networkFault } from '../schema.ts'
+import { type Identity, newIdentity } from './keys.ts'
+import { replyFault, type SignedRequest, type Signing, signPost } from './signatures.ts'
+import { card, readStatement, type Statement } from './statements.ts'
+
+export type Options = Partial<Signing> & { step?: string }
+
+export const notRefused = reply(
+  'HTTP 200, a JSON object that is no result',
+  ({ http, body, result }) => http === 200 && body !== undefined && result === undefined,
+)
+
+/** For what a reply holds, once it has come. */
+export function demand(holds: unknown, expected: string, received: Json | undefined): asserts holds {
+  if (!holds) throw new Mismatch({ expected, received: pythonJson(received ?? null).slice(0, 1000) })
+}
+
+export function fitting(definition: string, value: JsonObject = {}): JsonObject {
+  const fault = networkFault(definition, value)
+  demand(!fault, `what fits "${definition}" in the schema, but ${fault}`, value)
+  return value
+}
+
+export const pathOn = ({ url }: PeerClient, route: string) => url.pathname.replace(/\/+$/, '') + route
+
+export async function fetchDocument(peer: PeerClient, name: string, definition: string): Promise<JsonObject> {
+  const target = pathOn(peer, `/.well-known/${name}`)
+  const headers = { 'Content-Length': undefined, 'Content-Type': undefined }
+  return fitting(definition, (await peer.request({ method: 'GET', target, headers }, notRefused)).body)
+}
+
+export function cardIn(body: JsonObject): Statement {
+  const read = readStatement(body.card, 'card')
+  demand(read, 'a card that verifies, with its signer as the identity of its profile', body.card)
+  return read
+}
+
+/** A key of the suite's, which the peer may or may not have paired with. It checks the signature of every reply. */
+export class Member {
+  readonly peer: PeerClient
+  /** The peer's fingerprint. */
+  readonly audience: string
+  readonly identity: Identity
+
+  constructor(peer: PeerClient, audience: string, identity = newIdentity()) {
+    this.peer = peer
+    this.audience = audience
+    this.identity = identity
+  }
+
+  sign(route: string, body: JsonObject, options: Options = {}): SignedRequest {
+    const url = this.peer.url.origin + pathOn(this.peer, route)
+    return signPost(url, pythonJson(body), { signer: this.identity, audience: this.audience, ...options })
+  }
+
+  async post(request: SignedRequest, expectation: Expectation, step?: string, ref?: string): Promise<Reply> {
+    const { url, headers, body } = request
+    const target = new URL(url).pathname
+    const got = await this.peer.request({ target, headers, body }, expectation, { step, ref })
+    const fault = replyFault(got, request, this.audience)
+    if (!fault) return got
+    throw new Mismatch({ step, expected: 'a signed reply that is bound to its request', received: fault })
+  }
+
+  send(message: JsonObject, expectation: Expectation, options: Options = {}): Promise<Reply> {
+    return this.post(this.sign('/a2a/message', message, options), expectation, options.step, refOf(message))
+  }
+
+  call(route: string, body: JsonObject, expectation: Expectation, options: Options = {}): Promise<Reply> {
+    return this.post(this.sign(route, body, options), expectation, options.step)
+  }
+
+  /** The body of a reply that is no refusal, and fits `definition`. */
+  async ask(route: string, body: JsonObject, definition: string, step?: string): Promise<JsonObject> {
+    return fitting(definition, (await this.call(route, body, notRefused, { step })).body)
+  }
+
+  async pair(secret: string, step = 'pairing'): Promise<this> {
+    const request = { secret, name: 'conformance', card: card(this.identity) }
+    const { signer } = cardIn(await this.ask('/a2a/pair', request, 'pairReply', step))
+    demand(signer.fingerprint === this.audience, `a card by ${this.audience}`, signer.fingerprint)
+    return this
+  }
+
+  notify(notice: JsonObject, step?: string): Promise<JsonObject> {
+    return this.ask('/a2a/notice', notice, 'noticeReply', step)
+  }
+}

@@ -1,0 +1,101 @@
+import { createHash } from 'node:crypto'
+import type { HttpReply } from '../client/exchange.ts'
+import { nowSeconds, unique } from '../client/peer-client.ts'
+import type { JsonObject } from '../json/value.ts'
+import { type Identity, isSignedBy, keyId, readChain, signText } from './keys.ts'
+import { encode } from './statements.ts'
+
+/** Header names are in lower case. */
+type Fields = Record<string, string | string[] | undefined>
+
+export type SignedRequest = { method: string; url: string; headers: Fields; body: string }
+
+export type Signing = {
+  signer: Identity
+  audience: string
+  context?: JsonObject
+  created?: number
+  /** A component to leave out of the signature. */
+  uncovered?: string
+}
+
+const replyComponents = [
+  '"@status"',
+  '"content-digest"',
+  '"a2a-key"',
+  '"content-digest";req',
+  '"signature-input";req',
+]
+
+export const contentDigest = (body: string | Buffer) =>
+  `sha-256=:${createHash('sha256').update(body).digest('base64')}:`
+
+const requestFields = ({ method, url, headers }: SignedRequest): Fields => ({
+  ...headers,
+  '@method': method,
+  '@target-uri': url,
+})
+
+const componentsOf = (input: string) => /^\((.*?)\)/.exec(input)?.[1]?.split(' ') ?? []
+
+/** RFC 9421, section 2.5. `input` is the signature's entry in Signature-Input. */
+function signatureBase(input: string, own: Fields, request: Fields = {}): string {
+  const lines = componentsOf(input).map((component) => {
+    const [, name = '', parameters] = component.split('"')
+    return `${component}: ${(parameters === ';req' ? request : own)[name]}`
+  })
+  return [...lines, `"@signature-params": ${input}`].join('\n')
+}
+
+/** EXT-SIGN-1 and 2. The order of components and parameters is ours, since a receiver must take any. */
+export function signPost(url: string, body: string, signing: Signing): SignedRequest {
+  const { signer, audience, context, created = Math.floor(nowSeconds()), uncovered } = signing
+  const headers = {
+    'a2a-audience': audience,
+    'a2a-key': signer.text,
+    'content-digest': contentDigest(body),
+    ...(context && { 'a2a-context': encode(context) }),
+  }
+  const request = { method: 'POST', url, headers, body }
+  const covered = Object.keys(requestFields(request)).filter((name) => name !== uncovered)
+  const parameters = `alg="ed25519";tag="a2a";keyid="${keyId(signer.current)}";created=${created};nonce="${unique('nonce')}"`
+  const input = `(${covered.map((name) => `"${name}"`).join(' ')});${parameters}`
+  const signature = signText(signer, signatureBase(input, requestFields(request))).toString('base64')
+  return {
+    ...request,
+    headers: { ...headers, 'signature-input': `a2a=${input}`, signature: `a2a=:${signature}:` },
+  }
+}
+
+/** The members of a structured dictionary, which only a comma outside quotes parts. */
+const membersOf = (header: Fields[string]): string[] =>
+  (String(header ?? '').match(/(?:"(?:[^"\\]|\\.)*"|[^,"])+/g) ?? []).map((member) => member.trim())
+
+const entryIn = (header: Fields[string]) =>
+  membersOf(header)
+    .findLast((member) => member.startsWith('a2a='))
+    ?.slice('a2a='.length)
+
+/** Why this is not the answer of the peer with that fingerprint to that request, if it is not (EXT-SIGN-5). */
+export function replyFault(
+  reply: HttpReply,
+  request: SignedRequest,
+  fingerprint: string,
+): string | undefined {
+  const { headers } = reply
+  const [input, signature] = [entryIn(headers['signature-input']), entryIn(headers.signature)]
+  if (input === undefined || signature === undefined) return 'no signature with the label a2a'
+  const chain = readChain(headers['a2a-key'])
+  if (chain?.fingerprint !== fingerprint) return `an A2A-Key that is no chain of ${fingerprint}`
+  const missing = replyComponents.find((component) => !componentsOf(input).includes(component))
+  if (missing) return `a signature that does not cover ${missing}`
+  const lacked = [`keyid="${keyId(chain.current)}"`, 'alg="ed25519"', 'tag="a2a"'].find(
+    (parameter) => !input.split(';').includes(parameter),
+  )
+  if (lacked) return `a signature without ${lacked}`
+  if (!membersOf(headers['content-digest']).includes(contentDigest(reply.bytes)))
+    return 'a Content-Digest that does not fit the body'
+  const base = signatureBase(input, { ...headers, '@status': String(reply.http) }, requestFields(request))
+  const bytes = Buffer.from(signature.split(':')[1] ?? '', 'base64')
+  return isSignedBy(chain.current, base, bytes) ? undefined : `a signature that does not verify over ${base}`
+}

@@ -1,0 +1,76 @@
+import { createHash } from 'node:crypto'
+import { parseJson } from '../json/parse.ts'
+import { isObject, type Json, type JsonObject, toPlain } from '../json/value.ts'
+import { canonicalJson, pythonJson } from '../json/write.ts'
+import { networkFault } from '../schema.ts'
+import { type Chain, type Identity, isSignedBy, readChain, signText } from './keys.ts'
+
+const types = { card: 'a2a-profile+jwt', envelope: 'a2a-envelope+jwt', retraction: 'a2a-retraction+jwt' }
+
+export type StatementKind = keyof typeof types
+export type Statement = { signer: Chain; claims: JsonObject }
+
+// Not in canonical form, which a reader must not depend on.
+export const encode = (value: JsonObject) => Buffer.from(pythonJson(value)).toString('base64url')
+
+export function decode(text: string): JsonObject | undefined {
+  try {
+    const value = parseJson(Buffer.from(text, 'base64url'))
+    return isObject(value) ? value : undefined
+  } catch {
+    return undefined
+  }
+}
+
+export function statement(signer: Identity, kind: StatementKind, claims: JsonObject): string {
+  const signed = `${encode({ typ: types[kind], alg: 'EdDSA', a2a_keys: signer.text })}.${encode(claims)}`
+  return `${signed}.${signText(signer, signed).toString('base64url')}`
+}
+
+/** Undefined unless it meets EXT-STATEMENT-1 and 2, and its claims fit their schema. */
+export function readStatement(text: Json | undefined, kind: StatementKind): Statement | undefined {
+  if (typeof text !== 'string' || networkFault('statement', text)) return undefined
+  const [head = '', body = '', signature = ''] = text.split('.')
+  const [header, claims] = [decode(head), decode(body)]
+  if (!header || header.typ !== types[kind] || networkFault('statementHeader', header)) return undefined
+  const signer = readChain(header.a2a_keys)
+  if (!signer || !claims || networkFault(`${kind}Claims`, claims)) return undefined
+  if (!isSignedBy(signer.current, `${head}.${body}`, Buffer.from(signature, 'base64url'))) return undefined
+  const named = objectOf(objectOf(claims.profile).identity).fingerprint
+  return kind !== 'card' || named === signer.fingerprint ? { signer, claims } : undefined
+}
+
+export const objectOf = (value: Json | undefined): JsonObject => (isObject(value) ? value : {})
+
+/** With no `changes`, it asks for everything. */
+export const card = (owner: Identity, changes: JsonObject = {}) =>
+  statement(owner, 'card', {
+    profile: {
+      constraints: [],
+      improvement_prefs: [],
+      shareable_types: ['failure_mode'],
+      identity: { fingerprint: owner.fingerprint },
+      ...changes,
+    },
+  })
+
+export function digestOf(packet: JsonObject): string {
+  const { version, nonce, timestamp, signature, provenance, prior_outcomes, ...authored } = packet
+  const content = { ...objectOf(packet.content) }
+  if (typeof content.chain_truncated === 'boolean') content.chain_truncated = undefined
+  if (typeof toPlain(content.chain_dropped_hops ?? null) === 'number') content.chain_dropped_hops = undefined
+  return createHash('sha256')
+    .update(canonicalJson({ ...authored, content }))
+    .digest('hex')
+}
+
+/** The context of a packet that has come `hops` far from its author. */
+export const enveloped = (author: Identity, packet: JsonObject, { hops = 1, hopLimit = 3 } = {}) => ({
+  envelope: statement(author, 'envelope', { digest: digestOf(packet), hop_limit: hopLimit }),
+  hops,
+})
+
+export const retraction = (author: Identity, { id }: JsonObject) => ({
+  kind: 'retraction',
+  statement: statement(author, 'retraction', { id }),
+})
