@@ -36,7 +36,7 @@ export {
   withoutDeliveryFields,
 } from './messages.ts'
 export { checkCoreConstraints, checkRoundCap, negotiationIdOf } from './negotiation-guards.ts'
-export type { Caller, Incoming, Receiver, Reply } from './receiver.ts'
+export type { Caller, Credentials, Incoming, Receiver, Reply } from './receiver.ts'
 export { redactForSharing, redactSecrets, type SharingOptions } from './redact/redact.ts'
 export type { Redaction } from './redact/report.ts'
 export type { Redacted } from './redact/walk.ts'

@@ -10,7 +10,12 @@ export type Incoming = {
   caller?: Caller
   /** What the caller sent beside the message, such as its author's envelope. The signature covers it. */
   context?: JsonObject
+  /** Unverified, and as they were sent. */
+  credentials?: Partial<Credentials>
 }
+
+/** A chain of grants, and the proof that binds it to one request. */
+export type Credentials = { grant: string; proof: string }
 
 export type Caller = {
   /** The text of the signer's key chain. */
@@ -25,11 +30,13 @@ export type Reply = {
   message: AbsorptionResult | Ack
   /** Present when the message was turned away, for the transport to choose its own status. */
   refusal?: Refusal
+  /** The signed record of the decision, for the caller to keep. */
+  record?: string
 }
 
 /** What a transport needs of whoever answers messages. */
 export type Receiver = {
   receive(incoming: Incoming): Promise<Reply>
   /** The reply to a request that the transport itself turned away, such as one that is too large. */
-  refuse(refusal: Refusal): Reply
+  refuse(refusal: Refusal): Reply | Promise<Reply>
 }

@@ -27,6 +27,9 @@ export type RefusalCode =
   | 'excluded_by_constraint'
   | 'invalid_envelope'
   | 'invalid_invite'
+  | 'unauthorized'
+  | 'consent_required'
+  | 'not_found'
   | 'internal_error'
 
 export type Refusal = {

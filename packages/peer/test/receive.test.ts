@@ -61,7 +61,7 @@ describe('the order of checks', () => {
       await peer.deliver({ packet_ref: 'a', status: 'rejected', reason: 'no' }),
       await peer.deliver(packet('x'.repeat(512))),
       await peer.deliverRaw('{'),
-      peer.refuse({ code: 'payload_too_large' }).message,
+      (await peer.refuse({ code: 'payload_too_large' })).message,
     ]
     expect(replies.map(({ type, status }) => type ?? status)).toEqual([
       'profile_ack',

@@ -12,7 +12,7 @@ import {
 /**
  * Hands over the data as it arrived. Protobuf has only doubles, so the Python client sends a signed `1`
  * as `1.0`: if the HMAC is refused, the data gets a second try with its whole floats as integers.
- * That refusal changes nothing in the receiver, and what it then hears is exactly what was signed.
+ * That refusal only leaves a record, and what the receiver then hears is exactly what was signed.
  */
 export async function deliver(
   receiver: Receiver,

@@ -15,9 +15,10 @@ const retryable: ReadonlySet<RefusalCode> = new Set([
 ])
 
 /** A refusal comes back as a Message too, since an error could not carry the signed rejection. */
-export const sendMessage: Method = async ({ receiver, params, http: { caller, context, headers } }) => {
+export const sendMessage: Method = async ({ receiver, params, http }) => {
+  const { caller, context, credentials, headers } = http
   const { data, contextId } = readMessage(params)
-  const { message, refusal } = await deliver(receiver, data, { caller, context })
+  const { message, refusal, record } = await deliver(receiver, data, { caller, context, credentials })
   const advice = refusal && adviceOn(refusal)
 
   const reply = Message.toJSON({
@@ -26,7 +27,7 @@ export const sendMessage: Method = async ({ receiver, params, http: { caller, co
     taskId: '',
     role: Role.ROLE_AGENT,
     parts: [{ content: { $case: 'data', value: message }, mediaType, filename: '', metadata: undefined }],
-    metadata: advice && { [extensionUri]: advice },
+    metadata: (advice ?? record) ? { [extensionUri]: { ...advice, decision: record } } : undefined,
     extensions: [extensionUri],
     referenceTaskIds: [],
   })
@@ -34,6 +35,7 @@ export const sendMessage: Method = async ({ receiver, params, http: { caller, co
   return {
     result: { message: reply as JsonObject },
     headers: {
+      ...(record !== undefined && { 'A2A-Decision': record }),
       ...(isActivated && { [HTTP_EXTENSION_HEADER]: extensionUri }),
       ...(advice?.retryAfterSeconds !== undefined && { 'Retry-After': String(advice.retryAfterSeconds) }),
     },

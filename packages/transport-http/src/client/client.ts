@@ -1,5 +1,12 @@
 import { setTimeout as delay } from 'node:timers/promises'
-import { A2AError, type AbsorptionResult, type Ack, type JsonObject, maxBodyBytes } from '@a2a/core'
+import {
+  A2AError,
+  type AbsorptionResult,
+  type Ack,
+  type Credentials,
+  type JsonObject,
+  maxBodyBytes,
+} from '@a2a/core'
 import type { HttpResponse } from '../http.ts'
 import { withDefaults } from '../settings.ts'
 import { messageUrl, routeUrl } from '../urls.ts'
@@ -35,6 +42,10 @@ export type RequestOptions = {
   signal?: AbortSignal
   /** Overrides the retry policy's number of tries. */
   attempts?: number
+  /** Gives the authority for one attempt, whose proof should be fresh and bound to `body`. */
+  credentials?(body: Uint8Array): Promise<Credentials>
+  /** Gets the unverified record that came with the reply to `body`, a refusal's too. It is awaited. */
+  onRecord?(record: string, body: Uint8Array): void | Promise<void>
 }
 
 export type SendOptions = RequestOptions & {
@@ -82,7 +93,8 @@ export function createClient(options: ClientOptions = {}): Client {
   let opened: Promise<Network> | undefined
   let closed: Promise<void> | undefined
 
-  async function request(delivery: Delivery, { signal, attempts }: RequestOptions): Promise<HttpResponse> {
+  async function request(delivery: Delivery, requestOptions: RequestOptions): Promise<HttpResponse> {
+    const { signal, attempts, credentials, onRecord } = requestOptions
     if (closed) throw clientClosed()
     signal?.throwIfAborted()
     const policy = attempts === undefined ? retry : withDefaults(retry, { attempts }, 0)
@@ -95,7 +107,7 @@ export function createClient(options: ClientOptions = {}): Client {
       opened ??= exchange ? Promise.resolve(borrowNetwork(exchange)) : openNetwork(limits, ca)
       const network = await opened
       const parts = { network, limits, retry: policy, signal: sending.signal, now, random, sleep, onRetry }
-      return await deliver(delivery, parts)
+      return await deliver({ ...delivery, credentials, onRecord }, parts)
     } catch (error) {
       sending.signal.throwIfAborted()
       throw error

@@ -1,4 +1,5 @@
-import { A2AError } from '@a2a/core'
+import { A2AError, type Credentials } from '@a2a/core'
+import { credentialHeaders, decisionHeader } from '../headers.ts'
 import type { HttpRequest, HttpResponse } from '../http.ts'
 import { oneLine } from '../one-line.ts'
 import { describeReply, isVerdictStatus } from './check-reply.ts'
@@ -13,6 +14,8 @@ export type Delivery = {
   pairing?: Pairing
   /** Encoded already. */
   context?: string
+  credentials?(body: Uint8Array): Promise<Credentials>
+  onRecord?(record: string, body: Uint8Array): void | Promise<void>
 }
 
 export type DeliveryParts = {
@@ -60,10 +63,11 @@ export function protocolViolation(url: URL, violation: string): A2AError {
 }
 
 async function tryOnce(delivery: Delivery, parts: DeliveryParts): Promise<HttpResponse | Failure> {
-  const { url, pairing, context } = delivery
+  const { url, pairing, context, credentials, onRecord } = delivery
   const { network, limits, signal } = parts
   const nowMs = parts.now()
   const plain = requestAt(delivery, nowMs)
+  if (credentials) Object.assign(plain.headers, credentialHeaders(await credentials(plain.body)))
   const paired = pairing && (await pairRequest(plain, pairing, { context, nowMs }))
   const request = paired?.request ?? plain
   let response: HttpResponse
@@ -75,10 +79,12 @@ async function tryOnce(delivery: Delivery, parts: DeliveryParts): Promise<HttpRe
   }
 
   const failure = failureIn(response, parts)
-  if (failure) return failure
-  const violation = paired && isVerdictStatus(response.status) && (await paired.verify(response))
+  const violation = !failure && paired && isVerdictStatus(response.status) && (await paired.verify(response))
   if (violation) throw protocolViolation(url, violation)
-  return response
+  // After the reply's signature, which may have brought the key that the record is signed with.
+  const record = response.headers[decisionHeader.toLowerCase()]
+  if (record !== undefined) await onRecord?.(record, plain.body)
+  return failure ?? response
 }
 
 function requestAt({ url, bodyAt }: Delivery, nowMs: number): HttpRequest {

@@ -1,4 +1,5 @@
 import { canonicalJson, type JsonValue, type RefusalCode, type Reply } from '@a2a/core'
+import { decisionHeader } from '../headers.ts'
 
 /** An HTTP response that has not been sent. `headers` holds only what is safe to write. */
 export type Answer = { status: number; body: string; headers?: Record<string, string> }
@@ -31,14 +32,17 @@ const httpStatus: Record<RefusalCode, number> = {
   excluded_by_constraint: 200,
   invalid_envelope: 200,
   invalid_invite: 200,
+  unauthorized: 200,
+  consent_required: 200,
+  not_found: 200,
 }
 
-export function answerFor({ message, refusal }: Reply): Answer {
-  const answer: Answer = { status: refusal ? httpStatus[refusal.code] : 200, body: canonicalJson(message) }
-  if (refusal?.retryAfterSeconds !== undefined) {
-    answer.headers = { 'Retry-After': String(Math.ceil(refusal.retryAfterSeconds)) }
-  }
-  return answer
+export function answerFor({ message, refusal, record }: Reply): Answer {
+  const headers: Record<string, string> = {}
+  if (refusal?.retryAfterSeconds !== undefined)
+    headers['Retry-After'] = String(Math.ceil(refusal.retryAfterSeconds))
+  if (record !== undefined) headers[decisionHeader] = record
+  return { status: refusal ? httpStatus[refusal.code] : 200, body: canonicalJson(message), headers }
 }
 
 // These frame or sign the reply.

@@ -59,15 +59,16 @@ export class Connection {
    * Sends a last answer, after any that are owed, and closes our half only. Node would close both,
    * and the reset that follows unread data makes a client that is still uploading lose the answer.
    */
-  hangUp(answer: Answer, method?: string): void {
+  hangUp(answer: Answer | Promise<Answer>, method?: string): void {
     if (this.#phase === 'closing') return
     this.#stopParsing()
-    const end = (): void => {
-      if (this.#socket.writable) this.#socket.end(lastAnswerText(answer, method))
+    const end = async (): Promise<void> => {
+      const text = lastAnswerText(await answer, method)
+      if (this.#socket.writable) this.#socket.end(text)
     }
     const owed = this.#lastOwed()
     if (owed) owed.once('finish', end)
-    else end()
+    else void end()
   }
 
   /** Closes now, or after the replies that are owed. */

@@ -14,7 +14,7 @@ export function servePortless(
   const route = createRouter(createResponder(receiver, safeReporter(onError)), site)
   return async (request) => {
     const routed = route(headOf(request))
-    const answer = typeof routed === 'function' ? await routed(request.body) : routed
+    const answer = await (typeof routed === 'function' ? routed(request.body) : routed)
     const body = Buffer.from(request.method === 'HEAD' ? '' : answer.body)
     return { status: answer.status, headers: flattenHeaders(headersOf(answer)), body }
   }

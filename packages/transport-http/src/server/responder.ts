@@ -8,6 +8,7 @@ import {
   rejection,
   unknownRef,
 } from '@a2a/core'
+import { decisionHeader } from '../headers.ts'
 import { type Answer, answerFor, answerWith } from './answer.ts'
 import type { Route } from './site.ts'
 
@@ -15,9 +16,9 @@ import type { Route } from './site.ts'
 export type Responder = {
   receive(incoming: Incoming): Promise<Answer>
   handle(route: Route, request: Parameters<Route['handle']>[0]): Promise<Answer>
-  refuse(refusal: Refusal): Answer
+  refuse(refusal: Refusal): Promise<Answer>
   /** Reports `error`, and gives a 500 that says nothing of it. */
-  fail(error: unknown, said: Omit<Refusal, 'code'>): Answer
+  fail(error: unknown, said: Omit<Refusal, 'code'>): Promise<Answer>
 }
 
 export function safeReporter(onError?: (error: unknown) => void): (error: unknown) => void {
@@ -31,9 +32,9 @@ export function safeReporter(onError?: (error: unknown) => void): (error: unknow
 }
 
 export function createResponder(receiver: Receiver, report: (error: unknown) => void): Responder {
-  function refuse(refusal: Refusal): Answer {
+  async function refuse(refusal: Refusal): Promise<Answer> {
     try {
-      return answerFor(receiver.refuse(refusal))
+      return answerFor(await receiver.refuse(refusal))
     } catch (error) {
       report(error)
       return answerFor({ message: rejection(refusal, unknownRef), refusal })
@@ -56,7 +57,10 @@ export function createResponder(receiver: Receiver, report: (error: unknown) => 
   const handle: Responder['handle'] = async (route, request) => {
     try {
       const reply = await route.handle(request)
-      return 'refusal' in reply ? refuse(reply.refusal) : answerWith(reply.value, reply.headers)
+      if ('message' in reply) return answerFor(reply)
+      if ('refusal' in reply) return refuse(reply.refusal)
+      const { value, headers, record } = reply
+      return answerWith(value, record === undefined ? headers : { ...headers, [decisionHeader]: record })
     } catch (error) {
       return fail(error, { detail: 'request handler failed' })
     }

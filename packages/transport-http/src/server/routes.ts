@@ -1,4 +1,5 @@
 import type { Incoming, Refusal } from '@a2a/core'
+import { credentialsIn } from '../headers.ts'
 import { messagePath } from '../paths.ts'
 import type { Answer } from './answer.ts'
 import { checkLength } from './body.ts'
@@ -11,7 +12,7 @@ import type { Site } from './site.ts'
 export type Handler = (body: Uint8Array) => Promise<Answer>
 
 /** Decides from the head of a request alone: who gets its body, or the answer that turns it away. */
-export type Router = (head: Head) => Handler | Answer
+export type Router = (head: Head) => Handler | Answer | Promise<Answer>
 
 type Endpoint = (incoming: Incoming, head: Head) => Promise<Answer>
 
@@ -49,8 +50,12 @@ export function createRouter(responder: Responder, site: Site, listeningUrl?: st
     if (endpoint === undefined) return notAllowed([...byMethod.keys()])
     const refusal = checkLength(head)
     if (refusal) return responder.refuse(refusal)
-    if (!identity || head.headers['a2a-key'] === undefined) return (body) => endpoint({ body }, head)
-    return (body) => answerSigned(head, body, endpoint, { responder, identity, publicUrl })
+    const credentials = credentialsIn(head.headers)
+    const answer: Endpoint = credentials
+      ? (incoming) => endpoint({ ...incoming, credentials }, head)
+      : endpoint
+    if (!identity || head.headers['a2a-key'] === undefined) return (body) => answer({ body }, head)
+    return (body) => answerSigned(head, body, answer, { responder, identity, publicUrl })
   }
 }
 

@@ -24,7 +24,7 @@ export async function answerSigned(
     )
     const answer =
       'fault' in proof
-        ? responder.refuse({ code: 'bad_signature', detail: proof.fault })
+        ? await responder.refuse({ code: 'bad_signature', detail: proof.fault })
         : await endpoint({ body, ...proof }, head)
     // The key may have rotated while the endpoint was at work.
     const signature = signReply(identity(), answer, { method, url: path, headers })

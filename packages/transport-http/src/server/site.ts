@@ -1,4 +1,4 @@
-import { A2AError, type Incoming, type JsonValue, type Refusal } from '@a2a/core'
+import { A2AError, type Incoming, type JsonValue, type Refusal, type Reply } from '@a2a/core'
 import type { Identity } from '@a2a/crypto'
 import type { ReceivedHeaders } from '../http.ts'
 import { oneLine } from '../one-line.ts'
@@ -13,7 +13,9 @@ export type Route = {
   handle(request: Incoming & { headers: ReceivedHeaders }): Promise<RouteReply>
 }
 
-export type RouteReply = { value: JsonValue; headers?: Record<string, string> } | { refusal: Refusal }
+/** A bare refusal is the receiver's to sign and record. A `Reply` goes out as it is. */
+export type RouteReply =
+  { value: JsonValue; headers?: Record<string, string>; record?: string } | { refusal: Refusal } | Reply
 
 /** What is served beside the message path, and as whom. */
 export type Site = {
