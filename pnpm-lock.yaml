@@ -154,6 +154,15 @@ importers:
         specifier: ^2.0.1
         version: 2.0.1
 
+  packages/audit:
+    dependencies:
+      '@a2a/core':
+        specifier: workspace:^
+        version: link:../core
+      '@a2a/crypto':
+        specifier: workspace:^
+        version: link:../crypto
+
   packages/core:
     dependencies:
       semver:

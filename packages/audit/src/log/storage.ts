@@ -1,0 +1,19 @@
+export type EpochSize = { epoch: string; size: number }
+
+/** The root of the `index`th run of 2^height records. */
+export type Subtree = { index: number; hash: string }
+
+/**
+ * What checkpoints, proofs and exports need of a store. Ranges include `from` and leave out `to`, and are
+ * at most 256 long. Only committed records may show.
+ */
+export type LogStorage = {
+  /** Every epoch that has a record, oldest first. */
+  epochs(): Promise<EpochSize[]>
+  /** The JWS texts, in order of `seq`. */
+  records(epoch: string, from: number, to: number): Promise<string[]>
+  /** Those that were saved, in any order. `height` is 8, 16, 24 and so on. Missing ones are worked out again. */
+  subtrees(epoch: string, height: number, from: number, to: number): Promise<Subtree[]>
+  /** A subtree's hash never changes, so one that is already there is skipped. */
+  saveSubtrees(epoch: string, height: number, subtrees: Subtree[]): Promise<void>
+}

@@ -1,0 +1,75 @@
+import type { JwsKind } from '../jws.ts'
+import { hash, list, Misfit, object, type Shape, whole, write } from '../shape.ts'
+import { code, digest, epochId, name, outcome } from './fields.ts'
+import type { Decision, RecordClaims } from './types.ts'
+
+const maxGrants = 64
+const maxInherited = 8
+
+const required = { outcome, action: code, asker: name }
+const optional = {
+  reason: code,
+  request: digest,
+  subject: digest,
+  authority: object({ root: name, workflow: name, grant: hash, holder: name, chain: list(hash, maxGrants) }),
+  commitment: object(
+    { id: name },
+    {
+      deadline_ms: whole(),
+      attempt: whole(1),
+      inherited: list(code, maxInherited),
+      operator: name,
+      record: hash,
+    },
+  ),
+  count: whole(1),
+  span: object({ from_ms: whole(), to_ms: whole() }),
+  previous: object({ epoch: epochId, size: whole(1), root: hash }),
+}
+const place = { issuer: hash, epoch: epochId, seq: whole(), time_ms: whole() }
+
+/** Adds the rules that span members, which may take the members' own shapes for granted. */
+function withRules<Value>(shape: Shape, brokenRule: (value: Value) => string | undefined): Shape {
+  return (value) => {
+    const written = shape(value)
+    const rule = brokenRule(value as Value)
+    if (rule) throw new Misfit(rule)
+    return written
+  }
+}
+
+function brokenDecisionRule({ outcome, authority, count, span, previous }: Decision): string | undefined {
+  const isFolded = outcome === 'folded'
+  if (authority && authority.chain.at(-1) !== authority.grant)
+    return 'must have an authority.chain that ends with authority.grant'
+  if (isFolded !== (count !== undefined) || isFolded !== (span !== undefined))
+    return 'must have count and span if its outcome is folded, and neither otherwise'
+  if (span && span.from_ms > span.to_ms) return 'has a span that ends before it begins'
+  if (previous && outcome !== 'epoch_opened') return 'may have previous only if its outcome is epoch_opened'
+  return undefined
+}
+
+function brokenPlaceRule({ outcome, epoch, seq, prev, previous }: RecordClaims): string | undefined {
+  if ((seq === 0) !== (outcome === 'epoch_opened'))
+    return 'must have the outcome epoch_opened at seq 0, and only there'
+  if ((seq === 0) !== (prev === undefined)) return 'must have prev at every seq but 0'
+  if (previous?.epoch === epoch) return 'names its own epoch as the previous one'
+  return undefined
+}
+
+const decisionShape = withRules(object(required, optional), brokenDecisionRule)
+
+export const recordKind: JwsKind = {
+  typ: 'a2a-decision+jwt',
+  name: 'record',
+  shape: withRules<RecordClaims>(
+    object({ ...required, ...place }, { ...optional, prev: hash }),
+    (claims) => brokenDecisionRule(claims) ?? brokenPlaceRule(claims),
+  ),
+}
+
+/** Why a decision cannot be recorded, if it cannot. Ask before a decision joins a batch, which fails as one. */
+export function decisionProblem(decision: unknown): string | undefined {
+  const written = write(decisionShape, decision, 'the decision')
+  return typeof written === 'string' ? undefined : written.problem
+}

@@ -1,0 +1,29 @@
+import type { Fault } from '../fault.ts'
+import { sha256 } from '../hash.ts'
+import { type ParsedJws, parseJws, signerFault } from '../jws.ts'
+import type { IssuerKeys } from '../keys.ts'
+import { recordKind } from './claims.ts'
+import type { AuditRecord, RecordClaims } from './types.ts'
+
+export type RecordVerdict = { ok: true; record: AuditRecord } | Fault
+
+/** Checks a record's form, shape, signature and issuer. */
+export function verifyRecord(jws: unknown, keys: IssuerKeys): RecordVerdict {
+  const parsed = parseRecord(jws)
+  return parsed.ok ? (signerFault(parsed, keys) ?? { ok: true, record: recordOf(parsed) }) : parsed
+}
+
+/** What a record says, if it has a record's form and shape. Anyone could have written it. */
+export function readRecord(jws: unknown): AuditRecord | undefined {
+  const parsed = parseRecord(jws)
+  return parsed.ok ? recordOf(parsed) : undefined
+}
+
+export const parseRecord = (jws: unknown) => parseJws<RecordClaims>(jws, recordKind)
+
+export const recordOf = ({ signedText, signature, kid, claims }: ParsedJws<RecordClaims>): AuditRecord => ({
+  jws: `${signedText}.${signature}`,
+  hash: sha256(signedText),
+  kid,
+  claims,
+})

@@ -1,0 +1,86 @@
+import { randomBytes } from 'node:crypto'
+import { A2AError } from '@a2a/core'
+import type { Identity } from '@a2a/crypto'
+import { sha256 } from '../hash.ts'
+import { appendSignature, encode, encodeHeader } from '../jws.ts'
+import { rankOf } from '../keys.ts'
+import { write } from '../shape.ts'
+import { recordKind } from './claims.ts'
+import type { AuditRecord, Decision, Head, RecordClaims, TreeHead } from './types.ts'
+
+export type Sealed = { records: AuditRecord[]; head: Head }
+
+const headers = new WeakMap<Identity, string>()
+
+/**
+ * Chains the decisions onto `head` in one synchronous pass, then signs them in parallel off the main thread.
+ * Show a record to nobody until it is stored: two records with one `seq` prove a fork.
+ *
+ * @throws A2AError `invalid_decision`, or `stale_key` if the last record was signed by a key that `identity` lacks.
+ */
+export async function sealRecords(
+  head: Head,
+  decisions: readonly Decision[],
+  identity: Identity,
+  nowMs: number = Date.now(),
+): Promise<Sealed> {
+  if (head.kid !== undefined && rankOf(identity, head.kid) < 0) {
+    throw new A2AError(
+      'stale_key',
+      `the log was last signed by key ${head.kid}: this identity is another's, or dates from before a rotation`,
+    )
+  }
+  const header = headers.get(identity) ?? encodeHeader(recordKind, identity)
+  headers.set(identity, header)
+  const { fingerprint: issuer, current } = identity
+  const { epoch } = head
+  const time_ms = Math.floor(nowMs)
+
+  let { prev } = head
+  const records = decisions.map((decision, index): AuditRecord => {
+    const claims: RecordClaims = { ...decision, issuer, epoch, seq: head.size + index, prev, time_ms }
+    const payload = write(recordKind.shape, claims, 'it')
+    if (typeof payload !== 'string')
+      throw new A2AError('invalid_decision', `decision ${index + 1} cannot be recorded: ${payload.problem}`)
+    const signedText = `${header}.${encode(payload)}`
+    prev = sha256(signedText)
+    return { jws: signedText, hash: prev, kid: current.id, claims }
+  })
+
+  const signed = await Promise.all(records.map(({ jws }) => appendSignature(jws, identity)))
+  for (const [index, record] of records.entries()) record.jws = signed[index] as string
+  const last = records.at(-1)
+  return { records, head: last ? headAfter(last) : head }
+}
+
+export const headAfter = ({ claims, hash, kid }: AuditRecord): Head => ({
+  epoch: claims.epoch,
+  size: claims.seq + 1,
+  prev: hash,
+  kid,
+})
+
+export type NewEpoch = {
+  /** A code, such as `new_log` or `restored`. */
+  reason: string
+  previous?: TreeHead
+  /** Random unless given. */
+  epoch?: string
+}
+
+/** The head of an empty epoch, and the decision that has to be sealed onto it first. */
+export function newEpoch({ reason, previous, epoch = randomBytes(16).toString('hex') }: NewEpoch): {
+  head: Head
+  opening: Decision
+} {
+  return {
+    head: { epoch, size: 0 },
+    opening: {
+      outcome: 'epoch_opened',
+      action: 'open_epoch',
+      asker: 'operator',
+      reason,
+      previous: previous && { epoch: previous.epoch, size: previous.size, root: previous.root },
+    },
+  }
+}

@@ -1,0 +1,108 @@
+export const knownOutcomes = [
+  'allow',
+  'deny',
+  'admitted',
+  'started',
+  'resumed',
+  'handed_over',
+  'completed',
+  'failed',
+  'lapsed',
+  'absorbed',
+  'rolled_back',
+  'agreed',
+  'revoked',
+  'folded',
+  'epoch_opened',
+] as const
+
+/** The set is open: any lower-case word of up to 32 characters is an outcome. */
+export type Outcome = (typeof knownOutcomes)[number] | (string & {})
+
+/**
+ * What a caller drafts. It holds codes, names and digests, and never content: `toCode`, `toName` and `sha256`
+ * make those from any text. Members are spelled as they are signed, and times are milliseconds since 1970.
+ */
+export type Decision = {
+  outcome: Outcome
+  /** A code for what was asked. */
+  action: string
+  /** A code for why. */
+  reason?: string
+  /** A name: a fingerprint, a key thumbprint, or a word such as `operator` or `anonymous`. */
+  asker: string
+  /** The SHA-256 of the request, in base64url or hex. */
+  request?: string
+  /** The SHA-256 of what was decided about, in base64url or hex. */
+  subject?: string
+  authority?: Authority
+  commitment?: Commitment
+  /** On `folded` alone: how many refusals the record stands for. */
+  count?: number
+  /** On `folded` alone: when the first and the last of them came. */
+  span?: { from_ms: number; to_ms: number }
+  /** On `epoch_opened` alone: what is left of the epoch before, if anything is known. */
+  previous?: TreeHead
+}
+
+export type Authority = {
+  /** A name: who issued the root grant. */
+  root: string
+  /** A name. With `root`, it identifies the workflow. */
+  workflow: string
+  /** The hash of the leaf grant. */
+  grant: string
+  /** A name: who holds the leaf grant. */
+  holder: string
+  /** The hashes of the grants from the root to the leaf, so it ends with `grant`. */
+  chain: string[]
+}
+
+export type Commitment = {
+  /** A name, which the issuer uses for one promise only. */
+  id: string
+  deadline_ms?: number
+  /** From 1. */
+  attempt?: number
+  /** Codes for what a successor took over, such as `commitment` and `grant`. */
+  inherited?: string[]
+  /** In a hand-over, a name for the other operator. */
+  operator?: string
+  /** In a hand-over, the hash of the other operator's record, or of the earlier promise's. */
+  record?: string
+}
+
+/** An epoch's tree at one size. */
+export type TreeHead = { epoch: string; size: number; root: string }
+
+/** A record's payload. */
+export type RecordClaims = Decision & {
+  /** The signer's fingerprint. */
+  issuer: string
+  epoch: string
+  /** From 0 in each epoch. */
+  seq: number
+  /** The `hash` of the record before. The first of an epoch has none. */
+  prev?: string
+  time_ms: number
+}
+
+export type AuditRecord = {
+  /** What is stored, sent and put in the tree. */
+  jws: string
+  /** The SHA-256 of `header.payload`, by which other records cite this one. */
+  hash: string
+  kid: string
+  claims: RecordClaims
+}
+
+/** Where the next record goes. It follows from the last record, by `headAfter`. */
+export type Head = {
+  epoch: string
+  /** How many records the epoch has, and so the next `seq`. */
+  size: number
+  /** The last record's `hash`. */
+  prev?: string
+  /** The key that signed the last record. */
+  kid?: string
+}
