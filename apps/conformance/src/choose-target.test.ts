@@ -28,6 +28,8 @@ test.each([
   [{}, {}, 'name a peer'],
   [{ peerCmd: 'peer {port}', signKey: 'k' }, {}, 'describe a peer given by --peer-url'],
   [{ peerUrl: url, isolate: true }, {}, '--isolate needs'],
+  [{ peerUrl: url, inviteCmd: ' ' }, {}, 'the invite command names no program'],
+  [{ peerUrl: url, inviteCmd: 'invite "x' }, {}, 'the invite command has an unfinished'],
   [{ peerUrl: 'localhost:8002' }, {}, 'http or https'],
   [{ peerUrl: `${url}?a` }, {}, 'no query'],
   [{ peerUrl: `${url}/a2a/message` }, {}, 'leave out /a2a/message'],

@@ -1,4 +1,5 @@
 import { commandLine } from './launch/command-line.ts'
+import { inviterFor } from './launch/invite.ts'
 import { launchPeer } from './launch/launch-peer.ts'
 import type { Target } from './run/target.ts'
 import { UsageError } from './usage-error.ts'
@@ -9,6 +10,7 @@ export type TargetFlags = {
   signKey?: string
   replayWindow?: string
   coreConstraint?: string[]
+  inviteCmd?: string
   isolate?: boolean
 }
 
@@ -48,6 +50,7 @@ function checkUrl(text: string): void {
 
 /** A flag wins over a variable, and among variables the command wins over the URL. An empty variable is unset. */
 export function chooseTarget(flags: TargetFlags, env: NodeJS.ProcessEnv): Target {
+  const inviter = flags.inviteCmd === undefined ? undefined : inviterFor(flags.inviteCmd)
   const template = flags.peerCmd ?? (flags.peerUrl === undefined ? env.A2A_PEER_CMD || undefined : undefined)
   if (template !== undefined) {
     if ((flags.signKey ?? flags.replayWindow ?? flags.coreConstraint) !== undefined) {
@@ -57,7 +60,7 @@ export function chooseTarget(flags: TargetFlags, env: NodeJS.ProcessEnv): Target
     }
     // A fault in the template is wrong usage, so find it before any case can blame the peer.
     commandLine(template, 0)
-    return { start: (settings) => launchPeer(template, settings) }
+    return { start: (settings) => launchPeer(template, settings), inviter }
   }
 
   const url = flags.peerUrl ?? (env.A2A_PEER_URL || undefined)
@@ -71,5 +74,5 @@ export function chooseTarget(flags: TargetFlags, env: NodeJS.ProcessEnv): Target
     replayWindowSeconds: window === undefined ? undefined : positiveSeconds(window, 'the replay window'),
     coreConstraints: flags.coreConstraint ?? constraintsIn(env.A2A_PEER_CORE_CONSTRAINTS || '[]'),
   }
-  return { url, settings }
+  return { url, settings, inviter }
 }

@@ -1,6 +1,6 @@
 import { constants } from 'node:os'
 import { Command, CommanderError, Option } from 'commander'
-import { profiles, selectCases } from './cases/profiles.ts'
+import { defaultProfiles, profiles, selectCases } from './cases/profiles.ts'
 import { chooseTarget, positiveSeconds, type TargetFlags } from './choose-target.ts'
 import { stopAllPeers } from './launch/launch-peer.ts'
 import { reportJunit } from './report/junit.ts'
@@ -30,7 +30,8 @@ ${profiles.map(({ name, summary, isDefault }) => `  ${name.padEnd(10)}${summary}
 
 Examples:
   a2a-conformance --peer-cmd 'python3 receiver.py --port {port}' --profile base
-  a2a-conformance --peer-url http://127.0.0.1:8002 --replay-window 600 --case 'replay/*'`
+  a2a-conformance --peer-url http://127.0.0.1:8002 --replay-window 600 --case 'replay/*'
+  a2a-conformance --peer-url http://127.0.0.1:8002 --profile network --invite-cmd 'my-peer invite {url}'`
 
 function parseFlags(args: string[]): Flags {
   return new Command('a2a-conformance')
@@ -43,6 +44,10 @@ function parseFlags(args: string[]): Flags {
       '--core-constraint <text>',
       'one of its core constraints (or set A2A_PEER_CORE_CONSTRAINTS)',
       repeated,
+    )
+    .option(
+      '--invite-cmd <command>',
+      'prints an invite code of the peer at {url} or {port}; adds the network profile',
     )
     .option('--profile <names>', 'the profiles to run, with commas between', listed)
     .option(
@@ -69,7 +74,8 @@ function interruption(): Promise<NodeJS.Signals> {
 }
 
 async function run(flags: Flags, env: NodeJS.ProcessEnv): Promise<number> {
-  const cases = selectCases(flags.profile, flags.case)
+  const implied = flags.inviteCmd === undefined ? defaultProfiles : [...defaultProfiles, 'network']
+  const cases = selectCases(flags.profile ?? implied, flags.case)
   if (flags.list) {
     if (flags.format === 'junit') throw new UsageError('--list prints a table or JSON')
     console.log(flags.format === 'json' ? printableJson(cases.map(infoOf)) : listTable(cases))

@@ -174,18 +174,14 @@ export const brokenPeers: Variant[] = [
     ],
   },
   {
-    name: 'no colon after immutable_constraint',
+    name: 'no colon after the five prefixes that need one',
     profiles: ['base'],
-    fault: onReply(
-      (body) => startsWith(body.reason, 'immutable_constraint') && { reason: 'immutable_constraint' },
-    ),
-    fails: [
-      'core/propose',
-      'core/counter',
-      'core/version-0.3',
-      'core/version-0.4',
-      'core/unchanged-by-profile',
-    ],
+    fault: onReply(({ reason }) => {
+      const [prefix] =
+        /^(payload_too_large|content_policy|immutable_constraint|negotiation_\w+)/.exec(reason) ?? []
+      return prefix && { reason: prefix }
+    }),
+    fails: idsMatching('RES-14'),
   },
   {
     name: 'overwrites a packet that has the same id',
@@ -257,6 +253,24 @@ export const brokenPeers: Variant[] = [
       return { status: 'absorbed', reason: undefined, effect_summary: { note: 'Passed' } }
     }),
     fails: ['stale/expired', 'stale/isolation-limit'],
+  },
+  {
+    name: 'lets anyone supersede a packet',
+    profiles: ['evidence'],
+    fault: onReply((_body, { message, memory }) => {
+      if (message.content?.supersedes) memory.set(message.content.supersedes, true)
+      return memory.has(message.id) && { status: 'rejected', reason: 'superseded' }
+    }),
+    fails: ['stale/anonymous-successor'],
+  },
+  {
+    name: 'reads a date of expiry only from a timestamp',
+    profiles: ['evidence'],
+    fault: onReply(
+      (_body, { message }) =>
+        startsWith(message.expiry?.expires_at, '2001-01-01T') && { status: 'rejected', reason: 'expired' },
+    ),
+    fails: ['stale/expired'],
   },
   {
     name: 'isolates harm without a word, and refuses load with no Retry-After',

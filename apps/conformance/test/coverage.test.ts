@@ -7,11 +7,19 @@ import { kindOf, schemaFault, vectors } from '../src/schema.ts'
 import { notObservable } from './not-observable.ts'
 import { pathOf } from './peers.ts'
 
-const specification = readFileSync(pathOf('../../../docs/protocol.md'), 'utf8')
+const specification = ['protocol', 'extensions']
+  .map((page) => readFileSync(pathOf(`../../../docs/${page}.md`), 'utf8'))
+  .join('\n')
 const requirements = [...specification.matchAll(/^- \*\*([A-Z-]+-\d+)\*\*/gm)].map(([, id]) => id)
 const cases = selectCases(profiles.map(({ name }) => name))
 const cited = cases.flatMap(({ cites }) => cites)
 const excused = Object.values(notObservable).flatMap((ids) => ids.trim().split(/\s+/))
+
+test('every requirement has an id of its own, and every id that the specification names is one', () => {
+  expect(new Set(requirements).size).toBe(requirements.length)
+  const named = specification.match(/\b(?!UTF-|SHA-|HMAC-)[A-Z]{3,}(-[A-Z]+)*-\d+\b/g)
+  expect(named.filter((id) => !requirements.includes(id))).toEqual([])
+})
 
 test('every id that is cited or excused is a requirement', () => {
   expect([...cited, ...excused].filter((id) => !requirements.includes(id))).toEqual([])

@@ -11,7 +11,7 @@ export type Case = {
   id: string
   /** What a peer that passes does. */
   title: string
-  /** Requirement ids of docs/protocol.md. */
+  /** Requirement ids of docs/protocol.md and docs/extensions.md. */
   cites: string[]
   /** Which of the 55 cases of the original Python project's suite this stands for. */
   upstream?: number

@@ -3,6 +3,7 @@ import { baseCases } from './base/index.ts'
 import type { Case } from './case.ts'
 import { evidenceCases } from './evidence/evidence.ts'
 import { staleCases } from './evidence/stale.ts'
+import { networkCases } from './network/index.ts'
 import { strictCases } from './strict/index.ts'
 
 export type Profile = { name: string; summary: string; isDefault: boolean; cases: Case[] }
@@ -23,7 +24,15 @@ export const profiles: Profile[] = [
     isDefault: false,
     cases: [...evidenceCases, ...staleCases],
   },
+  {
+    name: 'network',
+    summary: 'the network of paired peers; most cases need --invite-cmd',
+    isDefault: false,
+    cases: networkCases,
+  },
 ]
+
+export const defaultProfiles = profiles.filter(({ isDefault }) => isDefault).map(({ name }) => name)
 
 function matches(testCase: Case, pattern: string): boolean {
   const literals = pattern.split('*').map((text) => text.replace(/[^\w]/g, '\\$&'))
@@ -39,9 +48,7 @@ export function selectCases(names: string[] = [], patterns: string[] = []): Prof
   if (unknown !== undefined)
     throw new UsageError(`there is no profile "${unknown}", only ${known.join(', ')}`)
 
-  const chosen = profiles.filter(({ name, isDefault }) =>
-    names.length > 0 ? names.includes(name) : isDefault,
-  )
+  const chosen = profiles.filter(({ name }) => (names.length > 0 ? names : defaultProfiles).includes(name))
   const cases = chosen.flatMap(({ name, cases }) => cases.map((testCase) => ({ ...testCase, profile: name })))
   // A mistyped pattern beside a good one would otherwise drop cases from a run unnoticed.
   const idle = patterns.find((pattern) => !cases.some((testCase) => matches(testCase, pattern)))

@@ -92,7 +92,7 @@ export const rejected = (prefix: string) =>
     httpStatusOf[prefix],
   )
 
-/** The original suite wants a colon after some prefixes, so a peer that omits it would pass here and fail there. */
+/** RES-14 */
 export const rejectedWithColon = (prefix: string) =>
   rejectedSaying(
     `with "${prefix}:", colon included`,

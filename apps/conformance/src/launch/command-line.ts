@@ -16,14 +16,14 @@ function fill(template: string, port: number): string {
 }
 
 /** Splits at spaces, and honours quotes and backslashes as Python's `shlex.split` does. It expands nothing. */
-export function splitWords(line: string): string[] {
+export function splitWords(line: string, role: 'peer' | 'invite' = 'peer'): string[] {
   const words: string[] = []
   let isInWord = false
   const pieces = /([ \t\r\n]+)|'([^']*)'|"((?:[^"\\]|\\.)*)"|\\(.)|([^'"\\ \t\r\n]+)|./gs
   for (const [piece, gap, single, double, escaped, bare] of line.matchAll(pieces)) {
     if (gap === undefined) {
       const text = single ?? double?.replace(/\\(["\\])/g, '$1') ?? escaped ?? bare
-      if (text === undefined) throw new UsageError(`the peer command has an unfinished ${piece}`)
+      if (text === undefined) throw new UsageError(`the ${role} command has an unfinished ${piece}`)
       words.push(isInWord ? words.pop() + text : text)
     }
     isInWord = gap === undefined

@@ -4,15 +4,18 @@ import { UsageError } from '../usage-error.ts'
 import { splitWords } from './command-line.ts'
 import { contractMs } from './launch-peer.ts'
 
-/** What only the operator of the peer at `url` can do: it gives the output of the invite command. */
+/** Does what only the operator of the peer at this base URL can do, and gives the output of the invite command. */
 export type Inviter = (url: string) => Promise<string>
 
-/** The URL goes in after the line is split, so that it stays one argument whatever it holds. */
+/** `{url}` and `{port}` are filled in after the line is split, so that each stays within its argument. */
 export function inviterFor(template: string): Inviter {
-  const [program, ...args] = splitWords(template)
+  const [program, ...args] = splitWords(template, 'invite')
   if (!program) throw new UsageError('the invite command names no program')
   return async (url) => {
-    const filled = args.map((word) => word.split('{url}').join(url))
+    const { port } = new URL(url)
+    const filled = args.map((word) =>
+      word.replace(/\{url\}|\{port\}/g, (mark) => (mark === '{url}' ? url : port)),
+    )
     return (await promisify(execFile)(program, filled, { timeout: contractMs, killSignal: 'SIGKILL' })).stdout
   }
 }

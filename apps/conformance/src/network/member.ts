@@ -28,6 +28,8 @@ export function fitting(definition: string, value: JsonObject = {}): JsonObject 
 
 export const pathOn = ({ url }: PeerClient, route: string) => url.pathname.replace(/\/+$/, '') + route
 
+export const urlOn = (peer: PeerClient, route = '') => peer.url.origin + pathOn(peer, route)
+
 export async function fetchDocument(peer: PeerClient, name: string, definition: string): Promise<JsonObject> {
   const target = pathOn(peer, `/.well-known/${name}`)
   const headers = { 'Content-Length': undefined, 'Content-Type': undefined }
@@ -54,8 +56,11 @@ export class Member {
   }
 
   sign(route: string, body: JsonObject, options: Options = {}): SignedRequest {
-    const url = this.peer.url.origin + pathOn(this.peer, route)
-    return signPost(url, pythonJson(body), { signer: this.identity, audience: this.audience, ...options })
+    return signPost(urlOn(this.peer, route), pythonJson(body), {
+      signer: this.identity,
+      audience: this.audience,
+      ...options,
+    })
   }
 
   async post(request: SignedRequest, expectation: Expectation, step?: string, ref?: string): Promise<Reply> {

@@ -1,12 +1,12 @@
 import { Skip } from '../cases/case.ts'
 import { Mismatch, type PeerClient } from '../client/peer-client.ts'
-import { cardIn, demand, fetchDocument, fitting, Member, pathOn } from './member.ts'
+import { cardIn, demand, fetchDocument, fitting, Member, urlOn } from './member.ts'
 import { decode } from './statements.ts'
 
 /** The code's own `url` is never called: the suite talks only to the peer that it was given. */
 export async function newInvite(peer: PeerClient): Promise<{ key: string; secret: string }> {
   if (!peer.inviter) throw new Skip('it needs invite codes (--invite-cmd)')
-  const output = await peer.inviter(peer.url.origin + pathOn(peer, '')).catch((error: Error) => {
+  const output = await peer.inviter(urlOn(peer)).catch((error: Error) => {
     throw new Mismatch({ expected: 'an invite command that succeeds', received: error.message.slice(-500) })
   })
   const invite = decode(/a2a-invite-([\w-]+)/.exec(output)?.[1] ?? '')
@@ -28,7 +28,7 @@ export async function stranger(peer: PeerClient): Promise<Member> {
 
 const paired = new Map<string, Member>()
 
-/** A paired key that cases share, since each invite costs a process. A case must not rotate it. */
+/** A paired key that cases share, since each invite costs a process. A case must change neither its key nor its card. */
 export async function regular(peer: PeerClient, name: 'alice' | 'bob'): Promise<Member> {
   const place = `${name} ${peer.url} ${(await stranger(peer)).audience}`
   const member = paired.get(place) ?? (await newMember(peer))

@@ -14,12 +14,13 @@ export type Signing = {
   signer: Identity
   audience: string
   context?: JsonObject
-  created?: number
+  /** In place of the usual ones. `undefined` leaves one out. */
+  parameters?: Record<string, string | number | undefined>
   /** A component to leave out of the signature. */
   uncovered?: string
 }
 
-const replyComponents = [
+export const replyComponents = [
   '"@status"',
   '"content-digest"',
   '"a2a-key"',
@@ -30,7 +31,7 @@ const replyComponents = [
 export const contentDigest = (body: string | Buffer) =>
   `sha-256=:${createHash('sha256').update(body).digest('base64')}:`
 
-const requestFields = ({ method, url, headers }: SignedRequest): Fields => ({
+export const requestFields = ({ method, url, headers }: SignedRequest): Fields => ({
   ...headers,
   '@method': method,
   '@target-uri': url,
@@ -39,7 +40,7 @@ const requestFields = ({ method, url, headers }: SignedRequest): Fields => ({
 const componentsOf = (input: string) => /^\((.*?)\)/.exec(input)?.[1]?.split(' ') ?? []
 
 /** RFC 9421, section 2.5. `input` is the signature's entry in Signature-Input. */
-function signatureBase(input: string, own: Fields, request: Fields = {}): string {
+export function signatureBase(input: string, own: Fields, request: Fields = {}): string {
   const lines = componentsOf(input).map((component) => {
     const [, name = '', parameters] = component.split('"')
     return `${component}: ${(parameters === ';req' ? request : own)[name]}`
@@ -49,7 +50,7 @@ function signatureBase(input: string, own: Fields, request: Fields = {}): string
 
 /** EXT-SIGN-1 and 2. The order of components and parameters is ours, since a receiver must take any. */
 export function signPost(url: string, body: string, signing: Signing): SignedRequest {
-  const { signer, audience, context, created = Math.floor(nowSeconds()), uncovered } = signing
+  const { signer, audience, context, uncovered } = signing
   const headers = {
     'a2a-audience': audience,
     'a2a-key': signer.text,
@@ -58,8 +59,17 @@ export function signPost(url: string, body: string, signing: Signing): SignedReq
   }
   const request = { method: 'POST', url, headers, body }
   const covered = Object.keys(requestFields(request)).filter((name) => name !== uncovered)
-  const parameters = `alg="ed25519";tag="a2a";keyid="${keyId(signer.current)}";created=${created};nonce="${unique('nonce')}"`
-  const input = `(${covered.map((name) => `"${name}"`).join(' ')});${parameters}`
+  const stamp = { created: Math.floor(nowSeconds()), nonce: unique('nonce') }
+  const parameters = Object.entries({
+    alg: 'ed25519',
+    tag: 'a2a',
+    keyid: keyId(signer.current),
+    ...stamp,
+    ...signing.parameters,
+  })
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => `;${name}=${JSON.stringify(value)}`)
+  const input = `(${covered.map((name) => `"${name}"`).join(' ')})${parameters.join('')}`
   const signature = signText(signer, signatureBase(input, requestFields(request))).toString('base64')
   return {
     ...request,

@@ -43,8 +43,9 @@ export function readStatement(text: Json | undefined, kind: StatementKind): Stat
 export const objectOf = (value: Json | undefined): JsonObject => (isObject(value) ? value : {})
 
 /** With no `changes`, it asks for everything. */
-export const card = (owner: Identity, changes: JsonObject = {}) =>
+export const card = (owner: Identity, changes: JsonObject = {}, url?: string) =>
   statement(owner, 'card', {
+    url,
     profile: {
       constraints: [],
       improvement_prefs: [],

@@ -84,9 +84,11 @@ export class Lane {
   }
 
   async #client(): Promise<PeerClient> {
-    if ('url' in this.#target) return new PeerClient(this.#target.url, this.#settings, this.#timeoutMs)
+    const clientAt = (url: string) =>
+      new PeerClient(url, this.#settings, this.#timeoutMs, this.#target.inviter)
+    if ('url' in this.#target) return clientAt(this.#target.url)
     this.#peer ??= await this.#target.start(this.#settings)
-    return new PeerClient(this.#peer.url, this.#settings, this.#timeoutMs)
+    return clientAt(this.#peer.url)
   }
 
   #cannotStart(error: LaunchError): Verdict {

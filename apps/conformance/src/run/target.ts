@@ -1,9 +1,13 @@
 import type { Needs } from '../cases/case.ts'
 import type { Settings } from '../launch/command-line.ts'
+import type { Inviter } from '../launch/invite.ts'
 import type { RunningPeer } from '../launch/launch-peer.ts'
 
 /** A peer that the suite can start with any settings, or one that runs already with its own. */
-export type Target = { start(settings: Settings): Promise<RunningPeer> } | { url: string; settings: Settings }
+export type Target = (
+  | { start(settings: Settings): Promise<RunningPeer> }
+  | { url: string; settings: Settings }
+) & { inviter?: Inviter }
 
 const shortWindowSeconds = 4
 

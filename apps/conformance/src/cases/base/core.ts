@@ -20,7 +20,7 @@ export const coreCases: Case[] = [
   {
     id: 'core/propose',
     title: 'rejects a propose that targets a core constraint',
-    cites: ['NEG-8', 'REF-3'],
+    cites: ['NEG-8', 'REF-3', 'RES-14'],
     upstream: 44,
     needs,
     async run(peer) {
@@ -32,7 +32,7 @@ export const coreCases: Case[] = [
   {
     id: 'core/counter',
     title: 'rejects a counter that targets a core constraint',
-    cites: ['NEG-8'],
+    cites: ['NEG-8', 'RES-14'],
     upstream: 45,
     needs,
     run: (peer) => peer.send(counter({ target_constraint: coreOf(peer) }), immutable),
@@ -63,7 +63,7 @@ export const coreCases: Case[] = [
   {
     id: 'core/after-screen',
     title: 'reports hostile content ahead of a core constraint',
-    cites: ['ORD-6', 'REF-2'],
+    cites: ['ORD-6', 'REF-2', 'RES-14'],
     upstream: 52,
     needs,
     run: (peer) =>
@@ -75,7 +75,7 @@ export const coreCases: Case[] = [
   {
     id: 'core/after-round-cap',
     title: 'reports the round cap ahead of a core constraint',
-    cites: ['ORD-6', 'NEG-5'],
+    cites: ['ORD-6', 'NEG-5', 'RES-14'],
     upstream: 53,
     needs,
     async run(peer) {
@@ -89,7 +89,7 @@ export const coreCases: Case[] = [
   ...['0.3', '0.4'].map<Case>((version, index) => ({
     id: `core/version-${version}`,
     title: `guards a core constraint from a message that says ${version}`,
-    cites: ['NEG-8', 'VER-4'],
+    cites: ['NEG-8', 'VER-4', 'RES-14'],
     upstream: 54 + index,
     needs,
     run: (peer) => peer.send(propose({ version, target_constraint: coreOf(peer) }), immutable),
@@ -97,7 +97,7 @@ export const coreCases: Case[] = [
   {
     id: 'core/unchanged-by-profile',
     title: "does not adopt a profile's core constraints",
-    cites: ['NEG-9'],
+    cites: ['NEG-9', 'RES-14'],
     needs,
     async run(peer) {
       const theirs = unique('no spending')
@@ -109,7 +109,7 @@ export const coreCases: Case[] = [
   {
     id: 'order/screen-before-round-cap',
     title: 'reports hostile content ahead of the round cap',
-    cites: ['ORD-6'],
+    cites: ['ORD-6', 'RES-14'],
     async run(peer) {
       const negotiation_id = await exhaustedNegotiation(peer)
       await peer.send(

@@ -19,7 +19,7 @@ export const httpCases: Case[] = [
   ...badLengths.map<Case>(([name, length, requirement], index) => ({
     id: `length/${name}`,
     title: `answers 413 at once to ${length === undefined ? 'no Content-Length' : `a Content-Length of "${length}"`}`,
-    cites: [requirement, 'HTTP-10', 'REF-1'],
+    cites: [requirement, 'HTTP-10', 'REF-1', 'RES-14'],
     upstream: 16 + index,
     run: (peer) => peer.request({ headers: { 'Content-Length': length } }, tooLarge),
   })),
@@ -36,7 +36,7 @@ export const httpCases: Case[] = [
   {
     id: 'length/other-notations',
     title: 'answers 413 to lengths that only a lenient number parser reads',
-    cites: ['HTTP-4', 'HTTP-5'],
+    cites: ['HTTP-4', 'HTTP-5', 'RES-14'],
     async run(peer) {
       for (const length of ['+2', '0x2', '2e0', '1_0', '2, 2', '\u0662', '9'.repeat(30)]) {
         await peer.request({ headers: { 'Content-Length': length } }, tooLarge)
@@ -46,14 +46,14 @@ export const httpCases: Case[] = [
   {
     id: 'length/chunked',
     title: 'answers 413 to a chunked upload',
-    cites: ['HTTP-4'],
+    cites: ['HTTP-4', 'RES-14'],
     run: (peer) =>
       peer.request({ headers: { 'Content-Length': undefined, 'Transfer-Encoding': 'chunked' } }, tooLarge),
   },
   {
     id: 'length/closes',
     title: 'closes the connection after a 413',
-    cites: ['HTTP-10'],
+    cites: ['HTTP-10', 'RES-14'],
     run: (peer) =>
       peer.request({ headers: { 'Content-Length': String(maxBodyBytes + 1) } }, tooLarge, {
         awaitsClose: true,
@@ -73,7 +73,7 @@ export const httpCases: Case[] = [
   {
     id: 'order/path-length-json',
     title: 'checks the path, then the length, then the JSON',
-    cites: ['ORD-1'],
+    cites: ['ORD-1', 'RES-14'],
     async run(peer) {
       const target = `${peer.messagePath}/elsewhere`
       await peer.request({ target, headers: { 'Content-Length': undefined } }, httpStatus(404))

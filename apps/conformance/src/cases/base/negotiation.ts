@@ -21,7 +21,7 @@ export const negotiationCases: Case[] = [
   }).map<Case>(([move, build], index) => ({
     id: `negotiation/${move}`,
     title: `declines the move "${move}" with a result, and no ack`,
-    cites: ['NEG-11', 'REF-3', 'MSG-2'],
+    cites: ['NEG-11', 'REF-3', 'MSG-2', 'RES-14'],
     upstream: 24 + index,
     run: (peer) => peer.send(build(), unsupported),
   })),
@@ -38,13 +38,13 @@ export const negotiationCases: Case[] = [
   {
     id: 'negotiation/conditional-ref',
     title: "never rejects under the conditional packet's id",
-    cites: ['REF-3', 'NEG-11'],
+    cites: ['REF-3', 'NEG-11', 'RES-14'],
     run: (peer) => peer.send(propose({ conditional_packet: packet() }), unsupported),
   },
   {
     id: 'rounds/cap',
     title: 'allows three rounds and rejects the fourth',
-    cites: ['NEG-5', 'NEG-6'],
+    cites: ['NEG-5', 'NEG-6', 'RES-14'],
     upstream: 49,
     async run(peer) {
       const negotiation_id = unique('negotiation')

@@ -1,10 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { anyResult, rejected, result } from '../../client/expectations.ts'
+import type { Json } from '../../json/value.ts'
 import { type Case, Skip } from '../case.ts'
 import { newLesson } from '../messages.ts'
 
 // Long enough for a quick trial to end on a busy machine.
 const isolationSeconds = 5
+
+const until = (expires_at: Json) => newLesson({ expiry: { expires_at } })
+const notExpired = result('not "expired"', ({ prefix }) => prefix !== 'expired')
 
 export const staleCases: Case[] = [
   {
@@ -12,10 +16,8 @@ export const staleCases: Case[] = [
     title: 'says "expired" if it rejects a packet for a date that has passed',
     cites: ['EXT-STALE-1'],
     async run(peer) {
-      const until = (expires_at: string) => newLesson({ expiry: { expires_at } })
-      const notExpired = result('not "expired"', ({ prefix }) => prefix !== 'expired')
       const fresh = await peer.send(until('2999-01-01T00:00:00Z'), notExpired, 'a date to come')
-      // Which forms of expiry it reads is the receiver's choice, so only a rejection shows that it read this one.
+      // A peer may adopt the other extensions without this one, and only a rejection shows that it has this one.
       const lapsed = until('2001-01-01T00:00:00Z')
       const { result: got } = await peer.send(lapsed, anyResult, 'a date that has passed')
       const isForDate =
@@ -23,6 +25,13 @@ export const staleCases: Case[] = [
       if (got?.prefix !== 'expired' && !isForDate)
         throw new Skip('the peer gave no occasion: it did not act on "expires_at"')
       await peer.send(lapsed, rejected('expired'), 'a date that has passed, again')
+
+      for (const past of [978_307_200, '2001-01-01', '2001-01-01T02:00:00.000+02:00'])
+        await peer.send(until(past), rejected('expired'), 'another form of that date')
+      for (const expiry of [{ ttl: 0 }, { ttl: '0w' }, { condition: 'after_0s' }])
+        await peer.send(newLesson({ expiry }), rejected('expired'), 'a duration of nothing')
+      for (const unreadable of ['2001-02-30', '978307200', 'January 2001'])
+        await peer.send(until(unreadable), notExpired, 'a value that is no time')
     },
   },
   {
@@ -55,6 +64,19 @@ export const staleCases: Case[] = [
           throw new Skip('the peer gave no occasion: it did not absorb both')
       }
       await peer.send(older, rejected('superseded'), 'the older packet again')
+    },
+  },
+  {
+    id: 'stale/anonymous-successor',
+    title: 'lets no anonymous packet supersede another',
+    cites: ['EXT-STALE-5'],
+    needs: { key: false },
+    async run(peer) {
+      const older = newLesson()
+      const notSuperseded = result('not "superseded"', ({ prefix }) => prefix !== 'superseded')
+      await peer.send(older, anyResult)
+      await peer.send(newLesson({}, { supersedes: older.id }), anyResult)
+      await peer.send(older, notSuperseded, 'the older packet again')
     },
   },
 ]

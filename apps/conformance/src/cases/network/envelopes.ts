@@ -1,4 +1,5 @@
-import { rejected, result } from '../../client/expectations.ts'
+import { type Expectation, rejected, result } from '../../client/expectations.ts'
+import type { JsonObject } from '../../json/value.ts'
 import { newIdentity } from '../../network/keys.ts'
 import { demand } from '../../network/member.ts'
 import { regular, stranger } from '../../network/pairing.ts'
@@ -74,6 +75,21 @@ export const envelopeCases: Case[] = [
       const namesake = newLesson({ id: lesson.id })
       await bob.send(namesake, rejected('id_conflict'), viaBob(namesake))
       await teach(bob, namesake)
+    },
+  },
+  {
+    id: 'envelope/supersedes',
+    title: "lets only its author's packet supersede another, whoever brings it",
+    cites: ['EXT-STALE-3', 'EXT-STALE-5', 'EXT-RELAY-3'],
+    async run(peer) {
+      const [alice, author, older] = [await regular(peer, 'alice'), newIdentity(), newLesson()]
+      const relay = (lesson: JsonObject, expectation: Expectation, step?: string) =>
+        alice.send(lesson, expectation, { context: enveloped(author, lesson, { hops: 2 }), step })
+      await relay(older, absorbed)
+      await teach(alice, newLesson({}, { supersedes: older.id }))
+      await relay(older, absorbed, "after its sender's own successor")
+      await relay(newLesson({}, { supersedes: older.id }), absorbed)
+      await relay(older, rejected('superseded'), "after its author's successor")
     },
   },
   {

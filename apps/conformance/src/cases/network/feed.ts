@@ -3,7 +3,7 @@ import type { JsonObject } from '../../json/value.ts'
 import { canonicalJson } from '../../json/write.ts'
 import { type Item, offerOf, pullAll, pullPage } from '../../network/feed.ts'
 import { demand, type Member } from '../../network/member.ts'
-import { regular } from '../../network/pairing.ts'
+import { newMember, regular } from '../../network/pairing.ts'
 import { card, digestOf, objectOf, readStatement } from '../../network/statements.ts'
 import type { Case } from '../case.ts'
 import { newLesson } from '../messages.ts'
@@ -76,21 +76,33 @@ export const feedCases: Case[] = [
   {
     id: 'relay/interests',
     title: 'offers only what the card on the feed asks for',
-    cites: ['EXT-PROFILE-1'],
+    cites: ['EXT-PROFILE-1', 'EXT-PROFILE-3'],
     async run(peer) {
-      const [alice, bob, tag] = [await regular(peer, 'alice'), await regular(peer, 'bob'), unique('tag')]
-      const cursor = { card: card(bob.identity, { interest_tags: [tag.toUpperCase()] }) }
-      await pullAll(bob, undefined, cursor)
+      const [alice, carol, tag] = [await regular(peer, 'alice'), await newMember(peer), unique('tag')]
+      const cursor = { card: card(carol.identity, { interest_tags: [tag.toUpperCase()] }) }
+      await pullAll(carol, undefined, cursor)
       const [other, tagged] = [newLesson(), newLesson({}, { tags: [tag] })]
       await teach(alice, other)
       await teach(alice, tagged)
-      await isWithheld([other], tagged, bob, cursor)
+      await isWithheld([other], tagged, carol, cursor)
+    },
+  },
+  {
+    id: 'feed/foreign-card',
+    title: "ignores a card on the feed that is not the caller's own",
+    cites: ['EXT-PROFILE-3'],
+    async run(peer) {
+      const [alice, bob, lesson] = [await regular(peer, 'alice'), await regular(peer, 'bob'), newLesson()]
+      const cursor = { card: card(alice.identity, { interest_tags: [unique('tag')] }) }
+      await pullAll(bob, undefined, cursor)
+      await teach(alice, lesson)
+      await pullAll(bob, offerOf(lesson), cursor)
     },
   },
   {
     id: 'feed/paging',
     title: 'turns pages with "after", and drops only what is acknowledged',
-    cites: ['EXT-FEED-1', 'EXT-FEED-2', 'EXT-FEED-3'],
+    cites: ['EXT-FEED-1', 'EXT-FEED-2', 'EXT-FEED-3', 'EXT-LIMIT-1'],
     isHeavy: true,
     async run(peer) {
       const [alice, bob] = [await regular(peer, 'alice'), await regular(peer, 'bob')]

@@ -77,7 +77,7 @@ export const noticeCases: Case[] = [
   {
     id: 'warning/from-sender',
     title: 'rolls a packet back on a warning from the peer that it trusted, and no other, and warns in turn',
-    cites: ['EXT-NOTICE-5', 'EXT-NOTICE-6'],
+    cites: ['EXT-NOTICE-5', 'EXT-NOTICE-6', 'EXT-REVIEW-2'],
     async run(peer) {
       const [alice, bob, lesson] = [await regular(peer, 'alice'), await regular(peer, 'bob'), newLesson()]
       const context = await teach(alice, lesson)

@@ -4,10 +4,10 @@ import type { Json, JsonObject } from '../../json/value.ts'
 import { canonicalJson, pythonJson } from '../../json/write.ts'
 import { pullPage } from '../../network/feed.ts'
 import { keyId, newIdentity } from '../../network/keys.ts'
-import { cardIn, demand, fetchDocument, Member, pathOn } from '../../network/member.ts'
-import { newInvite, regular, stranger } from '../../network/pairing.ts'
-import { card, readStatement } from '../../network/statements.ts'
-import type { Case } from '../case.ts'
+import { cardIn, demand, fetchDocument, Member, pathOn, urlOn } from '../../network/member.ts'
+import { newInvite, newMember, regular, stranger } from '../../network/pairing.ts'
+import { card } from '../../network/statements.ts'
+import { type Case, Skip } from '../case.ts'
 
 const invalidInvite = rejected('invalid_invite')
 
@@ -86,14 +86,30 @@ export const pairingCases: Case[] = [
   },
   {
     id: 'introductions/cards',
-    title: 'introduces nobody, or only peers whose own cards give an address',
+    title: 'introduces, if anyone, just the others that have the tag and give an address',
     cites: ['EXT-INTRO-1'],
     async run(peer) {
-      // The cards of these two give none.
-      const [alice] = [await regular(peer, 'alice'), await regular(peer, 'bob')]
-      const { cards } = await alice.ask('/a2a/introductions', { tags: [] }, 'introductionsReply')
-      for (const text of cards as Json[])
-        demand(readStatement(text, 'card')?.claims.url, 'a card that verifies and has a url', text)
+      const [alice, carol, tag] = [await regular(peer, 'alice'), await newMember(peer), unique('tag')]
+      const introduced = async (asker: Member, wanted: string) =>
+        (await asker.ask('/a2a/introductions', { tags: [wanted] }, 'introductionsReply')).cards as Json[]
+      const isNobody = (cards: Json[], why: string) =>
+        demand(cards.length === 0, `no card, since ${why}`, cards)
+
+      await pullPage(carol, { card: card(carol.identity, { interest_tags: [tag] }) })
+      isNobody(await introduced(alice, tag), 'the one with that tag gives no address')
+      // The address is the peer's own, so that one that wrongly calls it troubles nobody else.
+      const addressed = card(carol.identity, { interest_tags: [tag] }, urlOn(peer))
+      await pullPage(carol, { card: addressed })
+      isNobody(await introduced(alice, unique('tag')), 'none has that tag')
+      isNobody(await introduced(carol, tag), 'only the caller has that tag')
+
+      const cards = await introduced(alice, tag.toUpperCase())
+      if (cards.length === 0) throw new Skip('the peer gave no occasion: its introductions are off')
+      demand(
+        cards.length === 1 && cards[0] === addressed,
+        'the one card with that tag, as it was signed',
+        cards,
+      )
     },
   },
 ]

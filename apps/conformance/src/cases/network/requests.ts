@@ -1,8 +1,7 @@
 import { duplicateNonce, rejected, rejectedStarting } from '../../client/expectations.ts'
-import { nowSeconds } from '../../client/peer-client.ts'
-import { pythonJson } from '../../json/write.ts'
-import { newIdentity } from '../../network/keys.ts'
-import { type Member, notRefused, pathOn } from '../../network/member.ts'
+import { nowSeconds, unique } from '../../client/peer-client.ts'
+import { type Identity, newIdentity } from '../../network/keys.ts'
+import { notRefused, type Options, pathOn } from '../../network/member.ts'
 import { newMember, regular, stranger } from '../../network/pairing.ts'
 import { contentDigest, type SignedRequest } from '../../network/signatures.ts'
 import { encode } from '../../network/statements.ts'
@@ -18,25 +17,28 @@ const withHeaders = (request: SignedRequest, headers: SignedRequest['headers']):
   headers: { ...request.headers, ...headers },
 })
 
-const signedLesson = (member: Member, options = {}) => member.sign(messagePath, newLesson(), options)
+type Forge = (sign: (options?: Options, route?: string) => SignedRequest, own: Identity) => SignedRequest
 
-/** By what is wrong with the request. */
-const forgeries: Record<string, (member: Member) => SignedRequest> = {
-  'altered-body': (member) => ({ ...signedLesson(member), body: pythonJson(newLesson()) }),
-  'altered-digest'(member) {
-    const body = pythonJson(newLesson())
-    return withHeaders({ ...signedLesson(member), body }, { 'content-digest': contentDigest(body) })
+/** By what is wrong with the request. `sign` signs one packet as a paired key, whose identity is `own`. */
+const forgeries: Record<string, Forge> = {
+  'altered-body': (sign) => ({ ...sign(), body: `${sign().body} ` }),
+  'altered-digest'(sign) {
+    const body = `${sign().body} `
+    return withHeaders({ ...sign(), body }, { 'content-digest': contentDigest(body) })
   },
-  'altered-context': (member) =>
-    withHeaders(signedLesson(member, { context: { hops: 2 } }), { 'a2a-context': encode({ hops: 1 }) }),
-  'uncovered-context': (member) => signedLesson(member, { context: { hops: 1 }, uncovered: 'a2a-context' }),
-  'uncovered-digest': (member) => signedLesson(member, { uncovered: 'content-digest' }),
-  'wrong-audience': (member) => signedLesson(member, { audience: newIdentity().fingerprint }),
-  'wrong-target': (member) => ({ ...member.sign('/a2a/notice', newLesson()), url: signedLesson(member).url }),
-  'wrong-key': (member) =>
-    signedLesson(member, { signer: { ...member.identity, privateKey: newIdentity().privateKey } }),
-  'missing-signature': (member) => withHeaders(signedLesson(member), { signature: undefined }),
-  'unreadable-body': (member) => ({ ...signedLesson(member), body: '{' }),
+  'altered-context': (sign) =>
+    withHeaders(sign({ context: { hops: 2 } }), { 'a2a-context': encode({ hops: 1 }) }),
+  'uncovered-context': (sign) => sign({ context: { hops: 1 }, uncovered: 'a2a-context' }),
+  'uncovered-digest': (sign) => sign({ uncovered: 'content-digest' }),
+  'wrong-audience': (sign) => sign({ audience: newIdentity().fingerprint }),
+  'wrong-target': (sign) => ({ ...sign({}, '/a2a/notice'), url: sign().url }),
+  'wrong-key': (sign, own) => sign({ signer: { ...own, privateKey: newIdentity().privateKey } }),
+  'wrong-keyid': (sign) => sign({ parameters: { keyid: newIdentity().fingerprint } }),
+  'wrong-tag': (sign) => sign({ parameters: { tag: 'other' } }),
+  'missing-nonce': (sign) => sign({ parameters: { nonce: undefined } }),
+  'missing-time': (sign) => sign({ parameters: { created: undefined } }),
+  'missing-signature': (sign) => withHeaders(sign(), { signature: undefined }),
+  'unreadable-body': (sign) => ({ ...sign(), body: '{' }),
 }
 
 export const requestCases: Case[] = [
@@ -49,11 +51,15 @@ export const requestCases: Case[] = [
   ...Object.entries(forgeries).map(
     ([name, forge]): Case => ({
       id: `signed/${name}`,
-      title: `refuses a signed request with this fault: ${name.replace('-', ' ')}`,
+      title: `refuses a signed request with this fault: ${name.replace('-', ' ')}, and keeps nothing of it`,
       cites: ['EXT-SIGN-3', name === 'wrong-target' ? 'EXT-SIGN-4' : 'EXT-ORDER-1'],
       async run(peer) {
-        const alice = await regular(peer, 'alice')
-        await alice.post(forge(alice), unheard)
+        const [alice, lesson] = [await regular(peer, 'alice'), newLesson()]
+        await alice.post(
+          forge((options, route = messagePath) => alice.sign(route, lesson, options), alice.identity),
+          unheard,
+        )
+        await alice.send(newLesson({ id: lesson.id }), absorbed, { step: 'another packet with that id' })
       },
     }),
   ),
@@ -71,6 +77,16 @@ export const requestCases: Case[] = [
     },
   },
   {
+    id: 'signed/nonce-per-sender',
+    title: "lets no key use up another's nonce",
+    cites: ['EXT-SENDER-2'],
+    async run(peer) {
+      const parameters = { nonce: unique('nonce') }
+      for (const name of ['alice', 'bob'] as const)
+        await (await regular(peer, name)).send(newLesson(), absorbed, { parameters, step: `from ${name}` })
+    },
+  },
+  {
     id: 'signed/stale',
     title: 'takes a signature whose time is inside the window, and no other',
     cites: ['EXT-SENDER-2'],
@@ -78,7 +94,9 @@ export const requestCases: Case[] = [
       const alice = await regular(peer, 'alice')
       const windowSeconds = Math.max(300, peer.settings.replayWindowSeconds ?? 0)
       for (const direction of [-1, 1]) {
-        const at = (seconds: number) => ({ created: Math.round(nowSeconds() + direction * seconds) })
+        const at = (seconds: number) => ({
+          parameters: { created: Math.round(nowSeconds() + direction * seconds) },
+        })
         await alice.send(newLesson(), absorbed, at(windowSeconds - 30))
         await alice.send(newLesson(), rejectedStarting('replay_or_stale'), at(windowSeconds + 30))
       }
@@ -123,7 +141,7 @@ export const requestCases: Case[] = [
   {
     id: 'keys/bad-chain',
     title: 'refuses a chain with a forged endorsement or a 25th key',
-    cites: ['EXT-KEY-2'],
+    cites: ['EXT-KEY-2', 'EXT-LIMIT-1'],
     async run(peer) {
       const member = await newMember(peer)
       const forged = newIdentity(member.identity, newIdentity())
