@@ -38,7 +38,9 @@ export function objectIn(bytes: Buffer): JsonObject | undefined {
 }
 
 function wireForm({ http, headers, bytes }: HttpReply): Buffer {
-  const kept = ['content-type', 'allow', 'retry-after'].filter((name) => headers[name])
+  const kept = Object.keys(headers).filter((name) =>
+    /^(content-(type|digest)|allow|retry-after|a2a-key|signature(-input)?)$/.test(name),
+  )
   const lines = [`HTTP/1.1 ${http} -`, ...kept.map((name) => `${name}: ${headers[name]}`)]
   return Buffer.concat([
     Buffer.from(`${lines.join('\r\n')}\r\nContent-Length: ${bytes.length}\r\n\r\n`),

@@ -8,7 +8,9 @@ export const pathOf = (relative: string) => fileURLToPath(new URL(relative, impo
 export const nodeCommand = (script: string, args: string) =>
   `'${process.execPath}' '${pathOf(script)}' ${args}`
 
-export const referencePeer = nodeCommand('../../reference-peer/bin/a2a.js', 'serve --ephemeral --port {port}')
+export const a2a = (args: string) => nodeCommand('../../reference-peer/bin/a2a.js', args)
+
+export const referencePeer = a2a('serve --ephemeral --port {port}')
 export const secondPeer = nodeCommand('../../second-impl/bin/a2a-second.js', 'serve --port {port}')
 export const oddPeer = (mode: string, log = '') =>
   nodeCommand('fixtures/odd-peer.js', `${mode} {port} '${log}'`)

@@ -86,26 +86,34 @@ const entryIn = (header: Fields[string]) =>
     .findLast((member) => member.startsWith('a2a='))
     ?.slice('a2a='.length)
 
-/** Why this is not the answer of the peer with that fingerprint to that request, if it is not (EXT-SIGN-5). */
-export function replyFault(
-  reply: HttpReply,
-  request: SignedRequest,
+type Signed = { headers: Fields; bytes: Buffer | string }
+
+/** Why these headers do not sign this body and the `required` components for that peer, if they do not. */
+export function signatureFault(
+  { headers, bytes }: Signed,
   fingerprint: string,
+  required: string[],
+  request?: Fields,
 ): string | undefined {
-  const { headers } = reply
   const [input, signature] = [entryIn(headers['signature-input']), entryIn(headers.signature)]
   if (input === undefined || signature === undefined) return 'no signature with the label a2a'
   const chain = readChain(headers['a2a-key'])
   if (chain?.fingerprint !== fingerprint) return `an A2A-Key that is no chain of ${fingerprint}`
-  const missing = replyComponents.find((component) => !componentsOf(input).includes(component))
+  const missing = required.find((component) => !componentsOf(input).includes(component))
   if (missing) return `a signature that does not cover ${missing}`
   const lacked = [`keyid="${keyId(chain.current)}"`, 'alg="ed25519"', 'tag="a2a"'].find(
     (parameter) => !input.split(';').includes(parameter),
   )
   if (lacked) return `a signature without ${lacked}`
-  if (!membersOf(headers['content-digest']).includes(contentDigest(reply.bytes)))
+  if (!membersOf(headers['content-digest']).includes(contentDigest(bytes)))
     return 'a Content-Digest that does not fit the body'
-  const base = signatureBase(input, { ...headers, '@status': String(reply.http) }, requestFields(request))
-  const bytes = Buffer.from(signature.split(':')[1] ?? '', 'base64')
-  return isSignedBy(chain.current, base, bytes) ? undefined : `a signature that does not verify over ${base}`
+  const base = signatureBase(input, headers, request)
+  const holds = isSignedBy(chain.current, base, Buffer.from(signature.split(':')[1] ?? '', 'base64'))
+  return holds ? undefined : `a signature that does not verify over ${base}`
+}
+
+/** Why this is not the answer of the peer with that fingerprint to that request, if it is not (EXT-SIGN-5). */
+export function replyFault({ http, headers, bytes }: HttpReply, request: SignedRequest, fingerprint: string) {
+  const signed = { headers: { ...headers, '@status': String(http) }, bytes }
+  return signatureFault(signed, fingerprint, replyComponents, requestFields(request))
 }

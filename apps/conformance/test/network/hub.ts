@@ -1,0 +1,36 @@
+import { createPrivateKey } from 'node:crypto'
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { afterAll } from 'vitest'
+import type { Settings } from '../../src/launch/command-line.ts'
+import { inviterFor } from '../../src/launch/invite.ts'
+import { launchPeer } from '../../src/launch/launch-peer.ts'
+import { type Identity, readChain } from '../../src/network/keys.ts'
+import { type Fault, startProxy } from '../fault-proxy.ts'
+import { a2a } from '../peers.ts'
+
+export function scratchFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), 'a2a-conformance-'))
+  afterAll(() => rmSync(folder, { recursive: true }))
+  return folder
+}
+
+export const serveCommand = (home: string) => a2a(`serve --home '${home}' --port {port}`)
+export const inviteCommand = (home: string) => a2a(`invite --home '${home}' --url {url} --trust absorb`)
+
+/** The reference peer in a new home under `scratch`, behind a proxy that holds its key and so can speak for it. */
+export async function startHub(scratch: string, settings: Settings, faultFor: (own: Identity) => Fault) {
+  const home = mkdtempSync(join(scratch, 'hub-'))
+  writeFileSync(join(home, 'config.json'), JSON.stringify({ sharing: { introduce: true } }))
+  const backend = await launchPeer(serveCommand(home), settings)
+  const { keys, private_key } = JSON.parse(readFileSync(join(home, 'identity.json'), 'utf8'))
+  const identity = { ...readChain(keys), privateKey: createPrivateKey(private_key) }
+  const proxy = await startProxy(backend.url, settings, faultFor(identity))
+  return {
+    ...proxy,
+    identity,
+    invite: () => inviterFor(inviteCommand(home))(proxy.url),
+    stop: () => proxy.stop().then(() => backend.stop()),
+  }
+}
