@@ -77,6 +77,9 @@ importers:
       '@a2a/mcp-bridge':
         specifier: workspace:^
         version: link:../../packages/mcp-bridge
+      '@a2a/negotiation':
+        specifier: workspace:^
+        version: link:../../packages/negotiation
       '@a2a/peer':
         specifier: workspace:^
         version: link:../../packages/peer
@@ -162,6 +165,21 @@ importers:
       '@a2a/crypto':
         specifier: workspace:^
         version: link:../crypto
+
+  packages/authority:
+    dependencies:
+      '@a2a/core':
+        specifier: workspace:^
+        version: link:../core
+      '@a2a/crypto':
+        specifier: workspace:^
+        version: link:../crypto
+      canonicalize:
+        specifier: ^4.0.0
+        version: 4.0.0
+      jose:
+        specifier: ^6.3.1
+        version: 6.3.1
 
   packages/core:
     dependencies:
@@ -1114,6 +1132,11 @@ packages:
   call-bound@1.0.4:
     resolution: {integrity: sha512-+ys997U96po4Kx/ABpBCqhA9EuxJaQWDQg7295H4hBphv3IZg0boBKuwYpt4YXp6MZ5AmZQnU/tyMTlRpaSejg==}
     engines: {node: '>= 0.4'}
+
+  canonicalize@4.0.0:
+    resolution: {integrity: sha512-FEdXzwWs+N3rZqEqpqleiY9M1A6IAf9oo1zHFABnLW9FcJ/jzsu+G/Ks3Hq3FglmPKe80GeGBw8ZXLEnwPB0vQ==}
+    engines: {node: '>=18'}
+    hasBin: true
 
   chai@6.3.0:
     resolution: {integrity: sha512-XWAtwJ6OHO+tj0EKCs0Y2UamnyOxseZWltU4x2U2wh8g4AigdjwvtUjvLP2tqkA/avxHEtzxNaqGq/YGNwckKg==}
@@ -2674,6 +2697,8 @@ snapshots:
     dependencies:
       call-bind-apply-helpers: 1.0.2
       get-intrinsic: 1.3.1
+
+  canonicalize@4.0.0: {}
 
   chai@6.3.0: {}
 

@@ -4,7 +4,7 @@ import { type Lesson, type LessonRow, type Origin, type Standing, toLesson } fro
 import { type LessonReader, lessonReader } from './lesson-reader.ts'
 import { documentOf } from './search/document.ts'
 import type { TermIndexWriter } from './search/term-index.ts'
-import type { Sql, SqlValue } from './sql.ts'
+import { isoTime, type Sql, type SqlValue } from './sql.ts'
 
 export type NewLesson = {
   deltaId: string
@@ -17,6 +17,7 @@ export type NewLesson = {
   supersedes?: string
   /** When it expires, if it is still isolated then. */
   waitsUntilMs?: number
+  conditionalUntilMs?: number
   packetDigest: string
   contentDigest: string
   packet: ExperiencePacket
@@ -27,6 +28,8 @@ export type LessonWriter = LessonReader & {
   add(lesson: NewLesson, standing: Standing, cause: Cause): Promise<Lesson>
   /** `bar` keeps the content out from now on. Becoming active lifts any bar, and becoming isolated its own. */
   update(deltaId: string, standing: Standing, cause: Cause & { bar?: boolean }): Promise<Lesson>
+  /** Moves the end of a conditional lesson. With `undefined` it is conditional no more. */
+  setCondition(deltaId: string, untilMs: number | undefined, cause: Cause): Promise<void>
 }
 
 export function lessonWriter(sql: Sql, events: EventWriter, terms: TermIndexWriter): LessonWriter {
@@ -56,8 +59,14 @@ export function lessonWriter(sql: Sql, events: EventWriter, terms: TermIndexWrit
     await tally(row, 1)
     const lesson = toLesson(row)
     // Only what can be served is indexed, so a flood of packets that wait costs search nothing.
-    if (status === 'active')
-      await terms.add(row.seq, { ...documentOf(lesson.packet), delta_id: row.delta_id, project: row.project })
+    if (status === 'active') {
+      await terms.add(row.seq, {
+        ...documentOf(lesson.packet),
+        ...(row.conditional_until !== null && { may_expire: 1 }),
+        delta_id: row.delta_id,
+        project: row.project,
+      })
+    }
     return lesson
   }
 
@@ -68,9 +77,9 @@ export function lessonWriter(sql: Sql, events: EventWriter, terms: TermIndexWrit
       const packet = canonicalJson(lesson.packet)
       const row = await sql.get<LessonRow>(
         `INSERT INTO lessons (delta_id, packet_id, author, variant, sender, origin, target, project,
-           supersedes, waits_until, packet_digest, content_digest,
+           supersedes, waits_until, conditional_until, packet_digest, content_digest,
            packet, size_bytes, created_at, updated_at, status, reason, evidence, effect)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING *`,
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING *`,
         lesson.deltaId,
         lesson.packet.id,
         lesson.author,
@@ -81,6 +90,7 @@ export function lessonWriter(sql: Sql, events: EventWriter, terms: TermIndexWrit
         lesson.project ?? null,
         lesson.supersedes ?? null,
         lesson.waitsUntilMs ?? null,
+        lesson.conditionalUntilMs ?? null,
         lesson.packetDigest,
         lesson.contentDigest,
         packet,
@@ -118,6 +128,12 @@ export function lessonWriter(sql: Sql, events: EventWriter, terms: TermIndexWrit
         deltaId,
       )
       return record(row, standing, cause)
+    },
+
+    async setCondition(deltaId, untilMs, cause) {
+      await sql.run('UPDATE lessons SET conditional_until = ? WHERE delta_id = ?', untilMs ?? null, deltaId)
+      const until = untilMs === undefined ? null : isoTime(untilMs)
+      await events.append({ ...cause, kind: 'condition_changed', deltaId, detail: { until } })
     },
   }
 }

@@ -35,6 +35,8 @@ export type Lesson = Standing & {
   origin: Origin
   /** It is served only in this project. */
   project?: string
+  /** It came as the conditional packet of an agreement, and is out of use from this time on. */
+  conditional_until?: string
   created_at: string
   updated_at: string
   /** Equal for two deliveries of the same packet. */
@@ -52,6 +54,7 @@ export type LessonRow = {
   sender: string
   origin: Origin
   project: string | null
+  conditional_until: number | null
   status: LessonStatus
   reason: string | null
   evidence: Evidence | null
@@ -76,6 +79,7 @@ export function toLesson(row: LessonRow): Lesson {
     sender: row.sender,
     origin: row.origin,
     ...(row.project !== null && { project: row.project }),
+    ...(row.conditional_until !== null && { conditional_until: isoTime(row.conditional_until) }),
     created_at: isoTime(row.created_at),
     updated_at: isoTime(row.updated_at),
     packet_digest: row.packet_digest,

@@ -2,8 +2,20 @@ import { type CounterTable, counterTable } from './counters.ts'
 import { type EventReader, type EventWriter, eventTable } from './events.ts'
 import { type LessonReader, lessonReader } from './lesson-reader.ts'
 import { type LessonWriter, lessonWriter } from './lesson-writer.ts'
+import {
+  type AgreementReader,
+  type AgreementWriter,
+  agreementReader,
+  agreementWriter,
+} from './network/agreements.ts'
 import { type InviteTable, inviteTable } from './network/invites.ts'
 import { type LinkReader, type LinkTable, linkTable, type Route, type Share } from './network/links.ts'
+import {
+  type NegotiationReader,
+  type NegotiationWriter,
+  negotiationReader,
+  negotiationWriter,
+} from './network/negotiations.ts'
 import { type OutboxReader, type OutboxTable, outboxTable } from './network/outbox.ts'
 import { type PeerReader, type PeerWriter, peerReader, peerWriter } from './network/peers.ts'
 import { type RetractionReader, type RetractionTable, retractionTable } from './network/retractions.ts'
@@ -23,6 +35,8 @@ export type Readers = {
   shares: LinkReader<Share>
   retractions: RetractionReader
   outbox: OutboxReader
+  negotiations: NegotiationReader
+  agreements: AgreementReader
 }
 
 export type Transaction = {
@@ -36,6 +50,8 @@ export type Transaction = {
   shares: LinkTable<Share>
   retractions: RetractionTable
   outbox: OutboxTable
+  negotiations: NegotiationWriter
+  agreements: AgreementWriter
   nonces: NonceTable
   counters: CounterTable
 }
@@ -67,6 +83,8 @@ export function storeOn(database: Database, termIndexOn: (sql: Sql) => TermIndex
     shares: linkTable(reader, 'shares'),
     retractions: retractionTable(reader),
     outbox: outboxTable(reader),
+    negotiations: negotiationReader(reader),
+    agreements: agreementReader(reader),
     usage: usageReader(reader),
     terms: termIndexOn(reader),
     write: (work) => database.write((sql) => work(transactionOn(sql, termIndexOn(sql)))),
@@ -87,6 +105,8 @@ function transactionOn(sql: Sql, terms: TermIndexWriter): Transaction {
     shares: linkTable(sql, 'shares'),
     retractions: retractionTable(sql),
     outbox: outboxTable(sql),
+    negotiations: negotiationWriter(sql, events),
+    agreements: agreementWriter(sql, events),
     nonces: nonceTable(sql),
     counters: counterTable(sql),
   }

@@ -1,6 +1,7 @@
 import { parseJson } from '@a2a/core'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { lexicalRanker } from '../src/index.ts'
+import { networkContract } from './network-contract.ts'
 
 const cause = { actor: 'tester', atMs: 1_700_000_000_000 }
 const isolated = { status: 'isolated', reason: 'isolated: waiting' }
@@ -42,6 +43,8 @@ export function storeContract(newPlace) {
       store.write((tx) => tx.lessons.update(`delta-${name}`, standing, { ...cause, ...more }))
     return { store, open, add, update }
   }
+
+  networkContract(fresh, cause)
 
   describe('transactions', () => {
     test('a write that throws leaves nothing, and its neighbours in the batch commit', async () => {

@@ -9,7 +9,7 @@ export {
   maxDurationMs,
   parseDuration,
 } from './duration.ts'
-export { isRepeat, isUnlinkedCounter, negotiationKey } from './machine/correlate.ts'
+export { isOffer, isRepeat, isUnlinkedCounter, negotiationKey } from './machine/correlate.ts'
 export { decisionProblem } from './machine/decide.ts'
 export { defaultMaxRounds, defaultOfferTtlMs } from './machine/limits.ts'
 export { forgetAt, type NewNegotiation, newNegotiation, nextTickAt, pendingOffer } from './machine/state.ts'

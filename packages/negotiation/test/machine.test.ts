@@ -158,6 +158,18 @@ test('an accept that the peer refuses ends the agreement', () => {
   ])
 })
 
+test('abandoning ends an agreement or an open offer, and sends nothing', () => {
+  const [agreed, waiting] = [side(), side()]
+  agreed.receive(propose())
+  agreed.decide({ type: 'accept' })
+  waiting.on(start())
+  const abandoned = { type: 'abandoned', reason: 'gone' }
+  expect(types(agreed.on(abandoned))).toEqual(['agreement_ended'])
+  expect(waiting.on(abandoned)).toEqual([])
+  expect(waiting.receive({ proposal_id: 'n~p1', status: 'accept' })).toEqual([])
+  expect([agreed.state.phase, waiting.state.phase]).toEqual(['ended', 'closed'])
+})
+
 test.each([
   [{ duration: 'a while' }, /90s/],
   [{ duration: '91d' }, /at most 90d/],

@@ -1,5 +1,5 @@
 import { canonicalJson, type JsonObject, maxNestingDepth, parseJson } from '@a2a/core'
-import type { Sql } from '../sql.ts'
+import { type Sql, where } from '../sql.ts'
 
 export type OutboxKind = 'share' | 'result' | 'retraction' | 'warning' | 'message'
 
@@ -16,7 +16,7 @@ export type OutboxItem = NewOutboxItem & { seq: number; notBeforeMs: number }
 
 export type OutboxReader = {
   /** Oldest first. */
-  pending(peer: string, afterSeq: number, limit: number): Promise<OutboxItem[]>
+  pending(peer: string, afterSeq: number, limit: number, exceptKind?: OutboxKind): Promise<OutboxItem[]>
   count(peer: string): Promise<number>
   /** Whether any item is not postponed. */
   hasDue(peer: string, nowMs: number): Promise<boolean>
@@ -27,6 +27,8 @@ export type OutboxTable = OutboxReader & {
   add(item: NewOutboxItem): Promise<void>
   complete(seq: number): Promise<void>
   completeThrough(peer: string, seq: number): Promise<void>
+  /** Drops the items whose subject starts with `prefix`. */
+  withdraw(peer: string, kind: OutboxKind, prefix: string): Promise<void>
   postpone(seq: number, untilMs: number): Promise<void>
 }
 
@@ -34,12 +36,12 @@ type Row = Omit<OutboxItem, 'body'> & { body: string | null }
 
 export function outboxTable(sql: Sql): OutboxTable {
   return {
-    async pending(peer, afterSeq, limit) {
+    async pending(peer, afterSeq, limit, exceptKind) {
+      const { clause, values } = where(['peer = ?', peer], ['seq > ?', afterSeq], ['kind <> ?', exceptKind])
       const rows = await sql.all<Row>(
         `SELECT seq, peer, kind, subject, body, not_before AS "notBeforeMs" FROM outbox
-         WHERE peer = ? AND seq > ? ORDER BY seq LIMIT ?`,
-        peer,
-        afterSeq,
+         ${clause} ORDER BY seq LIMIT ?`,
+        ...values,
         limit,
       )
       // A body wraps a message, which may itself be as deep as allowed.
@@ -73,6 +75,11 @@ export function outboxTable(sql: Sql): OutboxTable {
 
     async completeThrough(peer, seq) {
       await sql.run('DELETE FROM outbox WHERE peer = ? AND seq <= ?', peer, seq)
+    },
+
+    async withdraw(peer, kind, prefix) {
+      const query = 'DELETE FROM outbox WHERE peer = ? AND kind = ? AND substr(subject, 1, length(?)) = ?'
+      await sql.run(query, peer, kind, prefix, prefix)
     },
 
     async postpone(seq, untilMs) {

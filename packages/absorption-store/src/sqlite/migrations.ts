@@ -163,7 +163,7 @@ const negotiation: Migration = [
     record TEXT NOT NULL,
     UNIQUE (peer, key)
   ) STRICT`,
-  'CREATE INDEX negotiations_by_phase ON negotiations (peer, phase)',
+  'CREATE INDEX negotiations_by_phase ON negotiations (peer, phase, tick_at)',
   'CREATE INDEX negotiations_to_tick ON negotiations (tick_at)',
   'CREATE INDEX negotiations_to_forget ON negotiations (forget_at)',
   'CREATE INDEX negotiations_for_policy ON negotiations (id) WHERE is_policy_due = 1',

@@ -24,6 +24,7 @@ export function step(state: Negotiation, event: NegotiationEvent, environment: E
   else if (event.type === 'received') receive(turn, event.message, event.context ?? {})
   else if (event.type === 'decided') decide(turn, event.proposalId, event.decision)
   else if (event.type === 'refused') noteRefusal(turn, event.message, event.reason)
+  else if (event.type === 'abandoned') abandon(turn, event.reason)
   passTime(turn)
   turn.state.updatedAt = now
   return { state: turn.state, effects: turn.effects }
@@ -50,6 +51,13 @@ function passTime(turn: Turn): void {
   if (state.phase === 'agreed') endAgreement(turn, 'its time is up')
   else if (state.phase === 'waiting') enter(state, 'unanswered', 'no answer came before the deadline')
   else if (state.offer) rejectOffer(turn, state.offer, 'no decision was made before the deadline')
+}
+
+function abandon(turn: Turn, reason: string): void {
+  const { state } = turn
+  delete state.offer?.heldPacket
+  if (state.phase === 'agreed') endAgreement(turn, reason)
+  else if (['deciding', 'waiting', 'unanswered'].includes(state.phase)) enter(state, 'closed', reason)
 }
 
 function noteRefusal(turn: Turn, message: NegotiationMessage, reason: string): void {

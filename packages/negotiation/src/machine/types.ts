@@ -90,6 +90,8 @@ export type NegotiationEvent =
   | { type: 'decided'; proposalId: string; decision: Decision }
   /** The peer refused a message of ours for good. */
   | { type: 'refused'; message: NegotiationMessage; reason: string }
+  /** The peer is gone, so all ends here and nothing is sent. */
+  | { type: 'abandoned'; reason: string }
   | { type: 'tick' }
 
 export type PacketSlot = 'offered' | 'conditional'

@@ -1,0 +1,75 @@
+import type { Agreement } from '@a2a/negotiation'
+import type { Cause, EventWriter } from '../events.ts'
+import { isoTime, type Sql, where } from '../sql.ts'
+
+/** Kept apart from its negotiation, and only until it ends, because every new packet of its peer reads it. */
+export type StoredAgreement = Agreement & {
+  /** The `id` of its stored negotiation. */
+  id: string
+  peer: string
+  /** The lesson that its conditional packet became. */
+  deltaId?: string
+}
+
+export type AgreementReader = {
+  /** Those whose time is not up, whether or not a tick has ended the others. The first to end comes first. */
+  live(nowMs: number, filter?: { peer?: string; deltaId?: string }): Promise<StoredAgreement[]>
+}
+
+export type AgreementWriter = AgreementReader & {
+  /** Appends the event that keeps its terms for good. */
+  begin(agreement: Omit<StoredAgreement, 'deltaId'>, cause: Cause): Promise<void>
+  attach(id: string, deltaId: string): Promise<void>
+  /** Removes it, appends the event that says why, and gives it back. */
+  end(id: string, reason: string, cause: Cause): Promise<StoredAgreement | undefined>
+}
+
+type Row = { record: string; delta_id: string | null }
+
+const toAgreement = ({ record, delta_id }: Row): StoredAgreement => ({
+  ...JSON.parse(record),
+  ...(delta_id !== null && { deltaId: delta_id }),
+})
+
+export function agreementReader(sql: Sql): AgreementReader {
+  return {
+    async live(nowMs, { peer, deltaId } = {}) {
+      const { clause, values } = where(['ends_at > ?', nowMs], ['peer = ?', peer], ['delta_id = ?', deltaId])
+      const query = `SELECT record, delta_id FROM agreements ${clause} ORDER BY ends_at, id`
+      return (await sql.all<Row>(query, ...values)).map(toAgreement)
+    },
+  }
+}
+
+export function agreementWriter(sql: Sql, events: EventWriter): AgreementWriter {
+  return {
+    ...agreementReader(sql),
+
+    async begin(agreement, cause) {
+      const { id, peer, role, terms, endsAt } = agreement
+      await sql.run(
+        'INSERT INTO agreements (id, peer, ends_at, record) VALUES (?, ?, ?, ?)',
+        id,
+        peer,
+        Math.ceil(endsAt),
+        JSON.stringify(agreement),
+      )
+      const { target, change, scope } = terms
+      const detail = { peer, negotiation: id, role, target, change, scope, ends_at: isoTime(endsAt) }
+      await events.append({ ...cause, kind: 'agreed', detail })
+    },
+
+    async attach(id, deltaId) {
+      await sql.run('UPDATE agreements SET delta_id = ? WHERE id = ?', deltaId, id)
+    },
+
+    async end(id, reason, cause) {
+      const row = await sql.get<Row>('DELETE FROM agreements WHERE id = ? RETURNING record, delta_id', id)
+      if (row === undefined) return undefined
+      const agreement = toAgreement(row)
+      const detail = { peer: agreement.peer, negotiation: id, reason }
+      await events.append({ ...cause, kind: 'agreement_ended', detail })
+      return agreement
+    },
+  }
+}
