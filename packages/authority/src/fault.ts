@@ -1,0 +1,38 @@
+import { A2AError, abbreviate } from '@a2a/core'
+
+export type DenyCode =
+  | 'no_grant'
+  | 'unknown_chain'
+  | 'malformed'
+  | 'too_large'
+  | 'untrusted_root'
+  | 'bad_signature'
+  | 'widened'
+  | 'too_deep'
+  | 'expired'
+  | 'not_yet_valid'
+  | 'revoked'
+  | 'wrong_audience'
+  | 'bad_proof'
+  | 'proof_reused'
+  | 'arguments_altered'
+  | 'overloaded'
+  | 'consent_required'
+
+/** A broken rule. Issuing and verifying share the rules: an issuer gets this thrown, and a verifier returns a deny. */
+export class Fault extends A2AError<Exclude<DenyCode, 'consent_required'>> {}
+
+/** A value in JSON's spelling, with nothing left in it that could move a cursor, or hide or reorder text. */
+export function spell(value: unknown): string {
+  return String(JSON.stringify(value)).replace(
+    /[\p{C}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu,
+    (unseen) =>
+      unseen
+        .split('')
+        .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
+        .join(''),
+  )
+}
+
+/** For a stranger's value inside a message. */
+export const quote = (value: unknown): string => abbreviate(spell(value), 120)

@@ -1,0 +1,29 @@
+export { type ConsentOptions, consentScope, consentTo } from './consent.ts'
+export { type ChainDescription, describeChain, type HopDescription } from './describe.ts'
+export type { DenyCode } from './fault.ts'
+export { citeChain, grantHeader, proofHeader, readHeaders, writeHeaders } from './headers.ts'
+export { type DelegateOptions, delegateGrant, type IssueOptions, issueGrant } from './issue.ts'
+export { type KeySource, type PublicJwk, type Root, rootOf, thumbprintUri } from './keys.ts'
+export { type Revocation, type RevokeOptions, revokeGrant } from './revocation.ts'
+export type { Actions, ArgumentLimit, ArgumentLimits, Limit } from './scope/limit.ts'
+export { describeMissing, type Missing, type MissingArgument, readMissing } from './scope/missing.ts'
+export { describeActions } from './scope/words.ts'
+export { createProof, type ProofId, type ProofOptions, type VerifiedProof } from './token/proof.ts'
+export {
+  type Authorizer,
+  type AuthorizerOptions,
+  createAuthorizer,
+  type Presentation,
+} from './verify/authorizer.ts'
+export {
+  type Allow,
+  type Decision,
+  type Deny,
+  findOwnHop,
+  type Hop,
+  type Verified,
+  type VerifiedGrant,
+} from './verify/decision.ts'
+export type { ProofUse } from './verify/memory.ts'
+export type { Roots } from './verify/roots.ts'
+export { type Step, testScope } from './verify/test-scope.ts'

@@ -1,0 +1,78 @@
+import { canonicalJson, type JsonValue } from '@a2a/core'
+import canonicalize from 'canonicalize'
+import { maxJsonNesting } from './bounds.ts'
+import { Fault, quote } from './fault.ts'
+
+/** JSON whose numbers are all doubles. */
+export type Json = null | boolean | number | string | Json[] | JsonRecord
+export type JsonRecord = { [name: string]: Json }
+
+export const isRecord = (value: unknown): value is JsonRecord =>
+  typeof value === 'object' && value !== null && !Array.isArray(value)
+
+/** RFC 8785. Two values are the same if this text is. */
+export const jcs = (value: unknown): string => canonicalize(value) ?? ''
+
+/** Never what an object inherits, whatever name a stranger chose. */
+export const member = <Value>(record: Readonly<Record<string, Value>>, name: string): Value | undefined =>
+  Object.hasOwn(record, name) ? record[name] : undefined
+
+/** Reads an object that every parser would read alike: no repeated names, no numbers that a double alters. */
+export function readRecord(text: string, what: string): JsonRecord {
+  let value: unknown
+  try {
+    value = JSON.parse(text)
+  } catch {
+    throw new Fault('malformed', `${what} is not JSON`)
+  }
+  if (!isRecord(value)) throw new Fault('malformed', `${what} is not a JSON object`)
+  checkValues(value, what, 1)
+  // Text that comes back unchanged has lost nothing, and most tokens are written so.
+  if (JSON.stringify(value) !== text) checkSpelling(text, what)
+  return value
+}
+
+/** A copy of a caller's object, held to the same rules. It may come from `parseJson`, with its exact numbers. */
+export function toRecord(value: unknown, what: string): JsonRecord {
+  let text: string
+  try {
+    text = canonicalJson(value as JsonValue)
+  } catch {
+    throw new Fault('malformed', `${what} is not JSON`)
+  }
+  return readRecord(text, what)
+}
+
+function checkValues(value: Json, what: string, depth: number): void {
+  if (typeof value === 'string' && !value.isWellFormed()) {
+    throw new Fault('malformed', `${what} holds a lone surrogate`)
+  }
+  if (typeof value !== 'object' || value === null) return
+  if (depth > maxJsonNesting) throw new Fault('too_large', `${what} nests over ${maxJsonNesting} levels deep`)
+  if (!Array.isArray(value)) for (const name of Object.keys(value)) checkValues(name, what, depth)
+  for (const inner of Object.values(value)) checkValues(inner, what, depth + 1)
+}
+
+// The grammar has been checked, so it is enough to find the strings, numbers and braces.
+const tokens = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|(-?\d[\d.eE+-]*)|[{}]/g
+
+function checkSpelling(text: string, what: string): void {
+  const open: Set<string>[] = []
+  for (const [token, string, colon, number] of text.matchAll(tokens)) {
+    if (token === '{') open.push(new Set())
+    if (token === '}') open.pop()
+    if (string !== undefined && colon !== undefined) {
+      const name: string = JSON.parse(string)
+      if (open.at(-1)?.has(name)) throw new Fault('malformed', `${what} repeats the member ${quote(name)}`)
+      open.at(-1)?.add(name)
+    }
+    if (number !== undefined && significantDigits(number) !== significantDigits(String(Number(number)))) {
+      throw new Fault('malformed', `${what} holds a number that a double would alter: ${quote(number)}`)
+    }
+  }
+}
+
+function significantDigits(number: string): string {
+  const [mantissa = ''] = number.split(/e/i)
+  return /[1-9I](?:.*[1-9])?/.exec(mantissa.replace('.', ''))?.[0] ?? ''
+}

@@ -1,0 +1,47 @@
+import { abbreviate } from '@a2a/core'
+import { spell } from '../fault.ts'
+import { type Actions, allowsOthers, type Limit, namedLimits, type Range } from './limit.ts'
+
+/** A line for each action, safe to print. Nothing is cut short, as people decide by it. */
+export function describeActions(actions: Actions): string[] {
+  return Object.entries(actions).map(([action, limits]) => {
+    const parts = namedLimits(limits).map(
+      ([name, limit]) => `${spell(name)}${limit.optional ? ', if given,' : ''} is ${describeLimit(limit)}`,
+    )
+    if (parts.length === 0) return `${spell(action)}, with any arguments`
+    const others = allowsOthers(limits) ? 'any other arguments are allowed' : 'there are no other arguments'
+    return `${spell(action)}, where ${[...parts, others].join('; ')}`
+  })
+}
+
+export const briefly = (limit: Limit): string => abbreviate(describeLimit(limit), 160)
+
+function describeLimit(limit: Limit): string {
+  switch (limit.kind) {
+    case 'anything':
+      return 'anything'
+    case 'exact':
+      return spell(limit.value)
+    case 'range':
+      return describeRange(limit)
+    case 'oneOf':
+      return limit.values.length === 1 ? spell(limit.values[0]) : `one of ${spell(limit.values)}`
+    case 'noneOf':
+      return `none of ${spell(limit.values)}`
+    case 'contains':
+      return `a list with all of ${spell(limit.values)}`
+    case 'subset':
+      return `a list drawn from ${spell(limit.values)}`
+    case 'all':
+    case 'any':
+      return `(${limit.limits.map(describeLimit).join(limit.kind === 'all' ? ' and ' : ' or ')})`
+  }
+}
+
+function describeRange({ min, max, minInclusive = true, maxInclusive = true }: Range): string {
+  const bounds = [
+    ...(min === undefined ? [] : [` ${minInclusive ? 'at least' : 'above'} ${min}`]),
+    ...(max === undefined ? [] : [` ${maxInclusive ? 'at most' : 'below'} ${max}`]),
+  ]
+  return `a number${bounds.join(' and')}`
+}

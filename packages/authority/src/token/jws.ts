@@ -1,0 +1,49 @@
+import { isUtf8 } from 'node:buffer'
+import { createHash, type KeyObject } from 'node:crypto'
+import { type Identity, type PublicKey, saveIdentity, verifySignature } from '@a2a/crypto'
+import { CompactSign, type CryptoKey, importPKCS8 } from 'jose'
+import { algorithm } from '../draft.ts'
+import { Fault, quote } from '../fault.ts'
+import { type JsonRecord, jcs, readRecord } from '../json.ts'
+
+/** A compact JWS with an acceptable header. Nothing in it has been verified. `name` is what messages call it. */
+export type Jws = { name: string; signed: Buffer; payload: string; signature: string }
+
+export const sha256 = (data: Uint8Array | string): string =>
+  createHash('sha256').update(data).digest('base64url')
+
+const signingKeys = new WeakMap<KeyObject, Promise<CryptoKey>>()
+
+export async function signJws(signer: Identity, type: string, claims: object): Promise<string> {
+  const key = signingKeys.get(signer.privateKey) ?? importPKCS8(saveIdentity(signer).private_key, algorithm)
+  signingKeys.set(signer.privateKey, key)
+  return new CompactSign(Buffer.from(jcs(claims)))
+    .setProtectedHeader({ alg: algorithm, typ: type })
+    .sign(await key)
+}
+
+export function splitJws(text: string, type: string, name: string): Jws {
+  const [, header, payload = '', signature = ''] = /^([\w-]+)\.([\w-]+)\.([\w-]*)$/.exec(text) ?? []
+  if (header === undefined) throw new Fault('malformed', `${name} is not a compact JWS`)
+  const { alg, typ, crit } = decode(header, `the header of ${name}`)
+  if (alg !== algorithm) {
+    throw new Fault('bad_signature', `${name} is signed with ${quote(alg)}, and only ${algorithm} will do`)
+  }
+  if (typ !== type) throw new Fault('malformed', `${name} has the type ${quote(typ)}, not ${type}`)
+  if (crit !== undefined) throw new Fault('malformed', `${name} needs an extension that is not known here`)
+  return { name, signed: Buffer.from(text.slice(0, -signature.length - 1), 'latin1'), payload, signature }
+}
+
+/** Not by jose, whose way through Web Crypto makes each check cost half as much again, and twice with a new key. */
+export function isSignedBy({ signed, signature }: Jws, key: PublicKey): boolean {
+  // The last character has spare bits. Only zeros pass, so that a signature has one spelling.
+  return /^.{85}[AQgw]$/.test(signature) && verifySignature(key, signed, Buffer.from(signature, 'base64url'))
+}
+
+export const claimsOf = ({ payload, name }: Jws): JsonRecord => decode(payload, name)
+
+function decode(part: string, what: string): JsonRecord {
+  const bytes = Buffer.from(part, 'base64url')
+  if (!isUtf8(bytes)) throw new Fault('malformed', `${what} is not UTF-8`)
+  return readRecord(bytes.toString(), what)
+}

@@ -1,0 +1,31 @@
+import { Fault, quote } from '../fault.ts'
+import { jcs, toRecord } from '../json.ts'
+import { describeMissing, findMissing } from '../scope/missing.ts'
+import { type Decision, denyFor, type Verified } from './decision.ts'
+
+/** What is really about to be done. `args` is a JSON object, by default `{}`. */
+export type Step = { action: string; args?: unknown }
+
+/** Whether the step is the one that the holder signed for, and within its grant. */
+export function testScope({ grant, proof }: Verified, { action, args = {} }: Step): Decision {
+  try {
+    if (action !== proof.action) {
+      throw new Fault('arguments_altered', `the proof is for ${quote(proof.action)}, not ${quote(action)}`)
+    }
+    if (jcs(toRecord(args, 'the object of arguments')) !== jcs(proof.args)) {
+      throw new Fault('arguments_altered', 'the arguments are not those that the proof was made for')
+    }
+  } catch (error) {
+    return denyFor(error, { grant, proof })
+  }
+  const missing = findMissing(grant.actions, action, proof.args)
+  if (!missing) return { outcome: 'allow', grant, proof }
+  return {
+    outcome: 'deny',
+    code: 'consent_required',
+    detail: describeMissing(missing),
+    grant,
+    proof,
+    missing,
+  }
+}
