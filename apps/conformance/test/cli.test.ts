@@ -43,7 +43,7 @@ describe.concurrent('a2a-conformance', () => {
   test("gives a failure's requirements, and the flags that the peer had", async ({ expect }) => {
     const { stdout } = await suite(['--peer-cmd', oddPeer('acks'), '--case', 'core/counter'])
     expect(stdout).toMatch(
-      /^FAIL core\/counter: .* \(NEG-8\)\n {2}flags +--core-constraint 'no parameter_delta'$/m,
+      /^FAIL core\/counter: .* \(NEG-8 RES-14\)\n {2}flags +--core-constraint 'no parameter_delta'$/m,
     )
   })
 
