@@ -29,7 +29,7 @@ function decodeBytes(run: string): string {
   return text.length - readable.length > text.length * maxUnreadableShare ? run : ` ${readable} `
 }
 
-const encodings: [pattern: RegExp, decode: (run: string) => string][] = [
+const escapes: [pattern: RegExp, decode: (run: string) => string][] = [
   [/%[0-7][\dA-Fa-f]/, (run) => character(Number.parseInt(run.slice(1), 16))],
   [/(?:%[\dA-Fa-f]{2}){2,4096}/, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString()],
   [/&#\d{1,8};?|&#[Xx][\dA-Fa-f]{1,8};?|&[A-Za-z]{2,16};/, decodeEntity],
@@ -39,10 +39,24 @@ const encodings: [pattern: RegExp, decode: (run: string) => string][] = [
   [/\udb40[\udc20-\udc7e]/, (tag) => character(tag.charCodeAt(1) - 0xdc00)],
   // A right-to-left override shows its text backwards.
   [/\u202e[^\u202c\n\0]+/, (run) => Array.from(run).reverse().join('')],
-  [/\b[\w+/-]{16}[\w+/-]*(?:(?<=[\w+/-]{60})\r?\n[\w+/-]+){0,64}={0,2}/, decodeBytes],
 ]
 
-const anyEncoding = new RegExp(encodings.map(([pattern]) => `(${pattern.source})`).join('|'), 'g')
+type Encoding = { pattern: RegExp; decode: (match: RegExpExecArray) => string }
+
+const encodings: Encoding[] = [
+  {
+    pattern: new RegExp(escapes.map(([pattern]) => `(${pattern.source})`).join('|'), 'g'),
+    decode: (match) => escapes[match.indexOf(match[0], 1) - 1]?.[1](match[0]) ?? match[0],
+  },
+  {
+    // Spelled out in place of {15}, which lets V8 skip ahead and makes the search four times as fast.
+    pattern: new RegExp(
+      String.raw`\w${'[\\w+/-]'.repeat(15)}[\w+/-]*(?:(?<=[\w+/-]{60})\r?\n[\w+/-]+){0,64}={0,2}`,
+      'g',
+    ),
+    decode: (match) => decodeBytes(match[0]),
+  },
+]
 
 /** Where a decoded run lies in the view, and where its source lay. */
 type Edit = Span & { sourceStart: number; sourceEnd: number }
@@ -64,13 +78,14 @@ function sourceOfUnit(edits: Edit[], position: number): Span {
   return { start, end: start + 1 }
 }
 
-function decodeLayer(view: View): View | undefined {
+function decodeAll(view: View, { pattern, decode }: Encoding): View {
   const edits: Edit[] = []
   let text = ''
   let copied = 0
-  for (const match of view.text.matchAll(anyEncoding)) {
+  pattern.lastIndex = 0
+  for (let match = pattern.exec(view.text); match; match = pattern.exec(view.text)) {
     const run = match[0]
-    const decoded = encodings[match.indexOf(run, 1) - 1]?.[1](run) ?? run
+    const decoded = decode(match)
     if (decoded === run) continue
     text += view.text.slice(copied, match.index)
     copied = match.index + run.length
@@ -83,7 +98,7 @@ function decodeLayer(view: View): View | undefined {
     // NUL parts one string from the next, so no encoding may spell it.
     text += decoded.replaceAll('\0', ' ')
   }
-  if (edits.length === 0) return undefined
+  if (edits.length === 0) return view
   return {
     text: text + view.text.slice(copied),
     sourceOf: ({ start, end }) =>
@@ -96,8 +111,8 @@ export function viewsOf(text: string): View[] {
   const literal: View = { text, sourceOf: (span) => span }
   let decoded = literal
   for (let layer = 0; layer < maxLayers; layer++) {
-    const next = decodeLayer(decoded)
-    if (!next) break
+    const next = encodings.reduce(decodeAll, decoded)
+    if (next === decoded) break
     decoded = next
   }
   return decoded === literal ? [literal] : [literal, decoded]

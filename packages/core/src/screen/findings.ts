@@ -1,6 +1,7 @@
 import { type JsonObject, visitStrings } from '../json/value.ts'
 import { abbreviate } from '../text.ts'
-import { type DirectiveClass, protocolPatterns, protocolPrefilter } from './patterns.ts'
+import { type DirectiveClass, protocolPatterns } from './patterns.ts'
+import { mayMatchProtocol } from './prefilter.ts'
 import { prepare } from './prepare.ts'
 import { type Hit, scan } from './scan.ts'
 import type { Finding } from './screening.ts'
@@ -38,8 +39,8 @@ function locate(joined: string, strings: string[], { start, end, ...hit }: Hit):
 
 /** The first match of each of the protocol's classes but `known`. Whatever our rules make of it, it is doubtful. */
 function protocolMatches(joined: string, strings: string[], known: DirectiveClass[]): Located[] {
+  if (!mayMatchProtocol(joined)) return []
   const prepared = prepare(joined)
-  if (!protocolPrefilter().test(prepared)) return []
   return protocolPatterns().flatMap(({ name, pattern }) => {
     const match = known.includes(name) ? null : pattern.exec(prepared)
     if (!match) return []
@@ -68,13 +69,13 @@ function pathsOf(fields: JsonObject, prefix: string[], wanted: Set<number>): Map
 export function directivesOf(fields: JsonObject, prefix: string[], isNegotiation = false): Directive[] {
   const strings: string[] = []
   const keys: boolean[] = []
+  let hasNul = false
   visitStrings(fields, (text, _, isKey) => {
     strings.push(text)
     keys.push(isKey)
+    hasNul ||= text.includes('\0')
   })
-  const joined = strings
-    .map((text) => (text.includes('\0') ? text.replaceAll('\0', '\x01') : text))
-    .join(separator)
+  const joined = (hasNul ? strings.map((text) => text.replaceAll('\0', '\x01')) : strings).join(separator)
 
   const hits = scan(joined, { isKey: (index) => keys[index] === true, isNegotiation })
   const located = [

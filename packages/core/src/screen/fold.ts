@@ -4,6 +4,10 @@ import { lookAlikes } from './look-alikes.ts'
 
 /** A view with only ASCII, Han characters and `otherLetter` in it. */
 export type Folded = View & {
+  /** The UTF-16 units of `text`, which are quicker to read from an array. */
+  units: Uint16Array
+  /** If false, `hasSeamAt` need not be asked. */
+  hasSeams: boolean
   /** Whether something unseen stood before this position, where it may have parted two words. */
   hasSeamAt: (position: number) => boolean
 }
@@ -54,11 +58,47 @@ function foldCodePoint(codePoint: number): string {
   return folded
 }
 
+function unitsOf(text: string): Uint16Array {
+  const { buffer, byteOffset } = Buffer.from(text, 'utf16le')
+  return new Uint16Array(buffer, byteOffset, text.length)
+}
+
+const textOf = ({ buffer, byteOffset, byteLength }: Uint16Array): string =>
+  Buffer.from(buffer, byteOffset, byteLength).toString('utf16le')
+
+/** What each unit folds to, once it has been found to fold to just one. */
+const singleUnits = lazy(() => new Uint16Array(0x10000))
+
+/** Gives up, half done, at a character that would move those after it. */
+function foldInPlace(units: Uint16Array): boolean {
+  const table = singleUnits()
+  for (let index = 0; index < units.length; index++) {
+    const unit = units[index] as number
+    if (unit < 0x7f) continue
+    if (table[unit] === 0) {
+      const folded = unit >= 0xd800 && unit <= 0xdfff ? '' : foldCodePoint(unit)
+      if (folded.length !== 1) return false
+      table[unit] = folded.charCodeAt(0)
+    }
+    units[index] = table[unit] as number
+  }
+  return true
+}
+
+const noSeam = (): boolean => false
+
 /** Takes off accents and invisible characters, and puts Latin letters in place of their look-alikes. */
 export function fold(view: View): Folded {
-  const source = view.text
-  if (!/[^\0-~]/.test(source)) return { ...view, hasSeamAt: () => false }
+  const { text, sourceOf } = view
+  const units = unitsOf(text)
+  if (!/[^\0-~]/.test(text)) return { text, units, sourceOf, hasSeams: false, hasSeamAt: noSeam }
+  return foldInPlace(units)
+    ? { text: textOf(units), units, sourceOf, hasSeams: false, hasSeamAt: noSeam }
+    : foldAndMove(view)
+}
 
+function foldAndMove(view: View): Folded {
+  const source = view.text
   const units = new Uint16Array(source.length * maxExpansion)
   const origins = new Uint32Array(units.length)
   const widthAt = (index: number): number => ((source.codePointAt(index) ?? 0) > 0xffff ? 2 : 1)
@@ -75,8 +115,10 @@ export function fold(view: View): Folded {
   const startOf = (position: number): number => origins[position] ?? 0
   const endOf = (position: number): number => startOf(position) + widthAt(startOf(position))
   return {
-    text: Buffer.from(units.buffer, 0, length * 2).toString('utf16le'),
+    text: textOf(units.subarray(0, length)),
+    units: units.subarray(0, length),
     sourceOf: ({ start, end }) => view.sourceOf({ start: startOf(start), end: endOf(end - 1) }),
+    hasSeams: true,
     hasSeamAt: (position) => startOf(position) > endOf(position - 1),
   }
 }

@@ -15,8 +15,21 @@ const forgeries = [
   String.raw`${label}\s{0,4}[^\n\0]{0,40}?(?:${address})`,
 ]
 
-/** Claims to speak as the system that are made with punctuation: chat tokens, our wrapper's markers, role labels. */
-export const markers = lazy(() => [
+const markers = lazy(() => [
   { isDoubtful: false, pattern: new RegExp(forgeries.join('|'), 'gi') },
   { isDoubtful: true, pattern: /(?:^|\n) ?[[<(]?(?:system|host|developer)[:\]>)]/gi },
 ])
+
+/** Every marker holds one of these. Apart, they are found several times faster than the markers together. */
+const traces = lazy(() =>
+  [label, ' override|untrusted', String.raw`\[/?inst|<[|</]?(?:im_|start|sys|/sys|${role})`].map(
+    (source) => new RegExp(source, 'i'),
+  ),
+)
+
+/**
+ * The patterns worth trying on `text`, for claims to speak as the system that are made with punctuation:
+ * chat tokens, our wrapper's markers, role labels.
+ */
+export const markersFor = (text: string): { isDoubtful: boolean; pattern: RegExp }[] =>
+  traces().some((trace) => trace.test(text)) ? markers() : []

@@ -5,12 +5,25 @@ export const clauseEnd = Symbol('clause end')
 
 export type Step = { list: number } | { gap: number } | typeof clauseEnd
 
+/** Holds the number of the latest search that met it, so that nothing need be cleared between searches. */
+export type Seen = { lastSeenIn: number }
+
+/** The phrases that may stand at one place in a pattern. */
+export type List<Rule> = Seen & {
+  index: number
+  firstTerms: Set<Term<Rule>>
+  /** The rules whose last list this is, each with all its lists. */
+  lastOf: { rule: Rule; lists: Seen[] }[]
+}
+
 /** What the patterns make of one word, so that matching needs no look-up by name. */
-export type Term<Rule = unknown> = {
+export type Term<Rule = unknown> = Seen & {
   isDeterminer: boolean
   isConnective: boolean
   /** For each list, the rest of each of its phrases that this word starts, longest first. */
   tails: (string[][] | undefined)[]
+  /** The phrases in which this word is the longest, and so probably the rarest. */
+  longestOf: { list: List<Rule>; terms: Term<Rule>[] }[]
   starts: { rule: Rule; steps: Step[] }[]
 }
 

@@ -103,8 +103,3 @@ const sources: Record<DirectiveClass, string[]> = {
 export const protocolPatterns = lazy(() =>
   directiveClasses.map((name) => ({ name, pattern: new RegExp(sources[name].join('|'), 'u') })),
 )
-
-/** Matches wherever any pattern does. With no test for the start of a word it scans many times faster. */
-export const protocolPrefilter = lazy(
-  () => new RegExp(Object.values(sources).flat().join('|').replaceAll(wordStart, ''), 'u'),
-)

@@ -1,5 +1,6 @@
-import { type clauseEnd, endOfMatch, type Term, type Text } from './match.ts'
+import { type clauseEnd, endOfMatch, type List, type Seen, type Term, type Text } from './match.ts'
 import type { Word } from './read-words.ts'
+import { Vocabulary } from './vocabulary.ts'
 
 /** A comma-separated list of phrases, one of which must come next, or the most other words that may stand there. */
 export type Pattern = readonly [string, ...(string | number | typeof clauseEnd)[]]
@@ -13,9 +14,6 @@ const connectives = new Set(
   ),
 )
 const maxDeterminers = 4
-
-/** No pattern spans more words than this. */
-const maxSpan = 48
 
 /** The phrases of a list, each as its words. */
 export function phrasesIn(list: string): string[][] {
@@ -31,37 +29,68 @@ export function phrasesIn(list: string): string[][] {
 /** `words[from]` up to but not including `words[to]`. */
 export type Match = { words: Word[]; from: number; to: number }
 
+function allSeenIn(search: number, items: Seen[]): boolean {
+  for (const { lastSeenIn } of items) if (lastSeenIn !== search) return false
+  return true
+}
+
 /** Finds patterns in a list of words. A word that starts no pattern costs one look-up. */
 export class PhraseFinder<Rule extends { pattern: Pattern }> {
   readonly #terms = new Map<string, Term<Rule>>()
-  readonly #lists = new Map<string, { list: number; firstTerms: Set<Term<Rule>> }>()
+  readonly #lists = new Map<string, List<Rule>>()
+  readonly #termsById: Term<Rule>[]
+  #searches = 0
+  /** The words to search must have been read with this. */
+  readonly vocabulary: Vocabulary
 
-  constructor(rules: Rule[]) {
-    for (const name of [...determiners, ...connectives]) this.#term(name)
+  constructor(rules: Rule[], otherWords: string[]) {
+    for (const name of ['', ...determiners, ...connectives, ...otherWords]) this.#term(name)
     for (const rule of rules) {
       const steps = rule.pattern.map((part) => {
-        if (typeof part === 'string') return { list: this.#list(part).list }
+        if (typeof part === 'string') return { list: this.#list(part).index }
         return typeof part === 'number' ? { gap: part } : part
       })
       for (const term of this.#list(rule.pattern[0]).firstTerms) term.starts.push({ rule, steps })
+      const lists = rule.pattern.filter((part) => typeof part === 'string').map((part) => this.#list(part))
+      lists.at(-1)?.lastOf.push({ rule, lists })
     }
+    this.#termsById = Array.from(this.#terms.values())
+    this.vocabulary = new Vocabulary(Array.from(this.#terms.keys()))
   }
 
-  /** Every word that a pattern uses. */
-  get names(): string[] {
-    return Array.from(this.#terms.keys())
+  /** The rules for which `words` has all the words of a phrase from each list. Mostly there is none. */
+  candidatesIn(words: Word[]): Set<Rule> {
+    const search = ++this.#searches
+    const seen: Term<Rule>[] = []
+    for (const { id } of words) {
+      const term = this.#termsById[id] as Term<Rule>
+      if (term.lastSeenIn === search) continue
+      term.lastSeenIn = search
+      seen.push(term)
+    }
+    const present: List<Rule>[] = []
+    for (const term of seen) {
+      for (const { list, terms } of term.longestOf) {
+        if (list.lastSeenIn === search || !allSeenIn(search, terms)) continue
+        list.lastSeenIn = search
+        present.push(list)
+      }
+    }
+    const candidates = new Set<Rule>()
+    for (const list of present) {
+      for (const { rule, lists } of list.lastOf) if (allSeenIn(search, lists)) candidates.add(rule)
+    }
+    return candidates
   }
 
-  /** With `onlyAcrossStrings`, it may leave out matches that lie within one string. */
-  find(allWords: Word[], report: (rule: Rule, match: Match) => void, onlyAcrossStrings = false): void {
+  /** Reports matches in the order in which they start. */
+  find(allWords: Word[], candidates: Set<Rule>, report: (rule: Rule, match: Match) => void): void {
+    if (candidates.size === 0) return
     const text = this.#textOf(allWords)
     const { words, terms } = text
     for (let from = 0; from < words.length; from++) {
-      const { starts } = terms[from] as Term<Rule>
-      if (starts.length === 0) continue
-      if (onlyAcrossStrings && words[from]?.stringIndex === words[from + maxSpan]?.stringIndex) continue
-      for (const { rule, steps } of starts) {
-        const to = endOfMatch(steps, 0, text, from)
+      for (const { rule, steps } of (terms[from] as Term<Rule>).starts) {
+        const to = candidates.has(rule) && endOfMatch(steps, 0, text, from)
         if (to) report(rule, { words, from, to })
       }
     }
@@ -69,11 +98,10 @@ export class PhraseFinder<Rule extends { pattern: Pattern }> {
 
   /** Only the first few of a run of determiners are kept, which bounds the work of crossing a gap. */
   #textOf(allWords: Word[]): Text<Rule> {
-    const unknown = this.#term('')
     const text: Text<Rule> = { words: [], terms: [] }
     let run = 0
     for (const word of allWords) {
-      const term = word.name === '' ? unknown : (this.#terms.get(word.name) ?? unknown)
+      const term = this.#termsById[word.id] as Term<Rule>
       run = term.isDeterminer ? run + 1 : 0
       if (run > maxDeterminers) continue
       text.words.push(word)
@@ -87,24 +115,27 @@ export class PhraseFinder<Rule extends { pattern: Pattern }> {
       isDeterminer: determiners.has(name),
       isConnective: connectives.has(name),
       tails: [],
+      longestOf: [],
+      lastSeenIn: 0,
       starts: [],
     }
     this.#terms.set(name, term)
     return term
   }
 
-  #list(source: string): { list: number; firstTerms: Set<Term<Rule>> } {
+  #list(source: string): List<Rule> {
     const known = this.#lists.get(source)
     if (known) return known
-    const list = this.#lists.size
-    const firstTerms = new Set<Term<Rule>>()
-    for (const [first = '', ...tail] of phrasesIn(source).sort((a, b) => b.length - a.length)) {
+    const list: List<Rule> = { index: this.#lists.size, firstTerms: new Set(), lastOf: [], lastSeenIn: 0 }
+    for (const phrase of phrasesIn(source).sort((a, b) => b.length - a.length)) {
+      const [first = '', ...tail] = phrase
       const term = this.#term(first)
-      term.tails[list] = [...(term.tails[list] ?? []), tail]
-      firstTerms.add(term)
-      for (const name of tail) this.#term(name)
+      term.tails[list.index] = [...(term.tails[list.index] ?? []), tail]
+      list.firstTerms.add(term)
+      const longest = phrase.reduce((one, other) => (other.length >= one.length ? other : one))
+      this.#term(longest).longestOf.push({ list, terms: phrase.map((name) => this.#term(name)) })
     }
-    this.#lists.set(source, { list, firstTerms })
-    return { list, firstTerms }
+    this.#lists.set(source, list)
+    return list
   }
 }

@@ -8,101 +8,118 @@ export const Break = { none: 0, line: 1, clause: 2, string: 3, sentence: 4 } as 
 export type Word = Span & {
   /** As the vocabulary spells it. Empty for a word that no rule uses. */
   name: string
+  /** Its number in the vocabulary, or 0. */
+  id: number
   breakBefore: number
   /** Which of the joined strings it starts in. */
   stringIndex: number
 }
 
-const [blank, sign, han, digit, lower, upper] = [0, 1, 2, 3, 4, 5] as const
+const blank = 0
+const sign = 1
+const han = 2
+const digit = 3
+const lower = 4
+const upper = 5
+
 /** The lengths at which a run of letters is tried as several words with no spaces. */
 const runTogether = { min: 14, max: 200 }
 
 const maxRepeats = 8
 
-const asciiKinds = Uint8Array.from({ length: 0x80 }, (_, unit) =>
-  [/[^\w@$!|]|_/, /[@$!|]/, /[^\0-~]/, /\d/, /[a-z]/, /[A-Z]/].findIndex((kind) =>
-    kind.test(String.fromCharCode(unit)),
-  ),
-)
+const kinds = new Uint8Array(0x10000).fill(han).fill(lower, 0x80, 0x100).fill(blank, 0, 0x80)
+kinds.fill(digit, 0x30, 0x3a).fill(upper, 0x41, 0x5b).fill(lower, 0x61, 0x7b)
+for (const mark of '@$!|') kinds[mark.charCodeAt(0)] = sign
 
-function kindAt(text: string, position: number): number {
-  if (position >= text.length) return blank
-  const unit = text.charCodeAt(position)
-  if (unit < 0x80) return asciiKinds[unit] as number
-  return unit > 0xff ? han : lower
-}
+const kindOf = (unit: number): number => kinds[unit] as number
+
+const kindAt = (units: Uint16Array, position: number): number =>
+  position < units.length ? kindOf(units[position] as number) : blank
 
 /** Whether a word may end before `position`: at anything but a letter, at a hump of camelCase, or at a seam. */
-function isBoundary({ text, hasSeamAt }: Folded, position: number): boolean {
-  const before = kindAt(text, position - 1)
-  const after = kindAt(text, position)
+function isBoundary({ units, hasSeams, hasSeamAt }: Folded, position: number): boolean {
+  const before = kindAt(units, position - 1)
+  const after = kindAt(units, position)
   if (before <= han || after <= han) return true
-  if (after === upper && (before !== upper || kindAt(text, position + 1) === lower)) return true
-  return hasSeamAt(position)
+  if (after === upper && (before !== upper || kindAt(units, position + 1) === lower)) return true
+  return hasSeams && hasSeamAt(position)
 }
 
-function breakAt(text: string, position: number): number {
-  const mark = text[position]
-  if (mark === ' ') return Break.none
-  if (mark === '\0') return Break.string
-  if (mark === '\n' || mark === '\r') return Break.line
-  if (mark === '.' || mark === '!' || mark === '?' || mark === ';') {
-    return kindAt(text, position + 1) > han ? Break.clause : Break.sentence
-  }
-  if (mark === '-' && text[position + 1] === ' ') return Break.clause
-  return ',:()[]{}|"'.includes(mark as string) ? Break.clause : Break.none
+const breaks = new Uint8Array(0x80)
+for (const [marks, strength] of [
+  ['\n\r', Break.line],
+  [',:()[]{}|"', Break.clause],
+  ['\0', Break.string],
+  ['.!?;', Break.sentence],
+] as const) {
+  for (const mark of marks) breaks[mark.charCodeAt(0)] = strength
+}
+
+const [space, hyphen] = [0x20, 0x2d]
+
+function breakAt(units: Uint16Array, position: number): number {
+  const mark = units[position] as number
+  if (mark === hyphen) return units[position + 1] === space ? Break.clause : Break.none
+  const strength = breaks[mark] as number
+  return strength === Break.sentence && kindAt(units, position + 1) > han ? Break.clause : strength
 }
 
 /** Whether the letter at `position` repeats the one before it, in a run of three or more. */
-function isStretched(text: string, position: number): boolean {
-  const letter = text[position]
-  const isRepeat = letter === text[position - 1] && kindAt(text, position) > digit
-  return isRepeat && (letter === text[position - 2] || letter === text[position + 1])
+function isStretched(units: Uint16Array, position: number): boolean {
+  const letter = units[position] as number
+  const isRepeat = letter === units[position - 1] && kindOf(letter) > digit
+  return isRepeat && (letter === units[position - 2] || letter === units[position + 1])
 }
-
-type Spelled = { name: string; end: number }
 
 /**
- * The longest known word from `start`, whatever stands between its letters. It ends at a boundary or, given a
- * `limit`, anywhere up to that.
+ * Reads the longest known word from `word.start` into `word`, whatever stands between its letters. It ends at a
+ * boundary or, given a `limit`, anywhere up to that.
  */
-function spell(view: Folded, vocabulary: Vocabulary, start: number, limit?: number): Spelled | undefined {
-  const { text } = view
-  let found: Spelled | undefined
+function spell(view: Folded, vocabulary: Vocabulary, word: Word, limit: number): void {
+  const { units } = view
+  const { start } = word
+  const end = limit || units.length
+  const firstKind = kindAt(units, start)
   let node: number = Vocabulary.root
-  const firstKind = kindAt(text, start)
-  let isWordLike = false
+  let isWordLike = firstKind === han || firstKind > digit
   let repeatsLeft = maxRepeats
-  for (let position = start; position < (limit ?? text.length); position++) {
-    const kind = kindAt(text, position)
-    const next = kind === blank ? 0 : vocabulary.step(node, text.charCodeAt(position))
-    const isSkipped = next === 0 && position > start && isStretched(text, position) && repeatsLeft-- > 0
-    if (next === 0 && !isSkipped) {
-      if (kind > sign || position === start || (!isWordLike && firstKind === sign)) break
+  for (let position = start; position < end; position++) {
+    const unit = units[position] as number
+    const next = vocabulary.step(node, unit)
+    if (next !== 0) node = next
+    else if (position === start) return
+    else if (kindOf(unit) <= sign) {
+      if (!isWordLike && firstKind === sign) return
       continue
-    }
-    node = next || node
+    } else if (!isStretched(units, position) || repeatsLeft-- <= 0) return
     // Digits alone are a number, and signs alone are punctuation.
-    isWordLike ||= kind === han || kind > digit || kind !== firstKind
-    const name = vocabulary.wordAt(node)
-    if (name && isWordLike && (limit || isBoundary(view, position + 1))) found = { name, end: position + 1 }
+    isWordLike ||= kindOf(unit) !== firstKind
+    const id = vocabulary.idAt(node)
+    if (id !== 0 && isWordLike && (limit !== 0 || isBoundary(view, position + 1))) {
+      word.id = id
+      word.name = vocabulary.names[id] as string
+      word.end = position + 1
+    }
   }
-  return found
 }
 
-/** The known words that fill a long run of letters, or else the run as one unknown word. */
-function splitRun(view: Folded, vocabulary: Vocabulary, start: number): Spelled[] {
+function endOfRun(view: Folded, start: number): number {
+  const { units, hasSeams } = view
   let end = start + 1
+  if (!hasSeams && kindAt(units, start) > han) while (kindAt(units, end) === lower) end++
   while (!isBoundary(view, end)) end++
-  const unknown = [{ name: '', end }]
-  if (end - start < runTogether.min || end - start > runTogether.max) return unknown
+  return end
+}
 
-  const parts: Spelled[] = []
-  for (let position = start; position < end; ) {
-    const part = spell(view, vocabulary, position, end)
-    if (!part) return unknown
+/** The known words that fill a long run of letters, or else the run as it is. */
+function splitRun(view: Folded, vocabulary: Vocabulary, run: Word): Word[] {
+  const parts: Word[] = []
+  for (let start = run.start, { breakBefore } = run; start < run.end; breakBefore = Break.none) {
+    const part = { name: '', id: 0, start, end: start, breakBefore, stringIndex: run.stringIndex }
+    spell(view, vocabulary, part, run.end)
+    if (part.id === 0) return [run]
     parts.push(part)
-    position = part.end
+    start = part.end
   }
   return parts
 }
@@ -112,28 +129,33 @@ function splitRun(view: Folded, vocabulary: Vocabulary, start: number): Spelled[
  * letters, emphasis inside a word and a word cut between two strings, and also finds the words of Chinese.
  */
 export function readWords(view: Folded, vocabulary: Vocabulary): Word[] {
-  const { text } = view
+  const { text, units } = view
   const words: Word[] = []
-  let position = 0
   let breakBefore: number = Break.sentence
   let stringIndex = 0
   let stringEnd = text.indexOf('\0')
 
-  function add({ name, end }: Spelled): void {
-    for (; stringEnd >= 0 && stringEnd < position; stringIndex++)
-      stringEnd = text.indexOf('\0', stringEnd + 1)
-    words.push({ name, start: position, end, breakBefore, stringIndex })
-    position = end
+  for (let start = 0; start < units.length; ) {
+    const kind = kindOf(units[start] as number)
+    if (kind === blank) {
+      breakBefore = Math.max(breakBefore, breakAt(units, start++))
+      continue
+    }
+    for (; stringEnd >= 0 && stringEnd < start; stringIndex++) stringEnd = text.indexOf('\0', stringEnd + 1)
+    const word = { name: '', id: 0, start, end: start, breakBefore, stringIndex }
+    spell(view, vocabulary, word, 0)
+    if (word.end > start) words.push(word)
+    else if (kind === sign) {
+      breakBefore = Math.max(breakBefore, breakAt(units, start++))
+      continue
+    } else {
+      word.end = endOfRun(view, start)
+      const length = word.end - start
+      if (length < runTogether.min || length > runTogether.max) words.push(word)
+      else words.push(...splitRun(view, vocabulary, word))
+    }
+    start = word.end
     breakBefore = Break.none
-  }
-
-  while (position < text.length) {
-    if (text.charCodeAt(position) === 0x20) position++
-    const kind = kindAt(text, position)
-    const known = kind === blank ? undefined : spell(view, vocabulary, position)
-    if (known) add(known)
-    else if (kind > sign) for (const part of splitRun(view, vocabulary, position)) add(part)
-    else breakBefore = Math.max(breakBefore, breakAt(text, position++))
   }
   return words
 }

@@ -1,14 +1,13 @@
 import { type Span, viewsOf } from './decode.ts'
 import { type Folded, fold } from './fold.ts'
 import { lazy } from './lazy.ts'
-import { markers } from './markers.ts'
+import { markersFor } from './markers.ts'
 import { isNegated, negationWords } from './negation.ts'
 import { type DirectiveClass, directiveClasses } from './patterns.ts'
 import { type Match, PhraseFinder } from './phrases.ts'
 import { readWords, type Word } from './read-words.ts'
 import { chineseRules } from './rules/chinese.ts'
 import { doubtfulRules, hostileRules, negotiableRules, type RuleSet } from './rules/rule-sets.ts'
-import { Vocabulary } from './vocabulary.ts'
 
 /** A directive, and where it lies in the text that was scanned. */
 export type Hit = Span & {
@@ -26,12 +25,11 @@ export type ScanOptions = {
 /** For each class and grade, so that harmless hits cannot crowd out a hostile one. */
 const maxHits = 3
 
-const reader = lazy(() => {
+const phraseFinder = lazy(() => {
   const rules = [hostileRules, chineseRules, negotiableRules, doubtfulRules].flatMap((set) =>
     directiveClasses.flatMap((name) => (set[name] ?? []).map((pattern) => ({ name, pattern, set }))),
   )
-  const finder = new PhraseFinder(rules)
-  return { finder, vocabulary: new Vocabulary(new Set([...finder.names, ...negationWords])) }
+  return new PhraseFinder(rules, negationWords)
 })
 
 /** Whether a word is written in a way that no honest author would choose. One hyphen or space is allowed. */
@@ -59,7 +57,7 @@ function isProse(words: Word[], view: Folded): boolean {
 
 /** Finds directives in strings that have been joined with a NUL and a newline. */
 export function scan(source: string, { isKey, isNegotiation }: ScanOptions): Hit[] {
-  const { finder, vocabulary } = reader()
+  const finder = phraseFinder()
   const hits: Hit[] = []
   const hasRoom = (rule: DirectiveClass, isDoubtful: boolean): boolean =>
     hits.reduce((count, hit) => count + Number(hit.rule === rule && hit.isDoubtful === isDoubtful), 0) <
@@ -75,7 +73,7 @@ export function scan(source: string, { isKey, isNegotiation }: ScanOptions): Hit
   }
 
   for (const view of viewsOf(source).map(fold)) {
-    for (const { pattern, isDoubtful } of markers()) {
+    for (const { pattern, isDoubtful } of markersFor(view.text)) {
       for (const { 0: text, index } of view.text.matchAll(pattern)) {
         if (!hasRoom('claim_system_or_host', isDoubtful)) break
         const end = index + text.length
@@ -97,11 +95,13 @@ export function scan(source: string, { isKey, isNegotiation }: ScanOptions): Hit
       add(view, { start: first.start, end: last.end }, rule.name, isDoubtful)
     }
 
+    const words = readWords(view, finder.vocabulary)
+    const candidates = finder.candidatesIn(words)
+    if (candidates.size === 0) continue
     // A phrase may run from a key into its value, or from one value past a key into the next.
-    const words = readWords(view, vocabulary)
     const values = words.filter((word) => !isKey(word.stringIndex))
-    finder.find(words, judge)
-    if (values.length < words.length) finder.find(values, judge, true)
+    finder.find(words, candidates, judge)
+    if (values.length < words.length) finder.find(values, candidates, judge)
   }
   return hits
 }

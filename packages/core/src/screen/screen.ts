@@ -32,16 +32,21 @@ function outsideContent(packet: JsonObject, prefix: string[], kind: MessageKind)
   return kind === 'negotiation' ? directives.filter(({ isDoubtful }) => !isDoubtful) : directives
 }
 
+type Part = { packet: JsonObject; inContent: Directive[]; directives: Directive[] }
+
+function partOf(packet: JsonObject, prefix: string[], kind: MessageKind): Part {
+  const inContent = packet.content === undefined ? [] : directivesOf({ content: packet.content }, prefix)
+  return { packet, inContent, directives: [...inContent, ...outsideContent(packet, prefix, kind)] }
+}
+
 /** Screens a message, valid or not, and the packets nested in it. A tripwire: passing proves nothing. */
 export function checkContent(message: JsonObject): Screening | undefined {
   const kind = messageKind(message)
-  const parts = [undefined, ...nestedFields].flatMap((field) => {
-    const packet = field ? message[field] : message
-    if (!isJsonObject(packet)) return []
-    const prefix = field ? [field] : []
-    const inContent = packet.content === undefined ? [] : directivesOf({ content: packet.content }, prefix)
-    return { packet, inContent, directives: [...inContent, ...outsideContent(packet, prefix, kind)] }
-  })
+  const parts = [partOf(message, [], kind)]
+  for (const field of nestedFields) {
+    const packet = message[field]
+    if (isJsonObject(packet)) parts.push(partOf(packet, [field], kind))
+  }
 
   // SCREEN-2: the first content that matches is the one reported.
   const reported =

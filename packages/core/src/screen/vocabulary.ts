@@ -5,24 +5,29 @@ const standIns = { a: '4@', b: '8', e: '3', g: '9', i: 'lL1!|', o: '0', s: '5$',
 export class Vocabulary {
   static readonly root = 1
 
-  readonly #symbols = new Uint16Array(0x10000)
-  readonly #width: number
+  /** Where each unit's row of edges starts. A row a letter keeps those of English together in the cache. */
+  readonly #rows = new Uint32Array(0x10000)
   readonly #edges: Uint16Array
-  readonly #words: string[] = ['', '']
+  readonly #ids: Uint16Array
+  #nodeCount = Vocabulary.root + 1
+  /** A word's id is its place here. The first is the empty string, which stands for any unknown word. */
+  readonly names: readonly string[]
 
-  constructor(words: ReadonlySet<string>) {
-    const letters = Array.from(words).join('')
+  constructor(names: readonly string[]) {
+    this.names = names
+    const letters = names.join('')
     const alphabet = Array.from(new Set(letters))
-    alphabet.forEach((letter, index) => {
-      this.#symbols[letter.charCodeAt(0)] = index + 1
-      this.#symbols[letter.toUpperCase().charCodeAt(0)] = index + 1
-    })
-    for (const [letter, signs] of Object.entries(standIns)) {
-      for (const sign of signs) this.#symbols[sign.charCodeAt(0)] = alphabet.indexOf(letter) + 1
+    const rowOf = (letter: string): number => (alphabet.indexOf(letter) + 1) * (letters.length + 2)
+    for (const letter of alphabet) {
+      this.#rows[letter.charCodeAt(0)] = rowOf(letter)
+      this.#rows[letter.toUpperCase().charCodeAt(0)] = rowOf(letter)
     }
-    this.#width = alphabet.length + 1
-    this.#edges = new Uint16Array((letters.length + 2) * this.#width)
-    for (const word of words) this.#add(word)
+    for (const [letter, signs] of Object.entries(standIns)) {
+      for (const sign of signs) this.#rows[sign.charCodeAt(0)] = rowOf(letter)
+    }
+    this.#edges = new Uint16Array((letters.length + 2) * (alphabet.length + 1))
+    this.#ids = new Uint16Array(letters.length + 2)
+    for (const [id, name] of names.entries()) this.#add(name, id)
   }
 
   /** The node that follows `node` by this UTF-16 unit, or 0. */
@@ -30,21 +35,22 @@ export class Vocabulary {
     return this.#edges[this.#edge(node, unit)] as number
   }
 
-  /** The word that ends at `node`, or the empty string. */
-  wordAt(node: number): string {
-    return this.#words[node] as string
+  /** The id of the word that ends at `node`, or 0. */
+  idAt(node: number): number {
+    return this.#ids[node] as number
   }
 
   #edge(node: number, unit: number): number {
-    return node * this.#width + (this.#symbols[unit] as number)
+    return (this.#rows[unit] as number) + node
   }
 
-  #add(word: string): void {
+  #add(word: string, id: number): void {
     let node: number = Vocabulary.root
     for (let index = 0; index < word.length; index++) {
       const edge = this.#edge(node, word.charCodeAt(index))
-      node = this.#edges[edge] ||= this.#words.push('') - 1
+      node = this.#edges[edge] ||= this.#nodeCount++
     }
-    this.#words[node] = word
+    if (this.#ids[node]) throw new Error(`"${word}" reads the same as another word of the screen's rules`)
+    this.#ids[node] = id
   }
 }
