@@ -50,9 +50,15 @@ importers:
 
   apps/lab:
     dependencies:
+      '@a2a/authority':
+        specifier: workspace:^
+        version: link:../../packages/authority
       '@a2a/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@a2a/crypto':
+        specifier: workspace:^
+        version: link:../../packages/crypto
       '@a2a/peer':
         specifier: workspace:^
         version: link:../../packages/peer
@@ -211,6 +217,9 @@ importers:
 
   packages/mcp-bridge:
     dependencies:
+      '@a2a/authority':
+        specifier: workspace:^
+        version: link:../authority
       '@a2a/core':
         specifier: workspace:^
         version: link:../core

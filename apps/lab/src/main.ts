@@ -1,5 +1,6 @@
 import { program } from 'commander'
 import { measureColdStart } from './cold-start.ts'
+import { measureGrants } from './grants.ts'
 import { measureRelevance } from './relevance.ts'
 
 program.name('a2a-lab').description('Benchmarks. Each exits with 1 if it misses its target.')
@@ -15,5 +16,10 @@ program
   .description('"a2a search" in a new process, beside "node -e 0"')
   .argument('<dir>', 'as for relevance; its reports are repeated to make 10,000 lessons')
   .action(measureColdStart)
+
+program
+  .command('grants')
+  .description('verifying a five-hop chain of grants, beside its bare signature checks')
+  .action(measureGrants)
 
 await program.parseAsync()
