@@ -9,6 +9,7 @@ import { learn } from './lessons/learn.ts'
 import { eachLesson, listLessons, showLesson } from './lessons/lookup.ts'
 import { approve, reject, rollback, rollbackSender } from './lessons/review.ts'
 import { exportPackets, importPacket } from './lessons/transfer.ts'
+import { createNegotiator } from './negotiation/negotiator.ts'
 import { createNetwork } from './network/network.ts'
 import { type Logger, type PeerOptions, resolveSettings } from './options.ts'
 import { type Parts, viewOf } from './parts.ts'
@@ -36,6 +37,7 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
     settings,
     log: options.logger ?? silent,
     now: options.now ?? Date.now,
+    consultations: new Map(),
   }
   const worker = settings.evaluator && new TrialWorker(parts, settings.evaluator)
   const receiver = createReceiver(parts, worker, admitsAnonymous(parts))
@@ -59,6 +61,7 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
 
   return {
     ...createNetwork(parts, { worker, inFlight, closing: stopping.signal }),
+    negotiation: createNegotiator(parts),
     handle: (request) => inFlight.track(handle(request)),
     receive: (incoming) => inFlight.track(receiver.receive(incoming)),
     refuse: receiver.refuse,

@@ -5,6 +5,7 @@ export {
   type StoredEvent,
   type Trial,
 } from '@a2a/absorption-store'
+export type { Decision, Policy, Rule } from '@a2a/negotiation'
 export { createPeer } from './create-peer.ts'
 export type { Feedback, RatedLesson } from './lessons/feedback.ts'
 export type { LearnedLesson, LearnInput } from './lessons/learn.ts'
@@ -13,6 +14,10 @@ export type { ReviewOptions, RollbackOptions } from './lessons/review.ts'
 export type { Lesson } from './lessons/staleness.ts'
 export type { ExportOptions, ImportedPacket } from './lessons/transfer.ts'
 export { defaultLimits, type Limits } from './limits.ts'
+export type { ConstraintReport } from './negotiation/constraints.ts'
+export type { Negotiator } from './negotiation/negotiator.ts'
+export type { ProposalInput } from './negotiation/propose.ts'
+export type { AgreementSummary, NegotiationSummary, TermsSummary } from './negotiation/summary.ts'
 export type { Discovery, Introduction, NewPeer } from './network/discovery.ts'
 export type { Network, OwnIdentity } from './network/network.ts'
 export type { Invitation, InviteOptions, JoinOptions } from './network/pairing.ts'
@@ -22,6 +27,7 @@ export type { Offer, ShareOptions } from './network/share.ts'
 export type { SyncOptions, SyncReport } from './network/sync.ts'
 export {
   type Logger,
+  type NegotiationOptions,
   optionalMethods,
   type PeerOptions,
   type ProfileOptions,

@@ -1,3 +1,5 @@
+import { maxBodyBytes } from '@a2a/core'
+
 /** Everything that a sender can make grow. All anonymous senders count as one. */
 export type Limits = {
   messagesPerSenderPerMinute: number
@@ -8,7 +10,12 @@ export type Limits = {
   storedBytesPerSender: number
   /** Events for messages that store no lesson, such as refusals and resends. Past it they are only counted. */
   eventsPerSenderPerHour: number
+  /** Those that are remembered, whatever has become of them. */
   openNegotiationsPerSender: number
+  /** Offers that await our decision, and agreements in force. */
+  liveNegotiationsPerSender: number
+  /** It applies only under a policy, and refuses no message of a negotiation that is under way. */
+  negotiationMessagesPerSenderPerMinute: number
   /** Retractions of lessons that are not here, which are kept in case the lesson follows. */
   earlyRetractionsPerSenderPerDay: number
   negotiationRounds: number
@@ -23,6 +30,8 @@ export const defaultLimits: Limits = {
   storedBytesPerSender: 2 ** 30,
   eventsPerSenderPerHour: 1000,
   openNegotiationsPerSender: 10_000,
+  liveNegotiationsPerSender: 100,
+  negotiationMessagesPerSenderPerMinute: 60,
   earlyRetractionsPerSenderPerDay: 1000,
   negotiationRounds: 3,
   liveNonces: 5_000_000,
@@ -37,10 +46,15 @@ export const unmeteredLimits: Partial<Limits> = {
   eventsPerSenderPerHour: Number.POSITIVE_INFINITY,
   earlyRetractionsPerSenderPerDay: Number.POSITIVE_INFINITY,
   openNegotiationsPerSender: Number.POSITIVE_INFINITY,
+  liveNegotiationsPerSender: Number.POSITIVE_INFINITY,
+  negotiationMessagesPerSenderPerMinute: Number.POSITIVE_INFINITY,
 }
 
 /** For a packet's `id` and `absorption.target`, which are indexed. In UTF-16 units. */
 export const maxNameLength = 512
+
+/** Leaves room for the nonce, the timestamp and the signature, so that whatever is stored to be sent can be. */
+export const maxSendableBytes = maxBodyBytes - 1024
 
 /** No lesson travels further, whatever its envelope says. */
 export const maxHopLimit = 10

@@ -1,6 +1,7 @@
 import type { Store } from '@a2a/absorption-store'
 import { A2AError, type AbsorptionMethod, packetTypes } from '@a2a/core'
 import { type Evaluator, resolveTrialRules, type Topic, type TrialRules } from '@a2a/gate'
+import { type Policy, type Rule, rulesPolicy, validateConstraints } from '@a2a/negotiation'
 import { type ClientOptions, messageUrl } from '@a2a/transport-http'
 import { defaultLimits, type Limits, maxHopLimit, unmeteredLimits } from './limits.ts'
 
@@ -44,6 +45,9 @@ export type SharingOptions = {
   intervalSeconds: number
 }
 
+/** Either one turns negotiation on. With both, `policy` decides what the rules would ask the operator. */
+export type NegotiationOptions = { rules?: Rule[]; policy?: Policy }
+
 export type PeerOptions = {
   /** The folder that holds the store. With neither this nor `store`, nothing outlives `close()`. */
   home?: string
@@ -59,6 +63,7 @@ export type PeerOptions = {
   sharing?: Partial<SharingOptions>
   /** Constraints that no negotiation can change. */
   coreConstraints?: string[]
+  negotiation?: NegotiationOptions
   optionalMethods?: (typeof optionalMethods)[number][]
   /** The versions of the tools here, by name, for lessons that hold only for some. */
   toolVersions?: Record<string, string>
@@ -83,6 +88,8 @@ export type Settings = Pick<
 > & {
   toolVersions: Readonly<Record<string, string>>
   coreConstraints: readonly string[]
+  /** Without one, nobody else can begin a negotiation. */
+  policy?: Policy
   methods: readonly AbsorptionMethod[]
   trials: TrialOptions & { rules: TrialRules }
   limits: Limits
@@ -90,7 +97,7 @@ export type Settings = Pick<
   sharing: SharingOptions
 }
 
-/** @throws A2AError `invalid_option`, so that a typo never passes for a default. */
+/** @throws A2AError `invalid_option`, `invalid_constraint` or `invalid_rules`, so that a typo never passes for a default. */
 export function resolveSettings(options: PeerOptions): Settings {
   demandKnownKeys('', options, optionNames)
   const { replayWindowSeconds, evaluator } = options
@@ -126,6 +133,8 @@ export function resolveSettings(options: PeerOptions): Settings {
     shareableTypes: [...packetTypes],
     interestTags: [],
   })
+  const { coreConstraints = [] } = options
+  validateConstraints([...profile.constraints, ...coreConstraints])
   const sharing = withDefaults('sharing', options.sharing, {
     hopLimit: 3,
     relay: [],
@@ -149,13 +158,26 @@ export function resolveSettings(options: PeerOptions): Settings {
     evaluator,
     toolVersions: options.toolVersions ?? {},
     privateDomains: options.privateDomains,
-    coreConstraints: options.coreConstraints ?? [],
+    coreConstraints,
+    policy: policyOf(options.negotiation),
     methods: ['prompt_injection', 'retrieval', ...extraMethods],
     trials: { ...trials, rules: resolveTrialRules(trials.rules) },
     limits,
     profile,
     sharing,
     publicUrl: options.publicUrl,
+  }
+}
+
+function policyOf(options: NegotiationOptions = {}): Policy | undefined {
+  demandKnownKeys('negotiation.', options, { rules: true, policy: true })
+  const { rules, policy } = options
+  demand(policy === undefined || typeof policy === 'function', 'negotiation.policy', 'a function')
+  if (rules === undefined) return policy
+  const byRules = rulesPolicy(rules)
+  return (offer) => {
+    const decision = byRules(offer)
+    return decision.type === 'ask' && policy ? policy(offer) : decision
   }
 }
 
@@ -168,6 +190,7 @@ const optionNames: Record<keyof PeerOptions, true> = {
   profile: true,
   sharing: true,
   coreConstraints: true,
+  negotiation: true,
   optionalMethods: true,
   toolVersions: true,
   privateDomains: true,

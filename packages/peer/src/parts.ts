@@ -12,6 +12,8 @@ export type Parts = {
   settings: Settings
   log: Logger
   now(): number
+  /** The negotiations that the policy is being asked about, so that it is asked once. */
+  consultations: Map<string, Promise<void>>
 }
 
 /** What reading a lesson takes, since whether it is stale is decided then. */
@@ -33,6 +35,8 @@ export const actors = {
   local: 'local',
   /** This peer's own trials. */
   gate: 'gate',
+  /** This peer's rules or function for negotiating. */
+  policy: 'policy',
   /** Whoever holds the peer's HMAC key. */
   sharedKey: 'shared-key',
   anonymous: 'anonymous',

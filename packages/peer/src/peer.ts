@@ -6,6 +6,7 @@ import type { LessonDetail, ListOptions } from './lessons/lookup.ts'
 import type { ReviewOptions, RollbackOptions } from './lessons/review.ts'
 import type { Lesson } from './lessons/staleness.ts'
 import type { ExportOptions, ImportedPacket } from './lessons/transfer.ts'
+import type { Negotiator } from './negotiation/negotiator.ts'
 import type { Network } from './network/network.ts'
 import type { Experience } from './search/items.ts'
 import type {
@@ -51,6 +52,8 @@ export type Peer = Receiver &
     handle(request: HttpRequest): Promise<HttpResponse>
     /** Serves the protocol until `close()`. */
     listen(options?: ListenOptions): Promise<{ url: string; port: number }>
+
+    negotiation: Negotiator
 
     list(options?: ListOptions): Promise<Lesson[]>
     /** As `list`, a page at a time. */

@@ -3,14 +3,13 @@ import { forgetAt, type Negotiation, nextTickAt, type PacketSlot } from '@a2a/ne
 import type { Cause, EventWriter } from '../events.ts'
 import { fixedSizeKey, type Sql, type SqlValue, where } from '../sql.ts'
 
-/** A packet that came or went inside an offer. */
+/** A packet that came inside an offer. */
 export type NestedPacket = {
-  direction: 'sent' | 'received'
   slot: PacketSlot
   id: string
   /** The lesson that it is here. */
   delta_id?: string
-  /** Why a received one was not stored. */
+  /** Why it was not stored. */
   refusal?: string
 }
 

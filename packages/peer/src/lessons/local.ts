@@ -5,11 +5,11 @@ import {
   checkContent,
   type ExperiencePacket,
   type JsonObject,
-  maxBodyBytes,
   parseJson,
   reasonFor,
   validateMessage,
 } from '@a2a/core'
+import { maxSendableBytes } from '../limits.ts'
 import type { Settings } from '../options.ts'
 import type { Change } from '../parts.ts'
 import { barredStanding, checkPolicy, whyNeverUsed } from './policy.ts'
@@ -17,17 +17,14 @@ import { activeOn, heldByScreen, isolatedBecause } from './result.ts'
 import type { Lesson } from './staleness.ts'
 import { addLesson, overtakenStanding } from './standing.ts'
 
-/** Leaves room for the nonce, the timestamp and the signature, so that whatever is learned can be sent. */
-const maxPacketBytes = maxBodyBytes - 1024
-
 /** The `provenance.source_ref` that keeps a model's lesson labelled wherever it goes. */
 export const recordedByModel = 'local_run:recorded-by-a-model'
 
 /** @throws A2AError `invalid_lesson` for what no peer would take either. */
 export function checkedPacket(candidate: JsonObject, settings: Settings): ExperiencePacket {
   const text = canonicalJson(candidate)
-  if (Buffer.byteLength(text) > maxPacketBytes) {
-    throw new A2AError('invalid_lesson', `the lesson is larger than ${maxPacketBytes} bytes`)
+  if (Buffer.byteLength(text) > maxSendableBytes) {
+    throw new A2AError('invalid_lesson', `the lesson is larger than ${maxSendableBytes} bytes`)
   }
   // Read back, so that what is too deep for a receiver fails here.
   const checked = validateMessage(parseJson(text) as JsonObject, 'packet')

@@ -4,7 +4,7 @@ import { actors, type Change, change, type Parts } from '../parts.ts'
 import { findLesson } from './lookup.ts'
 import { whyNeverUsed } from './policy.ts'
 import { activeOn } from './result.ts'
-import type { Lesson } from './staleness.ts'
+import { agreementEnded, isPastItsAgreement, type Lesson } from './staleness.ts'
 import { rollBackForHarm, setStanding } from './standing.ts'
 
 export type ReviewOptions = {
@@ -20,7 +20,7 @@ export type RollbackOptions = ReviewOptions & {
 export function approve(parts: Parts, id: string, { reason }: ReviewOptions = {}): Promise<Lesson> {
   return decideOn(parts, id, async (decision, lesson) => {
     demandStatus(lesson, ['isolated', 'rejected', 'rolled_back', 'superseded'], 'approved')
-    const why = whyNeverUsed(lesson.packet)
+    const why = isPastItsAgreement(decision, lesson) ? agreementEnded : whyNeverUsed(lesson.packet)
     if (why) throw new A2AError('never_used', `${lesson.delta_id} cannot be approved: ${why}`)
     // The operator has weighed the reports so far. Left in place, the next one would undo the approval.
     await decision.tx.usage.clearFeedback(lesson.delta_id)

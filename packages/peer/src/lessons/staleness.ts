@@ -8,10 +8,19 @@ export type Lesson = StoredLesson & {
   unevaluable_expiry?: string[]
 }
 
+export const agreementEnded = 'the agreement that it came with has ended'
+
+export const isPastItsAgreement = ({ nowMs }: View, { conditional_until }: StoredLesson): boolean =>
+  conditional_until !== undefined && nowMs >= Date.parse(conditional_until)
+
 /** Expiry is not stored: a lesson for one version of a tool is good again when that version comes back. */
-export function asOfNow({ settings, nowMs }: View, lesson: StoredLesson): Lesson {
+export function asOfNow(view: View, lesson: StoredLesson): Lesson {
+  const { settings, nowMs } = view
   const { packet, status, created_at } = lesson
-  if (packet.expiry === undefined || (status !== 'active' && status !== 'isolated')) return lesson
+  if (status !== 'active' && status !== 'isolated') return lesson
+  // Until a sync rolls it back.
+  if (isPastItsAgreement(view, lesson)) return asExpired(lesson, agreementEnded)
+  if (packet.expiry === undefined) return lesson
 
   const { expired, unevaluable } = judgeExpiry(packet.expiry, {
     nowMs,
@@ -21,6 +30,9 @@ export function asOfNow({ settings, nowMs }: View, lesson: StoredLesson): Lesson
   })
   if (expired === undefined)
     return unevaluable.length === 0 ? lesson : { ...lesson, unevaluable_expiry: unevaluable }
-  const { evidence, effect, ...rest } = lesson
-  return { ...rest, status: 'expired', reason: `expired: ${expired}` }
+  return asExpired(lesson, expired)
+}
+
+function asExpired({ evidence, effect, ...rest }: StoredLesson, why: string): Lesson {
+  return { ...rest, status: 'expired', reason: `expired: ${why}` }
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { KnownPeer } from '@a2a/absorption-store'
+import { tendNegotiations } from '../negotiation/upkeep.ts'
 import { type Parts, viewOf } from '../parts.ts'
 import { planOffers } from './offers.ts'
 import { currentPeers } from './peers.ts'
@@ -17,6 +18,7 @@ export async function syncInBackground(parts: Parts, signal: AbortSignal): Promi
   const report = (err: unknown) => void (signal.aborted || parts.log.error({ err }, 'could not sync'))
 
   while (!signal.aborted) {
+    await tendNegotiations(parts).catch(report)
     for (const peer of (await currentPeers(viewOf(parts)).catch(report)) ?? []) {
       if (peer.url === undefined || running.has(peer.name)) continue
       const round = syncIfDue(parts, peer, signal).catch(report)

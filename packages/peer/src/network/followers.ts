@@ -4,7 +4,7 @@ import type { Lesson } from '../lessons/staleness.ts'
 import type { Change } from '../parts.ts'
 
 /** A peer that has an address, or a key to pull with. */
-const isReachable = (peer: KnownPeer | undefined): peer is KnownPeer =>
+export const isReachable = (peer: KnownPeer | undefined): peer is KnownPeer =>
   peer?.is_removed === false && (peer.url !== undefined || peer.fingerprint !== undefined)
 
 /** Queues the lesson's current result for each peer that sent it. */

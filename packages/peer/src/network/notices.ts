@@ -22,10 +22,11 @@ export async function parcelFor(
 ): Promise<Parcel | undefined> {
   if (kind === 'retraction') return { notice: { kind, ...body } }
   if (kind === 'message') {
-    const { message, context } = body
-    return isJsonObject(message)
-      ? { message, context: isJsonObject(context) ? context : undefined }
-      : undefined
+    const { message, context, delta_id } = body
+    if (!isJsonObject(message)) return undefined
+    // The reply to an offer is the result for the lesson that it offers.
+    const share = typeof delta_id === 'string' ? await view.read.shares.get(delta_id, peer) : undefined
+    return { message, context: isJsonObject(context) ? context : undefined, share }
   }
 
   const { read, settings, keyring } = view

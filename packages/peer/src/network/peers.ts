@@ -2,6 +2,7 @@ import type { KnownPeer, ShareRule, Trust } from '@a2a/absorption-store'
 import { A2AError, abbreviate, type ProtocolVersion } from '@a2a/core'
 import { continuesChain, readKeyChain } from '@a2a/crypto'
 import { messageUrl, type Pairing } from '@a2a/transport-http'
+import { abandonNegotiations } from '../negotiation/upkeep.ts'
 import { demand } from '../options.ts'
 import { actors, type Change, change, type Parts, type View } from '../parts.ts'
 
@@ -127,11 +128,15 @@ export function updatePeer(parts: Parts, name: string, settings: PeerSettings): 
   })
 }
 
-/** From this commit on the peer is refused and sent nothing. Its lessons stay until they are rolled back. */
+/**
+ * From this commit on the peer is refused and sent nothing, and its agreements are over. Its lessons stay until
+ * they are rolled back, except the conditional ones.
+ */
 export function removePeer(parts: Parts, name: string): Promise<PeerSummary> {
   return change(parts, actors.local, async (removing) => {
     const { tx, cause } = removing
     const peer = await findPeer(removing, name)
+    await abandonNegotiations(removing, name)
     await tx.peers.put({ ...peer, is_removed: true, offers: undefined }, { ...cause, kind: 'peer_removed' })
     await tx.outbox.completeThrough(name, Number.MAX_SAFE_INTEGER)
     return summaryOf(removing, peer)

@@ -5,9 +5,11 @@ import {
   type Ack,
   isA2AError,
   type JsonObject,
+  messageKind,
   toV03,
   unknownRef,
 } from '@a2a/core'
+import { takeReplyToMove } from '../negotiation/refusals.ts'
 import { change, type Parts, viewOf } from '../parts.ts'
 import { type Parcel, parcelFor } from './notices.ts'
 import { pairingWith } from './peers.ts'
@@ -39,30 +41,36 @@ export function post(
 
 export type Push = Attempt & { includesPostponed: boolean; onDelivered(): void }
 
-/** Pushes a peer's outbox in order. An item is dropped only once the peer has answered it for good. */
+/**
+ * Pushes a peer's outbox in order. An item is dropped only once the peer has answered it for good. Lessons that
+ * keep failing, as under a rate, are passed over, or they would hold up a retraction or a proposal to raise it.
+ */
 export async function push(
   parts: Parts,
   name: string,
   { includesPostponed, onDelivered, ...attempt }: Push,
 ): Promise<void> {
-  let [after, failuresInARow] = [0, 0]
+  const failuresInARow = { shares: 0, others: 0 }
+  let after = 0
   let firstFailure: unknown
-  while (failuresInARow < maxFailuresInARow) {
+  while (failuresInARow.others < maxFailuresInARow) {
+    const exceptKind = failuresInARow.shares < maxFailuresInARow ? undefined : 'share'
     // Read anew for each item: the peer may have been removed, or have rotated its key.
     const [[item], peer] = await Promise.all([
-      parts.store.outbox.pending(name, after, 1),
+      parts.store.outbox.pending(name, after, 1, exceptKind),
       parts.store.peers.get(name),
     ])
     if (item === undefined || peer?.url === undefined || peer.is_removed) break
     after = item.seq
     if (!includesPostponed && item.notBeforeMs > parts.now()) continue
+    const lane = item.kind === 'share' ? 'shares' : 'others'
     try {
       if (await deliver(parts, { ...peer, url: peer.url }, item, attempt)) onDelivered()
-      failuresInARow = 0
+      failuresInARow[lane] = 0
     } catch (error) {
       attempt.signal?.throwIfAborted()
       firstFailure ??= error
-      failuresInARow++
+      failuresInARow[lane]++
     }
   }
   if (firstFailure !== undefined) throw firstFailure
@@ -76,10 +84,14 @@ async function deliver(parts: Parts, peer: Addressed, item: OutboxItem, attempt:
   if (/^(signature verification failed|replay_or_stale)/.test(reason))
     throw new A2AError('refused', `${peer.name} refuses us: ${reason}`)
 
-  const mustWait = reason.startsWith('quota_exceeded')
+  const message = parcel && !parcel.notice ? parcel.message : undefined
+  const move = message && messageKind(message) === 'negotiation' ? message : undefined
+  // An offer has been taken even if there was no room for the packet in it.
+  const mustWait = !move && reason.startsWith('quota_exceeded')
   await change(parts, peer.name, async (settling) => {
     if (mustWait) return settling.tx.outbox.postpone(item.seq, settling.nowMs + postponeMs)
     if (result && parcel && 'share' in parcel && parcel.share) await takeReply(settling, parcel.share, result)
+    if (result && move) await takeReplyToMove(settling, move, result)
     await settling.tx.outbox.complete(item.seq)
   })
   return parcel !== undefined && !mustWait

@@ -2,6 +2,7 @@ import type { KnownPeer } from '@a2a/absorption-store'
 import type { Caller, JsonObject, Refusal } from '@a2a/core'
 import { jwksOf } from '@a2a/crypto'
 import type { Route, RouteReply } from '@a2a/transport-http'
+import { passDeadlines } from '../negotiation/upkeep.ts'
 import { change, type Parts, viewOf } from '../parts.ts'
 import { readMessage, refusalForFailure } from '../receive/read-message.ts'
 import { identifyCaller } from '../receive/sender.ts'
@@ -37,6 +38,7 @@ export function networkRoutes(parts: Parts): Route[] {
     paired(parts, paths.feed, async (request, peer) => {
       if (request.card !== peer.card)
         await change(parts, peer.name, (noting) => noteCard(noting, peer.name, request.card))
+      await passDeadlines(parts)
       const isPlanned = await planOffers(parts, peer.name, planningBatches)
       return {
         value: await change(parts, peer.name, (serving) => feedPage(serving, peer, request, isPlanned)),

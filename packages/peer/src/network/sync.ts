@@ -1,4 +1,5 @@
 import { errorMessage } from '@a2a/core'
+import { tendNegotiations } from '../negotiation/upkeep.ts'
 import { type Parts, viewOf } from '../parts.ts'
 import type { TrialWorker } from '../trials/worker.ts'
 import { pull } from './feed.ts'
@@ -40,6 +41,7 @@ export async function sync(
 
   for (let pass = 0, before = -1; pass < maxPasses && moved() > before; pass++) {
     before = moved()
+    await tendNegotiations(parts)
     const healthy = reports.filter(({ error }) => error === undefined)
     await Promise.all(
       healthy.map((report) => exchange(parts, report, { includesPostponed: pass === 0, signal })),

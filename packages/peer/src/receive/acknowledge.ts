@@ -1,4 +1,5 @@
 import { type AbsorptionResult, type AgentProfile, abbreviate, canonicalJson } from '@a2a/core'
+import { takeRefusalOfMove } from '../negotiation/refusals.ts'
 import { takePushedResult } from '../network/verdicts.ts'
 import type { Change } from '../parts.ts'
 import type { Arrival, Outcome } from './pipeline.ts'
@@ -32,6 +33,7 @@ export async function takeResult(
   { sender, context }: Arrival,
   result: AbsorptionResult,
 ): Promise<Outcome> {
+  await takeRefusalOfMove(delivery, context?.refused, result)
   const counts = sender.peer !== undefined && (await takePushedResult(delivery, result, context))
   if (!counts)
     await noteMessage(delivery, 'result_received', {

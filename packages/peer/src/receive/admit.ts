@@ -1,10 +1,14 @@
 import type { Journey, NewLesson, Standing } from '@a2a/absorption-store'
 import { type ExperiencePacket, type Refusal, reasonFor, type Screening } from '@a2a/core'
+import { checkConstraints } from '@a2a/negotiation'
+import { hasLapsed, renewCondition } from '../lessons/condition.ts'
 import { draftLesson } from '../lessons/identity.ts'
+import { findLesson } from '../lessons/lookup.ts'
 import { barredStanding, checkPolicy, whyNeverUsed } from '../lessons/policy.ts'
 import { activeOn, heldByScreen, isolatedBecause } from '../lessons/result.ts'
 import { asOfNow, type Lesson } from '../lessons/staleness.ts'
-import { addLesson, overtakenStanding } from '../lessons/standing.ts'
+import { addLesson, overtakenStanding, setStanding } from '../lessons/standing.ts'
+import { constraintsFor, spendRate } from '../negotiation/constraints.ts'
 import { hopsLeft, readEnvelope } from '../network/envelope.ts'
 import { retracted } from '../network/retraction.ts'
 import { actors, type Change } from '../parts.ts'
@@ -14,8 +18,16 @@ import { checkQuota } from './quota.ts'
 import type { Sender } from './sender.ts'
 import { noteMessage } from './traffic.ts'
 
-export type Offered = Omit<Arrival, 'message'> & { packet: ExperiencePacket; flagged: Screening | undefined }
+export type Offered = Omit<Arrival, 'message'> & {
+  packet: ExperiencePacket
+  flagged: Screening | undefined
+  /** For a conditional packet: when its agreement ends. */
+  conditionalUntilMs?: number
+}
 export type Admission = { lesson: Lesson; refusal?: undefined } | { lesson?: undefined; refusal: Refusal }
+
+/** The way of a conditional packet, which leaves no hop for passing it on. */
+const noFurther: Journey = { hops: 1, hop_limit: 1 }
 
 const idConflict: Refusal = {
   code: 'id_conflict',
@@ -35,7 +47,7 @@ export async function admit(delivery: Change, offered: Offered): Promise<Admissi
 
 async function store(delivery: Change, offered: Offered): Promise<Admission> {
   const { tx, settings, nowMs } = delivery
-  const { packet, sender, context } = offered
+  const { packet, sender, context, conditionalUntilMs } = offered
   const unfit = checkPolicy(packet, settings)
   if (unfit) return { refusal: unfit }
   const authorship = readEnvelope(delivery, packet, sender, context)
@@ -47,22 +59,52 @@ async function store(delivery: Change, offered: Offered): Promise<Admission> {
   if (draft.author === actors.local)
     return known ? { lesson: asOfNow(delivery, known) } : { refusal: idConflict }
   if (known && known.packet_digest !== draft.packetDigest) return { refusal: idConflict }
-  const overQuota = known ? undefined : await checkQuota(delivery)
-  if (overQuota) return { refusal: overQuota }
+  // A conditional lesson that comes again asks for a longer stay, so it is held to the constraints again.
+  const isResend = known !== undefined && known.conditional_until === undefined
+  const refusal = isResend ? undefined : await checkEntry(delivery, offered, known === undefined)
+  if (refusal) return { refusal }
 
-  const lesson = known ? asOfNow(delivery, known) : await addNew(delivery, draft, offered)
+  const lesson = !known
+    ? await enterGate(delivery, { ...draft, conditionalUntilMs }, offered)
+    : isResend
+      ? asOfNow(delivery, known)
+      : await renew(delivery, known, draft, offered)
   // Not in the lesson's history, which a resend leaves as it was.
-  if (known) await noteMessage(delivery, 'repeated', { delta_id: known.delta_id })
-  if (sender.peer) await noteRoute(delivery, { lesson, sender, journey: authorship.journey, isNew: !known })
+  if (isResend) await noteMessage(delivery, 'repeated', { delta_id: known.delta_id })
+  const journey = conditionalUntilMs === undefined ? authorship.journey : noFurther
+  if (sender.peer) await noteRoute(delivery, { lesson, sender, journey, isNew: !known })
   return { lesson }
 }
 
-async function addNew(delivery: Change, draft: NewLesson, offered: Offered): Promise<Lesson> {
+/** The rate comes last, so that only a packet that enters is counted. */
+async function checkEntry(delivery: Change, offered: Offered, isNew: boolean): Promise<Refusal | undefined> {
+  const constraints = await constraintsFor(delivery, offered.sender)
+  const refusal =
+    checkConstraints(offered.packet, constraints) ?? (isNew ? await checkQuota(delivery) : undefined)
+  // A conditional packet enters at a time of our choosing, and its sender cannot try again later.
+  return refusal ?? (offered.conditionalUntilMs === undefined ? spendRate(delivery, constraints) : undefined)
+}
+
+async function renew(delivery: Change, known: Lesson, draft: NewLesson, offered: Offered): Promise<Lesson> {
+  await renewCondition(delivery, known, offered.conditionalUntilMs)
+  if (!hasLapsed(known)) return findLesson(delivery, known.delta_id)
+  return enterGate(delivery, { ...draft, deltaId: known.delta_id }, offered, known)
+}
+
+/** `earlier` is the same lesson, if it has been through the gate before. */
+async function enterGate(
+  delivery: Change,
+  draft: NewLesson,
+  offered: Offered,
+  earlier?: Lesson,
+): Promise<Lesson> {
+  const place = (standing: Standing) =>
+    earlier ? setStanding(delivery, earlier, standing) : addLesson(delivery, draft, standing)
   const settled = await standingWithoutTrial(delivery, draft, offered)
-  if (settled) return addLesson(delivery, draft, settled)
+  if (settled) return place(settled)
 
   const slotMs = await nextTrialSlot(delivery)
-  const lesson = await addLesson(delivery, draft, awaitingTrial(slotMs, delivery.nowMs))
+  const lesson = await place(awaitingTrial(slotMs, delivery.nowMs))
   if (lesson.status === 'isolated') await queueTrial(delivery, lesson, slotMs)
   return lesson
 }

@@ -1,7 +1,6 @@
 import {
   abbreviate,
   checkContent,
-  checkCoreConstraints,
   checkHardGate,
   checkVersion,
   type JsonObject,
@@ -14,17 +13,16 @@ import {
   type Validation,
   validateMessage,
 } from '@a2a/core'
-import { digestOf } from '@a2a/crypto'
 import type { Lesson } from '../lessons/staleness.ts'
-import { maxNameLength } from '../limits.ts'
+import { consultPolicy } from '../negotiation/policy.ts'
+import { type Negotiated, takeNegotiation } from '../negotiation/receive.ts'
+import { namesOf } from '../negotiation/refusals.ts'
 import { type Change, change, type Parts } from '../parts.ts'
 import { takeProfile, takeResult } from './acknowledge.ts'
 import { admit } from './admit.ts'
+import { queueRejection } from './rejections.ts'
 import type { Sender } from './sender.ts'
-import { checkTraffic, countRound, isRetryable, noteMessage } from './traffic.ts'
-
-/** A peer that never takes its refusals must not grow our outbox with them. */
-const maxOutboxForRefusals = 10_000
+import { checkTraffic, isRetryable, noteMessage } from './traffic.ts'
 
 export type Arrival = {
   message: JsonObject
@@ -35,6 +33,7 @@ export type Arrival = {
 
 export type Outcome =
   | { refusal: Refusal }
+  | Negotiated
   | (({ lesson: Lesson } | { ack: 'profile_ack' | 'result_ack' }) & { refusal?: undefined })
 
 /**
@@ -50,14 +49,17 @@ export async function processMessage(parts: Parts, arrival: Arrival): Promise<Ou
   const flagged = checkContent(message)
   const checked = validateMessage(message)
 
-  return change(parts, sender.name, async (delivery) => {
+  const outcome = await change(parts, sender.name, async (delivery): Promise<Outcome> => {
     const turnedAway = await checkTraffic(delivery, sender, message)
     if (turnedAway) return { refusal: turnedAway }
 
-    const outcome = await decide(delivery, arrival, flagged, checked)
-    if (outcome.refusal) await recordRefusal(delivery, arrival, outcome.refusal)
-    return outcome
+    const decided = await decide(delivery, arrival, flagged, checked)
+    if (decided.refusal) await recordRefusal(delivery, arrival, decided.refusal)
+    return decided
   })
+  // A policy is the host's code and may be slow, so it runs once the offer is on disk and the lock is free.
+  if ('forPolicy' in outcome && outcome.forPolicy) await consultPolicy(parts, outcome.forPolicy)
+  return outcome
 }
 
 async function decide(
@@ -69,8 +71,12 @@ async function decide(
   // A valid packet is stored even if it is flagged, so that the operator can see it.
   if (checked.kind === 'packet') return admit(delivery, { ...arrival, packet: checked.message, flagged })
 
-  const broken = await checkRulesOfKind(delivery, arrival.message)
-  const refusal = flagged ?? broken
+  if (checked.kind === 'negotiation' || messageKind(arrival.message) === 'negotiation')
+    return takeNegotiation(delivery, arrival, flagged, checked)
+
+  // The hard gate comes before the schema, and so is read from a message that may not be valid.
+  const refusal =
+    flagged ?? (messageKind(arrival.message) === 'result' ? checkHardGate(arrival.message) : undefined)
   if (refusal) return { refusal }
 
   switch (checked.kind) {
@@ -80,25 +86,6 @@ async function decide(
       return takeProfile(delivery, arrival.sender, checked.message)
     case 'result':
       return takeResult(delivery, arrival, checked.message)
-    case 'negotiation':
-      return {
-        refusal: { code: 'negotiation_unsupported', detail: 'this peer has no policy for negotiating' },
-      }
-  }
-}
-
-/** The rules that come before the schema, and so are read from a message that may not be valid. */
-async function checkRulesOfKind(delivery: Change, message: JsonObject): Promise<Refusal | undefined> {
-  switch (messageKind(message)) {
-    case 'negotiation':
-      return (
-        (await countRound(delivery, message)) ??
-        checkCoreConstraints(message, delivery.settings.coreConstraints)
-      )
-    case 'result':
-      return checkHardGate(message)
-    default:
-      return undefined
   }
 }
 
@@ -114,13 +101,8 @@ async function recordRefusal(
   })
 
   // What we pulled gets no reply, so its sender hears of the refusal through our outbox.
-  const isOwed = sender.isPulled && messageKind(message) !== 'result' && !isRetryable(refusal)
-  if (isOwed && (await delivery.tx.outbox.count(sender.name)) < maxOutboxForRefusals) {
-    await delivery.tx.outbox.add({
-      peer: sender.name,
-      kind: 'message',
-      subject: digestOf(result.packet_ref),
-      body: { message: { ...result, packet_ref: abbreviate(result.packet_ref, maxNameLength) } },
-    })
-  }
+  const kind = messageKind(message)
+  if (!sender.isPulled || kind === 'result' || isRetryable(refusal)) return
+  const context = kind === 'negotiation' ? { refused: namesOf(message) } : undefined
+  await queueRejection(delivery, sender.name, result, context)
 }

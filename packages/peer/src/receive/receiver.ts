@@ -30,6 +30,7 @@ export function createReceiver(
     const outcome = await processMessage(parts, arrival)
     if (outcome.refusal) return refused(outcome.refusal, packetRefOf(arrival.message))
     if ('ack' in outcome) return { message: { ack: true, type: outcome.ack } }
+    if ('result' in outcome) return { message: outcome.result }
 
     const result = resultFor(
       (await worker?.decisionOn(outcome.lesson, settings.trials.replyWaitMs)) ?? outcome.lesson,

@@ -67,21 +67,18 @@ async function checkReplay(
 export async function countRound(
   { tx, settings, cause }: Change,
   message: JsonObject,
+  maxRounds = settings.limits.negotiationRounds,
 ): Promise<Refusal | undefined> {
   const id = negotiationIdOf(message)
   if (id === undefined) return undefined
-  const { negotiationRounds, openNegotiationsPerSender } = settings.limits
+  const { openNegotiationsPerSender } = settings.limits
   const counter = { name: 'rounds', sender: cause.actor, subject: id }
 
   const isNew = (await tx.counters.read(counter, cause.atMs)) === undefined
   if (isNew && (await tx.counters.prune(counter, cause.atMs)) >= openNegotiationsPerSender) {
     return { code: 'negotiation_limit', detail: `more than ${openNegotiationsPerSender} open negotiations` }
   }
-  return checkRoundCap(
-    id,
-    await tx.counters.increment(counter, cause.atMs, negotiationLifeMs),
-    negotiationRounds,
-  )
+  return checkRoundCap(id, await tx.counters.increment(counter, cause.atMs, negotiationLifeMs), maxRounds)
 }
 
 /** Records a message that stored no lesson. No quota of bytes covers these, so they have a rate of their own. */

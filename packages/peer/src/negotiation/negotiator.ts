@@ -1,0 +1,67 @@
+import { A2AError, abbreviate } from '@a2a/core'
+import { type Decision, decisionProblem } from '@a2a/negotiation'
+import { findPeer } from '../network/peers.ts'
+import { actors, change, type Parts, type View, viewOf } from '../parts.ts'
+import { advance, environmentOf } from './advance.ts'
+import { type ConstraintReport, reportConstraints } from './constraints.ts'
+import { fitToLeave } from './policy.ts'
+import { type ProposalInput, propose } from './propose.ts'
+import { type AgreementSummary, agreementSummaryOf, type NegotiationSummary, summaryOf } from './summary.ts'
+
+/** Proposals and decisions are queued. They leave with the next sync, or when the peer pulls. */
+export type Negotiator = {
+  /** Asks a peer to change one of its constraints for us. */
+  propose(proposal: ProposalInput): Promise<NegotiationSummary>
+  /** Newest first. Those in the phase `deciding` wait for `decide`. */
+  list(filter?: { peer?: string }): Promise<NegotiationSummary[]>
+  /** Answers a waiting offer. A decision that cannot be carried out throws, and the offer goes on waiting. */
+  decide(id: string, decision: Exclude<Decision, { type: 'ask' }>): Promise<NegotiationSummary>
+  /** Those in force, in either role. The first to end comes first. */
+  agreements(filter?: { peer?: string }): Promise<AgreementSummary[]>
+  /** This peer's constraints, as its agreements with `peer` leave them. */
+  constraints(filter?: { peer?: string }): Promise<ConstraintReport>
+}
+
+export function createNegotiator(parts: Parts): Negotiator {
+  /** So that a misspelt name does not pass for a peer with nothing to show. */
+  async function viewFor(peer: string | undefined): Promise<View> {
+    const view = viewOf(parts)
+    if (peer !== undefined) await findPeer(view, peer)
+    return view
+  }
+
+  return {
+    propose: (proposal) => propose(parts, proposal),
+    decide: (id, decision) => decide(parts, id, decision),
+    constraints: ({ peer } = {}) => reportConstraints(viewOf(parts), peer),
+
+    async list({ peer } = {}) {
+      const view = await viewFor(peer)
+      // One that is still `new` holds only messages that were refused, or that answered nothing.
+      return (await view.read.negotiations.list({ peer }))
+        .filter(({ state }) => state.phase !== 'new')
+        .map((negotiation) => summaryOf(view, negotiation))
+    },
+
+    async agreements({ peer } = {}) {
+      const { read, nowMs } = await viewFor(peer)
+      return (await read.agreements.live(nowMs, { peer })).map(agreementSummaryOf)
+    },
+  }
+}
+
+function decide(parts: Parts, id: string, decision: Decision): Promise<NegotiationSummary> {
+  return change(parts, actors.local, async (deciding) => {
+    const stored = await deciding.read.negotiations.get(id)
+    if (!stored) throw new A2AError('negotiation_not_found', `no negotiation has the id ${abbreviate(id)}`)
+    const problem = decisionProblem(stored.state, decision, environmentOf(deciding))
+    if (problem) throw new A2AError('invalid_decision', `${id}: ${problem}`)
+
+    const { negotiation } = await advance(deciding, stored, {
+      type: 'decided',
+      proposalId: stored.state.offer?.proposalId ?? '',
+      decision: fitToLeave(decision, parts.settings),
+    })
+    return summaryOf(deciding, negotiation)
+  })
+}
