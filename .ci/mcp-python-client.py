@@ -53,6 +53,7 @@ async def use_every_tool(server, transport, mode):
         assert verdict["valid"] and verdict["checks"]["signature"] == "passed", verdict
         result = {"packet_ref": name, "status": "rejected", "reason": "it did not help"}
         assert (await call("report_absorption", result=result))["ack"] is True
+        assert (await call("get_constraints"))["constraints"] == []
 
         refused = await client.call_tool("send_packet", {"packet": packet, "peer_url": "http://peer.invalid"})
         assert refused.is_error and refused.content[0].text.startswith("peer not allowed:"), refused

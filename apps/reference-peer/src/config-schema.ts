@@ -1,6 +1,7 @@
 import { dirname, resolve } from 'node:path'
 import { A2AError, ExactNumber, errorMessage, type JsonObject, mapLeaves, packetTypes } from '@a2a/core'
 import { defaultTrialRules, resolveTrialRules } from '@a2a/gate'
+import { type Rule, validateConstraints, validateRules } from '@a2a/negotiation'
 import { defaultLimits, optionalMethods } from '@a2a/peer'
 import * as z from 'zod/mini'
 import english from 'zod/v4/locales/en.js'
@@ -17,15 +18,18 @@ const keysOf = <Key extends string>(defaults: Record<Key, number>, value: z.ZodM
     Object.fromEntries(Object.keys(defaults).map((key) => [key, value])) as Record<Key, z.ZodMiniNumber>,
   )
 
-const rules = keysOf(defaultTrialRules, z.number()).check(
-  z.superRefine((given, context) => {
+/** Leaves the check to the package that will use the value. */
+const passes = <Value>(validate: (given: Value) => unknown) =>
+  z.superRefine<Value>((given, context) => {
     try {
-      resolveTrialRules(given)
+      validate(given)
     } catch (error) {
       context.addIssue(errorMessage(error))
     }
-  }),
-)
+  })
+
+const rules = keysOf(defaultTrialRules, z.number()).check(passes(resolveTrialRules))
+const constraints = z.array(text).check(passes(validateConstraints))
 
 const schema = optionalKeys({
   host: text,
@@ -36,7 +40,7 @@ const schema = optionalKeys({
   tls: z.strictObject({ certFile: text, keyFile: text }),
   signKeyFile: text,
   profile: optionalKeys({
-    constraints: z.array(text),
+    constraints,
     improvementPrefs: z.array(text),
     shareableTypes: z.array(z.enum(packetTypes)),
     interestTags: z.array(text),
@@ -48,7 +52,8 @@ const schema = optionalKeys({
     intervalSeconds: z.number().check(z.positive()),
   }),
   replayWindowSeconds: z.number().check(z.positive()),
-  coreConstraints: z.array(z.string()),
+  coreConstraints: constraints,
+  negotiation: optionalKeys({ rules: z.custom<Rule[]>().check(passes(validateRules)) }),
   optionalMethods: z.array(z.enum(optionalMethods)),
   toolVersions: z.record(z.string(), text),
   privateDomains: z.array(text),

@@ -6,6 +6,7 @@ import { addInstall } from './commands/install.ts'
 import { addLearn } from './commands/learn.ts'
 import { addList, addShow } from './commands/list.ts'
 import { addMcp } from './commands/mcp.ts'
+import { addNegotiation } from './commands/negotiate.ts'
 import { addInvite, addJoin } from './commands/pair.ts'
 import { addIdentity, addPeers } from './commands/peers.ts'
 import { addReview } from './commands/review.ts'
@@ -39,6 +40,7 @@ const commands = [
   addRetract,
   addSync,
   addSend,
+  addNegotiation,
   addList,
   addShow,
   addReview,

@@ -38,6 +38,14 @@ export type LessonSource = {
 
 type Standing = { id: string; delta_id: string; status: string; reason?: string; project?: string }
 
+export type ConstraintReport = {
+  peer?: string
+  constraints: string[]
+  core_constraints: string[]
+  agreed_constraints: string[]
+  agreements: { terms: { target: string; change: string; scope?: string }; ends_at: string }[]
+}
+
 /** All that the tools can do to a peer: nothing here approves, trusts or constrains. `createPeer()` fits. */
 export type BridgePeer = LessonSource & {
   learn(lesson: {
@@ -52,6 +60,7 @@ export type BridgePeer = LessonSource & {
     id: string,
     feedback: { outcome: 'helped' | 'harmed'; reporter: string },
   ): Promise<Standing & { feedback: FeedbackCounts }>
+  negotiation: { constraints(filter: { peer?: string }): Promise<ConstraintReport> }
   sendMessage(
     message: JsonObject,
     options: { to: string; signKey: string; signal: AbortSignal; onRedacted(removed: Redaction[]): void },

@@ -16,7 +16,7 @@ test('each tool is in one agent, and has an output schema and annotations', asyn
   const [experience, exchange] = [await namesIn('experience'), await namesIn('exchange')]
 
   expect(experience).toEqual(['get_experience', 'query_experience', 'record_experience', 'report_outcome'])
-  expect(exchange).toEqual(['report_absorption', 'send_packet', 'verify_packet'])
+  expect(exchange).toEqual(['get_constraints', 'report_absorption', 'send_packet', 'verify_packet'])
   expect(tools.map(({ name }) => name).sort()).toEqual([...experience, ...exchange].sort())
   for (const { name, outputSchema, annotations } of tools) {
     expect(outputSchema.type).toBe('object')

@@ -7,7 +7,7 @@ import { exitStatus } from '../exit-status.ts'
 import { tell } from '../output.ts'
 import { unlessStopped } from '../signals.ts'
 
-const leavesWithSync = 'It goes out with "a2a sync", or by itself while "a2a serve" or "a2a mcp" runs.'
+export const leavesWithSync = 'It goes out with "a2a sync", or by itself while "a2a serve" or "a2a mcp" runs.'
 
 export function addShare(cli: Cli): void {
   const command = commandNamed('share', 'offer lessons to peers', leavesWithSync)
