@@ -1,7 +1,31 @@
+export { type AuditLog, type AuditLogOptions, createAuditLog } from './audit-log.ts'
+export {
+  type CommitmentState,
+  type CommitmentStatus,
+  type CommitmentTracker,
+  isBroken,
+  trackCommitments,
+} from './commitments.ts'
+export type { ExportFilter } from './export/format.ts'
+export type { EpochSummary, ExportSummary } from './export/summary.ts'
+export { type ExportVerdict, verifyExport } from './export/verify.ts'
+export { type ExportOptions, exportLog } from './export/write.ts'
 export type { Fault, FaultCode } from './fault.ts'
+export { createRefusalFolder, type FoldingLimits, type RefusalFolder } from './folding.ts'
 export { sha256 } from './hash.ts'
 export { type IssuerKeys, readJwks } from './keys.ts'
+export { type Checkpoint, noteVerifierKey, verifyCheckpoint } from './log/checkpoint.ts'
+export { formatProofFile, type Inclusion, parseProofFile } from './log/proof-file.ts'
+export {
+  checkpointOf,
+  type LogParts,
+  proveConsistency,
+  proveInclusion,
+  type WitnessUpdate,
+} from './log/prove.ts'
 export type { EpochSize, LogStorage, Subtree } from './log/storage.ts'
+export { openTree, type Tree } from './merkle/tree.ts'
+export { verifyConsistency, verifyInclusion } from './merkle/verify.ts'
 export { decisionProblem } from './record/claims.ts'
 export { toCode, toName } from './record/fields.ts'
 export { type RecordVerdict, readRecord, verifyRecord } from './record/read.ts'
@@ -17,3 +41,7 @@ export {
   type RecordClaims,
   type TreeHead,
 } from './record/types.ts'
+export type { AuditStorage } from './storage/append.ts'
+export { fileStorage } from './storage/file.ts'
+export { memoryStorage } from './storage/memory.ts'
+export { type CheckpointJudgement, judgeCheckpoint, judgeRecord, type RecordJudgement } from './witness.ts'

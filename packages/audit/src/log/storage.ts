@@ -1,3 +1,5 @@
+import { A2AError } from '@a2a/core'
+
 export type EpochSize = { epoch: string; size: number }
 
 /** The root of the `index`th run of 2^height records. */
@@ -16,4 +18,24 @@ export type LogStorage = {
   subtrees(epoch: string, height: number, from: number, to: number): Promise<Subtree[]>
   /** A subtree's hash never changes, so one that is already there is skipped. */
   saveSubtrees(epoch: string, height: number, subtrees: Subtree[]): Promise<void>
+}
+
+export const pageSize = 256
+
+/** @throws A2AError `corrupt_log` unless every record is there. A root over a gap would be a fork of our own. */
+export async function readPage(
+  storage: LogStorage,
+  epoch: string,
+  from: number,
+  to: number,
+): Promise<string[]> {
+  const records = await storage.records(epoch, from, to)
+  if (records.length === to - from) return records
+  throw new A2AError('corrupt_log', `epoch ${epoch} has ${records.length} records from ${from} to ${to - 1}`)
+}
+
+export async function* readEpoch(storage: LogStorage, { epoch, size }: EpochSize): AsyncGenerator<string> {
+  for (let from = 0; from < size; from += pageSize) {
+    yield* await readPage(storage, epoch, from, Math.min(from + pageSize, size))
+  }
 }

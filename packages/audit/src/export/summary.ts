@@ -1,0 +1,97 @@
+import {
+  type CommitmentState,
+  type CommitmentStatus,
+  commitmentStates,
+  isBroken,
+  trackCommitments,
+} from '../commitments.ts'
+import { newLogReason } from '../record/seal.ts'
+import type { AuditRecord, TreeHead } from '../record/types.ts'
+import type { ExportFilter, HeaderClaims } from './format.ts'
+
+export type ExportSummary = {
+  issuer: string
+  /** The key that signed the export. */
+  kid: string
+  /** False for an export from before a rotation, or one made with a stolen old key. */
+  isCurrentKey: boolean
+  timeMs: number
+  filter: ExportFilter
+  records: number
+  /** Records by outcome. Past 256 outcomes, further ones count as `*`. */
+  outcomes: Record<string, number>
+  /** How many refusals the `folded` records stand for. */
+  foldedRefusals: number
+  epochs: EpochSummary[]
+  /** As of `timeMs`. Absent under a filter by outcome, which hides how promises ended. */
+  promises?: {
+    counts: Record<CommitmentState, number>
+    /** The first 1,000. */
+    broken: CommitmentStatus[]
+  }
+}
+
+export type EpochSummary = TreeHead & {
+  openedAtMs: number
+  reason?: string
+  /** The log started again here, so records may have been lost. */
+  isRestart: boolean
+  /** What the opening record acknowledges of the epoch before. */
+  previous?: TreeHead
+}
+
+const maxOutcomes = 256
+const maxBrokenListed = 1000
+
+export type Tally = ReturnType<typeof createTally>
+
+export function createTally({ issuer, filter, time_ms }: HeaderClaims) {
+  const outcomes = new Map<string, number>()
+  const epochs: EpochSummary[] = []
+  const tracker = filter.outcome === undefined ? trackCommitments() : undefined
+  const counts = Object.fromEntries(commitmentStates.map((state) => [state, 0])) as Record<
+    CommitmentState,
+    number
+  >
+  const broken: CommitmentStatus[] = []
+  let records = 0
+  let foldedRefusals = 0
+
+  function countPromise(status: CommitmentStatus): void {
+    counts[status.state]++
+    if (isBroken(status) && broken.length < maxBrokenListed) broken.push(status)
+  }
+
+  return {
+    addRecord(record: AuditRecord): void {
+      const { outcome, count = 0 } = record.claims
+      const key = outcomes.has(outcome) || outcomes.size < maxOutcomes ? outcome : '*'
+      outcomes.set(key, (outcomes.get(key) ?? 0) + 1)
+      records++
+      foldedRefusals += count
+      const ended = tracker?.observe(record)
+      if (ended) countPromise(ended)
+    },
+
+    addEpoch({ claims }: AuditRecord, { size, root }: TreeHead): void {
+      const { epoch, reason, previous } = claims
+      const isRestart = epochs.length > 0 || previous !== undefined || reason !== newLogReason
+      epochs.push({ epoch, size, root, openedAtMs: claims.time_ms, reason, isRestart, previous })
+    },
+
+    finish(signer: Pick<ExportSummary, 'kid' | 'isCurrentKey'>): ExportSummary {
+      for (const status of tracker?.unended(time_ms) ?? []) countPromise(status)
+      return {
+        issuer,
+        ...signer,
+        timeMs: time_ms,
+        filter,
+        records,
+        outcomes: Object.fromEntries(outcomes),
+        foldedRefusals,
+        epochs,
+        promises: tracker && { counts, broken },
+      }
+    },
+  }
+}

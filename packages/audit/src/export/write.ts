@@ -1,0 +1,100 @@
+import { createHash } from 'node:crypto'
+import { A2AError } from '@a2a/core'
+import type { Identity } from '@a2a/crypto'
+import { appendSignature, encode, encodeHeader, type JwsKind } from '../jws.ts'
+import { signCheckpoint } from '../log/checkpoint.ts'
+import { type LogParts, listEpochs } from '../log/prove.ts'
+import { type EpochSize, type LogStorage, readEpoch, readPage } from '../log/storage.ts'
+import { openTree } from '../merkle/tree.ts'
+import { readRecord } from '../record/read.ts'
+import { write } from '../shape.ts'
+import {
+  type ExportFilter,
+  filterShape,
+  formatLine,
+  headerKind,
+  isFiltered,
+  type Line,
+  matchesFilter,
+  sealKind,
+} from './format.ts'
+
+export type ExportOptions = {
+  filter?: ExportFilter
+  /**
+   * An epoch's records that match the filter, in order of `seq`, for a storage with an index. Any that do not
+   * match, or lie past `size`, are skipped. By default the whole epoch is read.
+   */
+  select?: (epoch: EpochSize) => AsyncIterable<string> | Iterable<string>
+  /** Promises are judged as of this time. */
+  nowMs?: number
+}
+
+/**
+ * The log as it stands at the first read, line by line, each with its newline.
+ *
+ * @throws A2AError `invalid_filter`, `empty_log` or `corrupt_log`
+ */
+export async function* exportLog(
+  { storage, identity }: LogParts,
+  options: ExportOptions = {},
+): AsyncGenerator<string> {
+  // The time comes before the sizes, or a promise kept in between would look overdue.
+  const { filter = {}, nowMs = Date.now() } = options
+  const checked = write(filterShape, filter, 'it')
+  if (typeof checked !== 'string')
+    throw new A2AError('invalid_filter', `the filter cannot be used: ${checked.problem}`)
+  const epochs = await listEpochs(storage)
+
+  const digest = createHash('sha256')
+  let lines = 0
+  function emit(line: Line): string {
+    const text = `${formatLine(line)}\n`
+    digest.update(text)
+    return text
+  }
+
+  const header = { issuer: identity.fingerprint, filter, time_ms: Math.floor(nowMs) }
+  yield emit({ line: ++lines, header: await signClaims(headerKind, header, identity) })
+
+  for (const place of epochs) {
+    const tree = openTree(storage, place)
+    const { note: checkpoint } = signCheckpoint({ ...place, root: await tree.root() }, identity)
+    if (isFiltered(filter)) {
+      for await (const { seq, record } of selected(storage, place, options)) {
+        yield emit({ line: ++lines, record, proof: await tree.inclusionProof(seq), size: place.size })
+      }
+    } else {
+      for await (const record of readEpoch(storage, place)) yield emit({ line: ++lines, record })
+    }
+
+    if (place !== epochs.at(-1)) {
+      yield emit({ line: ++lines, checkpoint })
+    } else {
+      const claims = { ...header, lines: ++lines, digest: digest.update(checkpoint).digest('base64url') }
+      yield `${formatLine({ line: lines, checkpoint, seal: await signClaims(sealKind, claims, identity) })}\n`
+    }
+  }
+}
+
+/** The opening record always comes, so that a restart shows in every export. */
+async function* selected(storage: LogStorage, place: EpochSize, { filter = {}, select }: ExportOptions) {
+  const [opening = ''] = await readPage(storage, place.epoch, 0, 1)
+  yield { seq: 0, record: opening }
+
+  let lastSeq = -1
+  for await (const record of select?.(place) ?? readEpoch(storage, place)) {
+    const claims = readRecord(record)?.claims
+    if (claims?.epoch !== place.epoch || claims.seq <= lastSeq)
+      throw new A2AError(
+        'corrupt_log',
+        `what follows seq ${lastSeq} is not a later record of epoch ${place.epoch}`,
+      )
+    lastSeq = claims.seq
+    if (lastSeq >= place.size) return
+    if (lastSeq > 0 && matchesFilter(claims, filter)) yield { seq: lastSeq, record }
+  }
+}
+
+const signClaims = (kind: JwsKind, claims: object, identity: Identity): Promise<string> =>
+  appendSignature(`${encodeHeader(kind, identity)}.${encode(kind.shape(claims))}`, identity)
