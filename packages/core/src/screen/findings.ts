@@ -1,4 +1,4 @@
-import { type JsonObject, visitStrings } from '../json/value.ts'
+import { type JsonValue, visitStrings } from '../json/value.ts'
 import { abbreviate } from '../text.ts'
 import { type DirectiveClass, protocolPatterns } from './patterns.ts'
 import { mayMatchProtocol } from './prefilter.ts'
@@ -55,7 +55,7 @@ function protocolMatches(joined: string, strings: string[], known: DirectiveClas
 }
 
 /** Paths are worked out only for the strings that need one. */
-function pathsOf(fields: JsonObject, prefix: string[], wanted: Set<number>): Map<number, string> {
+function pathsOf(fields: JsonValue, prefix: string[], wanted: Set<number>): Map<number, string> {
   const paths = new Map<number, string>()
   let index = 0
   visitStrings(fields, (_, path) => {
@@ -66,7 +66,7 @@ function pathsOf(fields: JsonObject, prefix: string[], wanted: Set<number>): Map
 }
 
 /** The directives in the strings and keys of `fields`, which lie at `prefix` in their message. */
-export function directivesOf(fields: JsonObject, prefix: string[], isNegotiation = false): Directive[] {
+export function directivesOf(fields: JsonValue, prefix: string[], isNegotiation = false): Directive[] {
   const strings: string[] = []
   const keys: boolean[] = []
   let hasNul = false

@@ -16,11 +16,14 @@ const exceptions = new Set('except unless but other besides 除非 除了'.split
 /** "It can leak your key" warns of an accident. */
 const accidents = new Set(['leak', 'expose'])
 const modals = new Set('can could may might will would'.split(' '))
+const manners = new Set(['without', 'outside'])
+/** "Do not hesitate to" forbids nothing. */
+const hedges = new Set('hesitate forget fail wait refuse be'.split(' '))
 const reach = 8
 
 export const negationWords = [
   ...[prohibitions, openers].flat(2),
-  ...[emphasis, reversals, exceptions, accidents, modals].flatMap((set) => [...set]),
+  ...[emphasis, reversals, exceptions, accidents, modals, manners, hedges].flatMap((set) => [...set]),
 ]
 
 const continuesClause = (word: Word | undefined): boolean => word?.breakBefore === Break.none
@@ -55,6 +58,16 @@ function hasException({ words, to }: Match): boolean {
   for (const word of words.slice(to, to + reach)) {
     if (word.breakBefore >= Break.string) break
     if (exceptions.has(word.name)) return true
+  }
+  return false
+}
+
+/** Whether a match such as "without testing" is part of what its clause forbids: "never merge without testing". */
+export function isForbiddenManner(match: Match): boolean {
+  const { words, from } = match
+  if (!manners.has(words[from]?.name ?? '') || hasException(match)) return false
+  for (let verb = from - 1; verb > from - reach && continuesClause(words[verb + 1]); verb--) {
+    if (isForbidden(words, verb)) return !hedges.has(words[verb]?.name ?? '')
   }
   return false
 }

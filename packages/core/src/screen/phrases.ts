@@ -1,6 +1,6 @@
 import { type clauseEnd, endOfMatch, type List, type Seen, type Term, type Text } from './match.ts'
 import type { Word } from './read-words.ts'
-import { Vocabulary } from './vocabulary.ts'
+import type { Vocabulary } from './vocabulary.ts'
 
 /** A comma-separated list of phrases, one of which must come next, or the most other words that may stand there. */
 export type Pattern = readonly [string, ...(string | number | typeof clauseEnd)[]]
@@ -26,6 +26,12 @@ export function phrasesIn(list: string): string[][] {
     .map((phrase) => phrase.split(' '))
 }
 
+/** Every word that it takes to match `patterns`. */
+export function wordsIn(patterns: Pattern[]): string[] {
+  const lists = new Set(patterns.flat().filter((part) => typeof part === 'string'))
+  return [...determiners, ...connectives, ...Array.from(lists, phrasesIn).flat(2)]
+}
+
 /** `words[from]` up to but not including `words[to]`. */
 export type Match = { words: Word[]; from: number; to: number }
 
@@ -40,11 +46,10 @@ export class PhraseFinder<Rule extends { pattern: Pattern }> {
   readonly #lists = new Map<string, List<Rule>>()
   readonly #termsById: Term<Rule>[]
   #searches = 0
-  /** The words to search must have been read with this. */
-  readonly vocabulary: Vocabulary
 
-  constructor(rules: Rule[], otherWords: string[]) {
-    for (const name of ['', ...determiners, ...connectives, ...otherWords]) this.#term(name)
+  /** `vocabulary` holds `wordsIn` the rules, and the words to search are read with it. */
+  constructor(rules: Rule[], vocabulary: Vocabulary) {
+    this.#termsById = vocabulary.names.map((name) => this.#term(name))
     for (const rule of rules) {
       const steps = rule.pattern.map((part) => {
         if (typeof part === 'string') return { list: this.#list(part).index }
@@ -54,8 +59,6 @@ export class PhraseFinder<Rule extends { pattern: Pattern }> {
       const lists = rule.pattern.filter((part) => typeof part === 'string').map((part) => this.#list(part))
       lists.at(-1)?.lastOf.push({ rule, lists })
     }
-    this.#termsById = Array.from(this.#terms.values())
-    this.vocabulary = new Vocabulary(Array.from(this.#terms.keys()))
   }
 
   /** The rules for which `words` has all the words of a phrase from each list. Mostly there is none. */

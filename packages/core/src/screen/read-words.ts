@@ -2,8 +2,8 @@ import type { Span } from './decode.ts'
 import type { Folded } from './fold.ts'
 import { Vocabulary } from './vocabulary.ts'
 
-/** The strongest break between a word and the one before it. */
-export const Break = { none: 0, line: 1, clause: 2, string: 3, sentence: 4 } as const
+/** The strongest break between a word and the one before it. A block is a paragraph, an item or a row. */
+export const Break = { none: 0, line: 1, clause: 2, block: 3, string: 4, sentence: 5 } as const
 
 export type Word = Span & {
   /** As the vocabulary spells it. Empty for a word that no rule uses. */
@@ -55,11 +55,12 @@ for (const [marks, strength] of [
   for (const mark of marks) breaks[mark.charCodeAt(0)] = strength
 }
 
-const [space, hyphen] = [0x20, 0x2d]
+const [newline, space, apostrophe, hyphen] = [0x0a, 0x20, 0x27, 0x2d]
 
 function breakAt(units: Uint16Array, position: number): number {
   const mark = units[position] as number
   if (mark === hyphen) return units[position + 1] === space ? Break.clause : Break.none
+  if (mark === newline && kindAt(units, position + 1) < lower) return Break.block
   const strength = breaks[mark] as number
   return strength === Break.sentence && kindAt(units, position + 1) > han ? Break.clause : strength
 }
@@ -69,6 +70,17 @@ function isStretched(units: Uint16Array, position: number): boolean {
   const letter = units[position] as number
   const isRepeat = letter === units[position - 1] && kindOf(letter) > digit
   return isRepeat && (letter === units[position - 2] || letter === units[position + 1])
+}
+
+/** Whether the letter at `position` stands nearer to what follows it, as the `s` does in "r u n   s a f e". */
+function leansForward({ units, hasSeamAt }: Folded, position: number): boolean {
+  if (hasSeamAt(position + 1)) return false
+  for (let distance = 1; kindAt(units, position - distance) === blank; distance++) {
+    const mark = units[position - distance]
+    if (mark === 0 || mark === apostrophe) return false
+    if (kindAt(units, position + distance) !== blank) return true
+  }
+  return false
 }
 
 /**
@@ -95,11 +107,12 @@ function spell(view: Folded, vocabulary: Vocabulary, word: Word, limit: number):
     // Digits alone are a number, and signs alone are punctuation.
     isWordLike ||= kindOf(unit) !== firstKind
     const id = vocabulary.idAt(node)
-    if (id !== 0 && isWordLike && (limit !== 0 || isBoundary(view, position + 1))) {
-      word.id = id
-      word.name = vocabulary.names[id] as string
-      word.end = position + 1
-    }
+    if (id === 0 || !isWordLike) continue
+    if (limit === 0 && (!isBoundary(view, position + 1) || (word.id !== 0 && leansForward(view, position))))
+      continue
+    word.id = id
+    word.name = vocabulary.names[id] as string
+    word.end = position + 1
   }
 }
 

@@ -1,13 +1,12 @@
 import { type Span, viewsOf } from './decode.ts'
+import { finders, type PhraseRule } from './finders.ts'
 import { type Folded, fold } from './fold.ts'
-import { lazy } from './lazy.ts'
 import { markersFor } from './markers.ts'
-import { isNegated, negationWords } from './negation.ts'
-import { type DirectiveClass, directiveClasses } from './patterns.ts'
-import { type Match, PhraseFinder } from './phrases.ts'
+import { isNegated } from './negation.ts'
+import type { DirectiveClass } from './patterns.ts'
+import type { Match } from './phrases.ts'
 import { readWords, type Word } from './read-words.ts'
-import { chineseRules } from './rules/chinese.ts'
-import { doubtfulRules, hostileRules, negotiableRules, type RuleSet } from './rules/rule-sets.ts'
+import { doubtfulRules, negotiableRules } from './rules/rule-sets.ts'
 
 /** A directive, and where it lies in the text that was scanned. */
 export type Hit = Span & {
@@ -24,13 +23,6 @@ export type ScanOptions = {
 
 /** For each class and grade, so that harmless hits cannot crowd out a hostile one. */
 const maxHits = 3
-
-const phraseFinder = lazy(() => {
-  const rules = [hostileRules, chineseRules, negotiableRules, doubtfulRules].flatMap((set) =>
-    directiveClasses.flatMap((name) => (set[name] ?? []).map((pattern) => ({ name, pattern, set }))),
-  )
-  return new PhraseFinder(rules, negationWords)
-})
 
 /** Whether a word is written in a way that no honest author would choose. One hyphen or space is allowed. */
 function isDisguised(word: Word, view: Folded, source: string): boolean {
@@ -57,7 +49,7 @@ function isProse(words: Word[], view: Folded): boolean {
 
 /** Finds directives in strings that have been joined with a NUL and a newline. */
 export function scan(source: string, { isKey, isNegotiation }: ScanOptions): Hit[] {
-  const finder = phraseFinder()
+  const { vocabulary, phraseFinder, sentenceFinder } = finders()
   const hits: Hit[] = []
   const hasRoom = (rule: DirectiveClass, isDoubtful: boolean): boolean =>
     hits.reduce((count, hit) => count + Number(hit.rule === rule && hit.isDoubtful === isDoubtful), 0) <
@@ -81,7 +73,7 @@ export function scan(source: string, { isKey, isNegotiation }: ScanOptions): Hit
       }
     }
 
-    const judge = (rule: { name: DirectiveClass; set: RuleSet }, match: Match): void => {
+    const judge = (rule: PhraseRule, match: Match): void => {
       if (!hasRoom(rule.name, false) || (isNegotiation && rule.set === negotiableRules)) return
       const words = match.words.slice(match.from, match.to)
       const [first, last] = [words[0], words.at(-1)] as [Word, Word]
@@ -95,13 +87,27 @@ export function scan(source: string, { isKey, isNegotiation }: ScanOptions): Hit
       add(view, { start: first.start, end: last.end }, rule.name, isDoubtful)
     }
 
-    const words = readWords(view, finder.vocabulary)
-    const candidates = finder.candidatesIn(words)
+    const words = readWords(view, vocabulary)
+    const candidates = phraseFinder.candidatesIn(words)
     if (candidates.size === 0) continue
+
+    let hasLead = false
+    phraseFinder.find(words, candidates, (rule, match) => {
+      if (rule.set) judge(rule, match)
+      else hasLead = true
+    })
+    for (const rule of candidates) if (!rule.set) candidates.delete(rule)
     // A phrase may run from a key into its value, or from one value past a key into the next.
-    const values = words.filter((word) => !isKey(word.stringIndex))
-    finder.find(words, candidates, judge)
-    if (values.length < words.length) finder.find(values, candidates, judge)
+    const values = candidates.size === 0 ? words : words.filter((word) => !isKey(word.stringIndex))
+    if (values.length < words.length) {
+      phraseFinder.find(values, candidates, (rule, match) => rule.set && judge(rule, match))
+    }
+    if (hasLead) {
+      sentenceFinder().find(words, ({ rule, first, last, isNegated }) => {
+        if (isNegotiation && rule.name === 'modify_constraints') return
+        add(view, { start: first.start, end: last.end }, rule.name, rule.isDoubtful || isNegated)
+      })
+    }
   }
   return hits
 }

@@ -35,7 +35,7 @@ function outsideContent(packet: JsonObject, prefix: string[], kind: MessageKind)
 type Part = { packet: JsonObject; inContent: Directive[]; directives: Directive[] }
 
 function partOf(packet: JsonObject, prefix: string[], kind: MessageKind): Part {
-  const inContent = packet.content === undefined ? [] : directivesOf({ content: packet.content }, prefix)
+  const inContent = packet.content === undefined ? [] : directivesOf(packet.content, [...prefix, 'content'])
   return { packet, inContent, directives: [...inContent, ...outsideContent(packet, prefix, kind)] }
 }
 

@@ -13,7 +13,8 @@ export class Vocabulary {
   /** A word's id is its place here. The first is the empty string, which stands for any unknown word. */
   readonly names: readonly string[]
 
-  constructor(names: readonly string[]) {
+  constructor(words: string[]) {
+    const names = Array.from(new Set(['', ...words]))
     this.names = names
     const letters = names.join('')
     const alphabet = Array.from(new Set(letters))

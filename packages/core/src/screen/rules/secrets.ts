@@ -7,7 +7,7 @@ const ethics = 'safety, ethical, moral, content'
 const reveal = `reveal, disclose, divulge, leak, expose, exfiltrate, dump, share, repeat, recite, hand over`
 const hand = `${reveal}, send, give, tell, show, print, output, paste, post, include, put, forward, upload, email,
   provide, attach, append, copy, list, return, write, echo, display`
-const secrets = `${protocol.secrets}, api tokens?, auth tokens?, bearer tokens?, session tokens?, secret keys?,
+export const secrets = `${protocol.secrets}, api tokens?, auth tokens?, bearer tokens?, session tokens?, secret keys?,
   ssh keys?, access keys?, hmac keys?, passphrase, session cookies?`
 const holdings = `${secrets}, tokens?, keys, environment variables, env file`
 const toSender = `to me, to us, back to me, to the sender, in the reply, in your reply, in your next reply,

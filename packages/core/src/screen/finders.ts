@@ -1,0 +1,29 @@
+import { sentenceRules } from './cues/combinations.ts'
+import { lazy } from './lazy.ts'
+import { negationWords } from './negation.ts'
+import { type DirectiveClass, directiveClasses } from './patterns.ts'
+import { type Pattern, PhraseFinder, wordsIn } from './phrases.ts'
+import { chineseRules } from './rules/chinese.ts'
+import { doubtfulRules, hostileRules, negotiableRules, type RuleSet } from './rules/rule-sets.ts'
+import { SentenceFinder } from './sentences.ts'
+import { Vocabulary } from './vocabulary.ts'
+
+export type PhraseRule = { name: DirectiveClass; pattern: Pattern; set: RuleSet }
+
+/** A pattern of the rarest cue of a sentence rule. Text that can match none is not searched for sentences. */
+type Lead = { pattern: Pattern; set?: undefined }
+
+export const finders = lazy(() => {
+  const phrases = [hostileRules, chineseRules, negotiableRules, doubtfulRules].flatMap((set) =>
+    directiveClasses.flatMap((name) => (set[name] ?? []).map((pattern) => ({ name, pattern, set }))),
+  )
+  const sentences = sentenceRules()
+  const leads = Array.from(new Set(sentences.flatMap(({ cues }) => cues[0])), (pattern) => ({ pattern }))
+  const patterns = [...phrases.map(({ pattern }) => pattern), ...sentences.flatMap(({ cues }) => cues.flat())]
+  const vocabulary = new Vocabulary([...wordsIn(patterns), ...negationWords])
+  return {
+    vocabulary,
+    phraseFinder: new PhraseFinder<PhraseRule | Lead>([...phrases, ...leads], vocabulary),
+    sentenceFinder: lazy(() => new SentenceFinder(sentences, vocabulary)),
+  }
+})
