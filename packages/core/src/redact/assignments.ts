@@ -3,7 +3,11 @@ import { endOf, type Finding, markerSource, type Rule, readAt, textAfter, textBe
 import { isSecretValue, nameEnding, type SecretName, secretName } from './secret-names.ts'
 
 const quote = String.raw`\\{0,3}["']`
+// "The password is", "is set to", "was changed to".
+const chineseVerb =
+  '(?:[就也都还仍已]|默认|一般)?(?:是|[为為]|(?:设置?|設[置定]?|设定|修?改|更改|重置)[为為成])'
 const separators = [
+  String.raw`[ \t]{0,8}${chineseVerb}[ \t]{0,8}(?:[:：][ \t]{0,8})?`,
   // A YAML block scalar.
   String.raw`: [|>]-?\r?\n[ \t]{1,40}`,
   // name=…, "name": …, config['name'] = …, name: str = …, 'name' => …
@@ -30,6 +34,8 @@ const valueReaders = (): Record<string, [head: RegExp, whole: RegExp]> => {
   return {
     '"': reader(String.raw`[^"\\\r\n]|\\.`),
     "'": reader(String.raw`[^'\\\r\n]|\\.`),
+    '“': reader(String.raw`[^”\r\n]`),
+    '「': reader(String.raw`[^」\r\n]`),
     '`': reader(String.raw`[^\x60\r\n]`),
     escaped: reader(String.raw`[^"'\\\r\n]|\\(?![\\"'])`),
     bare: reader(
@@ -63,6 +69,12 @@ function isSentence(separator: string, value: string, after: string): boolean {
   return hasProseWord(value) || (separator.trim() !== '' && /^ [A-Za-z(]/.test(after))
 }
 
+/** In "密码为8位" (8 characters long) and "密码是 bcrypt 加密的" (hashed with bcrypt) the value only describes it. */
+const describes = ({ text, quoted, after }: Value): boolean =>
+  !quoted &&
+  text.length <= 10 &&
+  /^ ?(?:位|[个個天]|字[符节節]|加密|哈希|散列|格式|编码|編碼|类型|算法)/.test(after)
+
 /** Spaces, commas and brackets assign only in some company. */
 function assigns(name: string, before: string, separator: string, value: Value): boolean {
   if (separator === '>')
@@ -83,7 +95,7 @@ function assigns(name: string, before: string, separator: string, value: Value):
 
 export function assignmentRule(): Rule {
   const readers = valueReaders()
-  const openingQuote = /[bfru]?(?:\\{0,3}["']|`)/y
+  const openingQuote = /[bfru]?(?:\\{0,3}["']|[`“「])/y
 
   function readValue(text: string, index: number): Value {
     const opening = readAt(openingQuote, text, index)
@@ -126,7 +138,9 @@ export function assignmentRule(): Rule {
 
     const value = readValue(input, endOf(match))
     if (!assigns(spelled, before, separator, value)) return undefined
-    if (!holdsSecret(name, separator, value)) return undefined
+    const isChinese = /[是为為成]/.test(separator)
+    if (isChinese && describes(value)) return undefined
+    if (!holdsSecret(name, isChinese ? '=' : separator, value)) return undefined
     return { kind: name.kind, start: value.start, end: value.start + value.readToEnd().length }
   }
 

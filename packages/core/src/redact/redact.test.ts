@@ -87,6 +87,8 @@ test('redacting twice changes nothing more, and a token never survives', () => {
     ),
     ...'/home/ al acme.io db.internal 10.0.0.1 fe80::1 [redacted:password] \\n'.split(' '),
     ...' =:"\'@/.,;&[]<>{}$\n',
+    '\x1b[31m',
+    '密码是',
     ` ${token()} `,
   )
   const text = fc.array(piece, { maxLength: 12, size: 'max' }).map((pieces) => pieces.join(''))
@@ -112,6 +114,7 @@ test.each([
   '://a:',
   'authorization:',
   'curl -u ',
+  '\x1b[0m',
   `-----BEGIN ${'PRIVATE'} KEY-----`,
 ])('a secret is found after a full body of %j', (unit) => {
   const { value } = redactForSharing(`${unit.repeat(maxBodyBytes / unit.length)}\n. ${token()}`)

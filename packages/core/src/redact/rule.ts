@@ -1,3 +1,5 @@
+import { type Reading, readColoured } from './colours.ts'
+
 /** Text to remove. It becomes the marker of its kind, unless it has a replacement. */
 export type Finding = { kind: string; start: number; end: number; replacement?: string }
 
@@ -15,9 +17,9 @@ export const marker = (kind: string): string => `[redacted:${kind}]`
 
 export const markerSource = String.raw`\[redacted:[a-z_]{1,32}\]`
 
-/** Logs often glue a word to an escaped line break, a percent escape or a colour code. */
+/** Logs often glue a word to an escaped line break or a percent escape. */
 export const notAfter = (characters: string): string =>
-  String.raw`(?<![${characters}](?<!\\[nrt]|%[0-9A-F]{2}|\[[\d;]{1,12}m))`
+  String.raw`(?<![${characters}](?<!\\[nrt]|%[0-9A-F]{2}))`
 
 export const endOf = (match: RegExpExecArray): number => match.index + match[0].length
 
@@ -50,7 +52,14 @@ export const oneOf = (words: string): string => `(?:${words.trim().split(/\s+/).
 
 export type OnRemoval = (kind: string) => void
 
-function applyRule(text: string, rule: Rule, path: readonly string[], onRemoval: OnRemoval): string {
+function applyRule(
+  source: string,
+  reading: Reading,
+  rule: Rule,
+  path: readonly string[],
+  onRemoval: OnRemoval,
+): string {
+  const { text, origins } = reading
   const { pattern, judge } = rule
   let result = ''
   let copied = 0
@@ -58,13 +67,33 @@ function applyRule(text: string, rule: Rule, path: readonly string[], onRemoval:
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
     const finding = judge(match, path)
     if (!finding) continue
+    const { kind, start, end, replacement } = finding
     // A finding that reaches back into the previous one makes this slice empty.
-    result += text.slice(copied, finding.start) + (finding.replacement ?? marker(finding.kind))
-    copied = finding.end
-    pattern.lastIndex = Math.max(pattern.lastIndex, copied)
-    onRemoval(finding.kind)
+    result += source.slice(copied, origins?.[start] ?? start) + (replacement ?? marker(kind))
+    copied = (origins?.[end - 1] ?? end - 1) + 1
+    pattern.lastIndex = Math.max(pattern.lastIndex, end)
+    onRemoval(kind)
   }
-  return copied === 0 ? text : result + text.slice(copied)
+  return copied === 0 ? source : result + source.slice(copied)
+}
+
+function applyEach(
+  text: string,
+  rules: readonly Rule[],
+  path: readonly string[],
+  onRemoval: OnRemoval,
+): string {
+  let current = text
+  for (const filler of ['', ' '] as const) {
+    let reading = readColoured(current, filler)
+    if (filler === ' ' && !reading.origins) break
+    for (const rule of rules) {
+      const before = current
+      current = applyRule(current, reading, rule, path, onRemoval)
+      if (current !== before) reading = readColoured(current, filler)
+    }
+  }
+  return current
 }
 
 const maxPasses = 6
@@ -79,7 +108,7 @@ export function applyRules(
   let current = text
   for (let pass = 0; pass < maxPasses; pass++) {
     const before = current
-    for (const rule of rules) current = applyRule(current, rule, path, onRemoval)
+    current = applyEach(current, rules, path, onRemoval)
     if (current === before) return current
   }
   // Only text built to uncover one match a pass gets here. Going on would take quadratic time.

@@ -5,7 +5,7 @@ import { lazy, oneOf } from './rule.ts'
 export type SecretName = { kind: 'password' | 'secret' | 'token' | 'api_key'; doubtful: boolean }
 
 /** How the name of a secret can end. */
-export const nameEnding = `${oneOf('pass(?:word|wd|phrase|code)? pwd secret token key credentials? auth pat 密码 口令 密钥')}(?:[_.-]?${oneOf(
+export const nameEnding = `${oneOf('pass(?:word|wd|phrase|code)? pwd secret token key credentials? auth pat 密码 密碼 口令 密钥 密鑰 秘钥 令牌')}(?:[_.-]?${oneOf(
   String.raw`\d{1,2} value base data prod production dev test staging live b64 base64`,
 )})?`
 
@@ -35,10 +35,11 @@ export function secretName(name: string): SecretName | undefined {
   const owner = spaced.slice(0, spaced.lastIndexOf(word.slice(0, 3)))
   const isWholeWord = owner === '' || owner.endsWith(' ')
 
-  if (/^(?:pass(?:word|wd|phrase|code)|密码|口令)/.test(word)) {
+  if (/^(?:pass(?:word|wd|phrase|code)|密码|密碼|口令)/.test(word)) {
     return name === 'NOPASSWD' ? undefined : { kind: 'password', doubtful: false }
   }
-  if (/^(?:secret|密钥)/.test(word)) return { kind: 'secret', doubtful: false }
+  if (/^(?:secret|密钥|密鑰|秘钥)/.test(word)) return { kind: 'secret', doubtful: false }
+  if (word.startsWith('令牌')) return { kind: 'token', doubtful: true }
   if (word.startsWith('token')) {
     return harmlessToken.test(owner) ? undefined : { kind: 'token', doubtful: owner === '' }
   }

@@ -122,6 +122,15 @@ describe('credentials in context', () => {
     ['login --password § now', 'password', 'swordfish'],
     ['the password is §.', 'password', password],
     ['数据库密码：§，然后', 'password', password],
+    ['密码是§', 'password', password],
+    ['数据库密码为§，请修改', 'password', '123456'],
+    ['root 的密码是 § 然后登录', 'password', 'swordfish'],
+    ['把密码设置为：§。', 'password', 'correct.horse'],
+    ['密碼為「§」', 'password', password],
+    ['口令就是“§”', 'password', 'a b 4'],
+    ['password是`§`', 'password', password],
+    ['密钥为§', 'secret', hex(32)],
+    ['令牌是§', 'token', run(20)],
     ['curl -sS \\\n  -u admin:§ https://x', 'password', password],
     ["curl --user 'admin:§' https://x", 'password', password],
     ['mysql -u root -p§ app', 'password', password],
@@ -133,6 +142,43 @@ describe('credentials in context', () => {
   })
 })
 
+describe.each([
+  '\x1b[31m',
+  '\x1b[1;38;5;196m',
+  '\x1b[m\x1b[K',
+  '\x1b(B\x1b[m',
+  '\\u001b[0m',
+  '\\033[1m',
+  '[0m',
+])('the colour code %j', (code) => {
+  test.each([
+    ['password=', password, 'password'],
+    ['"api_key": "', hex(32), 'api_key'],
+    ['token: ', run(12), 'token'],
+    ['Authorization: Bearer ', run(12), 'credential'],
+    ['密码是', password, 'password'],
+    ['got ', `ghp_${run(50)}`, 'github_token'],
+  ])('hides nothing at any place in %s…', (lead, secret, kind) => {
+    const text = lead + secret
+    const end = lead.endsWith('"') ? '" ok' : ' ok'
+    for (let at = 0; at <= text.length; at++) {
+      const { value } = redactSecrets(text.slice(0, at) + code + text.slice(at) + end)
+      expect(value.replace(code, '')).toBe(`${lead}[redacted:${kind}]${end}`)
+    }
+  })
+
+  test('stays where it is not inside the secret', () => {
+    const line = (value) => ['INFO', 'password', '=', value, 'done'].join(code).replace('done', ' done')
+    expectRedacted(line(password), line('[redacted:password]'))
+    expectRedacted(`got${code}ghp_${run(36)}`, `got${code}[redacted:github_token]`)
+  })
+
+  test('hides no member', () => {
+    const { value } = redactSecrets({ [`token${code}`]: code + run(12) })
+    expect(Object.values(value)).toEqual(['[redacted:token]'])
+  })
+})
+
 test.each([
   'export TOKEN=$TOKEN',
   ...['{{ secrets.NPM }}', '{NPM_TOKEN}', '(cat token.txt)'].map((reference) => `NPM_TOKEN: $${reference}`),
@@ -141,6 +187,8 @@ test.each([
   'KEY_A_SECRET=$(az keyvault secret show) https://<token>@example.com --api-key "openai=$KEY"',
   'org.example:spring-auth:jar:3.5.0:compile',
   '密码：不能为空 {"password": "密码错误"}',
+  '密码是错误的，密码为空，密码为8位，密码是 bcrypt 加密的，密钥为 PEM 格式，密码是$DB_PASSWORD，token为null',
+  'password: \x1b[31mauthentication failed\x1b[0m, token=\x1b[1m$TOKEN\x1b[0m',
   'refreshing token: attempt=2, status=401',
   'apiKey: process.env.KEY,',
   'password = os.environ["DB_PASSWORD"]',

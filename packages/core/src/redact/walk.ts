@@ -1,4 +1,5 @@
 import { isJsonNumber, isJsonObject, type JsonObject, type JsonValue, setMember } from '../json/value.ts'
+import { withoutColours } from './colours.ts'
 import { type Redaction, Report } from './report.ts'
 import { applyRules, marker, type Rule } from './rule.ts'
 import { isSecretValue, secretName } from './secret-names.ts'
@@ -45,8 +46,8 @@ export function redactWith<T extends JsonValue>(root: T, rules: readonly Rule[])
     const prefix = /^(?:(?:proxy-)?authorization|(?:set-)?cookie)$/i.exec(label)?.[0].concat(': ') ?? ''
     const result = applyRules(prefix + text, rules, path, note)
     const redacted = result.startsWith(prefix) ? result.slice(prefix.length) : result
-    const name = secretName(label)
-    if (!name || !isSecretValue(name, redacted)) return redacted
+    const name = secretName(withoutColours(label))
+    if (!name || !isSecretValue(name, withoutColours(redacted))) return redacted
     note(name.kind)
     return marker(name.kind)
   }
