@@ -49,7 +49,7 @@ type Request = Awaited<ReturnType<typeof makeRequest>>
 
 export async function measureGrants(): Promise<void> {
   const person = generateIdentity()
-  // Every chain has keys of its own. Thousands of others are read before its turn, so no cache still holds them.
+  // Every chain has holders of its own, so nothing but the root's key is known in advance.
   const requests: Request[] = []
   for (let round = 0; round < warmUpRounds + rounds; round++) requests.push(await makeRequest(person))
 

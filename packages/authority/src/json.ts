@@ -11,7 +11,8 @@ export const isRecord = (value: unknown): value is JsonRecord =>
   typeof value === 'object' && value !== null && !Array.isArray(value)
 
 /** RFC 8785. Two values are the same if this text is. */
-export const jcs = (value: unknown): string => canonicalize(value) ?? ''
+export const jcs = (value: unknown): string =>
+  (typeof value === 'object' ? canonicalize(value) : JSON.stringify(value)) ?? ''
 
 /** Never what an object inherits, whatever name a stranger chose. */
 export const member = <Value>(record: Readonly<Record<string, Value>>, name: string): Value | undefined =>
@@ -26,9 +27,9 @@ export function readRecord(text: string, what: string): JsonRecord {
     throw new Fault('malformed', `${what} is not JSON`)
   }
   if (!isRecord(value)) throw new Fault('malformed', `${what} is not a JSON object`)
-  checkValues(value, what, 1)
-  // Text that comes back unchanged has lost nothing, and most tokens are written so.
-  if (JSON.stringify(value) !== text) checkSpelling(text, what)
+  checkNesting(value, what, 1)
+  // Text that comes back unchanged has lost nothing, and most tokens are written so. A lone surrogate needs an escape.
+  if (JSON.stringify(value) !== text || text.includes('\\u')) checkSpelling(text, what)
   return value
 }
 
@@ -43,14 +44,10 @@ export function toRecord(value: unknown, what: string): JsonRecord {
   return readRecord(text, what)
 }
 
-function checkValues(value: Json, what: string, depth: number): void {
-  if (typeof value === 'string' && !value.isWellFormed()) {
-    throw new Fault('malformed', `${what} holds a lone surrogate`)
-  }
+function checkNesting(value: Json, what: string, depth: number): void {
   if (typeof value !== 'object' || value === null) return
   if (depth > maxJsonNesting) throw new Fault('too_large', `${what} nests over ${maxJsonNesting} levels deep`)
-  if (!Array.isArray(value)) for (const name of Object.keys(value)) checkValues(name, what, depth)
-  for (const inner of Object.values(value)) checkValues(inner, what, depth + 1)
+  for (const inner of Object.values(value)) checkNesting(inner, what, depth + 1)
 }
 
 // The grammar has been checked, so it is enough to find the strings, numbers and braces.
@@ -61,10 +58,12 @@ function checkSpelling(text: string, what: string): void {
   for (const [token, string, colon, number] of text.matchAll(tokens)) {
     if (token === '{') open.push(new Set())
     if (token === '}') open.pop()
-    if (string !== undefined && colon !== undefined) {
-      const name: string = JSON.parse(string)
-      if (open.at(-1)?.has(name)) throw new Fault('malformed', `${what} repeats the member ${quote(name)}`)
-      open.at(-1)?.add(name)
+    if (string !== undefined) {
+      const read: string = JSON.parse(string)
+      if (!read.isWellFormed()) throw new Fault('malformed', `${what} holds a lone surrogate`)
+      if (colon === undefined) continue
+      if (open.at(-1)?.has(read)) throw new Fault('malformed', `${what} repeats the member ${quote(read)}`)
+      open.at(-1)?.add(read)
     }
     if (number !== undefined && significantDigits(number) !== significantDigits(String(Number(number)))) {
       throw new Fault('malformed', `${what} holds a number that a double would alter: ${quote(number)}`)

@@ -1,6 +1,8 @@
+import { createPublicKey } from 'node:crypto'
 import { type KeyChain, type PublicKey, readKeyChain } from '@a2a/crypto'
 import { Fault } from './fault.ts'
 import { isRecord } from './json.ts'
+import { sha256 } from './token/jws.ts'
 
 export type PublicJwk = { kty?: string; crv?: string; x?: string }
 
@@ -25,14 +27,23 @@ export const keysOf = ({ keys }: Root): PublicKey[] =>
   [keys].flat().flatMap((source) => keyChainOf(source, "a root's key").keys.toReversed())
 
 export function keyChainOf(source: KeySource, what: string): KeyChain {
-  const text = isRecord(source) && 'text' in source ? source.text : source
-  const chain = typeof text === 'string' ? readKeyChain(text) : readJwk(source)
+  // A lone key is the shortest key chain.
+  const text = isRecord(source) ? (rawKeyIn(source) ?? ('text' in source && source.text)) : source
+  const chain = typeof text === 'string' ? readKeyChain(text) : undefined
   if (!chain) throw new Fault('malformed', `${what} is neither a public Ed25519 JWK nor a key chain`)
   return chain
 }
 
-/** A lone key is the shortest key chain. */
-export function readJwk(jwk: unknown): KeyChain | undefined {
-  if (!isRecord(jwk) || jwk.kty !== 'OKP' || jwk.crv !== 'Ed25519' || 'd' in jwk) return undefined
-  return typeof jwk.x === 'string' && !jwk.x.includes('.') ? readKeyChain(jwk.x) : undefined
+/** Not by way of `readKeyChain`, where a stream of short-lived holders would push out the peers that it remembers. */
+export function readHolderKey(source: unknown): PublicKey | undefined {
+  const x = isRecord(source) ? rawKeyIn(source) : undefined
+  if (x === undefined) return undefined
+  const jwk = { crv: 'Ed25519', kty: 'OKP', x } as const
+  return { id: sha256(JSON.stringify(jwk)), jwk, object: createPublicKey({ key: jwk, format: 'jwk' }) }
+}
+
+/** Its spare bits must be zero, so that a key has one thumbprint. */
+function rawKeyIn({ kty, crv, x, d }: Record<string, unknown>): string | undefined {
+  const isPublicEd25519 = kty === 'OKP' && crv === 'Ed25519' && d === undefined
+  return isPublicEd25519 && typeof x === 'string' && /^[\w-]{42}[AEIMQUYcgkosw048]$/.test(x) ? x : undefined
 }

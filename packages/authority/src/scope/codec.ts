@@ -118,8 +118,12 @@ const isAbsentOr = (value: Json | undefined, type: 'boolean' | 'number'): boolea
 
 const isFilled = (list: Json | undefined): boolean => Array.isArray(list) && list.length > 0
 
-const mapMembers = <From, To>(
+function mapMembers<From, To>(
   record: Readonly<Record<string, From>>,
   map: (value: From, name: string) => To,
-): Record<string, To> =>
-  Object.fromEntries(Object.entries(record).map(([name, value]) => [name, map(value, name)]))
+): Record<string, To> {
+  // The copy owns every name first, so that assigning to `__proto__` sets a member like any other.
+  const mapped: Record<string, From | To> = { ...record }
+  for (const name of Object.keys(record)) mapped[name] = map(record[name] as From, name)
+  return mapped as Record<string, To>
+}

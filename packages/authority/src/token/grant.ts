@@ -1,7 +1,7 @@
 import type { PublicKey } from '@a2a/crypto'
 import { grantClaims, scopeEntry } from '../draft.ts'
 import { isRecord, type JsonRecord } from '../json.ts'
-import { readJwk } from '../keys.ts'
+import { readHolderKey } from '../keys.ts'
 import { readActions, writeActions } from '../scope/codec.ts'
 import type { Actions } from '../scope/limit.ts'
 import { claimReader } from './claims.ts'
@@ -51,7 +51,7 @@ export function readGrant(jws: Jws, claims: JsonRecord = claimsOf(jws)): Grant {
 
   const issuer = text('iss')
   if (!uri.test(issuer)) throw fault('iss', 'a URI')
-  const holder = isRecord(claims.cnf) ? readJwk(claims.cnf.jwk)?.current : undefined
+  const holder = isRecord(claims.cnf) ? readHolderKey(claims.cnf.jwk) : undefined
   if (!holder) throw fault('cnf.jwk', 'a public Ed25519 key')
 
   const audience = claims.aud === undefined ? undefined : [claims.aud].flat()

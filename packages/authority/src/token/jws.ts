@@ -1,16 +1,15 @@
 import { isUtf8 } from 'node:buffer'
-import { createHash, type KeyObject } from 'node:crypto'
+import { hash, type KeyObject } from 'node:crypto'
 import { type Identity, type PublicKey, saveIdentity, verifySignature } from '@a2a/crypto'
 import { CompactSign, type CryptoKey, importPKCS8 } from 'jose'
-import { algorithm } from '../draft.ts'
+import { algorithm, tokenTypes } from '../draft.ts'
 import { Fault, quote } from '../fault.ts'
 import { type JsonRecord, jcs, readRecord } from '../json.ts'
 
 /** A compact JWS with an acceptable header. Nothing in it has been verified. `name` is what messages call it. */
 export type Jws = { name: string; signed: Buffer; payload: string; signature: string }
 
-export const sha256 = (data: Uint8Array | string): string =>
-  createHash('sha256').update(data).digest('base64url')
+export const sha256 = (data: Uint8Array | string): string => hash('sha256', data, 'base64url')
 
 const signingKeys = new WeakMap<KeyObject, Promise<CryptoKey>>()
 
@@ -22,16 +21,27 @@ export async function signJws(signer: Identity, type: string, claims: object): P
     .sign(await key)
 }
 
+const usualHeaders = new Map<string, string>(
+  Object.values(tokenTypes).map((typ) => [
+    typ,
+    Buffer.from(jcs({ alg: algorithm, typ })).toString('base64url'),
+  ]),
+)
+
 export function splitJws(text: string, type: string, name: string): Jws {
   const [, header, payload = '', signature = ''] = /^([\w-]+)\.([\w-]+)\.([\w-]*)$/.exec(text) ?? []
   if (header === undefined) throw new Fault('malformed', `${name} is not a compact JWS`)
+  if (usualHeaders.get(type) !== header) checkHeader(header, type, name)
+  return { name, signed: Buffer.from(text.slice(0, -signature.length - 1), 'latin1'), payload, signature }
+}
+
+function checkHeader(header: string, type: string, name: string): void {
   const { alg, typ, crit } = decode(header, `the header of ${name}`)
   if (alg !== algorithm) {
     throw new Fault('bad_signature', `${name} is signed with ${quote(alg)}, and only ${algorithm} will do`)
   }
   if (typ !== type) throw new Fault('malformed', `${name} has the type ${quote(typ)}, not ${type}`)
   if (crit !== undefined) throw new Fault('malformed', `${name} needs an extension that is not known here`)
-  return { name, signed: Buffer.from(text.slice(0, -signature.length - 1), 'latin1'), payload, signature }
 }
 
 /** Not by jose, whose way through Web Crypto makes each check cost half as much again, and twice with a new key. */

@@ -31,6 +31,7 @@ export type Presentation = { chain: unknown; proof: unknown; nonce?: string }
 
 /** Bad input gets a deny. Only a hook's own failure is thrown. */
 export type Authorizer = {
+  readonly audiences: readonly string[]
   /** The whole decision: `check`, then `settle`. */
   authorize(request: Presentation & Step): Promise<Decision>
   /** All that needs no state: `verify`, then `testScope`. */
@@ -111,6 +112,7 @@ export function createAuthorizer(options: AuthorizerOptions): Authorizer {
     readRevocation(statement, findKeys).catch(denyFor)
 
   return {
+    audiences,
     authorize: async (request) => settle(await check(request)),
     check,
     verify,

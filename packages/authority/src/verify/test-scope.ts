@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from 'node:util'
 import { Fault, quote } from '../fault.ts'
-import { jcs, toRecord } from '../json.ts'
+import { type JsonRecord, jcs, toRecord } from '../json.ts'
 import { describeMissing, findMissing } from '../scope/missing.ts'
 import { type Decision, denyFor, type Verified } from './decision.ts'
 
@@ -12,7 +13,7 @@ export function testScope({ grant, proof }: Verified, { action, args = {} }: Ste
     if (action !== proof.action) {
       throw new Fault('arguments_altered', `the proof is for ${quote(proof.action)}, not ${quote(action)}`)
     }
-    if (jcs(toRecord(args, 'the object of arguments')) !== jcs(proof.args)) {
+    if (!isSame(args, proof.args)) {
       throw new Fault('arguments_altered', 'the arguments are not those that the proof was made for')
     }
   } catch (error) {
@@ -29,3 +30,7 @@ export function testScope({ grant, proof }: Verified, { action, args = {} }: Ste
     missing,
   }
 }
+
+/** The first test is the quick one. The second also knows that 1.0 is 1. */
+const isSame = (args: unknown, signed: JsonRecord): boolean =>
+  isDeepStrictEqual(args, signed) || jcs(toRecord(args, 'the object of arguments')) === jcs(signed)
