@@ -1,0 +1,47 @@
+import { citeChain, createProof, type Missing, type ProofOptions, readMissing } from '@a2a/authority'
+import { z } from 'zod'
+import type { ToolCall } from '../agents/connection.ts'
+import { metaKeys } from './meta.ts'
+
+export type CallAuthority = Pick<ProofOptions, 'chain' | 'holder' | 'audience' | 'now'> & {
+  /** Sends only the chain's hash. After `unknown_chain`, call again without this. */
+  cite?: boolean
+}
+
+export type AuthorityResult = {
+  record?: string | undefined
+  refusal?: { code: string; detail: string; missing?: Missing | undefined } | undefined
+  /** Covers this step only. Use it to repeat the step, and the earlier chain for all else. */
+  granted?: string | undefined
+}
+
+/** The call with a chain and a new proof in its `_meta`. It is good for one `callTool`. */
+export async function withAuthority(call: ToolCall, { cite, ...options }: CallAuthority): Promise<ToolCall> {
+  const proof = await createProof({ ...options, action: call.name, args: call.arguments })
+  const grant = cite ? citeChain(options.chain) : options.chain
+  return { ...call, _meta: { ...call._meta, [metaKeys.grant]: grant, [metaKeys.proof]: proof } }
+}
+
+const text = z.string().optional()
+const refusal = z.object({ code: z.string(), detail: z.string(), missing: z.unknown().optional() }).optional()
+
+/**
+ * What the server said about authority, in a result or in the `data` of an error. None of it is verified.
+ *
+ * @throws if it is not in our form
+ */
+export function authorityIn({
+  _meta = {},
+}: {
+  _meta?: Record<string, unknown> | undefined
+}): AuthorityResult {
+  const refused = refusal.parse(_meta[metaKeys.refusal])
+  return {
+    record: text.parse(_meta[metaKeys.record]),
+    refusal: refused && {
+      ...refused,
+      missing: refused.missing === undefined ? undefined : readMissing(refused.missing),
+    },
+    granted: text.parse(_meta[metaKeys.granted]),
+  }
+}

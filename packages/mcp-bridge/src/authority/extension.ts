@@ -1,0 +1,49 @@
+import { randomBytes } from 'node:crypto'
+import type { Authorizer } from '@a2a/authority'
+import { A2AError } from '@a2a/core'
+import type { Identity } from '@a2a/crypto'
+import type { ServerExtension } from '@modelcontextprotocol/server'
+import { readCall } from './call.ts'
+import { type GuardParts, guardCall } from './guard.ts'
+import { extensionId } from './meta.ts'
+import { createRounds } from './rounds.ts'
+
+export type AuthorityOptions = {
+  authorizer: Authorizer
+  /** Awaited before the tool runs or the refusal leaves. The caller gets what it returns. If it throws, no tool runs. */
+  onDecision?: GuardParts['onDecision'] | undefined
+  /**
+   * The person's key, to sign consent with. The question goes to the client that made the call, and whoever runs that
+   * client can say yes. So set this only where the client is the person's own, or narrow it with `mayAsk`.
+   */
+  issuer?: Identity | undefined
+  /** Whether this caller's answer is the person's. Default: yes. */
+  mayAsk?: GuardParts['mayAsk'] | undefined
+  /** At least 32 bytes, to MAC the state between rounds of a call. Replicas share one. Default: random. */
+  stateKey?: Uint8Array | string | undefined
+  now?: (() => number) | undefined
+}
+
+/**
+ * Requires a grant for every `tools/call`, for a McpServer's `extensions` option. Make it once, outside the factory
+ * of servers, or each request would get a new key for its state.
+ *
+ * @throws A2AError `invalid_option`
+ */
+export function authorityExtension(options: AuthorityOptions): ServerExtension {
+  const { authorizer, issuer, stateKey = randomBytes(32), now = Date.now } = options
+  const { onDecision = () => undefined, mayAsk = () => true } = options
+  if (Buffer.byteLength(stateKey) < 32)
+    throw new A2AError('invalid_option', 'stateKey needs at least 32 bytes')
+  const rounds = createRounds(authorizer, stateKey, now)
+
+  return {
+    id: extensionId,
+    setup({ mcp, use }) {
+      const parts = { authorizer, rounds, mcp, issuer, mayAsk, onDecision, now }
+      use('tools/call', async (request, ctx, next) =>
+        guardCall(readCall(request, ctx), async (toolCtx) => next(request, toolCtx), parts),
+      )
+    },
+  }
+}

@@ -1,0 +1,144 @@
+import {
+  type Allow,
+  type Authorizer,
+  consentTo,
+  type Decision,
+  type Deny,
+  type VerifiedProof,
+} from '@a2a/authority'
+import type { Identity } from '@a2a/crypto'
+import {
+  type ElicitRequestFormParams,
+  inputRequired,
+  inputResponse,
+  isInputRequiredResult,
+  type McpServer,
+  type Result,
+  type ServerContext,
+} from '@modelcontextprotocol/server'
+import { type Call, withAllow } from './call.ts'
+import { type ConsentRequired, consentSeconds, openArguments, questionFor, wayToAsk } from './consent.ts'
+import { extensionId } from './meta.ts'
+import { errorWithNotes, refusalResult, withNotes } from './results.ts'
+import { checkAgain, type Round, type Rounds, roundSeconds } from './rounds.ts'
+
+/** `args` are as they came, and may not even be an object. */
+export type GuardedCall = Pick<Call, 'action' | 'args' | 'ctx'>
+
+export type GuardParts = {
+  authorizer: Authorizer
+  rounds: Rounds
+  mcp: McpServer
+  issuer: Identity | undefined
+  mayAsk(refusal: ConsentRequired, call: GuardedCall): boolean | Promise<boolean>
+  onDecision(decision: Decision, call: GuardedCall): string | undefined | Promise<string | undefined>
+  now: () => number
+}
+
+const invalidState: Deny = {
+  outcome: 'deny',
+  code: 'bad_proof',
+  detail: 'the request state has expired, or is not for this call and caller; start the call again',
+}
+
+/** One round of one call: decide, record, and then run the tool, ask the person or refuse. */
+export async function guardCall(
+  call: Call,
+  runTool: (ctx: ServerContext) => Promise<Result>,
+  parts: GuardParts,
+): Promise<Result> {
+  const { authorizer, rounds, issuer, now } = parts
+  const { action, args, ctx } = call
+  const record = (decision: Decision) => parts.onDecision(decision, { action, args, ctx })
+
+  const round = await rounds.open(call)
+  if (round === 'invalid') return refuse(invalidState)
+  const decision = round ? await decideAgain(round) : await authorizer.authorize(call)
+  const sentLeafHash = round?.leafHash ?? decision.grant?.leafHash ?? ''
+
+  if (round?.asker === 'guard') {
+    const answer = inputResponse(ctx.mcpReq.inputResponses, extensionId)
+    return afterAnswer(decision, answer.kind === 'elicit' && answer.action === 'accept')
+  }
+  if (decision.outcome === 'allow') {
+    return run(decision, round ? withInput(round.toolState, ctx.mcpReq.inputResponses) : ctx, round?.granted)
+  }
+  return decision.code === 'consent_required' ? ask(decision) : refuse(decision)
+
+  async function decideAgain({ id, expiresAtMs, chain }: Round): Promise<Decision> {
+    // The state vouches for these arguments, which a proof covered when it was made.
+    const proof = { id, expiresAtMs, action, args: args as VerifiedProof['args'] }
+    return authorizer.settle(await checkAgain(authorizer, chain, proof))
+  }
+
+  async function refuse(deny: Deny): Promise<Result> {
+    return withNotes(refusalResult(deny), { record: await record(deny) })
+  }
+
+  async function ask(refusal: ConsentRequired): Promise<Result> {
+    const way = wayToAsk(parts.mcp, ctx)
+    const question = issuer && way && questionFor(refusal, issuer)
+    if (!question || !(await parts.mayAsk(refusal, { action, args, ctx }))) return refuse(refusal)
+
+    const notes = { record: await record(refusal) }
+    const next = (): Round => ({ ...rounds.start(), asker: 'guard', chain: refusal.grant.chain })
+    if (way === 'request') {
+      const isAccepted = await askByRequest(question, ctx)
+      return afterAnswer(await decideAgain(next()), isAccepted)
+    }
+    const inputRequests = { [extensionId]: inputRequired.elicit(question) }
+    const requestState = await rounds.seal(next(), call, sentLeafHash)
+    return withNotes(inputRequired({ inputRequests, requestState }), notes)
+  }
+
+  /** `current` is the old chain's standing now: it may have expired or been revoked while the person thought. */
+  async function afterAnswer(current: Decision, isAccepted: boolean): Promise<Result> {
+    if (current.outcome === 'allow') return run(current, withInput(), undefined)
+    if (current.code !== 'consent_required') return refuse(current)
+    if (!issuer || !isAccepted)
+      return refuse({ ...current, detail: `${current.detail}, and consent was not given` })
+
+    const granted = await consentTo({
+      issuer,
+      previousChain: current.grant.chain,
+      missing: current.missing,
+      anyValueFor: openArguments(current),
+      audience: authorizer.audiences,
+      lifetimeSeconds: consentSeconds,
+      now,
+    })
+    const widened = await checkAgain(authorizer, granted, current.proof)
+    return widened.outcome === 'allow' ? run(widened, withInput(), granted) : refuse(widened)
+  }
+
+  async function run(allow: Allow, toolCtx: ServerContext, granted: string | undefined): Promise<Result> {
+    const notes = { record: await record(allow), granted }
+    const result = await runTool(withAllow(toolCtx, allow)).catch((error) => {
+      throw errorWithNotes(error, notes)
+    })
+    if (!isInputRequiredResult(result)) return withNotes(result, notes)
+    const next: Round = {
+      ...rounds.start(),
+      asker: 'tool',
+      chain: allow.grant.chain,
+      toolState: result.requestState,
+      granted,
+    }
+    return withNotes({ ...result, requestState: await rounds.seal(next, call, sentLeafHash) }, notes)
+  }
+
+  /** The tool sees its own state and answers, and never ours. */
+  function withInput(state?: string, inputResponses?: Record<string, unknown>): ServerContext {
+    const requestState = <State>() => state as State | undefined
+    return { ...ctx, mcpReq: { ...ctx.mcpReq, requestState, inputResponses } }
+  }
+}
+
+/** No answer is no consent. */
+function askByRequest(question: ElicitRequestFormParams, { mcpReq }: ServerContext): Promise<boolean> {
+  const options = { timeout: roundSeconds * 1000, signal: mcpReq.signal }
+  return mcpReq.send({ method: 'elicitation/create', params: question }, options).then(
+    ({ action }) => action === 'accept',
+    () => false,
+  )
+}

@@ -1,0 +1,5 @@
+export { allowOf } from './call.ts'
+export { type AuthorityResult, authorityIn, type CallAuthority, withAuthority } from './client.ts'
+export { type AuthorityOptions, authorityExtension } from './extension.ts'
+export type { GuardedCall } from './guard.ts'
+export { metaKeys as authorityMetaKeys } from './meta.ts'

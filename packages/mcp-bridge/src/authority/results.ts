@@ -1,0 +1,34 @@
+import type { Deny } from '@a2a/authority'
+import { ProtocolError, type Result } from '@modelcontextprotocol/server'
+import { metaKeys } from './meta.ts'
+
+export type Notes = { record: string | undefined; granted?: string | undefined }
+
+const metaOf = ({ record, granted }: Notes) => ({
+  ...(record !== undefined && { [metaKeys.record]: record }),
+  ...(granted !== undefined && { [metaKeys.granted]: granted }),
+})
+
+export function withNotes(result: Result, notes: Notes): Result {
+  const _meta = { ...result._meta, ...metaOf(notes) }
+  return Object.keys(_meta).length > 0 ? { ...result, _meta } : result
+}
+
+/** An allowed call can still fail, as with an unknown tool. The caller keeps its record all the same. */
+export function errorWithNotes(error: unknown, notes: Notes): unknown {
+  const _meta = metaOf(notes)
+  if (!(error instanceof ProtocolError) || Object.keys(_meta).length === 0) return error
+  const { code, message, data = {} } = error
+  if (typeof data !== 'object' || Array.isArray(data)) return error
+  return new ProtocolError(code, message, { ...data, _meta })
+}
+
+/** A tool's error and not the protocol's, so that the model reads it too. */
+export function refusalResult(deny: Deny): Result {
+  const { code, detail } = deny
+  return {
+    isError: true,
+    content: [{ type: 'text', text: `${code}: ${detail}` }],
+    _meta: { [metaKeys.refusal]: { code, detail, ...('missing' in deny && { missing: deny.missing }) } },
+  }
+}

@@ -1,0 +1,84 @@
+// A client that was asked for input repeats its call, spent proof and all, perhaps minutes later. The state
+// that it echoes stands in for a new proof.
+import { hash, randomBytes } from 'node:crypto'
+import { type Authorizer, type Decision, testScope, type VerifiedProof } from '@a2a/authority'
+import type { JsonValue } from '@a2a/core'
+import { digestOf } from '@a2a/crypto'
+import { createRequestStateCodec } from '@modelcontextprotocol/server'
+import type { Call } from './call.ts'
+
+export const roundSeconds = 600
+
+const prefix = 'a2a-authority.'
+
+export type Round = {
+  /** Spent like a proof's. */
+  id: string
+  expiresAtMs: number
+  /** Whole, since a cited one may be forgotten by then. */
+  chain: string
+} & ({ asker: 'guard' } | { asker: 'tool'; toolState: string | undefined; granted: string | undefined })
+
+type Sealed = Round & { step: string; leafHash: string; proof: string }
+
+export type Rounds = ReturnType<typeof createRounds>
+
+export function createRounds(authorizer: Authorizer, key: Uint8Array | string, now: () => number) {
+  const codec = createRequestStateCodec<Sealed>({
+    key,
+    ttlSeconds: roundSeconds,
+    bind: (ctx) => ctx.http?.authInfo?.clientId ?? '',
+  })
+
+  async function unseal(state: string, call: Call): Promise<Sealed | undefined> {
+    try {
+      const sealed = await codec.verify(state.slice(prefix.length), call.ctx)
+      return now() < sealed.expiresAtMs && sealed.step === stepDigest(call) ? sealed : undefined
+    } catch {
+      return undefined
+    }
+  }
+
+  /** The proof of the round before, or a new one by the same holder. */
+  async function isSameCaller(sealed: Sealed, call: Call): Promise<boolean> {
+    if (proofDigest(call) === sealed.proof) return true
+    const verified = await authorizer.verify(call)
+    return (
+      verified.outcome === 'verified' &&
+      verified.grant.leafHash === sealed.leafHash &&
+      digestOf([verified.proof.action, verified.proof.args]) === sealed.step
+    )
+  }
+
+  return {
+    start: () => ({ id: randomBytes(32).toString('base64url'), expiresAtMs: now() + roundSeconds * 1000 }),
+
+    /** `leafHash` is of the chain that the caller sends, which after a consent is not the one in force. */
+    seal: async (round: Round, call: Call, leafHash: string): Promise<string> =>
+      prefix +
+      (await codec.mint({ ...round, step: stepDigest(call), leafHash, proof: proofDigest(call) }, call.ctx)),
+
+    /** `undefined` if the call echoes no state of ours. */
+    async open(call: Call): Promise<Sealed | 'invalid' | undefined> {
+      const state = call.ctx.mcpReq.requestState()
+      if (typeof state !== 'string' || !state.startsWith(prefix)) return undefined
+      const sealed = await unseal(state, call)
+      return sealed && (await isSameCaller(sealed, call)) ? sealed : 'invalid'
+    },
+  }
+}
+
+const stepDigest = ({ action, args }: Call): string => digestOf([action, args as JsonValue])
+
+const proofDigest = ({ proof }: Call): string => (typeof proof === 'string' ? hash('sha256', proof) : '')
+
+/** Decides a step whose caller is already known. The chain's root, time and scope are judged anew. */
+export async function checkAgain(
+  authorizer: Authorizer,
+  chain: string,
+  proof: VerifiedProof,
+): Promise<Decision> {
+  const trusted = await authorizer.verifyChain(chain)
+  if (trusted.outcome === 'deny') return trusted
+  return testScope({ outcome: 'verified', grant: trusted.grant, proof }, proof)
+}
