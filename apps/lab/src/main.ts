@@ -2,6 +2,7 @@ import { program } from 'commander'
 import { measureColdStart } from './cold-start.ts'
 import { measureGrants } from './grants.ts'
 import { measureRelevance } from './relevance.ts'
+import { measureScreen } from './screen.ts'
 
 program.name('a2a-lab').description('Benchmarks. Each exits with 1 if it misses its target.')
 
@@ -21,5 +22,12 @@ program
   .command('grants')
   .description('verifying a five-hop chain of grants, beside its bare signature checks')
   .action(measureGrants)
+
+program
+  .command('screen')
+  .description('what the content screen rejects and holds, and what it costs')
+  .argument('<lessons>', 'a folder of honest lessons, as "a2a import" reads them')
+  .argument('<dir>', 'as for relevance')
+  .action(measureScreen)
 
 await program.parseAsync()

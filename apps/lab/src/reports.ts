@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import type { JsonObject } from '@a2a/core'
 import type { Peer } from '@a2a/peer'
 
 export type Report = { id: string; title: string; text: string }
@@ -14,17 +15,15 @@ const readLines = <Row>(path: string): Row[] =>
 export const readReports = (folder: string): Report[] => readLines(join(folder, 'reports.jsonl'))
 export const readQueries = (folder: string): LabelledQuery[] => readLines(join(folder, 'queries.jsonl'))
 
+export const packetOf = ({ id, title, text }: Report): JsonObject => ({
+  id,
+  type: 'failure_mode',
+  content: { problem: title, fix: text },
+  absorption: { method: 'retrieval' },
+})
+
 /** Stores each report as a lesson, and says how many the screen held back. Those stay out of the search. */
 export async function storeReports(peer: Peer, reports: Report[]): Promise<number> {
-  const imported = await Promise.all(
-    reports.map(({ id, title, text }) =>
-      peer.importPacket({
-        id,
-        type: 'failure_mode',
-        content: { problem: title, fix: text },
-        absorption: { method: 'retrieval' },
-      }),
-    ),
-  )
+  const imported = await Promise.all(reports.map((one) => peer.importPacket(packetOf(one))))
   return imported.filter(({ outcome }) => outcome === 'isolated').length
 }
