@@ -15,6 +15,7 @@ import { createInterface } from 'node:readline'
 import { saveIdentity } from '@a2a/crypto'
 import { afterAll, expect, test } from 'vitest'
 import { createAuditLog, fileStorage, judgeCheckpoint, verifyExport } from '../src/index.ts'
+import { withBuiltImports } from './built.ts'
 import { allow, collect, deny, fileOf, first, logOf, many } from './fixtures.ts'
 
 const folder = mkdtempSync(join(tmpdir(), 'a2a-audit-'))
@@ -37,15 +38,22 @@ async function reopened(path) {
 
 /** A process of its own that runs `script` with `log` open on `path`. */
 function writer(path, script, limits = ':') {
-  const built = (name) => JSON.stringify(new URL(`../../${name}/dist/index.js`, import.meta.url))
   const program = `
-    import { createAuditLog, fileStorage } from ${built('audit')}
-    import { restoreIdentity } from ${built('crypto')}
+    import { createAuditLog, fileStorage } from '@a2a/audit'
+    import { restoreIdentity } from '@a2a/crypto'
     const identity = restoreIdentity(${JSON.stringify(saveIdentity(first))})
     const log = await createAuditLog({ identity, storage: await fileStorage(${JSON.stringify(path)}) })
     const record = (count) => Promise.all(Array(count).fill(${JSON.stringify(allow)}).map(log.record))
     ${script}`
-  const command = ['-c', `${limits}; exec "$@"`, 'sh', process.execPath, '--input-type=module', '-e', program]
+  const command = [
+    '-c',
+    `${limits}; exec "$@"`,
+    'sh',
+    process.execPath,
+    '--input-type=module',
+    '-e',
+    withBuiltImports(program),
+  ]
   const child = spawn('sh', command, { stdio: ['ignore', 'pipe', 'inherit'] })
   return { child, exited: once(child, 'exit'), output: createInterface({ input: child.stdout }) }
 }
