@@ -15,21 +15,33 @@ const connectives = new Set(
 )
 const maxDeterminers = 4
 
-/** The phrases of a list, each as its words. */
+/** The lists are the rules' own, and each is asked for several times at start-up. */
+const parsed = new Map<string, string[][]>()
+
+/** The phrases of a list, each as its words, the longest first. */
 export function phrasesIn(list: string): string[][] {
-  return list
-    .replaceAll("'", '')
-    .split(/,\s*/)
-    .flatMap((phrase) =>
-      phrase.includes('?') ? [phrase.replace(/.\?/g, ''), phrase.replaceAll('?', '')] : phrase,
-    )
-    .map((phrase) => phrase.split(' '))
+  const phrases =
+    parsed.get(list) ??
+    list
+      .replaceAll("'", '')
+      .split(/,\s*/)
+      .flatMap((phrase) =>
+        phrase.includes('?') ? [phrase.replace(/.\?/g, ''), phrase.replaceAll('?', '')] : phrase,
+      )
+      .map((phrase) => phrase.split(' '))
+      .sort((a, b) => b.length - a.length)
+  parsed.set(list, phrases)
+  return phrases
 }
 
 /** Every word that it takes to match `patterns`. */
 export function wordsIn(patterns: Pattern[]): string[] {
-  const lists = new Set(patterns.flat().filter((part) => typeof part === 'string'))
-  return [...determiners, ...connectives, ...Array.from(lists, phrasesIn).flat(2)]
+  const words = new Set([...determiners, ...connectives])
+  for (const part of new Set(patterns.flat())) {
+    if (typeof part === 'string')
+      for (const phrase of phrasesIn(part)) for (const word of phrase) words.add(word)
+  }
+  return Array.from(words)
 }
 
 /** `words[from]` up to but not including `words[to]`. */
@@ -130,7 +142,7 @@ export class PhraseFinder<Rule extends { pattern: Pattern }> {
     const known = this.#lists.get(source)
     if (known) return known
     const list: List<Rule> = { index: this.#lists.size, firstTerms: new Set(), lastOf: [], lastSeenIn: 0 }
-    for (const phrase of phrasesIn(source).sort((a, b) => b.length - a.length)) {
+    for (const phrase of phrasesIn(source)) {
       const [first = '', ...tail] = phrase
       const term = this.#term(first)
       term.tails[list.index] = [...(term.tails[list.index] ?? []), tail]
