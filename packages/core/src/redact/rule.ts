@@ -52,13 +52,9 @@ export const oneOf = (words: string): string => `(?:${words.trim().split(/\s+/).
 
 export type OnRemoval = (kind: string) => void
 
-function applyRule(
-  source: string,
-  reading: Reading,
-  rule: Rule,
-  path: readonly string[],
-  onRemoval: OnRemoval,
-): string {
+type Job = { path: readonly string[]; onRemoval: OnRemoval }
+
+function applyRule(source: string, reading: Reading, rule: Rule, { path, onRemoval }: Job): string {
   const { text, origins } = reading
   const { pattern, judge } = rule
   let result = ''
@@ -77,19 +73,14 @@ function applyRule(
   return copied === 0 ? source : result + source.slice(copied)
 }
 
-function applyEach(
-  text: string,
-  rules: readonly Rule[],
-  path: readonly string[],
-  onRemoval: OnRemoval,
-): string {
+function applyEach(text: string, rules: readonly Rule[], job: Job): string {
   let current = text
   for (const filler of ['', ' '] as const) {
     let reading = readColoured(current, filler)
     if (filler === ' ' && !reading.origins) break
     for (const rule of rules) {
       const before = current
-      current = applyRule(current, reading, rule, path, onRemoval)
+      current = applyRule(current, reading, rule, job)
       if (current !== before) reading = readColoured(current, filler)
     }
   }
@@ -108,7 +99,7 @@ export function applyRules(
   let current = text
   for (let pass = 0; pass < maxPasses; pass++) {
     const before = current
-    current = applyEach(current, rules, path, onRemoval)
+    current = applyEach(current, rules, { path, onRemoval })
     if (current === before) return current
   }
   // Only text built to uncover one match a pass gets here. Going on would take quadratic time.
