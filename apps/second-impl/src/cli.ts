@@ -1,12 +1,9 @@
-import { complain, HELP, UsageError } from './usage.ts'
+import { complain, showHelp, UsageError } from './usage.ts'
 
 /** Runs a command and returns its exit status. Each command loads only its own code. */
 export async function main(argv: string[]): Promise<number> {
   const [command, ...args] = argv
-  if (command === 'help' || argv.includes('--help') || argv.includes('-h')) {
-    console.log(HELP)
-    return 0
-  }
+  if (command === 'help' || command === '--help' || command === '-h') return showHelp()
   try {
     if (command === 'serve') return await (await import('./serve-command.ts')).serveCommand(args)
     if (command === 'send') return await (await import('./send-command.ts')).sendCommand(args)

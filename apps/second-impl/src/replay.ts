@@ -7,6 +7,7 @@ export class ReplayGuard {
   readonly #window: number
   readonly #capacity: number
   readonly #expiries = new Map<string, number>()
+  #sweptSecond: number | undefined
 
   constructor(windowSeconds: number, capacity: number) {
     this.#window = windowSeconds
@@ -36,6 +37,9 @@ export class ReplayGuard {
 
   #makeRoom(now: number): boolean {
     if (this.#expiries.size < this.#capacity) return true
+    // A sweep reads the whole table, so a flood gets one a second, which is what Retry-After asks for.
+    if (this.#sweptSecond === Math.floor(now)) return false
+    this.#sweptSecond = Math.floor(now)
     for (const [name, expiry] of this.#expiries) if (expiry < now) this.#expiries.delete(name)
     return this.#expiries.size < this.#capacity
   }

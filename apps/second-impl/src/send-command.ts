@@ -5,7 +5,7 @@ import type { JsonObject } from './json.ts'
 import { parseObject } from './parse.ts'
 import { readUpTo } from './post.ts'
 import { messageOf, printable } from './text.ts'
-import { keyFrom, readArguments, UsageError } from './usage.ts'
+import { HELP_OPTION, keyFrom, readArguments, showHelp, UsageError } from './usage.ts'
 
 /** Indentation and escapes can make a file much longer than the message in it. */
 const MAX_FILE_MIB = 16
@@ -15,8 +15,14 @@ export async function sendCommand(args: string[]): Promise<number> {
   const { values, positionals } = readArguments({
     args,
     allowPositionals: true,
-    options: { to: { type: 'string' }, 'sign-key': { type: 'string' }, json: { type: 'boolean' } },
+    options: {
+      ...HELP_OPTION,
+      to: { type: 'string' },
+      'sign-key': { type: 'string' },
+      json: { type: 'boolean' },
+    },
   })
+  if (values.help) return showHelp()
   const [file] = positionals
   if (file === undefined || positionals.length > 1)
     throw new UsageError('send takes one FILE, or - for stdin')

@@ -1,10 +1,11 @@
 import { KeyRequiredError, serve } from './server.ts'
-import { complain, keyFrom, readArguments, UsageError } from './usage.ts'
+import { complain, HELP_OPTION, keyFrom, readArguments, showHelp, UsageError } from './usage.ts'
 
 export async function serveCommand(args: string[]): Promise<number> {
   const { values } = readArguments({
     args,
     options: {
+      ...HELP_OPTION,
       port: { type: 'string', default: '8002' },
       host: { type: 'string', default: '127.0.0.1' },
       'sign-key': { type: 'string' },
@@ -12,6 +13,7 @@ export async function serveCommand(args: string[]): Promise<number> {
       'core-constraint': { type: 'string', multiple: true },
     },
   })
+  if (values.help) return showHelp()
   const { host, port, 'replay-window': window } = values
   if (host === '') throw new UsageError('--host must not be empty')
   if (!/^[0-9]+$/.test(port) || Number(port) > 65_535) throw new UsageError('--port must be from 0 to 65535')

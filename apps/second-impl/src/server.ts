@@ -1,13 +1,14 @@
 import { lookup } from 'node:dns/promises'
 import { once } from 'node:events'
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http'
-import { type AddressInfo, BlockList, type Socket } from 'node:net'
+import { type AddressInfo, BlockList } from 'node:net'
 import { hangUp, hangUpSocket, isClosing } from './hang-up.ts'
-import { answerToBroken, checkHead, type HttpReply, toHttp } from './head.ts'
+import { answerToBroken, checkHead, toHttp } from './head.ts'
 import { LIMITS, type Limits } from './limits.ts'
 import { UNKNOWN } from './message.ts'
 import { Receiver, type Settings } from './receiver.ts'
 import { rejected } from './replies.ts'
+import { WaitingLine } from './waiting-line.ts'
 
 export interface ServeOptions extends Settings {
   host: string
@@ -29,7 +30,9 @@ export async function serve(options: ServeOptions): Promise<{ url: string; close
   }
   const limits = { ...LIMITS, ...options.limits }
   const receiver = new Receiver(options, limits)
-  const server = boundedServer(limits, toHttp(rejected(UNKNOWN, 'overloaded: too many connections'), key))
+  const overloaded = toHttp(rejected(UNKNOWN, 'overloaded: too many connections'), key)
+  const waiting = new WaitingLine(limits.connections, (socket) => hangUpSocket(socket, overloaded))
+  const server = boundedServer(limits).on('connection', (socket) => waiting.join(socket))
   await once(server.listen(port, address), 'listening')
   const bound = server.address() as AddressInfo
   const url = new URL(`http://${family === 6 ? `[${address}]` : address}:${bound.port}`).origin
@@ -49,6 +52,7 @@ export async function serve(options: ServeOptions): Promise<{ url: string; close
       if (request.socket.writableEnded) return
       const { status, headers, body } = toHttp(receiver.answer(Buffer.concat(chunks)), key)
       response.writeHead(status, headers).end(body)
+      waiting.answered(request.socket)
     })
   }
 
@@ -73,7 +77,7 @@ export async function serve(options: ServeOptions): Promise<{ url: string; close
   return { url, close }
 }
 
-function boundedServer(limits: Limits, overloaded: HttpReply): Server {
+function boundedServer(limits: Limits): Server {
   const server = createServer({
     maxHeaderSize: limits.headBytes,
     headersTimeout: limits.readTimeoutMs,
@@ -87,15 +91,5 @@ function boundedServer(limits: Limits, overloaded: HttpReply): Server {
   server.timeout = 3 * limits.readTimeoutMs
   // Leaves room for connections that are being closed.
   server.maxConnections = 2 * limits.connections
-
-  // The oldest connection gives way, so that silent ones cannot lock a newcomer out (STRICT-HTTP-6).
-  const open = new Set<Socket>()
-  server.on('connection', (socket) => {
-    open.add(socket.once('close', () => open.delete(socket)))
-    const [oldest] = open
-    if (!oldest || open.size <= limits.connections) return
-    open.delete(oldest)
-    hangUpSocket(oldest, overloaded)
-  })
   return server
 }

@@ -1,7 +1,7 @@
 import { type ParseArgsConfig, parseArgs } from 'node:util'
 import { messageOf, printable } from './text.ts'
 
-export const HELP = `A client and an in-memory receiver for the AI-Oriented A2A protocol.
+const HELP = `A client and an in-memory receiver for the AI-Oriented A2A protocol.
 
 Usage:
   a2a-second serve [options]       Receive messages until SIGINT or SIGTERM
@@ -22,6 +22,14 @@ Options of both:
   -h, --help              Show this help
 
 Exit status: 0 for absorbed, isolated or an ack; 1 for rejected or a failure; 2 for wrong usage.`
+
+/** Each command parses this with its other options, so that a value or a file named `-h` is not taken for it. */
+export const HELP_OPTION = { help: { type: 'boolean', short: 'h' } } as const
+
+export function showHelp(): number {
+  console.log(HELP)
+  return 0
+}
 
 export class UsageError extends Error {}
 

@@ -54,12 +54,22 @@ test("a peer's control codes reach neither stdout nor stderr", async () => {
   for (const output of [stdout, stderr]) expect(output).toMatch(/^[ -~]+\n$/)
 })
 
+test.each(['--help', 'serve -h', 'send - --help'])('`%s` shows the help', async (command) => {
+  expect(await run(command.split(' '))).toEqual({
+    code: 0,
+    stdout: expect.stringContaining('Usage:'),
+    stderr: '',
+  })
+})
+
 test.each([
   ['fly', 2, 'serve or send'],
   ['send -', 2, '--to'],
   ['serve --port 70000', 2, '--port'],
   ['serve --port 0 --replay-window 0', 2, '--replay-window'],
   ['serve --port 0 --host 0.0.0.0', 2, 'beyond loopback'],
+  ['send - --to URL --sign-key -h', 2, '--sign-key=-'],
+  ['send --to URL -- -h', 1, 'from -h'],
   ['send absent.json --to URL', 1, 'absent.json'],
 ])('`%s` fails in one line', async (command, code, cause) => {
   const { url } = await scriptedPeer({})

@@ -70,3 +70,17 @@ test('STRICT-HTTP-6: silent connections give way when all places are taken', asy
   expect(await verdict(PROFILE)).toBe('200 profile_ack')
   expect(await drain(oldest)).toMatch(/^HTTP\/1.1 503.*Retry-After: 1.*overloaded/s)
 })
+
+test('STRICT-HTTP-6: a connection in use outlasts a younger one that has waited longer', async () => {
+  const { open, verdict } = await receiver({ limits: { connections: 2 } })
+  const ask = async (socket) => {
+    socket.write(head(POST, LENGTH) + BODY)
+    return statuses((await once(socket, 'data'))[0])
+  }
+  const [busy, idle] = [open(), open()]
+  for (const socket of [busy, idle, busy]) expect(await ask(socket)).toEqual([200])
+  const lastWords = drain(idle)
+  expect(await verdict(PROFILE)).toBe('200 profile_ack')
+  expect(await ask(busy)).toEqual([200])
+  expect(statuses(await lastWords)).toEqual([503])
+})

@@ -100,6 +100,15 @@ test('STRICT-REPLAY-3: a nonce holds its place until its own timestamp has left 
   expect(admit('b', 121, 121)).toBeUndefined()
 })
 
+test('STRICT-FREE-7: a full nonce table is swept once a second, not once a message', () => {
+  const guard = new ReplayGuard(10, 1)
+  const admit = (nonce, now) => guard.admit(read({ nonce, timestamp: now }), now)
+  expect(admit('a', 100.5)).toBeUndefined()
+  expect(admit('b', 110.25)).toMatch(/^overloaded/)
+  expect(admit('b', 110.75)).toMatch(/^overloaded/)
+  expect(admit('b', 111)).toBeUndefined()
+})
+
 test('EXT-LOAD-3, EXT-LOAD-4: a full nonce table', async () => {
   const { post } = await receiver({ replayWindow: 300, limits: { nonces: 1 } })
   await post(fresh(PROFILE, 'a'))
