@@ -1,8 +1,7 @@
-import { createPublicKey } from 'node:crypto'
 import { type KeyChain, type PublicKey, readKeyChain } from '@a2a/crypto'
 import { Fault } from './fault.ts'
 import { isRecord } from './json.ts'
-import { sha256 } from './token/jws.ts'
+import { type Key, sha256 } from './token/jws.ts'
 
 export type PublicJwk = { kty?: string; crv?: string; x?: string }
 
@@ -34,12 +33,11 @@ export function keyChainOf(source: KeySource, what: string): KeyChain {
   return chain
 }
 
-/** Not by way of `readKeyChain`, where a stream of short-lived holders would push out the peers that it remembers. */
-export function readHolderKey(source: unknown): PublicKey | undefined {
+export function readHolderKey(source: unknown): Key | undefined {
   const x = isRecord(source) ? rawKeyIn(source) : undefined
   if (x === undefined) return undefined
   const jwk = { crv: 'Ed25519', kty: 'OKP', x } as const
-  return { id: sha256(JSON.stringify(jwk)), jwk, object: createPublicKey({ key: jwk, format: 'jwk' }) }
+  return { id: sha256(JSON.stringify(jwk)), jwk }
 }
 
 /** Its spare bits must be zero, so that a key has one thumbprint. */

@@ -11,6 +11,8 @@ export function setOf(values: readonly Json[]): Set<string> {
 }
 
 export function isSubset(inner: readonly Json[], outer: readonly Json[]): boolean {
+  // Most lists are a few scalars, for which sets cost more than they save.
+  if (inner.length * outer.length <= 64 && inner.every((value) => outer.includes(value))) return true
   const allowed = setOf(outer)
   for (const value of setOf(inner)) if (!allowed.has(value)) return false
   return true

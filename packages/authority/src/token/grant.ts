@@ -1,11 +1,10 @@
-import type { PublicKey } from '@a2a/crypto'
 import { grantClaims, scopeEntry } from '../draft.ts'
 import { isRecord, type JsonRecord } from '../json.ts'
 import { readHolderKey } from '../keys.ts'
 import { readActions, writeActions } from '../scope/codec.ts'
 import type { Actions } from '../scope/limit.ts'
 import { claimReader } from './claims.ts'
-import { claimsOf, type Jws, sha256 } from './jws.ts'
+import { claimsOf, type Jws, type Key, sha256 } from './jws.ts'
 
 /** Times are in seconds. */
 export type GrantTerms = {
@@ -13,7 +12,7 @@ export type GrantTerms = {
   issuer: string
   issuedAt: number
   expiresAt: number
-  holder: PublicKey
+  holder: Key
   depth: number
   maxDepth: number
   actions: Actions

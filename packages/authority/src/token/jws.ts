@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer'
-import { hash, type KeyObject } from 'node:crypto'
-import { type Identity, type PublicKey, saveIdentity, verifySignature } from '@a2a/crypto'
+import { hash, type KeyObject, verify } from 'node:crypto'
+import { type Identity, type PublicKey, saveIdentity } from '@a2a/crypto'
 import { CompactSign, type CryptoKey, importPKCS8 } from 'jose'
 import { algorithm, tokenTypes } from '../draft.ts'
 import { Fault, quote } from '../fault.ts'
@@ -8,6 +8,9 @@ import { type JsonRecord, jcs, readRecord } from '../json.ts'
 
 /** A compact JWS with an acceptable header. Nothing in it has been verified. `name` is what messages call it. */
 export type Jws = { name: string; signed: Buffer; payload: string; signature: string }
+
+/** Most holders' keys check one signature, and importing them first would cost more. */
+export type Key = Pick<PublicKey, 'id' | 'jwk'> & { object?: KeyObject }
 
 export const sha256 = (data: Uint8Array | string): string => hash('sha256', data, 'base64url')
 
@@ -45,9 +48,10 @@ function checkHeader(header: string, type: string, name: string): void {
 }
 
 /** Not by jose, whose way through Web Crypto makes each check cost half as much again, and twice with a new key. */
-export function isSignedBy({ signed, signature }: Jws, key: PublicKey): boolean {
+export function isSignedBy({ signed, signature }: Jws, { jwk, object }: Key): boolean {
   // The last character has spare bits. Only zeros pass, so that a signature has one spelling.
-  return /^.{85}[AQgw]$/.test(signature) && verifySignature(key, signed, Buffer.from(signature, 'base64url'))
+  if (!/^.{85}[AQgw]$/.test(signature)) return false
+  return verify(null, signed, object ?? { key: jwk, format: 'jwk' }, Buffer.from(signature, 'base64url'))
 }
 
 export const claimsOf = ({ payload, name }: Jws): JsonRecord => decode(payload, name)

@@ -1,3 +1,4 @@
+import { createPublicKey } from 'node:crypto'
 import { Fault } from '../fault.ts'
 import { isCitation } from '../headers.ts'
 import { type Chain, linkChain, splitChain, workflowOf } from '../token/chain.ts'
@@ -65,6 +66,8 @@ async function open(text: string, findKeys: FindKeys): Promise<OpenChain> {
   const tokens = splitChain(text)
   const { claims, key } = await openRoot(tokens[0], findKeys)
   const { grants, root, leaf } = linkChain(tokens, claims)
+  // This key checks a proof on every call.
+  leaf.holder.object = createPublicKey({ key: leaf.holder.jwk, format: 'jwk' })
   const facts = freeze({
     chain: text,
     workflow: workflowOf(root),
