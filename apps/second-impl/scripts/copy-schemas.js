@@ -4,6 +4,8 @@ import { cpSync, readdirSync } from 'node:fs'
 const from = new URL('../../../schema/', import.meta.url)
 const to = new URL('../dist/schema/', import.meta.url)
 
-for (const name of readdirSync(from).filter((file) => file.endsWith('.schema.json'))) {
+const messages = readdirSync(from).filter((file) => file.endsWith('.schema.json'))
+
+for (const name of [...messages, 'extensions/audit.schema.json']) {
   cpSync(new URL(name, from), new URL(name, to))
 }

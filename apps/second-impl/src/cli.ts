@@ -7,7 +7,8 @@ export async function main(argv: string[]): Promise<number> {
   try {
     if (command === 'serve') return await (await import('./serve-command.ts')).serveCommand(args)
     if (command === 'send') return await (await import('./send-command.ts')).sendCommand(args)
-    throw new UsageError('the command must be serve or send')
+    if (command === 'verify') return await (await import('./verify-command.ts')).verifyCommand(args)
+    throw new UsageError('the command must be serve, send or verify')
   } catch (error) {
     const isUsage = error instanceof UsageError
     complain(isUsage ? `${error.message} (see a2a-second --help)` : error)

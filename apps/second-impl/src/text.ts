@@ -17,3 +17,8 @@ export const printable = (text: string): string =>
   })
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))
+
+const BYTE_ORDER_MARK = Buffer.from('\ufeff')
+
+export const withoutByteOrderMark = (bytes: Buffer): Buffer =>
+  bytes.subarray(0, 3).equals(BYTE_ORDER_MARK) ? bytes.subarray(3) : bytes

@@ -1,8 +1,12 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { connect } from 'node:net'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { expect, onTestFinished, test } from 'vitest'
+import { VECTORS, validExport } from './audit-support.ts'
 import { drain, PROPOSE, packet, scriptedPeer } from './support.ts'
 
 const BIN = fileURLToPath(new URL('../bin/a2a-second.js', import.meta.url))
@@ -54,6 +58,17 @@ test("a peer's control codes reach neither stdout nor stderr", async () => {
   for (const output of [stdout, stderr]) expect(output).toMatch(/^[ -~]+\n$/)
 })
 
+test('verify reads an export from stdin', async () => {
+  const folder = mkdtempSync(join(tmpdir(), 'a2a-second-'))
+  onTestFinished(() => rmSync(folder, { recursive: true }))
+  writeFileSync(join(folder, 'jwks'), JSON.stringify(VECTORS.jwks))
+  const { code, stdout } = await run(
+    ['verify', '-', '--jwks', join(folder, 'jwks'), '--json'],
+    validExport('A rotation'),
+  )
+  expect([code, JSON.parse(stdout)]).toMatchObject([0, { valid: true, records: 13, broken: 2 }])
+})
+
 test.each(['--help', 'serve -h', 'send - --help'])('`%s` shows the help', async (command) => {
   expect(await run(command.split(' '))).toEqual({
     code: 0,
@@ -63,7 +78,7 @@ test.each(['--help', 'serve -h', 'send - --help'])('`%s` shows the help', async 
 })
 
 test.each([
-  ['fly', 2, 'serve or send'],
+  ['fly', 2, 'serve, send or verify'],
   ['send -', 2, '--to'],
   ['serve --port 70000', 2, '--port'],
   ['serve --port 0 --replay-window 0', 2, '--replay-window'],

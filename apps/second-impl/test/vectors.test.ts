@@ -16,9 +16,10 @@ const input = ({ text, hex }) => parse(hex === undefined ? Buffer.from(text) : B
 
 test('no file of vectors is left out', () => {
   const files = readdirSync(folder).filter((name) => name.endsWith('.json'))
-  // The interop tests of apps/conformance put answers.json to this receiver.
+  // The interop tests of apps/conformance put answers.json to this receiver, and audit-vectors.test.ts has audit.json.
   expect(files.sort()).toEqual([
     'answers.json',
+    'audit.json',
     'canonical.json',
     'hmac.json',
     'screen.json',

@@ -1,0 +1,23 @@
+import { createReadStream } from 'node:fs'
+import type { JsonObject } from './json.ts'
+import { parseObject } from './parse.ts'
+import { readUpTo } from './post.ts'
+import { messageOf, withoutByteOrderMark } from './text.ts'
+
+/** Indentation and escapes can make a file much longer than the value in it. */
+const MAX_JSON_MIB = 16
+
+export const openFile = (file: string): AsyncIterable<Buffer> =>
+  file === '-' ? process.stdin : createReadStream(file)
+
+export const nameOf = (file: string): string => (file === '-' ? 'stdin' : file)
+
+export async function readJsonFile(file: string, what: string): Promise<JsonObject> {
+  try {
+    const bytes = await readUpTo(openFile(file), MAX_JSON_MIB * 2 ** 20)
+    if (!bytes) throw new Error(`it is larger than ${MAX_JSON_MIB} MiB`)
+    return parseObject(withoutByteOrderMark(bytes))
+  } catch (error) {
+    throw new Error(`cannot read ${what} from ${nameOf(file)}: ${messageOf(error)}`)
+  }
+}
