@@ -1,14 +1,31 @@
-import { formatJson, type JsonObject } from '@a2a/core'
+import type { Authority, Decision } from '@a2a/audit'
+import type { JsonObject } from '@a2a/core'
 import { isoTime, type Sql, where } from './sql.ts'
 
+/** What the signed records of a change say of the request that led to it. */
+export type RequestFacts = {
+  /** A code for what was asked. */
+  action: string
+  /** Default: the actor's fingerprint, or else its name. */
+  asker?: string
+  /** The SHA-256 of the request's body. */
+  digest?: string
+  authority?: Authority
+}
+
 /** Who made a change, and when. */
-export type Cause = { actor: string; atMs: number }
+export type Cause = { actor: string; atMs: number; request?: RequestFacts }
 
 export type NewEvent = Cause & {
   /** For a change of a lesson's status, the new status. */
   kind: string
   deltaId?: string
+  /** For this peer's operator alone. It is no part of the signed record. */
   detail?: { [key: string]: JsonObject[string] | undefined }
+  /** Default: `allow`, with the kind as its reason and any lesson's digest as its subject. */
+  decision?: Partial<Omit<Decision, 'action' | 'asker' | 'request' | 'authority'>>
+  /** The one sender that may read the record. Default: the actor. */
+  concerns?: string
 }
 
 export type StoredEvent = {
@@ -18,12 +35,27 @@ export type StoredEvent = {
   actor: string
   delta_id: string | null
   detail: JsonObject
+  outcome: string
+  /** The signed record, as a compact JWS. */
+  record: string
 }
 
-export type EventFilter = { deltaId?: string; afterSeq?: number; limit?: number }
+export type EventFilter = {
+  deltaId?: string
+  /** The name of a sender. */
+  concerns?: string
+  workflow?: string
+  commitment?: string
+  outcome?: string
+  afterSeq?: number
+  beforeSeq?: number
+  /** Default `oldest`. */
+  first?: 'newest' | 'oldest'
+  limit?: number
+}
 
+/** An event shows in `list` and `offers` once it is committed, since it is signed only then. */
 export type EventReader = {
-  /** Oldest first. */
   list(filter?: EventFilter): Promise<StoredEvent[]>
   /** The events after which a lesson may be due to more peers: it became active, or came by another route. */
   offers(afterSeq: number, limit: number): Promise<{ seq: number; delta_id: string }[]>
@@ -35,11 +67,25 @@ export type EventWriter = EventReader & { append(event: NewEvent): Promise<void>
 
 type Row = Omit<StoredEvent, 'at' | 'detail'> & { at: number; detail: string }
 
-export function eventTable(sql: Sql): EventWriter {
+export function eventReader(sql: Sql): EventReader {
   return {
-    async list({ deltaId, afterSeq, limit = Number.MAX_SAFE_INTEGER } = {}) {
-      const { clause, values } = where(['delta_id = ?', deltaId], ['seq > ?', afterSeq])
-      const rows = await sql.all<Row>(`SELECT * FROM events ${clause} ORDER BY seq LIMIT ?`, ...values, limit)
+    async list({ first = 'oldest', limit = Number.MAX_SAFE_INTEGER, outcome, ...filter } = {}) {
+      const { clause, values } = where(
+        ['delta_id = ?', filter.deltaId],
+        ['concerns = ?', filter.concerns],
+        ['workflow = ?', filter.workflow],
+        ['commitment = ?', filter.commitment],
+        // The index leaves out the commonest outcome, and is used only by a query that does so too.
+        [outcome === 'allow' ? 'outcome = ?' : "outcome = ? AND outcome <> 'allow'", outcome],
+        ['seq > ?', filter.afterSeq],
+        ['seq < ?', filter.beforeSeq],
+      )
+      const rows = await sql.all<Row>(
+        `SELECT seq, at, kind, actor, delta_id, detail, outcome, record FROM events ${clause}
+         ORDER BY seq ${first === 'oldest' ? 'ASC' : 'DESC'} LIMIT ?`,
+        ...values,
+        limit,
+      )
       return rows.map((row) => ({ ...row, at: isoTime(row.at), detail: JSON.parse(row.detail) }))
     },
 
@@ -50,23 +96,9 @@ export function eventTable(sql: Sql): EventWriter {
         limit,
       ),
 
-    latestSeq: async (deltaId) =>
-      (
-        await sql.get<{ seq: number | null }>(
-          'SELECT max(seq) AS seq FROM events WHERE delta_id = ?',
-          deltaId,
-        )
-      )?.seq ?? 0,
-
-    async append({ atMs, kind, actor, deltaId, detail = {} }) {
-      await sql.run(
-        'INSERT INTO events (at, kind, actor, delta_id, detail) VALUES (?, ?, ?, ?, ?)',
-        atMs,
-        kind,
-        actor,
-        deltaId ?? null,
-        formatJson(detail),
-      )
+    async latestSeq(deltaId) {
+      const query = 'SELECT max(seq) AS seq FROM events WHERE delta_id = ?'
+      return (await sql.get<{ seq: number | null }>(query, deltaId))?.seq ?? 0
     },
   }
 }

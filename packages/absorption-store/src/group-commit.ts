@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import type { Sql } from './sql.ts'
+import type { Batch, Sql } from './sql.ts'
 
 /** Bounds how long one commit holds the write lock. */
 const maxBatchSize = 256
@@ -11,7 +11,7 @@ export type WriteConnection = Sql & {
 
 type Unit = {
   /** Does the work, and returns how to announce its success once that is durable. */
-  run(): Promise<() => void>
+  run(batch: Batch): Promise<() => void>
   fail(error: unknown): void
 }
 
@@ -25,10 +25,10 @@ export class GroupCommit {
     this.#connection = connection
   }
 
-  write<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
+  write<T>(work: (batch: Batch) => Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
-      const run = async () => {
-        const value = await work(this.#connection)
+      const run = async (batch: Batch) => {
+ const value = await work(batch)
         return () => resolve(value)
       }
       this.#waiting.push({ run, fail: reject })
@@ -49,23 +49,26 @@ export class GroupCommit {
     this.#draining = undefined
   }
 
-  async #commit(batch: Unit[]): Promise<void> {
+  async #commit(units: Unit[]): Promise<void> {
+    const finishes: (() => Promise<void>)[] = []
+    const batch: Batch = { sql: this.#connection, beforeCommit: (finish) => finishes.push(finish) }
     try {
       await this.#connection.begin()
       const announcements = []
-      for (const unit of batch) announcements.push(await this.#runAlone(unit))
+      for (const unit of units) announcements.push(await this.#runAlone(unit, batch))
+      for (const finish of finishes) await finish()
       await this.#connection.run('COMMIT')
       for (const announce of announcements) announce()
     } catch (error) {
       // The database may have rolled back already, in which case this fails and nothing is left to undo.
       await this.#connection.run('ROLLBACK').catch(() => {})
-      for (const unit of batch) unit.fail(error)
+      for (const unit of units) unit.fail(error)
     }
   }
 
-  async #runAlone(unit: Unit): Promise<() => void> {
+  async #runAlone(unit: Unit, batch: Batch): Promise<() => void> {
     await this.#connection.run('SAVEPOINT unit')
-    const announce = await unit.run().catch(async (error: unknown) => {
+    const announce = await unit.run(batch).catch(async (error: unknown) => {
       // A full disk ends the whole transaction. The batch then fails with that cause, not with the lost savepoint.
       await this.#connection.run('ROLLBACK TO SAVEPOINT unit').catch(() => Promise.reject(error))
       return () => unit.fail(error)

@@ -1,6 +1,6 @@
 import { A2AError, canonicalJson, type ExperiencePacket, formatJson } from '@a2a/core'
 import type { Cause, EventWriter } from './events.ts'
-import { type Lesson, type LessonRow, type Origin, type Standing, toLesson } from './lesson.ts'
+import { type Lesson, type LessonRow, type LessonStatus, type Origin, type Standing, toLesson } from './lesson.ts'
 import { type LessonReader, lessonReader } from './lesson-reader.ts'
 import { documentOf } from './search/document.ts'
 import type { TermIndexWriter } from './search/term-index.ts'
@@ -32,6 +32,18 @@ export type LessonWriter = LessonReader & {
   setCondition(deltaId: string, untilMs: number | undefined, cause: Cause): Promise<void>
 }
 
+const outcomes: Record<LessonStatus, string> = {
+  isolated: 'allow',
+  active: 'absorbed',
+  rejected: 'deny',
+  rolled_back: 'rolled_back',
+  expired: 'expired',
+  superseded: 'superseded',
+}
+
+/** A reason begins with a code of ours. What follows may quote a sender, and stays out of the record. */
+const codeIn = (reason = ''): string | undefined => /^[a-z_]{1,64}/.exec(reason)?.[0]
+
 export function lessonWriter(sql: Sql, events: EventWriter, terms: TermIndexWriter): LessonWriter {
   async function tally({ sender, status, size_bytes }: LessonRow, sign: 1 | -1): Promise<void> {
     await sql.run(
@@ -49,13 +61,14 @@ export function lessonWriter(sql: Sql, events: EventWriter, terms: TermIndexWrit
   async function record(
     row: LessonRow | undefined,
     standing: Standing,
-    { actor, atMs }: Cause,
+    cause: Cause,
   ): Promise<Lesson> {
     if (row === undefined)
       throw new A2AError('store_unusable', 'the store did not return the lesson that it wrote')
     const { status, reason, evidence, effect } = standing
     const detail = { reason, evidence, note: effect?.note }
-    await events.append({ kind: status, deltaId: row.delta_id, actor, atMs, detail })
+    const decision = { outcome: outcomes[status], reason: evidence ?? codeIn(reason), subject: row.packet_digest }
+    await events.append({ ...cause, kind: status, deltaId: row.delta_id, detail, decision, concerns: row.sender })
     await tally(row, 1)
     const lesson = toLesson(row)
     // Only what can be served is indexed, so a flood of packets that wait costs search nothing.

@@ -13,11 +13,18 @@ export type Sql = {
   run(query: string, ...parameters: SqlValue[]): Promise<number>
 }
 
+/** The writes that share one commit. */
+export type Batch = {
+  sql: Sql
+  /** Runs after the last of them. If it throws, they all fail. */
+  beforeCommit(finish: () => Promise<void>): void
+}
+
 export type Database = {
   /** Sees committed data only. */
   reader: Sql
   /** Runs `work` atomically, after every earlier write of any process, and resolves once it is durable. */
-  write<T>(work: (sql: Sql) => Promise<T>): Promise<T>
+  write<T>(work: (batch: Batch) => Promise<T>): Promise<T>
   close(): Promise<void>
 }
 
@@ -29,6 +36,18 @@ export function where(...conditions: Condition[]): { clause: string; values: Sql
   return {
     clause: given.length === 0 ? '' : `WHERE ${given.map(({ clause }) => clause).join(' AND ')}`,
     values: given.map(({ value }) => value),
+  }
+}
+
+const maxRowsAtOnce = 64
+
+/** `into` is a table with its columns. Rows go in by powers of two, so that few statements need preparing. */
+export async function insertRows(sql: Sql, into: string, rows: SqlValue[][], onConflict = ''): Promise<void> {
+  const row = `(${rows[0]?.map(() => '?').join()})`
+  for (let start = 0, count = maxRowsAtOnce; start < rows.length; start += count) {
+    while (count > rows.length - start) count /= 2
+    const values = Array(count).fill(row).join()
+    await sql.run(`INSERT INTO ${into} VALUES ${values} ${onConflict}`, ...rows.slice(start, start + count).flat())
   }
 }
 

@@ -1,5 +1,15 @@
+import type { LogStorage } from '@a2a/audit'
+import { closeEpochs, findLogEnd } from './audit/epochs.ts'
+import { Journal, type Recorded } from './audit/journal.ts'
+import { type KeptRecordReader, type KeptRecordTable, keptRecordTable } from './audit/kept-records.ts'
+import { logStorage } from './audit/log-storage.ts'
+import { type ConsentReader, type ConsentTable, consentTable } from './authority/consents.ts'
+import { type GrantReader, type GrantTable, grantTable } from './authority/grants.ts'
+import { type CommitmentReader, commitmentReader } from './commitments/reader.ts'
+import { type CommitmentWriter, commitmentWriter } from './commitments/writer.ts'
+import type { Keyring } from './keyring.ts'
 import { type CounterTable, counterTable } from './counters.ts'
-import { type EventReader, type EventWriter, eventTable } from './events.ts'
+import { type EventReader, type EventWriter, eventReader } from './events.ts'
 import { type LessonReader, lessonReader } from './lesson-reader.ts'
 import { type LessonWriter, lessonWriter } from './lesson-writer.ts'
 import {
@@ -21,7 +31,7 @@ import { type PeerReader, type PeerWriter, peerReader, peerWriter } from './netw
 import { type RetractionReader, type RetractionTable, retractionTable } from './network/retractions.ts'
 import { type NonceTable, nonceTable } from './nonces.ts'
 import type { TermIndex, TermIndexWriter } from './search/term-index.ts'
-import type { Database, Sql } from './sql.ts'
+import type { Batch, Database, Sql } from './sql.ts'
 import { type TrialReader, type TrialWriter, trialReader, trialWriter } from './trials.ts'
 import { type UsageReader, type UsageWriter, usageReader, usageWriter } from './usage.ts'
 
@@ -37,6 +47,10 @@ export type Readers = {
   outbox: OutboxReader
   negotiations: NegotiationReader
   agreements: AgreementReader
+ commitments: CommitmentReader
+ grants: GrantReader
+ consents: ConsentReader
+ keptRecords: KeptRecordReader
 }
 
 export type Transaction = {
@@ -52,6 +66,10 @@ export type Transaction = {
   outbox: OutboxTable
   negotiations: NegotiationWriter
   agreements: AgreementWriter
+ commitments: CommitmentWriter
+ grants: GrantTable
+ consents: ConsentTable
+ keptRecords: KeptRecordTable
   nonces: NonceTable
   counters: CounterTable
 }
@@ -60,24 +78,48 @@ export type Transaction = {
 export type Store = Readers & {
   /** The terms of the active lessons, for `lexicalRanker`. */
   terms: TermIndex
-  /**
+  /** The key that signs the record of each event. */
+  keyring: Keyring
+  /** Those records, for checkpoints, proofs and exports. */
+ log: LogStorage
+ /**
    * Runs `work` atomically and alone, and resolves once its changes are on disk. If it throws, none remain.
    * Every other writer waits for it, so await nothing in it but `tx`, and never another `write`.
    *
    * @throws A2AError `store_unavailable` when trying again later may succeed.
    */
   write<T>(work: (tx: Transaction) => Promise<T>): Promise<T>
+  /** As `write`, and it also gives the events that `work` appended, with their signed records. */
+ writeRecorded<T>(work: (tx: Transaction) => Promise<T>): Promise<{ value: T; events: readonly Recorded[] }>
+ /** Makes sure that the log has an epoch that goes on. With `hasLostRecords`, that is a new one. */
+  startLog(atMs: number, options?: { hasLostRecords?: boolean }): Promise<void>
   /** Waits for the writes already asked for. */
   close(): Promise<void>
 }
 
 /** Full-text search is the one part that each database does its own way. */
-export function storeOn(database: Database, termIndexOn: (sql: Sql) => TermIndexWriter): Store {
+export function storeOn(database: Database, keyring: Keyring, termIndexOn: (sql: Sql) => TermIndexWriter): Store {
   const { reader } = database
+  let open: { batch: Batch; journal: Journal; tx: Transaction } | undefined
+
+  const writeRecorded: Store['writeRecorded'] = (work) =>
+    database.write((batch) => {
+      if (open?.batch !== batch) {
+        const journal = new Journal(batch.sql, keyring)
+        batch.beforeCommit(() => journal.seal())
+        open = { batch, journal, tx: transactionOn(batch.sql, journal.writer(), termIndexOn(batch.sql)) }
+      }
+      const { journal, tx } = open
+      return journal.collect(() => work(tx))
+    })
   return {
     lessons: lessonReader(reader),
     trials: trialReader(reader),
-    events: eventTable(reader),
+    events: eventReader(reader),
+ commitments: commitmentReader(reader),
+ grants: grantTable(reader),
+ consents: consentTable(reader),
+ keptRecords: keptRecordTable(reader),
     peers: peerReader(reader),
     routes: linkTable(reader, 'routes'),
     shares: linkTable(reader, 'shares'),
@@ -87,18 +129,30 @@ export function storeOn(database: Database, termIndexOn: (sql: Sql) => TermIndex
     agreements: agreementReader(reader),
     usage: usageReader(reader),
     terms: termIndexOn(reader),
-    write: (work) => database.write((sql) => work(transactionOn(sql, termIndexOn(sql)))),
+    keyring,
+    log: logStorage(reader, () => keyring.current().fingerprint, (save) => database.write(({ sql }) => save(sql))),
+    write: async (work) => (await writeRecorded(work)).value,
+    writeRecorded,
+    async startLog(atMs, { hasLostRecords = false } = {}) {
+      if (hasLostRecords) await database.write(({ sql }) => closeEpochs(sql))
+      if ((await findLogEnd(reader, keyring.current().fingerprint)).opening)
+        await writeRecorded((tx) => tx.events.append({ kind: 'log_started', actor: 'local', atMs }))
+    },
     close: () => database.close(),
   }
 }
 
-function transactionOn(sql: Sql, terms: TermIndexWriter): Transaction {
-  const events = eventTable(sql)
+function transactionOn(sql: Sql, events: EventWriter, terms: TermIndexWriter): Transaction {
+ const commitments = commitmentWriter(sql, events)
   return {
     events,
     lessons: lessonWriter(sql, events, terms),
     usage: usageWriter(sql, events),
-    trials: trialWriter(sql, events),
+    commitments,
+ trials: trialWriter(sql, commitments),
+ grants: grantTable(sql),
+ consents: consentTable(sql),
+ keptRecords: keptRecordTable(sql),
     peers: peerWriter(sql, events),
     invites: inviteTable(sql),
     routes: linkTable(sql, 'routes'),

@@ -1,4 +1,4 @@
-import type { AuditRecord } from './record/types.ts'
+import type { AuditRecord, Decision } from './record/types.ts'
 
 export const commitmentStates = [
   'kept',
@@ -81,11 +81,14 @@ export function trackCommitments(): CommitmentTracker {
   }
 }
 
+/** An operator who takes work over is bound without a new admission. */
+export const isPromise = ({ outcome, commitment }: Decision): boolean =>
+  commitment?.deadline_ms !== undefined &&
+  (outcome === 'admitted' || (outcome === 'resumed' && commitment.operator !== undefined))
+
 function promiseIn({ claims, hash }: AuditRecord): CommitmentStatus | undefined {
-  const { issuer, epoch, seq, outcome, action, asker, authority, commitment } = claims
-  // An operator who takes work over is bound without a new admission.
-  const binds = outcome === 'admitted' || (outcome === 'resumed' && commitment?.operator !== undefined)
-  if (!binds || commitment?.deadline_ms === undefined) return undefined
+  const { issuer, epoch, seq, action, asker, authority, commitment } = claims
+  if (!isPromise(claims) || commitment?.deadline_ms === undefined) return undefined
   return {
     state: 'open',
     issuer,

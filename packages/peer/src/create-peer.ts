@@ -1,9 +1,15 @@
 import { lexicalRanker } from '@a2a/absorption-store'
+import { type Authorizer, createAuthorizer } from '@a2a/authority'
 import { A2AError, type JsonObject } from '@a2a/core'
 import { createClient, createHandler, type Listener } from '@a2a/transport-http'
+import { createAudit } from './audit/audit.ts'
+import { Refusals } from './audit/refusals.ts'
+import { createGrants } from './authority/grants.ts'
+import { trustedRoots } from './authority/roots.ts'
 import { openHomeStore } from './home.ts'
 import { InFlight } from './in-flight.ts'
-import { homeKeyring, memoryKeyring } from './keyring.ts'
+import { createJobs } from './jobs/jobs.ts'
+import { startJobWorker } from './jobs/run.ts'
 import { giveFeedback } from './lessons/feedback.ts'
 import { learn } from './lessons/learn.ts'
 import { eachLesson, listLessons, showLesson } from './lessons/lookup.ts'
@@ -19,7 +25,7 @@ import { fetchExperience, type RecallOptions, recall, type SearchOptions, search
 import { type SendOptions, sendLesson, sendMessage } from './send.ts'
 import { admitsAnonymous, serve, siteOf } from './serve.ts'
 import { queueForOthers } from './trials/schedule.ts'
-import { TrialWorker } from './trials/worker.ts'
+import { TrialRunner } from './trials/runner.ts'
 
 const silent: Logger = { debug() {}, info() {}, warn() {}, error() {} }
 
@@ -27,24 +33,25 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
   const settings = resolveSettings(options)
   const client = createClient(options.client)
   const store = options.store ?? (await openHomeStore(options.home))
-  const keyring = options.home === undefined ? memoryKeyring() : homeKeyring(options.home)
-  const ranker = lexicalRanker(store.terms)
+  const { keyring } = store
+  const basics = { store, keyring, settings, log: options.logger ?? silent, now: options.now ?? Date.now }
+  let authorizer: Authorizer | undefined
   const parts: Parts = {
-    store,
-    ranker,
-    keyring,
+    ...basics,
     client,
-    settings,
-    log: options.logger ?? silent,
-    now: options.now ?? Date.now,
+    ranker: lexicalRanker(store.terms),
+    refusals: new Refusals(basics),
+    authorizer: () =>
+      (authorizer ??= createAuthorizer({ roots: trustedRoots(basics), audience: keyring.current().fingerprint, now: basics.now })),
     consultations: new Map(),
   }
-  const worker = settings.evaluator && new TrialWorker(parts, settings.evaluator)
+  const worker = settings.evaluator && new TrialRunner(parts, settings.evaluator)
+  const jobWorker = startJobWorker(parts)
   const receiver = createReceiver(parts, worker, admitsAnonymous(parts))
   const servers: Promise<Listener | undefined>[] = []
   const inFlight = new InFlight()
   const stopping = new AbortController()
-  const handle = createHandler(receiver, siteOf(parts))
+  const handle = createHandler(receiver, siteOf(parts, jobWorker))
   let closing: Promise<void> | undefined
 
   async function close(): Promise<void> {
@@ -52,16 +59,21 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
     // Stopping the worker is what lets the replies that wait for a trial go out.
     await Promise.all([
       worker?.stop(),
+ jobWorker?.stop(),
       client.close(),
       ...servers.map(async (server) => (await server)?.close()),
     ])
     await inFlight.settled()
+ await parts.refusals.close()
     if (options.store === undefined) await store.close()
   }
 
   return {
     ...createNetwork(parts, { worker, inFlight, closing: stopping.signal }),
     negotiation: createNegotiator(parts),
+ grants: createGrants(parts),
+ audit: createAudit(parts),
+ jobs: createJobs(parts, jobWorker, stopping.signal),
     handle: (request) => inFlight.track(handle(request)),
     receive: (incoming) => inFlight.track(receiver.receive(incoming)),
     refuse: receiver.refuse,
@@ -80,7 +92,8 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
 
     async listen(address) {
       if (closing) throw new A2AError('peer_closed', 'the peer is closed')
-      const starting = serve(parts, createReceiver(parts, worker, admitsAnonymous(parts, address)), address)
+      const hearing = createReceiver(parts, worker, admitsAnonymous(parts, address))
+ const starting = serve(parts, { receiver: hearing, jobWorker }, address)
       servers.push(starting.catch(() => undefined))
       const { url, port } = await starting
       return { url, port }

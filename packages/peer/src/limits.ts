@@ -8,8 +8,18 @@ export type Limits = {
   isolatedLessonsPerSender: number
   /** Over all of a sender's lessons, whatever their status. */
   storedBytesPerSender: number
-  /** Events for messages that store no lesson, such as refusals and resends. Past it they are only counted. */
+  /** Events for messages that store no lesson, such as refusals and resends. Past it they become signed counts. */
   eventsPerSenderPerHour: number
+  /** The same for all that anyone can cause: bad signatures, replays, and what anonymous senders earn. */
+  unauthenticatedRefusalsPerHour: number
+  /** Its own records that a peer sends unasked. */
+  keptRecordsPerSenderPerDay: number
+  /** Unpaired keys that act under one root grant. Each counts as a sender. */
+  holdersPerGrantPerDay: number
+  openJobsPerSender: number
+  jobsPerSenderPerDay: number
+  /** In one process, for all senders together. Further jobs wait. */
+  runningJobs: number
   /** Those that are remembered, whatever has become of them. */
   openNegotiationsPerSender: number
   /** Offers that await our decision, and agreements in force. */
@@ -28,7 +38,13 @@ export const defaultLimits: Limits = {
   trialsPerSenderPerHour: 60,
   isolatedLessonsPerSender: 20_000,
   storedBytesPerSender: 2 ** 30,
-  eventsPerSenderPerHour: 1000,
+  eventsPerSenderPerHour: 10_000,
+ unauthenticatedRefusalsPerHour: 600,
+ keptRecordsPerSenderPerDay: 100_000,
+ holdersPerGrantPerDay: 1000,
+ openJobsPerSender: 100,
+ jobsPerSenderPerDay: 10_000,
+ runningJobs: 16,
   openNegotiationsPerSender: 10_000,
   liveNegotiationsPerSender: 100,
   negotiationMessagesPerSenderPerMinute: 60,
@@ -44,6 +60,10 @@ export const unmeteredLimits: Partial<Limits> = {
   isolatedLessonsPerSender: Number.POSITIVE_INFINITY,
   storedBytesPerSender: Number.POSITIVE_INFINITY,
   eventsPerSenderPerHour: Number.POSITIVE_INFINITY,
+keptRecordsPerSenderPerDay: Number.POSITIVE_INFINITY,
+holdersPerGrantPerDay: Number.POSITIVE_INFINITY,
+openJobsPerSender: Number.POSITIVE_INFINITY,
+jobsPerSenderPerDay: Number.POSITIVE_INFINITY,
   earlyRetractionsPerSenderPerDay: Number.POSITIVE_INFINITY,
   openNegotiationsPerSender: Number.POSITIVE_INFINITY,
   liveNegotiationsPerSender: Number.POSITIVE_INFINITY,
@@ -58,3 +78,6 @@ export const maxSendableBytes = maxBodyBytes - 1024
 
 /** No lesson travels further, whatever its envelope says. */
 export const maxHopLimit = 10
+
+/** How far a signed request's time may be from ours, unless the replay window is wider. */
+export const signatureWindowSeconds = 300

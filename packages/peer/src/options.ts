@@ -1,8 +1,10 @@
-import type { Store } from '@a2a/absorption-store'
+import { type Store, trialKind } from '@a2a/absorption-store'
 import { A2AError, type AbsorptionMethod, packetTypes } from '@a2a/core'
 import { type Evaluator, resolveTrialRules, type Topic, type TrialRules } from '@a2a/gate'
 import { type Policy, type Rule, rulesPolicy, validateConstraints } from '@a2a/negotiation'
 import { type ClientOptions, messageUrl } from '@a2a/transport-http'
+import { checkRoots, type TrustedRoot } from './authority/roots.ts'
+import type { JobHandler } from './jobs/job.ts'
 import { defaultLimits, type Limits, maxHopLimit, unmeteredLimits } from './limits.ts'
 
 /** The methods that an operator may enable beside `prompt_injection` and `retrieval`. */
@@ -18,7 +20,9 @@ export type TrialOptions = {
   concurrency: number
   /** How long a reply waits for its trial. Default 20,000. */
   replyWaitMs: number
-  /** With false, this peer runs only what its `trial()` asks for, and leaves the queue to others. Default true. */
+  /** How long a trial has from its turn, before its promise lapses. Default: a day. */
+ deadlineMs: number
+ /** With false, this peer runs only what its `trial()` asks for, and leaves the queue to others. Default true. */
   runsQueue: boolean
   rules: Partial<TrialRules>
 }
@@ -51,7 +55,7 @@ export type NegotiationOptions = { rules?: Rule[]; policy?: Policy }
 export type PeerOptions = {
   /** The folder that holds the store. With neither this nor `store`, nothing outlives `close()`. */
   home?: string
-  /** An open store to use in place of the home's. Closing it is left to the caller. */
+  /** An open store, with its key, to use in place of the home's. Closing it is left to the caller. */
   store?: Store
   /** The shared HMAC key. With one, every message must be signed, and every reply is. */
   signKey?: string
@@ -64,6 +68,10 @@ export type PeerOptions = {
   /** Constraints that no negotiation can change. */
   coreConstraints?: string[]
   negotiation?: NegotiationOptions
+  /** With any, every offer, proposal, report, job and reading of the feed needs a grant from one of them, or from this peer. */
+  trustedRoots?: TrustedRoot[]
+  /** The long work that this peer does for others, by the name of its action. */
+  jobs?: Record<string, JobHandler>
   optionalMethods?: (typeof optionalMethods)[number][]
   /** The versions of the tools here, by name, for lessons that hold only for some. */
   toolVersions?: Record<string, string>
@@ -90,7 +98,9 @@ export type Settings = Pick<
   coreConstraints: readonly string[]
   /** Without one, nobody else can begin a negotiation. */
   policy?: Policy
-  methods: readonly AbsorptionMethod[]
+  trustedRoots: readonly TrustedRoot[]
+ jobs: ReadonlyMap<string, JobHandler>
+ methods: readonly AbsorptionMethod[]
   trials: TrialOptions & { rules: TrialRules }
   limits: Limits
   profile: ProfileOptions
@@ -105,6 +115,7 @@ export function resolveSettings(options: PeerOptions): Settings {
     guardTopics: [],
     concurrency: 2,
     replyWaitMs: 20_000,
+ deadlineMs: 86_400_000,
     runsQueue: true,
     rules: {},
   })
@@ -133,7 +144,9 @@ export function resolveSettings(options: PeerOptions): Settings {
     shareableTypes: [...packetTypes],
     interestTags: [],
   })
-  const { coreConstraints = [] } = options
+  demand(isCount(trials.deadlineMs) && trials.deadlineMs <= maxReplayWindowSeconds * 1000, 'trials.deadlineMs', 'from 1 to ten years')
+ const { coreConstraints = [], trustedRoots = [] } = options
+ checkRoots(trustedRoots)
   validateConstraints([...profile.constraints, ...coreConstraints])
   const sharing = withDefaults('sharing', options.sharing, {
     hopLimit: 3,
@@ -160,6 +173,8 @@ export function resolveSettings(options: PeerOptions): Settings {
     privateDomains: options.privateDomains,
     coreConstraints,
     policy: policyOf(options.negotiation),
+ trustedRoots,
+ jobs: handlersOf(options.jobs),
     methods: ['prompt_injection', 'retrieval', ...extraMethods],
     trials: { ...trials, rules: resolveTrialRules(trials.rules) },
     limits,
@@ -181,6 +196,15 @@ function policyOf(options: NegotiationOptions = {}): Policy | undefined {
   }
 }
 
+function handlersOf(jobs: Record<string, JobHandler> = {}): Map<string, JobHandler> {
+  for (const [action, handler] of Object.entries(jobs)) {
+    const isFree = /^[a-z0-9_.:/-]{1,64}$/.test(action) && action !== trialKind && !action.startsWith('a2a.')
+    demand(isFree, "a job's name", `1 to 64 of a-z, 0-9 and _.:/-, and neither ${trialKind} nor a2a.*`)
+    demand(typeof handler === 'function', `jobs.${action}`, 'a function')
+  }
+  return new Map(Object.entries(jobs))
+}
+
 const optionNames: Record<keyof PeerOptions, true> = {
   home: true,
   store: true,
@@ -191,6 +215,8 @@ const optionNames: Record<keyof PeerOptions, true> = {
   sharing: true,
   coreConstraints: true,
   negotiation: true,
+ trustedRoots: true,
+ jobs: true,
   optionalMethods: true,
   toolVersions: true,
   privateDomains: true,

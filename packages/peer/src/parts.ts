@@ -1,6 +1,7 @@
-import type { Cause, Ranker, Readers, Store, Transaction } from '@a2a/absorption-store'
+import type { Cause, Keyring, Ranker, Readers, Recorded, RequestFacts, Store, Transaction } from '@a2a/absorption-store'
+import type { Authorizer } from '@a2a/authority'
 import type { Client } from '@a2a/transport-http'
-import type { Keyring } from './keyring.ts'
+import type { Refusals } from './audit/refusals.ts'
 import type { Logger, Settings } from './options.ts'
 
 /** What the operations of a peer work with. */
@@ -12,6 +13,9 @@ export type Parts = {
   settings: Settings
   log: Logger
   now(): number
+  /** Verifies grants from this peer itself, and from the roots that it trusts. */
+  authorizer(): Authorizer
+  refusals: Refusals
   /** The negotiations that the policy is being asked about, so that it is asked once. */
   consultations: Map<string, Promise<void>>
 }
@@ -27,13 +31,13 @@ export const viewOf = ({ store, settings, keyring, now }: Parts): View => ({
 })
 
 /** One change in the making: its transaction, who asked for it, and when. */
-export type Change = View & { tx: Transaction; cause: Cause }
+export type Change = View & Pick<Parts, 'authorizer' | 'refusals'> & { tx: Transaction; cause: Cause }
 
 /** The names in a lesson's `author` and `sender`, and in an event's `actor`. */
 export const actors = {
   /** This peer: its operator, or the program that embeds it. */
   local: 'local',
-  /** This peer's own trials. */
+  /** This peer's own workers. */
   gate: 'gate',
   /** This peer's rules or function for negotiating. */
   policy: 'policy',
@@ -42,14 +46,23 @@ export const actors = {
   anonymous: 'anonymous',
 } as const
 
-/** Runs `work` in one transaction on behalf of `actor`. */
-export function change<T>(
-  { store, settings, keyring, now }: Parts,
-  actor: string,
+/** On whose behalf a change is made: an actor's name, or that with the request that it answers. */
+export type Behalf = string | { actor: string; request: RequestFacts | undefined }
+
+/** Runs `work` in one transaction. */
+export async function change<T>(parts: Parts, behalf: Behalf, work: (change: Change) => Promise<T>): Promise<T> {
+  return (await recordedChange(parts, behalf, work)).value
+}
+
+/** As `change`, with the events that it led to and their signed records. */
+export function recordedChange<T>(
+  { store, settings, keyring, now, authorizer, refusals }: Parts,
+  behalf: Behalf,
   work: (change: Change) => Promise<T>,
-): Promise<T> {
-  return store.write((tx) => {
+): Promise<{ value: T; events: readonly Recorded[] }> {
+  return store.writeRecorded((tx) => {
     const nowMs = now()
-    return work({ tx, read: tx, settings, keyring, nowMs, cause: { actor, atMs: nowMs } })
+    const cause = typeof behalf === 'string' ? { actor: behalf, atMs: nowMs } : { ...behalf, atMs: nowMs }
+    return work({ tx, read: tx, settings, keyring, authorizer, refusals, nowMs, cause })
   })
 }

@@ -1,5 +1,8 @@
 import type { AbsorptionResult, Ack, ExperiencePacket, JsonObject, Receiver, Redacted } from '@a2a/core'
 import type { HttpRequest, HttpResponse } from '@a2a/transport-http'
+import type { Audit } from './audit/audit.ts'
+import type { Grants } from './authority/grants.ts'
+import type { Jobs } from './jobs/jobs.ts'
 import type { Feedback, RatedLesson } from './lessons/feedback.ts'
 import type { LearnedLesson, LearnInput } from './lessons/learn.ts'
 import type { LessonDetail, ListOptions } from './lessons/lookup.ts'
@@ -54,6 +57,9 @@ export type Peer = Receiver &
     listen(options?: ListenOptions): Promise<{ url: string; port: number }>
 
     negotiation: Negotiator
+ grants: Grants
+ audit: Audit
+ jobs: Jobs
 
     list(options?: ListOptions): Promise<Lesson[]>
     /** As `list`, a page at a time. */

@@ -8,17 +8,19 @@ import {
   redactForSharing,
   toV03,
 } from '@a2a/core'
+import { type Asking, askWithAuthority } from './authority/ask.ts'
+import { stepsOfMessage } from './authority/steps.ts'
 import { findLesson } from './lessons/lookup.ts'
 import type { Lesson } from './lessons/staleness.ts'
 import { outgoingPacket } from './network/envelope.ts'
-import { currentPeers, findPeer } from './network/peers.ts'
+import { findCallee, peerAt } from './network/callee.ts'
 import { whyUnwanted } from './network/profile.ts'
 import { type Addressed, post } from './network/push.ts'
 import { journeyByHand, offerByHand } from './network/share.ts'
 import { saidIn, takeReply } from './network/verdicts.ts'
-import { actors, change, type Parts, viewOf } from './parts.ts'
+import { actors, change, type Parts} from './parts.ts'
 
-export type SendOptions = {
+export type SendOptions = Asking & {
   /** A peer's name, or a base URL. */
   to: string
   /** For a URL that is no known peer's: the key that it expects. Default: this peer's own. */
@@ -27,7 +29,6 @@ export type SendOptions = {
   protocol?: ProtocolVersion
   /** Hears what was removed from the message before it left, if anything was. */
   onRedacted?(removed: Redaction[]): void
-  signal?: AbortSignal
 }
 
 export async function sendMessage(
@@ -70,30 +71,24 @@ export async function sendLesson(
 
 type Leaving = { message: JsonObject; context?: JsonObject; removed: Redaction[] }
 
-function transmit(
+async function transmit(
   parts: Parts,
   peer: Addressed | undefined,
   leaving: Leaving,
   options: SendOptions,
 ): Promise<AbsorptionResult | Ack> {
-  const { to, signKey = parts.settings.signKey, protocol, onRedacted, signal } = options
+  const { to, signKey = parts.settings.signKey, protocol, onRedacted, grant, consentFrom, signal } = options
+  const asking = { grant, consentFrom, signal }
   if (leaving.removed.length > 0) onRedacted?.(leaving.removed)
-  if (peer) return post(parts, peer, leaving, { signal })
-  return parts.client.send(to, protocol === '0.3' ? toV03(leaving.message) : leaving.message, {
-    signKey,
-    signal,
-  })
-}
+  if (peer && (grant === undefined || peer.fingerprint !== undefined)) return post(parts, peer, leaving, asking)
 
-/** The known peer with this name or address. Any other URL gives none. */
-async function peerAt(parts: Parts, to: string): Promise<Addressed | undefined> {
-  const view = viewOf(parts)
-  const sameUrl = (url: string | undefined) => url?.replace(/\/+$/, '') === to.replace(/\/+$/, '')
-  const peer = /[:/]/.test(to)
-    ? (await currentPeers(view)).find(({ url }) => sameUrl(url))
-    : await findPeer(view, to)
-  if (peer === undefined) return undefined
-  if (peer.url === undefined)
-    throw new A2AError('no_address', `${peer.name} has no address; share with it, and it will pull`)
-  return { ...peer, url: peer.url }
+  // A proof names its verifier, so the address has to say whose it is.
+  const callee = grant === undefined ? undefined : await findCallee(parts, to)
+  const message = protocol === '0.3' ? toV03(leaving.message) : leaving.message
+  const request = { ...asking, of: callee ?? { name: to }, steps: stepsOfMessage(message) }
+  const keys = { signKey: peer?.shared_key ?? signKey, pairing: callee?.pairing }
+  const { answer } = await askWithAuthority(parts, request, (shown) =>
+    parts.client.send(peer?.url ?? to, message, { ...keys, ...shown, signal }),
+  )
+  return answer
 }

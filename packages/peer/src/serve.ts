@@ -7,6 +7,11 @@ import {
   type ServerLimits,
   type Site,
 } from '@a2a/transport-http'
+import { recordsRoute } from './audit/routes.ts'
+import { enforcesAuthority } from './authority/enforce.ts'
+import { authorityRoutes } from './authority/routes.ts'
+import type { Worker } from './commitments/worker.ts'
+import { jobRoutes } from './jobs/routes.ts'
 import { currentPeers } from './network/peers.ts'
 import { networkRoutes } from './network/routes.ts'
 import { actors, change, type Parts } from './parts.ts'
@@ -14,7 +19,7 @@ import { actors, change, type Parts } from './parts.ts'
 export type ListenOptions = {
   /** Default 8002; 0 picks a free one. */
   port?: number
-  /** Default 127.0.0.1. Any address beyond loopback needs a `signKey`, a peer, an invite, or `allowAnonymous`. */
+  /** Default 127.0.0.1. Any address beyond loopback needs a `signKey`, a trusted root, a peer, an invite, or `allowAnonymous`. */
   host?: string
   /** Hears anonymous senders although this peer can be reached from other machines. A `signKey` overrides it. */
   allowAnonymous?: boolean
@@ -37,9 +42,9 @@ export function admitsAnonymous(
 
 const isExposed = (host: string | undefined): boolean => host !== undefined && !isLoopbackHost(host)
 
-export function siteOf(parts: Parts, moreRoutes: Route[] = []): Site & { onError(error: unknown): void } {
+export function siteOf(parts: Parts, jobWorker: Worker | undefined, moreRoutes: Route[] = []): Site & { onError(error: unknown): void } {
   return {
-    routes: [...networkRoutes(parts), ...moreRoutes],
+    routes: [...networkRoutes(parts), ...authorityRoutes(parts), recordsRoute(parts), ...jobRoutes(parts, jobWorker), ...moreRoutes],
     identity: parts.keyring.current,
     publicUrl: parts.settings.publicUrl,
     onError: (err) => parts.log.error({ err }, 'request failed'),
@@ -48,16 +53,16 @@ export function siteOf(parts: Parts, moreRoutes: Route[] = []): Site & { onError
 
 export async function serve(
   parts: Parts,
-  receiver: Receiver,
-  { allowAnonymous, routes, ...address }: ListenOptions = {},
+  { receiver, jobWorker }: { receiver: Receiver; jobWorker: Worker | undefined }, { allowAnonymous, routes, ...address }: ListenOptions = {},
 ): Promise<Listener> {
-  if (isExposed(address.host) && !parts.settings.signKey && !allowAnonymous && !(await expectsPeers(parts))) {
+  const isGuarded = parts.settings.signKey !== undefined || enforcesAuthority(parts)
+ if (isExposed(address.host) && !isGuarded && !allowAnonymous && !(await expectsPeers(parts))) {
     const message = `${address.host} can be reached from other machines: set a signing key, invite a peer first, or allow anonymous senders`
     throw new A2AError('unprotected_address', message)
   }
   // A key file that cannot be read should stop the start, and not each request.
   parts.keyring.current()
-  return listen(receiver, { ...address, ...siteOf(parts, await routes?.(receiver)) })
+  return listen(receiver, { ...address, ...siteOf(parts, jobWorker, await routes?.(receiver)) })
 }
 
 function expectsPeers(parts: Parts): Promise<boolean> {

@@ -1,3 +1,4 @@
+import { sha256 } from '@a2a/audit'
 import type { Agreement } from '@a2a/negotiation'
 import type { Cause, EventWriter } from '../events.ts'
 import { isoTime, type Sql, where } from '../sql.ts'
@@ -56,7 +57,7 @@ export function agreementWriter(sql: Sql, events: EventWriter): AgreementWriter 
       )
       const { target, change, scope } = terms
       const detail = { peer, negotiation: id, role, target, change, scope, ends_at: isoTime(endsAt) }
-      await events.append({ ...cause, kind: 'agreed', detail })
+      await events.append({ ...cause, kind: 'agreed', detail, concerns: peer, decision: { outcome: 'agreed', subject: sha256(id) } })
     },
 
     async attach(id, deltaId) {
@@ -68,7 +69,8 @@ export function agreementWriter(sql: Sql, events: EventWriter): AgreementWriter 
       if (row === undefined) return undefined
       const agreement = toAgreement(row)
       const detail = { peer: agreement.peer, negotiation: id, reason }
-      await events.append({ ...cause, kind: 'agreement_ended', detail })
+      const decision = { outcome: 'lapsed', reason: 'agreement_ended', subject: sha256(id) }
+ await events.append({ ...cause, kind: 'agreement_ended', detail, concerns: agreement.peer, decision })
       return agreement
     },
   }

@@ -1,7 +1,7 @@
 import { canonicalJson, type JsonObject, maxNestingDepth, parseJson } from '@a2a/core'
 import { type Sql, where } from '../sql.ts'
 
-export type OutboxKind = 'share' | 'result' | 'retraction' | 'warning' | 'message'
+export type OutboxKind = 'share' | 'result' | 'retraction' | 'warning' | 'message' | 'grant' | 'revocation'
 
 export type NewOutboxItem = {
   peer: string
@@ -30,6 +30,8 @@ export type OutboxTable = OutboxReader & {
   /** Drops the items whose subject starts with `prefix`. */
   withdraw(peer: string, kind: OutboxKind, prefix: string): Promise<void>
   postpone(seq: number, untilMs: number): Promise<void>
+ /** Makes all of a peer's items due. */
+ hasten(peer: string): Promise<void>
 }
 
 type Row = Omit<OutboxItem, 'body'> & { body: string | null }
@@ -80,6 +82,10 @@ export function outboxTable(sql: Sql): OutboxTable {
     async withdraw(peer, kind, prefix) {
       const query = 'DELETE FROM outbox WHERE peer = ? AND kind = ? AND substr(subject, 1, length(?)) = ?'
       await sql.run(query, peer, kind, prefix, prefix)
+    },
+
+    async hasten(peer) {
+      await sql.run('UPDATE outbox SET not_before = 0 WHERE peer = ? AND not_before > 0', peer)
     },
 
     async postpone(seq, untilMs) {

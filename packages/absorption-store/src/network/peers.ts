@@ -1,4 +1,4 @@
-import { type AgentProfile, formatJson, type ProtocolVersion } from '@a2a/core'
+import { type AgentProfile, formatJson, type JsonObject, type ProtocolVersion } from '@a2a/core'
 import type { EventWriter, NewEvent } from '../events.ts'
 import type { Sql, SqlValue } from '../sql.ts'
 
@@ -11,6 +11,17 @@ export type ShareRule = {
   tags: string[]
   /** Also those that a model recorded. */
   recorded: boolean
+}
+
+/** What we have seen of a peer's log. */
+export type WitnessedLog = {
+  /** The latest one that followed from those before. */
+  checkpoint?: string
+  checked_at_ms?: number
+  /** When it last began a new epoch, and how many records that we had seen it no longer admits to. */
+  restart?: { at_ms: number; lost_records: number }
+  /** It contradicted itself. A `fork` is proven by `evidence`, and never cleared. */
+  alarm?: { kind: 'fork' | 'shrunk' | 'unproven'; at_ms: number; evidence?: JsonObject }
 }
 
 export type KnownPeer = {
@@ -35,6 +46,7 @@ export type KnownPeer = {
   /** How far through the events its offers have been worked out, and under which rules. */
   offers?: { basis: string; through: number }
   sync?: { at_ms?: number; next_at_ms: number; failures: number; error?: string; is_claimed?: boolean }
+ log?: WitnessedLog
 }
 
 export type PeerReader = {
@@ -49,7 +61,7 @@ export type PeerWriter = PeerReader & {
   /** Adds or replaces a peer, and appends the event that says why. */
   put(peer: KnownPeer, event: NewEvent): Promise<KnownPeer>
   /** Bookkeeping that decides nothing, and so leaves no event. */
-  note(name: string, progress: Pick<KnownPeer, 'offers' | 'sync'>): Promise<void>
+  note(name: string, progress: Pick<KnownPeer, 'offers' | 'sync' | 'log'>): Promise<void>
 }
 
 export function peerReader(sql: Sql): PeerReader {

@@ -35,7 +35,7 @@ export async function openSqliteDatabase(path: string, migrations: readonly Migr
     await writer.run('PRAGMA synchronous = FULL')
     await writer.run('PRAGMA foreign_keys = ON')
     await writer.run('PRAGMA temp_store = MEMORY')
-    if (!isCurrent) await database.write((sql) => migrate(sql, migrations))
+    if (!isCurrent) await database.write(({ sql }) => migrate(sql, migrations))
     return database
   } catch (error) {
     await database.close()

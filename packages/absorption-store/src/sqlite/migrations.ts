@@ -43,7 +43,12 @@ const lessonsAndTrials: Migration = [
     kind TEXT NOT NULL,
     actor TEXT NOT NULL,
     delta_id TEXT,
-    detail TEXT NOT NULL
+    detail TEXT NOT NULL,
+    outcome TEXT NOT NULL,
+    concerns TEXT,
+    workflow TEXT,
+    commitment TEXT,
+    record TEXT NOT NULL
   ) STRICT`,
   'CREATE INDEX events_by_lesson ON events (delta_id, seq) WHERE delta_id IS NOT NULL',
   'CREATE TABLE nonces (digest TEXT PRIMARY KEY, stamped_at INTEGER NOT NULL) STRICT, WITHOUT ROWID',
@@ -58,22 +63,6 @@ const lessonsAndTrials: Migration = [
     expires_at INTEGER NOT NULL,
     PRIMARY KEY (name, sender, subject)
   ) STRICT, WITHOUT ROWID`,
-  `CREATE TABLE trials (
-    id INTEGER PRIMARY KEY,
-    delta_id TEXT NOT NULL REFERENCES lessons (delta_id),
-    sender TEXT NOT NULL,
-    state TEXT NOT NULL,
-    seed INTEGER NOT NULL,
-    scheduled_at INTEGER NOT NULL,
-    claimable_at INTEGER,
-    attempt INTEGER NOT NULL DEFAULT 0,
-    crashes INTEGER NOT NULL DEFAULT 0,
-    struck_at INTEGER,
-    report TEXT
-  ) STRICT`,
-  'CREATE INDEX trials_by_lesson ON trials (delta_id)',
-  'CREATE INDEX trials_by_sender ON trials (sender, scheduled_at)',
-  'CREATE INDEX open_trials ON trials (claimable_at) WHERE claimable_at IS NOT NULL',
 ]
 
 const searchAndFeedback: Migration = [
@@ -178,4 +167,99 @@ const negotiation: Migration = [
   'ALTER TABLE lessons ADD COLUMN conditional_until INTEGER',
 ]
 
-export const migrations: readonly Migration[] = [lessonsAndTrials, searchAndFeedback, network, negotiation]
+const authorityAndAudit: Migration = [
+  'CREATE INDEX events_by_sender ON events (concerns, seq) WHERE concerns IS NOT NULL',
+  'CREATE INDEX events_by_workflow ON events (workflow, seq) WHERE workflow IS NOT NULL',
+  'CREATE INDEX events_by_commitment ON events (commitment, seq) WHERE commitment IS NOT NULL',
+  "CREATE INDEX events_by_outcome ON events (outcome, seq) WHERE outcome <> 'allow'",
+  `CREATE TABLE epochs (
+    first_seq INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    issuer TEXT NOT NULL,
+    is_closed INTEGER NOT NULL DEFAULT 0
+  ) STRICT`,
+  `CREATE TABLE subtrees (
+    epoch TEXT NOT NULL,
+    height INTEGER NOT NULL,
+    place INTEGER NOT NULL,
+    hash TEXT NOT NULL,
+    PRIMARY KEY (epoch, height, place)
+  ) STRICT, WITHOUT ROWID`,
+  `CREATE TABLE kept_records (
+    seq INTEGER PRIMARY KEY,
+    hash TEXT NOT NULL UNIQUE,
+    source TEXT NOT NULL,
+    issuer TEXT NOT NULL,
+    epoch TEXT NOT NULL,
+    place INTEGER NOT NULL,
+    outcome TEXT NOT NULL,
+    workflow TEXT,
+    commitment TEXT,
+    is_promise INTEGER NOT NULL,
+    record TEXT NOT NULL
+  ) STRICT`,
+  'CREATE INDEX kept_records_by_place ON kept_records (issuer, epoch, place)',
+  'CREATE INDEX kept_records_by_commitment ON kept_records (commitment) WHERE commitment IS NOT NULL',
+  'CREATE INDEX kept_promises ON kept_records (source, seq) WHERE is_promise = 1',
+  `CREATE TABLE commitments (
+    seq INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    kind TEXT NOT NULL,
+    sender TEXT NOT NULL,
+    delta_id TEXT REFERENCES lessons (delta_id),
+    request_key TEXT,
+    state TEXT NOT NULL,
+    admitted_at INTEGER NOT NULL,
+    updated_at INTEGER NOT NULL,
+    scheduled_at INTEGER NOT NULL,
+    claimable_at INTEGER,
+    deadline INTEGER NOT NULL,
+    attempt INTEGER NOT NULL DEFAULT 0,
+    crashes INTEGER NOT NULL DEFAULT 0,
+    request TEXT,
+    input TEXT,
+    grant_chain TEXT,
+    result TEXT
+  ) STRICT`,
+  'CREATE INDEX commitments_by_lesson ON commitments (delta_id) WHERE delta_id IS NOT NULL',
+  'CREATE INDEX commitments_by_sender ON commitments (sender, scheduled_at)',
+  'CREATE UNIQUE INDEX commitments_by_key ON commitments (sender, request_key) WHERE request_key IS NOT NULL',
+  'CREATE INDEX commitments_to_claim ON commitments (claimable_at) WHERE claimable_at IS NOT NULL',
+  'CREATE INDEX commitments_to_lapse ON commitments (deadline) WHERE claimable_at IS NOT NULL',
+  `CREATE TABLE trials (
+    id TEXT PRIMARY KEY REFERENCES commitments (id),
+    seed INTEGER NOT NULL,
+    is_cleared INTEGER NOT NULL DEFAULT 0,
+    report TEXT
+  ) STRICT`,
+  `CREATE TABLE grants (
+    seq INTEGER PRIMARY KEY,
+    hash TEXT NOT NULL,
+    role TEXT NOT NULL,
+    peer TEXT NOT NULL,
+    workflow TEXT NOT NULL,
+    expires_at INTEGER NOT NULL,
+    chain TEXT NOT NULL,
+    UNIQUE (hash, role, peer)
+  ) STRICT`,
+  'CREATE INDEX grants_by_peer ON grants (peer, role)',
+  'CREATE INDEX grants_by_workflow ON grants (workflow)',
+  'CREATE TABLE revocations (hash TEXT PRIMARY KEY, keep_until INTEGER NOT NULL) STRICT, WITHOUT ROWID',
+  `CREATE TABLE consents (
+    id TEXT PRIMARY KEY,
+    state TEXT NOT NULL,
+    workflow TEXT NOT NULL,
+    asked_at INTEGER NOT NULL,
+    expires_at INTEGER NOT NULL,
+    record TEXT NOT NULL
+  ) STRICT`,
+  'CREATE INDEX consents_by_workflow ON consents (workflow, state)',
+]
+
+export const migrations: readonly Migration[] = [
+  lessonsAndTrials,
+  searchAndFeedback,
+  network,
+  negotiation,
+  authorityAndAudit,
+]

@@ -83,7 +83,7 @@ async function negotiate(
     { context, isPulled: sender.isPulled },
   )
   if (refusal) return { refusal }
-  if (isRepeated) await noteMessage(delivery, 'repeated', { negotiation: negotiation.id })
+  if (isRepeated) await noteMessage(delivery, { kind: 'repeated', detail: { negotiation: negotiation.id } })
   const reply = await replyTo(delivery, negotiation, message)
   return { ...reply, ...(negotiation.is_policy_due && { forPolicy: negotiation.id }) }
 }

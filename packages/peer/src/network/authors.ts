@@ -2,9 +2,12 @@ import { actors, type View } from '../parts.ts'
 
 const keyPrefix = 'key:'
 
+/** The name of a key that is no peer's, as an author or a sender. */
+export const keyName = (thumbprint: string): string => keyPrefix + thumbprint
+
 /** A lesson's `author` for the holder of a key. Our own lessons stay ours when they come back. */
 export function authorFor({ keyring }: View, fingerprint: string): string {
-  return fingerprint === keyring.current().fingerprint ? actors.local : keyPrefix + fingerprint
+  return fingerprint === keyring.current().fingerprint ? actors.local : keyName(fingerprint)
 }
 
 /** The other way. An author with no key has no fingerprint. */

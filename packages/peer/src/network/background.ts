@@ -1,16 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { KnownPeer } from '@a2a/absorption-store'
+import { lapseOverdue } from '../commitments/lapse.ts'
 import { tendNegotiations } from '../negotiation/upkeep.ts'
 import { type Parts, viewOf } from '../parts.ts'
 import { planOffers } from './offers.ts'
 import { currentPeers } from './peers.ts'
-import { conclude, exchange, type SyncReport } from './sync.ts'
+import { compareLogs, conclude, exchange, type SyncReport } from './sync.ts'
 
 /** How soon what another process has queued goes out. */
 const tickMs = 1000
 
 /** How long other processes on the store leave a peer to the one that is syncing with it. */
 const claimMs = 60_000
+
+const compareLogsEveryMs = 5 * 60_000
 
 /** Syncs with each peer that has an address when it is due, or has something waiting, until `signal` aborts. */
 export async function syncInBackground(parts: Parts, signal: AbortSignal): Promise<void> {
@@ -19,6 +22,7 @@ export async function syncInBackground(parts: Parts, signal: AbortSignal): Promi
 
   while (!signal.aborted) {
     await tendNegotiations(parts).catch(report)
+ await lapseOverdue(parts).catch(report)
     for (const peer of (await currentPeers(viewOf(parts)).catch(report)) ?? []) {
       if (peer.url === undefined || running.has(peer.name)) continue
       const round = syncIfDue(parts, peer, signal).catch(report)
@@ -37,10 +41,12 @@ async function syncIfDue(parts: Parts, peer: KnownPeer, signal: AbortSignal): Pr
   const report: SyncReport = { peer: peer.name, pulled: 0, pushed: 0, waiting: 0 }
   try {
     await exchange(parts, report, { includesPostponed: false, signal })
+ await compareLogs(parts, report, { withinMs: compareLogsEveryMs, signal })
   } finally {
     await conclude(parts, report)
   }
-  if (report.error) parts.log.warn(report, 'sync failed')
+  if (report.log) parts.log.warn(report, "a peer's log does not go on as it should")
+ if (report.error) parts.log.warn(report, 'sync failed')
   else if (report.pulled + report.pushed > 0) parts.log.info(report, 'synced')
 }
 

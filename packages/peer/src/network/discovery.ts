@@ -89,7 +89,7 @@ export async function addPeer(parts: Parts, name: string, options: NewPeer): Pro
   })
 }
 
-async function fetchCard({ client }: Parts, url: string): Promise<Card> {
+export async function fetchCard({ client }: Parts, url: string): Promise<Card> {
   const card = readCard((await client.get(url, paths.profile)).card)
   if (card) return card
   throw new A2AError('protocol_violation', `${url} publishes no signed profile`)

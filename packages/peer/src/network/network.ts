@@ -1,7 +1,7 @@
 import type { AgentProfile } from '@a2a/core'
 import type { InFlight } from '../in-flight.ts'
 import { actors, change, type Parts, viewOf } from '../parts.ts'
-import type { TrialWorker } from '../trials/worker.ts'
+import type { Worker } from '../commitments/worker.ts'
 import { syncInBackground } from './background.ts'
 import { addPeer, type Discovery, discover, type NewPeer } from './discovery.ts'
 import { type Invitation, type InviteOptions, invite, type JoinOptions, join } from './pairing.ts'
@@ -49,7 +49,7 @@ export type Network = {
   syncInBackground(): void
 }
 
-type Lifecycle = { worker: TrialWorker | undefined; inFlight: InFlight; closing: AbortSignal }
+type Lifecycle = { worker: Worker | undefined; inFlight: InFlight; closing: AbortSignal }
 
 export function createNetwork(parts: Parts, { worker, inFlight, closing }: Lifecycle): Network {
   let isSyncing = false

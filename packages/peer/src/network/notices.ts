@@ -1,5 +1,8 @@
 import type { OutboxItem, Share } from '@a2a/absorption-store'
 import { isJsonObject, type JsonObject, type Refusal, redactForSharing } from '@a2a/core'
+import { recordsBesideResult } from '../audit/own-records.ts'
+import { takeRevocation } from '../authority/revocation.ts'
+import { takeGrant } from '../authority/wallet.ts'
 import { findLesson } from '../lessons/lookup.ts'
 import { resultFor } from '../lessons/result.ts'
 import type { Change, View } from '../parts.ts'
@@ -20,7 +23,7 @@ export async function parcelFor(
   view: View,
   { peer, kind, subject, body = {} }: OutboxItem,
 ): Promise<Parcel | undefined> {
-  if (kind === 'retraction') return { notice: { kind, ...body } }
+  if (kind === 'retraction' || kind === 'grant' || kind === 'revocation') return { notice: { kind, ...body } }
   if (kind === 'message') {
     const { message, context, delta_id } = body
     if (!isJsonObject(message)) return undefined
@@ -33,7 +36,8 @@ export async function parcelFor(
   const lesson = await findLesson(view, subject)
   const author = fingerprintOf(view, lesson.author)
   if (kind === 'result') {
-    const context = { revision: await read.events.latestSeq(subject), ...(author && { author }) }
+    const revision = await read.events.latestSeq(subject)
+ const context = { revision, author, records: await recordsBesideResult(view, lesson, peer) }
     return { message: redactForSharing(resultFor(lesson), settings).value, context }
   }
 
@@ -54,5 +58,7 @@ export async function parcelFor(
 export async function takeNotice(delivery: Change, notice: JsonObject): Promise<Refusal | undefined> {
   if (notice.kind === 'retraction') return takeRetraction(delivery, notice.statement)
   if (notice.kind === 'warning') return takeWarning(delivery, notice)
-  return { code: 'schema_invalid', detail: 'kind: must be one of retraction, warning' }
+  if (notice.kind === 'grant') return takeGrant(delivery, notice.chain)
+ if (notice.kind === 'revocation') return takeRevocation(delivery, notice.statement)
+ return { code: 'schema_invalid', detail: 'kind: must be one of retraction, warning, grant, revocation' }
 }

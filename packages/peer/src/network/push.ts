@@ -9,6 +9,8 @@ import {
   toV03,
   unknownRef,
 } from '@a2a/core'
+import { type Asking, askWithAuthority } from '../authority/ask.ts'
+import { stepOfNotice, stepsOfMessage } from '../authority/steps.ts'
 import { takeReplyToMove } from '../negotiation/refusals.ts'
 import { change, type Parts, viewOf } from '../parts.ts'
 import { type Parcel, parcelFor } from './notices.ts'
@@ -24,20 +26,21 @@ export type Addressed = KnownPeer & { url: string }
 export type Attempt = { attempts?: number; signal?: AbortSignal }
 
 /** Sends one message as the peer expects it: under our key or its shared one, and in its version. */
-export function post(
+export async function post(
   parts: Parts,
   peer: Addressed,
-  { message, context }: { message: JsonObject; context?: JsonObject },
-  attempt: Attempt,
-): Promise<AbsorptionResult | Ack> {
+  { message, context }: { message: JsonObject; context?: JsonObject }, { attempts, ...asking }: Attempt & Asking): Promise<AbsorptionResult | Ack> {
   const pairing = pairingWith(parts, peer)
   const options = pairing ? { pairing, context } : { signKey: peer.shared_key }
   // A key holder is no v0.3 peer, and a downgrade would void the envelope.
-  return parts.client.send(peer.url, !pairing && peer.protocol === '0.3' ? toV03(message) : message, {
-    ...options,
-    ...attempt,
-  })
+  const sent = !pairing && peer.protocol === '0.3' ? toV03(message) : message
+  const { answer } = await askWithAuthority(parts, { ...asking, of: askedOf(peer), steps: stepsOfMessage(sent) }, (shown) =>
+    parts.client.send(peer.url, sent, { ...options, ...shown, attempts, signal: asking.signal }),
+  )
+  return answer
 }
+
+const askedOf = ({ name, url, fingerprint }: Addressed) => ({ name, url, fingerprint })
 
 export type Push = Attempt & { includesPostponed: boolean; onDelivered(): void }
 
@@ -87,10 +90,14 @@ async function deliver(parts: Parts, peer: Addressed, item: OutboxItem, attempt:
   const message = parcel && !parcel.notice ? parcel.message : undefined
   const move = message && messageKind(message) === 'negotiation' ? message : undefined
   // An offer has been taken even if there was no room for the packet in it.
-  const mustWait = !move && reason.startsWith('quota_exceeded')
+  const isFull = !move && reason.startsWith('quota_exceeded')
+  // A revocation under a root that the peer does not trust is of no use to it, now or later.
+  const lacksGrant = item.kind !== 'revocation' && /^(unauthorized|consent_required)/.test(reason)
+  const mustWait = isFull || lacksGrant
   await change(parts, peer.name, async (settling) => {
+    const share = parcel && 'share' in parcel ? parcel.share : undefined
+    if (result && share && !isFull) await takeReply(settling, share, result)
     if (mustWait) return settling.tx.outbox.postpone(item.seq, settling.nowMs + postponeMs)
-    if (result && parcel && 'share' in parcel && parcel.share) await takeReply(settling, parcel.share, result)
     if (result && move) await takeReplyToMove(settling, move, result)
     await settling.tx.outbox.complete(item.seq)
   })
@@ -110,7 +117,11 @@ async function answerTo(
       const reply = await post(parts, peer, parcel, attempt)
       return 'status' in reply ? reply : undefined
     }
-    if (pairing) await parts.client.call(peer.url, paths.notice, parcel.notice, { pairing, ...attempt })
+    if (!pairing) return undefined
+    const { notice } = parcel
+    await askWithAuthority(parts, { of: askedOf(peer), steps: stepOfNotice(notice), signal: attempt.signal }, (shown) =>
+      parts.client.call(peer.url, paths.notice, notice, { pairing, ...attempt, ...shown }),
+    )
     return undefined
   } catch (error) {
     if (!isA2AError(error, 'refused') && !isA2AError(error, 'invalid_message')) throw error

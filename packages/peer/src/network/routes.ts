@@ -1,14 +1,17 @@
 import type { KnownPeer } from '@a2a/absorption-store'
-import type { Caller, JsonObject, Refusal } from '@a2a/core'
+import type { Refusal } from '@a2a/core'
 import { jwksOf } from '@a2a/crypto'
-import type { Route, RouteReply } from '@a2a/transport-http'
+import type { Route } from '@a2a/transport-http'
+import { answerCheckpoint } from '../audit/witness.ts'
+import { enforcesAuthority, verifyCredentials } from '../authority/enforce.ts'
+import { feedStep, type Step, stepOfNotice } from '../authority/steps.ts'
 import { passDeadlines } from '../negotiation/upkeep.ts'
-import { change, type Parts, viewOf } from '../parts.ts'
-import { readMessage, refusalForFailure } from '../receive/read-message.ts'
+import { type Change, change, type Parts, viewOf } from '../parts.ts'
+import { type Call, type CallAnswer, callRoute, decideCall, documentRoute, turnAway } from '../receive/routing.ts'
 import { identifyCaller } from '../receive/sender.ts'
-import { checkTraffic } from '../receive/traffic.ts'
+import { noteMessage } from '../receive/traffic.ts'
 import { introductionsFor } from './discovery.ts'
-import { feedPage } from './feed.ts'
+import { serveFeed } from './feed-page.ts'
 import { takeNotice } from './notices.ts'
 import { planOffers } from './offers.ts'
 import { redeemInvite } from './pairing.ts'
@@ -18,59 +21,76 @@ import { paths } from './wire.ts'
 /** How much backlog one request for the feed works through before it answers. */
 const planningBatches = 5
 
-type Answer<From> = (request: JsonObject, from: From) => Promise<RouteReply>
+const notPaired: Refusal = { code: 'bad_signature', detail: 'this peer has not paired with your key' }
 
-/** All that a peer serves beside the base protocol's one path. */
+type Paired = {
+  action: string
+  step?(call: Call): Step | undefined
+  /** Runs in the transaction of the checks. */
+  decide?(delivery: Change, call: Call): Promise<Refusal | undefined>
+  answer(call: Call, peer: KnownPeer): Promise<CallAnswer & { refusal?: undefined }>
+}
+
+/** What peers use to pair and to keep each other up to date. */
 export function networkRoutes(parts: Parts): Route[] {
   return [
-    document(paths.keys, () => jwksOf(parts.keyring.current())),
-    document(paths.profile, () => ({ profile: ownProfile(viewOf(parts)), card: ownCard(viewOf(parts)) })),
-    open(parts, paths.pair, (request, caller) => redeemInvite(parts, request, caller)),
-    paired(parts, paths.introductions, async (request, peer) => ({
-      value: await introductionsFor(viewOf(parts), peer, request),
-    })),
+    documentRoute(paths.keys, () => jwksOf(parts.keyring.current())),
+    documentRoute(paths.profile, () => ({ profile: ownProfile(viewOf(parts)), card: ownCard(viewOf(parts)) })),
 
-    paired(parts, paths.notice, async (request, { name }) => {
-      const refusal = await change(parts, name, (delivery) => takeNotice(delivery, request))
-      return refusal ? { refusal } : { value: { ack: true } }
+    callRoute(parts, paths.pair, async ({ message, caller, digest }) => {
+      const redeemed = await redeemInvite(parts, message, caller)
+      return 'refusal' in redeemed ? turnAway(parts, { action: 'a2a.pair', digest }, redeemed.refusal) : redeemed
     }),
 
-    paired(parts, paths.feed, async (request, peer) => {
-      if (request.card !== peer.card)
-        await change(parts, peer.name, (noting) => noteCard(noting, peer.name, request.card))
-      await passDeadlines(parts)
-      const isPlanned = await planOffers(parts, peer.name, planningBatches)
-      return {
-        value: await change(parts, peer.name, (serving) => feedPage(serving, peer, request, isPlanned)),
-      }
+    paired(parts, paths.introductions, {
+      action: 'a2a.introductions',
+      answer: async ({ message }, peer) => ({ value: await introductionsFor(viewOf(parts), peer, message) }),
+    }),
+
+    paired(parts, paths.checkpoint, {
+      action: 'a2a.checkpoint',
+      answer: async ({ message }, peer) => ({ value: await answerCheckpoint(parts, peer, message) }),
+    }),
+
+    paired(parts, paths.notice, {
+      action: 'a2a.notice',
+      step: ({ message }) => stepOfNotice(message),
+      decide: (delivery, { message }) => takeNotice(delivery, message),
+      answer: async () => ({ value: { ack: true } }),
+    }),
+
+    paired(parts, paths.feed, {
+      action: feedStep.action,
+      step: () => feedStep,
+      async decide(reading, { message }) {
+        // A poll that finds nothing decides nothing, and comes every half minute.
+        const isDecision =
+          enforcesAuthority(reading) &&
+          (await reading.read.outbox.pending(reading.cause.actor, Number(message.after) || 0, 1)).length > 0
+        if (isDecision) await noteMessage(reading, { kind: 'feed_read' })
+        return undefined
+      },
+      async answer({ message }, peer) {
+        if (message.card !== peer.card) await change(parts, peer.name, (noting) => noteCard(noting, peer.name, message.card))
+        await passDeadlines(parts)
+        return { value: await serveFeed(parts, peer, message, await planOffers(parts, peer.name, planningBatches)) }
+      },
     }),
   ]
 }
 
-function document(path: string, read: () => JsonObject): Route {
-  return { method: 'GET', path, handle: async () => ({ value: read() }) }
-}
+/** For paired peers alone, under the same checks of rate, replay and authority as their messages. */
+function paired(parts: Parts, path: string, { action, step, decide, answer }: Paired): Route {
+  return callRoute(parts, path, async (call) => {
+    const { caller, credentials, digest } = call
+    const known = caller && (await identifyCaller(parts.store, caller))
+    if (known?.peer === undefined) return turnAway(parts, { action, digest }, notPaired)
 
-function open(parts: Parts, path: string, answer: Answer<Caller | undefined>): Route {
-  return {
-    method: 'POST',
-    path,
-    async handle({ body, caller }) {
-      const { message, refusal } = readMessage(body)
-      if (refusal) return { refusal }
-      return answer(message, caller).catch((error: unknown) => ({ refusal: refusalForFailure(parts, error) }))
-    },
-  }
-}
-
-const notPaired: Refusal = { code: 'bad_signature', detail: 'this peer has not paired with your key' }
-
-/** For paired peers alone, under the same rate and replay checks as their messages. */
-function paired(parts: Parts, path: string, answer: Answer<KnownPeer>): Route {
-  return open(parts, path, async (request, caller) => {
-    const sender = caller && (await identifyCaller(parts.store, caller))
-    if (sender?.peer === undefined || sender.refusal) return { refusal: sender?.refusal ?? notPaired }
-    const refusal = await change(parts, sender.name, (delivery) => checkTraffic(delivery, sender))
-    return refusal ? { refusal } : answer(request, sender.peer)
+    const sender = { ...known, presented: await verifyCredentials(parts, credentials, digest) }
+    const decided = await decideCall(parts, { sender, action, digest, steps: step?.(call) }, async (delivery) => ({
+      refusal: await decide?.(delivery, call),
+    }))
+    if (decided.refusal) return { refusal: decided.refusal, record: decided.record }
+    return { ...(await answer(call, known.peer)), record: decided.record }
   })
 }

@@ -1,7 +1,11 @@
-import { errorMessage } from '@a2a/core'
+import { errorMessage, isA2AError } from '@a2a/core'
+import { type LogReport, reportOn } from '../audit/alarms.ts'
+import { swapCheckpoints } from '../audit/witness.ts'
+import { lapseOverdue } from '../commitments/lapse.ts'
+import type { Worker } from '../commitments/worker.ts'
 import { tendNegotiations } from '../negotiation/upkeep.ts'
 import { type Parts, viewOf } from '../parts.ts'
-import type { TrialWorker } from '../trials/worker.ts'
+
 import { pull } from './feed.ts'
 import { planOffers } from './offers.ts'
 import { currentPeers, findPeer, pairingWith } from './peers.ts'
@@ -14,6 +18,10 @@ export type SyncReport = {
   /** What is still in its outbox. A peer with no address has to pull that. */
   waiting: number
   error?: string
+ /** Why its feed could not be read, for want of a grant. */
+ unread?: string
+ /** Set if its log has contradicted itself, or started again during this round. */
+ log?: Pick<LogReport, 'alarm' | 'restart'>
 }
 
 export type SyncOptions = {
@@ -29,7 +37,7 @@ const maxBackoffMs = 15 * 60_000
 /** One round with every peer: pull, run the trials that are due, and push. A peer's failure is in its report. */
 export async function sync(
   parts: Parts,
-  worker: TrialWorker | undefined,
+  worker: Worker | undefined,
   { peers, signal }: SyncOptions = {},
 ): Promise<SyncReport[]> {
   const view = viewOf(parts)
@@ -42,6 +50,7 @@ export async function sync(
   for (let pass = 0, before = -1; pass < maxPasses && moved() > before; pass++) {
     before = moved()
     await tendNegotiations(parts)
+ await lapseOverdue(parts)
     const healthy = reports.filter(({ error }) => error === undefined)
     await Promise.all(
       healthy.map((report) => exchange(parts, report, { includesPostponed: pass === 0, signal })),
@@ -49,7 +58,11 @@ export async function sync(
     // Their results, and what they release for other peers, go out in the next pass.
     if (await worker?.runDue()) before = -1
   }
-  await Promise.all(reports.map((report) => conclude(parts, report)))
+  await Promise.all(
+ reports.map(async (report) => {
+ await compareLogs(parts, report, { signal })
+ await conclude(parts, report)
+ }))
   return reports
 }
 
@@ -65,14 +78,43 @@ export async function exchange(
   try {
     const peer = await findPeer(viewOf(parts), report.peer)
     const pairing = pairingWith(parts, peer)
-    if (pairing && peer.url)
-      await pull(parts, peer, { url: peer.url, pairing, ...attempt, onTaken: () => report.pulled++ })
+    if (pairing && peer.url) {
+      const pulling = { url: peer.url, pairing, ...attempt, onTaken: () => report.pulled++ }
+      await pull(parts, peer, pulling).catch((error: unknown) => {
+        // A grant may permit offers and not the feed.
+        if (!isA2AError(error, 'refused') || !/^(unauthorized|consent_required)/.test(error.message)) throw error
+        report.unread = error.message
+      })
+    }
     await planOffers(parts, peer.name)
     await push(parts, peer.name, { ...attempt, includesPostponed, onDelivered: () => report.pushed++ })
   } catch (error) {
     signal?.throwIfAborted()
     report.error = errorMessage(error)
   }
+}
+
+/** Swaps checkpoints with a peer that answered, unless that was done within `withinMs`. */
+export async function compareLogs(
+  parts: Parts,
+  report: SyncReport,
+  { withinMs = 0, signal }: { withinMs?: number; signal?: AbortSignal },
+): Promise<void> {
+  const peer = await parts.store.peers.get(report.peer)
+  const pairing = peer && pairingWith(parts, peer)
+  if (!pairing || peer.url === undefined || peer.is_removed || report.error !== undefined) return
+  if (Math.abs(parts.now() - (peer.log?.checked_at_ms ?? 0)) < withinMs) return
+  try {
+    await swapCheckpoints(parts, { ...peer, url: peer.url }, { pairing, attempts: 2, signal })
+  } catch (err) {
+    signal?.throwIfAborted()
+    // Lessons travel whether or not the other keeps a log.
+    parts.log.warn({ err, peer: peer.name }, 'could not swap checkpoints')
+  }
+  const { log = {}, keys } = (await parts.store.peers.get(peer.name)) ?? {}
+  const { alarm, restart } = reportOn(log, keys)
+  const hasRestarted = JSON.stringify(log.restart) !== JSON.stringify(peer.log?.restart)
+  if (alarm || hasRestarted) report.log = { alarm, restart: hasRestarted ? restart : undefined }
 }
 
 /** Notes how the round went, and when the next is due: later with each failure in a row. */

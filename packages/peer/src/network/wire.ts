@@ -1,4 +1,4 @@
-/** The names that our extensions use on the wire. docs/protocol.md and schema/extensions/ specify them. */
+/** The names that our extensions use on the wire. docs/extensions.md and schema/extensions/ specify them. */
 
 export const paths = {
   keys: '/.well-known/jwks.json',
@@ -7,6 +7,12 @@ export const paths = {
   feed: '/a2a/feed',
   notice: '/a2a/notice',
   introductions: '/a2a/introductions',
+ checkpoint: '/a2a/checkpoint',
+ records: '/a2a/records',
+ consent: '/a2a/consent',
+ revocations: '/a2a/revocations',
+ jobs: '/a2a/jobs',
+ jobStatus: '/a2a/jobs/status',
 } as const
 
 export const statementTypes = {

@@ -1,4 +1,5 @@
 import { type AbsorptionResult, type AgentProfile, abbreviate, canonicalJson } from '@a2a/core'
+import { keepPushedRecords } from '../audit/keep.ts'
 import { takeRefusalOfMove } from '../negotiation/refusals.ts'
 import { takePushedResult } from '../network/verdicts.ts'
 import type { Change } from '../parts.ts'
@@ -23,7 +24,7 @@ export async function takeProfile(
     // Without its card, so that the next one that the peer shows is taken up again.
     await tx.peers.put({ ...peer, profile, card: undefined }, { ...cause, kind: 'profile_changed' })
   } else {
-    await noteMessage(delivery, 'profile_received')
+    await noteMessage(delivery, { kind: 'profile_received' })
   }
   return { ack: 'profile_ack' }
 }
@@ -35,10 +36,10 @@ export async function takeResult(
 ): Promise<Outcome> {
   await takeRefusalOfMove(delivery, context?.refused, result)
   const counts = sender.peer !== undefined && (await takePushedResult(delivery, result, context))
-  if (!counts)
-    await noteMessage(delivery, 'result_received', {
-      packet_ref: abbreviate(result.packet_ref),
-      status: result.status,
-    })
+  if (sender.peer) await keepPushedRecords(delivery, context?.records)
+  if (!counts) {
+    const detail = { packet_ref: abbreviate(result.packet_ref), status: result.status }
+    await noteMessage(delivery, { kind: 'result_received', detail })
+  }
   return { ack: 'result_ack' }
 }

@@ -18,7 +18,7 @@ import { checkQuota } from './quota.ts'
 import type { Sender } from './sender.ts'
 import { noteMessage } from './traffic.ts'
 
-export type Offered = Omit<Arrival, 'message'> & {
+export type Offered = Pick<Arrival, 'sender' | 'context'> & {
   packet: ExperiencePacket
   flagged: Screening | undefined
   /** For a conditional packet: when its agreement ends. */
@@ -70,7 +70,10 @@ async function store(delivery: Change, offered: Offered): Promise<Admission> {
       ? asOfNow(delivery, known)
       : await renew(delivery, known, draft, offered)
   // Not in the lesson's history, which a resend leaves as it was.
-  if (isResend) await noteMessage(delivery, 'repeated', { delta_id: known.delta_id })
+  if (isResend) {
+ const detail = { delta_id: known.delta_id }
+ await noteMessage(delivery, { kind: 'repeated', detail, decision: { subject: known.packet_digest } })
+}
   const journey = conditionalUntilMs === undefined ? authorship.journey : noFurther
   if (sender.peer) await noteRoute(delivery, { lesson, sender, journey, isNew: !known })
   return { lesson }

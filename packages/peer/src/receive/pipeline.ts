@@ -1,5 +1,5 @@
+import type { Recorded } from '@a2a/absorption-store'
 import {
-  abbreviate,
   checkContent,
   checkHardGate,
   checkVersion,
@@ -7,17 +7,19 @@ import {
   messageKind,
   packetRefOf,
   type Refusal,
-  reasonFor,
   rejection,
   type Screening,
   type Validation,
   validateMessage,
 } from '@a2a/core'
+import { refusalEvent } from '../audit/refusals.ts'
+import { behalfOf, checkAuthority } from '../authority/enforce.ts'
+import { stepsOfMessage } from '../authority/steps.ts'
 import type { Lesson } from '../lessons/staleness.ts'
 import { consultPolicy } from '../negotiation/policy.ts'
 import { type Negotiated, takeNegotiation } from '../negotiation/receive.ts'
 import { namesOf } from '../negotiation/refusals.ts'
-import { type Change, change, type Parts } from '../parts.ts'
+import { type Change, change, type Parts, recordedChange } from '../parts.ts'
 import { takeProfile, takeResult } from './acknowledge.ts'
 import { admit } from './admit.ts'
 import { queueRejection } from './rejections.ts'
@@ -29,6 +31,8 @@ export type Arrival = {
   sender: Sender
   /** What a paired peer sent beside the message. */
   context?: JsonObject
+ /** Of the message's bytes. */
+ digest: string
 }
 
 export type Outcome =
@@ -40,26 +44,37 @@ export type Outcome =
  * The order of checks, for every transport and the feed. The first refusal decides. All that a message
  * changes is one transaction, which is on disk when this resolves.
  */
-export async function processMessage(parts: Parts, arrival: Arrival): Promise<Outcome> {
-  const { message, sender } = arrival
+export async function processMessage(parts: Parts, arrival: Arrival): Promise<Outcome & { record?: string }> {
+  const { message, sender, digest } = arrival
+  const steps = stepsOfMessage(message)
+  const behalf = behalfOf(sender, steps?.action ?? 'a2a.profile', digest)
+  const turnAway = async (refusal: Refusal) =>
+    refuse(parts, arrival, refusal, await parts.refusals.record(behalf, refusal, packetRefOf(message)))
+
   const unheard = checkVersion(message) ?? sender.refusal
-  if (unheard) return { refusal: unheard }
+  if (unheard) return turnAway(unheard)
 
   // These two only compute, so they run before the store is locked. Their verdicts wait their turn.
   const flagged = checkContent(message)
   const checked = validateMessage(message)
 
-  const outcome = await change(parts, sender.name, async (delivery): Promise<Outcome> => {
+  const { value, events } = await recordedChange(parts, behalf, async (delivery) => {
     const turnedAway = await checkTraffic(delivery, sender, message)
-    if (turnedAway) return { refusal: turnedAway }
+    if (turnedAway) return { turnedAway }
 
-    const decided = await decide(delivery, arrival, flagged, checked)
-    if (decided.refusal) await recordRefusal(delivery, arrival, decided.refusal)
-    return decided
+    const refusal = await checkAuthority(delivery, sender, steps)
+    const outcome: Outcome = refusal ? { refusal } : await decide(delivery, arrival, flagged, checked)
+    if (outcome.refusal) await noteMessage(delivery, refusalEvent(outcome.refusal, packetRefOf(message)))
+    return { outcome }
   })
+  if (value.turnedAway) return turnAway(value.turnedAway)
+
+  const { outcome } = value
+  const record = recordOf(outcome, events)
+  if (outcome.refusal) return refuse(parts, arrival, outcome.refusal, record)
   // A policy is the host's code and may be slow, so it runs once the offer is on disk and the lock is free.
   if ('forPolicy' in outcome && outcome.forPolicy) await consultPolicy(parts, outcome.forPolicy)
-  return outcome
+  return { ...outcome, record }
 }
 
 async function decide(
@@ -89,20 +104,21 @@ async function decide(
   }
 }
 
-async function recordRefusal(
-  delivery: Change,
-  { message, sender }: Arrival,
-  refusal: Refusal,
-): Promise<void> {
-  const result = rejection(refusal, packetRefOf(message))
-  await noteMessage(delivery, 'refused', {
-    packet_ref: abbreviate(result.packet_ref),
-    reason: reasonFor(refusal),
-  })
+/** A message can change several lessons. The sender gets the last word on its own, or else the last word of all. */
+function recordOf(outcome: Outcome, events: readonly Recorded[]): string | undefined {
+  if (outcome.refusal) return events.findLast(({ kind }) => kind === 'refused')?.record
+  const deltaId = 'lesson' in outcome ? outcome.lesson.delta_id : undefined
+  return (events.findLast((event) => event.deltaId === deltaId) ?? events.at(-1))?.record
+}
 
-  // What we pulled gets no reply, so its sender hears of the refusal through our outbox.
+/** What we pulled gets no reply, so its sender hears of the refusal through our outbox. */
+async function refuse(parts: Parts, { message, sender }: Arrival, refusal: Refusal, record?: string) {
   const kind = messageKind(message)
-  if (!sender.isPulled || kind === 'result' || isRetryable(refusal)) return
-  const context = kind === 'negotiation' ? { refused: namesOf(message) } : undefined
-  await queueRejection(delivery, sender.name, result, context)
+  const needsAuthority = refusal.code === 'unauthorized' || refusal.code === 'consent_required'
+  if (sender.isPulled && kind !== 'result' && (needsAuthority || !isRetryable(refusal))) {
+    const context = kind === 'negotiation' && !needsAuthority ? { refused: namesOf(message) } : undefined
+    const result = rejection(refusal, packetRefOf(message))
+    await change(parts, sender.name, (owing) => queueRejection(owing, sender.name, result, context, record))
+  }
+  return { refusal, record }
 }

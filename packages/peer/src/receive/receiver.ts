@@ -1,5 +1,5 @@
-import {
-  abbreviate,
+import { sha256 } from '@a2a/audit'
+import { abbreviate,
   checkHardGate,
   type Incoming,
   type JsonObject,
@@ -11,9 +11,12 @@ import {
   unknownRef,
 } from '@a2a/core'
 import { signMessage } from '@a2a/crypto'
+import { standingRecord } from '../audit/own-records.ts'
+import { refusalEvent } from '../audit/refusals.ts'
+import { verifyCredentials } from '../authority/enforce.ts'
 import { resultFor } from '../lessons/result.ts'
-import type { Parts } from '../parts.ts'
-import type { TrialWorker } from '../trials/worker.ts'
+import { actors, type Parts, viewOf } from '../parts.ts'
+import type { TrialRunner } from '../trials/runner.ts'
 import { type Arrival, processMessage } from './pipeline.ts'
 import { readMessage, refusalForFailure } from './read-message.ts'
 import { identifySender } from './sender.ts'
@@ -21,54 +24,71 @@ import { identifySender } from './sender.ts'
 /** Bytes in, a signed reply out. It never throws, and never reveals why it failed inside. */
 export function createReceiver(
   parts: Parts,
-  worker: TrialWorker | undefined,
+  trials: TrialRunner | undefined,
   admitsAnonymous: boolean,
 ): Receiver {
   const { settings, log } = parts
 
   async function answer(arrival: Arrival): Promise<Reply> {
     const outcome = await processMessage(parts, arrival)
-    if (outcome.refusal) return refused(outcome.refusal, packetRefOf(arrival.message))
-    if ('ack' in outcome) return { message: { ack: true, type: outcome.ack } }
-    if ('result' in outcome) return { message: outcome.result }
+    const { record } = outcome
+    if (outcome.refusal) return refused(outcome.refusal, packetRefOf(arrival.message), record)
+    if ('ack' in outcome) return { message: { ack: true, type: outcome.ack }, record }
+    if ('result' in outcome) return { message: outcome.result, record }
 
-    const result = resultFor(
-      (await worker?.decisionOn(outcome.lesson, settings.trials.replyWaitMs)) ?? outcome.lesson,
-    )
+    const isTried = trials !== undefined && outcome.lesson.status === 'isolated'
+    const lesson = isTried ? await trials.decisionOn(outcome.lesson, settings.trials.replyWaitMs) : outcome.lesson
+    const result = resultFor(lesson)
     const violation = checkHardGate(result)
-    return violation ? refused(violation, result.packet_ref) : { message: result }
+    if (violation) return refused(violation, result.packet_ref)
+    const latest = isTried ? await standingRecord(viewOf(parts), lesson, arrival.sender.name) : undefined
+    return { message: result, record: latest ?? record }
   }
 
-  async function receive(message: JsonObject, { caller, context }: Incoming): Promise<Reply> {
+  async function receive(message: JsonObject, incoming: Incoming, digest: string): Promise<Reply> {
+    const { caller, context, credentials } = incoming
     let signKey: string | undefined
     try {
-      const sender = await identifySender(parts, message, caller, admitsAnonymous)
+      const presented = await verifyCredentials(parts, credentials, digest)
+      const sender = await identifySender(parts, { message, caller, presented }, admitsAnonymous)
       signKey = sender.signKey
-      return seal(await answer({ message, sender, context: sender.caller && context }), signKey)
+      return seal(await answer({ message, sender, digest, context: sender.caller && context }), signKey)
     } catch (error) {
-      return seal(refused(refusalForFailure(parts, error), packetRefOf(message)), signKey)
+      return refuse(refusalForFailure(parts, error), { packetRef: packetRefOf(message), signKey })
     }
   }
 
-  function seal({ message, refusal }: Reply, signKey = settings.signKey): Reply {
+  async function refuse(refusal: Refusal, { packetRef, signKey, digest }: Unheard = {}): Promise<Reply> {
+    const behalf = { actor: actors.anonymous, request: { action: 'a2a.request', digest } }
+    // When the fault is ours, a write would only make it worse. These are counted, and signed later.
+    const isOurFault = refusal.code === 'overloaded' || refusal.code === 'internal_error'
+    if (isOurFault) parts.refusals.fold(actors.anonymous, refusalEvent(refusal))
+    return seal(refused(refusal, packetRef, isOurFault ? undefined : await parts.refusals.record(behalf, refusal)), signKey)
+  }
+
+  function seal({ message, refusal, record }: Reply, signKey = settings.signKey): Reply {
     if ('status' in message) {
       const { packet_ref, status, reason } = message
       log.info({ packet_ref: abbreviate(packet_ref), status, reason }, 'answered')
     }
-    return { message: signKey === undefined ? message : signMessage(message, signKey), refusal }
+    return { message: signKey === undefined ? message : signMessage(message, signKey), refusal, record }
   }
 
   return {
-    refuse: (refusal) => seal(refused(refusal)),
+    refuse: (refusal) => refuse(refusal),
 
     async receive(incoming) {
+      const digest = sha256(incoming.body)
       const { message, refusal } = readMessage(incoming.body)
-      return refusal ? seal(refused(refusal)) : receive(message, incoming)
+      return refusal ? refuse(refusal, { digest }) : receive(message, incoming, digest)
     },
   }
 }
 
-const refused = (refusal: Refusal, packetRef = unknownRef): Reply => ({
+type Unheard = { packetRef?: string; signKey?: string; digest?: string }
+
+const refused = (refusal: Refusal, packetRef = unknownRef, record?: string): Reply => ({
   message: rejection(refusal, packetRef),
   refusal,
+  record,
 })

@@ -1,6 +1,9 @@
 import type { KnownPeer, Readers } from '@a2a/absorption-store'
 import type { Caller, JsonObject, Refusal } from '@a2a/core'
-import { continuesChain, readKeyChain, verifyMessage } from '@a2a/crypto'
+import { checkStamp, continuesChain, readKeyChain, verifyMessage } from '@a2a/crypto'
+import { type Presented, refusalFor } from '../authority/enforce.ts'
+import { signatureWindowSeconds } from '../limits.ts'
+import { keyName } from '../network/authors.ts'
 import { actors, type Parts } from '../parts.ts'
 
 export type Sender = {
@@ -13,35 +16,65 @@ export type Sender = {
   signKey?: string
   /** True for an item of a feed that we asked for. */
   isPulled?: boolean
+  /** What it showed of its authority, if this peer asks for any. */
+  presented?: Presented
+  /** True if the proof of its grant is what identified it. */
+  isHolder?: boolean
   /** Set if it may not be heard. */
   refusal?: Refusal
 }
 
-/** A paired key, else the holder of an HMAC key, else anonymous. No field of the body is ever identity. */
-export async function identifySender(
-  { store, settings }: Parts,
-  message: JsonObject,
-  caller: Caller | undefined,
-  admitsAnonymous: boolean,
-): Promise<Sender> {
-  const paired = caller && (await identifyCaller(store, caller))
-  if (paired) return paired
+/** `message` is left out where an HMAC identifies nobody. */
+type Proofs = { message?: JsonObject; caller?: Caller; presented?: Presented }
 
+/** A paired key, else the holder of an HMAC key or of a grant, else anonymous. No field of the body is ever identity. */
+export async function identifySender(parts: Parts, proofs: Proofs, admitsAnonymous: boolean): Promise<Sender> {
+  const { message, caller, presented } = proofs
+  const known =
+    (caller && (await identifyCaller(parts.store, caller))) ??
+    (message && (await identifyByHmac(parts, message))) ??
+    (presented?.outcome === 'verified' ? await identifyHolder(parts.store, presented.grant.holder) : undefined)
+  if (known) return { ...known, presented }
+
+  const refusal: Refusal | undefined =
+    presented?.outcome === 'deny' ? refusalFor(presented) : admitsAnonymous ? undefined : { code: 'bad_signature' }
+  return { name: actors.anonymous, presented, refusal }
+}
+
+async function identifyByHmac({ store, settings }: Parts, message: JsonObject): Promise<Sender | undefined> {
+  if (message.signature === undefined) return undefined
   const { signKey } = settings
   if (signKey !== undefined && verifyMessage(message, signKey)) return { name: actors.sharedKey, signKey }
-  const holders = message.signature === undefined ? [] : await store.peers.withSharedKeys()
-  const peer = holders.find(
+  const peer = (await store.peers.withSharedKeys()).find(
     ({ shared_key }) => shared_key !== undefined && verifyMessage(message, shared_key),
   )
-  if (peer)
-    return {
-      name: peer.name,
-      peer,
-      signKey: peer.shared_key,
-      ...(peer.is_removed && { refusal: { code: 'bad_signature' } }),
-    }
+  return peer && {
+    name: peer.name,
+    peer,
+    signKey: peer.shared_key,
+    ...(peer.is_removed && { refusal: { code: 'bad_signature' } }),
+  }
+}
 
-  return { name: actors.anonymous, ...(!admitsAnonymous && { refusal: { code: 'bad_signature' } }) }
+/** A grant does not bring back a peer that was removed, or a key that was retired. */
+async function identifyHolder({ peers }: Readers, keyId: string): Promise<Sender> {
+  const peer = await peers.withFingerprint(keyId)
+  if (peer === undefined) return { name: keyName(keyId), isHolder: true }
+  const isCurrent = (readKeyChain(peer.keys ?? '')?.current.id ?? keyId) === keyId
+  return { name: peer.name, peer, isHolder: true, refusal: refusalOf(peer, isCurrent) }
+}
+
+/**
+ * Who signed a request that changes nothing. An unpaired key may read what it asked for under a grant, even after
+ * that has expired.
+ */
+export async function identifyReader({ store, now }: Parts, caller: Caller | undefined): Promise<Sender> {
+  const keyId = caller && readKeyChain(caller.keys)?.current.id
+  if (!caller || !keyId)
+    return { name: actors.anonymous, refusal: { code: 'bad_signature', detail: 'the request has to be signed' } }
+  const sender = (await identifyCaller(store, caller)) ?? { name: keyName(keyId) }
+  const { refusal: stale } = checkStamp(caller, { windowSeconds: signatureWindowSeconds, nowMs: now() })
+  return { ...sender, refusal: sender.refusal ?? stale }
 }
 
 /** A key that we have not paired with identifies nobody. A removed or retired one is refused, even where strangers are not. */
@@ -49,15 +82,10 @@ export async function identifyCaller({ peers }: Readers, caller: Caller): Promis
   const chain = readKeyChain(caller.keys)
   const peer = chain && (await peers.withFingerprint(chain.fingerprint))
   if (!chain || !peer) return undefined
-  const fault = peer.is_removed
-    ? 'this peer has removed you'
-    : continuesChain(chain, peer.keys)
-      ? undefined
-      : 'that key has been retired'
-  return {
-    name: peer.name,
-    peer,
-    caller,
-    ...(fault && { refusal: { code: 'bad_signature', detail: fault } }),
-  }
+  return { name: peer.name, peer, caller, refusal: refusalOf(peer, continuesChain(chain, peer.keys)) }
+}
+
+function refusalOf({ is_removed }: KnownPeer, isCurrentKey: boolean): Refusal | undefined {
+  if (is_removed) return { code: 'bad_signature', detail: 'this peer has removed you' }
+  return isCurrentKey ? undefined : { code: 'bad_signature', detail: 'that key has been retired' }
 }

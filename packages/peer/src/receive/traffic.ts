@@ -1,7 +1,11 @@
+import type { ProofId } from '@a2a/authority'
 import { checkRoundCap, type JsonObject, negotiationIdOf, type Refusal } from '@a2a/core'
-import { checkNonceVerdict, checkStamp } from '@a2a/crypto'
+import { checkNonceVerdict, checkStamp, type NonceVerdict } from '@a2a/crypto'
+import type { EventBody } from '../audit/refusals.ts'
+import { refusalFor } from '../authority/enforce.ts'
+import { signatureWindowSeconds } from '../limits.ts'
 import { noteKeys } from '../network/peers.ts'
-import type { Change } from '../parts.ts'
+import { actors, type Change } from '../parts.ts'
 import type { Sender } from './sender.ts'
 
 const minuteMs = 60_000
@@ -9,12 +13,11 @@ const minuteMs = 60_000
 /** How long a negotiation's rounds are remembered after its first message. */
 const negotiationLifeMs = 7 * 24 * 60 * minuteMs
 
-/** How far a signed request's time may be from ours, unless the replay window is wider. */
-const signatureWindowSeconds = 300
+
 
 /** Whether the same message may be taken later. */
 export const isRetryable = ({ code }: Refusal): boolean =>
-  code === 'rate_limited' || code === 'overloaded' || code === 'quota_exceeded'
+  ['rate_limited', 'overloaded', 'quota_exceeded', 'unauthorized', 'consent_required'].includes(code)
 
 /**
  * Spends the request's nonce and one unit of its sender's rate, or neither. A replay costs no rate,
@@ -34,8 +37,8 @@ export async function checkTraffic(
     return { code: 'rate_limited', detail: `more than ${limit} messages a minute`, retryAfterSeconds }
   }
 
-  const replayed = await checkReplay(delivery, sender, message)
-  if (replayed) return replayed
+  const replayed = (await checkReplay(delivery, sender, message)) ?? (await spendProof(delivery, sender))
+ if (replayed) return replayed
   if (counter) await tx.counters.increment(counter, nowMs, minuteMs)
   if (sender.caller && sender.caller.keys !== sender.peer?.keys)
     await noteKeys(delivery, sender.name, sender.caller.keys)
@@ -45,12 +48,12 @@ export async function checkTraffic(
 /** A paired peer's signature is always checked for replay, and a message's own stamp only under a window. */
 async function checkReplay(
   { tx, settings, nowMs }: Change,
-  { name, caller, isPulled }: Sender,
+  { name, caller, isPulled, isHolder }: Sender,
   message: JsonObject,
 ): Promise<Refusal | undefined> {
   const widest = Math.max(settings.replayWindowSeconds ?? 0, signatureWindowSeconds)
   const windowSeconds = caller ? widest : settings.replayWindowSeconds
-  if (isPulled || windowSeconds === undefined) return undefined
+  if (isPulled || isHolder || windowSeconds === undefined) return undefined
   const { stamp, refusal } = checkStamp(caller ?? message, { windowSeconds, nowMs })
   if (refusal) return refusal
   // One table holds both kinds, so it forgets by the wider window.
@@ -61,6 +64,21 @@ async function checkReplay(
       capacity: settings.limits.liveNonces,
     }),
   )
+}
+
+/** A proof is good for one request, whoever shows it. */
+async function spendProof(delivery: Change, { presented }: Sender): Promise<Refusal | undefined> {
+  if (presented?.outcome !== 'verified') return undefined
+  const verdict = await rememberProof(delivery, presented.proof)
+  if (verdict === 'duplicate') return refusalFor({ code: 'proof_reused', detail: 'the proof has been used before' })
+  return checkNonceVerdict(verdict)
+}
+
+/** Proofs share the table of the nonces, under a name that no sender can have. */
+export function rememberProof({ tx, settings, nowMs }: Change, { id, expiresAtMs }: ProofId): Promise<NonceVerdict> {
+  const windowSeconds = Math.max(settings.replayWindowSeconds ?? 0, signatureWindowSeconds)
+  const rules = { windowSeconds, nowMs, capacity: settings.limits.liveNonces }
+  return tx.nonces.remember(':proof', { nonce: id, timestamp: expiresAtMs / 1000 }, rules)
 }
 
 /** Rounds count for each sender apart, so nobody can use up another's negotiation. */
@@ -81,20 +99,13 @@ export async function countRound(
   return checkRoundCap(id, await tx.counters.increment(counter, cause.atMs, negotiationLifeMs), maxRounds)
 }
 
-/** Records a message that stored no lesson. No quota of bytes covers these, so they have a rate of their own. */
-export async function noteMessage(
-  { tx, settings, cause }: Change,
-  kind: string,
-  detail?: JsonObject,
-  deltaId?: string,
-): Promise<void> {
-  const limit = settings.limits.eventsPerSenderPerHour
-  const count = await tx.counters.increment(
-    { name: 'events', sender: cause.actor },
-    cause.atMs,
-    60 * minuteMs,
-  )
-  if (count <= limit) await tx.events.append({ ...cause, kind, detail, deltaId })
-  else if (count === limit + 1)
-    await tx.events.append({ ...cause, kind: 'events_suspended', detail: { limit } })
+/** Records a message that stored no lesson. No quota of bytes covers these, so past a rate they are only counted. */
+export async function noteMessage({ tx, settings, cause, refusals }: Change, event: EventBody): Promise<void> {
+  if (cause.actor === actors.anonymous) {
+    if (!refusals.foldsUnauthenticated(event)) await tx.events.append({ ...cause, ...event })
+    return
+  }
+  const count = await tx.counters.increment({ name: 'events', sender: cause.actor }, cause.atMs, 60 * minuteMs)
+  if (count <= settings.limits.eventsPerSenderPerHour) await tx.events.append({ ...cause, ...event })
+  else refusals.fold(cause.actor, event)
 }

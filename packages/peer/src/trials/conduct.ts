@@ -1,6 +1,8 @@
-import type { Standing, Trial } from '@a2a/absorption-store'
+import type { Commitment, Standing, Trial } from '@a2a/absorption-store'
 import { type ExperiencePacket, visitStrings } from '@a2a/core'
 import { type Evaluator, runTrial, type Topic, type TrialReport, tightenedRules } from '@a2a/gate'
+import { endAsRevoked, isRevoked } from '../commitments/lapse.ts'
+import { maxCrashes } from '../commitments/worker.ts'
 import { findLesson } from '../lessons/lookup.ts'
 import { activeCopies, barredStanding } from '../lessons/policy.ts'
 import { activeOn, isolatedBecause } from '../lessons/result.ts'
@@ -12,8 +14,7 @@ import { nearestLessons, newestLessons } from '../search/select.ts'
 /** How long a trial that did not pass keeps tightening its sender's threshold. */
 const strikeLifeMs = 30 * 86_400_000
 
-/** A lesson that brings down every worker that tries it must not do so for ever. */
-const maxCrashes = 5
+
 
 const release = "the operator's approval or another trial releases it"
 
@@ -21,17 +22,19 @@ const release = "the operator's approval or another trial releases it"
 export async function conductTrial(
   parts: Parts,
   evaluator: Evaluator,
-  trial: Trial,
+  commitment: Commitment,
   signal: AbortSignal,
 ): Promise<void> {
+  const trial = await parts.store.trials.get(commitment.id)
+  if (trial === undefined) return
   const lesson = await findLesson(viewOf(parts), trial.delta_id)
-  const isWorthTrying = lesson.status === 'isolated' && trial.crashes < maxCrashes
+  const isWorthTrying = lesson.status === 'isolated' && trial.crashes < maxCrashes && !(await isRevoked(viewOf(parts), commitment))
   const report = isWorthTrying ? await measure(parts, { evaluator, trial, lesson, signal }) : undefined
 
-  const decided = await change(parts, actors.gate, async (decision) => {
-    // The claim is lost if another worker took over, or the operator decided first.
-    const isHeld = await decision.tx.trials.finish(
-      trial,
+  const decided = await change(parts, { actor: actors.gate, request: commitment.request }, async (decision) => {
+ if (await isRevoked(decision, commitment)) return void (await endAsRevoked(decision, commitment))
+ // The claim is lost if another worker took over, or the operator decided first.
+    const isHeld = await decision.tx.trials.finish(commitment,
       { report, isStrike: isStrike(report) },
       decision.cause,
     )

@@ -28,15 +28,13 @@ export function awaitingTrial(slotMs: number, nowMs: number): Standing {
 
 /** The receiver picks the seed, and from a source that the sender cannot predict. */
 export function queueTrial(
-  { tx, cause }: Change,
-  { delta_id, sender }: Lesson,
-  scheduledAtMs: number,
-): Promise<number> {
-  return tx.trials.queue({ deltaId: delta_id, sender, seed: randomInt(2 ** 31), scheduledAtMs }, cause)
+  { tx, cause, settings }: Change, { delta_id, sender }: Lesson, scheduledAtMs: number): Promise<string> {
+  const times = { scheduledAtMs, deadlineMs: scheduledAtMs + settings.trials.deadlineMs }
+  return tx.trials.queue({ deltaId: delta_id, sender, seed: randomInt(2 ** 31), ...times }, cause)
 }
 
 /** Queues a trial at the operator's wish, outside the ration, and gives its id. One that is running is left to run. */
-export async function requestTrial(request: Change, lesson: Lesson): Promise<number> {
+export async function requestTrial(request: Change, lesson: Lesson): Promise<string> {
   const { tx, cause } = request
   demandUndecided(lesson, 'tried')
   const flagged = checkContent(lesson.packet)

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { linkSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+
 import { A2AError, errorMessage } from '@a2a/core'
 import { generateIdentity, type Identity, restoreIdentity, rotateIdentity, saveIdentity } from '@a2a/crypto'
 
@@ -11,15 +11,8 @@ export type Keyring = {
   rotate(): Identity
 }
 
-export function memoryKeyring(): Keyring {
-  let identity: Identity | undefined
-  const current = () => (identity ??= generateIdentity())
-  return { current, rotate: () => (identity = rotateIdentity(current())) }
-}
-
-/** Kept in `identity.json`, which is read again when another process has rotated the key. */
-export function homeKeyring(home: string): Keyring {
-  const path = join(home, 'identity.json')
+/** Kept in the file at `path`, which is read again when another process has rotated the key. */
+export function fileKeyring(path: string): Keyring {
   let loaded: { version: string; identity: Identity } | undefined
 
   function current(): Identity {

@@ -1,0 +1,81 @@
+import { type Sql, where } from '../sql.ts'
+
+/** A chain of grants that this peer holds, or whose last grant it signed. */
+export type StoredGrant = {
+  /** Of its last grant. */
+  hash: string
+  role: 'held' | 'issued'
+  /** The one peer that a held chain is shown to, or that an issued one was sent to. */
+  peer?: string
+  workflow: string
+  expiresAtMs: number
+  chain: string
+}
+
+export type GrantFilter = Partial<Pick<StoredGrant, 'hash' | 'role' | 'peer' | 'workflow'>>
+
+export type GrantReader = {
+  /** Those that have not expired, newest first. */
+  live(filter: GrantFilter, nowMs: number, limit: number): Promise<StoredGrant[]>
+  /** The first of these hashes that is revoked. */
+  firstRevoked(hashes: readonly string[]): Promise<string | undefined>
+}
+
+export type GrantTable = GrantReader & {
+  /** False if it is here already. */
+  add(grant: StoredGrant): Promise<boolean>
+  /** False if it was revoked before. */
+  revoke(hash: string, keepUntilMs: number): Promise<boolean>
+  /** Drops the grants and the revocations whose time ran out before then. */
+  forgetExpired(beforeMs: number): Promise<void>
+}
+
+export function grantTable(sql: Sql): GrantTable {
+  return {
+    async live({ hash, role, peer, workflow }, nowMs, limit) {
+      const { clause, values } = where(
+        ['expires_at > ?', nowMs],
+        ['hash = ?', hash],
+        ['role = ?', role],
+        ['peer = ?', peer],
+        ['workflow = ?', workflow],
+      )
+      const rows = await sql.all<Required<StoredGrant>>(
+        `SELECT hash, role, peer, workflow, expires_at AS "expiresAtMs", chain FROM grants ${clause}
+         ORDER BY seq DESC LIMIT ?`,
+        ...values,
+        limit,
+      )
+      return rows.map((row) => ({ ...row, peer: row.peer || undefined }))
+    },
+
+    async firstRevoked(hashes) {
+      const query = `SELECT hash FROM revocations WHERE hash IN (${hashes.map(() => '?').join()})`
+      const revoked = await sql.all<{ hash: string }>(query, ...hashes)
+      return hashes.find((hash) => revoked.some((row) => row.hash === hash))
+    },
+
+    add: async ({ hash, role, peer = '', workflow, expiresAtMs, chain }) =>
+      (await sql.run(
+        'INSERT INTO grants (hash, role, peer, workflow, expires_at, chain) VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING',
+        hash,
+        role,
+        peer,
+        workflow,
+        expiresAtMs,
+        chain,
+      )) > 0,
+
+    revoke: async (hash, keepUntilMs) =>
+      (await sql.run(
+        'INSERT INTO revocations (hash, keep_until) VALUES (?, ?) ON CONFLICT DO NOTHING',
+        hash,
+        keepUntilMs,
+      )) > 0,
+
+    async forgetExpired(beforeMs) {
+      await sql.run('DELETE FROM grants WHERE expires_at < ?', beforeMs)
+      await sql.run('DELETE FROM revocations WHERE keep_until < ?', beforeMs)
+    },
+  }
+}

@@ -1,0 +1,64 @@
+import { type JsonObject, type JsonValue, parseJson } from '@a2a/core'
+import type { RequestFacts } from '../events.ts'
+import { isoTime } from '../sql.ts'
+
+/** The kind of the commitments that try a lesson. Every other kind is a job of the program that embeds the peer. */
+export const trialKind = 'trial'
+
+export type Ending = 'completed' | 'failed' | 'lapsed' | 'cancelled' | 'handed_over'
+
+/** Work that this peer has promised to end by a deadline. It outlives any worker; a worker's progress does not. */
+export type Commitment = {
+  /** Random, so that nobody can guess it. */
+  id: string
+  kind: string
+  /** To whom it was promised. */
+  sender: string
+  /** The lesson, for a trial. */
+  delta_id?: string
+  state: 'queued' | 'running' | Ending
+  admitted_at: string
+  /** It does not start before this time. */
+  scheduled_at: string
+  deadline: string
+  updated_at: string
+  /** Rises with every claim, and so fences off a worker that lost its lease. */
+  attempt: number
+  /** How often a worker vanished while it held the lease. */
+  crashes: number
+  /** What each of its records says of the request that it was admitted on. */
+  request?: RequestFacts
+  input?: JsonObject
+  /** The chain under which its worker may ask others. */
+  grant?: string
+  /** What it gave, or why it did not. */
+  result?: JsonValue
+}
+
+/** A worker's hold on a commitment. */
+export type Claim = Pick<Commitment, 'id' | 'attempt'>
+
+export type CommitmentRow = Pick<Commitment, 'id' | 'kind' | 'sender' | 'state' | 'attempt' | 'crashes'> &
+  Record<'admitted_at' | 'scheduled_at' | 'deadline' | 'updated_at', number> &
+  Record<'delta_id' | 'request' | 'input' | 'grant_chain' | 'result', string | null>
+
+export function toCommitment(row: CommitmentRow): Commitment {
+  const { id, kind, sender, state, attempt, crashes, delta_id, request, input, grant_chain, result } = row
+  return {
+    id,
+    kind,
+    sender,
+    ...(delta_id !== null && { delta_id }),
+    state,
+    admitted_at: isoTime(row.admitted_at),
+    scheduled_at: isoTime(row.scheduled_at),
+    deadline: isoTime(row.deadline),
+    updated_at: isoTime(row.updated_at),
+    attempt,
+    crashes,
+    ...(request !== null && { request: JSON.parse(request) }),
+    ...(input !== null && { input: parseJson(input) as JsonObject }),
+    ...(grant_chain !== null && { grant: grant_chain }),
+    ...(result !== null && { result: parseJson(result) }),
+  }
+}

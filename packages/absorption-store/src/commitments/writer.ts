@@ -1,0 +1,171 @@
+import { randomBytes } from 'node:crypto'
+import type { Commitment as Promised } from '@a2a/audit'
+import { A2AError, canonicalJson, type JsonValue } from '@a2a/core'
+import { digestOf } from '@a2a/crypto'
+import type { Cause, EventWriter, NewEvent } from '../events.ts'
+import type { Sql } from '../sql.ts'
+import {
+  type Claim,
+  type Commitment,
+  type CommitmentRow,
+  type Ending,
+  toCommitment,
+  trialKind,
+} from './commitment.ts'
+import { type CommitmentReader, claimable, commitmentReader } from './reader.ts'
+
+export type NewCommitment = Pick<Commitment, 'kind' | 'sender' | 'input' | 'grant'> & {
+  deltaId?: string
+  scheduledAtMs: number
+  deadlineMs: number
+  /** Unique for its sender. */
+  key?: string
+  /** Set when another operator hands it over: who that is, and the hash of its promise. */
+  takenOver?: Required<Pick<Promised, 'operator' | 'record'>>
+}
+
+export type End = {
+  state: Ending
+  /** A code. */
+  reason?: string
+  result?: JsonValue
+  detail?: NewEvent['detail']
+  /** For a hand-over: who has it now, and the hash of that operator's promise. */
+  successor?: Required<Pick<Promised, 'operator' | 'record'>>
+}
+
+/** Those that take a claim change nothing if it no longer holds. All but `renew` append their own event. */
+export type CommitmentWriter = CommitmentReader & {
+  admit(commitment: NewCommitment, cause: Cause): Promise<Commitment>
+  /** Leases the longest waiting of these kinds, or the one named. */
+  claim(
+    wanted: { kinds: readonly string[]; id?: string },
+    leaseMs: number,
+    cause: Cause,
+  ): Promise<Commitment | undefined>
+  renew(claim: Claim, untilMs: number): Promise<boolean>
+  /** Takes an open one from whichever worker holds it, and keeps all workers off it until then. */
+ seize(id: string, untilMs: number): Promise<Commitment | undefined>
+ /** Hands it back for any worker to start again. */
+  release(claim: Claim, cause: Cause): Promise<boolean>
+  /** With no `attempt`, it ends one that is open, whoever holds it. */
+  end(claim: { id: string; attempt?: number }, end: End, cause: Cause): Promise<Commitment | undefined>
+}
+
+const held = "id = ? AND attempt = ? AND state = 'running'"
+
+export function commitmentWriter(sql: Sql, events: EventWriter): CommitmentWriter {
+  type Step = { step: string; outcome: string; reason?: string; detail?: NewEvent['detail'] }
+
+  async function record(
+    row: CommitmentRow | undefined,
+    { step, outcome, reason, detail }: Step,
+    cause: Cause,
+    promised?: Partial<Promised>,
+  ): Promise<Commitment | undefined> {
+    if (row === undefined) return undefined
+    const commitment = toCommitment(row)
+    const { id, kind, attempt, delta_id, sender, request = cause.request } = commitment
+    await events.append({
+      ...cause,
+      request,
+      kind: `${kind === trialKind ? 'trial' : 'job'}_${step}`,
+      deltaId: delta_id,
+      detail: kind === trialKind ? detail : { ...detail, job: id, action: kind },
+      concerns: sender,
+      decision: {
+        outcome,
+        reason,
+ subject: commitment.input && digestOf(commitment.input),
+ commitment: { id, deadline_ms: row.deadline, attempt: attempt || undefined, ...promised },
+      },
+    })
+    return commitment
+  }
+
+  return {
+    ...commitmentReader(sql),
+
+    async admit({ kind, sender, deltaId, scheduledAtMs, deadlineMs, key, input, grant, takenOver }, cause) {
+      const row = await sql.get<CommitmentRow>(
+        `INSERT INTO commitments (id, kind, sender, delta_id, request_key, state, admitted_at, updated_at,
+           scheduled_at, claimable_at, deadline, request, input, grant_chain)
+         VALUES (?, ?, ?, ?, ?, 'queued', ?, ?, ?, ?, ?, ?, ?, ?) RETURNING *`,
+        randomBytes(16).toString('hex'),
+        kind,
+        sender,
+        deltaId ?? null,
+        key ?? null,
+        cause.atMs,
+        cause.atMs,
+        scheduledAtMs,
+        scheduledAtMs,
+        Math.floor(deadlineMs),
+        cause.request === undefined ? null : JSON.stringify(cause.request),
+        textOf(input),
+        grant ?? null,
+      )
+      const promised = takenOver && { ...takenOver, inherited: inheritedWith(grant ?? cause.request?.authority) }
+      const commitment = await record(row, { step: 'queued', outcome: takenOver ? 'resumed' : 'admitted' }, cause, promised)
+      if (commitment) return commitment
+      throw new A2AError('store_unusable', 'the store did not return the commitment that it wrote')
+    },
+
+    async claim({ kinds, id }, leaseMs, cause) {
+      const row = await sql.get<CommitmentRow>(
+        `UPDATE commitments SET state = 'running', attempt = attempt + 1, claimable_at = ?, updated_at = ?,
+           crashes = crashes + CASE WHEN state = 'running' THEN 1 ELSE 0 END
+         WHERE seq = (
+           SELECT seq FROM commitments WHERE ${claimable(kinds)} ${id === undefined ? '' : 'AND id = ?'}
+           ORDER BY claimable_at, seq LIMIT 1
+         ) RETURNING *`,
+        cause.atMs + leaseMs,
+        cause.atMs,
+        ...kinds,
+        cause.atMs,
+        cause.atMs,
+        ...(id === undefined ? [] : [id]),
+      )
+      if (row === undefined || row.attempt === 1) return record(row, { step: 'started', outcome: 'started' }, cause)
+      const inherited = inheritedWith(row.grant_chain ?? toCommitment(row).request?.authority)
+      return record(row, { step: 'resumed', outcome: 'resumed', reason: 'progress_discarded' }, cause, { inherited })
+    },
+
+    renew: async ({ id, attempt }, untilMs) =>
+      (await sql.run(`UPDATE commitments SET claimable_at = ? WHERE ${held}`, untilMs, id, attempt)) > 0,
+
+    async seize(id, untilMs) {
+      const query = `UPDATE commitments SET state = 'running', attempt = attempt + 1, claimable_at = ?
+        WHERE id = ? AND claimable_at IS NOT NULL RETURNING *`
+      const row = await sql.get<CommitmentRow>(query, untilMs, id)
+      return row && toCommitment(row)
+    },
+
+    async release({ id, attempt }, cause) {
+      const query = `UPDATE commitments SET state = 'queued', claimable_at = scheduled_at WHERE ${held} RETURNING *`
+      const row = await sql.get<CommitmentRow>(query, id, attempt)
+      return (await record(row, { step: 'interrupted', outcome: 'interrupted' }, cause)) !== undefined
+    },
+
+    async end({ id, attempt }, { state, reason, result, detail, successor }, cause) {
+      const row = await sql.get<CommitmentRow>(
+        `UPDATE commitments SET state = ?, claimable_at = NULL, updated_at = ?, result = ?
+         WHERE ${attempt === undefined ? 'id = ? AND claimable_at IS NOT NULL' : held} RETURNING *`,
+        state,
+        cause.atMs,
+        textOf(result),
+        id,
+        ...(attempt === undefined ? [] : [attempt]),
+      )
+      // To whoever holds the promise, work that was called off is work that failed, with that as its reason.
+      const outcome = state === 'cancelled' ? 'failed' : state
+      return record(row, { step: state === 'completed' ? 'finished' : state, outcome, reason, detail }, cause, successor)
+    },
+  }
+}
+
+const textOf = (value: JsonValue | undefined): string | null =>
+  value === undefined ? null : canonicalJson(value)
+
+/** Never `progress`: a successor cannot know how far the work had really come. */
+const inheritedWith = (authority: unknown): string[] => ['commitment', 'deadline', ...(authority ? ['grant'] : [])]

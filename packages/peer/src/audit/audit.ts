@@ -1,0 +1,121 @@
+import type { EventFilter, StoredEvent } from '@a2a/absorption-store'
+import {
+  checkpointOf,
+  type Decision,
+  decisionProblem,
+  type EpochSize,
+  exportLog,
+  type RecordClaims,
+  readRecord,
+  toName,
+} from '@a2a/audit'
+import { A2AError } from '@a2a/core'
+import { jwksOf } from '@a2a/crypto'
+import { lapseOverdue } from '../commitments/lapse.ts'
+import { actors, type Parts, recordedChange } from '../parts.ts'
+import { type PromiseOptions, type UnkeptPromise, unkeptPromises } from './promises.ts'
+
+const pageSize = 256
+
+export type RecordFilter = {
+  workflow?: string
+  /** A peer's name, `anonymous`, `shared-key`, or `key:` and the thumbprint of a grant's holder. */
+  peer?: string
+  outcome?: string
+}
+
+export type RecordQuery = RecordFilter &
+  Pick<EventFilter, 'commitment' | 'first'> & {
+    /** Goes on after the entry with this `seq`. */
+    after?: number
+    limit?: number
+  }
+
+/** A decision: what was signed, beside what only this peer knows of it. */
+export type AuditEntry = StoredEvent & { claims: RecordClaims }
+
+export type ReceivedRecord = { seq: number; from: string; record: string; claims: RecordClaims }
+
+/** This peer's signed log, and the records that others gave it. */
+export type Audit = {
+  /** All that is needed to verify its records. */
+  jwks(): { keys: Record<string, string>[] }
+  /** A signed note of the log's size and root. */
+  checkpoint(): Promise<string>
+  query(query?: RecordQuery): AsyncIterable<AuditEntry>
+  /** Lines of JSON for `verifyExport`, each with its newline. Here `peer` chooses what that peer asked for. */
+  export(filter?: RecordFilter): AsyncIterable<string>
+  /** Signs a decision of your own into the log, and gives its record. */
+  record(decision: Decision): Promise<string>
+  /** What other peers signed about this one's requests, oldest first. */
+  received(filter?: RecordFilter): AsyncIterable<ReceivedRecord>
+  /** The promises made to this peer that are open or broken. Those who made them are asked for news first. */
+  promises(options?: PromiseOptions): AsyncIterable<UnkeptPromise>
+}
+
+export function createAudit(parts: Parts): Audit {
+  const { store, keyring, now } = parts
+
+  /** Brings the log up to date, so that it shows all that is due. */
+  async function openLog() {
+    await lapseOverdue(parts)
+    await parts.refusals.flush()
+    await store.startLog(now())
+    return { storage: store.log, identity: keyring.current() }
+  }
+
+  async function* query({ peer, workflow, after, limit = Number.POSITIVE_INFINITY, ...filter }: RecordQuery = {}) {
+    const beyond = filter.first === 'newest' ? 'beforeSeq' : 'afterSeq'
+    const chosen = { ...filter, concerns: peer, workflow: workflow && toName(workflow) }
+    for (let remaining = limit, cursor = after; remaining > 0; remaining -= pageSize) {
+      const page = await store.events.list({ ...chosen, [beyond]: cursor, limit: Math.min(remaining, pageSize) })
+      for (const event of page) yield { ...event, claims: claimsOf(event.record) }
+      if (page.length < pageSize) return
+      cursor = page.at(-1)?.seq
+    }
+  }
+
+  return {
+    jwks: () => jwksOf(keyring.current()),
+    checkpoint: async () => (await checkpointOf(await openLog())).note,
+    query,
+
+    async *export({ workflow, peer, outcome } = {}) {
+      const asker = peer && ((await store.peers.get(peer))?.fingerprint ?? peer.replace(/^key:/, ''))
+      async function* select({ epoch }: EpochSize) {
+        for await (const { record, claims } of query({ workflow, outcome })) if (claims.epoch === epoch) yield record
+      }
+      const filter = { workflow: workflow && toName(workflow), asker, outcome }
+      yield* exportLog(await openLog(), { filter, select, nowMs: now() })
+    },
+
+    async record(decision) {
+      const problem = decisionProblem(decision) ?? (decision.outcome === 'epoch_opened' && 'only the log opens an epoch')
+      if (problem) throw new A2AError('invalid_decision', problem)
+      const { action, asker, request: digest, authority, ...decided } = decision
+      const behalf = { actor: actors.local, request: { action, asker, digest, authority } }
+      const { events } = await recordedChange(parts, behalf, ({ tx, cause }) =>
+        tx.events.append({ ...cause, kind: 'decided', decision: decided }),
+      )
+      return events[0]?.record ?? ''
+    },
+
+    async *received({ peer, workflow, outcome } = {}) {
+      const filter = { from: peer, workflow: workflow && toName(workflow), outcome, limit: pageSize }
+      for (let afterSeq = 0; ; ) {
+        const page = await store.keptRecords.list({ ...filter, afterSeq })
+        for (const kept of page) yield { ...kept, claims: claimsOf(kept.record) }
+        if (page.length < pageSize) return
+        afterSeq = page.at(-1)?.seq ?? afterSeq
+      }
+    },
+
+    promises: (options) => unkeptPromises(parts, options),
+  }
+}
+
+function claimsOf(record: string): RecordClaims {
+  const claims = readRecord(record)?.claims
+  if (claims) return claims
+  throw new A2AError('corrupt_log', 'a stored record is damaged; `a2a audit export` and `verify` say which')
+}

@@ -1,0 +1,111 @@
+import type { NewEvent } from '@a2a/absorption-store'
+import { createRefusalFolder, type RefusalFolder } from '@a2a/audit'
+import { abbreviate, type Refusal, reasonFor } from '@a2a/core'
+import { actors, type Behalf, type Parts } from '../parts.ts'
+
+const hourMs = 3_600_000
+
+/** Counts are signed soon after a flood begins, and ever more rarely while it lasts. */
+const firstDelayMs = 1000
+const maxDelayMs = 5 * 60_000
+
+export type EventBody = Pick<NewEvent, 'kind' | 'detail' | 'decision' | 'deltaId'>
+
+export function refusalEvent(refusal: Refusal, packetRef?: string): EventBody {
+  // Every fault of a grant is `unauthorized` on the wire, and its detail begins with the exact one.
+  const exact = refusal.code === 'unauthorized' ? /^\w+/.exec(refusal.detail ?? '')?.[0] : undefined
+  return {
+    kind: 'refused',
+    detail: { packet_ref: packetRef && abbreviate(packetRef), reason: reasonFor(refusal) },
+    decision: { outcome: 'deny', reason: exact ?? refusal.code },
+  }
+}
+
+/** Keeps a flood out of the log: past its rate, an event is only counted, and the counts are signed. */
+export class Refusals {
+  readonly #parts: Pick<Parts, 'store' | 'now' | 'log'>
+  readonly #unauthenticated: RefusalFolder
+  readonly #bySender = new Map<string, RefusalFolder>()
+  #timer: NodeJS.Timeout | undefined
+  #delay = { ms: firstDelayMs, sinceMs: 0 }
+
+  constructor(parts: Pick<Parts, 'store' | 'now' | 'log' | 'settings'>) {
+    this.#parts = parts
+    const maxPerWindow = Math.min(parts.settings.limits.unauthenticatedRefusalsPerHour, Number.MAX_SAFE_INTEGER)
+    this.#unauthenticated = createRefusalFolder({ maxPerWindow, windowMs: hourMs })
+  }
+
+  /**
+   * Records a refusal that anyone could have caused, such as a bad signature or a replay, and gives its record
+   * unless it was folded. It never throws: the refusal stands even if the store is down.
+   */
+  async record(behalf: Behalf, refusal: Refusal, packetRef?: string): Promise<string | undefined> {
+    const { store, now, log } = this.#parts
+    const event = refusalEvent(refusal, packetRef)
+    if (this.foldsUnauthenticated(event)) return undefined
+    const cause = typeof behalf === 'string' ? { actor: behalf } : behalf
+    try {
+      const { events } = await store.writeRecorded((tx) => tx.events.append({ ...cause, ...event, atMs: now() }))
+      return events[0]?.record
+    } catch (err) {
+      log.error({ err }, 'could not record a refusal')
+      this.fold(actors.anonymous, event)
+      return undefined
+    }
+  }
+
+  /** True if the event is past the rate, and has been counted. */
+  foldsUnauthenticated(event: EventBody): boolean {
+    const isFolded = this.#unauthenticated.fold(reasonOf(event), this.#parts.now())
+    if (isFolded) this.#schedule()
+    return isFolded
+  }
+
+  fold(sender: string, event: EventBody): void {
+    const folder = this.#bySender.get(sender) ?? createRefusalFolder({ maxPerWindow: 0 })
+    this.#bySender.set(sender, folder)
+    folder.fold(reasonOf(event), this.#parts.now())
+    this.#schedule()
+  }
+
+  /** Signs the counts so far. */
+  async flush(): Promise<void> {
+    const { store, now, log } = this.#parts
+    clearTimeout(this.#timer)
+    this.#timer = undefined
+    const folders = [[actors.anonymous, this.#unauthenticated] as const, ...this.#bySender]
+    if (folders.every(([, folder]) => folder.dueAtMs() === undefined)) return
+
+    // Drained inside the write, so that the counts are kept while the store is down.
+    await store
+      .write(async (tx) => {
+        for (const [actor, folder] of folders) {
+          for (const { outcome, reason, count, span } of folder.drain()) {
+            const counted = { kind: 'folded', detail: { reason, count }, decision: { outcome, reason, count, span } }
+            await tx.events.append({ ...counted, actor, atMs: now(), request: { action: 'any' } })
+          }
+          if (this.#bySender.get(actor)?.dueAtMs() === undefined) this.#bySender.delete(actor)
+        }
+      })
+      .catch((err: unknown) => {
+        log.error({ err }, 'could not record the counts of refusals')
+        this.#schedule()
+      })
+  }
+
+  #schedule(): void {
+    if (this.#timer) return
+    const nowMs = performance.now()
+    if (nowMs - this.#delay.sinceMs > hourMs) this.#delay = { ms: firstDelayMs, sinceMs: nowMs }
+    this.#timer = setTimeout(() => this.flush(), this.#delay.ms).unref()
+    this.#delay.ms = Math.min(this.#delay.ms * 2, maxDelayMs)
+  }
+
+  /** Signs what is left. */
+  async close(): Promise<void> {
+    await this.flush()
+    clearTimeout(this.#timer)
+  }
+}
+
+const reasonOf = ({ kind, decision }: EventBody): string => decision?.reason ?? kind

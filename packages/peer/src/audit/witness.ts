@@ -1,0 +1,74 @@
+import type { KnownPeer } from '@a2a/absorption-store'
+import { judgeCheckpoint, proveConsistency, verifyCheckpoint } from '@a2a/audit'
+import { isJsonObject, type JsonObject, type JsonValue } from '@a2a/core'
+import { readKeyChain } from '@a2a/crypto'
+import type { CallOptions } from '@a2a/transport-http'
+import { paths } from '../network/wire.ts'
+import { type Change, change, type Parts } from '../parts.ts'
+import { noteMessage } from '../receive/traffic.ts'
+import { raiseAlarm } from './alarms.ts'
+
+/** Each side learns which checkpoint the other keeps of it, and then proves that its log goes on from there. */
+export async function swapCheckpoints(
+  parts: Parts,
+  { name, url, log }: KnownPeer & { url: string },
+  options: CallOptions,
+): Promise<void> {
+  const kept = log?.checkpoint
+  const reply = await parts.client.call(url, paths.checkpoint, { kept: kept ?? null }, options)
+  await change(parts, name, (witnessing) => witness(witnessing, kept, reply.update))
+
+  const update = await updateFrom(parts, reply.kept)
+  if (update.checkpoint !== reply.kept)
+    await parts.client.call(url, paths.checkpoint, { since: reply.kept ?? null, update }, options)
+}
+
+/** The other half of `swapCheckpoints`. */
+export async function answerCheckpoint(parts: Parts, peer: KnownPeer, request: JsonObject): Promise<JsonObject> {
+  if (request.update === undefined)
+    return { kept: peer.log?.checkpoint ?? null, update: await updateFrom(parts, request.kept) }
+  const since = typeof request.since === 'string' ? request.since : undefined
+  await change(parts, peer.name, (witnessing) => witness(witnessing, since, request.update))
+  return { ack: true }
+}
+
+async function updateFrom({ store, keyring, now }: Parts, kept: JsonValue | undefined): Promise<JsonObject> {
+  const identity = keyring.current()
+  const verdict = verifyCheckpoint(kept, identity)
+  const from = verdict.ok ? verdict.checkpoint : undefined
+  // Our own signature on more than we have: this home was put back from a copy, and has to say so.
+  const latest = (await store.log.epochs()).at(-1)
+  const hasLostRecords = from?.kid === identity.current.id && from.epoch === latest?.epoch && from.size > latest.size
+  await store.startLog(now(), { hasLostRecords })
+  return proveConsistency({ storage: store.log, identity }, from)
+}
+
+/** `since` is the checkpoint that the update was made for. If another process has moved on from it, this one is stale. */
+async function witness(witnessing: Change, since: string | undefined, update: JsonValue | undefined): Promise<void> {
+  const { tx, cause, nowMs } = witnessing
+  const peer = await tx.peers.get(cause.actor)
+  const keys = peer?.keys === undefined ? undefined : readKeyChain(peer.keys)
+  if (!peer || !keys || peer.log?.checkpoint !== since) return
+
+  const judgement = judgeCheckpoint(since, isJsonObject(update) ? update : {}, keys)
+  const log = { ...peer.log, checked_at_ms: nowMs }
+  await tx.peers.note(peer.name, { log })
+  switch (judgement.verdict) {
+    case 'fork':
+      return raiseAlarm(witnessing, peer.name, 'fork', judgement.evidence)
+    case 'shrunk':
+      return raiseAlarm(witnessing, peer.name, 'shrunk')
+    case 'unproven':
+    case 'invalid':
+      return raiseAlarm(witnessing, peer.name, 'unproven')
+    case 'new_epoch':
+      log.restart = { at_ms: nowMs, lost_records: judgement.unacknowledged }
+      await noteMessage(witnessing, {
+        kind: 'log_restarted',
+        detail: { peer: peer.name, lost_records: judgement.unacknowledged },
+        decision: { outcome: 'witnessed', reason: 'new_epoch', subject: judgement.opening.hash },
+      })
+  }
+  const alarm = log.alarm?.kind === 'fork' ? log.alarm : undefined
+  await tx.peers.note(peer.name, { log: { ...log, alarm, checkpoint: judgement.checkpoint.note } })
+}

@@ -1,0 +1,130 @@
+import type { ConsentRequest as StoredRequest } from '@a2a/absorption-store'
+import {
+  consentScope,
+  consentTo,
+  describeActions,
+  describeChain,
+  describeMissing,
+  type Missing,
+  readMissing,
+  type VerifiedGrant,
+} from '@a2a/authority'
+import { A2AError, abbreviate, type JsonObject } from '@a2a/core'
+import { digestOf } from '@a2a/crypto'
+import type { Change, View } from '../parts.ts'
+import { ownIssuer } from './roots.ts'
+import { chainAuthority, type Grant, noteIssued } from './wallet.ts'
+
+/** More than a person would decide. Further steps are refused all the same, and wait for a place. */
+const maxWaitingPerWorkflow = 20
+
+/** A step that a grant of this peer's does not cover. */
+export type ConsentRequest = Pick<StoredRequest, 'id' | 'state' | 'workflow' | 'sender' | 'chain'> & {
+  asked_at: string
+  expires_at: string
+  missing: Missing
+  /** What the grant lacks, in words. */
+  lacks: string
+  /** All that a consent would permit, in words. */
+  would_permit: string[]
+}
+
+/** Puts a step before the operator, if the workflow is this peer's own. Asking again changes nothing. */
+export async function requestConsent(
+  asking: Change,
+  { rootIssuer, workflow, holder, chain, leafHash, expiresAtMs }: VerifiedGrant,
+  missing: Missing,
+): Promise<StoredRequest | undefined> {
+  const { tx, cause, nowMs } = asking
+  if (rootIssuer !== ownIssuer(asking) || !canBeGranted(missing)) return undefined
+  const id = digestOf([leafHash, holder, missing as JsonObject]).slice(0, 16)
+  const known = await tx.consents.get(id, nowMs)
+  if (known) return known
+
+  const waiting = await tx.consents.list({ state: 'waiting', workflow }, nowMs, maxWaitingPerWorkflow)
+  if (waiting.length >= maxWaitingPerWorkflow) return undefined
+  const asked = { id, workflow, chain, sender: cause.actor, askedAtMs: nowMs, expiresAtMs }
+  const request = { ...asked, state: 'waiting', missing: missing as JsonObject } as const
+  await tx.consents.forgetExpired(nowMs)
+  await tx.consents.put(request)
+  await tx.events.append({ ...cause, kind: 'consent_requested', detail: { request: id } })
+  return request
+}
+
+function canBeGranted(missing: Missing): boolean {
+  try {
+    return JSON.stringify(consentScope(missing)).length <= 4096
+  } catch {
+    return false
+  }
+}
+
+export async function waitingRequests({ read, nowMs }: View): Promise<ConsentRequest[]> {
+  return (await read.consents.list({ state: 'waiting' }, nowMs, 1000)).map(summaryOf)
+}
+
+/** The new grant permits that one step, for as long and as far down as the one that fell short. */
+export async function giveConsent(deciding: Change, chain: string, missing: Missing, to?: string): Promise<Grant> {
+  const { keyring, nowMs } = deciding
+  const { hops, problem } = describeChain(chain, { now: () => nowMs })
+  const leaf = hops.at(-1)
+  if (problem || !leaf) throw new A2AError('invalid_grant', `the grant that fell short cannot be used: ${problem}`)
+  if (await deciding.read.grants.firstRevoked(hops.map(({ hash }) => hash)))
+    throw new A2AError('revoked', 'the grant that fell short has been revoked')
+
+  const granted = await consentTo({
+    issuer: keyring.current(),
+    previousChain: chain,
+    missing,
+    lifetimeSeconds: Math.max(1, Math.floor((Date.parse(leaf.expiresAt) - nowMs) / 1000)),
+    furtherHops: leaf.furtherHops,
+    now: () => nowMs,
+  })
+  return noteIssued(deciding, granted, { kind: 'consent_given', to })
+}
+
+/** @throws A2AError `consent_not_found`, or `wrong_status` if someone else has decided it. */
+export async function grantRequest(deciding: Change, id: string): Promise<Grant> {
+  const request = await findWaiting(deciding, id)
+  const grant = await giveConsent(deciding, request.chain, readMissing(request.missing), request.sender)
+  await deciding.tx.consents.put({ ...request, state: 'granted', grant: grant.chain })
+  return grant
+}
+
+export async function declineRequest(deciding: Change, id: string): Promise<ConsentRequest> {
+  const { tx, cause } = deciding
+  const request = { ...(await findWaiting(deciding, id)), state: 'declined' } as const
+  await tx.consents.put(request)
+  await tx.events.append({
+    ...cause,
+    request: { action: 'consent', authority: chainAuthority(request.chain) },
+    kind: 'consent_declined',
+    detail: { request: id },
+    concerns: request.sender,
+    decision: { outcome: 'deny', reason: 'consent_declined' },
+  })
+  return summaryOf(request)
+}
+
+async function findWaiting({ read, nowMs }: View, id: string): Promise<StoredRequest> {
+  const request = await read.consents.get(id, nowMs)
+  if (!request) throw new A2AError('consent_not_found', `no request for consent has the id ${abbreviate(id)}`)
+  if (request.state !== 'waiting') throw new A2AError('wrong_status', `request ${id} has been ${request.state} already`)
+  return request
+}
+
+function summaryOf({ id, state, workflow, sender, chain, ...request }: StoredRequest): ConsentRequest {
+  const missing = readMissing(request.missing)
+  return {
+    id,
+    state,
+    workflow,
+    sender,
+    chain,
+    asked_at: new Date(request.askedAtMs).toISOString(),
+    expires_at: new Date(request.expiresAtMs).toISOString(),
+    missing,
+    lacks: describeMissing(missing),
+    would_permit: describeActions(consentScope(missing)),
+  }
+}

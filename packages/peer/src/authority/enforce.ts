@@ -1,0 +1,98 @@
+import type { RequestFacts } from '@a2a/absorption-store'
+import { type Authority, toCode, toName } from '@a2a/audit'
+import { type Deny, describeMissing, findMissing, testScope, type Verified, type VerifiedGrant } from '@a2a/authority'
+import type { Credentials, Refusal } from '@a2a/core'
+import type { Change, Parts, View } from '../parts.ts'
+import type { Sender } from '../receive/sender.ts'
+import { requestConsent } from './consent.ts'
+import type { Steps } from './steps.ts'
+
+const dayMs = 86_400_000
+
+/** What a request showed of its authority. */
+export type Presented = Verified | Deny
+
+export const enforcesAuthority = ({ settings }: Pick<View, 'settings'>): boolean => settings.trustedRoots.length > 0
+
+/** The proof's nonce has to be the digest of the body, which binds it to every byte of the request. */
+export async function verifyCredentials(
+  parts: Parts,
+  credentials: Partial<Credentials> | undefined,
+  digest: string,
+): Promise<Presented | undefined> {
+  if (credentials === undefined || !enforcesAuthority(parts)) return undefined
+  return parts.authorizer().verify({ chain: credentials.grant, proof: credentials.proof, nonce: digest })
+}
+
+export function refusalFor({ code, detail }: Pick<Deny, 'code' | 'detail'>): Refusal {
+  return code === 'consent_required' ? { code, detail } : { code: 'unauthorized', detail: `${code}: ${detail}` }
+}
+
+/** With no trusted root, or for what needs no grant, it refuses nothing. */
+export async function checkAuthority(
+  delivery: Change,
+  sender: Sender,
+  steps: Steps | undefined,
+): Promise<Refusal | undefined> {
+  const { presented } = sender
+  if (!enforcesAuthority(delivery) || (steps === undefined && !sender.isHolder)) return undefined
+  if (presented === undefined) {
+    const detail = `this peer requires a grant for ${steps?.action}, in the headers A2A-Grant and A2A-Proof`
+    return refusalFor({ code: 'no_grant', detail })
+  }
+  if (presented.outcome === 'deny') return refusalFor(presented)
+
+  const { grant } = presented
+  const unfit = (await checkRevoked(delivery, grant)) ?? (await countHolder(delivery, sender, grant))
+  if (unfit || steps === undefined) return unfit
+
+  const decision = testScope(presented, steps)
+  if (decision.outcome === 'deny' && decision.code !== 'consent_required') return refusalFor(decision)
+  const missing =
+    decision.outcome === 'deny'
+      ? decision.missing
+      : steps.nested?.map(({ action, args }) => findMissing(grant.actions, action, asArguments(args))).find(Boolean)
+  if (missing === undefined) return undefined
+  await requestConsent(delivery, grant, missing)
+  return { code: 'consent_required', detail: describeMissing(missing) }
+}
+
+/** Grants compare plain JSON, in which Python's `1.0` is `1`. */
+export const asArguments = (args: object): Parameters<typeof findMissing>[2] => JSON.parse(JSON.stringify(args))
+
+export async function checkRevoked({ read }: View, { hops }: VerifiedGrant): Promise<Refusal | undefined> {
+  const hash = await read.grants.firstRevoked(hops.map((hop) => hop.hash))
+  return hash === undefined ? undefined : refusalFor({ code: 'revoked', detail: `the grant ${hash} is revoked` })
+}
+
+/** A holder can hand its grant to any number of new keys, and each would have quotas of its own. */
+async function countHolder({ tx, settings, nowMs }: Change, sender: Sender, grant: VerifiedGrant) {
+  const limit = settings.limits.holdersPerGrantPerDay
+  if (sender.peer || !sender.isHolder || !Number.isFinite(limit)) return undefined
+  const counter = { name: 'holders', sender: grant.hops[0]?.hash ?? '', subject: grant.holder }
+  if (await tx.counters.read(counter, nowMs)) return undefined
+  if ((await tx.counters.prune(counter, nowMs)) >= limit) {
+    const detail = `more than ${limit} keys have used this root grant within a day`
+    return { code: 'quota_exceeded', detail } satisfies Refusal
+  }
+  await tx.counters.increment(counter, nowMs, dayMs)
+  return undefined
+}
+
+export function authorityOf({ rootIssuer, workflow, leafHash, holder, hops }: VerifiedGrant): Authority {
+  return {
+    root: toName(rootIssuer),
+    workflow: toName(workflow),
+    grant: leafHash,
+    holder,
+    chain: hops.map(({ hash }) => hash),
+  }
+}
+
+/** On whose behalf a request is handled, and what its records say of it. */
+export function behalfOf(sender: Sender, action: string, digest: string): { actor: string; request: RequestFacts } {
+  const { name, peer, presented, isHolder } = sender
+  const grant = presented?.grant
+  const asker = peer?.fingerprint ?? (isHolder ? grant?.holder : undefined) ?? name
+  return { actor: name, request: { action: toCode(action), asker, digest, authority: grant && authorityOf(grant) } }
+}

@@ -1,0 +1,127 @@
+import type { StoredGrant } from '@a2a/absorption-store'
+import { type Authority, toName } from '@a2a/audit'
+import { type ChainDescription, describeChain, findMissing, type HopDescription } from '@a2a/authority'
+import { A2AError, errorMessage, type JsonValue, type Refusal } from '@a2a/core'
+import type { Change, View } from '../parts.ts'
+import { asArguments } from './enforce.ts'
+import type { Steps } from './steps.ts'
+
+/** For each peer or workflow. */
+const maxHeld = 100
+
+/** A chain of grants, with what it says. */
+export type Grant = ChainDescription & {
+  /** One line, for a header or a file. It is no secret: only its holder's key can use it. */
+  chain: string
+  /** Of its last grant. */
+  hash: string
+  role: StoredGrant['role']
+  peer?: string
+  is_revoked: boolean
+}
+
+type Described = ChainDescription & { leaf: HopDescription }
+
+export function readChain(chain: string, nowMs?: number): Described {
+  const described = describeChain(chain, nowMs === undefined ? undefined : { now: () => nowMs })
+  const leaf = described.hops.at(-1)
+  if (leaf) return { ...described, leaf }
+  throw new A2AError('malformed', 'the chain is empty')
+}
+
+/** For a chain that needs no verifying, as this peer made it or has verified it before. */
+export function chainAuthority(chain: string): Authority {
+  const { rootIssuer, workflow, hops, leaf } = readChain(chain)
+  const hashes = hops.map(({ hash }) => hash)
+  return { root: toName(rootIssuer), workflow: toName(workflow), grant: leaf.hash, holder: leaf.holder, chain: hashes }
+}
+
+export async function grantOf(
+  { read, nowMs }: View,
+  { chain, role, peer }: Pick<StoredGrant, 'chain' | 'role' | 'peer'>,
+): Promise<Grant> {
+  const { leaf, ...described } = readChain(chain, nowMs)
+  const revoked = await read.grants.firstRevoked(described.hops.map(({ hash }) => hash))
+  return { ...described, chain, hash: leaf.hash, role, peer, is_revoked: revoked !== undefined }
+}
+
+/** Records a grant that this peer has signed. A paired holder is sent it. */
+export async function noteIssued(
+  issuing: Change,
+  chain: string,
+  { kind, to, isSent = true }: { kind: string; to?: string; isSent?: boolean },
+): Promise<Grant> {
+  const { tx, cause } = issuing
+  const known = to === undefined ? undefined : await tx.peers.get(to)
+  const peer = known?.fingerprint !== undefined && !known.is_removed ? known.name : undefined
+  const { hash } = await store(issuing, { chain, role: 'issued', peer })
+  const request = { action: 'grant', authority: chainAuthority(chain) }
+  await tx.events.append({ ...cause, request, kind, detail: { peer }, concerns: to })
+  if (peer && isSent) await tx.outbox.add({ peer, kind: 'grant', subject: hash, body: { chain } })
+  return grantOf(issuing, { chain, role: 'issued', peer })
+}
+
+/** @throws A2AError `invalid_grant` unless the chain is whole, in force, and held by this peer's key. */
+export async function hold(holding: Change, chain: string, peer: string | undefined): Promise<Grant> {
+  const { tx, cause, keyring, nowMs } = holding
+  const { leaf, problem } = readChain(chain, nowMs)
+  const fault = problem ?? (leaf.holder !== keyring.current().current.id && `it is for the key ${leaf.holder}`)
+  if (fault) throw new A2AError('invalid_grant', `this peer cannot use the grant: ${fault}`)
+
+  if ((await store(holding, { chain, role: 'held', peer })).isNew) {
+    await tx.events.append({ ...cause, kind: 'grant_received', detail: { peer }, decision: { subject: leaf.hash } })
+    if (peer !== undefined) await tx.outbox.hasten(peer)
+  }
+  return grantOf(holding, { chain, role: 'held', peer })
+}
+
+/** A grant that a peer sends is shown to that peer alone. */
+export async function takeGrant(delivery: Change, chain: JsonValue | undefined): Promise<Refusal | undefined> {
+  const { read, cause, nowMs } = delivery
+  if ((await read.grants.live({ role: 'held', peer: cause.actor }, nowMs, maxHeld)).length >= maxHeld)
+    return { code: 'limit_exceeded', detail: `${maxHeld} of your grants are in force here already` }
+  try {
+    await hold(delivery, String(chain), cause.actor)
+    return undefined
+  } catch (error) {
+    if (!(error instanceof A2AError) || error.code.startsWith('store_')) throw error
+    return { code: 'schema_invalid', detail: `chain: ${errorMessage(error)}` }
+  }
+}
+
+async function store({ tx, nowMs }: Change, grant: Pick<StoredGrant, 'chain' | 'role' | 'peer'>) {
+  const { workflow, leaf } = readChain(grant.chain)
+  await tx.grants.forgetExpired(nowMs - 60_000)
+  const stored = { ...grant, hash: leaf.hash, workflow: toName(workflow), expiresAtMs: Date.parse(leaf.expiresAt) }
+  return { hash: leaf.hash, isNew: await tx.grants.add(stored) }
+}
+
+/**
+ * The chain to show for a step: `given` or a consent in its workflow, or else one of those held for `peer`.
+ * If none covers the step, the oldest is shown, so that the refusal says what is missing from it.
+ */
+export async function chooseChain(
+  view: View,
+  { peer, given }: { peer?: string; given?: string },
+  steps: Steps,
+): Promise<string | undefined> {
+  const { read, keyring, nowMs } = view
+  const base = given === undefined ? undefined : readChain(given)
+  if (!base && peer === undefined) return undefined
+  const filter = base ? { workflow: toName(base.workflow) } : { peer }
+  const held = await read.grants.live({ ...filter, role: 'held' }, nowMs, maxHeld)
+  if (held.length === 0) return given
+
+  const covers = ({ actions }: HopDescription) =>
+    [steps, ...(steps.nested ?? [])].every(({ action, args }) => !findMissing(actions, action, asArguments(args)))
+  if (base && covers(base.leaf)) return given
+  let oldest: string | undefined
+  for (const stored of held) {
+    const { leaf, rootIssuer } = readChain(stored.chain)
+    const isUsable = leaf.holder === keyring.current().current.id && (!base || base.rootIssuer === rootIssuer)
+    if (!isUsable || (await grantOf(view, stored)).is_revoked) continue
+    if (covers(leaf)) return stored.chain
+    oldest = stored.chain
+  }
+  return given ?? oldest
+}

@@ -1,0 +1,62 @@
+import type { KnownPeer } from '@a2a/absorption-store'
+import { canonicalJson, type JsonObject, type JsonValue, maxBodyBytes } from '@a2a/core'
+import { credentialsFor } from '../authority/ask.ts'
+import { type Steps, stepOfNotice, stepsOfMessage } from '../authority/steps.ts'
+import { chooseChain } from '../authority/wallet.ts'
+import { type Change, change, type Parts, viewOf } from '../parts.ts'
+import { parcelFor } from './notices.ts'
+import { ownCard } from './profile.ts'
+
+export const maxPageItems = 100
+
+/** With the credentials of its items, a page still fits in the 4 MiB that a client reads. One item always fits. */
+const pageBytes = 1_500_000
+
+/** `body` is what a proof for it is bound to. */
+type Item = { entry: JsonObject; body: string; steps?: Steps }
+
+export const seqOf = (value: JsonValue | undefined): number =>
+  typeof value === 'number' && Number.isSafeInteger(value) && value > 0 ? value : 0
+
+/** One page of the asker's outbox. Each item shows our authority for it, if we hold a grant for that peer. */
+export async function serveFeed(parts: Parts, peer: KnownPeer, request: JsonObject, isPlanned: boolean): Promise<JsonObject> {
+  const { name, fingerprint: audience = '' } = peer
+  const page = await change(parts, name, (serving) => takePage(serving, name, request))
+  const view = viewOf(parts)
+  const holdsGrants = (await view.read.grants.live({ role: 'held', peer: name }, view.nowMs, 1)).length > 0
+
+  const items: JsonObject[] = []
+  for (const { entry, body, steps: step } of page.items) {
+    const chain = holdsGrants && step && (await chooseChain(view, { peer: name }, step))
+    items.push({ ...entry, ...(chain && (await credentialsFor(parts, { chain, audience, step }, body))) })
+  }
+  return { items, more: page.hasMore || !isPlanned, card: ownCard(view) }
+}
+
+/** Items up to `acknowledged` are done with; `after` only turns the page. */
+async function takePage(serving: Change, name: string, request: JsonObject): Promise<{ items: Item[]; hasMore: boolean }> {
+  const { tx } = serving
+  await tx.outbox.completeThrough(name, seqOf(request.acknowledged))
+
+  const pending = await tx.outbox.pending(name, seqOf(request.after), maxPageItems + 1)
+  const items: Item[] = []
+  let bytes = 0
+  for (const queued of pending.slice(0, maxPageItems)) {
+    const parcel = await parcelFor(serving, queued)
+    const body = parcel && canonicalJson(parcel.notice ? parcel.notice : parcel.message)
+    // A message can grow in its canonical form, past what any receiver takes.
+    if (parcel === undefined || body === undefined || Buffer.byteLength(body) > maxBodyBytes) {
+      await tx.outbox.complete(queued.seq)
+      continue
+    }
+    // A message goes as text, so that it keeps its own limit of depth and enters the pipeline as bytes.
+    const { seq } = queued
+    const item: Item = parcel.notice
+      ? { entry: { seq, notice: parcel.notice }, body, steps: stepOfNotice(parcel.notice) }
+      : { entry: { seq, message: body, context: parcel.context ?? {} }, body, steps: stepsOfMessage(parcel.message) }
+    bytes += Buffer.byteLength(canonicalJson(item.entry))
+    if (bytes > pageBytes && items.length > 0) return { items, hasMore: true }
+    items.push(item)
+  }
+  return { items, hasMore: pending.length > maxPageItems }
+}

@@ -1,0 +1,52 @@
+import { trialKind } from '@a2a/absorption-store'
+import type { Evaluator } from '@a2a/gate'
+import { pollEveryMs, Worker } from '../commitments/worker.ts'
+import { findLesson } from '../lessons/lookup.ts'
+import type { Lesson } from '../lessons/staleness.ts'
+import { actors, change, type Parts, viewOf } from '../parts.ts'
+import { conductTrial } from './conduct.ts'
+import { requestTrial } from './schedule.ts'
+
+/** Runs stored trials with this process's evaluator. */
+export class TrialRunner extends Worker {
+  readonly #parts: Parts
+
+  constructor(parts: Parts, evaluator: Evaluator) {
+    const { runsQueue, concurrency } = parts.settings.trials
+    super(parts, {
+      kinds: [trialKind],
+      concurrency: runsQueue ? concurrency : 0,
+      run: (commitment, signal) => conductTrial(parts, evaluator, commitment, signal),
+    })
+    this.#parts = parts
+  }
+
+  /** The lesson once its trial has ended, or as it stands when `waitMs` is up. Any number of callers can wait. */
+  async decisionOn(lesson: Lesson, waitMs: number): Promise<Lesson> {
+    if (lesson.status !== 'isolated') return lesson
+    const { store, now } = this.#parts
+    const deadline = performance.now() + waitMs
+    this.wake()
+
+    for (;;) {
+      const trial = (await store.trials.ofLesson(lesson.delta_id)).at(-1)
+      const remainingMs = deadline - performance.now()
+      const mayEndInTime =
+        (trial?.state === 'running' || trial?.state === 'queued') &&
+        remainingMs > Math.max(0, Date.parse(trial.scheduled_at) - now())
+      if (!mayEndInTime || this.isStopping) return findLesson(viewOf(this.#parts), lesson.delta_id)
+      await this.anyEnds(Math.min(remainingMs, pollEveryMs))
+    }
+  }
+
+  /** Tries one lesson now, ahead of the queue. It is claimed as it is queued, so no other worker's evaluator decides it. */
+  async tryNow(id: string): Promise<Lesson> {
+    const { lesson, claimed } = await change(this.#parts, actors.local, async (request) => {
+      const found = await findLesson(request, id)
+      const claimed = await this.claim(request, await requestTrial(request, found))
+      return { lesson: await findLesson(request, found.delta_id), claimed }
+    })
+    if (claimed) this.start(claimed)
+    return this.decisionOn(lesson, Number.POSITIVE_INFINITY)
+  }
+}
