@@ -144,6 +144,9 @@ importers:
 
   packages/absorption-store:
     dependencies:
+      '@a2a/audit':
+        specifier: workspace:^
+        version: link:../audit
       '@a2a/core':
         specifier: workspace:^
         version: link:../core
@@ -257,6 +260,12 @@ importers:
       '@a2a/absorption-store':
         specifier: workspace:^
         version: link:../absorption-store
+      '@a2a/audit':
+        specifier: workspace:^
+        version: link:../audit
+      '@a2a/authority':
+        specifier: workspace:^
+        version: link:../authority
       '@a2a/core':
         specifier: workspace:^
         version: link:../core

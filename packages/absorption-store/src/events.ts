@@ -63,7 +63,11 @@ export type EventReader = {
   latestSeq(deltaId: string): Promise<number>
 }
 
-export type EventWriter = EventReader & { append(event: NewEvent): Promise<void> }
+export type EventWriter = EventReader & {
+  append(event: NewEvent): Promise<void>
+  /** What the records call an actor. */
+  askerOf(actor: string): Promise<string>
+}
 
 type Row = Omit<StoredEvent, 'at' | 'detail'> & { at: number; detail: string }
 

@@ -28,7 +28,7 @@ export class GroupCommit {
   write<T>(work: (batch: Batch) => Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
       const run = async (batch: Batch) => {
- const value = await work(batch)
+        const value = await work(batch)
         return () => resolve(value)
       }
       this.#waiting.push({ run, fail: reject })

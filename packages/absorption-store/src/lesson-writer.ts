@@ -1,6 +1,13 @@
 import { A2AError, canonicalJson, type ExperiencePacket, formatJson } from '@a2a/core'
 import type { Cause, EventWriter } from './events.ts'
-import { type Lesson, type LessonRow, type LessonStatus, type Origin, type Standing, toLesson } from './lesson.ts'
+import {
+  type Lesson,
+  type LessonRow,
+  type LessonStatus,
+  type Origin,
+  type Standing,
+  toLesson,
+} from './lesson.ts'
 import { type LessonReader, lessonReader } from './lesson-reader.ts'
 import { documentOf } from './search/document.ts'
 import type { TermIndexWriter } from './search/term-index.ts'
@@ -58,17 +65,24 @@ export function lessonWriter(sql: Sql, events: EventWriter, terms: TermIndexWrit
     )
   }
 
-  async function record(
-    row: LessonRow | undefined,
-    standing: Standing,
-    cause: Cause,
-  ): Promise<Lesson> {
+  async function record(row: LessonRow | undefined, standing: Standing, cause: Cause): Promise<Lesson> {
     if (row === undefined)
       throw new A2AError('store_unusable', 'the store did not return the lesson that it wrote')
     const { status, reason, evidence, effect } = standing
     const detail = { reason, evidence, note: effect?.note }
-    const decision = { outcome: outcomes[status], reason: evidence ?? codeIn(reason), subject: row.packet_digest }
-    await events.append({ ...cause, kind: status, deltaId: row.delta_id, detail, decision, concerns: row.sender })
+    const decision = {
+      outcome: outcomes[status],
+      reason: evidence ?? codeIn(reason),
+      subject: row.packet_digest,
+    }
+    await events.append({
+      ...cause,
+      kind: status,
+      deltaId: row.delta_id,
+      detail,
+      decision,
+      concerns: row.sender,
+    })
     await tally(row, 1)
     const lesson = toLesson(row)
     // Only what can be served is indexed, so a flood of packets that wait costs search nothing.

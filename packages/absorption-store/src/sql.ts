@@ -47,7 +47,10 @@ export async function insertRows(sql: Sql, into: string, rows: SqlValue[][], onC
   for (let start = 0, count = maxRowsAtOnce; start < rows.length; start += count) {
     while (count > rows.length - start) count /= 2
     const values = Array(count).fill(row).join()
-    await sql.run(`INSERT INTO ${into} VALUES ${values} ${onConflict}`, ...rows.slice(start, start + count).flat())
+    await sql.run(
+      `INSERT INTO ${into} VALUES ${values} ${onConflict}`,
+      ...rows.slice(start, start + count).flat(),
+    )
   }
 }
 

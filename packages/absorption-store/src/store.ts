@@ -7,9 +7,9 @@ import { type ConsentReader, type ConsentTable, consentTable } from './authority
 import { type GrantReader, type GrantTable, grantTable } from './authority/grants.ts'
 import { type CommitmentReader, commitmentReader } from './commitments/reader.ts'
 import { type CommitmentWriter, commitmentWriter } from './commitments/writer.ts'
-import type { Keyring } from './keyring.ts'
 import { type CounterTable, counterTable } from './counters.ts'
 import { type EventReader, type EventWriter, eventReader } from './events.ts'
+import type { Keyring } from './keyring.ts'
 import { type LessonReader, lessonReader } from './lesson-reader.ts'
 import { type LessonWriter, lessonWriter } from './lesson-writer.ts'
 import {
@@ -47,10 +47,10 @@ export type Readers = {
   outbox: OutboxReader
   negotiations: NegotiationReader
   agreements: AgreementReader
- commitments: CommitmentReader
- grants: GrantReader
- consents: ConsentReader
- keptRecords: KeptRecordReader
+  commitments: CommitmentReader
+  grants: GrantReader
+  consents: ConsentReader
+  keptRecords: KeptRecordReader
 }
 
 export type Transaction = {
@@ -66,10 +66,10 @@ export type Transaction = {
   outbox: OutboxTable
   negotiations: NegotiationWriter
   agreements: AgreementWriter
- commitments: CommitmentWriter
- grants: GrantTable
- consents: ConsentTable
- keptRecords: KeptRecordTable
+  commitments: CommitmentWriter
+  grants: GrantTable
+  consents: ConsentTable
+  keptRecords: KeptRecordTable
   nonces: NonceTable
   counters: CounterTable
 }
@@ -81,8 +81,8 @@ export type Store = Readers & {
   /** The key that signs the record of each event. */
   keyring: Keyring
   /** Those records, for checkpoints, proofs and exports. */
- log: LogStorage
- /**
+  log: LogStorage
+  /**
    * Runs `work` atomically and alone, and resolves once its changes are on disk. If it throws, none remain.
    * Every other writer waits for it, so await nothing in it but `tx`, and never another `write`.
    *
@@ -90,15 +90,19 @@ export type Store = Readers & {
    */
   write<T>(work: (tx: Transaction) => Promise<T>): Promise<T>
   /** As `write`, and it also gives the events that `work` appended, with their signed records. */
- writeRecorded<T>(work: (tx: Transaction) => Promise<T>): Promise<{ value: T; events: readonly Recorded[] }>
- /** Makes sure that the log has an epoch that goes on. With `hasLostRecords`, that is a new one. */
+  writeRecorded<T>(work: (tx: Transaction) => Promise<T>): Promise<{ value: T; events: readonly Recorded[] }>
+  /** Makes sure that the log has an epoch that goes on. With `hasLostRecords`, that is a new one. */
   startLog(atMs: number, options?: { hasLostRecords?: boolean }): Promise<void>
   /** Waits for the writes already asked for. */
   close(): Promise<void>
 }
 
 /** Full-text search is the one part that each database does its own way. */
-export function storeOn(database: Database, keyring: Keyring, termIndexOn: (sql: Sql) => TermIndexWriter): Store {
+export function storeOn(
+  database: Database,
+  keyring: Keyring,
+  termIndexOn: (sql: Sql) => TermIndexWriter,
+): Store {
   const { reader } = database
   let open: { batch: Batch; journal: Journal; tx: Transaction } | undefined
 
@@ -116,10 +120,10 @@ export function storeOn(database: Database, keyring: Keyring, termIndexOn: (sql:
     lessons: lessonReader(reader),
     trials: trialReader(reader),
     events: eventReader(reader),
- commitments: commitmentReader(reader),
- grants: grantTable(reader),
- consents: consentTable(reader),
- keptRecords: keptRecordTable(reader),
+    commitments: commitmentReader(reader),
+    grants: grantTable(reader),
+    consents: consentTable(reader),
+    keptRecords: keptRecordTable(reader),
     peers: peerReader(reader),
     routes: linkTable(reader, 'routes'),
     shares: linkTable(reader, 'shares'),
@@ -130,7 +134,11 @@ export function storeOn(database: Database, keyring: Keyring, termIndexOn: (sql:
     usage: usageReader(reader),
     terms: termIndexOn(reader),
     keyring,
-    log: logStorage(reader, () => keyring.current().fingerprint, (save) => database.write(({ sql }) => save(sql))),
+    log: logStorage(
+      reader,
+      () => keyring.current().fingerprint,
+      (save) => database.write(({ sql }) => save(sql)),
+    ),
     write: async (work) => (await writeRecorded(work)).value,
     writeRecorded,
     async startLog(atMs, { hasLostRecords = false } = {}) {
@@ -143,16 +151,16 @@ export function storeOn(database: Database, keyring: Keyring, termIndexOn: (sql:
 }
 
 function transactionOn(sql: Sql, events: EventWriter, terms: TermIndexWriter): Transaction {
- const commitments = commitmentWriter(sql, events)
+  const commitments = commitmentWriter(sql, events)
   return {
     events,
     lessons: lessonWriter(sql, events, terms),
     usage: usageWriter(sql, events),
     commitments,
- trials: trialWriter(sql, commitments),
- grants: grantTable(sql),
- consents: consentTable(sql),
- keptRecords: keptRecordTable(sql),
+    trials: trialWriter(sql, commitments),
+    grants: grantTable(sql),
+    consents: consentTable(sql),
+    keptRecords: keptRecordTable(sql),
     peers: peerWriter(sql, events),
     invites: inviteTable(sql),
     routes: linkTable(sql, 'routes'),

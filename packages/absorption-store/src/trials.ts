@@ -1,6 +1,12 @@
 import { formatJson } from '@a2a/core'
 import type { TrialReport } from '@a2a/gate'
-import { type Claim, type Commitment, type CommitmentRow, toCommitment, trialKind } from './commitments/commitment.ts'
+import {
+  type Claim,
+  type Commitment,
+  type CommitmentRow,
+  toCommitment,
+  trialKind,
+} from './commitments/commitment.ts'
 import type { CommitmentWriter } from './commitments/writer.ts'
 import type { Cause } from './events.ts'
 import type { Sql, SqlValue } from './sql.ts'
@@ -22,7 +28,13 @@ export type TrialReader = {
   strikes(trial: Pick<Trial, 'id' | 'sender'>, sinceMs: number): Promise<number>
 }
 
-export type NewTrial = { deltaId: string; sender: string; seed: number; scheduledAtMs: number; deadlineMs: number }
+export type NewTrial = {
+  deltaId: string
+  sender: string
+  seed: number
+  scheduledAtMs: number
+  deadlineMs: number
+}
 
 export type TrialWriter = TrialReader & {
   /** Gives its id. */
@@ -79,7 +91,8 @@ export function trialWriter(sql: Sql, commitments: CommitmentWriter): TrialWrite
     async finish(claim, { report, isStrike }, cause) {
       const detail = { verdict: report?.verdict, cause: report?.cause }
       const state = report === undefined ? 'failed' : 'completed'
-      if (!(await commitments.end(claim, { state, reason: report?.verdict ?? 'not_run', detail }, cause))) return false
+      if (!(await commitments.end(claim, { state, reason: report?.verdict ?? 'not_run', detail }, cause)))
+        return false
       await sql.run(
         'UPDATE trials SET is_cleared = ?, report = ? WHERE id = ?',
         Number(!isStrike),

@@ -17,7 +17,7 @@ export function networkContract(fresh, cause) {
       await tx.peers.put(peer('bob', { shared_key: 'k' }), { ...cause, kind: 'peer_added' })
       await tx.peers.put(peer('ann', { fingerprint: 'A' }), { ...cause, kind: 'peer_added' })
     })
-    return { ...opened, laterEvents: async () => (await store.events.list()).slice(2) }
+    return { ...opened, laterEvents: async () => (await store.events.list()).slice(3) }
   }
 
   describe('peers and invites', () => {
@@ -237,7 +237,7 @@ export function networkContract(fresh, cause) {
       expect((await add('a', undefined, { conditionalUntilMs: t(5) })).conditional_until).toBe(iso(5))
       expect(await untilAfterSetting(t(9))).toBe(iso(9))
       expect(await untilAfterSetting(undefined)).toBeUndefined()
-      expect((await store.events.list()).slice(1).map(({ detail }) => detail.until)).toEqual([iso(9), null])
+      expect((await store.events.list()).slice(2).map(({ detail }) => detail.until)).toEqual([iso(9), null])
     })
   })
 }

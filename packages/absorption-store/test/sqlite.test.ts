@@ -33,7 +33,7 @@ describe('SQLite', () => {
 
   test('writes ahead and syncs in full', async () => {
     const database = await openDatabase(scratchFile(), [first])
-    const settings = await database.write((sql) =>
+    const settings = await database.write(({ sql }) =>
       sql.get('SELECT * FROM pragma_journal_mode, pragma_synchronous'),
     )
     expect(settings).toEqual({ journal_mode: 'wal', synchronous: 2 })
@@ -48,15 +48,15 @@ describe('SQLite', () => {
     connection.begin = () => begin(transactions++)
 
     const commits = new GroupCommit(connection)
-    await Promise.all(Array.from({ length: 50 }, () => commits.write((sql) => sql.run(first[1]))))
+    await Promise.all(Array.from({ length: 50 }, () => commits.write(({ sql }) => sql.run(first[1]))))
     expect(transactions).toBe(1)
     expect(await connection.all('SELECT * FROM notes')).toHaveLength(50)
   })
 
   test('a full database fails the write as one to retry, and recovers', async () => {
     const database = await openDatabase(scratchFile(), [first])
-    const insert = (text) => database.write((sql) => sql.run('INSERT INTO notes VALUES (?)', text))
-    await database.write((sql) => sql.get('PRAGMA max_page_count = 10'))
+    const insert = (text) => database.write(({ sql }) => sql.run('INSERT INTO notes VALUES (?)', text))
+    await database.write(({ sql }) => sql.get('PRAGMA max_page_count = 10'))
     await expect(insert('x'.repeat(100_000))).rejects.toMatchObject({ code: 'store_unavailable' })
     await insert('small')
     expect(await database.reader.all('SELECT text FROM notes')).toEqual([{ text: 'kept' }, { text: 'small' }])

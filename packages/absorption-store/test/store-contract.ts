@@ -1,6 +1,9 @@
 import { parseJson } from '@a2a/core'
+import { digestOf } from '@a2a/crypto'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { lexicalRanker } from '../src/index.ts'
+import { auditContract } from './audit-contract.ts'
+import { commitmentContract } from './commitment-contract.ts'
 import { networkContract } from './network-contract.ts'
 
 const cause = { actor: 'tester', atMs: 1_700_000_000_000 }
@@ -15,7 +18,7 @@ export function newLesson(name, overrides = {}) {
     variant: '',
     sender: 'alice',
     origin: 'received',
-    packetDigest: `packet-${name}`,
+    packetDigest: digestOf(name),
     contentDigest: `content-${name}`,
     packet: {
       id: name,
@@ -45,6 +48,8 @@ export function storeContract(newPlace) {
   }
 
   networkContract(fresh, cause)
+  auditContract(fresh, cause)
+  commitmentContract(fresh)
 
   describe('transactions', () => {
     test('a write that throws leaves nothing, and its neighbours in the batch commit', async () => {
@@ -57,7 +62,11 @@ export function storeContract(newPlace) {
 
       expect(outcomes.map(({ status }) => status)).toEqual(['fulfilled', 'rejected', 'fulfilled'])
       expect((await store.lessons.list({}, 10)).map(({ id }) => id)).toEqual(['after', 'before'])
-      expect(await store.events.list()).toHaveLength(2)
+      expect((await store.events.list()).map(({ delta_id }) => delta_id)).toEqual([
+        null,
+        'delta-before',
+        'delta-after',
+      ])
     })
 
     test('readers see a write only once it is committed', async () => {
@@ -268,76 +277,6 @@ export function storeContract(newPlace) {
       expect(await counters.read(key, 100)).toBeUndefined()
       expect(await counters.increment(key, 100, 100)).toBe(1)
       expect(await counters.prune(key, 150)).toBe(1)
-    })
-  })
-
-  describe('trials', () => {
-    const at = (atMs) => ({ actor: 'worker', atMs })
-
-    async function queued(...names) {
-      const { store, add } = await fresh()
-      for (const [index, name] of names.entries()) {
-        await add(name)
-        const trial = { deltaId: `delta-${name}`, sender: 'alice', seed: 7, scheduledAtMs: 100 + index }
-        await store.write((tx) => tx.trials.queue(trial, at(0)))
-      }
-      return { store, trials: await store.trials.claimable(1000, 10) }
-    }
-
-    test('one worker holds a trial until its lease runs out, and is fenced off after', async () => {
-      const { store, trials } = await queued('a')
-      await store.write(async (tx) => {
-        expect(await tx.trials.claim(trials[0].id, 50, at(99))).toBeUndefined()
-        const first = await tx.trials.claim(trials[0].id, 50, at(100))
-        expect(await tx.trials.renew(first, 200)).toBe(true)
-        expect(await tx.trials.claim(first.id, 50, at(199))).toBeUndefined()
-
-        const second = await tx.trials.claim(first.id, 50, at(200))
-        expect(second).toMatchObject({ seed: 7, attempt: 2, crashes: 1 })
-        expect(await tx.trials.renew(first, 300)).toBe(false)
-        expect(await tx.trials.finish(first, { isStrike: false }, at(210))).toBe(false)
-        expect(
-          await tx.trials.finish(second, { report: { verdict: 'gain' }, isStrike: false }, at(220)),
-        ).toBe(true)
-      })
-      expect(await store.trials.ofLesson('delta-a')).toMatchObject([
-        { state: 'done', report: { verdict: 'gain' } },
-      ])
-      expect((await store.events.list({ deltaId: 'delta-a' })).map(({ kind }) => kind)).toEqual([
-        'isolated',
-        'trial_queued',
-        'trial_started',
-        'trial_resumed',
-        'trial_finished',
-      ])
-    })
-
-    test('a released trial is claimable at once, and a cancelled one never', async () => {
-      const { store, trials } = await queued('a')
-      await store.write(async (tx) => {
-        await tx.trials.release(await tx.trials.claim(trials[0].id, 5000, at(100)), at(101))
-        const again = await tx.trials.claim(trials[0].id, 5000, at(101))
-        expect(again.crashes).toBe(0)
-        await tx.trials.cancel('delta-a', at(102))
-        expect(await tx.trials.renew(again, 9000)).toBe(false)
-      })
-      expect(await store.trials.claimable(1e9, 10)).toEqual([])
-    })
-
-    test('running and failed trials are strikes; passed and queued ones are not', async () => {
-      const { store, trials } = await queued('passed', 'failed', 'running', 'queued', 'mine')
-      const [passed, failed, running, , mine] = trials
-      await store.write(async (tx) => {
-        const claim = ({ id }) => tx.trials.claim(id, 50, at(500))
-        await tx.trials.finish(await claim(passed), { isStrike: false }, at(500))
-        await tx.trials.finish(await claim(failed), { isStrike: true }, at(500))
-        await claim(running)
-        await claim(mine)
-      })
-      expect(await store.trials.strikes(mine, 500)).toBe(2)
-      expect(await store.trials.strikes(mine, 501)).toBe(0)
-      expect(await store.trials.nthLatestMs('alice', 2)).toBe(103)
-      expect(await store.trials.nthLatestMs('alice', 6)).toBeUndefined()
     })
   })
 }

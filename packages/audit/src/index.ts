@@ -4,7 +4,7 @@ export {
   type CommitmentStatus,
   type CommitmentTracker,
   isBroken,
- isPromise,
+  isPromise,
   trackCommitments,
 } from './commitments.ts'
 export type { ExportFilter } from './export/format.ts'

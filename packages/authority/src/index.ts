@@ -6,7 +6,13 @@ export { type DelegateOptions, delegateGrant, type IssueOptions, issueGrant } fr
 export { type KeySource, type PublicJwk, type Root, rootOf, thumbprintUri } from './keys.ts'
 export { type Revocation, type RevokeOptions, revokeGrant } from './revocation.ts'
 export type { Actions, ArgumentLimit, ArgumentLimits, Limit } from './scope/limit.ts'
-export { describeMissing, findMissing, type Missing, type MissingArgument, readMissing } from './scope/missing.ts'
+export {
+  describeMissing,
+  findMissing,
+  type Missing,
+  type MissingArgument,
+  readMissing,
+} from './scope/missing.ts'
 export { describeActions } from './scope/words.ts'
 export { createProof, type ProofId, type ProofOptions, type VerifiedProof } from './token/proof.ts'
 export {

@@ -24,14 +24,14 @@ import { createReceiver } from './receive/receiver.ts'
 import { fetchExperience, type RecallOptions, recall, type SearchOptions, search } from './search/search.ts'
 import { type SendOptions, sendLesson, sendMessage } from './send.ts'
 import { admitsAnonymous, serve, siteOf } from './serve.ts'
-import { queueForOthers } from './trials/schedule.ts'
 import { TrialRunner } from './trials/runner.ts'
+import { queueForOthers } from './trials/schedule.ts'
 
 const silent: Logger = { debug() {}, info() {}, warn() {}, error() {} }
 
 export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
   const settings = resolveSettings(options)
-  const client = createClient(options.client)
+  const client = createClient({ now: options.now, ...options.client })
   const store = options.store ?? (await openHomeStore(options.home))
   const { keyring } = store
   const basics = { store, keyring, settings, log: options.logger ?? silent, now: options.now ?? Date.now }
@@ -42,7 +42,11 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
     ranker: lexicalRanker(store.terms),
     refusals: new Refusals(basics),
     authorizer: () =>
-      (authorizer ??= createAuthorizer({ roots: trustedRoots(basics), audience: keyring.current().fingerprint, now: basics.now })),
+      (authorizer ??= createAuthorizer({
+        roots: trustedRoots(basics),
+        audience: keyring.current().fingerprint,
+        now: basics.now,
+      })),
     consultations: new Map(),
   }
   const worker = settings.evaluator && new TrialRunner(parts, settings.evaluator)
@@ -59,21 +63,21 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
     // Stopping the worker is what lets the replies that wait for a trial go out.
     await Promise.all([
       worker?.stop(),
- jobWorker?.stop(),
+      jobWorker?.stop(),
       client.close(),
       ...servers.map(async (server) => (await server)?.close()),
     ])
     await inFlight.settled()
- await parts.refusals.close()
+    await parts.refusals.close()
     if (options.store === undefined) await store.close()
   }
 
   return {
     ...createNetwork(parts, { worker, inFlight, closing: stopping.signal }),
     negotiation: createNegotiator(parts),
- grants: createGrants(parts),
- audit: createAudit(parts),
- jobs: createJobs(parts, jobWorker, stopping.signal),
+    grants: createGrants(parts),
+    audit: createAudit(parts),
+    jobs: createJobs(parts, jobWorker, stopping.signal),
     handle: (request) => inFlight.track(handle(request)),
     receive: (incoming) => inFlight.track(receiver.receive(incoming)),
     refuse: receiver.refuse,
@@ -93,7 +97,7 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
     async listen(address) {
       if (closing) throw new A2AError('peer_closed', 'the peer is closed')
       const hearing = createReceiver(parts, worker, admitsAnonymous(parts, address))
- const starting = serve(parts, { receiver: hearing, jobWorker }, address)
+      const starting = serve(parts, { receiver: hearing, jobWorker }, address)
       servers.push(starting.catch(() => undefined))
       const { url, port } = await starting
       return { url, port }

@@ -21,8 +21,8 @@ export type TrialOptions = {
   /** How long a reply waits for its trial. Default 20,000. */
   replyWaitMs: number
   /** How long a trial has from its turn, before its promise lapses. Default: a day. */
- deadlineMs: number
- /** With false, this peer runs only what its `trial()` asks for, and leaves the queue to others. Default true. */
+  deadlineMs: number
+  /** With false, this peer runs only what its `trial()` asks for, and leaves the queue to others. Default true. */
   runsQueue: boolean
   rules: Partial<TrialRules>
 }
@@ -99,8 +99,8 @@ export type Settings = Pick<
   /** Without one, nobody else can begin a negotiation. */
   policy?: Policy
   trustedRoots: readonly TrustedRoot[]
- jobs: ReadonlyMap<string, JobHandler>
- methods: readonly AbsorptionMethod[]
+  jobs: ReadonlyMap<string, JobHandler>
+  methods: readonly AbsorptionMethod[]
   trials: TrialOptions & { rules: TrialRules }
   limits: Limits
   profile: ProfileOptions
@@ -115,7 +115,7 @@ export function resolveSettings(options: PeerOptions): Settings {
     guardTopics: [],
     concurrency: 2,
     replyWaitMs: 20_000,
- deadlineMs: 86_400_000,
+    deadlineMs: 86_400_000,
     runsQueue: true,
     rules: {},
   })
@@ -144,9 +144,13 @@ export function resolveSettings(options: PeerOptions): Settings {
     shareableTypes: [...packetTypes],
     interestTags: [],
   })
-  demand(isCount(trials.deadlineMs) && trials.deadlineMs <= maxReplayWindowSeconds * 1000, 'trials.deadlineMs', 'from 1 to ten years')
- const { coreConstraints = [], trustedRoots = [] } = options
- checkRoots(trustedRoots)
+  demand(
+    isCount(trials.deadlineMs) && trials.deadlineMs <= maxReplayWindowSeconds * 1000,
+    'trials.deadlineMs',
+    'from 1 to ten years',
+  )
+  const { coreConstraints = [], trustedRoots = [] } = options
+  checkRoots(trustedRoots)
   validateConstraints([...profile.constraints, ...coreConstraints])
   const sharing = withDefaults('sharing', options.sharing, {
     hopLimit: 3,
@@ -173,8 +177,8 @@ export function resolveSettings(options: PeerOptions): Settings {
     privateDomains: options.privateDomains,
     coreConstraints,
     policy: policyOf(options.negotiation),
- trustedRoots,
- jobs: handlersOf(options.jobs),
+    trustedRoots,
+    jobs: handlersOf(options.jobs),
     methods: ['prompt_injection', 'retrieval', ...extraMethods],
     trials: { ...trials, rules: resolveTrialRules(trials.rules) },
     limits,
@@ -215,8 +219,8 @@ const optionNames: Record<keyof PeerOptions, true> = {
   sharing: true,
   coreConstraints: true,
   negotiation: true,
- trustedRoots: true,
- jobs: true,
+  trustedRoots: true,
+  jobs: true,
   optionalMethods: true,
   toolVersions: true,
   privateDomains: true,

@@ -1,4 +1,13 @@
-import type { Cause, Keyring, Ranker, Readers, Recorded, RequestFacts, Store, Transaction } from '@a2a/absorption-store'
+import type {
+  Cause,
+  Keyring,
+  Ranker,
+  Readers,
+  Recorded,
+  RequestFacts,
+  Store,
+  Transaction,
+} from '@a2a/absorption-store'
 import type { Authorizer } from '@a2a/authority'
 import type { Client } from '@a2a/transport-http'
 import type { Refusals } from './audit/refusals.ts'
@@ -50,7 +59,11 @@ export const actors = {
 export type Behalf = string | { actor: string; request: RequestFacts | undefined }
 
 /** Runs `work` in one transaction. */
-export async function change<T>(parts: Parts, behalf: Behalf, work: (change: Change) => Promise<T>): Promise<T> {
+export async function change<T>(
+  parts: Parts,
+  behalf: Behalf,
+  work: (change: Change) => Promise<T>,
+): Promise<T> {
   return (await recordedChange(parts, behalf, work)).value
 }
 

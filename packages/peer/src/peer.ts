@@ -57,9 +57,9 @@ export type Peer = Receiver &
     listen(options?: ListenOptions): Promise<{ url: string; port: number }>
 
     negotiation: Negotiator
- grants: Grants
- audit: Audit
- jobs: Jobs
+    grants: Grants
+    audit: Audit
+    jobs: Jobs
 
     list(options?: ListOptions): Promise<Lesson[]>
     /** As `list`, a page at a time. */

@@ -12,13 +12,13 @@ import { type Asking, askWithAuthority } from './authority/ask.ts'
 import { stepsOfMessage } from './authority/steps.ts'
 import { findLesson } from './lessons/lookup.ts'
 import type { Lesson } from './lessons/staleness.ts'
-import { outgoingPacket } from './network/envelope.ts'
 import { findCallee, peerAt } from './network/callee.ts'
+import { outgoingPacket } from './network/envelope.ts'
 import { whyUnwanted } from './network/profile.ts'
 import { type Addressed, post } from './network/push.ts'
 import { journeyByHand, offerByHand } from './network/share.ts'
 import { saidIn, takeReply } from './network/verdicts.ts'
-import { actors, change, type Parts} from './parts.ts'
+import { actors, change, type Parts } from './parts.ts'
 
 export type SendOptions = Asking & {
   /** A peer's name, or a base URL. */
@@ -80,7 +80,8 @@ async function transmit(
   const { to, signKey = parts.settings.signKey, protocol, onRedacted, grant, consentFrom, signal } = options
   const asking = { grant, consentFrom, signal }
   if (leaving.removed.length > 0) onRedacted?.(leaving.removed)
-  if (peer && (grant === undefined || peer.fingerprint !== undefined)) return post(parts, peer, leaving, asking)
+  if (peer && (grant === undefined || peer.fingerprint !== undefined))
+    return post(parts, peer, leaving, asking)
 
   // A proof names its verifier, so the address has to say whose it is.
   const callee = grant === undefined ? undefined : await findCallee(parts, to)

@@ -42,9 +42,19 @@ export function admitsAnonymous(
 
 const isExposed = (host: string | undefined): boolean => host !== undefined && !isLoopbackHost(host)
 
-export function siteOf(parts: Parts, jobWorker: Worker | undefined, moreRoutes: Route[] = []): Site & { onError(error: unknown): void } {
+export function siteOf(
+  parts: Parts,
+  jobWorker: Worker | undefined,
+  moreRoutes: Route[] = [],
+): Site & { onError(error: unknown): void } {
   return {
-    routes: [...networkRoutes(parts), ...authorityRoutes(parts), recordsRoute(parts), ...jobRoutes(parts, jobWorker), ...moreRoutes],
+    routes: [
+      ...networkRoutes(parts),
+      ...authorityRoutes(parts),
+      recordsRoute(parts),
+      ...jobRoutes(parts, jobWorker),
+      ...moreRoutes,
+    ],
     identity: parts.keyring.current,
     publicUrl: parts.settings.publicUrl,
     onError: (err) => parts.log.error({ err }, 'request failed'),
@@ -53,10 +63,11 @@ export function siteOf(parts: Parts, jobWorker: Worker | undefined, moreRoutes: 
 
 export async function serve(
   parts: Parts,
-  { receiver, jobWorker }: { receiver: Receiver; jobWorker: Worker | undefined }, { allowAnonymous, routes, ...address }: ListenOptions = {},
+  { receiver, jobWorker }: { receiver: Receiver; jobWorker: Worker | undefined },
+  { allowAnonymous, routes, ...address }: ListenOptions = {},
 ): Promise<Listener> {
   const isGuarded = parts.settings.signKey !== undefined || enforcesAuthority(parts)
- if (isExposed(address.host) && !isGuarded && !allowAnonymous && !(await expectsPeers(parts))) {
+  if (isExposed(address.host) && !isGuarded && !allowAnonymous && !(await expectsPeers(parts))) {
     const message = `${address.host} can be reached from other machines: set a signing key, invite a peer first, or allow anonymous senders`
     throw new A2AError('unprotected_address', message)
   }

@@ -22,8 +22,15 @@ export async function findLogEnd(sql: Sql, issuer: string): Promise<LogEnd> {
 
   const head = headAfter(record)
   if (!last.is_closed) return { lastSeq: last.seq, head }
-  const tree = openTree(logStorage(sql, () => issuer, async () => {}), head)
- const previous = { ...head, root: await tree.root() }
+  const tree = openTree(
+    logStorage(
+      sql,
+      () => issuer,
+      async () => {},
+    ),
+    head,
+  )
+  const previous = { ...head, root: await tree.root() }
   return { lastSeq: last.seq, ...newEpoch({ reason: 'restored', previous }) }
 }
 

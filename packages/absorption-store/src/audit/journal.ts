@@ -14,7 +14,7 @@ type Entry = Recorded & { event: NewEvent; decision: Decision }
 const ownActors = new Map([
   ['local', 'operator'],
   ['gate', 'gate'],
- ['policy', 'policy'],
+  ['policy', 'policy'],
 ])
 
 const columns = 'seq, at, kind, actor, delta_id, detail, outcome, concerns, workflow, commitment, record'
@@ -40,6 +40,7 @@ export class Journal {
     return {
       ...stored,
       append: (event) => this.#append(event),
+      askerOf: (actor) => this.#askerOf(actor),
       latestSeq: async (deltaId) => {
         const index = this.#entries.findLastIndex((entry) => entry.deltaId === deltaId)
         if (index < 0) return stored.latestSeq(deltaId)
@@ -62,8 +63,8 @@ export class Journal {
 
   /** Signs and inserts the events. Call it last before the commit. */
   async seal(): Promise<void> {
- const atMs = this.#entries.at(-1)?.event.atMs
- if (atMs === undefined) return
+    const atMs = this.#entries.at(-1)?.event.atMs
+    if (atMs === undefined) return
     const { lastSeq, head, opening } = await this.#logEnd()
     const identity = this.#keyring.current()
     if (opening) {
@@ -109,7 +110,7 @@ export class Journal {
         outcome: decision?.outcome ?? 'allow',
         reason: decision?.outcome === undefined ? toCode(kind) : decision.reason,
         action: request?.action ?? 'operate',
-        asker: request?.asker ?? this.#askers.get(actor) ?? (await this.#findAsker(actor)),
+        asker: request?.asker ?? (await this.#askerOf(actor)),
         request: request?.digest,
         authority: request?.authority,
         subject: decision?.subject ?? (deltaId && (await this.#findSubject(deltaId))),
@@ -118,7 +119,9 @@ export class Journal {
   }
 
   /** An outsider can check a fingerprint, while the name that we gave a peer means nothing to it. */
-  async #findAsker(actor: string): Promise<string> {
+  async #askerOf(actor: string): Promise<string> {
+    const known = this.#askers.get(actor)
+    if (known !== undefined) return known
     const query = 'SELECT fingerprint FROM peers WHERE name = ?'
     const peer = await this.#sql.get<{ fingerprint: string | null }>(query, actor)
     const asker = peer?.fingerprint ?? toName(actor)

@@ -61,7 +61,8 @@ export function keptRecordTable(sql: Sql): KeptRecordTable {
     },
 
     async at({ issuer, epoch, seq }) {
-      const query = 'SELECT record FROM kept_records WHERE issuer = ? AND epoch = ? AND place = ? ORDER BY seq'
+      const query =
+        'SELECT record FROM kept_records WHERE issuer = ? AND epoch = ? AND place = ? ORDER BY seq'
       return (await sql.get<{ record: string }>(query, issuer, epoch, seq))?.record
     },
 
@@ -77,7 +78,7 @@ export function keptRecordTable(sql: Sql): KeptRecordTable {
         claims.outcome,
         claims.authority?.workflow ?? null,
         claims.commitment?.id ?? null,
- Number(isPromise(claims)),
+        Number(isPromise(claims)),
         jws,
       )
       return added > 0

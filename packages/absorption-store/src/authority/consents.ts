@@ -43,7 +43,11 @@ export function consentTable(sql: Sql): ConsentTable {
     get: async (id, nowMs) => (await select('WHERE id = ? AND expires_at > ?', id, nowMs))[0],
 
     list({ state, workflow }, nowMs, limit) {
-      const { clause, values } = where(['expires_at > ?', nowMs], ['state = ?', state], ['workflow = ?', workflow])
+      const { clause, values } = where(
+        ['expires_at > ?', nowMs],
+        ['state = ?', state],
+        ['workflow = ?', workflow],
+      )
       return select(`${clause} ORDER BY asked_at, id LIMIT ?`, ...values, limit)
     },
 

@@ -27,7 +27,7 @@ export type Commitment = {
   /** How often a worker vanished while it held the lease. */
   crashes: number
   /** What each of its records says of the request that it was admitted on. */
-  request?: RequestFacts
+  request: RequestFacts
   input?: JsonObject
   /** The chain under which its worker may ask others. */
   grant?: string
@@ -40,7 +40,7 @@ export type Claim = Pick<Commitment, 'id' | 'attempt'>
 
 export type CommitmentRow = Pick<Commitment, 'id' | 'kind' | 'sender' | 'state' | 'attempt' | 'crashes'> &
   Record<'admitted_at' | 'scheduled_at' | 'deadline' | 'updated_at', number> &
-  Record<'delta_id' | 'request' | 'input' | 'grant_chain' | 'result', string | null>
+  Record<'delta_id' | 'input' | 'grant_chain' | 'result', string | null> & { request: string }
 
 export function toCommitment(row: CommitmentRow): Commitment {
   const { id, kind, sender, state, attempt, crashes, delta_id, request, input, grant_chain, result } = row
@@ -56,7 +56,7 @@ export function toCommitment(row: CommitmentRow): Commitment {
     updated_at: isoTime(row.updated_at),
     attempt,
     crashes,
-    ...(request !== null && { request: JSON.parse(request) }),
+    request: JSON.parse(request),
     ...(input !== null && { input: parseJson(input) as JsonObject }),
     ...(grant_chain !== null && { grant: grant_chain }),
     ...(result !== null && { result: parseJson(result) }),

@@ -38,13 +38,18 @@ export function commitmentReader(sql: Sql): CommitmentReader {
     },
 
     async countOpenJobs(sender) {
-      const query = 'SELECT count(*) AS open FROM commitments WHERE sender = ? AND claimable_at IS NOT NULL AND delta_id IS NULL'
+      const query =
+        'SELECT count(*) AS open FROM commitments WHERE sender = ? AND claimable_at IS NOT NULL AND delta_id IS NULL'
       return (await sql.get<{ open: number }>(query, sender))?.open ?? 0
     },
 
     anyClaimable: async (kinds, nowMs) =>
-      (await sql.get(`SELECT 1 FROM commitments WHERE ${claimable(kinds)} LIMIT 1`, ...kinds, nowMs, nowMs)) !==
-      undefined,
+      (await sql.get(
+        `SELECT 1 FROM commitments WHERE ${claimable(kinds)} LIMIT 1`,
+        ...kinds,
+        nowMs,
+        nowMs,
+      )) !== undefined,
 
     overdue: (nowMs, limit) =>
       select('WHERE claimable_at IS NOT NULL AND deadline <= ? ORDER BY deadline LIMIT ?', nowMs, limit),

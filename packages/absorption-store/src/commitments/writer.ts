@@ -45,8 +45,8 @@ export type CommitmentWriter = CommitmentReader & {
   ): Promise<Commitment | undefined>
   renew(claim: Claim, untilMs: number): Promise<boolean>
   /** Takes an open one from whichever worker holds it, and keeps all workers off it until then. */
- seize(id: string, untilMs: number): Promise<Commitment | undefined>
- /** Hands it back for any worker to start again. */
+  seize(id: string, untilMs: number): Promise<Commitment | undefined>
+  /** Hands it back for any worker to start again. */
   release(claim: Claim, cause: Cause): Promise<boolean>
   /** With no `attempt`, it ends one that is open, whoever holds it. */
   end(claim: { id: string; attempt?: number }, end: End, cause: Cause): Promise<Commitment | undefined>
@@ -65,7 +65,7 @@ export function commitmentWriter(sql: Sql, events: EventWriter): CommitmentWrite
   ): Promise<Commitment | undefined> {
     if (row === undefined) return undefined
     const commitment = toCommitment(row)
-    const { id, kind, attempt, delta_id, sender, request = cause.request } = commitment
+    const { id, kind, attempt, delta_id, sender, request } = commitment
     await events.append({
       ...cause,
       request,
@@ -76,8 +76,8 @@ export function commitmentWriter(sql: Sql, events: EventWriter): CommitmentWrite
       decision: {
         outcome,
         reason,
- subject: commitment.input && digestOf(commitment.input),
- commitment: { id, deadline_ms: row.deadline, attempt: attempt || undefined, ...promised },
+        subject: commitment.input && digestOf(commitment.input),
+        commitment: { id, deadline_ms: row.deadline, attempt: attempt || undefined, ...promised },
       },
     })
     return commitment
@@ -87,6 +87,12 @@ export function commitmentWriter(sql: Sql, events: EventWriter): CommitmentWrite
     ...commitmentReader(sql),
 
     async admit({ kind, sender, deltaId, scheduledAtMs, deadlineMs, key, input, grant, takenOver }, cause) {
+      // Fixed now, so that all of its records name one asker, whoever acts on it later.
+      const request = {
+        action: kind,
+        ...cause.request,
+        asker: cause.request?.asker ?? (await events.askerOf(cause.actor)),
+      }
       const row = await sql.get<CommitmentRow>(
         `INSERT INTO commitments (id, kind, sender, delta_id, request_key, state, admitted_at, updated_at,
            scheduled_at, claimable_at, deadline, request, input, grant_chain)
@@ -101,12 +107,20 @@ export function commitmentWriter(sql: Sql, events: EventWriter): CommitmentWrite
         scheduledAtMs,
         scheduledAtMs,
         Math.floor(deadlineMs),
-        cause.request === undefined ? null : JSON.stringify(cause.request),
+        JSON.stringify(request),
         textOf(input),
         grant ?? null,
       )
-      const promised = takenOver && { ...takenOver, inherited: inheritedWith(grant ?? cause.request?.authority) }
-      const commitment = await record(row, { step: 'queued', outcome: takenOver ? 'resumed' : 'admitted' }, cause, promised)
+      const promised = takenOver && {
+        ...takenOver,
+        inherited: inheritedWith(grant ?? cause.request?.authority),
+      }
+      const commitment = await record(
+        row,
+        { step: 'queued', outcome: takenOver ? 'resumed' : 'admitted' },
+        cause,
+        promised,
+      )
       if (commitment) return commitment
       throw new A2AError('store_unusable', 'the store did not return the commitment that it wrote')
     },
@@ -126,9 +140,12 @@ export function commitmentWriter(sql: Sql, events: EventWriter): CommitmentWrite
         cause.atMs,
         ...(id === undefined ? [] : [id]),
       )
-      if (row === undefined || row.attempt === 1) return record(row, { step: 'started', outcome: 'started' }, cause)
-      const inherited = inheritedWith(row.grant_chain ?? toCommitment(row).request?.authority)
-      return record(row, { step: 'resumed', outcome: 'resumed', reason: 'progress_discarded' }, cause, { inherited })
+      if (row === undefined || row.attempt === 1)
+        return record(row, { step: 'started', outcome: 'started' }, cause)
+      const inherited = inheritedWith(row.grant_chain ?? toCommitment(row).request.authority)
+      return record(row, { step: 'resumed', outcome: 'resumed', reason: 'progress_discarded' }, cause, {
+        inherited,
+      })
     },
 
     renew: async ({ id, attempt }, untilMs) =>
@@ -159,7 +176,12 @@ export function commitmentWriter(sql: Sql, events: EventWriter): CommitmentWrite
       )
       // To whoever holds the promise, work that was called off is work that failed, with that as its reason.
       const outcome = state === 'cancelled' ? 'failed' : state
-      return record(row, { step: state === 'completed' ? 'finished' : state, outcome, reason, detail }, cause, successor)
+      return record(
+        row,
+        { step: state === 'completed' ? 'finished' : state, outcome, reason, detail },
+        cause,
+        successor,
+      )
     },
   }
 }
@@ -168,4 +190,8 @@ const textOf = (value: JsonValue | undefined): string | null =>
   value === undefined ? null : canonicalJson(value)
 
 /** Never `progress`: a successor cannot know how far the work had really come. */
-const inheritedWith = (authority: unknown): string[] => ['commitment', 'deadline', ...(authority ? ['grant'] : [])]
+const inheritedWith = (authority: unknown): string[] => [
+  'commitment',
+  'deadline',
+  ...(authority ? ['grant'] : []),
+]

@@ -57,7 +57,13 @@ export function agreementWriter(sql: Sql, events: EventWriter): AgreementWriter 
       )
       const { target, change, scope } = terms
       const detail = { peer, negotiation: id, role, target, change, scope, ends_at: isoTime(endsAt) }
-      await events.append({ ...cause, kind: 'agreed', detail, concerns: peer, decision: { outcome: 'agreed', subject: sha256(id) } })
+      await events.append({
+        ...cause,
+        kind: 'agreed',
+        detail,
+        concerns: peer,
+        decision: { outcome: 'agreed', subject: sha256(id) },
+      })
     },
 
     async attach(id, deltaId) {
@@ -70,7 +76,7 @@ export function agreementWriter(sql: Sql, events: EventWriter): AgreementWriter 
       const agreement = toAgreement(row)
       const detail = { peer: agreement.peer, negotiation: id, reason }
       const decision = { outcome: 'lapsed', reason: 'agreement_ended', subject: sha256(id) }
- await events.append({ ...cause, kind: 'agreement_ended', detail, concerns: agreement.peer, decision })
+      await events.append({ ...cause, kind: 'agreement_ended', detail, concerns: agreement.peer, decision })
       return agreement
     },
   }

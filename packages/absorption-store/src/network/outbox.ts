@@ -30,8 +30,8 @@ export type OutboxTable = OutboxReader & {
   /** Drops the items whose subject starts with `prefix`. */
   withdraw(peer: string, kind: OutboxKind, prefix: string): Promise<void>
   postpone(seq: number, untilMs: number): Promise<void>
- /** Makes all of a peer's items due. */
- hasten(peer: string): Promise<void>
+  /** Makes all of a peer's items due. */
+  hasten(peer: string): Promise<void>
 }
 
 type Row = Omit<OutboxItem, 'body'> & { body: string | null }

@@ -46,7 +46,7 @@ export type KnownPeer = {
   /** How far through the events its offers have been worked out, and under which rules. */
   offers?: { basis: string; through: number }
   sync?: { at_ms?: number; next_at_ms: number; failures: number; error?: string; is_claimed?: boolean }
- log?: WitnessedLog
+  log?: WitnessedLog
 }
 
 export type PeerReader = {

@@ -216,7 +216,7 @@ const authorityAndAudit: Migration = [
     deadline INTEGER NOT NULL,
     attempt INTEGER NOT NULL DEFAULT 0,
     crashes INTEGER NOT NULL DEFAULT 0,
-    request TEXT,
+    request TEXT NOT NULL,
     input TEXT,
     grant_chain TEXT,
     result TEXT

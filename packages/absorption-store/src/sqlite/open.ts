@@ -12,5 +12,5 @@ import { sqliteTermIndex } from './term-index.ts'
  */
 export async function openSqliteStore(path: string): Promise<Store> {
   const keyring = fileKeyring(join(dirname(path), 'identity.json'))
- return storeOn(await openSqliteDatabase(path, migrations), keyring, sqliteTermIndex)
+  return storeOn(await openSqliteDatabase(path, migrations), keyring, sqliteTermIndex)
 }

@@ -46,6 +46,11 @@ export function reportOn(log: WitnessedLog, keys = ''): LogReport {
     ...(verdict?.ok && { epoch: verdict.checkpoint.epoch, size: verdict.checkpoint.size, checkpoint }),
     checked_at: checked_at_ms === undefined ? undefined : at(checked_at_ms),
     restart: restart && { at: at(restart.at_ms), lost_records: restart.lost_records },
-    alarm: alarm && { kind: alarm.kind, at: at(alarm.at_ms), meaning: meanings[alarm.kind], evidence: alarm.evidence },
+    alarm: alarm && {
+      kind: alarm.kind,
+      at: at(alarm.at_ms),
+      meaning: meanings[alarm.kind],
+      evidence: alarm.evidence,
+    },
   }
 }

@@ -64,11 +64,21 @@ export function createAudit(parts: Parts): Audit {
     return { storage: store.log, identity: keyring.current() }
   }
 
-  async function* query({ peer, workflow, after, limit = Number.POSITIVE_INFINITY, ...filter }: RecordQuery = {}) {
+  async function* query({
+    peer,
+    workflow,
+    after,
+    limit = Number.POSITIVE_INFINITY,
+    ...filter
+  }: RecordQuery = {}) {
     const beyond = filter.first === 'newest' ? 'beforeSeq' : 'afterSeq'
     const chosen = { ...filter, concerns: peer, workflow: workflow && toName(workflow) }
     for (let remaining = limit, cursor = after; remaining > 0; remaining -= pageSize) {
-      const page = await store.events.list({ ...chosen, [beyond]: cursor, limit: Math.min(remaining, pageSize) })
+      const page = await store.events.list({
+        ...chosen,
+        [beyond]: cursor,
+        limit: Math.min(remaining, pageSize),
+      })
       for (const event of page) yield { ...event, claims: claimsOf(event.record) }
       if (page.length < pageSize) return
       cursor = page.at(-1)?.seq
@@ -83,14 +93,16 @@ export function createAudit(parts: Parts): Audit {
     async *export({ workflow, peer, outcome } = {}) {
       const asker = peer && ((await store.peers.get(peer))?.fingerprint ?? peer.replace(/^key:/, ''))
       async function* select({ epoch }: EpochSize) {
-        for await (const { record, claims } of query({ workflow, outcome })) if (claims.epoch === epoch) yield record
+        for await (const { record, claims } of query({ workflow, outcome }))
+          if (claims.epoch === epoch) yield record
       }
       const filter = { workflow: workflow && toName(workflow), asker, outcome }
       yield* exportLog(await openLog(), { filter, select, nowMs: now() })
     },
 
     async record(decision) {
-      const problem = decisionProblem(decision) ?? (decision.outcome === 'epoch_opened' && 'only the log opens an epoch')
+      const problem =
+        decisionProblem(decision) ?? (decision.outcome === 'epoch_opened' && 'only the log opens an epoch')
       if (problem) throw new A2AError('invalid_decision', problem)
       const { action, asker, request: digest, authority, ...decided } = decision
       const behalf = { actor: actors.local, request: { action, asker, digest, authority } }

@@ -12,8 +12,8 @@ export type Source = { name: string; keys?: KeyChain }
 
 /** Keeps the record that came with a reply. The request has had its answer, so a failure here is only logged. */
 export async function keepReplyRecord(parts: Parts, source: Source, record: string): Promise<void> {
-  await change(parts, actors.local, (keeping) => keepRecords(keeping, source, [record])).catch((err: unknown) =>
-    parts.log.error({ err }, 'could not keep a record'),
+  await change(parts, actors.local, (keeping) => keepRecords(keeping, source, [record])).catch(
+    (err: unknown) => parts.log.error({ err }, 'could not keep a record'),
   )
 }
 
@@ -23,7 +23,10 @@ export async function keepPushedRecords(delivery: Change, records: JsonValue | u
   if (!Array.isArray(records)) return
   const counter = { name: 'kept', sender: cause.actor }
   for (const record of records) {
-    if ((await tx.counters.increment(counter, cause.atMs, dayMs)) > settings.limits.keptRecordsPerSenderPerDay) return
+    if (
+      (await tx.counters.increment(counter, cause.atMs, dayMs)) > settings.limits.keptRecordsPerSenderPerDay
+    )
+      return
     await keepRecords(delivery, { name: cause.actor }, [record])
   }
 }

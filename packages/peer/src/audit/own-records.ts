@@ -15,7 +15,11 @@ const maxLengthBesideResult = 5000
 const standings = new Set<string>([...lessonStatuses, 'trial_queued'])
 
 /** The record of how a lesson stands: its last status, or the promise of a trial. Only its sender may have it. */
-export async function standingRecord(view: View, lesson: Lesson, sender: string): Promise<string | undefined> {
+export async function standingRecord(
+  view: View,
+  lesson: Lesson,
+  sender: string,
+): Promise<string | undefined> {
   return (await latestEvents(view, lesson, sender)).find(({ kind }) => standings.has(kind))?.record
 }
 

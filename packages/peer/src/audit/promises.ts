@@ -34,7 +34,10 @@ export type PromiseOptions = {
   signal?: AbortSignal
 }
 
-export async function* unkeptPromises(parts: Parts, options: PromiseOptions = {}): AsyncGenerator<UnkeptPromise> {
+export async function* unkeptPromises(
+  parts: Parts,
+  options: PromiseOptions = {},
+): AsyncGenerator<UnkeptPromise> {
   const { from, asks = true, signal } = options
   const callees = new Map<string, Promise<Callee>>()
 
@@ -47,7 +50,10 @@ export async function* unkeptPromises(parts: Parts, options: PromiseOptions = {}
     } catch (error) {
       signal?.throwIfAborted()
       // One that is down is tried once, and not for each of its promises.
-      callees.set(name, callee.then(() => Promise.reject(error)))
+      callees.set(
+        name,
+        callee.then(() => Promise.reject(error)),
+      )
       await callees.get(name)?.catch(() => {})
       return errorMessage(error)
     }
@@ -74,7 +80,8 @@ async function fetchRecordsOf(parts: Parts, callee: Callee, commitment: string, 
     .flatMap((entry) => (isJsonObject(entry) ? (readRecord(entry.record) ?? []) : []))
     .filter(({ claims }) => claims.commitment?.id === commitment)
     .map(({ jws }) => jws)
-  if (room > 0) await change(parts, actors.local, (keeping) => keepRecords(keeping, callee, texts.slice(-room)))
+  if (room > 0)
+    await change(parts, actors.local, (keeping) => keepRecords(keeping, callee, texts.slice(-room)))
 }
 
 const recordsOf = ({ store }: Parts, from: string, commitment: string) =>
@@ -91,9 +98,21 @@ async function judge(parts: Parts, { from, record }: KeptRecord): Promise<Unkept
 
   const tracker = trackCommitments()
   const records = [promise, ...later]
-  const [status] = [...records.flatMap((each) => tracker.observe(each) ?? []), ...tracker.unended(parts.now())]
+  const [status] = [
+    ...records.flatMap((each) => tracker.observe(each) ?? []),
+    ...tracker.unended(parts.now()),
+  ]
   if (status === undefined) return undefined
   const { action, workflow, state, deadlineMs } = status
   const deadline = new Date(Math.min(deadlineMs, 8.64e15)).toISOString()
-  return { from, id, action, workflow, deadline, state, is_broken: isBroken(status), records: records.map(({ jws }) => jws) }
+  return {
+    from,
+    id,
+    action,
+    workflow,
+    deadline,
+    state,
+    is_broken: isBroken(status),
+    records: records.map(({ jws }) => jws),
+  }
 }

@@ -31,7 +31,10 @@ export class Refusals {
 
   constructor(parts: Pick<Parts, 'store' | 'now' | 'log' | 'settings'>) {
     this.#parts = parts
-    const maxPerWindow = Math.min(parts.settings.limits.unauthenticatedRefusalsPerHour, Number.MAX_SAFE_INTEGER)
+    const maxPerWindow = Math.min(
+      parts.settings.limits.unauthenticatedRefusalsPerHour,
+      Number.MAX_SAFE_INTEGER,
+    )
     this.#unauthenticated = createRefusalFolder({ maxPerWindow, windowMs: hourMs })
   }
 
@@ -45,7 +48,9 @@ export class Refusals {
     if (this.foldsUnauthenticated(event)) return undefined
     const cause = typeof behalf === 'string' ? { actor: behalf } : behalf
     try {
-      const { events } = await store.writeRecorded((tx) => tx.events.append({ ...cause, ...event, atMs: now() }))
+      const { events } = await store.writeRecorded((tx) =>
+        tx.events.append({ ...cause, ...event, atMs: now() }),
+      )
       return events[0]?.record
     } catch (err) {
       log.error({ err }, 'could not record a refusal')
@@ -81,7 +86,11 @@ export class Refusals {
       .write(async (tx) => {
         for (const [actor, folder] of folders) {
           for (const { outcome, reason, count, span } of folder.drain()) {
-            const counted = { kind: 'folded', detail: { reason, count }, decision: { outcome, reason, count, span } }
+            const counted = {
+              kind: 'folded',
+              detail: { reason, count },
+              decision: { outcome, reason, count, span },
+            }
             await tx.events.append({ ...counted, actor, atMs: now(), request: { action: 'any' } })
           }
           if (this.#bySender.get(actor)?.dueAtMs() === undefined) this.#bySender.delete(actor)

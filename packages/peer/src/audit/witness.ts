@@ -24,7 +24,11 @@ export async function swapCheckpoints(
 }
 
 /** The other half of `swapCheckpoints`. */
-export async function answerCheckpoint(parts: Parts, peer: KnownPeer, request: JsonObject): Promise<JsonObject> {
+export async function answerCheckpoint(
+  parts: Parts,
+  peer: KnownPeer,
+  request: JsonObject,
+): Promise<JsonObject> {
   if (request.update === undefined)
     return { kept: peer.log?.checkpoint ?? null, update: await updateFrom(parts, request.kept) }
   const since = typeof request.since === 'string' ? request.since : undefined
@@ -38,13 +42,18 @@ async function updateFrom({ store, keyring, now }: Parts, kept: JsonValue | unde
   const from = verdict.ok ? verdict.checkpoint : undefined
   // Our own signature on more than we have: this home was put back from a copy, and has to say so.
   const latest = (await store.log.epochs()).at(-1)
-  const hasLostRecords = from?.kid === identity.current.id && from.epoch === latest?.epoch && from.size > latest.size
+  const hasLostRecords =
+    from?.kid === identity.current.id && from.epoch === latest?.epoch && from.size > latest.size
   await store.startLog(now(), { hasLostRecords })
   return proveConsistency({ storage: store.log, identity }, from)
 }
 
 /** `since` is the checkpoint that the update was made for. If another process has moved on from it, this one is stale. */
-async function witness(witnessing: Change, since: string | undefined, update: JsonValue | undefined): Promise<void> {
+async function witness(
+  witnessing: Change,
+  since: string | undefined,
+  update: JsonValue | undefined,
+): Promise<void> {
   const { tx, cause, nowMs } = witnessing
   const peer = await tx.peers.get(cause.actor)
   const keys = peer?.keys === undefined ? undefined : readKeyChain(peer.keys)

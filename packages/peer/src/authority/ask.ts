@@ -63,7 +63,7 @@ export async function askWithAuthority<T extends object>(
 
   const { chain, ...first } = await attempt()
   const reason = 'reason' in first.answer ? String(first.answer.reason) : ''
- if (!chain || !steps || !reason.startsWith('consent_required')) return first
+  if (!chain || !steps || !reason.startsWith('consent_required')) return first
   const consent = await seekConsent(parts, chain, steps, request)
   if (consent !== 'granted') return { ...first, consent }
   const { answer, record } = await attempt()
@@ -81,8 +81,10 @@ export async function seekConsent(
   const step = [steps, ...(steps.nested ?? [])].find(({ action, args }) =>
     findMissing(leaf.actions, action, asArguments(args)),
   )
-  const isIssuer = ({ fingerprint, url }: Partial<Asked>) => url && thumbprintUri(fingerprint ?? '') === rootIssuer
-  const where = consentFrom ?? [...(of ? [of] : []), ...(await currentPeers(viewOf(parts)))].find(isIssuer)?.name
+  const isIssuer = ({ fingerprint, url }: Omit<Asked, 'keys'>) =>
+    url && thumbprintUri(fingerprint ?? '') === rootIssuer
+  const where =
+    consentFrom ?? [...(of ? [of] : []), ...(await currentPeers(viewOf(parts)))].find(isIssuer)?.name
   if (step === undefined || where === undefined) return undefined
 
   try {

@@ -64,11 +64,17 @@ export async function waitingRequests({ read, nowMs }: View): Promise<ConsentReq
 }
 
 /** The new grant permits that one step, for as long and as far down as the one that fell short. */
-export async function giveConsent(deciding: Change, chain: string, missing: Missing, to?: string): Promise<Grant> {
+export async function giveConsent(
+  deciding: Change,
+  chain: string,
+  missing: Missing,
+  to?: string,
+): Promise<Grant> {
   const { keyring, nowMs } = deciding
   const { hops, problem } = describeChain(chain, { now: () => nowMs })
   const leaf = hops.at(-1)
-  if (problem || !leaf) throw new A2AError('invalid_grant', `the grant that fell short cannot be used: ${problem}`)
+  if (problem || !leaf)
+    throw new A2AError('invalid_grant', `the grant that fell short cannot be used: ${problem}`)
   if (await deciding.read.grants.firstRevoked(hops.map(({ hash }) => hash)))
     throw new A2AError('revoked', 'the grant that fell short has been revoked')
 
@@ -109,7 +115,8 @@ export async function declineRequest(deciding: Change, id: string): Promise<Cons
 async function findWaiting({ read, nowMs }: View, id: string): Promise<StoredRequest> {
   const request = await read.consents.get(id, nowMs)
   if (!request) throw new A2AError('consent_not_found', `no request for consent has the id ${abbreviate(id)}`)
-  if (request.state !== 'waiting') throw new A2AError('wrong_status', `request ${id} has been ${request.state} already`)
+  if (request.state !== 'waiting')
+    throw new A2AError('wrong_status', `request ${id} has been ${request.state} already`)
   return request
 }
 

@@ -1,6 +1,13 @@
 import type { RequestFacts } from '@a2a/absorption-store'
 import { type Authority, toCode, toName } from '@a2a/audit'
-import { type Deny, describeMissing, findMissing, testScope, type Verified, type VerifiedGrant } from '@a2a/authority'
+import {
+  type Deny,
+  describeMissing,
+  findMissing,
+  testScope,
+  type Verified,
+  type VerifiedGrant,
+} from '@a2a/authority'
 import type { Credentials, Refusal } from '@a2a/core'
 import type { Change, Parts, View } from '../parts.ts'
 import type { Sender } from '../receive/sender.ts'
@@ -12,7 +19,8 @@ const dayMs = 86_400_000
 /** What a request showed of its authority. */
 export type Presented = Verified | Deny
 
-export const enforcesAuthority = ({ settings }: Pick<View, 'settings'>): boolean => settings.trustedRoots.length > 0
+export const enforcesAuthority = ({ settings }: Pick<View, 'settings'>): boolean =>
+  settings.trustedRoots.length > 0
 
 /** The proof's nonce has to be the digest of the body, which binds it to every byte of the request. */
 export async function verifyCredentials(
@@ -25,8 +33,12 @@ export async function verifyCredentials(
 }
 
 export function refusalFor({ code, detail }: Pick<Deny, 'code' | 'detail'>): Refusal {
-  return code === 'consent_required' ? { code, detail } : { code: 'unauthorized', detail: `${code}: ${detail}` }
+  return code === 'consent_required'
+    ? { code, detail }
+    : { code: 'unauthorized', detail: `${code}: ${detail}` }
 }
+
+export const lacksAuthority = (reason: string): boolean => /^(unauthorized|consent_required)/.test(reason)
 
 /** With no trusted root, or for what needs no grant, it refuses nothing. */
 export async function checkAuthority(
@@ -51,18 +63,23 @@ export async function checkAuthority(
   const missing =
     decision.outcome === 'deny'
       ? decision.missing
-      : steps.nested?.map(({ action, args }) => findMissing(grant.actions, action, asArguments(args))).find(Boolean)
+      : steps.nested
+          ?.map(({ action, args }) => findMissing(grant.actions, action, asArguments(args)))
+          .find(Boolean)
   if (missing === undefined) return undefined
   await requestConsent(delivery, grant, missing)
   return { code: 'consent_required', detail: describeMissing(missing) }
 }
 
 /** Grants compare plain JSON, in which Python's `1.0` is `1`. */
-export const asArguments = (args: object): Parameters<typeof findMissing>[2] => JSON.parse(JSON.stringify(args))
+export const asArguments = (args: object): Parameters<typeof findMissing>[2] =>
+  JSON.parse(JSON.stringify(args))
 
 export async function checkRevoked({ read }: View, { hops }: VerifiedGrant): Promise<Refusal | undefined> {
   const hash = await read.grants.firstRevoked(hops.map((hop) => hop.hash))
-  return hash === undefined ? undefined : refusalFor({ code: 'revoked', detail: `the grant ${hash} is revoked` })
+  return hash === undefined
+    ? undefined
+    : refusalFor({ code: 'revoked', detail: `the grant ${hash} is revoked` })
 }
 
 /** A holder can hand its grant to any number of new keys, and each would have quotas of its own. */
@@ -90,9 +107,16 @@ export function authorityOf({ rootIssuer, workflow, leafHash, holder, hops }: Ve
 }
 
 /** On whose behalf a request is handled, and what its records say of it. */
-export function behalfOf(sender: Sender, action: string, digest: string): { actor: string; request: RequestFacts } {
+export function behalfOf(
+  sender: Sender,
+  action: string,
+  digest: string,
+): { actor: string; request: RequestFacts } {
   const { name, peer, presented, isHolder } = sender
   const grant = presented?.grant
   const asker = peer?.fingerprint ?? (isHolder ? grant?.holder : undefined) ?? name
-  return { actor: name, request: { action: toCode(action), asker, digest, authority: grant && authorityOf(grant) } }
+  return {
+    actor: name,
+    request: { action: toCode(action), asker, digest, authority: grant && authorityOf(grant) },
+  }
 }

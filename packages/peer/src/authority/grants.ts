@@ -1,6 +1,8 @@
 import { toName } from '@a2a/audit'
 import {
-  type Actions, type AuthorizerOptions, delegateGrant,
+  type Actions,
+  type AuthorizerOptions,
+  delegateGrant,
   findMissing,
   issueGrant,
   type KeySource,
@@ -12,11 +14,11 @@ import { findCallee } from '../network/callee.ts'
 import { findPeer } from '../network/peers.ts'
 import { paths } from '../network/wire.ts'
 import { actors, type Change, change, type Parts, viewOf } from '../parts.ts'
+import { rememberProof } from '../receive/traffic.ts'
 import { type ConsentRequest, declineRequest, giveConsent, grantRequest, waitingRequests } from './consent.ts'
 import { asArguments, enforcesAuthority } from './enforce.ts'
-import { trustedRoots } from './roots.ts'
-import { rememberProof } from '../receive/traffic.ts'
 import { type RevokedGrant, revoke, takeRevocation } from './revocation.ts'
+import { trustedRoots } from './roots.ts'
 import { type Grant, grantOf, hold, noteIssued, readChain } from './wallet.ts'
 
 const maxListed = 1000
@@ -90,10 +92,15 @@ export function createGrants(parts: Parts): Grants {
       )
     },
 
-    add: (chain, { peer }) => operate(async (holding) => hold(holding, chain, (await findPeer(holding, peer)).name)),
+    add: (chain, { peer }) =>
+      operate(async (holding) => hold(holding, chain, (await findPeer(holding, peer)).name)),
 
     async list({ role, workflow } = {}) {
-      const grants = await parts.store.grants.live({ role, workflow: workflow && toName(workflow) }, now(), maxListed)
+      const grants = await parts.store.grants.live(
+        { role, workflow: workflow && toName(workflow) },
+        now(),
+        maxListed,
+      )
       return Promise.all(grants.map((grant) => grantOf(viewOf(parts), grant)))
     },
 
@@ -146,5 +153,8 @@ async function findHolder(parts: Parts, to: GrantTerms['to']): Promise<{ key: Ke
     ? await findCallee(parts, to)
     : { name: to, keys: readKeyChain((await findPeer(viewOf(parts), to)).keys ?? '') }
   if (keys) return { key: keys.current.jwk, name }
-  throw new A2AError('no_key', `${name} has shown no public key, so it cannot hold a grant; sync with it first`)
+  throw new A2AError(
+    'no_key',
+    `${name} has shown no public key, so it cannot hold a grant; sync with it first`,
+  )
 }

@@ -30,9 +30,17 @@ export async function revoke(revoking: Change, chain: string, depth?: number): P
   const { hash, expiresAt } = (depth === undefined ? undefined : hops[depth]) ?? leaf
   const whole = chainAuthority(chain)
   const above = whole.chain.slice(0, whole.chain.indexOf(hash) + 1)
-  const authority = { ...whole, grant: hash, holder: hops[above.length - 1]?.holder ?? whole.holder, chain: above }
+  const authority = {
+    ...whole,
+    grant: hash,
+    holder: hops[above.length - 1]?.holder ?? whole.holder,
+    chain: above,
+  }
   const cause = { ...revoking.cause, request: { action: 'revoke', authority } }
-  const told = await apply({ ...revoking, cause }, { hash, workflow, statement, keepUntilMs: Date.parse(expiresAt) })
+  const told = await apply(
+    { ...revoking, cause },
+    { hash, workflow, statement, keepUntilMs: Date.parse(expiresAt) },
+  )
 
   const revoked = { hash, workflow, statements: [statement], told }
   for (const consent of await read.consents.list({ state: 'granted', workflow }, nowMs, maxBelow)) {
@@ -45,7 +53,10 @@ export async function revoke(revoking: Change, chain: string, depth?: number): P
 }
 
 /** A statement vouches for itself, so it may come from anyone. */
-export async function takeRevocation(delivery: Change, statement: JsonValue | undefined): Promise<Refusal | undefined> {
+export async function takeRevocation(
+  delivery: Change,
+  statement: JsonValue | undefined,
+): Promise<Refusal | undefined> {
   const { tx, authorizer, nowMs } = delivery
   const revocation = await authorizer().verifyRevocation(statement)
   if (revocation.outcome === 'deny') return refusalFor(revocation)
@@ -57,7 +68,10 @@ export async function takeRevocation(delivery: Change, statement: JsonValue | un
     const detail = `more than ${maxByHoldersPerDay} revocations a day in one workflow; have its root revoked`
     return { code: 'quota_exceeded', detail }
   }
-  const cause = { ...delivery.cause, request: { ...delivery.cause.request, action: 'revoke', asker: revoker } }
+  const cause = {
+    ...delivery.cause,
+    request: { ...delivery.cause.request, action: 'revoke', asker: revoker },
+  }
   await apply({ ...delivery, cause }, { hash, workflow, keepUntilMs, statement: String(statement) })
   return undefined
 }
@@ -67,10 +81,18 @@ type Revocation = { hash: string; workflow: string; keepUntilMs: number; stateme
 /** Passes the statement on to each peer that we handed the grant to, so that it follows the chain down. */
 async function apply({ tx, cause, nowMs }: Change, { hash, workflow, keepUntilMs, statement }: Revocation) {
   if (await tx.grants.revoke(hash, keepUntilMs))
-    await tx.events.append({ ...cause, kind: 'grant_revoked', decision: { outcome: 'revoked', subject: hash } })
+    await tx.events.append({
+      ...cause,
+      kind: 'grant_revoked',
+      decision: { outcome: 'revoked', subject: hash },
+    })
 
   const told = new Set<string>()
-  for (const { peer, chain } of await tx.grants.live({ role: 'issued', workflow: toName(workflow) }, nowMs, maxBelow)) {
+  for (const { peer, chain } of await tx.grants.live(
+    { role: 'issued', workflow: toName(workflow) },
+    nowMs,
+    maxBelow,
+  )) {
     if (peer === undefined || !includes(chain, hash) || (await tx.peers.get(peer))?.is_removed) continue
     await tx.outbox.add({ peer, kind: 'revocation', subject: hash, body: { statement } })
     told.add(peer)
@@ -78,4 +100,5 @@ async function apply({ tx, cause, nowMs }: Change, { hash, workflow, keepUntilMs
   return [...told]
 }
 
-const includes = (chain: string, hash: string): boolean => readChain(chain).hops.some((hop) => hop.hash === hash)
+const includes = (chain: string, hash: string): boolean =>
+  readChain(chain).hops.some((hop) => hop.hash === hash)

@@ -7,7 +7,8 @@ import type { Parts } from '../parts.ts'
 /** `self`, the name of a paired peer, or a JWKS. `issuer` is needed only if its grants carry a name of their own. */
 export type TrustedRoot = string | { keys: PublicJwk[]; issuer?: string }
 
-export const ownIssuer = ({ keyring }: Pick<Parts, 'keyring'>): string => thumbprintUri(keyring.current().fingerprint)
+export const ownIssuer = ({ keyring }: Pick<Parts, 'keyring'>): string =>
+  thumbprintUri(keyring.current().fingerprint)
 
 /** @throws A2AError `invalid_option` */
 export function checkRoots(roots: readonly TrustedRoot[]): void {
@@ -45,6 +46,10 @@ function listedRoot({ keys, issuer }: Exclude<TrustedRoot, string>): { issuer: s
     const read = readJwks({ keys: named })
     return { issuer: issuer ?? thumbprintUri(read.fingerprint), keys: read.keys.map(({ jwk }) => jwk) }
   } catch (cause) {
-    throw new A2AError('invalid_option', `a trusted root is no JWKS of Ed25519 keys: ${errorMessage(cause)}`, { cause })
+    throw new A2AError(
+      'invalid_option',
+      `a trusted root is no JWKS of Ed25519 keys: ${errorMessage(cause)}`,
+      { cause },
+    )
   }
 }

@@ -28,11 +28,17 @@ export function authorityRoutes(parts: Parts): Route[] {
   ]
 }
 
-const notOurs: Refusal = refusalFor({ code: 'untrusted_root', detail: 'only the issuer of its root can consent' })
+const notOurs: Refusal = refusalFor({
+  code: 'untrusted_root',
+  detail: 'only the issuer of its root can consent',
+})
 const tooMany: Refusal = { code: 'quota_exceeded', detail: 'the step is too large, or too many wait already' }
 
 /** The holder proves the step that it wants. What is missing is worked out here, and not taken on its word. */
-async function hearConsent(parts: Parts, { message, caller, credentials, digest }: Call): Promise<CallAnswer> {
+async function hearConsent(
+  parts: Parts,
+  { message, caller, credentials, digest }: Call,
+): Promise<CallAnswer> {
   const action = 'a2a.consent'
   const presentation = { chain: credentials?.grant, proof: credentials?.proof, nonce: digest }
   const presented = await authorizerFor(parts, credentials?.grant).verify(presentation)
@@ -49,7 +55,9 @@ async function hearConsent(parts: Parts, { message, caller, credentials, digest 
     if (decision.outcome === 'allow') return { value: { state: 'granted', grant: presented.grant.chain } }
     if (decision.code !== 'consent_required') return { refusal: refusalFor(decision) }
     const request = await requestConsent(asking, presented.grant, decision.missing)
-    return request ? { value: { id: request.id, state: request.state, grant: request.grant } } : { refusal: tooMany }
+    return request
+      ? { value: { id: request.id, state: request.state, ...(request.grant && { grant: request.grant }) } }
+      : { refusal: tooMany }
   })
 }
 

@@ -41,7 +41,8 @@ export function stepsOfMessage(message: JsonObject): Steps | undefined {
 }
 
 /** The other notices are signed by whoever has the right to them, and only ever take something back or hand it out. */
-export const stepOfNotice = ({ kind }: JsonObject): Step | undefined => (kind === 'warning' ? reportStep : undefined)
+export const stepOfNotice = ({ kind }: JsonObject): Step | undefined =>
+  kind === 'warning' ? reportStep : undefined
 
 function offerOf({ type, absorption }: JsonObject): Step {
   const { method, target } = isJsonObject(absorption) ? absorption : ({} as JsonObject)

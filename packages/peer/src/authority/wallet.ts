@@ -7,7 +7,7 @@ import { asArguments } from './enforce.ts'
 import type { Steps } from './steps.ts'
 
 /** For each peer or workflow. */
-const maxHeld = 100
+export const maxHeld = 100
 
 /** A chain of grants, with what it says. */
 export type Grant = ChainDescription & {
@@ -33,7 +33,13 @@ export function readChain(chain: string, nowMs?: number): Described {
 export function chainAuthority(chain: string): Authority {
   const { rootIssuer, workflow, hops, leaf } = readChain(chain)
   const hashes = hops.map(({ hash }) => hash)
-  return { root: toName(rootIssuer), workflow: toName(workflow), grant: leaf.hash, holder: leaf.holder, chain: hashes }
+  return {
+    root: toName(rootIssuer),
+    workflow: toName(workflow),
+    grant: leaf.hash,
+    holder: leaf.holder,
+    chain: hashes,
+  }
 }
 
 export async function grantOf(
@@ -65,18 +71,27 @@ export async function noteIssued(
 export async function hold(holding: Change, chain: string, peer: string | undefined): Promise<Grant> {
   const { tx, cause, keyring, nowMs } = holding
   const { leaf, problem } = readChain(chain, nowMs)
-  const fault = problem ?? (leaf.holder !== keyring.current().current.id && `it is for the key ${leaf.holder}`)
+  const fault =
+    problem ?? (leaf.holder !== keyring.current().current.id && `it is for the key ${leaf.holder}`)
   if (fault) throw new A2AError('invalid_grant', `this peer cannot use the grant: ${fault}`)
 
   if ((await store(holding, { chain, role: 'held', peer })).isNew) {
-    await tx.events.append({ ...cause, kind: 'grant_received', detail: { peer }, decision: { subject: leaf.hash } })
+    await tx.events.append({
+      ...cause,
+      kind: 'grant_received',
+      detail: { peer },
+      decision: { subject: leaf.hash },
+    })
     if (peer !== undefined) await tx.outbox.hasten(peer)
   }
   return grantOf(holding, { chain, role: 'held', peer })
 }
 
 /** A grant that a peer sends is shown to that peer alone. */
-export async function takeGrant(delivery: Change, chain: JsonValue | undefined): Promise<Refusal | undefined> {
+export async function takeGrant(
+  delivery: Change,
+  chain: JsonValue | undefined,
+): Promise<Refusal | undefined> {
   const { read, cause, nowMs } = delivery
   if ((await read.grants.live({ role: 'held', peer: cause.actor }, nowMs, maxHeld)).length >= maxHeld)
     return { code: 'limit_exceeded', detail: `${maxHeld} of your grants are in force here already` }
@@ -89,10 +104,22 @@ export async function takeGrant(delivery: Change, chain: JsonValue | undefined):
   }
 }
 
+/** The chains in force that this peer has signed for another, oldest first. */
+export async function issuedTo(view: View, peer: string): Promise<string[]> {
+  const issued = await view.read.grants.live({ role: 'issued', peer }, view.nowMs, maxHeld)
+  const grants = await Promise.all(issued.reverse().map((grant) => grantOf(view, grant)))
+  return grants.filter(({ is_revoked }) => !is_revoked).map(({ chain }) => chain)
+}
+
 async function store({ tx, nowMs }: Change, grant: Pick<StoredGrant, 'chain' | 'role' | 'peer'>) {
   const { workflow, leaf } = readChain(grant.chain)
   await tx.grants.forgetExpired(nowMs - 60_000)
-  const stored = { ...grant, hash: leaf.hash, workflow: toName(workflow), expiresAtMs: Date.parse(leaf.expiresAt) }
+  const stored = {
+    ...grant,
+    hash: leaf.hash,
+    workflow: toName(workflow),
+    expiresAtMs: Date.parse(leaf.expiresAt),
+  }
   return { hash: leaf.hash, isNew: await tx.grants.add(stored) }
 }
 
@@ -113,7 +140,9 @@ export async function chooseChain(
   if (held.length === 0) return given
 
   const covers = ({ actions }: HopDescription) =>
-    [steps, ...(steps.nested ?? [])].every(({ action, args }) => !findMissing(actions, action, asArguments(args)))
+    [steps, ...(steps.nested ?? [])].every(
+      ({ action, args }) => !findMissing(actions, action, asArguments(args)),
+    )
   if (base && covers(base.leaf)) return given
   let oldest: string | undefined
   for (const stored of held) {

@@ -29,14 +29,23 @@ export async function endUndone(
   const { delta_id, request } = (await ending.tx.commitments.end(claim, end, ending.cause)) ?? {}
   if (delta_id === undefined) return
   const standing = isolatedBecause(`${why}; the operator's approval or another trial releases it`)
-  await setStanding({ ...ending, cause: { ...ending.cause, request } }, await findLesson(ending, delta_id), standing)
+  await setStanding(
+    { ...ending, cause: { ...ending.cause, request } },
+    await findLesson(ending, delta_id),
+    standing,
+  )
 }
 
 /** A grant that has expired leaves its commitments standing, since they were admitted in time. A revoked one ends them. */
 export async function isRevoked({ read }: View, { request }: Commitment): Promise<boolean> {
-  const chain = request?.authority?.chain
+  const chain = request.authority?.chain
   return chain !== undefined && (await read.grants.firstRevoked(chain)) !== undefined
 }
 
 export const endAsRevoked = (ending: Change, commitment: Commitment): Promise<void> =>
-  endUndone(ending, commitment, { state: 'failed', reason: 'revoked' }, 'the grant that it came under was revoked')
+  endUndone(
+    ending,
+    commitment,
+    { state: 'failed', reason: 'revoked' },
+    'the grant that it came under was revoked',
+  )

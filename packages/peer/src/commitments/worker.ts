@@ -116,7 +116,8 @@ export class Worker {
 
   async #run(commitment: Commitment): Promise<void> {
     const { store, now, log } = this.#parts
-    const report = (err: unknown) => log.error({ err, commitment: commitment.id }, 'could not do promised work')
+    const report = (err: unknown) =>
+      log.error({ err, commitment: commitment.id }, 'could not do promised work')
     const leaseLost = new AbortController()
     const renewal = setInterval(() => {
       store
@@ -131,7 +132,9 @@ export class Worker {
       // After a fault the lease is left to run out, which spaces the attempts and counts them.
       if (!signal.aborted) report(error)
       else
-        await change(this.#parts, actors.gate, ({ tx, cause }) => tx.commitments.release(commitment, cause)).catch(report)
+        await change(this.#parts, actors.gate, ({ tx, cause }) =>
+          tx.commitments.release(commitment, cause),
+        ).catch(report)
     } finally {
       clearInterval(renewal)
     }

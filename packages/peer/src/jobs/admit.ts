@@ -1,6 +1,13 @@
 import type { Commitment } from '@a2a/absorption-store'
 import { isPromise, toName, verifyRecord } from '@a2a/audit'
-import { abbreviate, canonicalJson, isJsonObject, type JsonObject, type JsonValue, type Refusal } from '@a2a/core'
+import {
+  abbreviate,
+  canonicalJson,
+  isJsonObject,
+  type JsonObject,
+  type JsonValue,
+  type Refusal,
+} from '@a2a/core'
 import { digestOf, readKeyChain } from '@a2a/crypto'
 import { checkRevoked, refusalFor } from '../authority/enforce.ts'
 import type { Step } from '../authority/steps.ts'
@@ -25,18 +32,33 @@ type Admission = { commitment: Commitment; isNew: boolean; refusal?: undefined }
 
 const invalid = (detail: string): { refusal: Refusal } => ({ refusal: { code: 'schema_invalid', detail } })
 
-export function readJobRequest(message: JsonObject): (JobRequest & { refusal?: undefined }) | { refusal: Refusal } {
+export function readJobRequest(
+  message: JsonObject,
+): (JobRequest & { refusal?: undefined }) | { refusal: Refusal } {
   const { action, args = {}, key, deadline_ms, grant, promise } = message
   const isText = (value: JsonValue | undefined) => value === undefined || typeof value === 'string'
   if (typeof action !== 'string') return invalid('action: must be a string')
   if (!isJsonObject(args)) return invalid('args: must be an object')
-  if (!isText(key) || !isText(grant) || !isText(promise)) return invalid('key, grant and promise: must be strings')
-  if (deadline_ms !== undefined && !Number.isSafeInteger(deadline_ms)) return invalid('deadline_ms: must be a whole number')
-  return { action, args, key, grant, promise, deadline_ms: deadline_ms === undefined ? undefined : Number(deadline_ms) }
+  if (!isText(key) || !isText(grant) || !isText(promise))
+    return invalid('key, grant and promise: must be strings')
+  if (deadline_ms !== undefined && !Number.isSafeInteger(deadline_ms))
+    return invalid('deadline_ms: must be a whole number')
+  return {
+    action,
+    args,
+    key,
+    grant,
+    promise,
+    deadline_ms: deadline_ms === undefined ? undefined : Number(deadline_ms),
+  }
 }
 
 /** `callerKeys` is the key chain that signed the request, against which a hand-over is checked. */
-export async function admitJob(delivery: Change, request: JobRequest, callerKeys?: string): Promise<Admission> {
+export async function admitJob(
+  delivery: Change,
+  request: JobRequest,
+  callerKeys?: string,
+): Promise<Admission> {
   const { tx, settings, cause, nowMs } = delivery
   const { action: kind, args: input, grant } = request
   if (!settings.jobs.has(kind))
@@ -51,8 +73,10 @@ export async function admitJob(delivery: Change, request: JobRequest, callerKeys
   const deadlineMs = Math.min(request.deadline_ms ?? nowMs + hourMs, nowMs + maxDeadlineMs)
   if (deadlineMs <= nowMs) return invalid('deadline_ms: has passed')
   const takenOver = request.promise === undefined ? undefined : readHandOver(request, callerKeys)
-  if (takenOver === null) return invalid("promise: must be your own signed promise of this action and these args")
-  const refusal = (await checkRoom(delivery)) ?? (grant === undefined ? undefined : await checkDelegation(delivery, grant))
+  if (takenOver === null)
+    return invalid('promise: must be your own signed promise of this action and these args')
+  const refusal =
+    (await checkRoom(delivery)) ?? (grant === undefined ? undefined : await checkDelegation(delivery, grant))
   if (refusal) return { refusal }
 
   const job = { kind, input, key, grant, takenOver, sender: cause.actor, scheduledAtMs: nowMs, deadlineMs }
@@ -61,9 +85,15 @@ export async function admitJob(delivery: Change, request: JobRequest, callerKeys
 
 async function checkRoom({ tx, settings, cause }: Change): Promise<Refusal | undefined> {
   const { openJobsPerSender, jobsPerSenderPerDay } = settings.limits
-  if (Number.isFinite(openJobsPerSender) && (await tx.commitments.countOpenJobs(cause.actor)) >= openJobsPerSender)
+  if (
+    Number.isFinite(openJobsPerSender) &&
+    (await tx.commitments.countOpenJobs(cause.actor)) >= openJobsPerSender
+  )
     return { code: 'quota_exceeded', detail: `${openJobsPerSender} of your jobs are open here already` }
-  if ((await tx.counters.increment({ name: 'jobs', sender: cause.actor }, cause.atMs, 24 * hourMs)) > jobsPerSenderPerDay)
+  if (
+    (await tx.counters.increment({ name: 'jobs', sender: cause.actor }, cause.atMs, 24 * hourMs)) >
+    jobsPerSenderPerDay
+  )
     return { code: 'quota_exceeded', detail: `more than ${jobsPerSenderPerDay} jobs a day` }
   return undefined
 }
@@ -71,13 +101,17 @@ async function checkRoom({ tx, settings, cause }: Change): Promise<Refusal | und
 /** What is handed on has to be of use: this peer's, in force, and in the workflow that the request came under. */
 async function checkDelegation(delivery: Change, chain: string): Promise<Refusal | undefined> {
   const verdict = await delivery.authorizer().verifyChain(chain)
-  if (verdict.outcome === 'deny') return refusalFor({ ...verdict, detail: `what you hand on: ${verdict.detail}` })
+  if (verdict.outcome === 'deny')
+    return refusalFor({ ...verdict, detail: `what you hand on: ${verdict.detail}` })
   const { holder, rootIssuer, workflow } = verdict.grant
   const under = delivery.cause.request?.authority
   const isOurs = holder === delivery.keyring.current().current.id
   if (isOurs && (!under || (under.root === toName(rootIssuer) && under.workflow === toName(workflow))))
     return checkRevoked(delivery, verdict.grant)
-  return refusalFor({ code: 'malformed', detail: "what you hand on must be for this peer's key, in the same workflow" })
+  return refusalFor({
+    code: 'malformed',
+    detail: "what you hand on must be for this peer's key, in the same workflow",
+  })
 }
 
 function readHandOver({ promise, action, args }: JobRequest, callerKeys = '') {

@@ -33,6 +33,6 @@ export const isOpen = ({ state }: Pick<Job, 'state'>): boolean => state === 'que
 
 export function jobOf(commitment: Commitment): Job {
   const { id, kind, state, admitted_at, updated_at, deadline, attempt, request, result } = commitment
-  const workflow = request?.authority?.workflow
+  const workflow = request.authority?.workflow
   return { id, action: kind, state, admitted_at, updated_at, deadline, attempt, workflow, result }
 }

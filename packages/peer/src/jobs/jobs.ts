@@ -62,13 +62,19 @@ export function createJobs(parts: Parts, worker: Worker | undefined, closing: Ab
     actions: () => [...settings.jobs.keys()],
 
     async admit({ action, args = {}, withinMs, request, ...order }) {
-      const authority = request?.authority ?? (order.grant === undefined ? undefined : chainAuthority(order.grant))
+      const authority =
+        request?.authority ?? (order.grant === undefined ? undefined : chainAuthority(order.grant))
       const behalf = { actor: actors.local, request: { ...request, authority, action: toCode(action) } }
       const deadline_ms = withinMs === undefined ? undefined : Math.ceil(now() + withinMs)
-      const admission = await change(parts, behalf, (admitting) => admitJob(admitting, { ...order, action, args, deadline_ms }))
+      const admission = await change(parts, behalf, (admitting) =>
+        admitJob(admitting, { ...order, action, args, deadline_ms }),
+      )
       if (admission.refusal) throw new A2AError('refused', reasonFor(admission.refusal))
       worker?.wake()
-      return { ...(await ownJobOf(viewOf(parts), admission.commitment)), record: await promiseOf(parts, admission.commitment) }
+      return {
+        ...(await ownJobOf(viewOf(parts), admission.commitment)),
+        record: await promiseOf(parts, admission.commitment),
+      }
     },
 
     request: (to, order) => requestJob(parts, to, order),
@@ -87,13 +93,20 @@ export function createJobs(parts: Parts, worker: Worker | undefined, closing: Ab
 
     async list({ limit = 100, ...filter } = {}) {
       await lapseOverdue(parts)
-      return Promise.all((await store.commitments.list(filter, limit)).map((each) => ownJobOf(viewOf(parts), each)))
+      return Promise.all(
+        (await store.commitments.list(filter, limit)).map((each) => ownJobOf(viewOf(parts), each)),
+      )
     },
 
     async cancel(id) {
       await change(parts, actors.local, async (cancelling) => {
         demandOpen(await findCommitment(cancelling, id))
-        await endUndone(cancelling, { id }, { state: 'cancelled', reason: 'cancelled' }, 'its trial was cancelled')
+        await endUndone(
+          cancelling,
+          { id },
+          { state: 'cancelled', reason: 'cancelled' },
+          'its trial was cancelled',
+        )
       })
       return get(id) as Promise<OwnJob>
     },
@@ -104,20 +117,38 @@ export function createJobs(parts: Parts, worker: Worker | undefined, closing: Ab
 
 const flat = ({ job, record }: { job: Job; record?: string }) => ({ ...job, record })
 
-async function handOver(parts: Parts, id: string, to: string, options?: Partial<JobOrder>): Promise<JobAnswer> {
+async function handOver(
+  parts: Parts,
+  id: string,
+  to: string,
+  options?: Partial<JobOrder>,
+): Promise<JobAnswer> {
   const successor = await findCallee(parts, to)
   const held = await change(parts, actors.local, async (seizing) => {
     const commitment = demandOpen(await findCommitment(seizing, id))
     if (commitment.kind === trialKind)
-      throw new A2AError('wrong_status', "a trial is evidence for its own peer alone, so it cannot be handed over")
+      throw new A2AError(
+        'wrong_status',
+        'a trial is evidence for its own peer alone, so it cannot be handed over',
+      )
     return (await seizing.tx.commitments.seize(id, seizing.nowMs + handOverMs)) ?? commitment
   })
 
   let isGone = false
   try {
     const { kind: action, input: args = {}, deadline, grant } = held
-    const job = { action, args, key: id, deadline_ms: Date.parse(deadline), promise: await promiseOf(parts, held) }
-    const answer = await sendJob(parts, successor, job, { ...options, grant, delegate: grant ? true : undefined })
+    const job = {
+      action,
+      args,
+      key: id,
+      deadline_ms: Date.parse(deadline),
+      promise: await promiseOf(parts, held),
+    }
+    const answer = await sendJob(parts, successor, job, {
+      ...options,
+      grant,
+      delegate: grant ? true : undefined,
+    })
     if (!answer.job) return answer
     const theirs = readRecord(answer.record)
     if (theirs?.claims.issuer !== successor.fingerprint)
@@ -153,5 +184,5 @@ function demandOpen(commitment: Commitment): Commitment {
 export async function ownJobOf({ read }: View, commitment: Commitment): Promise<OwnJob> {
   const { id, sender, delta_id, request } = commitment
   const [latest] = await read.events.list({ commitment: id, first: 'newest', limit: 1 })
-  return { ...jobOf(commitment), sender, asker: request?.asker, delta_id, record: latest?.record }
+  return { ...jobOf(commitment), sender, asker: request.asker, delta_id, record: latest?.record }
 }

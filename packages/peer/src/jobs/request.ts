@@ -3,7 +3,13 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { type Actions, delegateGrant } from '@a2a/authority'
 import { A2AError, isJsonObject, type JsonObject } from '@a2a/core'
 import { keepReplyRecord } from '../audit/keep.ts'
-import { type Asking, askWithAuthority, type ConsentState, callOrRefusal, seekConsent } from '../authority/ask.ts'
+import {
+  type Asking,
+  askWithAuthority,
+  type ConsentState,
+  callOrRefusal,
+  seekConsent,
+} from '../authority/ask.ts'
 import { chooseChain, noteIssued } from '../authority/wallet.ts'
 import { type Callee, findCallee } from '../network/callee.ts'
 import { paths } from '../network/wire.ts'
@@ -40,16 +46,21 @@ export async function requestJob(parts: Parts, to: string, order: JobOrder): Pro
   return sendJob(parts, await findCallee(parts, to), { action, args, key, deadline_ms }, order)
 }
 
-export async function sendJob(parts: Parts, of: Callee, job: JobRequest, order: Omit<JobOrder, 'action'>): Promise<JobAnswer> {
+export async function sendJob(
+  parts: Parts,
+  of: Callee,
+  job: JobRequest,
+  order: Omit<JobOrder, 'action'>,
+): Promise<JobAnswer> {
   const { signal, delegate, waitsForConsent, onRefusal } = order
   const steps = { action: job.action, args: job.args }
   const chain = order.grant ?? (await chooseChain(viewOf(parts), { peer: of.name }, steps))
-  const request = { ...job, grant: delegate && (await delegateTo(parts, of, chain, delegate)) }
+  const request = { ...job, ...(delegate && { grant: await delegateTo(parts, of, chain, delegate) }) }
 
   const ask = async (): Promise<JobAnswer> => {
     const { answer, record, consent } = await askWithAuthority(
       parts,
-      { ...order, of, steps},
+      { ...order, of, steps },
       async ({ credentials, onRecord }) => {
         let record: string | undefined
         const keep: typeof onRecord = (text, body) => {
@@ -62,7 +73,9 @@ export async function sendJob(parts: Parts, of: Callee, job: JobRequest, order: 
         return answer
       },
     )
-    return answer.value ? { job: jobIn(answer.value), record } : { reason: answer.reason ?? '', record, consent }
+    return answer.value
+      ? { job: jobIn(answer.value), record }
+      : { reason: answer.reason ?? '', record, consent }
   }
 
   const answer = await ask()
@@ -74,17 +87,36 @@ export async function sendJob(parts: Parts, of: Callee, job: JobRequest, order: 
   return consent.state === 'granted' ? ask() : { ...answer, consent: consent.state }
 }
 
-async function delegateTo(parts: Parts, to: Callee, chain: string | undefined, scope: true | Actions): Promise<string> {
+async function delegateTo(
+  parts: Parts,
+  to: Callee,
+  chain: string | undefined,
+  scope: true | Actions,
+): Promise<string> {
   if (chain === undefined) throw new A2AError('invalid_option', 'there is no grant to hand on')
-  if (to.keys === undefined) throw new A2AError('no_key', `${to.name} has shown no public key; sync with it first`)
+  if (to.keys === undefined)
+    throw new A2AError('no_key', `${to.name} has shown no public key; sync with it first`)
   const actions = scope === true ? undefined : scope
-  const child = await delegateGrant({ chain, actions, holder: to.keys, issuer: parts.keyring.current(), now: parts.now })
-  await change(parts, actors.local, (noting) => noteIssued(noting, child, { kind: 'grant_delegated', to: to.name, isSent: false }))
+  const child = await delegateGrant({
+    chain,
+    actions,
+    holder: to.keys,
+    issuer: parts.keyring.current(),
+    now: parts.now,
+  })
+  await change(parts, actors.local, (noting) =>
+    noteIssued(noting, child, { kind: 'grant_delegated', to: to.name, isSent: false }),
+  )
   return child
 }
 
 /** Asks until the job has ended, and keeps the signed ending. A peer that is down meanwhile is waited for. */
-export async function awaitJob(parts: Parts, to: string, id: string, signal?: AbortSignal): Promise<JobAnswer & { job: Job }> {
+export async function awaitJob(
+  parts: Parts,
+  to: string,
+  id: string,
+  signal?: AbortSignal,
+): Promise<JobAnswer & { job: Job }> {
   let callee: Callee | undefined
   let deadlineMs: number | undefined
   return poll(signal, async () => {
@@ -96,7 +128,8 @@ export async function awaitJob(parts: Parts, to: string, id: string, signal?: Ab
     } catch (error) {
       // Until the peer has named the deadline, it gets a minute.
       deadlineMs ??= parts.now() + 60_000
-      if (error instanceof A2AError && error.code === 'transport_failure' && parts.now() < deadlineMs) return undefined
+      if (error instanceof A2AError && error.code === 'transport_failure' && parts.now() < deadlineMs)
+        return undefined
       throw error
     }
   })
@@ -108,7 +141,9 @@ export async function fetchJob(parts: Parts, of: Callee, id: string, signal?: Ab
     record = text
     return keepReplyRecord(parts, of, text)
   }
-  const job = jobIn(await parts.client.call(of.url, paths.jobStatus, { id }, { pairing: of.pairing, onRecord, signal }))
+  const job = jobIn(
+    await parts.client.call(of.url, paths.jobStatus, { id }, { pairing: of.pairing, onRecord, signal }),
+  )
   return { job, record }
 }
 
@@ -121,7 +156,9 @@ async function poll<T>(signal: AbortSignal | undefined, look: () => Promise<T | 
 }
 
 function jobIn({ job }: JsonObject): Job {
-  const isJob = isJsonObject(job) && [job.id, job.action, job.state, job.deadline].every((text) => typeof text === 'string')
+  const isJob =
+    isJsonObject(job) &&
+    [job.id, job.action, job.state, job.deadline].every((text) => typeof text === 'string')
   if (isJob) return job as Job
   throw new A2AError('protocol_violation', 'peer reply violates the protocol: it holds no job')
 }

@@ -18,7 +18,8 @@ export function jobRoutes(parts: Parts, worker: Worker | undefined): Route[] {
       const presented = await verifyCredentials(parts, credentials, digest)
       const sender = await identifySender(parts, { caller, presented }, false)
       const request = readJobRequest(message)
-      if (request.refusal) return turnAway(parts, { sender, action: 'a2a.job', digest }, sender.refusal ?? request.refusal)
+      if (request.refusal)
+        return turnAway(parts, { sender, action: 'a2a.job', digest }, sender.refusal ?? request.refusal)
 
       // The name of a job that does not exist is the sender's text, which stays out of the record.
       const action = parts.settings.jobs.has(request.action) ? request.action : 'a2a.job'
@@ -31,7 +32,10 @@ export function jobRoutes(parts: Parts, worker: Worker | undefined): Route[] {
       if (admitted.refusal) return { refusal: admitted.refusal, record: admitted.record }
       worker?.wake()
       const { commitment, isNew, record } = admitted
-      return { value: { job: jobOf(commitment) }, record: isNew ? record : await promiseOf(parts, commitment) }
+      return {
+        value: { job: jobOf(commitment) },
+        record: isNew ? record : await promiseOf(parts, commitment),
+      }
     }),
 
     callRoute(parts, paths.jobStatus, async ({ message: { id }, caller, digest }) => {
@@ -39,7 +43,8 @@ export function jobRoutes(parts: Parts, worker: Worker | undefined): Route[] {
       const asked = { sender, action: 'a2a.job_status', digest }
       if (sender.refusal) return turnAway(parts, asked, sender.refusal)
       await lapseOverdue(parts)
-      const commitment = typeof id === 'string' && /^\w+$/.test(id) ? await parts.store.commitments.get(id) : undefined
+      const commitment =
+        typeof id === 'string' && /^\w+$/.test(id) ? await parts.store.commitments.get(id) : undefined
       // Another's job looks like none at all.
       if (commitment?.sender !== sender.name)
         return turnAway(parts, asked, { code: 'not_found', detail: 'you have no job with this id here' })

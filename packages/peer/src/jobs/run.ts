@@ -16,7 +16,9 @@ export function startJobWorker(parts: Parts): Worker | undefined {
 }
 
 async function runJob(parts: Parts, commitment: Commitment, signal: AbortSignal): Promise<void> {
-  const end = (await isRevoked(viewOf(parts), commitment)) ? undefined : await attempt(parts, commitment, signal)
+  const end = (await isRevoked(viewOf(parts), commitment))
+    ? undefined
+    : await attempt(parts, commitment, signal)
   await change(parts, actors.gate, async (ending) => {
     if (end) await ending.tx.commitments.end(commitment, end, ending.cause)
     else await endAsRevoked(ending, commitment)
@@ -28,7 +30,7 @@ async function attempt(parts: Parts, commitment: Commitment, signal: AbortSignal
   const failed = (reason: string, error: string): End => ({ state: 'failed', reason, result: { error } })
   if (crashes >= maxCrashes) return failed('crashed', `${maxCrashes} workers stopped while they ran it`)
 
-  const { workflow, root } = request?.authority ?? {}
+  const { workflow, root } = request.authority ?? {}
   const isOwnWorkflow = root === toName(ownIssuer(parts))
   try {
     const run = { id, args, attempt, sender, workflow, isOwnWorkflow, grant, signal }

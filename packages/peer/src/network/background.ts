@@ -22,7 +22,7 @@ export async function syncInBackground(parts: Parts, signal: AbortSignal): Promi
 
   while (!signal.aborted) {
     await tendNegotiations(parts).catch(report)
- await lapseOverdue(parts).catch(report)
+    await lapseOverdue(parts).catch(report)
     for (const peer of (await currentPeers(viewOf(parts)).catch(report)) ?? []) {
       if (peer.url === undefined || running.has(peer.name)) continue
       const round = syncIfDue(parts, peer, signal).catch(report)
@@ -41,12 +41,12 @@ async function syncIfDue(parts: Parts, peer: KnownPeer, signal: AbortSignal): Pr
   const report: SyncReport = { peer: peer.name, pulled: 0, pushed: 0, waiting: 0 }
   try {
     await exchange(parts, report, { includesPostponed: false, signal })
- await compareLogs(parts, report, { withinMs: compareLogsEveryMs, signal })
+    await compareLogs(parts, report, { withinMs: compareLogsEveryMs, signal })
   } finally {
     await conclude(parts, report)
   }
   if (report.log) parts.log.warn(report, "a peer's log does not go on as it should")
- if (report.error) parts.log.warn(report, 'sync failed')
+  if (report.error) parts.log.warn(report, 'sync failed')
   else if (report.pulled + report.pushed > 0) parts.log.info(report, 'synced')
 }
 

@@ -21,7 +21,9 @@ export type Callee = {
 export async function peerAt(parts: Parts, to: string): Promise<Addressed | undefined> {
   const view = viewOf(parts)
   const sameUrl = (url: string | undefined) => url?.replace(/\/+$/, '') === to.replace(/\/+$/, '')
-  const peer = /[:/]/.test(to) ? (await currentPeers(view)).find(({ url }) => sameUrl(url)) : await findPeer(view, to)
+  const peer = /[:/]/.test(to)
+    ? (await currentPeers(view)).find(({ url }) => sameUrl(url))
+    : await findPeer(view, to)
   if (peer === undefined) return undefined
   if (peer.url === undefined)
     throw new A2AError('no_address', `${peer.name} has no address; share with it, and it will pull`)

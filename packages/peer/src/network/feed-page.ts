@@ -19,7 +19,12 @@ export const seqOf = (value: JsonValue | undefined): number =>
   typeof value === 'number' && Number.isSafeInteger(value) && value > 0 ? value : 0
 
 /** One page of the asker's outbox. Each item shows our authority for it, if we hold a grant for that peer. */
-export async function serveFeed(parts: Parts, peer: KnownPeer, request: JsonObject, isPlanned: boolean): Promise<JsonObject> {
+export async function serveFeed(
+  parts: Parts,
+  peer: KnownPeer,
+  request: JsonObject,
+  isPlanned: boolean,
+): Promise<JsonObject> {
   const { name, fingerprint: audience = '' } = peer
   const page = await change(parts, name, (serving) => takePage(serving, name, request))
   const view = viewOf(parts)
@@ -34,7 +39,11 @@ export async function serveFeed(parts: Parts, peer: KnownPeer, request: JsonObje
 }
 
 /** Items up to `acknowledged` are done with; `after` only turns the page. */
-async function takePage(serving: Change, name: string, request: JsonObject): Promise<{ items: Item[]; hasMore: boolean }> {
+async function takePage(
+  serving: Change,
+  name: string,
+  request: JsonObject,
+): Promise<{ items: Item[]; hasMore: boolean }> {
   const { tx } = serving
   await tx.outbox.completeThrough(name, seqOf(request.acknowledged))
 
@@ -53,7 +62,11 @@ async function takePage(serving: Change, name: string, request: JsonObject): Pro
     const { seq } = queued
     const item: Item = parcel.notice
       ? { entry: { seq, notice: parcel.notice }, body, steps: stepOfNotice(parcel.notice) }
-      : { entry: { seq, message: body, context: parcel.context ?? {} }, body, steps: stepsOfMessage(parcel.message) }
+      : {
+          entry: { seq, message: body, context: parcel.context ?? {} },
+          body,
+          steps: stepsOfMessage(parcel.message),
+        }
     bytes += Buffer.byteLength(canonicalJson(item.entry))
     if (bytes > pageBytes && items.length > 0) return { items, hasMore: true }
     items.push(item)

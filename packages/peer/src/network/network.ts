@@ -1,7 +1,7 @@
 import type { AgentProfile } from '@a2a/core'
+import type { Worker } from '../commitments/worker.ts'
 import type { InFlight } from '../in-flight.ts'
 import { actors, change, type Parts, viewOf } from '../parts.ts'
-import type { Worker } from '../commitments/worker.ts'
 import { syncInBackground } from './background.ts'
 import { addPeer, type Discovery, discover, type NewPeer } from './discovery.ts'
 import { type Invitation, type InviteOptions, invite, type JoinOptions, join } from './pairing.ts'

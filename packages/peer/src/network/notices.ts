@@ -37,7 +37,11 @@ export async function parcelFor(
   const author = fingerprintOf(view, lesson.author)
   if (kind === 'result') {
     const revision = await read.events.latestSeq(subject)
- const context = { revision, author, records: await recordsBesideResult(view, lesson, peer) }
+    const context = {
+      revision,
+      ...(author && { author }),
+      records: await recordsBesideResult(view, lesson, peer),
+    }
     return { message: redactForSharing(resultFor(lesson), settings).value, context }
   }
 
@@ -59,6 +63,6 @@ export async function takeNotice(delivery: Change, notice: JsonObject): Promise<
   if (notice.kind === 'retraction') return takeRetraction(delivery, notice.statement)
   if (notice.kind === 'warning') return takeWarning(delivery, notice)
   if (notice.kind === 'grant') return takeGrant(delivery, notice.chain)
- if (notice.kind === 'revocation') return takeRevocation(delivery, notice.statement)
- return { code: 'schema_invalid', detail: 'kind: must be one of retraction, warning, grant, revocation' }
+  if (notice.kind === 'revocation') return takeRevocation(delivery, notice.statement)
+  return { code: 'schema_invalid', detail: 'kind: must be one of retraction, warning, grant, revocation' }
 }

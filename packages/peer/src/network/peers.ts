@@ -2,8 +2,8 @@ import type { KnownPeer, ShareRule, Trust } from '@a2a/absorption-store'
 import { A2AError, abbreviate, type ProtocolVersion } from '@a2a/core'
 import { continuesChain, readKeyChain } from '@a2a/crypto'
 import { messageUrl, type Pairing } from '@a2a/transport-http'
-import { abandonNegotiations } from '../negotiation/upkeep.ts'
 import { type LogReport, reportOn } from '../audit/alarms.ts'
+import { abandonNegotiations } from '../negotiation/upkeep.ts'
 import { demand } from '../options.ts'
 import { actors, type Change, change, type Parts, type View } from '../parts.ts'
 
@@ -15,8 +15,8 @@ export type PeerSummary = Pick<
   /** How many items wait to be pushed to it, or pulled by it. */
   outbox: number
   last_sync?: { at: string; error?: string }
- /** What we have seen of its signed log. */
- log?: LogReport
+  /** What we have seen of its signed log. */
+  log?: LogReport
 }
 
 export type PeerSettings = {
@@ -87,8 +87,8 @@ export async function summaryOf({ read }: View, peer: KnownPeer): Promise<PeerSu
     profile,
     outbox: await read.outbox.count(name),
     last_sync,
- log: peer.log && reportOn(peer.log, peer.keys),
-}
+    log: peer.log && reportOn(peer.log, peer.keys),
+  }
 }
 
 /** @throws A2AError `invalid_option` or `invalid_url` */

@@ -10,6 +10,7 @@ import {
   unknownRef,
 } from '@a2a/core'
 import { type Asking, askWithAuthority } from '../authority/ask.ts'
+import { lacksAuthority } from '../authority/enforce.ts'
 import { stepOfNotice, stepsOfMessage } from '../authority/steps.ts'
 import { takeReplyToMove } from '../negotiation/refusals.ts'
 import { change, type Parts, viewOf } from '../parts.ts'
@@ -29,13 +30,17 @@ export type Attempt = { attempts?: number; signal?: AbortSignal }
 export async function post(
   parts: Parts,
   peer: Addressed,
-  { message, context }: { message: JsonObject; context?: JsonObject }, { attempts, ...asking }: Attempt & Asking): Promise<AbsorptionResult | Ack> {
+  { message, context }: { message: JsonObject; context?: JsonObject },
+  { attempts, ...asking }: Attempt & Asking,
+): Promise<AbsorptionResult | Ack> {
   const pairing = pairingWith(parts, peer)
   const options = pairing ? { pairing, context } : { signKey: peer.shared_key }
   // A key holder is no v0.3 peer, and a downgrade would void the envelope.
   const sent = !pairing && peer.protocol === '0.3' ? toV03(message) : message
-  const { answer } = await askWithAuthority(parts, { ...asking, of: askedOf(peer), steps: stepsOfMessage(sent) }, (shown) =>
-    parts.client.send(peer.url, sent, { ...options, ...shown, attempts, signal: asking.signal }),
+  const { answer } = await askWithAuthority(
+    parts,
+    { ...asking, of: askedOf(peer), steps: stepsOfMessage(sent) },
+    (shown) => parts.client.send(peer.url, sent, { ...options, ...shown, attempts, signal: asking.signal }),
   )
   return answer
 }
@@ -92,7 +97,7 @@ async function deliver(parts: Parts, peer: Addressed, item: OutboxItem, attempt:
   // An offer has been taken even if there was no room for the packet in it.
   const isFull = !move && reason.startsWith('quota_exceeded')
   // A revocation under a root that the peer does not trust is of no use to it, now or later.
-  const lacksGrant = item.kind !== 'revocation' && /^(unauthorized|consent_required)/.test(reason)
+  const lacksGrant = item.kind !== 'revocation' && lacksAuthority(reason)
   const mustWait = isFull || lacksGrant
   await change(parts, peer.name, async (settling) => {
     const share = parcel && 'share' in parcel ? parcel.share : undefined
@@ -119,8 +124,10 @@ async function answerTo(
     }
     if (!pairing) return undefined
     const { notice } = parcel
-    await askWithAuthority(parts, { of: askedOf(peer), steps: stepOfNotice(notice), signal: attempt.signal }, (shown) =>
-      parts.client.call(peer.url, paths.notice, notice, { pairing, ...attempt, ...shown }),
+    await askWithAuthority(
+      parts,
+      { of: askedOf(peer), steps: stepOfNotice(notice), signal: attempt.signal },
+      (shown) => parts.client.call(peer.url, paths.notice, notice, { pairing, ...attempt, ...shown }),
     )
     return undefined
   } catch (error) {

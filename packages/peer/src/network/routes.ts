@@ -5,9 +5,17 @@ import type { Route } from '@a2a/transport-http'
 import { answerCheckpoint } from '../audit/witness.ts'
 import { enforcesAuthority, verifyCredentials } from '../authority/enforce.ts'
 import { feedStep, type Step, stepOfNotice } from '../authority/steps.ts'
+import { issuedTo } from '../authority/wallet.ts'
 import { passDeadlines } from '../negotiation/upkeep.ts'
 import { type Change, change, type Parts, viewOf } from '../parts.ts'
-import { type Call, type CallAnswer, callRoute, decideCall, documentRoute, turnAway } from '../receive/routing.ts'
+import {
+  type Call,
+  type CallAnswer,
+  callRoute,
+  decideCall,
+  documentRoute,
+  turnAway,
+} from '../receive/routing.ts'
 import { identifyCaller } from '../receive/sender.ts'
 import { noteMessage } from '../receive/traffic.ts'
 import { introductionsFor } from './discovery.ts'
@@ -35,11 +43,16 @@ type Paired = {
 export function networkRoutes(parts: Parts): Route[] {
   return [
     documentRoute(paths.keys, () => jwksOf(parts.keyring.current())),
-    documentRoute(paths.profile, () => ({ profile: ownProfile(viewOf(parts)), card: ownCard(viewOf(parts)) })),
+    documentRoute(paths.profile, () => ({
+      profile: ownProfile(viewOf(parts)),
+      card: ownCard(viewOf(parts)),
+    })),
 
     callRoute(parts, paths.pair, async ({ message, caller, digest }) => {
       const redeemed = await redeemInvite(parts, message, caller)
-      return 'refusal' in redeemed ? turnAway(parts, { action: 'a2a.pair', digest }, redeemed.refusal) : redeemed
+      return 'refusal' in redeemed
+        ? turnAway(parts, { action: 'a2a.pair', digest }, redeemed.refusal)
+        : redeemed
     }),
 
     paired(parts, paths.introductions, {
@@ -50,6 +63,12 @@ export function networkRoutes(parts: Parts): Route[] {
     paired(parts, paths.checkpoint, {
       action: 'a2a.checkpoint',
       answer: async ({ message }, peer) => ({ value: await answerCheckpoint(parts, peer, message) }),
+    }),
+
+    // A grant for the feed cannot come through the feed.
+    paired(parts, paths.grants, {
+      action: 'a2a.grants',
+      answer: async (_, { name }) => ({ value: { grants: await issuedTo(viewOf(parts), name) } }),
     }),
 
     paired(parts, paths.notice, {
@@ -71,9 +90,12 @@ export function networkRoutes(parts: Parts): Route[] {
         return undefined
       },
       async answer({ message }, peer) {
-        if (message.card !== peer.card) await change(parts, peer.name, (noting) => noteCard(noting, peer.name, message.card))
+        if (message.card !== peer.card)
+          await change(parts, peer.name, (noting) => noteCard(noting, peer.name, message.card))
         await passDeadlines(parts)
-        return { value: await serveFeed(parts, peer, message, await planOffers(parts, peer.name, planningBatches)) }
+        return {
+          value: await serveFeed(parts, peer, message, await planOffers(parts, peer.name, planningBatches)),
+        }
       },
     }),
   ]
@@ -87,9 +109,13 @@ function paired(parts: Parts, path: string, { action, step, decide, answer }: Pa
     if (known?.peer === undefined) return turnAway(parts, { action, digest }, notPaired)
 
     const sender = { ...known, presented: await verifyCredentials(parts, credentials, digest) }
-    const decided = await decideCall(parts, { sender, action, digest, steps: step?.(call) }, async (delivery) => ({
-      refusal: await decide?.(delivery, call),
-    }))
+    const decided = await decideCall(
+      parts,
+      { sender, action, digest, steps: step?.(call) },
+      async (delivery) => ({
+        refusal: await decide?.(delivery, call),
+      }),
+    )
     if (decided.refusal) return { refusal: decided.refusal, record: decided.record }
     return { ...(await answer(call, known.peer)), record: decided.record }
   })

@@ -1,4 +1,4 @@
-import { errorMessage, isA2AError } from '@a2a/core'
+import { errorMessage } from '@a2a/core'
 import { type LogReport, reportOn } from '../audit/alarms.ts'
 import { swapCheckpoints } from '../audit/witness.ts'
 import { lapseOverdue } from '../commitments/lapse.ts'
@@ -6,7 +6,7 @@ import type { Worker } from '../commitments/worker.ts'
 import { tendNegotiations } from '../negotiation/upkeep.ts'
 import { type Parts, viewOf } from '../parts.ts'
 
-import { pull } from './feed.ts'
+import { pullIfPermitted } from './feed.ts'
 import { planOffers } from './offers.ts'
 import { currentPeers, findPeer, pairingWith } from './peers.ts'
 import { push } from './push.ts'
@@ -18,10 +18,10 @@ export type SyncReport = {
   /** What is still in its outbox. A peer with no address has to pull that. */
   waiting: number
   error?: string
- /** Why its feed could not be read, for want of a grant. */
- unread?: string
- /** Set if its log has contradicted itself, or started again during this round. */
- log?: Pick<LogReport, 'alarm' | 'restart'>
+  /** Why its feed could not be read, for want of a grant. */
+  unread?: string
+  /** Set if its log has contradicted itself, or started again during this round. */
+  log?: Pick<LogReport, 'alarm' | 'restart'>
 }
 
 export type SyncOptions = {
@@ -50,7 +50,7 @@ export async function sync(
   for (let pass = 0, before = -1; pass < maxPasses && moved() > before; pass++) {
     before = moved()
     await tendNegotiations(parts)
- await lapseOverdue(parts)
+    await lapseOverdue(parts)
     const healthy = reports.filter(({ error }) => error === undefined)
     await Promise.all(
       healthy.map((report) => exchange(parts, report, { includesPostponed: pass === 0, signal })),
@@ -59,10 +59,11 @@ export async function sync(
     if (await worker?.runDue()) before = -1
   }
   await Promise.all(
- reports.map(async (report) => {
- await compareLogs(parts, report, { signal })
- await conclude(parts, report)
- }))
+    reports.map(async (report) => {
+      await compareLogs(parts, report, { signal })
+      await conclude(parts, report)
+    }),
+  )
   return reports
 }
 
@@ -80,11 +81,8 @@ export async function exchange(
     const pairing = pairingWith(parts, peer)
     if (pairing && peer.url) {
       const pulling = { url: peer.url, pairing, ...attempt, onTaken: () => report.pulled++ }
-      await pull(parts, peer, pulling).catch((error: unknown) => {
-        // A grant may permit offers and not the feed.
-        if (!isA2AError(error, 'refused') || !/^(unauthorized|consent_required)/.test(error.message)) throw error
-        report.unread = error.message
-      })
+      // A grant may permit offers and not the feed.
+      report.unread = await pullIfPermitted(parts, peer, pulling)
     }
     await planOffers(parts, peer.name)
     await push(parts, peer.name, { ...attempt, includesPostponed, onDelivered: () => report.pushed++ })

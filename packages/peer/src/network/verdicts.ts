@@ -54,5 +54,6 @@ async function recordVerdict(
     ...share,
     verdict: { status, said, at: unchanged?.at ?? new Date(change.nowMs).toISOString(), revision },
   })
-  if (!unchanged) await noteMessage(change, { kind: 'verdict', detail: { status, said }, deltaId: share.delta_id })
+  if (!unchanged)
+    await noteMessage(change, { kind: 'verdict', detail: { status, said }, deltaId: share.delta_id })
 }

@@ -7,12 +7,13 @@ export const paths = {
   feed: '/a2a/feed',
   notice: '/a2a/notice',
   introductions: '/a2a/introductions',
- checkpoint: '/a2a/checkpoint',
- records: '/a2a/records',
- consent: '/a2a/consent',
- revocations: '/a2a/revocations',
- jobs: '/a2a/jobs',
- jobStatus: '/a2a/jobs/status',
+  checkpoint: '/a2a/checkpoint',
+  records: '/a2a/records',
+  grants: '/a2a/grants',
+  consent: '/a2a/consent',
+  revocations: '/a2a/revocations',
+  jobs: '/a2a/jobs',
+  jobStatus: '/a2a/jobs/status',
 } as const
 
 export const statementTypes = {

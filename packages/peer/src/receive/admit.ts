@@ -71,9 +71,9 @@ async function store(delivery: Change, offered: Offered): Promise<Admission> {
       : await renew(delivery, known, draft, offered)
   // Not in the lesson's history, which a resend leaves as it was.
   if (isResend) {
- const detail = { delta_id: known.delta_id }
- await noteMessage(delivery, { kind: 'repeated', detail, decision: { subject: known.packet_digest } })
-}
+    const detail = { delta_id: known.delta_id }
+    await noteMessage(delivery, { kind: 'repeated', detail, decision: { subject: known.packet_digest } })
+  }
   const journey = conditionalUntilMs === undefined ? authorship.journey : noFurther
   if (sender.peer) await noteRoute(delivery, { lesson, sender, journey, isNew: !known })
   return { lesson }

@@ -13,7 +13,7 @@ import {
   validateMessage,
 } from '@a2a/core'
 import { refusalEvent } from '../audit/refusals.ts'
-import { behalfOf, checkAuthority } from '../authority/enforce.ts'
+import { behalfOf, checkAuthority, lacksAuthority } from '../authority/enforce.ts'
 import { stepsOfMessage } from '../authority/steps.ts'
 import type { Lesson } from '../lessons/staleness.ts'
 import { consultPolicy } from '../negotiation/policy.ts'
@@ -31,8 +31,8 @@ export type Arrival = {
   sender: Sender
   /** What a paired peer sent beside the message. */
   context?: JsonObject
- /** Of the message's bytes. */
- digest: string
+  /** Of the message's bytes. */
+  digest: string
 }
 
 export type Outcome =
@@ -114,7 +114,7 @@ function recordOf(outcome: Outcome, events: readonly Recorded[]): string | undef
 /** What we pulled gets no reply, so its sender hears of the refusal through our outbox. */
 async function refuse(parts: Parts, { message, sender }: Arrival, refusal: Refusal, record?: string) {
   const kind = messageKind(message)
-  const needsAuthority = refusal.code === 'unauthorized' || refusal.code === 'consent_required'
+  const needsAuthority = lacksAuthority(refusal.code)
   if (sender.isPulled && kind !== 'result' && (needsAuthority || !isRetryable(refusal))) {
     const context = kind === 'negotiation' && !needsAuthority ? { refused: namesOf(message) } : undefined
     const result = rejection(refusal, packetRefOf(message))

@@ -1,5 +1,6 @@
 import { sha256 } from '@a2a/audit'
-import { abbreviate,
+import {
+  abbreviate,
   checkHardGate,
   type Incoming,
   type JsonObject,
@@ -37,7 +38,9 @@ export function createReceiver(
     if ('result' in outcome) return { message: outcome.result, record }
 
     const isTried = trials !== undefined && outcome.lesson.status === 'isolated'
-    const lesson = isTried ? await trials.decisionOn(outcome.lesson, settings.trials.replyWaitMs) : outcome.lesson
+    const lesson = isTried
+      ? await trials.decisionOn(outcome.lesson, settings.trials.replyWaitMs)
+      : outcome.lesson
     const result = resultFor(lesson)
     const violation = checkHardGate(result)
     if (violation) return refused(violation, result.packet_ref)
@@ -63,7 +66,10 @@ export function createReceiver(
     // When the fault is ours, a write would only make it worse. These are counted, and signed later.
     const isOurFault = refusal.code === 'overloaded' || refusal.code === 'internal_error'
     if (isOurFault) parts.refusals.fold(actors.anonymous, refusalEvent(refusal))
-    return seal(refused(refusal, packetRef, isOurFault ? undefined : await parts.refusals.record(behalf, refusal)), signKey)
+    return seal(
+      refused(refusal, packetRef, isOurFault ? undefined : await parts.refusals.record(behalf, refusal)),
+      signKey,
+    )
   }
 
   function seal({ message, refusal, record }: Reply, signKey = settings.signKey): Reply {

@@ -12,7 +12,7 @@ export async function queueRejection(
   peer: string,
   result: AbsorptionResult,
   context?: JsonObject,
- record?: string,
+  record?: string,
 ): Promise<void> {
   if ((await tx.outbox.count(peer)) >= maxOutboxForRefusals) return
   const message = { ...result, packet_ref: abbreviate(result.packet_ref, maxNameLength) }
@@ -20,6 +20,6 @@ export async function queueRejection(
     peer,
     kind: 'message',
     subject: digestOf([result.packet_ref, context ?? null]),
-    body: { message, context: { ...context, records: record === undefined ? undefined : [record] } },
+    body: { message, context: { ...context, ...(record && { records: [record] }) } },
   })
 }

@@ -57,13 +57,19 @@ export async function decideCall<Decided extends { refusal?: Refusal }>(
   const { sender, action, digest, steps } = asked
   if (sender.refusal) return turnAway(parts, asked, sender.refusal)
 
-  const { value, events } = await recordedChange(parts, behalfOf(sender, action, digest), async (delivery) => {
-    const turnedAway = await checkTraffic(delivery, sender)
-    if (turnedAway) return { turnedAway }
-    const refusal = await checkAuthority(delivery, sender, steps)
-    const decided = refusal ? { refusal } : await decide(delivery)
-    if (decided.refusal) await noteMessage(delivery, refusalEvent(decided.refusal))
-    return { decided }
-  })
-  return value.turnedAway ? turnAway(parts, asked, value.turnedAway) : { ...value.decided, record: events.at(-1)?.record }
+  const { value, events } = await recordedChange(
+    parts,
+    behalfOf(sender, action, digest),
+    async (delivery) => {
+      const turnedAway = await checkTraffic(delivery, sender)
+      if (turnedAway) return { turnedAway }
+      const refusal = await checkAuthority(delivery, sender, steps)
+      const decided = refusal ? { refusal } : await decide(delivery)
+      if (decided.refusal) await noteMessage(delivery, refusalEvent(decided.refusal))
+      return { decided }
+    },
+  )
+  return value.turnedAway
+    ? turnAway(parts, asked, value.turnedAway)
+    : { ...value.decided, record: events.at(-1)?.record }
 }

@@ -28,16 +28,26 @@ export type Sender = {
 type Proofs = { message?: JsonObject; caller?: Caller; presented?: Presented }
 
 /** A paired key, else the holder of an HMAC key or of a grant, else anonymous. No field of the body is ever identity. */
-export async function identifySender(parts: Parts, proofs: Proofs, admitsAnonymous: boolean): Promise<Sender> {
+export async function identifySender(
+  parts: Parts,
+  proofs: Proofs,
+  admitsAnonymous: boolean,
+): Promise<Sender> {
   const { message, caller, presented } = proofs
   const known =
     (caller && (await identifyCaller(parts.store, caller))) ??
     (message && (await identifyByHmac(parts, message))) ??
-    (presented?.outcome === 'verified' ? await identifyHolder(parts.store, presented.grant.holder) : undefined)
+    (presented?.outcome === 'verified'
+      ? await identifyHolder(parts.store, presented.grant.holder)
+      : undefined)
   if (known) return { ...known, presented }
 
   const refusal: Refusal | undefined =
-    presented?.outcome === 'deny' ? refusalFor(presented) : admitsAnonymous ? undefined : { code: 'bad_signature' }
+    presented?.outcome === 'deny'
+      ? refusalFor(presented)
+      : admitsAnonymous
+        ? undefined
+        : { code: 'bad_signature' }
   return { name: actors.anonymous, presented, refusal }
 }
 
@@ -48,12 +58,14 @@ async function identifyByHmac({ store, settings }: Parts, message: JsonObject): 
   const peer = (await store.peers.withSharedKeys()).find(
     ({ shared_key }) => shared_key !== undefined && verifyMessage(message, shared_key),
   )
-  return peer && {
-    name: peer.name,
-    peer,
-    signKey: peer.shared_key,
-    ...(peer.is_removed && { refusal: { code: 'bad_signature' } }),
-  }
+  return (
+    peer && {
+      name: peer.name,
+      peer,
+      signKey: peer.shared_key,
+      ...(peer.is_removed && { refusal: { code: 'bad_signature' } }),
+    }
+  )
 }
 
 /** A grant does not bring back a peer that was removed, or a key that was retired. */
@@ -71,7 +83,10 @@ async function identifyHolder({ peers }: Readers, keyId: string): Promise<Sender
 export async function identifyReader({ store, now }: Parts, caller: Caller | undefined): Promise<Sender> {
   const keyId = caller && readKeyChain(caller.keys)?.current.id
   if (!caller || !keyId)
-    return { name: actors.anonymous, refusal: { code: 'bad_signature', detail: 'the request has to be signed' } }
+    return {
+      name: actors.anonymous,
+      refusal: { code: 'bad_signature', detail: 'the request has to be signed' },
+    }
   const sender = (await identifyCaller(store, caller)) ?? { name: keyName(keyId) }
   const { refusal: stale } = checkStamp(caller, { windowSeconds: signatureWindowSeconds, nowMs: now() })
   return { ...sender, refusal: sender.refusal ?? stale }

@@ -13,8 +13,6 @@ const minuteMs = 60_000
 /** How long a negotiation's rounds are remembered after its first message. */
 const negotiationLifeMs = 7 * 24 * 60 * minuteMs
 
-
-
 /** Whether the same message may be taken later. */
 export const isRetryable = ({ code }: Refusal): boolean =>
   ['rate_limited', 'overloaded', 'quota_exceeded', 'unauthorized', 'consent_required'].includes(code)
@@ -38,7 +36,7 @@ export async function checkTraffic(
   }
 
   const replayed = (await checkReplay(delivery, sender, message)) ?? (await spendProof(delivery, sender))
- if (replayed) return replayed
+  if (replayed) return replayed
   if (counter) await tx.counters.increment(counter, nowMs, minuteMs)
   if (sender.caller && sender.caller.keys !== sender.peer?.keys)
     await noteKeys(delivery, sender.name, sender.caller.keys)
@@ -70,12 +68,16 @@ async function checkReplay(
 async function spendProof(delivery: Change, { presented }: Sender): Promise<Refusal | undefined> {
   if (presented?.outcome !== 'verified') return undefined
   const verdict = await rememberProof(delivery, presented.proof)
-  if (verdict === 'duplicate') return refusalFor({ code: 'proof_reused', detail: 'the proof has been used before' })
+  if (verdict === 'duplicate')
+    return refusalFor({ code: 'proof_reused', detail: 'the proof has been used before' })
   return checkNonceVerdict(verdict)
 }
 
 /** Proofs share the table of the nonces, under a name that no sender can have. */
-export function rememberProof({ tx, settings, nowMs }: Change, { id, expiresAtMs }: ProofId): Promise<NonceVerdict> {
+export function rememberProof(
+  { tx, settings, nowMs }: Change,
+  { id, expiresAtMs }: ProofId,
+): Promise<NonceVerdict> {
   const windowSeconds = Math.max(settings.replayWindowSeconds ?? 0, signatureWindowSeconds)
   const rules = { windowSeconds, nowMs, capacity: settings.limits.liveNonces }
   return tx.nonces.remember(':proof', { nonce: id, timestamp: expiresAtMs / 1000 }, rules)
@@ -100,12 +102,19 @@ export async function countRound(
 }
 
 /** Records a message that stored no lesson. No quota of bytes covers these, so past a rate they are only counted. */
-export async function noteMessage({ tx, settings, cause, refusals }: Change, event: EventBody): Promise<void> {
+export async function noteMessage(
+  { tx, settings, cause, refusals }: Change,
+  event: EventBody,
+): Promise<void> {
   if (cause.actor === actors.anonymous) {
     if (!refusals.foldsUnauthenticated(event)) await tx.events.append({ ...cause, ...event })
     return
   }
-  const count = await tx.counters.increment({ name: 'events', sender: cause.actor }, cause.atMs, 60 * minuteMs)
+  const count = await tx.counters.increment(
+    { name: 'events', sender: cause.actor },
+    cause.atMs,
+    60 * minuteMs,
+  )
   if (count <= settings.limits.eventsPerSenderPerHour) await tx.events.append({ ...cause, ...event })
   else refusals.fold(cause.actor, event)
 }

@@ -14,8 +14,6 @@ import { nearestLessons, newestLessons } from '../search/select.ts'
 /** How long a trial that did not pass keeps tightening its sender's threshold. */
 const strikeLifeMs = 30 * 86_400_000
 
-
-
 const release = "the operator's approval or another trial releases it"
 
 /** Runs a claimed trial and commits its decision. It rejects, having decided nothing, if `signal` aborts. */
@@ -28,18 +26,26 @@ export async function conductTrial(
   const trial = await parts.store.trials.get(commitment.id)
   if (trial === undefined) return
   const lesson = await findLesson(viewOf(parts), trial.delta_id)
-  const isWorthTrying = lesson.status === 'isolated' && trial.crashes < maxCrashes && !(await isRevoked(viewOf(parts), commitment))
+  const isWorthTrying =
+    lesson.status === 'isolated' &&
+    trial.crashes < maxCrashes &&
+    !(await isRevoked(viewOf(parts), commitment))
   const report = isWorthTrying ? await measure(parts, { evaluator, trial, lesson, signal }) : undefined
 
-  const decided = await change(parts, { actor: actors.gate, request: commitment.request }, async (decision) => {
- if (await isRevoked(decision, commitment)) return void (await endAsRevoked(decision, commitment))
- // The claim is lost if another worker took over, or the operator decided first.
-    const isHeld = await decision.tx.trials.finish(commitment,
-      { report, isStrike: isStrike(report) },
-      decision.cause,
-    )
-    return isHeld ? decide(decision, await findLesson(decision, trial.delta_id), report) : undefined
-  })
+  const decided = await change(
+    parts,
+    { actor: actors.gate, request: commitment.request },
+    async (decision) => {
+      if (await isRevoked(decision, commitment)) return void (await endAsRevoked(decision, commitment))
+      // The claim is lost if another worker took over, or the operator decided first.
+      const isHeld = await decision.tx.trials.finish(
+        commitment,
+        { report, isStrike: isStrike(report) },
+        decision.cause,
+      )
+      return isHeld ? decide(decision, await findLesson(decision, trial.delta_id), report) : undefined
+    },
+  )
   if (decided) {
     const fields = {
       delta_id: decided.delta_id,

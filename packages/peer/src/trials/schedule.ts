@@ -28,7 +28,10 @@ export function awaitingTrial(slotMs: number, nowMs: number): Standing {
 
 /** The receiver picks the seed, and from a source that the sender cannot predict. */
 export function queueTrial(
-  { tx, cause, settings }: Change, { delta_id, sender }: Lesson, scheduledAtMs: number): Promise<string> {
+  { tx, cause, settings }: Change,
+  { delta_id, sender }: Lesson,
+  scheduledAtMs: number,
+): Promise<string> {
   const times = { scheduledAtMs, deadlineMs: scheduledAtMs + settings.trials.deadlineMs }
   return tx.trials.queue({ deltaId: delta_id, sender, seed: randomInt(2 ** 31), ...times }, cause)
 }
