@@ -70,7 +70,9 @@ test('the extension is confirmed only to a caller that asks for it', async () =>
 test('a refusal says whether to try again, and when', async () => {
   const { send, post } = await serve({ limits: { messagesPerSenderPerMinute: 1 } })
   const final = await send({ id: 'p' })
-  expect(final.message.metadata).toEqual({ [extensionUri]: { refusal: 'schema_invalid', retryable: false } })
+  expect(final.message.metadata).toEqual({
+    [extensionUri]: { refusal: 'schema_invalid', retryable: false, decision: expect.stringMatching(/^eyJ/) },
+  })
 
   const { data, result, headers } = await post(callFor(packet('p')))
   expect(data.reason).toMatch(/^rate_limited/)
