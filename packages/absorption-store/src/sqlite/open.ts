@@ -1,8 +1,9 @@
 import { dirname, join } from 'node:path'
 import { fileKeyring } from '../keyring.ts'
+import { migrationsIn } from '../schema/migrations.ts'
 import { type Store, storeOn } from '../store.ts'
 import { openSqliteDatabase } from './database.ts'
-import { migrations } from './migrations.ts'
+import { sqliteDialect } from './dialect.ts'
 import { sqliteTermIndex } from './term-index.ts'
 
 /**
@@ -12,5 +13,5 @@ import { sqliteTermIndex } from './term-index.ts'
  */
 export async function openSqliteStore(path: string): Promise<Store> {
   const keyring = fileKeyring(join(dirname(path), 'identity.json'))
-  return storeOn(await openSqliteDatabase(path, migrations), keyring, sqliteTermIndex)
+  return storeOn(await openSqliteDatabase(path, migrationsIn(sqliteDialect)), keyring, sqliteTermIndex)
 }
