@@ -5,6 +5,7 @@ import { type Rule, validateConstraints, validateRules } from '@a2a/negotiation'
 import { defaultLimits, optionalMethods } from '@a2a/peer'
 import * as z from 'zod/mini'
 import english from 'zod/v4/locales/en.js'
+import { namesKeyFile } from './authority/keys.ts'
 import { logLevels } from './log.ts'
 
 const text = z.string().check(z.minLength(1))
@@ -54,6 +55,7 @@ const schema = optionalKeys({
   replayWindowSeconds: z.number().check(z.positive()),
   coreConstraints: constraints,
   negotiation: optionalKeys({ rules: z.custom<Rule[]>().check(passes(validateRules)) }),
+  trustedRoots: z.array(text),
   optionalMethods: z.array(z.enum(optionalMethods)),
   toolVersions: z.record(z.string(), text),
   privateDomains: z.array(text),
@@ -63,6 +65,7 @@ const schema = optionalKeys({
     command: text,
     concurrency: whole(1, 256),
     replyWaitMs: whole(0),
+    deadlineMs: whole(1),
     guardTopics: z.array(z.catchall(z.object({ type: z.enum(packetTypes), target: text }), z.json())),
     rules,
   }),
@@ -85,5 +88,6 @@ export function checkConfig(json: JsonObject, path: string): Config {
   }
   const inHome = (file: string) => resolve(dirname(path), file)
   const tls = data.tls && { certFile: inHome(data.tls.certFile), keyFile: inHome(data.tls.keyFile) }
-  return { ...data, tls, signKeyFile: data.signKeyFile && inHome(data.signKeyFile) }
+  const trustedRoots = data.trustedRoots?.map((root) => (namesKeyFile(root) ? inHome(root) : root))
+  return { ...data, tls, trustedRoots, signKeyFile: data.signKeyFile && inHome(data.signKeyFile) }
 }

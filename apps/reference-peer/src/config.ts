@@ -25,6 +25,7 @@ export function peerOptionsIn(config: Config): PeerOptions {
     signKeyFile,
     tls,
     logLevel,
+    trustedRoots,
     trials: { command, ...trials } = {},
     ...options
   } = config

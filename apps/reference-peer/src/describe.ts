@@ -9,6 +9,7 @@ import {
   visitStrings,
 } from '@a2a/core'
 import type { Lesson, LessonDetail, SearchItem, StoredEvent } from '@a2a/peer'
+import { tableRow } from './output.ts'
 
 export function describeStanding(lesson: Lesson): string[] {
   return [`${lesson.status}  ${lesson.id}  (${lesson.delta_id})`, `  ${lesson.reason ?? lesson.effect?.note}`]
@@ -51,8 +52,7 @@ export function describeReply(reply: AbsorptionResult | Ack): string[] {
   return [`${reply.status}  ${reply.packet_ref}`, `  ${reply.reason ?? reply.effect_summary?.note}`]
 }
 
-const row = (...cells: [string, string, string, string, string]): string =>
-  cells.map((cell, index) => cell.padEnd([24, 11, 10, 24, 0][index] ?? 0)).join('  ')
+const row = tableRow([24, 11, 10, 24])
 
 export const listHeading = row('DELTA_ID', 'STATUS', 'FROM', 'ID', 'ABOUT')
 

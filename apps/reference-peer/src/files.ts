@@ -13,7 +13,7 @@ const plainCause = (error: unknown): string =>
   plainCauses[(error as NodeJS.ErrnoException).code ?? ''] ?? errorMessage(error)
 
 /** Runs `read`, and turns whatever it throws into one line that names the file. */
-async function reading<T>(path: string, read: () => Promise<T>): Promise<T> {
+export async function reading<T>(path: string, read: () => Promise<T>): Promise<T> {
   try {
     return await read()
   } catch (cause) {

@@ -2,10 +2,17 @@ import { resolve } from 'node:path'
 import { commandEvaluator } from '@a2a/gate'
 import { createPeer, type Peer, type PeerOptions } from '@a2a/peer'
 import envPaths from 'env-paths'
+import { readRoots } from './authority/keys.ts'
 import { type Config, loadConfig, peerOptionsIn } from './config.ts'
-import { printJson, printLines } from './output.ts'
+import { printArray, printable, printJson, printLines, printPart, tell } from './output.ts'
 
 export type CommonFlags = { home?: string; json?: boolean; ephemeral?: boolean }
+
+/** `trustRoot` adds to the config's roots. */
+type PeerOverrides = PeerOptions & { trialCommand?: string; trustRoot?: string[] }
+
+/** `none` is said on stderr if there is no item. */
+type Listing<Item> = { heading?: string; describe(item: Item): string[]; none: string }
 
 /** One run of one command: where its home is, how it prints, and what it has to close. */
 export class Invocation {
@@ -31,8 +38,10 @@ export class Invocation {
   }
 
   /** The home's peer, as the config file describes it. It runs trials only if given a `trialCommand`. */
-  async peer({ trialCommand, ...overrides }: PeerOptions & { trialCommand?: string } = {}): Promise<Peer> {
-    const configured = peerOptionsIn(await this.config())
+  async peer({ trialCommand, trustRoot = [], ...overrides }: PeerOverrides = {}): Promise<Peer> {
+    const config = await this.config()
+    const trustedRoots = await readRoots([...(config.trustedRoots ?? []), ...trustRoot])
+    const configured = { ...peerOptionsIn(config), trustedRoots }
     const evaluator = trialCommand === undefined ? undefined : this.#own(commandEvaluator(trialCommand))
     const given = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined))
     const trials = { ...configured.trials, ...overrides.trials }
@@ -43,6 +52,21 @@ export class Invocation {
   print(value: unknown, describe: () => string[]): void {
     if (this.isJson) printJson(value)
     else printLines(describe())
+  }
+
+  /** As `print`, for a list of any length. */
+  async printEach<Item>(
+    items: AsyncIterable<Item>,
+    { heading, describe, none }: Listing<Item>,
+  ): Promise<void> {
+    if (this.isJson) return printArray(items)
+    let isFirst = true
+    for await (const item of items) {
+      for (const line of [...(isFirst && heading ? [heading] : []), ...describe(item)])
+        await printPart(`${printable(line)}\n`)
+      isFirst = false
+    }
+    if (isFirst) tell(none)
   }
 
   /** Last opened, first closed: a peer hands back its trials before their evaluator is ended. */

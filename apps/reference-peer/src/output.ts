@@ -30,6 +30,22 @@ export async function printPart(text: string): Promise<void> {
   if (!process.stdout.write(text)) await new Promise((resolve) => process.stdout.once('drain', resolve))
 }
 
+/** One JSON array, an item at a time. */
+export async function printArray(items: AsyncIterable<unknown>): Promise<void> {
+  let separator = '['
+  for await (const item of items) {
+    await printPart(`${separator}\n${printableJson(formatJson(item))}`)
+    separator = ','
+  }
+  await printPart(separator === '[' ? '[]\n' : '\n]\n')
+}
+
+/** Pads cells to these widths. A cell beyond them stays as it is. */
+export const tableRow =
+  (widths: number[]) =>
+  (...cells: string[]): string =>
+    cells.map((cell, index) => cell.padEnd(widths[index] ?? 0)).join('  ')
+
 /** A line for the person, on stderr, where it cannot spoil the output. */
 export function tell(line: string): void {
   process.stderr.write(`${printable(line)}\n`)

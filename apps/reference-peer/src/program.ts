@@ -1,6 +1,8 @@
 import { createRequire } from 'node:module'
 import { Command } from 'commander'
+import { addAudit } from './commands/audit.ts'
 import { addDemo } from './commands/demo.ts'
+import { addGrant } from './commands/grant.ts'
 import { addHook } from './commands/hook.ts'
 import { addInstall } from './commands/install.ts'
 import { addLearn } from './commands/learn.ts'
@@ -44,6 +46,8 @@ const commands = [
   addList,
   addShow,
   addReview,
+  addGrant,
+  addAudit,
 ]
 
 export function buildProgram(bin: string, finish: (status: ExitStatus) => void): Command {

@@ -77,8 +77,8 @@ async function transmit(
   leaving: Leaving,
   options: SendOptions,
 ): Promise<AbsorptionResult | Ack> {
-  const { to, signKey = parts.settings.signKey, protocol, onRedacted, grant, consentFrom, signal } = options
-  const asking = { grant, consentFrom, signal }
+  const { to, signKey = parts.settings.signKey, protocol, onRedacted, grant, signal } = options
+  const asking = { grant, consentFrom: options.consentFrom, onConsent: options.onConsent, signal }
   if (leaving.removed.length > 0) onRedacted?.(leaving.removed)
   if (peer && (grant === undefined || peer.fingerprint !== undefined))
     return post(parts, peer, leaving, asking)

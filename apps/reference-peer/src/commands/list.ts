@@ -1,9 +1,7 @@
-import { formatJson } from '@a2a/core'
-import { type Lesson, type LessonStatus, lessonStatuses } from '@a2a/peer'
+import { type LessonStatus, lessonStatuses } from '@a2a/peer'
 import { Option } from 'commander'
 import { type Cli, commandNamed, defineCommand, examples, wholeNumber } from '../define-command.ts'
 import { describeLesson, listHeading, listRow } from '../describe.ts'
-import { printable, printableJson, printPart, tell } from '../output.ts'
 
 type Flags = { status?: LessonStatus; limit?: number }
 
@@ -15,29 +13,12 @@ export function addList(cli: Cli): void {
 
   defineCommand<Flags>(cli, command, async (call, { status, limit }) => {
     const lessons = (await call.peer()).lessons({ status, limit })
-    if (call.isJson) await printArray(lessons)
-    else if (!(await printTable(lessons)))
-      tell(status ? `No lesson is ${status}.` : 'No lessons yet. Add one with "a2a learn".')
+    await call.printEach(lessons, {
+      heading: listHeading,
+      describe: (lesson) => [listRow(lesson)],
+      none: status ? `No lesson is ${status}.` : 'No lessons yet. Add one with "a2a learn".',
+    })
   })
-}
-
-async function printArray(lessons: AsyncIterable<Lesson>): Promise<void> {
-  let separator = '['
-  for await (const lesson of lessons) {
-    await printPart(`${separator}\n${printableJson(formatJson(lesson))}`)
-    separator = ','
-  }
-  await printPart(separator === '[' ? '[]\n' : '\n]\n')
-}
-
-/** Says whether there was a row to print. */
-async function printTable(lessons: AsyncIterable<Lesson>): Promise<boolean> {
-  let hasRows = false
-  for await (const lesson of lessons) {
-    await printPart(`${hasRows ? '' : `${listHeading}\n`}${printable(listRow(lesson))}\n`)
-    hasRows = true
-  }
-  return hasRows
 }
 
 export function addShow(cli: Cli): void {

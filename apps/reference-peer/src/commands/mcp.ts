@@ -1,4 +1,5 @@
 import { Option } from 'commander'
+import { withTrustOption } from '../authority/trust-flag.ts'
 import { type Cli, commandNamed, defineCommand, examples, wholeNumber } from '../define-command.ts'
 import type { McpFlags } from '../mcp/serve-mcp.ts'
 import { withSignKeyOptions } from '../sign-key.ts'
@@ -17,7 +18,7 @@ export function addMcp(cli: Cli): void {
       .addOption(new Option('--token-file <file>', 'read the token from a file').conflicts('token')),
   ).addHelpText('after', examples('a2a mcp', 'a2a mcp --http 8003 --token-file mcp.token'))
 
-  defineCommand<McpFlags>(cli, command, async (call, flags) => {
+  defineCommand<McpFlags>(cli, withTrustOption(command), async (call, flags) => {
     const { serveMcp } = await import('../mcp/serve-mcp.ts')
     await serveMcp(call, flags, cli.program.version())
   })

@@ -10,7 +10,7 @@ import {
   repeated,
 } from '../define-command.ts'
 import { exitStatus } from '../exit-status.ts'
-import { tell } from '../output.ts'
+import { printJson, tell } from '../output.ts'
 import { describePeer, type TermsFlags, termsFrom, withTermsOptions } from '../peer-flags.ts'
 import { readKey, type SignKeyFlags } from '../sign-key.ts'
 
@@ -142,14 +142,14 @@ function addDiscover(cli: Cli): void {
 }
 
 export function addIdentity(cli: Cli): void {
-  const command = commandNamed('identity', "print this peer's fingerprint, or rotate its key").option(
-    '--rotate',
-    'sign with a new key from now on; no peer has to pair again',
-  )
+  const command = commandNamed('identity', "print this peer's fingerprint, or rotate its key")
+    .option('--rotate', 'sign with a new key from now on; no peer has to pair again')
+    .option('--jwks', 'print its public keys, for those who verify its records or grant it authority')
 
-  defineCommand<{ rotate?: boolean }>(cli, command, async (call, { rotate }) => {
+  defineCommand<{ rotate?: boolean; jwks?: boolean }>(cli, command, async (call, { rotate, jwks }) => {
     const peer = await call.peer()
     const identity = rotate ? await peer.rotateKey() : peer.identity()
+    if (jwks) return printJson(peer.audit.jwks())
     call.print(identity, () => [`fingerprint: ${identity.fingerprint}`, `current key: ${identity.key_id}`])
   })
 }

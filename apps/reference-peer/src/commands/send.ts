@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs'
 import { A2AError, isA2AError, type ProtocolVersion } from '@a2a/core'
-import type { Peer, SendOptions } from '@a2a/peer'
+import type { ConsentState, Peer, SendOptions } from '@a2a/peer'
 import { Option } from 'commander'
+import { adviceOn } from '../authority/advice.ts'
+import { readChain } from '../authority/tokens.ts'
 import { type Cli, commandNamed, defineCommand, examples } from '../define-command.ts'
 import { describeRedactions, describeReply } from '../describe.ts'
 import { exitStatus } from '../exit-status.ts'
@@ -9,7 +11,7 @@ import { readJsonObject } from '../files.ts'
 import { tell } from '../output.ts'
 import { resolveSignKey, type SignKeyFlags, withSignKeyOptions } from '../sign-key.ts'
 
-type Flags = SignKeyFlags & { to: string; protocol?: ProtocolVersion }
+type Flags = SignKeyFlags & { to: string; protocol?: ProtocolVersion; grant?: string; consentFrom?: string }
 
 export function addSend(cli: Cli): void {
   const command = withSignKeyOptions(
@@ -30,6 +32,8 @@ export function addSend(cli: Cli): void {
         '0.4',
       ]),
     )
+    .option('--grant <file|chain>', 'the grant to show (default: one that you hold for that peer)')
+    .option('--consent-from <name|url>', "where to ask the root's issuer, if the grant falls short")
     .addHelpText(
       'after',
       examples(
@@ -39,12 +43,20 @@ export function addSend(cli: Cli): void {
     )
 
   defineCommand<Flags>(cli, command, async (call, flags, [source = '']) => {
+    if (source === '-' && flags.grant === '-')
+      throw new A2AError('usage', 'standard input cannot hold both the message and the grant')
     const peer = await call.peer()
+    let consent: ConsentState | undefined
     const options: SendOptions = {
       // People paste the endpoint as often as the base URL.
       to: flags.to.replace(/\/a2a\/message$/, ''),
       protocol: flags.protocol,
       onRedacted: (removed) => describeRedactions(removed).forEach(tell),
+      grant: flags.grant === undefined ? undefined : await readChain(peer, flags.grant),
+      consentFrom: flags.consentFrom,
+      onConsent(state) {
+        consent = state
+      },
       signKey: await resolveSignKey(flags, await call.config()),
     }
     const reply =
@@ -53,7 +65,10 @@ export function addSend(cli: Cli): void {
         : await sendStored(peer, source, options)
 
     call.print(reply, () => describeReply(reply))
-    return 'status' in reply && reply.status === 'rejected' ? exitStatus.failed : exitStatus.done
+    if (!('status' in reply) || reply.status !== 'rejected') return exitStatus.done
+    const advice = adviceOn(reply.reason ?? '', { consent, showGrant: 'Then send with --grant.' })
+    if (advice) tell(advice)
+    return exitStatus.failed
   })
 }
 

@@ -1,5 +1,6 @@
 import { A2AError } from '@a2a/core'
 import { Option } from 'commander'
+import { type TrustFlags, unknownRootWarnings, withTrustOption } from '../authority/trust-flag.ts'
 import type { Config } from '../config.ts'
 import {
   type Cli,
@@ -15,20 +16,21 @@ import { createLogger, type LogLevel, logLevels } from '../log.ts'
 import { resolveSignKey, type SignKeyFlags, withSignKeyOptions } from '../sign-key.ts'
 import { stopRequested } from '../signals.ts'
 
-type Flags = SignKeyFlags & {
-  port?: number
-  host?: string
-  allowAnonymous?: boolean
-  a2aV1?: boolean
-  publicUrl?: string
-  tlsCert?: string
-  tlsKey?: string
-  replayWindow?: number
-  coreConstraint?: string[]
-  trialCommand?: string
-  unmetered?: boolean
-  logLevel?: LogLevel
-}
+type Flags = SignKeyFlags &
+  TrustFlags & {
+    port?: number
+    host?: string
+    allowAnonymous?: boolean
+    a2aV1?: boolean
+    publicUrl?: string
+    tlsCert?: string
+    tlsKey?: string
+    replayWindow?: number
+    coreConstraint?: string[]
+    trialCommand?: string
+    unmetered?: boolean
+    logLevel?: LogLevel
+  }
 
 export function addServe(cli: Cli): void {
   const command = withSignKeyOptions(
@@ -71,7 +73,7 @@ export function addServe(cli: Cli): void {
       ),
     )
 
-  defineCommand<Flags>(cli, command, async (call, flags) => {
+  defineCommand<Flags>(cli, withTrustOption(command), async (call, flags) => {
     const stopping = stopRequested()
     const config = await call.config()
     const logger = await createLogger(flags.logLevel ?? config.logLevel ?? 'info')
@@ -88,7 +90,10 @@ export function addServe(cli: Cli): void {
       coreConstraints: [...(config.coreConstraints ?? []), ...(flags.coreConstraint ?? [])],
       unmetered: flags.unmetered,
       publicUrl: flags.publicUrl,
+      trustRoot: flags.trustRoot,
     })
+    const roots = [...(config.trustedRoots ?? []), ...(flags.trustRoot ?? [])]
+    for (const warning of await unknownRootWarnings(peer, roots)) logger.warn({}, warning)
     const tls = await readTls(flags, config)
     const bridge = (flags.a2aV1 ?? config.a2aV1) ? await import('@a2a/v1-bridge') : undefined
     const card = {
@@ -105,7 +110,7 @@ export function addServe(cli: Cli): void {
     })
     peer.syncInBackground()
     const features = { signed: Boolean(signKey), replayWindowSeconds, trials: trialCommand !== undefined }
-    logger.info({ url: address.url, home: call.home, ...features }, 'listening')
+    logger.info({ url: address.url, home: call.home, ...features, roots }, 'listening')
     call.print(address, () => [`Listening on ${address.url}`])
 
     logger.info({ signal: await stopping }, 'stopping')

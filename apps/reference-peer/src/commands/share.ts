@@ -1,6 +1,7 @@
 import { A2AError, isA2AError } from '@a2a/core'
 import type { SyncReport } from '@a2a/peer'
 import { Option } from 'commander'
+import { adviceOn } from '../authority/advice.ts'
 import { type Cli, commandNamed, defineCommand, examples, repeated, wholeNumber } from '../define-command.ts'
 import { describeStanding } from '../describe.ts'
 import { exitStatus } from '../exit-status.ts'
@@ -77,9 +78,20 @@ export function addSync(cli: Cli): void {
     )
     call.print(reports, () => reports.map(describeSync))
     for (const { peer, error } of reports) if (error) tell(`a2a: ${peer}: ${error}`)
+    if (!call.isJson) reports.flatMap(describeTrouble).forEach(tell)
     if (reports.length === 0 && !call.isJson) tell('No peers yet. Make one with "a2a invite" or "a2a join".')
     return reports.some(({ error }) => error) ? exitStatus.failed : exitStatus.done
   })
+}
+
+function describeTrouble({ peer, unread, log }: SyncReport): string[] {
+  const showGrant = `The next sync fetches it, or "a2a grant add CHAIN --for ${peer}" takes it by hand.`
+  return [
+    unread && `${peer} does not let you read its feed: ${unread}`,
+    unread && adviceOn(unread, { showGrant }),
+    log?.alarm && `Warning: ${peer}: ${log.alarm.meaning}. "a2a peers --json" has what is known.`,
+    log?.restart && `${peer}'s log has started again, without ${log.restart.lost_records} of its records.`,
+  ].filter((line) => typeof line === 'string')
 }
 
 const describeSync = ({ peer, pulled, pushed, waiting }: SyncReport): string =>

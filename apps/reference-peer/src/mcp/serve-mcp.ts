@@ -1,5 +1,6 @@
 import { A2AError, abbreviate } from '@a2a/core'
 import { createBridge, serveOverHttp, serveOverStdio } from '@a2a/mcp-bridge'
+import { type TrustFlags, unknownRootWarnings } from '../authority/trust-flag.ts'
 import { readText } from '../files.ts'
 import type { Invocation } from '../invocation.ts'
 import { tell } from '../output.ts'
@@ -8,13 +9,14 @@ import { resolveSignKey, type SignKeyFlags } from '../sign-key.ts'
 import { stopRequested } from '../signals.ts'
 import { FolderCache } from './folder-cache.ts'
 
-export type McpFlags = SignKeyFlags & {
-  project?: string
-  http?: number
-  host?: string
-  token?: string
-  tokenFile?: string
-}
+export type McpFlags = SignKeyFlags &
+  TrustFlags & {
+    project?: string
+    http?: number
+    host?: string
+    token?: string
+    tokenFile?: string
+  }
 
 const onError = ({ message }: Error): void => tell(`a2a: ${abbreviate(message.replace(/\s+/g, ' '), 300)}`)
 
@@ -29,7 +31,9 @@ export async function serveMcp(call: Invocation, flags: McpFlags, version?: stri
   const config = await call.config()
   const folders = new FolderCache(config.toolVersions)
   // What the background sync pulls is tried here, as it would be by a server.
-  const peer = await call.peer({ trialCommand: config.trials?.command })
+  const peer = await call.peer({ trialCommand: config.trials?.command, trustRoot: flags.trustRoot })
+  const roots = [...(config.trustedRoots ?? []), ...(flags.trustRoot ?? [])]
+  for (const warning of await unknownRootWarnings(peer, roots)) tell(`a2a: ${warning}`)
   peer.syncInBackground()
   const bridge = createBridge({
     signKey: await resolveSignKey(flags, config),

@@ -43,7 +43,7 @@ function decodeLine(line: number, bytes: string): Line | BadLine {
 export const holdsNul =
   'it holds NUL bytes, so it is not text, or is UTF-16 with no byte-order mark; save it as UTF-8'
 
-async function* asUtf8(source: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+export async function* asUtf8(source: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   let head = Buffer.alloc(0)
   let convert: ((chunk?: Buffer) => Buffer) | undefined
   for await (const chunk of source) {

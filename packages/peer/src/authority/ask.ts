@@ -19,6 +19,8 @@ export type Asking = {
   grant?: string
   /** The name or URL at which the issuer of its root hears requests for consent. Default: a known peer with that key. */
   consentFrom?: string
+  /** Hears what that issuer said, if it was asked. */
+  onConsent?(state: ConsentState): void
   signal?: AbortSignal
 }
 
@@ -65,6 +67,7 @@ export async function askWithAuthority<T extends object>(
   const reason = 'reason' in first.answer ? String(first.answer.reason) : ''
   if (!chain || !steps || !reason.startsWith('consent_required')) return first
   const consent = await seekConsent(parts, chain, steps, request)
+  if (consent) request.onConsent?.(consent)
   if (consent !== 'granted') return { ...first, consent }
   const { answer, record } = await attempt()
   return { answer, record, consent }

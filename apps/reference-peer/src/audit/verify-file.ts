@@ -1,0 +1,48 @@
+import { createReadStream } from 'node:fs'
+import { type AuditRecord, type ExportVerdict, type IssuerKeys, verifyExport, verifyRecord } from '@a2a/audit'
+import { unwrapped } from '../authority/tokens.ts'
+import { reading } from '../files.ts'
+import { asUtf8 } from '../transfer/lines.ts'
+
+export type FileVerdict = ExportVerdict | { ok: true; record: AuditRecord; isCurrentKey: boolean }
+
+/** Twice the longest record, which leaves room for the line ends of one that was wrapped. */
+const headBytes = 16_384
+
+/** Verifies an export as a stream, or a file that holds one record. `-` is standard input. */
+export function verifyFile(path: string, keys: IssuerKeys): Promise<FileVerdict> {
+  return reading(path, async () => {
+    // Windows PowerShell's `>` saves an export as UTF-16.
+    const chunks = asUtf8(path === '-' ? process.stdin : createReadStream(path))
+    try {
+      const head = await readHead(chunks)
+      const text = unwrapped(head.toString())
+      if (!/^[\w-]+\.[\w-]+\./.test(text)) return await verifyExport(prepend(head, chunks), keys)
+      return verifyOne(head.length > headBytes ? head.toString() : text, keys)
+    } finally {
+      await chunks.return(undefined)
+    }
+  })
+}
+
+function verifyOne(jws: string, { fingerprint, keys }: IssuerKeys): FileVerdict {
+  const verdict = verifyRecord(jws, { fingerprint, keys })
+  if (!verdict.ok) return { ...verdict, line: 1 }
+  return { ...verdict, isCurrentKey: verdict.record.kid === keys.at(-1)?.id }
+}
+
+/** More than `headBytes`, or else all there is. */
+async function readHead(chunks: AsyncIterator<Buffer>): Promise<Buffer> {
+  let head = Buffer.alloc(0)
+  while (head.length <= headBytes) {
+    const { done, value } = await chunks.next()
+    if (done) break
+    head = Buffer.concat([head, value])
+  }
+  return head
+}
+
+async function* prepend(head: Buffer, rest: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  yield head
+  yield* rest
+}

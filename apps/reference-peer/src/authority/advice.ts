@@ -1,0 +1,39 @@
+import type { ConsentState } from '@a2a/peer'
+
+type Circumstances = {
+  /** What the root's issuer said, if it was asked. */
+  consent?: ConsentState
+  /** How this command is given a grant. */
+  showGrant: string
+}
+
+const askAgain = 'Ask whoever gave you the grant for a new one.'
+
+const byCause: Record<string, string> = {
+  expired: askAgain,
+  revoked: askAgain,
+  not_yet_valid: "Check this machine's clock, and that of the grant's issuer.",
+  untrusted_root: "The peer does not trust the grant's root. Its operator can add that with --trust-root.",
+  wrong_audience: 'The grant is for other peers. "a2a grant inspect" says for which.',
+  bad_signature: `A key rotation ends grants. ${askAgain}`,
+  bad_proof: `Check this machine's clock, and that "a2a grant inspect" shows you as the last holder.`,
+}
+
+const byConsent: Record<ConsentState | 'unasked', string> = {
+  waiting:
+    'The issuer of the root has been asked. Try again once it has run "a2a grant requests" and "a2a grant consent ID".',
+  declined: 'The issuer of the root has declined this step.',
+  granted: 'The issuer of the root has consented, but its consent does not cover all of this.',
+  unasked:
+    'Only the issuer of the root can consent, and it was not reached. Name its address with "a2a send --consent-from", or have it run "a2a grant consent CHAIN --action … --arg …".',
+}
+
+/** What to do next, if `reason` is a refusal for want of authority. */
+export function adviceOn(reason: string, { consent, showGrant }: Circumstances): string | undefined {
+  if (reason.startsWith('consent_required')) return byConsent[consent ?? 'unasked']
+  const [, cause] = /^unauthorized: (\w+)/.exec(reason) ?? []
+  if (cause === undefined) return undefined
+  if (cause === 'no_grant')
+    return `Ask the peer's operator for a grant: "a2a grant issue --to" takes your name there, or your "a2a identity --jwks". ${showGrant}`
+  return Object.hasOwn(byCause, cause) ? byCause[cause] : '"a2a grant inspect" shows what the grant says.'
+}

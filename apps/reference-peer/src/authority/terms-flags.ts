@@ -1,0 +1,80 @@
+import type { Actions } from '@a2a/authority'
+import { A2AError, formatJson } from '@a2a/core'
+import type { GrantTerms, Peer } from '@a2a/peer'
+import { type Command, InvalidArgumentError, Option } from 'commander'
+import { duration, repeated, wholeNumber } from '../define-command.ts'
+import { readJsonObject } from '../files.ts'
+import { tell } from '../output.ts'
+import { readHolder } from './keys.ts'
+import { type ScopeWords, scopeFrom } from './scope.ts'
+
+export type GrantFlags = {
+  to: string
+  action?: ScopeWords
+  closed?: boolean
+  scope?: string
+  expires?: number
+  depth?: number
+  audience?: string[]
+}
+
+/** What `issue` and `delegate` have in common. */
+export function withGrantOptions(command: Command, defaults: { expires: string; depth: string }): Command {
+  let latest: string[] | undefined
+  const addAction = (action: string, words: ScopeWords = new Map()) => {
+    if (action.trim() === '') throw new InvalidArgumentError('It is blank.')
+    if (words.has(action)) throw new InvalidArgumentError('Name an action once, with all its --arg after it.')
+    latest = []
+    return words.set(action, latest)
+  }
+  const addArg = (word: string) => {
+    if (latest === undefined) throw new InvalidArgumentError('It must follow the --action that it limits.')
+    return latest.push(word)
+  }
+
+  return command
+    .requiredOption('--to <name|url|self|file>', 'who gets it; a file holds a JWKS or a JWK')
+    .option('--action <name>', 'what it permits, such as a2a.offer (repeatable)', addAction)
+    .option(
+      '--arg <limit>',
+      "limits the --action before it: type=a,b  type!=a  'n<=500' (repeatable)",
+      addArg,
+    )
+    .option('--closed', 'refuse arguments that no limit names')
+    .addOption(
+      new Option('--scope <file>', 'actions and limits as JSON, in full').conflicts(['action', 'closed']),
+    )
+    .option('--expires <duration>', `such as 30m or 7d (default: ${defaults.expires})`, duration)
+    .option('--depth <n>', `how often it may be handed on (default: ${defaults.depth})`, wholeNumber(0, 16))
+    .option('--audience <name|fingerprint>', 'the only peers that may accept it (repeatable)', repeated)
+}
+
+/** `undefined` if the flags name no action. */
+export async function actionsFrom(flags: GrantFlags, parent?: Actions): Promise<Actions | undefined> {
+  // Whoever signs it checks its shape.
+  if (flags.scope !== undefined) return JSON.parse(formatJson(await readJsonObject(flags.scope)))
+  if (flags.action === undefined && !(flags.closed && parent)) return undefined
+  const words = flags.action ?? new Map(Object.keys(parent ?? {}).map((action) => [action, []]))
+  return scopeFrom(words, { isClosed: flags.closed, parent })
+}
+
+export async function grantTermsFrom(peer: Peer, flags: GrantFlags): Promise<GrantTerms> {
+  return {
+    to: await readHolder(flags.to),
+    lifetimeSeconds: flags.expires,
+    furtherHops: flags.depth,
+    audience: flags.audience && (await Promise.all(flags.audience.map((name) => audienceOf(peer, name)))),
+  }
+}
+
+/** A peer goes by its fingerprint. Other verifiers choose a name of their own, as a rule a URL. */
+async function audienceOf(peer: Peer, name: string): Promise<string> {
+  if (name === 'self') return peer.identity().fingerprint
+  const known = (await peer.peers()).find((other) => other.name === name || other.url === name)
+  if (known?.fingerprint !== undefined) return known.fingerprint
+  if (/^[\w-]{43}$/.test(name)) return name
+  if (!name.includes(':'))
+    throw new A2AError('peer_not_found', `--audience ${name} is no paired peer, fingerprint or URL`)
+  tell(`Only a verifier that calls itself ${name} will accept it. An a2a peer goes by its fingerprint.`)
+  return name
+}

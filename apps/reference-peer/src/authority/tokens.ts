@@ -1,0 +1,56 @@
+import { existsSync } from 'node:fs'
+import { A2AError, abbreviate, isJsonObject, parseJson } from '@a2a/core'
+import type { Peer } from '@a2a/peer'
+import type { Command } from 'commander'
+import { readText } from '../files.ts'
+
+const isHash = (text: string): boolean => /^[\w-]{43}$/.test(text)
+
+/** Mail and terminals wrap long lines, and no token has white space in it. */
+export const unwrapped = (text: string): string => text.replace(/\s+/g, '')
+
+/** One hash in 64 begins with a dash, and is no option. */
+export function withGrantOperand(command: Command, name: string, description: string): Command {
+  return command
+    .argument(name, description)
+    .allowUnknownOption()
+    .allowExcessArguments()
+    .hook('preAction', ({ args }) => {
+      const option = args.find((arg) => /^-./.test(arg) && !isHash(arg))
+      if (option !== undefined) command.error(`error: unknown option '${option}'`)
+      if (args.length > 1) command.error(`error: too many arguments for '${command.name()}'`)
+    })
+}
+
+/** A hash or a token, as it was typed, or from a file or standard input. */
+export async function readToken(source: string): Promise<string> {
+  const typed = unwrapped(source)
+  if (!existsSync(source) && (isHash(typed) || /^eyJ[\w-]*\./.test(typed))) return typed
+  const token = unwrapped(await readText(source))
+  if (/^[\w.~-]+$/.test(token)) return token
+  const name = source === '-' ? 'standard input' : abbreviate(source)
+  throw new A2AError(
+    'malformed',
+    token === '' ? `${name} is empty` : `${name} must hold only what "a2a grant" printed, without --json`,
+  )
+}
+
+/** As `readToken`. A hash is looked up. */
+export async function readChain(peer: Peer, source: string): Promise<string> {
+  return (await peer.grants.inspect(await readToken(source))).chain
+}
+
+/** None if the token is no revocation. Line ends are gone by now, so each ends with its signature's 86 characters. */
+export function revocationsIn(token: string): string[] {
+  if (typeOf(token) !== 'a2a-revocation+jwt') return []
+  return token.match(/[^.]+\.[^.]+\.[^.]{86}|.+/g) ?? []
+}
+
+function typeOf(token: string): unknown {
+  try {
+    const header = parseJson(Buffer.from(token.split('.', 1).join(), 'base64url').toString())
+    return isJsonObject(header) ? header.typ : undefined
+  } catch {
+    return undefined
+  }
+}

@@ -1,0 +1,25 @@
+import type { Peer } from '@a2a/peer'
+import type { Command } from 'commander'
+import { repeated } from '../define-command.ts'
+import { namesKeyFile } from './keys.ts'
+
+export type TrustFlags = { trustRoot?: string[] }
+
+export const withTrustOption = (command: Command): Command =>
+  command.option(
+    '--trust-root <self|name|file>',
+    "require grants, from this peer, a paired one or a JWKS file (repeatable; adds to the config's)",
+    repeated,
+  )
+
+/** A name may be given before its peer has joined. It may also be misspelt, and then any newcomer could take it. */
+export async function unknownRootWarnings(peer: Peer, roots: string[]): Promise<string[]> {
+  const names = roots.filter((root) => root !== 'self' && !namesKeyFile(root))
+  const known = names.length === 0 ? [] : await peer.peers()
+  return names
+    .filter((root) => !known.some(({ name }) => name === root))
+    .map(
+      (root) =>
+        `no peer is called ${root} yet, and whoever joins under that name will be a trusted root; for a file, write ./${root}`,
+    )
+}

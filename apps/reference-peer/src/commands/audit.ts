@@ -1,0 +1,176 @@
+import { A2AError } from '@a2a/core'
+import type { RecordFilter, RecordQuery } from '@a2a/peer'
+import type { Command } from 'commander'
+import {
+  describeExport,
+  describePromise,
+  describeRecord,
+  describeRow,
+  recordHeading,
+} from '../audit/describe.ts'
+import { readKeyFile } from '../authority/keys.ts'
+import {
+  type Cli,
+  commandGroup,
+  commandNamed,
+  defineCommand,
+  examples,
+  wholeNumber,
+} from '../define-command.ts'
+import { exitStatus } from '../exit-status.ts'
+import { printPart, tell } from '../output.ts'
+
+const anySender = "a peer's name, anonymous, shared-key, or key:THUMBPRINT"
+
+export function addAudit(cli: Cli): void {
+  const group = commandGroup(
+    cli,
+    commandNamed('audit', 'read, export and verify signed records of decisions'),
+  )
+  for (const add of [addQuery, addExport, addVerify, addReceived, addPromises, addCheckpoint]) add(group)
+}
+
+const withFilterOptions = (command: Command, peerMeaning: string): Command =>
+  command
+    .option('--workflow <id>', 'only those of this workflow')
+    .option('--peer <name>', peerMeaning)
+    .option('--outcome <word>', 'only those with this outcome, such as deny')
+
+function filterFrom({ workflow, peer, outcome }: RecordFilter): RecordFilter {
+  const filter = { workflow, peer, outcome }
+  // Most likely an unset shell variable.
+  const [blank] = Object.entries(filter).find(([, value]) => value?.trim() === '') ?? []
+  if (blank) throw new A2AError('usage', `--${blank} is blank`)
+  return filter
+}
+
+type QueryFlags = RecordFilter & Pick<RecordQuery, 'commitment' | 'limit'> & { newest?: boolean }
+
+function addQuery(cli: Cli): void {
+  const command = withFilterOptions(
+    commandNamed('query', "list this peer's decisions, oldest first"),
+    `only those that concern this sender: ${anySender}`,
+  )
+    .option('--commitment <id>', 'only those of this promise')
+    .option('--newest', 'newest first')
+    .option('--limit <n>', 'at most so many (default: all)', wholeNumber(1))
+    .addHelpText('after', examples('a2a audit query --outcome deny --newest --limit 20'))
+
+  defineCommand<QueryFlags>(cli, command, async (call, flags) => {
+    const { commitment, limit, newest } = flags
+    const query = { ...filterFrom(flags), commitment, limit, first: newest ? 'newest' : 'oldest' } as const
+    await call.printEach((await call.peer()).audit.query(query), {
+      heading: recordHeading('BY'),
+      describe: ({ claims, actor }) => [describeRow(claims, actor)],
+      none: 'No record matches.',
+    })
+  })
+}
+
+function addExport(cli: Cli): void {
+  const command = withFilterOptions(
+    commandNamed(
+      'export',
+      'write the log as JSON Lines that anyone can verify',
+      'It holds digests, and never content.',
+    ),
+    `only what this sender asked for: ${anySender}`,
+  ).addHelpText('after', examples('a2a audit export --outcome deny > refusals.jsonl'))
+
+  defineCommand<RecordFilter>(cli, command, async (call, flags) => {
+    const filter = filterFrom(flags)
+    const { audit } = await call.peer()
+    for await (const line of audit.export(filter)) await printPart(line)
+    // A misspelt filter gives an export that verifies, and shows nothing.
+    const { done } = await audit
+      .query({ ...filter, limit: 1 })
+      [Symbol.asyncIterator]()
+      .next()
+    if (done) tell('No record matches. "a2a audit query" shows what there is.')
+  })
+}
+
+function addVerify(cli: Cli): void {
+  const command = commandNamed(
+    'verify',
+    "check an export, or one record, against its issuer's public keys",
+    'It needs no network and no home.',
+  )
+    .argument('<file>', 'an export, a file with one record, or - for standard input')
+    .requiredOption('--jwks <file>', 'the keys, from "a2a identity --jwks" or /.well-known/jwks.json there')
+    .addHelpText('after', examples('a2a audit verify refusals.jsonl --jwks hub.jwks.json'))
+
+  defineCommand<{ jwks: string }>(cli, command, async (call, { jwks }, [path = '']) => {
+    if (path === '-' && jwks === '-')
+      throw new A2AError('usage', 'standard input can hold only one of the two')
+    const { verifyFile } = await import('../audit/verify-file.ts')
+    const verdict = await verifyFile(path, await readKeyFile(jwks))
+
+    if (!verdict.ok) {
+      call.print(verdict, () => [])
+      tell(
+        `a2a: ${path === '-' ? 'standard input' : path}, line ${verdict.line}: ${verdict.code}: ${verdict.detail}`,
+      )
+      return exitStatus.failed
+    }
+    call.print(verdict, () =>
+      'record' in verdict ? describeRecord(verdict.record) : describeExport(verdict.summary),
+    )
+    if (!('record' in verdict ? verdict : verdict.summary).isCurrentKey)
+      tell('Warning: a retired key signed this, as its thief could. Ask for an export under the newest key.')
+    return exitStatus.done
+  })
+}
+
+function addReceived(cli: Cli): void {
+  const command = withFilterOptions(
+    commandNamed('received', 'list what other peers signed about your requests, oldest first'),
+    'only those from this peer, or from this URL if it is no known peer',
+  )
+  defineCommand<RecordFilter>(cli, command, async (call, flags) => {
+    const filter = filterFrom(flags)
+    await call.printEach((await call.peer()).audit.received(filter), {
+      heading: recordHeading('FROM'),
+      describe: ({ claims, from }) => [describeRow(claims, from)],
+      none: 'No record matches.',
+    })
+  })
+}
+
+type PromiseFlags = { peer?: string; broken?: boolean; offline?: boolean }
+
+function addPromises(cli: Cli): void {
+  const command = commandNamed(
+    'promises',
+    'list the promises made to you that are open or broken',
+    'Those who made them are asked for news first.',
+  )
+    .option('--broken', 'only the broken ones')
+    .option('--peer <name>', 'only those from this peer, or from this URL if it is no known peer')
+    .option('--offline', 'ask nobody, and judge by the records that are here')
+
+  defineCommand<PromiseFlags>(cli, command, async (call, flags) => {
+    const options = { from: filterFrom(flags).peer, asks: !flags.offline }
+    const { audit } = await call.peer()
+    async function* chosen() {
+      for await (const promise of audit.promises(options))
+        if (promise.is_broken || !flags.broken) yield promise
+    }
+    await call.printEach(chosen(), {
+      describe: describePromise,
+      none: `No promise is ${flags.broken ? '' : 'open or '}broken.`,
+    })
+  })
+}
+
+function addCheckpoint(cli: Cli): void {
+  const command = commandNamed(
+    'checkpoint',
+    "print a signed note of the log's size and root",
+    'Whoever keeps it can later show that the log was rewritten.',
+  )
+  defineCommand(cli, command, async (call) => {
+    const checkpoint = await (await call.peer()).audit.checkpoint()
+    call.print({ checkpoint }, () => checkpoint.trimEnd().split('\n'))
+  })
+}
