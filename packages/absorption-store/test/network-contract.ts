@@ -56,6 +56,8 @@ export function networkContract(fresh, cause) {
         await invites.put('secret', { ...invite, redeemed_by: 'A' })
         expect(await invites.get('Secret')).toBeUndefined()
         expect([await invites.anyUnexpired(t(99)), await invites.anyUnexpired(t(100))]).toEqual([true, false])
+        expect(await invites.unexpired(t(99))).toEqual([{ ...invite, redeemed_by: 'A' }])
+        expect(await invites.unexpired(t(100))).toEqual([])
         await invites.forgetExpired(t(100))
         expect(await invites.get('secret')).toEqual({ ...invite, redeemed_by: 'A' })
         await invites.forgetExpired(t(101))
@@ -77,16 +79,18 @@ export function networkContract(fresh, cause) {
       })
       expect(await store[table].ofLesson('delta-a')).toEqual([link('ann', 1), link('bob', 2)])
       expect(await store[table].get('delta-a', 'bob')).toEqual(link('bob', 2))
+      expect(await store[table].ofPeer('bob', '', 5)).toEqual([link('bob', 2)])
+      expect(await store[table].ofPeer('bob', 'delta-a', 5)).toEqual([])
       expect(await store[other].get('delta-a', 'bob')).toBeUndefined()
     })
 
-    test("a retraction is its author's alone, needs no lesson, and the first one stays", async () => {
+    test("a retraction is its author's alone, needs no lesson, and the last one stays", async () => {
       const { store } = await fresh()
       await store.write(async ({ retractions }) => {
         await retractions.add('ann', 'a', 'first')
         await retractions.add('ann', 'a', 'second')
       })
-      expect(await store.retractions.get('ann', 'a')).toBe('first')
+      expect(await store.retractions.get('ann', 'a')).toBe('second')
       expect(await store.retractions.get('bob', 'a')).toBeUndefined()
     })
   })

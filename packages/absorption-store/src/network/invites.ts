@@ -15,6 +15,8 @@ export type InviteTable = {
   get(secret: string): Promise<Invite | undefined>
   put(secret: string, invite: Invite): Promise<void>
   anyUnexpired(nowMs: number): Promise<boolean>
+  /** Redeemed ones included. */
+  unexpired(nowMs: number): Promise<Invite[]>
   forgetExpired(beforeMs: number): Promise<void>
 }
 
@@ -39,6 +41,11 @@ export function inviteTable(sql: Sql): InviteTable {
 
     anyUnexpired: async (nowMs) =>
       (await sql.get('SELECT 1 FROM invites WHERE expires_at > ?', nowMs)) !== undefined,
+
+    async unexpired(nowMs) {
+      const rows = await sql.all<{ record: string }>('SELECT record FROM invites WHERE expires_at > ?', nowMs)
+      return rows.map(({ record }) => JSON.parse(record))
+    },
 
     async forgetExpired(beforeMs) {
       await sql.run('DELETE FROM invites WHERE expires_at < ?', beforeMs)

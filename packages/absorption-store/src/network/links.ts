@@ -22,12 +22,20 @@ export type Share = Link &
     state: 'offered' | 'unwanted'
     /** True if the operator asked for it, and no rule. */
     is_explicit: boolean
+    /** The limit that the operator last gave for the lesson. All of its shares at that time have it. */
+    chosen_hop_limit?: number
+    /** Set once it may have left: the widest envelope so far, and whether it has gone only inside offers. */
+    sent?: { hop_limit: number; is_nested: boolean }
+    /** True once the lesson was found harmful, whether or not the peer could be told. */
+    is_warned?: boolean
     verdict?: {
       status: AbsorptionResult['status']
       said: string
       at: string
       /** Orders the peer's results, which may arrive in any order. */
       revision: number
+      /** True for a refusal after which the lesson is tried again. */
+      is_waiting?: boolean
     }
   }
 
@@ -35,6 +43,8 @@ export type LinkReader<Row> = {
   get(deltaId: string, peer: string): Promise<Row | undefined>
   /** By peer. */
   ofLesson(deltaId: string): Promise<Row[]>
+  /** By `delta_id`, from above `afterDeltaId`. No index serves it, so it is for rare work. */
+  ofPeer(peer: string, afterDeltaId: string, limit: number): Promise<Row[]>
 }
 
 export type LinkTable<Row> = LinkReader<Row> & { put(row: Row): Promise<void> }
@@ -54,6 +64,16 @@ export function linkTable<Row extends Link>(sql: Sql, table: 'routes' | 'shares'
       const rows = await sql.all<{ record: string }>(
         `SELECT record FROM ${table} WHERE delta_id = ? ORDER BY peer`,
         deltaId,
+      )
+      return rows.map(({ record }) => JSON.parse(record))
+    },
+
+    async ofPeer(peer, afterDeltaId, limit) {
+      const rows = await sql.all<{ record: string }>(
+        `SELECT record FROM ${table} WHERE peer = ? AND delta_id > ? ORDER BY delta_id LIMIT ?`,
+        peer,
+        afterDeltaId,
+        limit,
       )
       return rows.map(({ record }) => JSON.parse(record))
     },

@@ -24,9 +24,22 @@ export type WitnessedLog = {
   alarm?: { kind: 'fork' | 'shrunk' | 'unproven'; at_ms: number; evidence?: JsonObject }
 }
 
+/** The items of a peer's feed that we refused for now, and left there. */
+export type FeedHold = {
+  /** The last seq that we have seen. */
+  through: number
+  retry_at_ms: number
+  /** One for each kind of refusal, with the ids of the first few packets. */
+  causes: { code: string; reason: string; items: number; ids: string[] }[]
+  /** Digests of the items that we took from behind them, in case the feed offers those again. */
+  taken: string[]
+}
+
 export type KnownPeer = {
   /** Ours to choose, and never given to another. Lessons name their sender by it. */
   name: string
+  /** True while the name is the peer's own choice, which the operator has not confirmed. */
+  is_self_named?: boolean
   /** `invited`: it redeemed our invite. `joined`: we redeemed its. */
   relation: 'invited' | 'joined' | 'added'
   trust: Trust
@@ -46,6 +59,7 @@ export type KnownPeer = {
   /** How far through the events its offers have been worked out, and under which rules. */
   offers?: { basis: string; through: number }
   sync?: { at_ms?: number; next_at_ms: number; failures: number; error?: string; is_claimed?: boolean }
+  hold?: FeedHold
   log?: WitnessedLog
 }
 
@@ -61,7 +75,7 @@ export type PeerWriter = PeerReader & {
   /** Adds or replaces a peer, and appends the event that says why. */
   put(peer: KnownPeer, event: NewEvent): Promise<KnownPeer>
   /** Bookkeeping that decides nothing, and so leaves no event. */
-  note(name: string, progress: Pick<KnownPeer, 'offers' | 'sync' | 'log'>): Promise<void>
+  note(name: string, progress: Pick<KnownPeer, 'offers' | 'sync' | 'hold' | 'log'>): Promise<void>
 }
 
 export function peerReader(sql: Sql): PeerReader {

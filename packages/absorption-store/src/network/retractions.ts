@@ -6,6 +6,7 @@ export type RetractionReader = {
 }
 
 export type RetractionTable = RetractionReader & {
+  /** It replaces an earlier statement. */
   add(author: string, packetId: string, statement: string): Promise<void>
 }
 
@@ -17,8 +18,8 @@ export function retractionTable(sql: Sql): RetractionTable {
     },
 
     async add(author, packetId, statement) {
-      const query =
-        'INSERT INTO retractions (packet_id, author, statement) VALUES (?, ?, ?) ON CONFLICT DO NOTHING'
+      const query = `INSERT INTO retractions (packet_id, author, statement) VALUES (?, ?, ?)
+        ON CONFLICT (packet_id, author) DO UPDATE SET statement = excluded.statement`
       await sql.run(query, packetId, author, statement)
     },
   }
