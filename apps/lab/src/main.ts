@@ -1,10 +1,20 @@
-import { program } from 'commander'
+import { InvalidArgumentError, program } from 'commander'
 import { measureColdStart } from './cold-start.ts'
 import { measureGrants } from './grants.ts'
 import { measureRelevance } from './relevance.ts'
 import { measureScreen } from './screen.ts'
+import { runWorkflow } from './workflow/run.ts'
 
-program.name('a2a-lab').description('Benchmarks. Each exits with 1 if it misses its target.')
+program.name('a2a-lab').description('Examples and benchmarks. Each exits with 1 if it misses its target.')
+
+program
+  .command('workflow')
+  .description(
+    'work that crosses five operators, with a refusal, a consent, a killed worker and a lost store',
+  )
+  .option('--fare <n>', 'what the flight costs; within the budget of 500, nothing is refused', fareIn, 640)
+  .option('--keep', 'keep the homes, to look into with "a2a audit"')
+  .action(runWorkflow)
 
 program
   .command('relevance')
@@ -29,5 +39,10 @@ program
   .argument('<lessons>', 'a folder of honest lessons, as "a2a import" reads them')
   .argument('<dir>', 'as for relevance')
   .action(measureScreen)
+
+function fareIn(text: string): number {
+  if (/^\d{1,9}$/.test(text)) return Number(text)
+  throw new InvalidArgumentError('It must be a whole number.')
+}
 
 await program.parseAsync()

@@ -1,5 +1,4 @@
 import type { AuditRecord, EpochSummary, ExportSummary, RecordClaims } from '@a2a/audit'
-import { abbreviate } from '@a2a/core'
 import type { UnkeptPromise } from '@a2a/peer'
 import { tableRow } from '../output.ts'
 
@@ -16,17 +15,17 @@ const listed = (counts: Record<string, number>): string =>
 const labelled = (fields: Record<string, string | undefined>): string[] =>
   Object.entries(fields).flatMap(([label, text]) => (text ? [`  ${label}: ${text}`] : []))
 
-const recordRow = tableRow([24, 12, 14, 20, 16])
+const recordRow = tableRow([24, 12, 14, 20, 36])
 
 export const recordHeading = (who: string): string =>
-  recordRow('TIME', 'OUTCOME', 'ACTION', 'REASON', who, 'WORKFLOW')
+  recordRow('TIME', 'OUTCOME', 'ACTION', 'REASON', 'WORKFLOW', who)
 
 export function describeRow(
   { time_ms, outcome, action, reason, count, authority }: RecordClaims,
   who: string,
 ) {
   const why = `${count === undefined ? '' : `${count} × `}${reason ?? '-'}`
-  return recordRow(timeOf(time_ms), outcome, action, why, abbreviate(who, 16), authority?.workflow ?? '-')
+  return recordRow(timeOf(time_ms), outcome, action, why, authority?.workflow ?? '-', who)
 }
 
 export function describeRecord({ claims }: AuditRecord): string[] {

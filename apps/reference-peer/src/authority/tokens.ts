@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { A2AError, abbreviate, isJsonObject, parseJson } from '@a2a/core'
-import type { Peer } from '@a2a/peer'
+import type { Grant, Peer } from '@a2a/peer'
 import type { Command } from 'commander'
 import { readText } from '../files.ts'
 
@@ -36,8 +36,10 @@ export async function readToken(source: string): Promise<string> {
 }
 
 /** As `readToken`. A hash is looked up. */
-export async function readChain(peer: Peer, source: string): Promise<string> {
-  return (await peer.grants.inspect(await readToken(source))).chain
+export async function readGrant(peer: Peer, source: string): Promise<Grant> {
+  const token = await readToken(source)
+  if (revocationsIn(token).length === 0) return peer.grants.inspect(token)
+  throw new A2AError('malformed', 'that is a revocation and no grant; "a2a grant revoke" takes it')
 }
 
 /** None if the token is no revocation. Line ends are gone by now, so each ends with its signature's 86 characters. */

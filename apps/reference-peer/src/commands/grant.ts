@@ -3,7 +3,7 @@ import type { Grant } from '@a2a/peer'
 import { Option } from 'commander'
 import { describeChain, describeGrant, describeRequest } from '../authority/describe.ts'
 import { actionsFrom, type GrantFlags, grantTermsFrom, withGrantOptions } from '../authority/terms-flags.ts'
-import { readChain, readToken, withGrantOperand } from '../authority/tokens.ts'
+import { readGrant, withGrantOperand } from '../authority/tokens.ts'
 import { readArguments } from '../authority/values.ts'
 import { type Cli, commandGroup, commandNamed, defineCommand, examples, repeated } from '../define-command.ts'
 import type { Invocation } from '../invocation.ts'
@@ -72,7 +72,7 @@ function addDelegate(cli: Cli): void {
 
   defineCommand<GrantFlags>(cli, command, async (call, flags, [source = '']) => {
     const peer = await call.peer()
-    const { chain, hops } = await peer.grants.inspect(await readToken(source))
+    const { chain, hops } = await readGrant(peer, source)
     const actions = await actionsFrom(flags, hops.at(-1)?.actions)
     printSigned(call, await peer.grants.delegate(chain, { ...(await grantTermsFrom(peer, flags)), actions }))
   })
@@ -86,7 +86,7 @@ function addInspect(cli: Cli): void {
   )
   defineCommand(cli, command, async (call, _flags, [source = '']) => {
     const peer = await call.peer()
-    const grant = await peer.grants.inspect(await readToken(source))
+    const grant = await readGrant(peer, source)
     const lines = await describeChain(peer, grant)
     // Anyone's chain can be inspected, so it need have no role here.
     call.print({ ...grant, role: undefined }, () => lines)
@@ -102,7 +102,7 @@ function addAdd(cli: Cli): void {
 
   defineCommand<{ for: string }>(cli, command, async (call, flags, [source = '']) => {
     const peer = await call.peer()
-    const grant = await peer.grants.add(await readChain(peer, source), { peer: flags.for })
+    const grant = await peer.grants.add((await readGrant(peer, source)).chain, { peer: flags.for })
     call.print(grant, () => describeGrant(grant))
   })
 }
@@ -159,7 +159,8 @@ function addConsent(cli: Cli): void {
       throw new A2AError('usage', "give a request's id alone, or a chain with --action and each --arg")
     const args = readArguments(arg)
     const peer = await call.peer()
-    const request = action === undefined ? source : { chain: await readChain(peer, source), action, args }
+    const request =
+      action === undefined ? source : { chain: (await readGrant(peer, source)).chain, action, args }
     printSigned(call, await peer.grants.consent(request))
   })
 }

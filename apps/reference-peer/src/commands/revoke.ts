@@ -9,7 +9,13 @@ import { tell } from '../output.ts'
 type Flags = TrustFlags & { hop?: number; tell?: string[] }
 
 /** `queued` hear of it at the next sync. */
-type Revoked = { hash?: string; workflow?: string; statements: string[]; queued: string[] }
+type Revoked = {
+  hash?: string
+  workflow?: string
+  statements: string[]
+  queued: string[]
+  is_refused_here: boolean
+}
 
 export function addRevoke(cli: Cli): void {
   const command = withTrustOption(
@@ -52,25 +58,26 @@ export function addRevoke(cli: Cli): void {
 
 async function sign(peer: Peer, chain: string, { hop }: Flags): Promise<Revoked> {
   const { told: queued, ...revoked } = await peer.grants.revoke(chain, { depth: hop })
-  return { ...revoked, queued }
+  return { ...revoked, queued, is_refused_here: true }
 }
 
 async function take(peer: Peer, statements: string[], flags: Flags): Promise<Revoked> {
   if (flags.hop !== undefined)
     throw new A2AError('usage', 'a statement names its grant, so it takes no --hop')
-  for (const statement of statements) {
-    await peer.grants.takeRevocation(statement).catch((error: unknown) => {
-      if (!isA2AError(error, 'invalid_revocation') || !error.message.includes('untrusted_root')) throw error
-      // Whoever only passes a statement on need not trust its root.
-      if (flags.tell === undefined)
-        throw new A2AError(
-          error.code,
-          `${error.message}; name it with --trust-root, or pass this on with --tell`,
-        )
-      tell('This peer does not trust its root, and only passes it on.')
-    })
+  try {
+    for (const statement of statements) await peer.grants.takeRevocation(statement)
+  } catch (error) {
+    if (!isA2AError(error, 'invalid_revocation') || !/^unauthorized: untrusted_root/.test(error.message))
+      throw error
+    // Whoever only passes a statement on need not trust its root.
+    if (flags.tell === undefined)
+      throw new A2AError(
+        error.code,
+        `${error.message}; name it with --trust-root, or pass this on with --tell`,
+      )
+    return { statements, queued: [], is_refused_here: false }
   }
-  return { statements, queued: [] }
+  return { statements, queued: [], is_refused_here: true }
 }
 
 /** One peer that is down must not keep the others from hearing of it. */
@@ -89,8 +96,10 @@ async function tellAll(peer: Peer, statements: string[], others: string[]) {
   return { told, failed }
 }
 
-const describeSpread = ({ hash, queued }: Revoked, told: string[]): string[] => [
-  ...(hash === undefined ? [] : [`Revoked ${hash}, and all below it.`]),
+const describeSpread = ({ hash, queued, is_refused_here }: Revoked, told: string[]): string[] => [
+  is_refused_here
+    ? `Revoked ${hash ?? 'that grant'} here, and all below it.`
+    : 'This peer does not trust its root, and only passes it on.',
   ...(told.length > 0 ? [`Told ${told.join(', ')}.`] : []),
   ...(queued.length > 0 ? [`Queued for ${queued.join(', ')}, until the next sync.`] : []),
   'Any other verifier accepts the grant until it has the statement: --tell gives it to one.',

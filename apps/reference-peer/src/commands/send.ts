@@ -3,7 +3,7 @@ import { A2AError, isA2AError, type ProtocolVersion } from '@a2a/core'
 import type { ConsentState, Peer, SendOptions } from '@a2a/peer'
 import { Option } from 'commander'
 import { adviceOn } from '../authority/advice.ts'
-import { readChain } from '../authority/tokens.ts'
+import { readGrant } from '../authority/tokens.ts'
 import { type Cli, commandNamed, defineCommand, examples } from '../define-command.ts'
 import { describeRedactions, describeReply } from '../describe.ts'
 import { exitStatus } from '../exit-status.ts'
@@ -52,7 +52,7 @@ export function addSend(cli: Cli): void {
       to: flags.to.replace(/\/a2a\/message$/, ''),
       protocol: flags.protocol,
       onRedacted: (removed) => describeRedactions(removed).forEach(tell),
-      grant: flags.grant === undefined ? undefined : await readChain(peer, flags.grant),
+      grant: flags.grant === undefined ? undefined : (await readGrant(peer, flags.grant)).chain,
       consentFrom: flags.consentFrom,
       onConsent(state) {
         consent = state
