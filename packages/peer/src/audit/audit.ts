@@ -7,12 +7,16 @@ import {
   exportLog,
   type RecordClaims,
   readRecord,
+  toCode,
   toName,
 } from '@a2a/audit'
 import { A2AError } from '@a2a/core'
 import { jwksOf } from '@a2a/crypto'
+import { authorityOf } from '../authority/enforce.ts'
+import { identifyProven, type Proven } from '../authority/grants.ts'
 import { lapseOverdue } from '../commitments/lapse.ts'
 import { actors, type Parts, recordedChange } from '../parts.ts'
+import { noteMessage } from '../receive/traffic.ts'
 import { type PromiseOptions, type UnkeptPromise, unkeptPromises } from './promises.ts'
 
 const pageSize = 256
@@ -36,6 +40,15 @@ export type AuditEntry = StoredEvent & { claims: RecordClaims }
 
 export type ReceivedRecord = { seq: number; from: string; record: string; claims: RecordClaims }
 
+/** What a front end of your own answered to a request, with as much of its grant and proof as verified. */
+export type Answer = Partial<Proven> & {
+  action: string
+  /** The request's SHA-256. */
+  digest?: string
+  /** `isHolders` if the proof was spent on it. Until then, anyone who saw the request can earn the same refusal. */
+  refusal?: { code: string; isHolders: boolean }
+}
+
 /** This peer's signed log, and the records that others gave it. */
 export type Audit = {
   /** All that is needed to verify its records. */
@@ -47,6 +60,8 @@ export type Audit = {
   export(filter?: RecordFilter): AsyncIterable<string>
   /** Signs a decision of your own into the log, and gives its record. */
   record(decision: Decision): Promise<string>
+  /** The same for an answer to someone else. A refusal past its rate is only counted, and gives no record. */
+  recordAnswer(answer: Answer): Promise<string | undefined>
   /** What other peers signed about this one's requests, oldest first. */
   received(filter?: RecordFilter): AsyncIterable<ReceivedRecord>
   /** The promises made to this peer that are open or broken. Those who made them are asked for news first. */
@@ -112,6 +127,8 @@ export function createAudit(parts: Parts): Audit {
       return events[0]?.record ?? ''
     },
 
+    recordAnswer: (answer) => recordAnswer(parts, answer),
+
     async *received({ peer, workflow, outcome } = {}) {
       const filter = { from: peer, workflow: workflow && toName(workflow), outcome, limit: pageSize }
       for (let afterSeq = 0; ; ) {
@@ -124,6 +141,30 @@ export function createAudit(parts: Parts): Audit {
 
     promises: (options) => unkeptPromises(parts, options),
   }
+}
+
+async function recordAnswer(parts: Parts, answer: Answer): Promise<string | undefined> {
+  const { action, digest, grant, proof, refusal } = answer
+  const holder = grant && proof && (await identifyProven(parts, { grant, proof }))
+  const request = {
+    action: toCode(action),
+    asker: holder && grant?.holder,
+    digest,
+    authority: grant && authorityOf(grant),
+  }
+  const problem = decisionProblem({ outcome: 'allow', action: request.action, asker: '-', request: digest })
+  if (problem) throw new A2AError('invalid_decision', problem)
+
+  const behalf = { actor: holder?.name ?? actors.anonymous, request }
+  const reason = refusal && toCode(refusal.code)
+  if (refusal && !(holder && refusal.isHolders))
+    return parts.refusals.record(behalf, { code: 'unauthorized', detail: reason })
+  const { events } = await recordedChange(parts, behalf, (answering) =>
+    refusal
+      ? noteMessage(answering, { kind: 'refused', detail: { reason }, decision: { outcome: 'deny', reason } })
+      : answering.tx.events.append({ ...answering.cause, kind: 'decided', decision: { outcome: 'allow' } }),
+  )
+  return events[0]?.record
 }
 
 function claimsOf(record: string): RecordClaims {

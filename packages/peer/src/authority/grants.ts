@@ -6,17 +6,27 @@ import {
   findMissing,
   issueGrant,
   type KeySource,
+  type Missing,
   type PublicJwk,
+  type Verified,
 } from '@a2a/authority'
-import { A2AError, abbreviate, type JsonObject, reasonFor } from '@a2a/core'
-import { readKeyChain } from '@a2a/crypto'
+import { A2AError, abbreviate, type JsonObject, type Refusal, reasonFor } from '@a2a/core'
+import { digestOf, readKeyChain } from '@a2a/crypto'
 import { findCallee } from '../network/callee.ts'
 import { findPeer } from '../network/peers.ts'
 import { paths } from '../network/wire.ts'
 import { actors, type Change, change, type Parts, viewOf } from '../parts.ts'
-import { rememberProof } from '../receive/traffic.ts'
-import { type ConsentRequest, declineRequest, giveConsent, grantRequest, waitingRequests } from './consent.ts'
-import { asArguments, enforcesAuthority } from './enforce.ts'
+import { identifySender, type Sender } from '../receive/sender.ts'
+import { checkTraffic, rememberProof } from '../receive/traffic.ts'
+import {
+  type ConsentRequest,
+  declineRequest,
+  giveConsent,
+  grantRequest,
+  requestConsent,
+  waitingRequests,
+} from './consent.ts'
+import { asArguments, behalfOf, checkAuthority, enforcesAuthority } from './enforce.ts'
 import { type RevokedGrant, revoke, takeRevocation } from './revocation.ts'
 import { trustedRoots } from './roots.ts'
 import { type Grant, grantOf, hold, noteIssued, readChain } from './wallet.ts'
@@ -34,6 +44,9 @@ export type GrantTerms = {
   /** The fingerprints of the only peers that may accept it. */
   audience?: string[]
 }
+
+/** What a front end has verified of a request. A decision of `@a2a/authority` fits. */
+export type Proven = Pick<Verified, 'grant' | 'proof'>
 
 /** The grants that this peer signs and holds, and the consents that it is asked for. */
 export type Grants = {
@@ -62,6 +75,12 @@ export type Grants = {
 
   /** For a front end of your own: this peer's roots, revocations and spent proofs. `undefined` if it trusts no root. */
   authorizerOptions(): AuthorizerOptions | undefined
+  /** For the same, once a proof is spent: refuses a removed peer, a retired key, and a holder past its limits. */
+  checkHolder(proven: Proven): Promise<Refusal | undefined>
+  /** For the same: puts a step in `requests`, or tells what became of it. `undefined` if it cannot wait here. */
+  askConsent(
+    step: Proven & { missing: Missing },
+  ): Promise<(Pick<ConsentRequest, 'id' | 'state'> & { grant?: string }) | undefined>
 }
 
 export function createGrants(parts: Parts): Grants {
@@ -143,8 +162,36 @@ export function createGrants(parts: Parts): Grants {
         now,
       }
     },
+
+    async checkHolder(proven) {
+      const holder = await identifyProven(parts, proven)
+      if (holder.refusal) return holder.refusal
+      return change(
+        parts,
+        holder.name,
+        async (hearing) =>
+          (await checkAuthority(hearing, holder, undefined)) ??
+          checkTraffic(hearing, { ...holder, presented: undefined }),
+      )
+    },
+
+    async askConsent(step) {
+      const behalf = behalfOf(
+        await identifyProven(parts, step),
+        'consent',
+        digestOf(step.missing as JsonObject),
+      )
+      const request = await change(parts, behalf, (asking) =>
+        requestConsent(asking, step.grant, step.missing),
+      )
+      return request && { id: request.id, state: request.state, grant: request.grant }
+    },
   }
 }
+
+/** The holder under the name that it has over the network, so that it has one set of quotas. */
+export const identifyProven = (parts: Parts, { grant, proof }: Proven): Promise<Sender> =>
+  identifySender(parts, { presented: { outcome: 'verified', grant, proof } }, false)
 
 async function findHolder(parts: Parts, to: GrantTerms['to']): Promise<{ key: KeySource; name?: string }> {
   if (typeof to !== 'string') return { key: to }

@@ -1,12 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type Commitment, type CommitmentFilter, type RequestFacts, trialKind } from '@a2a/absorption-store'
 import { readRecord, toCode } from '@a2a/audit'
-import { A2AError, abbreviate, reasonFor } from '@a2a/core'
+import { A2AError, abbreviate, checkContent, reasonFor } from '@a2a/core'
+import { authorityOf } from '../authority/enforce.ts'
+import { identifyProven, type Proven } from '../authority/grants.ts'
 import { chainAuthority } from '../authority/wallet.ts'
 import { endUndone, lapseOverdue } from '../commitments/lapse.ts'
 import { pollEveryMs, type Worker } from '../commitments/worker.ts'
+import { findLesson } from '../lessons/lookup.ts'
+import { whyNeverUsed } from '../lessons/policy.ts'
+import { setStanding } from '../lessons/standing.ts'
 import { findCallee } from '../network/callee.ts'
-import { actors, change, type Parts, type View, viewOf } from '../parts.ts'
+import { actors, type Change, change, type Parts, type View, viewOf } from '../parts.ts'
+import { awaitingTrial, nextTrialSlot, queueTrial } from '../trials/schedule.ts'
 import { admitJob } from './admit.ts'
 import { isOpen, type Job, jobOf } from './job.ts'
 import { awaitJob, fetchJob, type JobAnswer, type JobOrder, requestJob, sendJob } from './request.ts'
@@ -14,15 +20,30 @@ import { awaitJob, fetchJob, type JobAnswer, type JobOrder, requestJob, sendJob 
 /** How long workers keep off a job while another operator is asked to take it. */
 const handOverMs = 3 * 60_000
 
-export type LocalOrder = Pick<JobOrder, 'action' | 'args' | 'key' | 'withinMs'> & {
-  /** A chain that this peer holds, for the job's subtasks. */
-  grant?: string
-  /** For a front end that admits work for others: who asked, and under whose authority. */
+/** For a front end that admits work for others. */
+type OnBehalf = {
+  /** Who asked, and under whose authority. */
   request?: Omit<RequestFacts, 'action'>
+  /** The holder of a grant, who is then the asker, and a job's sender. */
+  holder?: Proven
 }
 
+export type LocalOrder = Pick<JobOrder, 'action' | 'args' | 'key' | 'withinMs'> &
+  OnBehalf & {
+    /** A chain that this peer holds, for the job's subtasks. */
+    grant?: string
+  }
+
 /** A job or a trial here, with the latest signed record of it. */
-export type OwnJob = Job & { sender: string; asker?: string; delta_id?: string; record?: string }
+export type OwnJob = Job & {
+  sender: string
+  asker?: string
+  delta_id?: string
+  scheduled_at: string
+  record?: string
+  /** That record's code, such as a trial's verdict or why it lapsed. */
+  reason?: string
+}
 
 type At = {
   /** The name or URL of the peer that has the job. Default: this one. */
@@ -36,6 +57,11 @@ export type Jobs = {
   actions(): string[]
   /** Promises work of this peer's own. `record` is the promise. */
   admit(order: LocalOrder): Promise<OwnJob>
+  /**
+   * Promises a lesson's trial to someone who is not the operator: within its sender's ration, and only if it has
+   * had none, so that nobody can repeat trials until one passes. No error quotes the lesson.
+   */
+  admitTrial(id: string, behalf?: OnBehalf): Promise<OwnJob>
   /** Asks another peer, by its name or URL. A refusal is returned. */
   request(to: string, order: JobOrder): Promise<JobAnswer>
   get(id: string): Promise<OwnJob>
@@ -58,23 +84,33 @@ export function createJobs(parts: Parts, worker: Worker | undefined, closing: Ab
     return ownJobOf(viewOf(parts), await findCommitment(viewOf(parts), id))
   }
 
+  const promised = async (commitment: Commitment): Promise<OwnJob> => ({
+    ...(await ownJobOf(viewOf(parts), commitment)),
+    record: await promiseOf(parts, commitment),
+    reason: undefined,
+  })
+
   return {
     actions: () => [...settings.jobs.keys()],
 
-    async admit({ action, args = {}, withinMs, request, ...order }) {
+    async admit({ action, args = {}, withinMs, request, holder, ...order }) {
       const authority =
         request?.authority ?? (order.grant === undefined ? undefined : chainAuthority(order.grant))
-      const behalf = { actor: actors.local, request: { ...request, authority, action: toCode(action) } }
+      const behalf = await behalfFor(parts, action, { request: { ...request, authority }, holder })
       const deadline_ms = withinMs === undefined ? undefined : Math.ceil(now() + withinMs)
       const admission = await change(parts, behalf, (admitting) =>
         admitJob(admitting, { ...order, action, args, deadline_ms }),
       )
-      if (admission.refusal) throw new A2AError('refused', reasonFor(admission.refusal))
+      if (admission.refusal)
+        throw new A2AError('refused', reasonFor(admission.refusal), { cause: admission.refusal })
       worker?.wake()
-      return {
-        ...(await ownJobOf(viewOf(parts), admission.commitment)),
-        record: await promiseOf(parts, admission.commitment),
-      }
+      return promised(admission.commitment)
+    },
+
+    async admitTrial(id, behalf = {}) {
+      await lapseOverdue(parts)
+      const asking = await behalfFor(parts, trialKind, behalf)
+      return promised(await change(parts, asking, (admitting) => admitFirstTrial(admitting, id)))
     },
 
     request: (to, order) => requestJob(parts, to, order),
@@ -113,6 +149,31 @@ export function createJobs(parts: Parts, worker: Worker | undefined, closing: Ab
 
     handOver: (id, to, options) => handOver(parts, id, to, options),
   }
+}
+
+async function behalfFor(parts: Parts, action: string, { request, holder }: OnBehalf) {
+  const proven = holder && { asker: holder.grant.holder, authority: authorityOf(holder.grant) }
+  const actor = holder ? (await identifyProven(parts, holder)).name : actors.local
+  return { actor, request: { ...request, ...proven, action: toCode(action) } }
+}
+
+async function admitFirstTrial(admitting: Change, id: string): Promise<Commitment> {
+  const { tx, cause, nowMs } = admitting
+  const lesson = await findLesson(admitting, id)
+  const { delta_id, status, packet, sender } = lesson
+  if (status !== 'isolated')
+    throw new A2AError('wrong_status', `${delta_id} is ${status}; only an isolated lesson can be tried`)
+  if (whyNeverUsed(packet) ?? checkContent(packet))
+    throw new A2AError('never_used', `no trial can release ${delta_id}; it is for the operator to review`)
+  if ((await tx.trials.ofLesson(delta_id)).some(({ state, attempt }) => state !== 'lapsed' || attempt > 0))
+    throw new A2AError(
+      'already_tried',
+      `${delta_id} has been given a trial; only the operator can order another`,
+    )
+
+  const slotMs = await nextTrialSlot({ ...admitting, cause: { ...cause, actor: sender } })
+  await setStanding(admitting, lesson, awaitingTrial(slotMs, nowMs))
+  return findCommitment(admitting, await queueTrial(admitting, lesson, slotMs))
 }
 
 const flat = ({ job, record }: { job: Job; record?: string }) => ({ ...job, record })
@@ -182,7 +243,9 @@ function demandOpen(commitment: Commitment): Commitment {
 }
 
 export async function ownJobOf({ read }: View, commitment: Commitment): Promise<OwnJob> {
-  const { id, sender, delta_id, request } = commitment
+  const { id, sender, delta_id, scheduled_at, request } = commitment
   const [latest] = await read.events.list({ commitment: id, first: 'newest', limit: 1 })
-  return { ...jobOf(commitment), sender, asker: request.asker, delta_id, record: latest?.record }
+  const record = latest?.record
+  const reason = readRecord(record)?.claims.reason
+  return { ...jobOf(commitment), sender, asker: request.asker, delta_id, scheduled_at, record, reason }
 }
