@@ -9,9 +9,9 @@ const kinds: Kind[] = ['experience-packet', 'agent-profile', 'absorption-result'
 const read = (name: string) =>
   JSON.parse(readFileSync(new URL(`../dist/schema/${name}`, import.meta.url), 'utf8'))
 
-const networkSchema = 'extensions/network.schema.json'
-const names = [...kinds.map((kind) => `${kind}.schema.json`), networkSchema]
-const ajv = new Ajv2020({ strict: false, schemas: names.map(read) })
+const readSchema = (name: string) => read(`${name}.schema.json`)
+const extensions = ['network', 'accountability', 'audit'].map((name) => readSchema(`extensions/${name}`))
+const ajv = new Ajv2020({ strict: false, schemas: [...kinds.map(readSchema), ...extensions] })
 
 function firstFault(schemaRef: string, name: string, value: Json): string | undefined {
   if (ajv.validate(schemaRef, toPlain(value))) return undefined
@@ -22,9 +22,11 @@ function firstFault(schemaRef: string, name: string, value: Json): string | unde
 export const schemaFault = (kind: Kind, message: JsonObject) =>
   firstFault(`${kind}.schema.json`, kind, message)
 
-/** The same, for one of the network extension's definitions. */
-export const networkFault = (definition: string, value: Json) =>
-  firstFault(`${networkSchema}#/$defs/${definition}`, definition, value)
+/** The same, for a definition in the first of the extensions' schemas that has it. */
+export function extensionFault(definition: string, value: Json): string | undefined {
+  const { $id } = extensions.find(({ $defs }) => definition in $defs)
+  return firstFault(`${$id}#/$defs/${definition}`, definition, value)
+}
 
 /** STRICT-MSG-1 */
 export function kindOf(message: JsonObject): Kind {

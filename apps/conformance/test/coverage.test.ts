@@ -7,10 +7,13 @@ import { kindOf, schemaFault, vectors } from '../src/schema.ts'
 import { notObservable } from './not-observable.ts'
 import { pathOf } from './peers.ts'
 
-const specification = ['protocol', 'extensions']
-  .map((page) => readFileSync(pathOf(`../../../docs/${page}.md`), 'utf8'))
-  .join('\n')
-const requirements = [...specification.matchAll(/^- \*\*([A-Z-]+-\d+)\*\*/gm)].map(([, id]) => id)
+const read = (page) => readFileSync(pathOf(`../../../docs/${page}.md`), 'utf8')
+const definedIn = (text) => [...text.matchAll(/^- \*\*([A-Z-]+-\d+)\*\*/gm)].map(([, id]) => id)
+
+const specification = ['protocol', 'extensions', 'accountability'].map(read).join('\n')
+const requirements = definedIn(specification)
+// The audit format mostly binds verifiers, and has vectors for that. Its ids may be cited, and need not be.
+const known = [...requirements, ...definedIn(read('audit-format'))]
 const cases = selectCases(profiles.map(({ name }) => name))
 const cited = cases.flatMap(({ cites }) => cites)
 const excused = Object.values(notObservable).flatMap((ids) => ids.trim().split(/\s+/))
@@ -18,11 +21,11 @@ const excused = Object.values(notObservable).flatMap((ids) => ids.trim().split(/
 test('every requirement has an id of its own, and every id that the specification names is one', () => {
   expect(new Set(requirements).size).toBe(requirements.length)
   const named = specification.match(/\b(?!UTF-|SHA-|HMAC-)[A-Z]{3,}(-[A-Z]+)*-\d+\b/g)
-  expect(named.filter((id) => !requirements.includes(id))).toEqual([])
+  expect(named.filter((id) => !known.includes(id))).toEqual([])
 })
 
 test('every id that is cited or excused is a requirement', () => {
-  expect([...cited, ...excused].filter((id) => !requirements.includes(id))).toEqual([])
+  expect([...cited, ...excused].filter((id) => !known.includes(id))).toEqual([])
 })
 
 test('every requirement is either cited by a case or listed as not observable', () => {

@@ -39,7 +39,7 @@ export function objectIn(bytes: Buffer): JsonObject | undefined {
 
 function wireForm({ http, headers, bytes }: HttpReply): Buffer {
   const kept = Object.keys(headers).filter((name) =>
-    /^(content-(type|digest)|allow|retry-after|a2a-key|signature(-input)?)$/.test(name),
+    /^(content-(type|digest)|allow|retry-after|a2a-(key|decision)|signature(-input)?)$/.test(name),
   )
   const lines = [`HTTP/1.1 ${http} -`, ...kept.map((name) => `${name}: ${headers[name]}`)]
   return Buffer.concat([

@@ -11,7 +11,7 @@ export type Case = {
   id: string
   /** What a peer that passes does. */
   title: string
-  /** Requirement ids of docs/protocol.md and docs/extensions.md. */
+  /** Requirement ids of docs/protocol.md and the pages of its extensions. */
   cites: string[]
   /** Which of the 55 cases of the original Python project's suite this stands for. */
   upstream?: number
@@ -20,6 +20,8 @@ export type Case = {
   isSlow?: boolean
   /** It may use up a peer's limits, so it runs after the other cases that share its process. */
   isHeavy?: boolean
+  /** It needs those limits unspent, so it runs before the others. */
+  goesFirst?: boolean
   run(peer: PeerClient): Promise<unknown>
 }
 

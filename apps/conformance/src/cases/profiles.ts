@@ -4,6 +4,7 @@ import type { Case } from './case.ts'
 import { evidenceCases } from './evidence/evidence.ts'
 import { staleCases } from './evidence/stale.ts'
 import { networkCases } from './network/index.ts'
+import { recordCases } from './records/index.ts'
 import { strictCases } from './strict/index.ts'
 
 export type Profile = { name: string; summary: string; isDefault: boolean; cases: Case[] }
@@ -29,6 +30,12 @@ export const profiles: Profile[] = [
     summary: 'the network of paired peers; most cases need --invite-cmd',
     isDefault: false,
     cases: networkCases,
+  },
+  {
+    name: 'records',
+    summary: 'signed records of decisions, and the log; some cases need --invite-cmd',
+    isDefault: false,
+    cases: recordCases,
   },
 ]
 

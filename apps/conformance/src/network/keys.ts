@@ -1,5 +1,5 @@
 import { createHash, createPublicKey, generateKeyPairSync, type KeyObject, sign, verify } from 'node:crypto'
-import { networkFault } from '../schema.ts'
+import { extensionFault } from '../schema.ts'
 
 export type Chain = { text: string; keys: string[]; current: string; fingerprint: string }
 export type Identity = Chain & { privateKey: KeyObject }
@@ -33,7 +33,7 @@ export function newIdentity(earlier?: Identity, endorser = earlier): Identity {
 
 /** EXT-KEY-2 */
 export function readChain(text: unknown): Chain | undefined {
-  if (typeof text !== 'string' || networkFault('chain', text)) return undefined
+  if (typeof text !== 'string' || extensionFault('chain', text)) return undefined
   const [first = '', ...links] = text.split('.')
   let chain = chainOf(first)
   for (const link of links) {

@@ -3,7 +3,7 @@ import { Mismatch, type PeerClient } from '../client/peer-client.ts'
 import { type Reply, refOf } from '../client/reply.ts'
 import type { Json, JsonObject } from '../json/value.ts'
 import { pythonJson } from '../json/write.ts'
-import { networkFault } from '../schema.ts'
+import { extensionFault } from '../schema.ts'
 import { type Identity, newIdentity } from './keys.ts'
 import { replyFault, type SignedRequest, type Signing, signPost } from './signatures.ts'
 import { card, readStatement, type Statement } from './statements.ts'
@@ -21,7 +21,7 @@ export function demand(holds: unknown, expected: string, received: Json | undefi
 }
 
 export function fitting(definition: string, value: JsonObject = {}): JsonObject {
-  const fault = networkFault(definition, value)
+  const fault = extensionFault(definition, value)
   demand(!fault, `what fits "${definition}" in the schema, but ${fault}`, value)
   return value
 }

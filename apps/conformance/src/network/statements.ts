@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import { parseJson } from '../json/parse.ts'
 import { isObject, type Json, type JsonObject, toPlain } from '../json/value.ts'
 import { canonicalJson, pythonJson } from '../json/write.ts'
-import { networkFault } from '../schema.ts'
+import { extensionFault } from '../schema.ts'
 import { type Chain, type Identity, isSignedBy, readChain, signText } from './keys.ts'
 
 const types = { card: 'a2a-profile+jwt', envelope: 'a2a-envelope+jwt', retraction: 'a2a-retraction+jwt' }
@@ -29,12 +29,12 @@ export function statement(signer: Identity, kind: StatementKind, claims: JsonObj
 
 /** Undefined unless it meets EXT-STATEMENT-1 and 2, and its claims fit their schema. */
 export function readStatement(text: Json | undefined, kind: StatementKind): Statement | undefined {
-  if (typeof text !== 'string' || networkFault('statement', text)) return undefined
+  if (typeof text !== 'string' || extensionFault('statement', text)) return undefined
   const [head = '', body = '', signature = ''] = text.split('.')
   const [header, claims] = [decode(head), decode(body)]
-  if (!header || header.typ !== types[kind] || networkFault('statementHeader', header)) return undefined
+  if (!header || header.typ !== types[kind] || extensionFault('statementHeader', header)) return undefined
   const signer = readChain(header.a2a_keys)
-  if (!signer || !claims || networkFault(`${kind}Claims`, claims)) return undefined
+  if (!signer || !claims || extensionFault(`${kind}Claims`, claims)) return undefined
   if (!isSignedBy(signer.current, `${head}.${body}`, Buffer.from(signature, 'base64url'))) return undefined
   const named = objectOf(objectOf(claims.profile).identity).fingerprint
   return kind !== 'card' || named === signer.fingerprint ? { signer, claims } : undefined

@@ -29,7 +29,8 @@ const ignoredSigterm: Outcome = {
 
 /** The cases that can share a process. Slow ones start first, so that their waiting overlaps the rest. */
 function groupsOf(cases: ProfileCase[], target: Target, isolates: boolean): Group[] {
-  const rank = ({ isSlow, isHeavy }: ProfileCase) => (isSlow ? -1 : isHeavy ? 1 : 0)
+  const rank = ({ isSlow, goesFirst, isHeavy }: ProfileCase) =>
+    isSlow ? -2 : goesFirst ? -1 : isHeavy ? 1 : 0
   const ordered = cases.toSorted((a, b) => rank(a) - rank(b))
   if ('url' in target) return [{ settings: target.settings, cases: ordered }]
 

@@ -3,10 +3,12 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll } from 'vitest'
+import type { ProfileCase } from '../../src/cases/profiles.ts'
 import type { Settings } from '../../src/launch/command-line.ts'
 import { inviterFor } from '../../src/launch/invite.ts'
 import { launchPeer } from '../../src/launch/launch-peer.ts'
 import { type Identity, readChain } from '../../src/network/keys.ts'
+import { runSuite } from '../../src/run/run-suite.ts'
 import { type Fault, startProxy } from '../fault-proxy.ts'
 import { a2a } from '../peers.ts'
 
@@ -33,4 +35,16 @@ export async function startHub(scratch: string, settings: Settings, faultFor: (o
     invite: () => inviterFor(inviteCommand(home))(proxy.url),
     stop: () => proxy.stop().then(() => backend.stop()),
   }
+}
+
+export function runOnHubs(scratch: string, cases: ProfileCase[], faultFor: (own: Identity) => Fault) {
+  const hubs = new Map()
+  return runSuite(cases, {
+    inviter: (url) => hubs.get(url).invite(),
+    async start(settings) {
+      const hub = await startHub(scratch, settings, faultFor)
+      hubs.set(hub.url, hub)
+      return hub
+    },
+  })
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { expect, onTestFinished, test } from 'vitest'
 import { decode, digestOf, readStatement } from '../../src/network/statements.ts'
-import { networkFault, schemaFault } from '../../src/schema.ts'
+import { extensionFault, schemaFault } from '../../src/schema.ts'
 import { pathOf } from '../peers.ts'
 import { scratchFolder, startHub } from './hub.ts'
 import { requestFault, requestOf } from './requests.ts'
@@ -47,7 +47,7 @@ test('what a2a sends to a hub is signed as specified, and fits the schema', asyn
     introductions: 'introductionsRequest',
   }
   for (const [route, definition] of Object.entries(definitions)) {
-    const faults = callsTo(route).map(({ message }) => networkFault(definition, message))
+    const faults = callsTo(route).map(({ message }) => extensionFault(definition, message))
     expect(new Set(faults), route).toEqual(new Set([undefined]))
   }
 

@@ -1,27 +1,17 @@
 import { join } from 'node:path'
 import { describe, test } from 'vitest'
 import { selectCases } from '../../src/cases/profiles.ts'
-import { runSuite } from '../../src/run/run-suite.ts'
 import { a2a, failuresOf, idsWith, referencePeer, suite } from '../peers.ts'
 import { type BrokenHub, brokenHubs } from './broken-hubs.ts'
-import { inviteCommand, scratchFolder, serveCommand, startHub } from './hub.ts'
+import { inviteCommand, runOnHubs, scratchFolder, serveCommand } from './hub.ts'
 import { answering } from './hub-faults.ts'
 
 const scratch = scratchFolder()
 
 const networkIds = selectCases(['network']).map(({ id }) => id)
 
-function run({ answer = () => undefined, components, only }: Partial<BrokenHub>) {
-  const hubs = new Map()
-  return runSuite(selectCases(['network'], only), {
-    inviter: (url) => hubs.get(url).invite(),
-    async start(settings) {
-      const hub = await startHub(scratch, settings, answering(answer, components))
-      hubs.set(hub.url, hub)
-      return hub
-    },
-  })
-}
+const run = ({ answer = () => undefined, components, only }: Partial<BrokenHub>) =>
+  runOnHubs(scratch, selectCases(['network'], only), answering(answer, components))
 
 describe.concurrent('the network profile', () => {
   test('a2a passes it beside the default profiles, which an invite command adds it to', async ({

@@ -1,0 +1,158 @@
+import { randomBytes } from 'node:crypto'
+import { decided, rejected } from '../../client/expectations.ts'
+import { nowSeconds, unique } from '../../client/peer-client.ts'
+import type { Json } from '../../json/value.ts'
+import { type Item, pullAll } from '../../network/feed.ts'
+import { demand, type Member, pathOn } from '../../network/member.ts'
+import { newMember, regular, stranger } from '../../network/pairing.ts'
+import { digestOf, enveloped, retraction } from '../../network/statements.ts'
+import { type Auditor, auditorOf, demandClaims } from '../../records/auditor.ts'
+import { provesRecord, signCheckpoint } from '../../records/checkpoint.ts'
+import { provesConsistency } from '../../records/tree.ts'
+import type { Case } from '../case.ts'
+import { newLesson, packet } from '../messages.ts'
+
+const unidentified = rejected('signature verification failed')
+
+/** A refusal, which unlike a lesson is not passed on to the other members. */
+const earnRecord = async (auditor: Auditor, member: Member) =>
+  auditor.decisionIn(await member.send(packet({ content: undefined }), rejected('schema_invalid')))
+
+export const logCases: Case[] = [
+  {
+    id: 'log/own-records',
+    title: "gives a paired key the records of its own requests, and none of another sender's",
+    cites: ['EXT-LOG-1', 'EXT-RECORD-2'],
+    async run(peer) {
+      const [auditor, alice, bob] = [
+        await auditorOf(peer),
+        await regular(peer, 'alice'),
+        await regular(peer, 'bob'),
+      ]
+      const [hers, his] = [await earnRecord(auditor, alice), await earnRecord(auditor, bob)]
+      demandClaims(hers, { asker: alice.identity.fingerprint })
+      for (const [reader, own, other] of [
+        [alice, hers, his],
+        [bob, his, hers],
+      ] as const) {
+        const texts = (await auditor.recordsOf(reader)).map(({ text }) => text)
+        demand(texts.includes(own.text), 'among its records, the one that came with its reply', own.claims)
+        demand(!texts.includes(other.text), "no record of another's request", other.claims)
+      }
+    },
+  },
+  {
+    id: 'log/stranger',
+    title: 'gives a key that has asked for nothing no records, and refuses an unsigned or stale request',
+    cites: ['EXT-LOG-1', 'EXT-LOG-5'],
+    async run(peer) {
+      const [auditor, nobody] = [await auditorOf(peer), await stranger(peer)]
+      await peer.send(newLesson(), decided)
+      const shown = (await auditor.recordsOf(nobody)).map(({ claims }) => claims)
+      demand(shown.length === 0, 'no records', shown)
+      await peer.request({ target: pathOn(peer, '/a2a/records'), body: '{}' }, unidentified)
+      const parameters = { created: Math.floor(nowSeconds()) - 3600 }
+      await nobody.call('/a2a/records', {}, rejected('replay_or_stale'), { parameters })
+    },
+  },
+  {
+    id: 'log/narrowed',
+    title: 'starts a page after the cursor, and keeps to the workflow or commitment that is asked for',
+    cites: ['EXT-LOG-2'],
+    async run(peer) {
+      const [auditor, alice] = [await auditorOf(peer), await regular(peer, 'alice')]
+      const after = (await auditor.recordsOf(alice)).at(-1)?.cursor
+      const { text, claims } = await earnRecord(auditor, alice)
+      const { entries } = await auditor.page(alice, { after })
+      demand(
+        entries.some((entry) => entry.text === text),
+        'the new record, on the next page',
+        claims,
+      )
+      for (const filter of ['workflow', 'commitment']) {
+        const page = await auditor.page(alice, { [filter]: unique(filter) })
+        demand(page.entries.length === 0, `no record of an unknown ${filter}`, page.entries[0]?.claims)
+      }
+    },
+  },
+  {
+    id: 'log/inclusion',
+    title: 'proves that the record which came with a reply is in its log',
+    cites: ['EXT-LOG-3', 'AUDIT-CHECKPOINT-5', 'AUDIT-TREE-2'],
+    async run(peer) {
+      const [auditor, alice] = [await auditorOf(peer), await regular(peer, 'alice')]
+      const after = (await auditor.recordsOf(alice)).at(-1)?.cursor
+      const record = await earnRecord(auditor, alice)
+      const { entries } = await auditor.page(alice, { after, proofs: true })
+      const proof = entries.find(({ text }) => text === record.text)?.proof
+      demand(provesRecord(proof, record, auditor.issuer), `a proof of record ${record.claims.seq}`, proof)
+    },
+  },
+  {
+    id: 'log/beside-result',
+    title: 'sends the record of a new decision with its late result',
+    cites: ['EXT-RECORD-6'],
+    async run(peer) {
+      const [auditor, alice, lesson] = [await auditorOf(peer), await regular(peer, 'alice'), newLesson()]
+      await alice.send(lesson, decided, { context: enveloped(alice.identity, lesson, { hopLimit: 1 }) })
+      await alice.notify(retraction(alice.identity, lesson))
+      const holds = ({ message }: Item) => message.packet_ref === lesson.id && message.status === 'rejected'
+      const { context } =
+        (await pullAll(alice, { says: `a result for ${lesson.id}`, holds })).find(holds) ?? {}
+      const last = (context?.records as Json[] | undefined)?.at(-1)
+      demand(last, 'a context with records', context)
+      demandClaims(auditor.verified(last), { outcome: 'rolled_back', subject: digestOf(lesson) })
+    },
+  },
+  {
+    id: 'checkpoint/consistent',
+    title: 'proves that its log has only grown, and now holds its latest decision',
+    cites: ['EXT-WITNESS-1', 'AUDIT-CHECKPOINT-4', 'AUDIT-TREE-3'],
+    async run(peer) {
+      const [auditor, alice] = [await auditorOf(peer), await regular(peer, 'alice')]
+      let kept = (await auditor.checkpointFor(alice)).checkpoint
+      // A proof has another shape if the kept size is a power of two, which of three in a row one is not.
+      for (let round = 0; round < 3; round++) {
+        const { claims } = await earnRecord(auditor, alice)
+        const { checkpoint, proof } = await auditor.checkpointFor(alice, kept)
+        const isCurrent = checkpoint.epoch === claims.epoch && checkpoint.size > Number(claims.seq)
+        demand(isCurrent, `a checkpoint that holds record ${claims.seq} of ${claims.epoch}`, checkpoint.note)
+        const hashes = proof.map((hash) => hash.toString('base64url'))
+        demand(
+          provesConsistency(kept, proof, checkpoint),
+          `a proof from size ${kept.size} to ${checkpoint.size}`,
+          hashes,
+        )
+        kept = checkpoint
+      }
+    },
+  },
+  {
+    id: 'checkpoint/witnessed',
+    title: "keeps a paired key's checkpoint, and not a second history of the same size",
+    cites: ['EXT-WITNESS-1', 'EXT-WITNESS-2', 'AUDIT-WITNESS-2'],
+    async run(peer) {
+      const [auditor, carol, epoch] = [
+        await auditorOf(peer),
+        await newMember(peer),
+        randomBytes(16).toString('hex'),
+      ]
+      const history = () => signCheckpoint(carol.identity, epoch, { size: 1, root: randomBytes(32) })
+      const first = history()
+      for (const [since, checkpoint] of [
+        [null, first],
+        [first, history()],
+      ]) {
+        await carol.ask('/a2a/checkpoint', { since, update: { checkpoint } }, 'ack', 'showing a checkpoint')
+        const { held } = await auditor.checkpointFor(carol)
+        demand(held === first, 'as "kept", the first checkpoint that it was shown', held)
+      }
+    },
+  },
+  {
+    id: 'checkpoint/unpaired',
+    title: 'shows no checkpoint to a key that it has not paired with',
+    cites: ['EXT-SENDER-4'],
+    run: async (peer) => (await stranger(peer)).call('/a2a/checkpoint', { kept: null }, unidentified),
+  },
+]
