@@ -74,6 +74,8 @@ test.each([
   [['methods: retreival'], /no member 'retreival'/],
   [['topics: a,,b'], /empty member/],
   [['types'], /list/],
+  [['type: failure_mode'], /would not be enforced; the name is 'types'/],
+  [['Topic:db'], /the name is 'topics'/],
   [[' '], /no name/],
   [['rate: 5/day', 'rate: 1/minute'], /only one rate/],
 ])('a config with %j is turned away', (constraints, message) => {

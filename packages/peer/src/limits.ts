@@ -28,6 +28,8 @@ export type Limits = {
   negotiationMessagesPerSenderPerMinute: number
   /** Retractions of lessons that are not here, which are kept in case the lesson follows. */
   earlyRetractionsPerSenderPerDay: number
+  /** Each one is recorded, and has us work out anew what that peer is due. Past it, the earlier profile stays. */
+  profileChangesPerSenderPerHour: number
   negotiationRounds: number
   /** For all senders together. A full table refuses new messages. */
   liveNonces: number
@@ -49,6 +51,7 @@ export const defaultLimits: Limits = {
   liveNegotiationsPerSender: 100,
   negotiationMessagesPerSenderPerMinute: 60,
   earlyRetractionsPerSenderPerDay: 1000,
+  profileChangesPerSenderPerHour: 10,
   negotiationRounds: 3,
   liveNonces: 5_000_000,
 }
@@ -65,6 +68,7 @@ export const unmeteredLimits: Partial<Limits> = {
   openJobsPerSender: Number.POSITIVE_INFINITY,
   jobsPerSenderPerDay: Number.POSITIVE_INFINITY,
   earlyRetractionsPerSenderPerDay: Number.POSITIVE_INFINITY,
+  profileChangesPerSenderPerHour: Number.POSITIVE_INFINITY,
   openNegotiationsPerSender: Number.POSITIVE_INFINITY,
   liveNegotiationsPerSender: Number.POSITIVE_INFINITY,
   negotiationMessagesPerSenderPerMinute: Number.POSITIVE_INFINITY,

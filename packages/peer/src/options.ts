@@ -2,10 +2,11 @@ import { type Store, trialKind } from '@a2a/absorption-store'
 import { A2AError, type AbsorptionMethod, packetTypes } from '@a2a/core'
 import { type Evaluator, resolveTrialRules, type Topic, type TrialRules } from '@a2a/gate'
 import { type Policy, type Rule, rulesPolicy, validateConstraints } from '@a2a/negotiation'
-import { type ClientOptions, messageUrl } from '@a2a/transport-http'
+import { type ClientOptions, normalBaseUrl } from '@a2a/transport-http'
 import { checkRoots, type TrustedRoot } from './authority/roots.ts'
 import type { JobHandler } from './jobs/job.ts'
 import { defaultLimits, type Limits, maxHopLimit, unmeteredLimits } from './limits.ts'
+import { peersNamedIn } from './network/names.ts'
 
 /** The methods that an operator may enable beside `prompt_injection` and `retrieval`. */
 export const optionalMethods = ['trajectory_replay', 'local_adapter_hint'] as const
@@ -99,6 +100,8 @@ export type Settings = Pick<
   /** Without one, nobody else can begin a negotiation. */
   policy?: Policy
   trustedRoots: readonly TrustedRoot[]
+  /** The names in the rules and among the roots, which no peer may choose for itself. */
+  namedPeers: ReadonlySet<string>
   jobs: ReadonlyMap<string, JobHandler>
   methods: readonly AbsorptionMethod[]
   trials: TrialOptions & { rules: TrialRules }
@@ -160,7 +163,7 @@ export function resolveSettings(options: PeerOptions): Settings {
   })
   demandHopLimit(sharing.hopLimit, 'sharing.hopLimit')
   demand(sharing.intervalSeconds > 0, 'sharing.intervalSeconds', 'above zero')
-  if (options.publicUrl !== undefined) messageUrl(options.publicUrl)
+  if (options.publicUrl !== undefined) normalBaseUrl(options.publicUrl, 'public')
   const extraMethods = options.optionalMethods ?? []
   demand(
     extraMethods.every((method) => optionalMethods.includes(method)),
@@ -178,6 +181,7 @@ export function resolveSettings(options: PeerOptions): Settings {
     coreConstraints,
     policy: policyOf(options.negotiation),
     trustedRoots,
+    namedPeers: peersNamedIn(options),
     jobs: handlersOf(options.jobs),
     methods: ['prompt_injection', 'retrieval', ...extraMethods],
     trials: { ...trials, rules: resolveTrialRules(trials.rules) },
@@ -248,7 +252,7 @@ function withDefaults<T extends object>(
   return { ...defaults, ...Object.fromEntries(entries) }
 }
 
-function demandKnownKeys(prefix: string, given: object, known: object): void {
+export function demandKnownKeys(prefix: string, given: object, known: object): void {
   const unknown = Object.keys(given).find((name) => !Object.hasOwn(known, name))
   if (unknown === undefined) return
   throw new A2AError(

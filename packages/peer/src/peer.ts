@@ -72,7 +72,7 @@ export type Peer = Receiver &
     reject(id: string, options?: ReviewOptions): Promise<Lesson>
     /** Takes one active lesson out of use, and keeps its content out from now on. */
     rollback(id: string, options?: RollbackOptions): Promise<Lesson>
-    /** Rolls back every active lesson whose `sender` this is. */
+    /** Rolls back every active lesson whose `sender` this is. `isHarmful` covers those that are rolled back too. */
     rollbackSender(sender: string, options?: RollbackOptions): Promise<Lesson[]>
     /**
      * Tries a lesson that is isolated or failed a trial, and waits for the decision.

@@ -13,6 +13,7 @@ import { stepsOfMessage } from './authority/steps.ts'
 import { findLesson } from './lessons/lookup.ts'
 import type { Lesson } from './lessons/staleness.ts'
 import { findCallee, peerAt } from './network/callee.ts'
+import { noteDeparture } from './network/departure.ts'
 import { outgoingPacket } from './network/envelope.ts'
 import { whyUnwanted } from './network/profile.ts'
 import { type Addressed, post } from './network/push.ts'
@@ -51,7 +52,7 @@ export async function sendLesson(
     const lesson = await findLesson(sending, typeof which === 'string' ? which : which.delta_id)
     const why = whyUnwanted(sending.settings, lesson.packet, peer)
     if (why) throw new A2AError('not_shareable', `${lesson.delta_id} was not sent: ${why}`)
-    const share = peer && (await offerByHand(sending, lesson, peer))
+    const share = peer && (await noteDeparture(sending, await offerByHand(sending, lesson, peer)))
     return {
       lesson,
       share,

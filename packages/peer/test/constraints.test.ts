@@ -39,7 +39,7 @@ describe('constraints', () => {
   test('lessons that wait under a rate do not hold up the proposal that raises it', async () => {
     const { hub, ann } = await market()
     for (const topic of 'abcdef') await ann.share([(await learnAbout(ann, `part ${topic}`)).id])
-    expect(await ann.sync()).toMatchObject([{ waiting: 4, error: expect.stringMatching(/rate: 2\/hour/) }])
+    expect(await ann.sync()).toMatchObject([{ waiting: 4, deferred: expect.stringMatching(/rate: 2\/hour/) }])
     await ann.negotiation.propose({ peer: 'hub', target: 'rate', change: '10/hour' })
     expect(await ann.sync()).toMatchObject([{ pushed: 1, waiting: 4 }])
     await syncAll(ann)

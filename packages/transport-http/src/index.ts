@@ -7,6 +7,7 @@ export {
   type RequestOptions,
   type SendOptions,
 } from './client/client.ts'
+export { type RateLimit, rateLimitIn } from './client/deliver.ts'
 export type { Exchange } from './client/network.ts'
 export type { Pairing } from './client/pairing.ts'
 export { defaultRetryPolicy, type RetryNotice, type RetryPolicy } from './client/retry.ts'
@@ -18,4 +19,4 @@ export { createHandler, type HandlerOptions } from './server/handler.ts'
 export { defaultServerLimits, type ServerLimits } from './server/limits.ts'
 export { type Certificate, type Listener, type ListenOptions, listen } from './server/listen.ts'
 export type { Route, RouteReply, Site } from './server/site.ts'
-export { messageUrl } from './urls.ts'
+export { messageUrl, normalBaseUrl } from './urls.ts'

@@ -77,6 +77,14 @@ export function valueProblem({ key, value }: Constraint): string | undefined {
   return stranger && `${key} has no member '${abbreviate(stranger)}'; choose from ${known?.join(', ')}`
 }
 
+/** As free text these would pass, and refuse nothing. */
+const slips = new Map([
+  ['type', 'types'],
+  ['method', 'methods'],
+  ['topic', 'topics'],
+  ['rates', 'rate'],
+])
+
 /**
  * Checks the constraints of a config. Pass the ordinary and the core ones together.
  *
@@ -90,6 +98,8 @@ export function validateConstraints(constraints: readonly string[]): void {
     const constraint = parseConstraint(text)
     const problem = constraint.key === '' ? 'it has no name' : valueProblem(constraint)
     if (problem) throw fail(problem)
+    const meant = slips.get(fold(text.split(':', 1).join()))
+    if (meant) throw fail(`it would not be enforced; the name is '${meant}'`)
     const next = constraint.key === 'rate' ? parseRate(constraint.value) : undefined
     if (rate && next && (rate.packets !== next.packets || rate.per !== next.per)) {
       throw fail(`there can be only one rate, and ${rate.packets}/${rate.per} is already set`)

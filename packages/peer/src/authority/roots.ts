@@ -27,7 +27,8 @@ export function trustedRoots(parts: Pick<Parts, 'store' | 'keyring' | 'settings'
     if (keys.length > 0) return { issuer, keys }
     for (const name of names) {
       const peer = await store.peers.get(name)
-      const chain = peer?.is_removed === false ? readKeyChain(peer.keys ?? '') : undefined
+      const chain =
+        peer?.is_removed === false && !peer.is_self_named ? readKeyChain(peer.keys ?? '') : undefined
       if (chain && thumbprintUri(chain.fingerprint) === issuer) return currentKeyOf(chain)
     }
     return undefined

@@ -1,5 +1,7 @@
 import type { LessonStatus } from '@a2a/absorption-store'
 import { A2AError, abbreviate, isUsableString } from '@a2a/core'
+import { tellRecipients } from '../network/followers.ts'
+import { retractionOf } from '../network/retraction-keys.ts'
 import { actors, type Change, change, type Parts } from '../parts.ts'
 import { findLesson } from './lookup.ts'
 import { whyNeverUsed } from './policy.ts'
@@ -13,7 +15,7 @@ export type ReviewOptions = {
 }
 
 export type RollbackOptions = ReviewOptions & {
-  /** Warns the peers that it was passed to. */
+  /** Warns the peers that it was passed to, even if it is rolled back already. */
   isHarmful?: boolean
 }
 
@@ -44,7 +46,7 @@ export function reject(parts: Parts, id: string, { reason }: ReviewOptions = {})
 export function rollback(parts: Parts, id: string, options: RollbackOptions = {}): Promise<Lesson> {
   return decideOn(parts, id, (decision, lesson) => {
     // One that is expired for the tool version here would else come back with another.
-    if (lesson.status !== 'expired') demandStatus(lesson, ['active'], 'rolled back')
+    if (lesson.status !== 'expired') demandStatus(lesson, undoable(options), 'rolled back')
     return undo(decision, lesson, options)
   })
 }
@@ -59,20 +61,37 @@ export async function rollbackSender(
     throw new A2AError('peer_not_found', `no lesson came from ${abbreviate(sender)}`)
   }
   const undone: Lesson[] = []
-  for (;;) {
-    const batch = await change(parts, actors.local, async (decision) => {
-      const lessons = []
-      for (const lesson of await decision.read.lessons.list({ status: 'active', sender }, 200)) {
-        lessons.push(await undo(decision, lesson, options))
-      }
-      return lessons
-    })
-    if (batch.length === 0) return undone
-    undone.push(...batch)
+  for (const status of undoable(options)) {
+    let after: string | undefined
+    do {
+      const batch = await change(parts, actors.local, async (decision) => {
+        const lessons = []
+        for (const lesson of await decision.read.lessons.list({ status, sender, after }, 200)) {
+          lessons.push(await undo(decision, lesson, options))
+        }
+        return lessons
+      })
+      undone.push(...batch)
+      after = batch.at(-1)?.delta_id
+    } while (after !== undefined)
   }
+  return undone
 }
 
-function undo(decision: Change, lesson: Lesson, { reason, isHarmful }: RollbackOptions): Promise<Lesson> {
+/** Harm may show only later. Those that are rolled back come first, so that none is met twice. */
+const undoable = ({ isHarmful }: RollbackOptions): LessonStatus[] =>
+  isHarmful ? ['rolled_back', 'active'] : ['active']
+
+async function undo(
+  decision: Change,
+  lesson: Lesson,
+  { reason, isHarmful }: RollbackOptions,
+): Promise<Lesson> {
+  if (lesson.status === 'rolled_back' && (await retractionOf(decision, lesson))) {
+    // It goes on being refused as retracted.
+    await tellRecipients(decision, lesson, 'warning')
+    return lesson
+  }
   if (isHarmful) return rollBackForHarm(decision, lesson, explained('the operator found it harmful', reason))
   const standing = {
     status: 'rolled_back',

@@ -1,5 +1,6 @@
 import { A2AError, isA2AError, redactForSharing } from '@a2a/core'
 import { type Decision, type Offer, type Policy, pendingOffer } from '@a2a/negotiation'
+import { nameForRules } from '../network/names.ts'
 import type { Settings } from '../options.ts'
 import { actors, change, type Parts } from '../parts.ts'
 import { advance } from './advance.ts'
@@ -26,7 +27,8 @@ async function consult(parts: Parts, id: string): Promise<void> {
   const { store, settings, log } = parts
   const stored = await store.negotiations.get(id)
   const offer = stored?.is_policy_due ? pendingOffer(stored.state) : undefined
-  if (!offer || !settings.policy) return
+  const peer = offer && (await store.peers.get(offer.peer))
+  if (!offer || !peer || !settings.policy) return
 
   const carryOut = (decision: Decision) =>
     change(parts, actors.policy, async (deciding) => {
@@ -37,7 +39,8 @@ async function consult(parts: Parts, id: string): Promise<void> {
     })
 
   try {
-    await carryOut(fitToLeave(await decisionInTime(settings.policy, offer), settings))
+    const decision = await decisionInTime(settings.policy, { ...offer, peer: nameForRules(peer) })
+    await carryOut(fitToLeave(decision, settings))
   } catch (err) {
     if (isA2AError(err, 'store_unavailable')) throw err
     log.warn({ err, negotiation: id }, 'the policy failed, so the offer waits for the operator')

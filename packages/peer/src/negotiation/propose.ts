@@ -1,6 +1,7 @@
 import type { KnownPeer } from '@a2a/absorption-store'
 import { A2AError } from '@a2a/core'
 import { findLesson } from '../lessons/lookup.ts'
+import { noteDeparture } from '../network/departure.ts'
 import { outgoingPacket } from '../network/envelope.ts'
 import { isReachable } from '../network/followers.ts'
 import { recordOffer } from '../network/offers.ts'
@@ -59,8 +60,12 @@ async function nest(proposing: Change, peer: KnownPeer, id: string, isConditiona
   if (why) throw new A2AError('not_shareable', `${lesson.delta_id} cannot be offered: ${why}`)
 
   const journey = await journeyByHand(proposing, lesson, isConditional ? 1 : undefined)
+  const known = await proposing.read.shares.get(lesson.delta_id, peer.name)
   // Not explicit, or the next sync would send it by itself, and with no condition.
-  if ((await proposing.read.shares.get(lesson.delta_id, peer.name))?.state !== 'offered')
-    await recordOffer(proposing, lesson, peer, { ...journey, is_explicit: false })
+  const share =
+    known?.state === 'offered'
+      ? known
+      : await recordOffer(proposing, lesson, peer, { ...journey, is_explicit: false })
+  await noteDeparture(proposing, share, { hopLimit: journey.hop_limit, isNested: true })
   return { ...outgoingPacket(proposing, lesson, journey), deltaId: lesson.delta_id }
 }

@@ -40,14 +40,14 @@ async function syncIfDue(parts: Parts, peer: KnownPeer, signal: AbortSignal): Pr
   if (!(await isDue(parts, peer)) || !(await claim(parts, peer))) return
   const report: SyncReport = { peer: peer.name, pulled: 0, pushed: 0, waiting: 0 }
   try {
-    await exchange(parts, report, { includesPostponed: false, signal })
+    await exchange(parts, report, { includesPostponed: false, retriesHeld: false, signal })
     await compareLogs(parts, report, { withinMs: compareLogsEveryMs, signal })
   } finally {
     await conclude(parts, report)
   }
   if (report.log) parts.log.warn(report, "a peer's log does not go on as it should")
   if (report.error) parts.log.warn(report, 'sync failed')
-  else if (report.pulled + report.pushed > 0) parts.log.info(report, 'synced')
+  else if (report.pulled + report.pushed > 0 || report.deferred) parts.log.info(report, 'synced')
 }
 
 async function isDue(parts: Parts, { name, sync }: KnownPeer): Promise<boolean> {

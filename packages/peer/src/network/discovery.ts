@@ -1,18 +1,20 @@
 import type { KnownPeer } from '@a2a/absorption-store'
 import { A2AError, type AgentProfile, errorMessage, type JsonObject } from '@a2a/core'
-import { demand } from '../options.ts'
+import { demand, demandKnownKeys } from '../options.ts'
 import { actors, change, type Parts, type View, viewOf } from '../parts.ts'
+import { demandName } from './names.ts'
 import {
   checkSettings,
   currentPeers,
-  demandName,
   type PeerSettings,
   type PeerSummary,
   pairingWith,
+  settingNames,
   summaryOf,
   withSettings,
 } from './peers.ts'
 import { asksFor, type Card, readCard } from './profile.ts'
+import { catchUp } from './reunion.ts'
 import { paths } from './wire.ts'
 
 const maxIntroductions = 50
@@ -30,8 +32,11 @@ export type Introduction = { fingerprint: string; url: string; profile: AgentPro
 export type Discovery = { introductions: Introduction[]; failed: { peer: string; error: string }[] }
 
 /** Adds a peer on the operator's word. It has to add this one too, before it hears us. */
-export async function addPeer(parts: Parts, name: string, options: NewPeer): Promise<PeerSummary> {
+export async function addPeer(parts: Parts, name: string, given: NewPeer): Promise<PeerSummary> {
+  // An introduction can be passed as it is. What it says of the profile is heard again from the peer.
+  const { profile, introduced_by, ...options }: NewPeer & Partial<Omit<Introduction, 'url'>> = given
   const { signKey, url } = options
+  demandKnownKeys('', options, { ...settingNames, fingerprint: true, signKey: true })
   demandName(name)
   checkSettings(options)
   demand(signKey !== '', "a peer's key", 'given, and this one is empty')
@@ -82,10 +87,9 @@ export async function addPeer(parts: Parts, name: string, options: NewPeer): Pro
       { name, relation: 'added', trust: 'review', is_removed: false, ...identity },
       options,
     )
-    return summaryOf(
-      adding,
-      await tx.peers.put(peer, { ...cause, kind: 'peer_added', detail: { trust: peer.trust } }),
-    )
+    await tx.peers.put(peer, { ...cause, kind: 'peer_added', detail: { trust: peer.trust } })
+    if (known.length > 0) await catchUp(adding, peer)
+    return summaryOf(adding, peer)
   })
 }
 

@@ -1,16 +1,29 @@
 import type { KnownPeer } from '@a2a/absorption-store'
-import { canonicalJson, type JsonObject, type JsonValue, maxBodyBytes } from '@a2a/core'
+import {
+  canonicalJson,
+  type JsonObject,
+  type JsonValue,
+  maxBodyBytes,
+  rejection,
+  unknownRef,
+} from '@a2a/core'
 import { credentialsFor } from '../authority/ask.ts'
 import { type Steps, stepOfNotice, stepsOfMessage } from '../authority/steps.ts'
 import { chooseChain } from '../authority/wallet.ts'
 import { type Change, change, type Parts, viewOf } from '../parts.ts'
 import { parcelFor } from './notices.ts'
 import { ownCard } from './profile.ts'
+import { takeReply } from './verdicts.ts'
 
 export const maxPageItems = 100
 
 /** With the credentials of its items, a page still fits in the 4 MiB that a client reads. One item always fits. */
 const pageBytes = 1_500_000
+
+const tooLarge = rejection(
+  { code: 'payload_too_large', detail: `it would leave as more than ${maxBodyBytes} bytes` },
+  unknownRef,
+)
 
 /** `body` is what a proof for it is bound to. */
 type Item = { entry: JsonObject; body: string; steps?: Steps }
@@ -38,14 +51,24 @@ export async function serveFeed(
   return { items, more: page.hasMore || !isPlanned, card: ownCard(view) }
 }
 
-/** Items up to `acknowledged` are done with; `after` only turns the page. */
+/** Items up to `acknowledged`, and those in `taken`, are done with. */
+async function dropDone({ tx }: Change, name: string, { acknowledged, taken }: JsonObject): Promise<void> {
+  await tx.outbox.completeThrough(name, seqOf(acknowledged))
+  for (const seq of Array.isArray(taken) ? taken.slice(0, maxPageItems).map(seqOf) : []) {
+    // All outboxes share one run of numbers, and this one may be another peer's.
+    const [item] = await tx.outbox.pending(name, seq - 1, 1)
+    if (item?.seq === seq) await tx.outbox.complete(seq)
+  }
+}
+
+/** `after` only turns the page. */
 async function takePage(
   serving: Change,
   name: string,
   request: JsonObject,
 ): Promise<{ items: Item[]; hasMore: boolean }> {
   const { tx } = serving
-  await tx.outbox.completeThrough(name, seqOf(request.acknowledged))
+  await dropDone(serving, name, request)
 
   const pending = await tx.outbox.pending(name, seqOf(request.after), maxPageItems + 1)
   const items: Item[] = []
@@ -55,6 +78,7 @@ async function takePage(
     const body = parcel && canonicalJson(parcel.notice ? parcel.notice : parcel.message)
     // A message can grow in its canonical form, past what any receiver takes.
     if (parcel === undefined || body === undefined || Buffer.byteLength(body) > maxBodyBytes) {
+      if (parcel && !parcel.notice && parcel.share) await takeReply(serving, parcel.share, tooLarge)
       await tx.outbox.complete(queued.seq)
       continue
     }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { KnownPeer } from '@a2a/absorption-store'
 import { sha256 } from '@a2a/audit'
 import {
@@ -7,7 +8,9 @@ import {
   isJsonObject,
   type JsonObject,
   maxBodyBytes,
+  packetRefOf,
   type Refusal,
+  unknownRef,
 } from '@a2a/core'
 import type { CallOptions } from '@a2a/transport-http'
 import { askWithAuthority, callOrRefusal } from '../authority/ask.ts'
@@ -20,6 +23,7 @@ import { readMessage } from '../receive/read-message.ts'
 import { decideCall, turnAway } from '../receive/routing.ts'
 import { isRetryable } from '../receive/traffic.ts'
 import { maxPageItems, seqOf } from './feed-page.ts'
+import { HoldTracker } from './hold.ts'
 import { takeNotice } from './notices.ts'
 import { noteCard, ownCard } from './profile.ts'
 import { paths } from './wire.ts'
@@ -27,7 +31,12 @@ import { paths } from './wire.ts'
 /** Bounds one round, so that a feed that never ends cannot hold it for ever. The next round goes on. */
 const maxPagesPerRound = 1000
 
-export type Pull = CallOptions & { url: string; onTaken(): void }
+export type Pull = CallOptions & {
+  url: string
+  /** Tries the held items again even if they are not due. */
+  retriesHeld: boolean
+  onTaken(): void
+}
 
 /** As `pull`. If we lack the authority, it fetches any grants that the peer has for us, and else gives the refusal. */
 export async function pullIfPermitted(
@@ -43,7 +52,7 @@ export async function pullIfPermitted(
   const refusal = await attempt()
   if (!refusal) return undefined
 
-  const { url, onTaken, ...options } = pulling
+  const { url, retriesHeld, onTaken, ...options } = pulling
   const { grants } = await parts.client.call(url, paths.grants, {}, options)
   const { events } = await recordedChange(parts, peer.name, async (delivery) => {
     for (const chain of Array.isArray(grants) ? grants.slice(0, maxHeld) : [])
@@ -53,45 +62,62 @@ export async function pullIfPermitted(
 }
 
 /**
- * Takes what a peer holds for us. Items after one that has to be retried are still taken, so a full review queue
- * cannot hold up a retraction, but they are not acknowledged: taking an item twice changes nothing.
+ * Takes what a peer holds for us. Items behind one that has to be retried are still taken, so a full review queue
+ * cannot hold up a retraction. `acknowledged` must not pass the held one, so they are named in `taken`.
  */
-async function pull(
-  parts: Parts,
-  { name, fingerprint }: KnownPeer,
-  { url, onTaken, ...options }: Pull,
-): Promise<void> {
+async function pull(parts: Parts, known: KnownPeer, pulling: Pull): Promise<void> {
+  const { name } = known
+  const tracker = new HoldTracker(known.hold, parts.now(), pulling.retriesHeld)
   const card = ownCard(viewOf(parts))
-  let [after, acknowledged] = [0, 0]
-  let isHeldUp = false
+  let [after, acknowledged] = [tracker.startsAfter, 0]
+  let taken: number[] = []
 
   for (let pages = 0; pages < maxPagesPerRound; pages++) {
-    const { answer } = await askWithAuthority(
-      parts,
-      { of: { name, url, fingerprint }, steps: feedStep, signal: options.signal },
-      (shown) =>
-        callOrRefusal(
-          parts.client.call(url, paths.feed, { after, acknowledged, card }, { ...options, ...shown }),
-        ),
-    )
-    const page = answer.value
-    if (page === undefined) throw new A2AError('refused', answer.reason)
+    const request = { after, acknowledged, ...(taken.length > 0 && { taken }), card }
+    const page = await fetchPage(parts, known, pulling, request)
     const items = itemsOf(page, after)
     const peer = await parts.store.peers.get(name)
     if (peer?.is_removed !== false) return
     if (peer.card !== page.card) await change(parts, name, (noting) => noteCard(noting, name, page.card))
-    if (items.length === 0 && page.more !== true) return
+    if (items.length === 0 && page.more !== true) break
 
-    const refusals = await Promise.all(items.map((item) => take(parts, peer, item)))
+    const outcomes = await Promise.all(
+      items.map((item) =>
+        tracker.wasTaken(item) ? undefined : take(parts, peer, item, tracker.refusalsOf(seqOf(item.seq))),
+      ),
+    )
+    taken = []
     for (const [index, item] of items.entries()) {
-      const refusal = refusals[index]
-      const mustRetry = refusal !== undefined && isRetryable(refusal)
-      if (!mustRetry) onTaken()
-      isHeldUp ||= mustRetry
+      const outcome = outcomes[index]
       after = seqOf(item.seq)
-      if (!isHeldUp) acknowledged = after
+      if (outcome?.refusal && isRetryable(outcome.refusal)) {
+        tracker.noteHeld(after, outcome.refusal, outcome.id)
+        continue
+      }
+      if (outcome) pulling.onTaken()
+      tracker.noteTaken(after, item)
+      if (tracker.hold) taken.push(after)
+      else acknowledged = after
     }
   }
+
+  const { hold } = tracker
+  if (!isDeepStrictEqual(hold, known.hold)) await parts.store.write((tx) => tx.peers.note(name, { hold }))
+}
+
+async function fetchPage(
+  parts: Parts,
+  { name, fingerprint }: KnownPeer,
+  { url, retriesHeld, onTaken, ...options }: Pull,
+  request: JsonObject,
+): Promise<JsonObject> {
+  const { answer } = await askWithAuthority(
+    parts,
+    { of: { name, url, fingerprint }, steps: feedStep, signal: options.signal },
+    (shown) => callOrRefusal(parts.client.call(url, paths.feed, request, { ...options, ...shown })),
+  )
+  if (answer.value === undefined) throw new A2AError('refused', answer.reason)
+  return answer.value
 }
 
 function itemsOf({ items }: JsonObject, after: number): JsonObject[] {
@@ -108,7 +134,12 @@ function itemsOf({ items }: JsonObject, after: number): JsonObject[] {
 }
 
 /** The page's signature is bound to our request, and so stands in for each item's nonce. */
-async function take(parts: Parts, peer: KnownPeer, item: JsonObject): Promise<Refusal | undefined> {
+async function take(
+  parts: Parts,
+  peer: KnownPeer,
+  item: JsonObject,
+  heldFor: string[] | undefined,
+): Promise<{ refusal?: Refusal; id?: string }> {
   const { message: text, context, notice, grant, proof } = item
   const body = Buffer.from(
     isJsonObject(notice) ? canonicalJson(notice) : typeof text === 'string' ? text : '',
@@ -119,26 +150,20 @@ async function take(parts: Parts, peer: KnownPeer, item: JsonObject): Promise<Re
     name: peer.name,
     peer,
     isPulled: true,
+    heldFor,
     presented: await verifyCredentials(parts, credentials, digest),
   }
 
   if (isJsonObject(notice)) {
     const asked = { sender, digest, action: 'a2a.notice', steps: stepOfNotice(notice) }
-    return (
-      await decideCall(parts, asked, async (delivery) => ({ refusal: await takeNotice(delivery, notice) }))
-    ).refusal
+    return decideCall(parts, asked, async (delivery) => ({ refusal: await takeNotice(delivery, notice) }))
   }
   const { message, refusal } =
     body.length > maxBodyBytes
       ? { message: undefined, refusal: { code: 'payload_too_large' } as const }
       : readMessage(body)
-  if (refusal) return (await turnAway(parts, { sender, digest, action: 'a2a.request' }, refusal)).refusal
-  return (
-    await processMessage(parts, {
-      message,
-      sender,
-      digest,
-      context: isJsonObject(context) ? context : undefined,
-    })
-  ).refusal
+  if (refusal) return turnAway(parts, { sender, digest, action: 'a2a.request' }, refusal)
+  const arrival = { message, sender, digest, context: isJsonObject(context) ? context : undefined }
+  const id = packetRefOf(message)
+  return { refusal: (await processMessage(parts, arrival)).refusal, id: id === unknownRef ? undefined : id }
 }

@@ -31,6 +31,7 @@ export async function tellRecipients(
   const followers: Followers = { told: [], out_of_reach: [] }
   for (const share of await tx.shares.ofLesson(delta_id)) {
     if (share.state !== 'offered') continue
+    if (kind === 'warning') await tx.shares.put({ ...share, is_warned: true })
     const peer = await tx.peers.get(share.peer)
     const understands = isReachable(peer) && peer.fingerprint !== undefined
     if (understands) await tx.outbox.add({ peer: share.peer, kind, subject: delta_id, body })

@@ -5,11 +5,12 @@ import { takeRevocation } from '../authority/revocation.ts'
 import { takeGrant } from '../authority/wallet.ts'
 import { findLesson } from '../lessons/lookup.ts'
 import { resultFor } from '../lessons/result.ts'
-import type { Change, View } from '../parts.ts'
+import { actors, type Change } from '../parts.ts'
 import { fingerprintOf } from './authors.ts'
+import { clearToLeave } from './departure.ts'
 import { outgoingPacket } from './envelope.ts'
-import { whyUnwanted } from './profile.ts'
 import { takeRetraction, takeWarning } from './retraction.ts'
+import { signRetraction } from './retraction-keys.ts'
 
 /** What one peer has for another, whether it is pushed or pulled. */
 export type Parcel =
@@ -20,27 +21,32 @@ export type Parcel =
 
 /** Made as it leaves, so it is never stale. An item that events have overtaken gives nothing. */
 export async function parcelFor(
-  view: View,
+  leaving: Change,
   { peer, kind, subject, body = {} }: OutboxItem,
 ): Promise<Parcel | undefined> {
-  if (kind === 'retraction' || kind === 'grant' || kind === 'revocation') return { notice: { kind, ...body } }
+  const { read, settings, keyring } = leaving
+  if (kind === 'grant' || kind === 'revocation') return { notice: { kind, ...body } }
   if (kind === 'message') {
     const { message, context, delta_id } = body
     if (!isJsonObject(message)) return undefined
     // The reply to an offer is the result for the lesson that it offers.
-    const share = typeof delta_id === 'string' ? await view.read.shares.get(delta_id, peer) : undefined
+    const share = typeof delta_id === 'string' ? await read.shares.get(delta_id, peer) : undefined
     return { message, context: isJsonObject(context) ? context : undefined, share }
   }
 
-  const { read, settings, keyring } = view
-  const lesson = await findLesson(view, subject)
-  const author = fingerprintOf(view, lesson.author)
+  const lesson = await findLesson(leaving, subject)
+  if (kind === 'retraction') {
+    // Our key may have been rotated since, and the peer would then refuse the earlier signature.
+    const own = lesson.author === actors.local && { statement: signRetraction(leaving, lesson.id) }
+    return { notice: { kind, ...body, ...own } }
+  }
+  const author = fingerprintOf(leaving, lesson.author)
   if (kind === 'result') {
     const revision = await read.events.latestSeq(subject)
     const context = {
       revision,
       ...(author && { author }),
-      records: await recordsBesideResult(view, lesson, peer),
+      records: await recordsBesideResult(leaving, lesson, peer),
     }
     return { message: redactForSharing(resultFor(lesson), settings).value, context }
   }
@@ -53,10 +59,10 @@ export async function parcelFor(
       notice: { kind, id: lesson.id, author: (share.envelope && author) || keyring.current().fingerprint },
     }
   }
-  if (lesson.status !== 'active' || whyUnwanted(settings, lesson.packet, await read.peers.get(peer)))
-    return undefined
-  const { message, context } = outgoingPacket(view, lesson, share)
-  return { message, context, share }
+  const cleared = await clearToLeave(leaving, lesson, share)
+  if (cleared === undefined) return undefined
+  const { message, context } = outgoingPacket(leaving, lesson, cleared)
+  return { message, context, share: cleared }
 }
 
 export async function takeNotice(delivery: Change, notice: JsonObject): Promise<Refusal | undefined> {

@@ -6,7 +6,11 @@ import type { Settings } from '../options.ts'
 import { actors, type Change, change, type Parts, type View } from '../parts.ts'
 import { fingerprintOf } from './authors.ts'
 import { hopsLeft } from './envelope.ts'
+import { ownJourney } from './hop-limit.ts'
+import { nameForRules } from './names.ts'
 import { asksFor, topicsOf, whyUnwanted } from './profile.ts'
+import { retractionOf } from './retraction-keys.ts'
+import { isAnswered } from './verdicts.ts'
 
 const batchSize = 200
 
@@ -60,11 +64,11 @@ function progressOf({ profile, sharing }: Settings, peer: KnownPeer): { basis: s
 
 async function considerOffer(planning: Change, lesson: Lesson, peer: KnownPeer): Promise<void> {
   const { read } = planning
-  if (lesson.status !== 'active' || (await read.retractions.get(lesson.author, lesson.id))) return
+  if (lesson.status !== 'active' || (await retractionOf(planning, lesson))) return
   const share = await read.shares.get(lesson.delta_id, peer.name)
   const journey = share?.is_explicit ? share : await journeyByRule(planning, lesson, peer)
   // A lesson that has found a shorter way here goes out again, for the peers that it can now reach.
-  if (journey === undefined || (share?.verdict && hopsLeft(journey) <= hopsLeft(share))) return
+  if (journey === undefined || (share && isAnswered(share) && hopsLeft(journey) <= hopsLeft(share))) return
   if (share === undefined && whyUnwanted(planning.settings, lesson.packet, peer)) return
 
   const offered = await recordOffer(planning, lesson, peer, {
@@ -75,13 +79,17 @@ async function considerOffer(planning: Change, lesson: Lesson, peer: KnownPeer):
     await planning.tx.outbox.add({ peer: peer.name, kind: 'share', subject: lesson.delta_id })
 }
 
-async function journeyByRule(view: View, lesson: Lesson, peer: KnownPeer): Promise<Journey | undefined> {
+export async function journeyByRule(
+  view: View,
+  lesson: Lesson,
+  peer: KnownPeer,
+): Promise<Journey | undefined> {
   const { settings, read } = view
   if (lesson.origin !== 'received') {
     const rule = peer.share_rule
     const matches =
       rule && asksFor(rule.tags, topicsOf(lesson.packet)) && (rule.recorded || lesson.origin !== 'recorded')
-    return matches ? { hops: 1, hop_limit: settings.sharing.hopLimit } : undefined
+    return matches ? ownJourney(view, lesson) : undefined
   }
   if (peer.fingerprint !== undefined && peer.fingerprint === fingerprintOf(view, lesson.author))
     return undefined
@@ -101,7 +109,7 @@ async function journeyByRule(view: View, lesson: Lesson, peer: KnownPeer): Promi
 /** Only among the peers that this one invited, unless a rule says more: a laptop must not join two companies. */
 function mayRelay({ sharing }: Settings, from: KnownPeer, to: KnownPeer): boolean {
   if (from.is_removed || from.name === to.name) return false
-  const fits = (pattern: string, { name }: KnownPeer) => pattern === '*' || pattern === name
+  const fits = (pattern: string, peer: KnownPeer) => pattern === '*' || pattern === nameForRules(peer)
   return (
     (from.relation === 'invited' && to.relation === 'invited') ||
     sharing.relay.some((rule) => fits(rule.from, from) && fits(rule.to, to))
@@ -133,6 +141,7 @@ export async function recordOffer(
     hops,
     hop_limit,
     is_explicit,
+    is_warned: undefined,
     state,
   }
   await tx.shares.put(share)

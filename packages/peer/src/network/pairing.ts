@@ -1,25 +1,26 @@
 import { randomBytes } from 'node:crypto'
 import { hostname } from 'node:os'
 import type { KnownPeer } from '@a2a/absorption-store'
-import { A2AError, type Caller, isJsonObject, type JsonObject, parseJson, type Refusal } from '@a2a/core'
+import { A2AError, type Caller, isA2AError, type JsonObject, type Refusal } from '@a2a/core'
 import { continuesChain } from '@a2a/crypto'
-import { messageUrl } from '@a2a/transport-http'
-import { demand } from '../options.ts'
-import { actors, type Change, change, type Parts, viewOf } from '../parts.ts'
+import { messageUrl, normalBaseUrl } from '@a2a/transport-http'
+import { demand, demandKnownKeys } from '../options.ts'
+import { actors, type Change, change, type Parts, type View, viewOf } from '../parts.ts'
+import { readCode, writeCode } from './invite-code.ts'
+import { demandFreeName, demandName, freeName } from './names.ts'
 import {
   checkSettings,
-  demandName,
-  freeName,
   type PeerSettings,
   type PeerSummary,
   shareRuleOf,
   summaryOf,
+  termNames,
   withSettings,
 } from './peers.ts'
 import { type Card, ownCard, readCard } from './profile.ts'
+import { catchUp } from './reunion.ts'
 import { paths } from './wire.ts'
 
-const codePrefix = 'a2a-invite-'
 const dayMs = 86_400_000
 
 type Terms = Pick<PeerSettings, 'trust' | 'shareRule'> & {
@@ -44,31 +45,35 @@ export type JoinOptions = Terms & {
 /** The code pins this peer's key, and pairs one other peer, once. Whoever holds it can use it. */
 export async function invite(parts: Parts, options: InviteOptions = {}): Promise<Invitation> {
   const {
-    url = parts.settings.publicUrl,
+    url = parts.settings.publicUrl ?? '',
     trust = 'review',
     name,
     shareRule,
     expiresInSeconds = dayMs / 1000,
   } = options
-  demand(url !== undefined, 'url', 'given, since there is no publicUrl')
+  demandKnownKeys('', options, { ...termNames, name: true, url: true, expiresInSeconds: true })
+  demand(url !== '', 'url', 'given, since there is no publicUrl')
   demand(
     expiresInSeconds > 0 && expiresInSeconds * 1000 <= 366 * dayMs,
     "an invite's life",
     'above zero and at most a year',
   )
-  checkSettings({ url, trust })
+  normalBaseUrl(url, 'public')
+  checkSettings({ trust, shareRule })
   if (name !== undefined) demandName(name)
 
   const secret = randomBytes(16).toString('base64url')
   const claims = { url, key: parts.keyring.current().fingerprint, secret }
-  return change(parts, actors.local, async ({ tx, cause, nowMs }) => {
+  return change(parts, actors.local, async (inviting) => {
+    const { tx, cause, nowMs } = inviting
+    if (name !== undefined) await demandFreeName(inviting, name)
     const expires_at_ms = Math.ceil(nowMs + expiresInSeconds * 1000)
     const expires_at = new Date(expires_at_ms).toISOString()
     // Kept for a while, so that a latecomer is told that the code expired and not that it is unknown.
     await tx.invites.forgetExpired(nowMs - 30 * dayMs)
     await tx.invites.put(secret, { trust, name, share_rule: shareRuleOf(shareRule), expires_at_ms })
     await tx.events.append({ ...cause, kind: 'invite_issued', detail: { trust, expires_at } })
-    return { code: codePrefix + Buffer.from(JSON.stringify(claims)).toString('base64url'), expires_at }
+    return { code: writeCode(claims), expires_at }
   })
 }
 
@@ -98,64 +103,87 @@ export async function redeemInvite(
       if (offered.redeemed_by !== undefined)
         return refused('the code has been used already; ask for a new one')
       if (nowMs >= offered.expires_at_ms) return refused('the code has expired; ask for a new one')
+      if (!known && offered.name !== undefined && (await tx.peers.get(offered.name)))
+        return refused('the name that goes with the code has been given to another; ask for a new one')
       await tx.invites.put(secret, { ...offered, redeemed_by: fingerprint })
       const settings = { trust: offered.trust, shareRule: offered.share_rule }
-      await pair(pairing, card, {
-        relation: 'invited',
-        suggestedName: offered.name ?? request.name,
-        settings,
-      })
+      const naming =
+        offered.name === undefined
+          ? { name: await freeName(pairing, request.name), is_self_named: true }
+          : { name: offered.name }
+      await pair(pairing, card, { relation: 'invited', naming, settings })
     }
     return { value: { card: ownCard(pairing) } }
   })
 }
 
 /** The other half. This peer needs no address of its own. */
-export async function join(
-  parts: Parts,
-  code: string,
-  { name, as = hostname(), trust, shareRule }: JoinOptions = {},
-): Promise<PeerSummary> {
+export async function join(parts: Parts, code: string, options: JoinOptions = {}): Promise<PeerSummary> {
+  demandKnownKeys('', options, { ...termNames, name: true, as: true })
+  const { name, as = hostname(), trust, shareRule } = options
   const { url, key, secret } = readCode(code)
   const settings = { trust, shareRule, url }
   checkSettings(settings)
   if (name !== undefined) demandName(name)
   if (key === parts.keyring.current().fingerprint)
     throw new A2AError('invalid_invite', 'this home issued that code; redeem it in another')
+  // Before the code is spent.
+  await demandNameForHost(viewOf(parts), { url, key }, name)
 
   const knownKeys = (await parts.store.peers.withFingerprint(key))?.keys
   const pairing = { identity: parts.keyring.current, audience: key, knownKeys }
-  const reply = await parts.client.call(
-    url,
-    paths.pair,
-    { secret, name: as, card: ownCard(viewOf(parts)) },
-    { pairing },
-  )
+  const reply = await parts.client
+    .call(url, paths.pair, { secret, name: as, card: ownCard(viewOf(parts)) }, { pairing })
+    .catch((cause: unknown) => {
+      if (!isA2AError(cause, 'transport_failure')) throw cause
+      const advice = 'the code is still good until it expires, so join again once that peer can be reached'
+      throw new A2AError(cause.code, `${cause.message}; ${advice}`, { cause })
+    })
   const card = readCard(reply.card)
   if (card?.signer.fingerprint !== key)
     throw new A2AError('protocol_violation', `${url} did not answer with its signed profile`)
 
-  return change(parts, actors.local, async (joining) =>
-    summaryOf(
-      joining,
-      await pair(joining, card, { relation: 'joined', suggestedName: name ?? nameFor(url), settings }),
-    ),
+  return change(parts, actors.local, async (joining) => {
+    await demandNameForHost(joining, { url, key }, name)
+    const naming = { name: name ?? (await freeName(joining, nameFor(url))) }
+    return summaryOf(joining, await pair(joining, card, { relation: 'joined', naming, settings }))
+  })
+}
+
+/** The default name comes from the address in the code, which is its issuer's choice. */
+async function demandNameForHost(
+  view: View,
+  { url, key }: { url: string; key: string },
+  name?: string,
+): Promise<void> {
+  if (name !== undefined) return demandFreeName(view, name, key)
+  const { read, settings } = view
+  const suggested = nameFor(url)
+  if (!settings.namedPeers.has(suggested)) return
+  if ((await read.peers.withFingerprint(key)) || (await read.peers.get(suggested))) return
+  throw new A2AError(
+    'name_needed',
+    `there are rules for a peer called ${suggested}; give that name if they are meant for this one, and else another`,
   )
 }
 
-type NewPairing = { relation: KnownPeer['relation']; suggestedName: unknown; settings: PeerSettings }
+type NewPairing = {
+  relation: KnownPeer['relation']
+  naming: Pick<KnownPeer, 'name' | 'is_self_named'>
+  settings: PeerSettings
+}
 
 /** A peer that was here before keeps its name, since its lessons carry it, and none of its standing if it was removed. */
 async function pair(
   pairing: Change,
   card: Card,
-  { relation, suggestedName, settings }: NewPairing,
+  { relation, naming, settings }: NewPairing,
 ): Promise<KnownPeer> {
   const { fingerprint, text: keys } = card.signer
   const known = await pairing.tx.peers.withFingerprint(fingerprint)
-  const name = known?.name ?? (await freeName(pairing, suggestedName))
+  const { name, is_self_named } = known ?? naming
   const before: KnownPeer =
-    known && !known.is_removed ? known : { name, relation, trust: 'review', is_removed: false }
+    known && !known.is_removed ? known : { name, is_self_named, relation, trust: 'review', is_removed: false }
   const peer = withSettings(
     {
       ...before,
@@ -167,29 +195,16 @@ async function pair(
     },
     settings,
   )
-  return pairing.tx.peers.put(peer, {
+  await pairing.tx.peers.put(peer, {
     ...pairing.cause,
     kind: 'peer_paired',
     detail: { relation, trust: peer.trust },
   })
+  if (known?.is_removed) await catchUp(pairing, peer)
+  return peer
 }
 
 function nameFor(url: string): string {
   const [label = ''] = messageUrl(url).hostname.split('.')
   return /^[a-z]/.test(label) && label !== 'localhost' ? label : 'hub'
-}
-
-function readCode(code: string): Record<'url' | 'key' | 'secret', string> {
-  // Chat windows and mail break long lines.
-  const text = code.replace(/\s+/g, '')
-  try {
-    const claims =
-      text.startsWith(codePrefix) && parseJson(Buffer.from(text.slice(codePrefix.length), 'base64url'))
-    const { url, key, secret } = isJsonObject(claims) ? claims : ({} as JsonObject)
-    if (typeof url === 'string' && typeof key === 'string' && typeof secret === 'string')
-      return { url, key, secret }
-  } catch {
-    // Reported below, like any other text that is no code.
-  }
-  throw new A2AError('invalid_invite', `that is not a whole invite code; one starts with ${codePrefix}`)
 }

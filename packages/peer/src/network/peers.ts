@@ -4,16 +4,27 @@ import { continuesChain, readKeyChain } from '@a2a/crypto'
 import { messageUrl, type Pairing } from '@a2a/transport-http'
 import { type LogReport, reportOn } from '../audit/alarms.ts'
 import { abandonNegotiations } from '../negotiation/upkeep.ts'
-import { demand } from '../options.ts'
+import { demand, demandKnownKeys } from '../options.ts'
 import { actors, type Change, change, type Parts, type View } from '../parts.ts'
+import { type HeldItems, heldIn } from './hold.ts'
 
 /** A peer as front ends see it: with no secret. */
 export type PeerSummary = Pick<
   KnownPeer,
-  'name' | 'relation' | 'trust' | 'url' | 'fingerprint' | 'protocol' | 'share_rule' | 'profile'
+  | 'name'
+  | 'is_self_named'
+  | 'relation'
+  | 'trust'
+  | 'url'
+  | 'fingerprint'
+  | 'protocol'
+  | 'share_rule'
+  | 'profile'
 > & {
   /** How many items wait to be pushed to it, or pulled by it. */
   outbox: number
+  /** What we have refused for now, and left in its feed. */
+  held?: HeldItems[]
   last_sync?: { at: string; error?: string }
   /** What we have seen of its signed log. */
   log?: LogReport
@@ -28,34 +39,6 @@ export type PeerSettings = {
   shareRule?: Partial<ShareRule> | null
   /** `0.3` leaves out what such a peer would refuse. */
   protocol?: ProtocolVersion
-}
-
-const namePattern = /^[a-z0-9][a-z0-9._-]{0,39}$/
-const reservedNames: string[] = Object.values(actors)
-
-export function demandName(name: string): void {
-  demand(
-    namePattern.test(name),
-    "a peer's name",
-    'up to 40 lower-case letters, digits, dots, dashes and underscores',
-  )
-  demand(!reservedNames.includes(name), "a peer's name", `none of ${reservedNames.join(', ')}`)
-}
-
-/** A free name as close as can be to one that somebody else suggested. */
-export async function freeName({ read }: View, suggestion: unknown): Promise<string> {
-  const words =
-    typeof suggestion === 'string'
-      ? suggestion
-          .slice(0, 100)
-          .toLowerCase()
-          .match(/[a-z0-9]+/g)
-      : null
-  const stem = words?.join('-').slice(0, 32) ?? 'peer'
-  for (let count = 1; ; count++) {
-    const name = count === 1 ? stem : `${stem}-${count}`
-    if (!reservedNames.includes(name) && !(await read.peers.get(name))) return name
-  }
 }
 
 export const currentPeers = async ({ read }: View): Promise<KnownPeer[]> =>
@@ -78,6 +61,7 @@ export async function summaryOf({ read }: View, peer: KnownPeer): Promise<PeerSu
     sync?.at_ms === undefined ? undefined : { at: new Date(sync.at_ms).toISOString(), error: sync.error }
   return {
     name,
+    is_self_named: peer.is_self_named,
     relation,
     trust,
     url,
@@ -86,13 +70,18 @@ export async function summaryOf({ read }: View, peer: KnownPeer): Promise<PeerSu
     share_rule,
     profile,
     outbox: await read.outbox.count(name),
+    held: heldIn(peer),
     last_sync,
     log: peer.log && reportOn(peer.log, peer.keys),
   }
 }
 
+export const termNames = { trust: true, shareRule: true } as const
+export const settingNames: Record<keyof PeerSettings, true> = { ...termNames, url: true, protocol: true }
+
 /** @throws A2AError `invalid_option` or `invalid_url` */
-export function checkSettings({ trust, url, protocol }: PeerSettings): void {
+export function checkSettings({ trust, url, shareRule, protocol }: PeerSettings): void {
+  demandKnownKeys('shareRule.', shareRule ?? {}, { tags: true, recorded: true })
   demand(trust === undefined || trust === 'review' || trust === 'absorb', 'trust', 'review or absorb')
   demand(protocol === undefined || protocol === '0.3' || protocol === '0.4', 'protocol', '0.3 or 0.4')
   if (typeof url === 'string') messageUrl(url)
@@ -116,12 +105,14 @@ export function withSettings(peer: KnownPeer, settings: PeerSettings): KnownPeer
     url: url ?? undefined,
     share_rule: shareRuleOf(shareRule),
     protocol,
+    offers: settings.shareRule === undefined ? peer.offers : undefined,
     sync: undefined,
   }
 }
 
 export function updatePeer(parts: Parts, name: string, settings: PeerSettings): Promise<PeerSummary> {
   return change(parts, actors.local, async (updating) => {
+    demandKnownKeys('', settings, settingNames)
     const peer = withSettings(await findPeer(updating, name), settings)
     await updating.tx.peers.put(peer, {
       ...updating.cause,
@@ -130,6 +121,25 @@ export function updatePeer(parts: Parts, name: string, settings: PeerSettings): 
     })
     return summaryOf(updating, peer)
   })
+}
+
+/** From now on the rules that name the peer hold for it, although it chose that name itself. */
+export function confirmName(parts: Parts, name: string): Promise<PeerSummary> {
+  return change(parts, actors.local, async (confirming) => {
+    const { tx, cause } = confirming
+    const { is_self_named, ...peer } = await findPeer(confirming, name)
+    if (is_self_named) {
+      await tx.peers.put(peer, { ...cause, kind: 'peer_confirmed' })
+      await replanOffers(confirming)
+    }
+    return summaryOf(confirming, peer)
+  })
+}
+
+/** For a change to one peer that bears on what the others are due from it. */
+export async function replanOffers(replanning: Change): Promise<void> {
+  for (const { name } of await currentPeers(replanning))
+    await replanning.tx.peers.note(name, { offers: undefined })
 }
 
 /**

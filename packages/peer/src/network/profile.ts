@@ -5,6 +5,8 @@ import type { Settings } from '../options.ts'
 import type { Change, View } from '../parts.ts'
 import { statementTypes } from './wire.ts'
 
+const hourMs = 3_600_000
+
 /** A profile as its owner signed it, with the address that it gives for itself. */
 export type Card = { text: string; signer: KeyChain; profile: AgentProfile; url?: string }
 
@@ -43,15 +45,26 @@ export function readCard(text: unknown): Card | undefined {
   }
 }
 
-/** Takes up a peer's card if it is new, and its own. */
-export async function noteCard({ tx, cause }: Change, name: string, text: unknown): Promise<void> {
-  const peer = await tx.peers.get(name)
+/** Takes up a peer's card if it is new, and its own. One that is past the rate comes again with the next exchange. */
+export async function noteCard(noting: Change, name: string, text: unknown): Promise<void> {
+  const peer = await noting.tx.peers.get(name)
   const card = peer?.card === text ? undefined : readCard(text)
   if (peer === undefined || card === undefined || card.signer.fingerprint !== peer.fingerprint) return
-  await tx.peers.put(
-    { ...peer, profile: card.profile, card: card.text },
-    { ...cause, kind: 'profile_changed' },
-  )
+  await changeProfile(noting, peer, { profile: card.profile, card: card.text })
+}
+
+/** It says whether the change was within the peer's rate, and so was made. */
+export async function changeProfile(
+  { tx, settings, cause, nowMs }: Change,
+  peer: KnownPeer,
+  { profile, card }: Pick<KnownPeer, 'profile' | 'card'>,
+): Promise<boolean> {
+  const counter = { name: 'profiles', sender: peer.name }
+  const changes = (await tx.counters.read(counter, nowMs))?.value ?? 0
+  if (changes >= settings.limits.profileChangesPerSenderPerHour) return false
+  await tx.counters.increment(counter, nowMs, hourMs)
+  await tx.peers.put({ ...peer, profile, card }, { ...cause, kind: 'profile_changed' })
+  return true
 }
 
 /** A packet's target and tags, in lower case. */

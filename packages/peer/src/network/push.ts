@@ -3,25 +3,28 @@ import {
   A2AError,
   type AbsorptionResult,
   type Ack,
+  abbreviate,
   isA2AError,
   type JsonObject,
   messageKind,
   toV03,
   unknownRef,
 } from '@a2a/core'
+import { rateLimitIn } from '@a2a/transport-http'
 import { type Asking, askWithAuthority } from '../authority/ask.ts'
 import { lacksAuthority } from '../authority/enforce.ts'
 import { stepOfNotice, stepsOfMessage } from '../authority/steps.ts'
 import { takeReplyToMove } from '../negotiation/refusals.ts'
-import { change, type Parts, viewOf } from '../parts.ts'
+import { actors, change, type Parts } from '../parts.ts'
+import { maxWaitMs } from './hold.ts'
 import { type Parcel, parcelFor } from './notices.ts'
 import { pairingWith } from './peers.ts'
+import { waitOutRate } from './rate-wait.ts'
 import { takeReply } from './verdicts.ts'
 import { paths } from './wire.ts'
 
 /** One item that always fails must not block the rest, and a peer that is down must not be tried for each. */
 const maxFailuresInARow = 3
-const postponeMs = 5 * 60_000
 
 export type Addressed = KnownPeer & { url: string }
 export type Attempt = { attempts?: number; signal?: AbortSignal }
@@ -47,16 +50,21 @@ export async function post(
 
 const askedOf = ({ name, url, fingerprint }: Addressed) => ({ name, url, fingerprint })
 
-export type Push = Attempt & { includesPostponed: boolean; onDelivered(): void }
+export type Push = Attempt & {
+  includesPostponed: boolean
+  onDelivered(): void
+  /** Hears why the peer cannot take an item yet. That is no failure. */
+  onDeferred(reason: string): void
+}
 
 /**
  * Pushes a peer's outbox in order. An item is dropped only once the peer has answered it for good. Lessons that
- * keep failing, as under a rate, are passed over, or they would hold up a retraction or a proposal to raise it.
+ * keep failing, or meet a rate, are passed over, or they would hold up a retraction or a proposal to raise it.
  */
 export async function push(
   parts: Parts,
   name: string,
-  { includesPostponed, onDelivered, ...attempt }: Push,
+  { includesPostponed, onDelivered, onDeferred, ...attempt }: Push,
 ): Promise<void> {
   const failuresInARow = { shares: 0, others: 0 }
   let after = 0
@@ -73,19 +81,30 @@ export async function push(
     if (!includesPostponed && item.notBeforeMs > parts.now()) continue
     const lane = item.kind === 'share' ? 'shares' : 'others'
     try {
-      if (await deliver(parts, { ...peer, url: peer.url }, item, attempt)) onDelivered()
+      const { isDelivered, deferral } = await deliver(parts, { ...peer, url: peer.url }, item, attempt)
+      if (isDelivered) onDelivered()
+      if (deferral) onDeferred(deferral)
       failuresInARow[lane] = 0
     } catch (error) {
       attempt.signal?.throwIfAborted()
-      firstFailure ??= error
-      failuresInARow[lane]++
+      const rateLimit = rateLimitIn(error)
+      if (rateLimit) {
+        await waitOutRate(parts, item, rateLimit)
+        onDeferred(rateLimit.reason)
+        failuresInARow[lane] = maxFailuresInARow
+      } else {
+        firstFailure ??= error
+        failuresInARow[lane]++
+      }
     }
   }
   if (firstFailure !== undefined) throw firstFailure
 }
 
-async function deliver(parts: Parts, peer: Addressed, item: OutboxItem, attempt: Attempt): Promise<boolean> {
-  const parcel = await parcelFor(viewOf(parts), item)
+type Delivery = { isDelivered?: boolean; deferral?: string }
+
+async function deliver(parts: Parts, peer: Addressed, item: OutboxItem, attempt: Attempt): Promise<Delivery> {
+  const parcel = await change(parts, actors.local, (leaving) => parcelFor(leaving, item))
   const result = parcel && (await answerTo(parts, peer, parcel, attempt))
   const reason = result?.status === 'rejected' ? (result.reason ?? '') : ''
   // These are about us or our clock and not about the item, which a mended setting lets through.
@@ -101,12 +120,12 @@ async function deliver(parts: Parts, peer: Addressed, item: OutboxItem, attempt:
   const mustWait = isFull || lacksGrant
   await change(parts, peer.name, async (settling) => {
     const share = parcel && 'share' in parcel ? parcel.share : undefined
-    if (result && share && !isFull) await takeReply(settling, share, result)
-    if (mustWait) return settling.tx.outbox.postpone(item.seq, settling.nowMs + postponeMs)
+    if (result && share) await takeReply(settling, share, result)
+    if (mustWait) return settling.tx.outbox.postpone(item.seq, settling.nowMs + maxWaitMs)
     if (result && move) await takeReplyToMove(settling, move, result)
     await settling.tx.outbox.complete(item.seq)
   })
-  return parcel !== undefined && !mustWait
+  return mustWait ? { deferral: abbreviate(reason, 300) } : { isDelivered: parcel !== undefined }
 }
 
 /** The peer's result, or nothing for an acknowledgement. What can never be sent counts as rejected. */

@@ -1,6 +1,6 @@
 import type { Standing } from '@a2a/absorption-store'
 import { A2AError, type JsonObject, type JsonValue, type Refusal } from '@a2a/core'
-import { signStatement, verifyStatement } from '@a2a/crypto'
+import { continuesChain, verifyStatement } from '@a2a/crypto'
 import { countFeedback } from '../lessons/feedback.ts'
 import { findLesson } from '../lessons/lookup.ts'
 import { asOfNow, type Lesson } from '../lessons/staleness.ts'
@@ -9,6 +9,13 @@ import { maxNameLength } from '../limits.ts'
 import { actors, type Change, change, type Parts } from '../parts.ts'
 import { authorFor } from './authors.ts'
 import { type Followers, tellRecipients } from './followers.ts'
+import {
+  firstEnvelopeOf,
+  isRetired,
+  keptRetraction,
+  signerOfRetraction,
+  signRetraction,
+} from './retraction-keys.ts'
 import { statementTypes } from './wire.ts'
 
 const dayMs = 86_400_000
@@ -27,9 +34,7 @@ export function retract(parts: Parts, id: string): Promise<RetractedLesson> {
         `only its author can retract ${lesson.delta_id}; roll it back instead`,
       )
     }
-    const statement = signStatement(retracting.keyring.current(), statementTypes.retraction, {
-      id: lesson.id,
-    })
+    const statement = signRetraction(retracting, lesson.id)
     await retracting.tx.retractions.add(lesson.author, lesson.id, statement)
     return withdraw(retracting, lesson, statement)
   })
@@ -46,9 +51,16 @@ export async function takeRetraction(
   if (!statement || !isPacketId(id))
     return { code: 'invalid_envelope', detail: 'that is no signed retraction' }
 
-  const author = authorFor(delivery, statement.signer.fingerprint)
-  if (await tx.retractions.get(author, id)) return undefined
+  const { signer } = statement
+  const author = authorFor(delivery, signer.fingerprint)
   const lesson = await tx.lessons.find({ author, id, variant: '' })
+  const envelope = lesson && (await firstEnvelopeOf(delivery, lesson))
+  // One under a later key is news, since peers further on may have refused the first.
+  const earlier = signerOfRetraction(await keptRetraction(delivery, { author, id }, envelope))
+  if (earlier && (signer.text === earlier.text || !continuesChain(signer, earlier.text))) return undefined
+  if (await isRetired(delivery, signer, envelope))
+    return { code: 'invalid_envelope', detail: 'the key that signed the retraction has been retired' }
+
   const limit = settings.limits.earlyRetractionsPerSenderPerDay
   if (
     !lesson &&

@@ -29,7 +29,10 @@ import { paths } from './wire.ts'
 /** How much backlog one request for the feed works through before it answers. */
 const planningBatches = 5
 
-const notPaired: Refusal = { code: 'bad_signature', detail: 'this peer has not paired with your key' }
+const notPaired: Refusal = {
+  code: 'bad_signature',
+  detail: 'this peer has not paired with your key; its operator has to add you, or invite you',
+}
 
 type Paired = {
   action: string

@@ -3,27 +3,32 @@ import { A2AError } from '@a2a/core'
 import { findLesson } from '../lessons/lookup.ts'
 import { demandStatus } from '../lessons/review.ts'
 import type { Lesson } from '../lessons/staleness.ts'
-import { demandHopLimit } from '../options.ts'
+import { demandHopLimit, demandKnownKeys } from '../options.ts'
 import { actors, type Change, change, type Parts } from '../parts.ts'
+import { chooseHopLimit, ownJourney } from './hop-limit.ts'
 import { onwardJourney, recordOffer } from './offers.ts'
 import { currentPeers, findPeer } from './peers.ts'
 import { whyUnwanted } from './profile.ts'
+import { retractionOf } from './retraction-keys.ts'
 
 export type ShareOptions = {
   /** Peers' names. Default: the only peer, or else those that this home invited. */
   to?: string[]
-  /** For lessons of our own. With 1, nobody may pass them on. */
+  /** For lessons of our own. With 1, nobody may pass them on. Each keeps its limit until it is given another. */
   hopLimit?: number
 }
 
-export type Offer = Pick<Share, 'delta_id' | 'peer' | 'state'> & { id: string; reason?: string }
+export type Offer = Pick<Share, 'delta_id' | 'peer' | 'state'> & {
+  id: string
+  reason?: string
+  /** The peers for which the lesson has left already, under a limit above the one now given. */
+  wider_at?: string[]
+}
 
 /** Queues lessons for peers, all or none. They leave with the next sync, or when the peer pulls. */
-export async function share(
-  parts: Parts,
-  ids: string[],
-  { to, hopLimit }: ShareOptions = {},
-): Promise<Offer[]> {
+export async function share(parts: Parts, ids: string[], options: ShareOptions = {}): Promise<Offer[]> {
+  demandKnownKeys('', options, { to: true, hopLimit: true })
+  const { to, hopLimit } = options
   if (hopLimit !== undefined) demandHopLimit(hopLimit, 'hopLimit')
   return change(parts, actors.local, async (sharing) => {
     const peers = to?.length
@@ -32,9 +37,10 @@ export async function share(
     const offers: Offer[] = []
     for (const id of ids) {
       const lesson = await findLesson(sharing, id)
+      for (const peer of peers) await offerByHand(sharing, lesson, peer, hopLimit)
+      const wider = hopLimit === undefined ? [] : await chooseHopLimit(sharing, lesson, hopLimit)
       for (const peer of peers) {
         const reason = whyUnwanted(sharing.settings, lesson.packet, peer)
-        await offerByHand(sharing, lesson, peer, hopLimit)
         if (!reason) await sharing.tx.outbox.add({ peer: peer.name, kind: 'share', subject: lesson.delta_id })
         offers.push({
           id: lesson.id,
@@ -42,6 +48,7 @@ export async function share(
           peer: peer.name,
           state: reason ? 'unwanted' : 'offered',
           reason,
+          ...(wider.length > 0 && { wider_at: wider }),
         })
       }
     }
@@ -74,20 +81,17 @@ export async function offerByHand(
 }
 
 /** The operator needs no rule to pass a lesson on, but is bound by its author like anyone else. */
-export async function journeyByHand(
-  { read, settings }: Change,
-  lesson: Lesson,
-  hopLimit?: number,
-): Promise<Journey> {
+export async function journeyByHand(sharing: Change, lesson: Lesson, hopLimit?: number): Promise<Journey> {
   demandStatus(lesson, ['active'], 'shared')
-  if (await read.retractions.get(lesson.author, lesson.id)) {
+  if (await retractionOf(sharing, lesson)) {
     throw new A2AError('not_shareable', `${lesson.delta_id} was retracted by its author`)
   }
-  const routes = await read.routes.ofLesson(lesson.delta_id)
-  const journey =
-    routes.length === 0
-      ? { hops: 1, hop_limit: hopLimit ?? settings.sharing.hopLimit }
-      : onwardJourney(routes)
+  const routes = await sharing.read.routes.ofLesson(lesson.delta_id)
+  if (routes.length === 0)
+    return hopLimit === undefined ? ownJourney(sharing, lesson) : { hops: 1, hop_limit: hopLimit }
+  if (hopLimit !== undefined)
+    throw new A2AError('not_shareable', `only its author can say how far ${lesson.delta_id} may travel`)
+  const journey = onwardJourney(routes)
   if (journey) return journey
   throw new A2AError('not_shareable', `${lesson.delta_id} has come as far as its author allows`)
 }

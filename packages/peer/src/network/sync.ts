@@ -1,12 +1,13 @@
 import { errorMessage } from '@a2a/core'
+import { rateLimitIn } from '@a2a/transport-http'
 import { type LogReport, reportOn } from '../audit/alarms.ts'
 import { swapCheckpoints } from '../audit/witness.ts'
 import { lapseOverdue } from '../commitments/lapse.ts'
 import type { Worker } from '../commitments/worker.ts'
 import { tendNegotiations } from '../negotiation/upkeep.ts'
 import { type Parts, viewOf } from '../parts.ts'
-
 import { pullIfPermitted } from './feed.ts'
+import { type HeldItems, heldIn } from './hold.ts'
 import { planOffers } from './offers.ts'
 import { currentPeers, findPeer, pairingWith } from './peers.ts'
 import { push } from './push.ts'
@@ -17,8 +18,12 @@ export type SyncReport = {
   pushed: number
   /** What is still in its outbox. A peer with no address has to pull that. */
   waiting: number
+  /** Why it cannot take some of that yet: a rate, a quota, or the want of a grant. */
+  deferred?: string
+  /** What we have refused for now, and left in its feed. */
+  held?: HeldItems[]
   error?: string
-  /** Why its feed could not be read, for want of a grant. */
+  /** Why its feed could not be read: the want of a grant, or a rate. */
   unread?: string
   /** Set if its log has contradicted itself, or started again during this round. */
   log?: Pick<LogReport, 'alarm' | 'restart'>
@@ -53,7 +58,9 @@ export async function sync(
     await lapseOverdue(parts)
     const healthy = reports.filter(({ error }) => error === undefined)
     await Promise.all(
-      healthy.map((report) => exchange(parts, report, { includesPostponed: pass === 0, signal })),
+      healthy.map((report) =>
+        exchange(parts, report, { includesPostponed: pass === 0, retriesHeld: true, signal }),
+      ),
     )
     // Their results, and what they release for other peers, go out in the next pass.
     if (await worker?.runDue()) before = -1
@@ -67,25 +74,34 @@ export async function sync(
   return reports
 }
 
-type Exchange = { includesPostponed: boolean; signal?: AbortSignal }
+type Exchange = { includesPostponed: boolean; retriesHeld: boolean; signal?: AbortSignal }
 
 /** Pulls first, since that brings the peer's profile, which decides what it is sent. */
 export async function exchange(
   parts: Parts,
   report: SyncReport,
-  { includesPostponed, signal }: Exchange,
+  { includesPostponed, retriesHeld, signal }: Exchange,
 ): Promise<void> {
   const attempt = { attempts: 2, signal }
   try {
     const peer = await findPeer(viewOf(parts), report.peer)
     const pairing = pairingWith(parts, peer)
     if (pairing && peer.url) {
-      const pulling = { url: peer.url, pairing, ...attempt, onTaken: () => report.pulled++ }
+      const pulling = { url: peer.url, pairing, ...attempt, retriesHeld, onTaken: () => report.pulled++ }
       // A grant may permit offers and not the feed.
-      report.unread = await pullIfPermitted(parts, peer, pulling)
+      report.unread = await pullIfPermitted(parts, peer, pulling).catch(
+        (error: unknown) => rateLimitIn(error)?.reason ?? Promise.reject(error),
+      )
     }
     await planOffers(parts, peer.name)
-    await push(parts, peer.name, { ...attempt, includesPostponed, onDelivered: () => report.pushed++ })
+    await push(parts, peer.name, {
+      ...attempt,
+      includesPostponed,
+      onDelivered: () => report.pushed++,
+      onDeferred(reason) {
+        report.deferred = reason
+      },
+    })
   } catch (error) {
     signal?.throwIfAborted()
     report.error = errorMessage(error)
@@ -118,9 +134,11 @@ export async function compareLogs(
 /** Notes how the round went, and when the next is due: later with each failure in a row. */
 export async function conclude({ store, settings, now }: Parts, report: SyncReport): Promise<void> {
   report.waiting = await store.outbox.count(report.peer)
+  if (report.waiting === 0) delete report.deferred
   await store.write(async (tx) => {
     const peer = await tx.peers.get(report.peer)
     if (peer?.url === undefined) return
+    if (peer.hold) report.held = heldIn(peer)
     const failures = report.error === undefined ? 0 : (peer.sync?.failures ?? 0) + 1
     const pauseMs =
       failures === 0 ? settings.sharing.intervalSeconds * 1000 : Math.min(1000 * 2 ** failures, maxBackoffMs)

@@ -1,8 +1,18 @@
 import type { Share } from '@a2a/absorption-store'
 import { type AbsorptionResult, abbreviate, type JsonObject } from '@a2a/core'
 import type { Change } from '../parts.ts'
-import { noteMessage } from '../receive/traffic.ts'
+import { isRetryable, noteMessage } from '../receive/traffic.ts'
 import { authorFor } from './authors.ts'
+
+/** Reasons that are about an offer, and say nothing of a lesson that it held. */
+const aboutAnOffer = /^(negotiation_limit|negotiation_unsupported|immutable_constraint|not_agreed)/
+
+const isForNow = ({ status, reason = '' }: AbsorptionResult): boolean =>
+  status === 'rejected' && isRetryable({ code: reason.replace(/:.*/s, '') })
+
+/** Whether the peer has had its say on the lesson by itself, so that sending it again would change nothing. */
+export const isAnswered = ({ verdict, sent }: Share): boolean =>
+  verdict !== undefined && !verdict.is_waiting && !sent?.is_nested
 
 /** A pushed result counts only from a peer that the packet went to. It says whether this one did. */
 export async function takePushedResult(
@@ -23,7 +33,9 @@ export async function takePushedResult(
     if (share?.state !== 'offered') continue
     const known = share.verdict?.revision ?? 0
     const given = typeof revision === 'number' && Number.isSafeInteger(revision) ? revision : known
-    if (given >= known) await recordVerdict(delivery, share, result, given)
+    // A refusal for now has no revision, and precedes any result that has one.
+    if (given >= known && !(known > 0 && isForNow(result)))
+      await recordVerdict(delivery, share, result, given)
     return true
   }
   return false
@@ -48,12 +60,12 @@ async function recordVerdict(
   revision: number,
 ): Promise<void> {
   const [status, said] = [result.status, saidIn(result)]
+  if (share.sent?.is_nested === false && aboutAnOffer.test(result.reason ?? '')) return
   const unchanged =
     share.verdict?.status === status && share.verdict.said === said ? share.verdict : undefined
-  await change.tx.shares.put({
-    ...share,
-    verdict: { status, said, at: unchanged?.at ?? new Date(change.nowMs).toISOString(), revision },
-  })
+  const at = unchanged?.at ?? new Date(change.nowMs).toISOString()
+  const waiting = isForNow(result) && !share.sent?.is_nested && { is_waiting: true }
+  await change.tx.shares.put({ ...share, verdict: { status, said, at, revision, ...waiting } })
   if (!unchanged)
     await noteMessage(change, { kind: 'verdict', detail: { status, said }, deltaId: share.delta_id })
 }

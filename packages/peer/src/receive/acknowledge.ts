@@ -1,6 +1,7 @@
 import { type AbsorptionResult, type AgentProfile, abbreviate, canonicalJson } from '@a2a/core'
 import { keepPushedRecords } from '../audit/keep.ts'
 import { takeRefusalOfMove } from '../negotiation/refusals.ts'
+import { changeProfile } from '../network/profile.ts'
 import { takePushedResult } from '../network/verdicts.ts'
 import type { Change } from '../parts.ts'
 import type { Arrival, Outcome } from './pipeline.ts'
@@ -16,16 +17,13 @@ export async function takeProfile(
   { name }: Sender,
   message: AgentProfile,
 ): Promise<Outcome> {
-  const { tx, cause } = delivery
   const { version, nonce, timestamp, signature, ...profile } = message
-  const peer = await tx.peers.get(name)
+  const peer = await delivery.read.peers.get(name)
   const text = canonicalJson(profile)
-  if (peer && text.length <= maxProfileLength && text !== canonicalJson(peer.profile ?? null)) {
-    // Without its card, so that the next one that the peer shows is taken up again.
-    await tx.peers.put({ ...peer, profile, card: undefined }, { ...cause, kind: 'profile_changed' })
-  } else {
-    await noteMessage(delivery, { kind: 'profile_received' })
-  }
+  const isNew = peer && text.length <= maxProfileLength && text !== canonicalJson(peer.profile ?? null)
+  // Without its card, so that the next one that the peer shows is taken up again.
+  const hasChanged = isNew && (await changeProfile(delivery, peer, { profile }))
+  if (!hasChanged) await noteMessage(delivery, { kind: 'profile_received' })
   return { ack: 'profile_ack' }
 }
 

@@ -11,6 +11,7 @@ import { addLesson, overtakenStanding, setStanding } from '../lessons/standing.t
 import { constraintsFor, spendRate } from '../negotiation/constraints.ts'
 import { hopsLeft, readEnvelope } from '../network/envelope.ts'
 import { retracted } from '../network/retraction.ts'
+import { keptRetraction } from '../network/retraction-keys.ts'
 import { actors, type Change } from '../parts.ts'
 import { awaitingTrial, nextTrialSlot, queueTrial } from '../trials/schedule.ts'
 import type { Arrival } from './pipeline.ts'
@@ -115,11 +116,12 @@ async function enterGate(
 async function standingWithoutTrial(
   delivery: Change,
   draft: NewLesson,
-  { sender, flagged }: Offered,
+  { sender, context, flagged }: Offered,
 ): Promise<Standing | undefined> {
   const { read, settings } = delivery
   if (flagged && !flagged.isDoubtful) return { status: 'rejected', reason: reasonFor(flagged) }
-  if (sender.peer && (await read.retractions.get(draft.author, draft.packet.id))) return retracted
+  const subject = { author: draft.author, id: draft.packet.id }
+  if (sender.peer && (await keptRetraction(delivery, subject, context?.envelope))) return retracted
   const settled =
     (await barredStanding(read, draft.contentDigest)) ?? (await overtakenStanding(delivery, draft))
   if (settled) return settled

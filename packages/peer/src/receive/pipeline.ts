@@ -19,6 +19,7 @@ import type { Lesson } from '../lessons/staleness.ts'
 import { consultPolicy } from '../negotiation/policy.ts'
 import { type Negotiated, takeNegotiation } from '../negotiation/receive.ts'
 import { namesOf } from '../negotiation/refusals.ts'
+import { isStillHeld } from '../network/hold.ts'
 import { type Change, change, type Parts, recordedChange } from '../parts.ts'
 import { takeProfile, takeResult } from './acknowledge.ts'
 import { admit } from './admit.ts'
@@ -49,7 +50,9 @@ export async function processMessage(parts: Parts, arrival: Arrival): Promise<Ou
   const steps = stepsOfMessage(message)
   const behalf = behalfOf(sender, steps?.action ?? 'a2a.profile', digest)
   const turnAway = async (refusal: Refusal) =>
-    refuse(parts, arrival, refusal, await parts.refusals.record(behalf, refusal, packetRefOf(message)))
+    isStillHeld(sender, refusal)
+      ? { refusal }
+      : refuse(parts, arrival, refusal, await parts.refusals.record(behalf, refusal, packetRefOf(message)))
 
   const unheard = checkVersion(message) ?? sender.refusal
   if (unheard) return turnAway(unheard)
@@ -64,7 +67,8 @@ export async function processMessage(parts: Parts, arrival: Arrival): Promise<Ou
 
     const refusal = await checkAuthority(delivery, sender, steps)
     const outcome: Outcome = refusal ? { refusal } : await decide(delivery, arrival, flagged, checked)
-    if (outcome.refusal) await noteMessage(delivery, refusalEvent(outcome.refusal, packetRefOf(message)))
+    if (outcome.refusal && !isStillHeld(sender, outcome.refusal))
+      await noteMessage(delivery, refusalEvent(outcome.refusal, packetRefOf(message)))
     return { outcome }
   })
   if (value.turnedAway) return turnAway(value.turnedAway)
@@ -115,7 +119,9 @@ function recordOf(outcome: Outcome, events: readonly Recorded[]): string | undef
 async function refuse(parts: Parts, { message, sender }: Arrival, refusal: Refusal, record?: string) {
   const kind = messageKind(message)
   const needsAuthority = lacksAuthority(refusal.code)
-  if (sender.isPulled && kind !== 'result' && (needsAuthority || !isRetryable(refusal))) {
+  const isNews =
+    (kind === 'packet' || needsAuthority || !isRetryable(refusal)) && !isStillHeld(sender, refusal)
+  if (sender.isPulled && kind !== 'result' && isNews) {
     const context = kind === 'negotiation' && !needsAuthority ? { refused: namesOf(message) } : undefined
     const result = rejection(refusal, packetRefOf(message))
     await change(parts, sender.name, (owing) => queueRejection(owing, sender.name, result, context, record))

@@ -4,6 +4,7 @@ import type { Route, RouteReply } from '@a2a/transport-http'
 import { refusalEvent } from '../audit/refusals.ts'
 import { behalfOf, checkAuthority } from '../authority/enforce.ts'
 import type { Steps } from '../authority/steps.ts'
+import { isStillHeld } from '../network/hold.ts'
 import { actors, type Change, type Parts, recordedChange } from '../parts.ts'
 import { readMessage, refusalForFailure } from './read-message.ts'
 import type { Sender } from './sender.ts'
@@ -45,6 +46,7 @@ export async function turnAway(
   { sender = { name: actors.anonymous }, action, digest }: Omit<Asked, 'sender'> & { sender?: Sender },
   refusal: Refusal,
 ): Promise<Refused> {
+  if (isStillHeld(sender, refusal)) return { refusal }
   return { refusal, record: await parts.refusals.record(behalfOf(sender, action, digest), refusal) }
 }
 
@@ -65,7 +67,8 @@ export async function decideCall<Decided extends { refusal?: Refusal }>(
       if (turnedAway) return { turnedAway }
       const refusal = await checkAuthority(delivery, sender, steps)
       const decided = refusal ? { refusal } : await decide(delivery)
-      if (decided.refusal) await noteMessage(delivery, refusalEvent(decided.refusal))
+      if (decided.refusal && !isStillHeld(sender, decided.refusal))
+        await noteMessage(delivery, refusalEvent(decided.refusal))
       return { decided }
     },
   )

@@ -16,6 +16,8 @@ export type Sender = {
   signKey?: string
   /** True for an item of a feed that we asked for. */
   isPulled?: boolean
+  /** For such an item that is being retried: the kinds of refusal that are on record already. */
+  heldFor?: string[]
   /** What it showed of its authority, if this peer asks for any. */
   presented?: Presented
   /** True if the proof of its grant is what identified it. */

@@ -14,7 +14,7 @@ const minuteMs = 60_000
 const negotiationLifeMs = 7 * 24 * 60 * minuteMs
 
 /** Whether the same message may be taken later. */
-export const isRetryable = ({ code }: Refusal): boolean =>
+export const isRetryable = ({ code }: { code: string }): boolean =>
   ['rate_limited', 'overloaded', 'quota_exceeded', 'unauthorized', 'consent_required'].includes(code)
 
 /**

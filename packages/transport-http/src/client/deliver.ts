@@ -1,8 +1,8 @@
-import { A2AError, type Credentials } from '@a2a/core'
+import { A2AError, type Credentials, isA2AError } from '@a2a/core'
 import { credentialHeaders, decisionHeader } from '../headers.ts'
 import type { HttpRequest, HttpResponse } from '../http.ts'
 import { oneLine } from '../one-line.ts'
-import { describeReply, isVerdictStatus } from './check-reply.ts'
+import { describeReply, isVerdictStatus, reasonIn } from './check-reply.ts'
 import { describeNetworkError, type ExchangeLimits, type Network, within } from './network.ts'
 import { type Pairing, pairRequest } from './pairing.ts'
 import { backoffMs, isRetryable, type RetryNotice, type RetryPolicy, retryAfterMs } from './retry.ts'
@@ -29,7 +29,17 @@ export type DeliveryParts = {
   onRetry?(notice: RetryNotice): void
 }
 
-type Failure = { cause: string; isFinal?: boolean; askedMs?: number; error?: unknown }
+/** An answer of 429. Nothing in it is verified. `retryAfterMs` is 0 if the peer named no time. */
+export type RateLimit = { reason: string; retryAfterMs: number }
+
+type Failure = { cause: string; isFinal?: boolean; askedMs?: number; error?: unknown; rateLimit?: RateLimit }
+
+/** Tells a `transport_failure` that only means "not yet" from one that is a fault. */
+export function rateLimitIn(error: unknown): RateLimit | undefined {
+  return isA2AError(error, 'transport_failure')
+    ? (error as Pick<Failure, 'rateLimit'> & Error).rateLimit
+    : undefined
+}
 
 /**
  * Tries until the peer answers or the retry policy says to stop. With a pairing, the answer is verified if its
@@ -42,14 +52,19 @@ export async function deliver(delivery: Delivery, parts: DeliveryParts): Promise
     const outcome = await tryOnce(delivery, parts)
     if (!('cause' in outcome)) return outcome
 
-    const { cause, isFinal, askedMs = 0, error } = outcome
+    const { cause, isFinal, askedMs = 0, error, rateLimit } = outcome
     const asksTooMuch = askedMs > retry.maxRetryAfterMs
     if (isFinal || asksTooMuch || attempt >= retry.attempts) {
       const limit = asksTooMuch ? `, and we wait at most ${retry.maxRetryAfterMs / 1000} s` : ''
       const asked = askedMs > 0 ? `; the peer asks us to wait ${Math.ceil(askedMs / 1000)} s${limit}` : ''
       const attempts = attempt === 1 ? '1 attempt' : `${attempt} attempts`
       const text = `transport failure: ${url}: ${cause}${asked}; gave up after ${attempts}`
-      throw new A2AError('transport_failure', text, error === undefined ? undefined : { cause: error })
+      const failure = new A2AError(
+        'transport_failure',
+        text,
+        error === undefined ? undefined : { cause: error },
+      )
+      throw Object.assign(failure, rateLimit && { rateLimit })
     }
     // Added to what the peer asks, since it asks the same of every sender.
     const delayMs = askedMs + backoffMs(attempt, retry, parts.random())
@@ -100,8 +115,11 @@ function failureIn(
 ): Failure | undefined {
   const isTooLong = body.length > limits.maxReplyBytes
   if (isRetryable(status)) {
-    const cause = describeReply({ status, body: isTooLong ? new Uint8Array() : body })
-    return { cause, askedMs: retryAfterMs(headers['retry-after'], now()) }
+    const reply = { status, body: isTooLong ? new Uint8Array() : body }
+    const [cause, askedMs] = [describeReply(reply), retryAfterMs(headers['retry-after'], now())]
+    const rateLimit =
+      status === 429 ? { reason: reasonIn(reply.body) ?? cause, retryAfterMs: askedMs } : undefined
+    return { cause, askedMs, rateLimit }
   }
   if (status >= 300 && status <= 399) {
     const target = headers.location === undefined ? '' : ` to ${oneLine(headers.location, 120)}`

@@ -23,6 +23,7 @@ const causes: Record<string, string> = {
 // Node passes on OpenSSL's names for the ways in which a certificate can fail.
 const certificateCodes =
   /^(?:CERT_|UNABLE_TO_|ERR_TLS_CERT_)|SELF_SIGNED_CERT|^(?:INVALID_CA|INVALID_PURPOSE|PATH_LENGTH_EXCEEDED)$/
+const unknownAuthorityCodes = /^UNABLE_TO_(?:GET_ISSUER|VERIFY_LEAF)|SELF_SIGNED_CERT/
 
 /** It follows no redirect, and stops reading a reply as soon as that is over the limit. */
 export async function openNetwork(limits: ExchangeLimits, ca?: string | Buffer): Promise<Network> {
@@ -91,7 +92,8 @@ export function describeNetworkError(error: unknown): { cause: string; isFinal?:
   const code = errorCode(error)
   const cause = causes[code] ?? (oneLine(errorMessage(error)) || code)
   if (!certificateCodes.test(code)) return { cause }
-  return { cause: `the peer's TLS certificate is not trusted: ${cause}`, isFinal: true }
+  const advice = unknownAuthorityCodes.test(code) ? ' (NODE_EXTRA_CA_CERTS can name a private authority)' : ''
+  return { cause: `the peer's TLS certificate is not trusted: ${cause}${advice}`, isFinal: true }
 }
 
 function aborted(signal: AbortSignal): Promise<never> {
