@@ -155,6 +155,31 @@ describe('with a trusted root', () => {
   })
 })
 
+describe('as the issuer of the root', () => {
+  async function refusedOnce() {
+    const { peer, holder, request } = await guarded()
+    const { chain } = await peer.grants.issue({ to: holder.current.jwk, actions: { 'a2a.feed': {} } })
+    await peer.receive(await request(packet('a'), { chain }))
+    return { peer, chain }
+  }
+
+  test('no record says that a step was allowed while it waits for consent', async () => {
+    const { peer } = await refusedOnce()
+    const decisions = (await decisionsOf(peer)).filter(({ action }) => action === 'a2a.offer')
+    expect(decisions.map(({ outcome }) => outcome)).toEqual(['referred', 'deny'])
+  })
+
+  test('a consent that nobody asked for here is given once, and revoked with the grant that fell short', async () => {
+    const { peer, chain } = await refusedOnce()
+    const step = { chain, action: 'pay', args: { amount: 5 } }
+    const { hash } = await peer.grants.consent(step)
+    expect((await peer.grants.consent(step)).hash).toBe(hash)
+    await peer.grants.revoke(chain)
+    expect((await peer.grants.inspect(hash)).is_revoked).toBe(true)
+    await expect(peer.grants.consent(step)).rejects.toMatchObject({ code: 'revoked' })
+  })
+})
+
 test('with no trusted root, grants are neither needed nor read', async () => {
   const peer = await openPeer()
   const { message } = await peer.receive({

@@ -13,7 +13,7 @@ import { A2AError, abbreviate, type JsonObject } from '@a2a/core'
 import { digestOf } from '@a2a/crypto'
 import type { Change, View } from '../parts.ts'
 import { ownIssuer } from './roots.ts'
-import { chainAuthority, type Grant, noteIssued } from './wallet.ts'
+import { chainAuthority, type Grant, grantOf, noteIssued, readChain } from './wallet.ts'
 
 /** More than a person would decide. Further steps are refused all the same, and wait for a place. */
 const maxWaitingPerWorkflow = 20
@@ -37,7 +37,7 @@ export async function requestConsent(
 ): Promise<StoredRequest | undefined> {
   const { tx, cause, nowMs } = asking
   if (rootIssuer !== ownIssuer(asking) || !canBeGranted(missing)) return undefined
-  const id = digestOf([leafHash, holder, missing as JsonObject]).slice(0, 16)
+  const id = requestId(leafHash, holder, missing)
   const known = await tx.consents.get(id, nowMs)
   if (known) return known
 
@@ -47,9 +47,14 @@ export async function requestConsent(
   const request = { ...asked, state: 'waiting', missing: missing as JsonObject } as const
   await tx.consents.forgetExpired(nowMs)
   await tx.consents.put(request)
-  await tx.events.append({ ...cause, kind: 'consent_requested', detail: { request: id } })
+  // The record names the step's request, so it must not read as if that had been allowed.
+  const decision = { outcome: 'referred', reason: 'consent_requested' }
+  await tx.events.append({ ...cause, kind: 'consent_requested', detail: { request: id }, decision })
   return request
 }
+
+const requestId = (leafHash: string, holder: string, missing: Missing): string =>
+  digestOf([leafHash, holder, missing as JsonObject]).slice(0, 16)
 
 function canBeGranted(missing: Missing): boolean {
   try {
@@ -63,13 +68,31 @@ export async function waitingRequests({ read, nowMs }: View): Promise<ConsentReq
   return (await read.consents.list({ state: 'waiting' }, nowMs, 1000)).map(summaryOf)
 }
 
+/** For a step that was reported some other way. It is kept as a request, so that it is revoked with `chain`. */
+export async function giveConsent(deciding: Change, chain: string, missing: Missing): Promise<Grant> {
+  const { tx, cause, nowMs } = deciding
+  const { workflow, leaf } = readChain(chain)
+  const id = requestId(leaf.hash, leaf.holder, missing)
+  const known = await tx.consents.get(id, nowMs)
+  const earlier = known?.grant && (await grantOf(deciding, { chain: known.grant, role: 'issued' }))
+  if (earlier && !earlier.is_revoked && !earlier.problem) return earlier
+
+  const grant = await signConsent(deciding, chain, missing, known?.sender)
+  const times = { askedAtMs: nowMs, expiresAtMs: Date.parse(leaf.expiresAt) }
+  const request = known ?? {
+    id,
+    workflow,
+    chain,
+    sender: cause.actor,
+    missing: missing as JsonObject,
+    ...times,
+  }
+  await tx.consents.put({ ...request, state: 'granted', grant: grant.chain })
+  return grant
+}
+
 /** The new grant permits that one step, for as long and as far down as the one that fell short. */
-export async function giveConsent(
-  deciding: Change,
-  chain: string,
-  missing: Missing,
-  to?: string,
-): Promise<Grant> {
+async function signConsent(deciding: Change, chain: string, missing: Missing, to?: string): Promise<Grant> {
   const { keyring, nowMs } = deciding
   const { hops, problem } = describeChain(chain, { now: () => nowMs })
   const leaf = hops.at(-1)
@@ -92,7 +115,7 @@ export async function giveConsent(
 /** @throws A2AError `consent_not_found`, or `wrong_status` if someone else has decided it. */
 export async function grantRequest(deciding: Change, id: string): Promise<Grant> {
   const request = await findWaiting(deciding, id)
-  const grant = await giveConsent(deciding, request.chain, readMissing(request.missing), request.sender)
+  const grant = await signConsent(deciding, request.chain, readMissing(request.missing), request.sender)
   await deciding.tx.consents.put({ ...request, state: 'granted', grant: grant.chain })
   return grant
 }
