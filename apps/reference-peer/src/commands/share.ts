@@ -78,17 +78,23 @@ export function addSync(cli: Cli): void {
     )
     call.print(reports, () => reports.map(describeSync))
     for (const { peer, error } of reports) if (error) tell(`a2a: ${peer}: ${error}`)
-    if (!call.isJson) reports.flatMap(describeTrouble).forEach(tell)
+    const addressed = new Set((await peer.peers()).flatMap(({ name, url }) => (url ? [name] : [])))
+    if (!call.isJson)
+      reports.flatMap((report) => describeTrouble(report, addressed.has(report.peer))).forEach(tell)
     if (reports.length === 0 && !call.isJson) tell('No peers yet. Make one with "a2a invite" or "a2a join".')
     return reports.some(({ error }) => error) ? exitStatus.failed : exitStatus.done
   })
 }
 
-function describeTrouble({ peer, unread, log }: SyncReport): string[] {
+function describeTrouble({ peer, unread, log, waiting, error }: SyncReport, hasAddress: boolean): string[] {
   const showGrant = `The next sync fetches it, or "a2a grant add CHAIN --for ${peer}" takes it by hand.`
   return [
     unread && `${peer} does not let you read its feed: ${unread}`,
     unread && adviceOn(unread, { showGrant }),
+    hasAddress &&
+      waiting > 0 &&
+      error === undefined &&
+      `${peer} has turned some away for now, for want of a grant or of room: a2a audit received --peer ${peer} --outcome deny`,
     log?.alarm && `Warning: ${peer}: ${log.alarm.meaning}. "a2a peers --json" has what is known.`,
     log?.restart && `${peer}'s log has started again, without ${log.restart.lost_records} of its records.`,
   ].filter((line) => typeof line === 'string')
