@@ -1,62 +1,38 @@
-import { randomUUID } from 'node:crypto'
-import { linkSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
-
 import { A2AError, errorMessage } from '@a2a/core'
-import { generateIdentity, type Identity, restoreIdentity, rotateIdentity, saveIdentity } from '@a2a/crypto'
+import { continuesChain, type Identity, restoreIdentity, type SavedIdentity, saveIdentity } from '@a2a/crypto'
+import type { Sql } from './sql.ts'
 
-/** This peer's own key. It is made on first use, so a home that only searches never has one. */
-export type Keyring = {
-  current(): Identity
-  /** The caller keeps two rotations from running at once. */
-  rotate(): Identity
+/** This peer's own key. */
+export type Keyring = { current(): Identity }
+
+export type KeyKeeper = Keyring & {
+  /** Call it inside a write, so that two rotations cannot fork the chain. */
+  rotate(sql: Sql): Promise<Identity>
 }
 
-/** Kept in the file at `path`, which is read again when another process has rotated the key. */
-export function fileKeyring(path: string): Keyring {
-  let loaded: { version: string; identity: Identity } | undefined
-
-  function current(): Identity {
-    try {
-      const { ino, mtimeMs, size } = statSync(path, { throwIfNoEntry: false }) ?? create()
-      const version = `${ino} ${mtimeMs} ${size}`
-      if (loaded?.version !== version)
-        loaded = { version, identity: restoreIdentity(JSON.parse(readFileSync(path, 'utf8'))) }
-      return loaded.identity
-    } catch (cause) {
-      // A parser's own message would quote the file, and with it the key.
-      const why = cause instanceof SyntaxError ? 'it is not valid JSON' : errorMessage(cause)
-      throw new A2AError('invalid_identity', `cannot use ${path}: ${why}`, { cause })
-    }
+/** The key in the database, unless it is the `known` one. */
+export async function readStoredKey(sql: Sql, known?: Identity): Promise<Identity | undefined> {
+  const query = 'SELECT keys, private_key FROM own_key WHERE keys <> ?'
+  const saved = await sql.get<SavedIdentity>(query, known?.text ?? '')
+  try {
+    return saved && restoreIdentity(saved)
+  } catch (cause) {
+    throw new A2AError('invalid_identity', `cannot use the key in the store: ${errorMessage(cause)}`, {
+      cause,
+    })
   }
+}
 
-  function create() {
-    try {
-      // Unlike a rename, a link fails if another process got there first, and its key then stands.
-      publish(generateIdentity(), linkSync)
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error
-    }
-    return statSync(path)
-  }
+export async function storeKey(sql: Sql, identity: Identity): Promise<void> {
+  const { keys, private_key } = saveIdentity(identity)
+  await sql.run('DELETE FROM own_key')
+  await sql.run('INSERT INTO own_key (keys, private_key) VALUES (?, ?)', keys, private_key)
+}
 
-  function publish(identity: Identity, putInPlace: (from: string, to: string) => void): void {
-    const draft = `${path}.${randomUUID()}`
-    try {
-      writeFileSync(draft, `${JSON.stringify(saveIdentity(identity), null, 2)}\n`, {
-        mode: 0o600,
-        flush: true,
-      })
-      putInPlace(draft, path)
-    } finally {
-      rmSync(draft, { force: true })
-    }
-  }
-
-  return {
-    current,
-    rotate() {
-      publish(rotateIdentity(current()), renameSync)
-      return current()
-    },
-  }
+/** `key`, or the latest of the others that it has been rotated to. Peers refuse a key that they know to be retired. */
+export function latestRotation(key: Identity, ...others: (Identity | undefined)[]): Identity {
+  return others.reduce<Identity>(
+    (latest, other) => (other && continuesChain(other, latest.text) ? other : latest),
+    key,
+  )
 }

@@ -12,7 +12,13 @@ export type NonceTable = {
   remember(sender: string, stamp: Stamp, rules: ReplayWindow & { capacity: number }): Promise<NonceVerdict>
 }
 
-type Summary = { remembered: number; forgotten_through: number | null }
+type Summary = { remembered: number; forgotten_through: number | null; lost_through?: number | null }
+
+/** For a store that has gone back in time, and so lacks the nonces that were taken until `throughMs`. */
+export async function noteLostNonces(sql: Sql, throughMs: number): Promise<void> {
+  const query = 'UPDATE nonce_summary SET lost_through = ? WHERE lost_through IS NULL OR lost_through < ?'
+  await sql.run(query, Math.ceil(throughMs), throughMs)
+}
 
 export function nonceTable(sql: Sql): NonceTable {
   async function summary(): Promise<Summary> {
@@ -51,6 +57,9 @@ export function nonceTable(sql: Sql): NonceTable {
         known = await summary()
       }
       if (known.forgotten_through !== null && stampedAt <= known.forgotten_through) return 'forgotten'
+      // A message that was taken just before the loss could be stamped a whole window ahead.
+      if (known.lost_through != null && stampedAt <= known.lost_through + windowSeconds * 1000)
+        return 'forgotten'
       if (known.remembered >= capacity) return 'full'
 
       await sql.run('INSERT INTO nonces (digest, stamped_at) VALUES (?, ?)', digest, stampedAt)

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto'
+import { A2AError } from '@a2a/core'
 
 export type SqlValue = string | number | null
 
@@ -27,6 +28,17 @@ export type Database = {
   write<T>(work: (batch: Batch) => Promise<T>): Promise<T>
   close(): Promise<void>
 }
+
+export type Statement = readonly [query: string, ...parameters: SqlValue[]]
+
+/** One driver cuts text at a NUL without a word, and PostgreSQL cannot hold one at all. */
+export function refuseNul(parameters: SqlValue[]): void {
+  if (parameters.some((value) => typeof value === 'string' && value.includes('\0')))
+    throw new A2AError('invalid_text', 'text with a NUL character cannot be stored or looked up')
+}
+
+/** For `IN (…)`, which PostgreSQL does not take empty. */
+export const placeholders = (values: readonly SqlValue[]): string => values.map(() => '?').join() || 'NULL'
 
 type Condition = readonly [clause: string, value: SqlValue | undefined]
 

@@ -1,4 +1,5 @@
 import type { LogStorage } from '@a2a/audit'
+import type { Identity } from '@a2a/crypto'
 import { closeEpochs, findLogEnd } from './audit/epochs.ts'
 import { Journal, type Recorded } from './audit/journal.ts'
 import { type KeptRecordReader, type KeptRecordTable, keptRecordTable } from './audit/kept-records.ts'
@@ -9,7 +10,7 @@ import { type CommitmentReader, commitmentReader } from './commitments/reader.ts
 import { type CommitmentWriter, commitmentWriter } from './commitments/writer.ts'
 import { type CounterTable, counterTable } from './counters.ts'
 import { type EventReader, type EventWriter, eventReader } from './events.ts'
-import type { Keyring } from './keyring.ts'
+import type { KeyKeeper, Keyring } from './keyring.ts'
 import { type LessonReader, lessonReader } from './lesson-reader.ts'
 import { type LessonWriter, lessonWriter } from './lesson-writer.ts'
 import {
@@ -30,7 +31,8 @@ import { type OutboxReader, type OutboxTable, outboxTable } from './network/outb
 import { type PeerReader, type PeerWriter, peerReader, peerWriter } from './network/peers.ts'
 import { type RetractionReader, type RetractionTable, retractionTable } from './network/retractions.ts'
 import { type NonceTable, nonceTable } from './nonces.ts'
-import type { TermIndex, TermIndexWriter } from './search/term-index.ts'
+import type { Dialect } from './schema/dialect.ts'
+import { type Postings, type TermIndex, termIndex } from './search/term-index.ts'
 import type { Batch, Database, Sql } from './sql.ts'
 import { type TrialReader, type TrialWriter, trialReader, trialWriter } from './trials.ts'
 import { type UsageReader, type UsageWriter, usageReader, usageWriter } from './usage.ts'
@@ -72,6 +74,8 @@ export type Transaction = {
   keptRecords: KeptRecordTable
   nonces: NonceTable
   counters: CounterTable
+  /** Gives the new key, which `keyring.current()` gives too once the write has resolved. */
+  rotateKey(): Promise<Identity>
 }
 
 /** All of a peer that survives a restart. Any number of processes may have one store open. */
@@ -97,12 +101,11 @@ export type Store = Readers & {
   close(): Promise<void>
 }
 
-/** Full-text search is the one part that each database does its own way. */
-export function storeOn(
-  database: Database,
-  keyring: Keyring,
-  termIndexOn: (sql: Sql) => TermIndexWriter,
-): Store {
+/** What each database does its own way. */
+export type Backend = { keyring: KeyKeeper; dialect: Dialect; postings: Postings }
+
+export function storeOn(database: Database, backend: Backend): Store {
+  const { keyring, postings } = backend
   const { reader } = database
   let open: { batch: Batch; journal: Journal; tx: Transaction } | undefined
 
@@ -111,7 +114,7 @@ export function storeOn(
       if (open?.batch !== batch) {
         const journal = new Journal(batch.sql, keyring)
         batch.beforeCommit(() => journal.seal())
-        open = { batch, journal, tx: transactionOn(batch.sql, journal.writer(), termIndexOn(batch.sql)) }
+        open = { batch, journal, tx: transactionOn(batch.sql, journal.writer(), backend) }
       }
       const { journal, tx } = open
       return journal.collect(() => work(tx))
@@ -132,7 +135,7 @@ export function storeOn(
     negotiations: negotiationReader(reader),
     agreements: agreementReader(reader),
     usage: usageReader(reader),
-    terms: termIndexOn(reader),
+    terms: termIndex(reader, postings),
     keyring,
     log: logStorage(
       reader,
@@ -150,11 +153,11 @@ export function storeOn(
   }
 }
 
-function transactionOn(sql: Sql, events: EventWriter, terms: TermIndexWriter): Transaction {
-  const commitments = commitmentWriter(sql, events)
+function transactionOn(sql: Sql, events: EventWriter, { keyring, dialect, postings }: Backend): Transaction {
+  const commitments = commitmentWriter(sql, events, dialect.skipLocked)
   return {
     events,
-    lessons: lessonWriter(sql, events, terms),
+    lessons: lessonWriter(sql, events, termIndex(sql, postings)),
     usage: usageWriter(sql, events),
     commitments,
     trials: trialWriter(sql, commitments),
@@ -171,5 +174,6 @@ function transactionOn(sql: Sql, events: EventWriter, terms: TermIndexWriter): T
     agreements: agreementWriter(sql, events),
     nonces: nonceTable(sql),
     counters: counterTable(sql),
+    rotateKey: () => keyring.rotate(sql),
   }
 }

@@ -73,7 +73,7 @@ export function auditContract(fresh, cause) {
       const { store, open } = await fresh()
       await note(store, 'before')
       await store.write(async (tx) => {
-        await store.keyring.rotate()
+        await tx.rotateKey()
         await tx.events.append({ ...cause, kind: 'key_rotated' })
       })
       const other = await open()

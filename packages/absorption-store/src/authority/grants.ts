@@ -1,4 +1,4 @@
-import { type Sql, where } from '../sql.ts'
+import { placeholders, type Sql, where } from '../sql.ts'
 
 /** A chain of grants that this peer holds, or whose last grant it signed. */
 export type StoredGrant = {
@@ -50,7 +50,7 @@ export function grantTable(sql: Sql): GrantTable {
     },
 
     async firstRevoked(hashes) {
-      const query = `SELECT hash FROM revocations WHERE hash IN (${hashes.map(() => '?').join()})`
+      const query = `SELECT hash FROM revocations WHERE hash IN (${placeholders(hashes)})`
       const revoked = await sql.all<{ hash: string }>(query, ...hashes)
       return hashes.find((hash) => revoked.some((row) => row.hash === hash))
     },

@@ -1,4 +1,4 @@
-import { type Sql, type SqlValue, where } from '../sql.ts'
+import { placeholders, type Sql, type SqlValue, where } from '../sql.ts'
 import { type Commitment, type CommitmentRow, toCommitment } from './commitment.ts'
 
 export type CommitmentFilter = { sender?: string; state?: Commitment['state']; after?: string }
@@ -17,7 +17,7 @@ export type CommitmentReader = {
 }
 
 export const claimable = (kinds: readonly string[]): string =>
-  `kind IN (${kinds.map(() => '?').join()}) AND claimable_at <= ? AND deadline > ?`
+  `kind IN (${placeholders(kinds)}) AND claimable_at <= ? AND deadline > ?`
 
 export function commitmentReader(sql: Sql): CommitmentReader {
   const select = async (rest: string, ...values: SqlValue[]) =>

@@ -54,7 +54,7 @@ export type CommitmentWriter = CommitmentReader & {
 
 const held = "id = ? AND attempt = ? AND state = 'running'"
 
-export function commitmentWriter(sql: Sql, events: EventWriter): CommitmentWriter {
+export function commitmentWriter(sql: Sql, events: EventWriter, skipLocked: string): CommitmentWriter {
   type Step = { step: string; outcome: string; reason?: string; detail?: NewEvent['detail'] }
 
   async function record(
@@ -131,7 +131,7 @@ export function commitmentWriter(sql: Sql, events: EventWriter): CommitmentWrite
            crashes = crashes + CASE WHEN state = 'running' THEN 1 ELSE 0 END
          WHERE seq = (
            SELECT seq FROM commitments WHERE ${claimable(kinds)} ${id === undefined ? '' : 'AND id = ?'}
-           ORDER BY claimable_at, seq LIMIT 1
+           ORDER BY claimable_at, seq LIMIT 1 ${skipLocked}
          ) RETURNING *`,
         cause.atMs + leaseMs,
         cause.atMs,

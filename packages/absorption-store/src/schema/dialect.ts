@@ -1,4 +1,4 @@
-/** All that the schema says differently to each database. */
+/** All that the schema and the shared queries say differently to each database. */
 export type Dialect = {
   /** Compared and ordered by its UTF-8 bytes. */
   text: string
@@ -12,6 +12,8 @@ export type Dialect = {
   table: string
   /** The same for a table of small rows that are found by their primary key. */
   keyedTable: string
+  /** Ends a query that picks a row to claim. */
+  skipLocked: string
   /** The statements that make the index from terms to `search_documents`. */
   postings: readonly string[]
 }

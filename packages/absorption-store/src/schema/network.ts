@@ -15,7 +15,8 @@ export const networkTables = ({
   'CREATE INDEX nonces_by_age ON nonces (stamped_at)',
   `CREATE TABLE nonce_summary (
     remembered ${integer} NOT NULL,
-    forgotten_through ${integer}
+    forgotten_through ${integer},
+    lost_through ${integer}
   ) ${table}`,
   'INSERT INTO nonce_summary (remembered) VALUES (0)',
   `CREATE TABLE counters (

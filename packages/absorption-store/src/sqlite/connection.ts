@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { A2AError, errorMessage } from '@a2a/core'
 import type { WriteConnection } from '../group-commit.ts'
-import type { SqlValue } from '../sql.ts'
+import { refuseNul, type SqlValue } from '../sql.ts'
 import { type NativeDatabase, openNative, type Statement } from './driver.ts'
 
 const maxLockWaitMs = 30_000
@@ -10,6 +10,8 @@ const maxLockWaitMs = 30_000
 const busy = 5
 const passingFaults = new Set([busy, 6, 7, 10, 13, 15])
 const unusableFile = new Set([3, 8, 11, 14, 26])
+/** An extended code. The only triggers are those that stop writes to a store which has moved. */
+const refusedByTrigger = 1811
 
 /** One SQLite connection. It waits for other processes' locks without blocking the event loop. */
 export class SqliteConnection implements WriteConnection {
@@ -48,10 +50,7 @@ export class SqliteConnection implements WriteConnection {
   }
 
   #prepare(query: string, parameters: SqlValue[]): Statement {
-    // One driver cuts text at a NUL without a word, and PostgreSQL cannot hold one at all.
-    if (parameters.some((value) => typeof value === 'string' && value.includes('\0'))) {
-      throw new A2AError('invalid_text', 'text with a NUL character cannot be stored or looked up')
-    }
+    refuseNul(parameters)
     let statement = this.#statements.get(query)
     if (statement === undefined) {
       statement = this.#native.prepare(query)
@@ -77,7 +76,8 @@ export class SqliteConnection implements WriteConnection {
   #explain(cause: unknown): unknown {
     const code = resultCode(cause)
     const message = `cannot use ${this.#path}: ${errorMessage(cause)}`
-    if (passingFaults.has(code)) return new A2AError('store_unavailable', message, { cause })
+    const hasMoved = (cause as { errcode?: number }).errcode === refusedByTrigger
+    if (passingFaults.has(code) || hasMoved) return new A2AError('store_unavailable', message, { cause })
     return unusableFile.has(code) ? new A2AError('store_unusable', message, { cause }) : cause
   }
 }

@@ -1,5 +1,4 @@
-import { A2AError } from '@a2a/core'
-import { GroupCommit } from '../group-commit.ts'
+import { databaseOn } from '../database.ts'
 import { type Migration, migrate, pendingMigrations } from '../migrate.ts'
 import type { Database } from '../sql.ts'
 import { SqliteConnection } from './connection.ts'
@@ -8,23 +7,10 @@ export async function openSqliteDatabase(path: string, migrations: readonly Migr
   // Reads have a connection of their own, so that they never see a batch that may yet fail.
   const reader = new SqliteConnection(path)
   const writer = new SqliteConnection(path)
-  const commits = new GroupCommit(writer)
-  let closing: Promise<void> | undefined
-
-  const database: Database = {
-    reader,
-    write: (work) =>
-      closing
-        ? Promise.reject(new A2AError('store_unavailable', 'the store is closed'))
-        : commits.write(work),
-    close: () => {
-      closing ??= commits.idle().then(() => {
-        reader.close()
-        writer.close()
-      })
-      return closing
-    },
-  }
+  const database = databaseOn(reader, writer, async () => {
+    reader.close()
+    writer.close()
+  })
 
   try {
     // Asked first, so that a store of a newer release is refused before anything touches it.

@@ -7,6 +7,7 @@ export const sqliteDialect: Dialect = {
   unrepeatedSerial: 'INTEGER PRIMARY KEY AUTOINCREMENT',
   table: 'STRICT',
   keyedTable: 'STRICT, WITHOUT ROWID',
+  skipLocked: '',
   postings: [
     // The terms are made by termsOf, so this tokenizer only has to split at spaces.
     `CREATE VIRTUAL TABLE search_postings USING fts5 (

@@ -1,17 +1,51 @@
-import { dirname, join } from 'node:path'
-import { fileKeyring } from '../keyring.ts'
+import { dirname } from 'node:path'
+import { A2AError } from '@a2a/core'
+import { continuesChain } from '@a2a/crypto'
+import { type KeyFile, keyFileIn } from '../key-file.ts'
+import { latestRotation, readStoredKey } from '../keyring.ts'
+import { readMark, refuseMoved, setMark } from '../mark.ts'
+import { noteLostNonces } from '../nonces.ts'
 import { migrationsIn } from '../schema/migrations.ts'
+import type { Sql } from '../sql.ts'
 import { type Store, storeOn } from '../store.ts'
 import { openSqliteDatabase } from './database.ts'
 import { sqliteDialect } from './dialect.ts'
-import { sqliteTermIndex } from './term-index.ts'
+import { sqlitePostings } from './postings.ts'
 
 /**
  * Opens the store in the file at `path`, and creates or upgrades it as needed. Its key is `identity.json`, beside it.
+ * If the file is a backup, this puts it to use.
  *
- * @throws A2AError `store_unusable` or `store_too_new`.
+ * @throws A2AError `store_unusable`, `store_too_new` or `store_moved`.
  */
-export async function openSqliteStore(path: string): Promise<Store> {
-  const keyring = fileKeyring(join(dirname(path), 'identity.json'))
-  return storeOn(await openSqliteDatabase(path, migrationsIn(sqliteDialect)), keyring, sqliteTermIndex)
+export async function openSqliteStore(path: string, { now = Date.now } = {}): Promise<Store> {
+  const keyring = keyFileIn(dirname(path))
+  const database = await openSqliteDatabase(path, migrationsIn(sqliteDialect))
+  try {
+    refuseMoved(path, await readMark(database.reader))
+    if (await database.reader.get('SELECT 1 FROM own_key'))
+      await database.write(({ sql }) => putToUse(sql, keyring, now()))
+  } catch (error) {
+    await database.close()
+    throw error
+  }
+  return storeOn(database, { keyring, dialect: sqliteDialect, postings: sqlitePostings })
+}
+
+async function putToUse(sql: Sql, keyFile: KeyFile, nowMs: number): Promise<void> {
+  const key = await readStoredKey(sql)
+  if (key === undefined) return
+  const present = keyFile.existing()
+  const latest = latestRotation(key, present)
+  if (!continuesChain(latest, present?.text))
+    throw new A2AError(
+      'store_unusable',
+      `the store is a backup with another key than ${keyFile.path}: move that aside`,
+    )
+
+  if (latest !== present) keyFile.replace(latest)
+  await sql.run('DELETE FROM own_key')
+  if ((await readMark(sql))?.state !== 'backup') return
+  await noteLostNonces(sql, nowMs)
+  await setMark(sql, undefined)
 }

@@ -6,6 +6,7 @@ import { syncInBackground } from './background.ts'
 import { addPeer, type Discovery, discover, type NewPeer } from './discovery.ts'
 import { type Invitation, type InviteOptions, invite, type JoinOptions, join } from './pairing.ts'
 import {
+  confirmName,
   currentPeers,
   type PeerSettings,
   type PeerSummary,
@@ -37,6 +38,8 @@ export type Network = {
   peers(): Promise<PeerSummary[]>
   addPeer(name: string, peer: NewPeer): Promise<PeerSummary>
   updatePeer(name: string, settings: PeerSettings): Promise<PeerSummary>
+  /** Lets the rules that name a peer hold for it, where it chose that name itself. */
+  confirmName(name: string): Promise<PeerSummary>
   removePeer(name: string): Promise<PeerSummary>
   /** Asks our peers for others with these interests. Default: our own. */
   discover(tags?: string[]): Promise<Discovery>
@@ -62,15 +65,13 @@ export function createNetwork(parts: Parts, { worker, inFlight, closing }: Lifec
   return {
     identity,
     // Under the store's lock, so that two rotations cannot fork the chain.
-    rotateKey: () =>
-      change(parts, actors.local, async ({ tx, cause, keyring }) => {
-        await tx.events.append({
-          ...cause,
-          kind: 'key_rotated',
-          detail: { key: keyring.rotate().current.id },
-        })
-        return identity()
-      }),
+    async rotateKey() {
+      await change(parts, actors.local, async ({ tx, cause }) => {
+        const { current } = await tx.rotateKey()
+        await tx.events.append({ ...cause, kind: 'key_rotated', detail: { key: current.id } })
+      })
+      return identity()
+    },
 
     invite: (options) => invite(parts, options),
     join: (code, options) => inFlight.track(join(parts, code, options)),
@@ -80,6 +81,7 @@ export function createNetwork(parts: Parts, { worker, inFlight, closing }: Lifec
     },
     addPeer: (name, peer) => inFlight.track(addPeer(parts, name, peer)),
     updatePeer: (name, settings) => updatePeer(parts, name, settings),
+    confirmName: (name) => confirmName(parts, name),
     removePeer: (name) => removePeer(parts, name),
     discover: (tags) => inFlight.track(discover(parts, tags)),
 

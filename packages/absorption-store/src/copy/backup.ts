@@ -1,0 +1,82 @@
+import { randomUUID } from 'node:crypto'
+import { existsSync } from 'node:fs'
+import { link, open, rename, rm, writeFile } from 'node:fs/promises'
+import { dirname } from 'node:path'
+import { A2AError, errorMessage } from '@a2a/core'
+import { closeEpochs } from '../audit/epochs.ts'
+import { keyFileIn } from '../key-file.ts'
+import { readMark, refuseMoved, setMark } from '../mark.ts'
+import { openSqliteEnd } from '../sqlite/end.ts'
+import { type Copied, type CopyOptions, copyStore } from './copy-store.ts'
+import { type End, type Location, refuseOwnFile, withEnd } from './end.ts'
+import { openPostgresEnd } from './open-end.ts'
+
+export type BackupOptions = CopyOptions & { overwrite?: boolean }
+
+/**
+ * Writes one moment of a store, with its key, to a SQLite file for its owner alone. It holds up no writer, and
+ * `file` appears whole or not at all.
+ *
+ * @throws A2AError `file_exists`, `unwritable_file`, `copy_mismatch`, or as opening the store does.
+ */
+export async function backUpStore(
+  from: Location,
+  file: string,
+  options: BackupOptions = {},
+): Promise<Copied> {
+  const { path, databaseUrl } = from
+  refuseOwnFile(from, file)
+  if (existsSync(file) && !options.overwrite) throw exists(file)
+  // SQLite would apply that log to the new file.
+  if (existsSync(`${file}-wal`)) throw new A2AError('unwritable_file', `${file} is a database in use`)
+
+  const draft = `${file}.${randomUUID().slice(0, 8)}.partial`
+  await writing(file, () => writeFile(draft, '', { flag: 'wx', mode: 0o600 }))
+  try {
+    const opening =
+      databaseUrl === undefined ? openSqliteEnd(path, 'snapshot') : openPostgresEnd(databaseUrl, 'snapshot')
+    const copied = await withEnd(opening, (source) =>
+      withEnd(openSqliteEnd(draft, 'locked'), (target) => fill(source, target, from, options)),
+    )
+    await writing(file, () => publish(draft, file, options))
+    return copied
+  } finally {
+    for (const leftover of [draft, `${draft}-journal`]) await rm(leftover, { force: true })
+  }
+}
+
+async function fill(source: End, target: End, { path }: Location, options: CopyOptions): Promise<Copied> {
+  refuseMoved(source.label, await readMark(source.sql))
+  // Read after the snapshot began, so that no record in it is by a later key.
+  const key = (await source.key()) ?? keyFileIn(dirname(path)).current()
+  const copied = await copyStore(source, target, key, options)
+  // In the copy itself, so that it cannot go on as if nothing had happened, however it is put back.
+  await closeEpochs(target.sql)
+  await setMark(target.sql, { state: 'backup' })
+  await target.commit()
+  return copied
+}
+
+async function publish(draft: string, file: string, { overwrite }: BackupOptions): Promise<void> {
+  if (overwrite) await rename(draft, file)
+  // Unlike a rename, a link fails if the file has appeared meanwhile. Some file systems have none.
+  else
+    await link(draft, file).catch(() =>
+      existsSync(file) ? Promise.reject(exists(file)) : rename(draft, file),
+    )
+
+  // The name is durable only once its folder is synced, which Windows does not allow.
+  if (process.platform === 'win32') return
+  const folder = await open(dirname(file))
+  await folder.sync().finally(() => folder.close())
+}
+
+const exists = (file: string) => new A2AError('file_exists', `${file} exists already`)
+
+function writing(file: string, write: () => Promise<void>): Promise<void> {
+  return write().catch((cause: NodeJS.ErrnoException) => {
+    if (cause.code === 'file_exists') throw cause
+    const why = cause.code === 'ENOENT' ? 'there is no such folder' : errorMessage(cause)
+    throw new A2AError('unwritable_file', `cannot write ${file}: ${why}`, { cause })
+  })
+}

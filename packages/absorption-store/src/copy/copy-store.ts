@@ -1,0 +1,96 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import { openTree, type TreeHead } from '@a2a/audit'
+import { A2AError } from '@a2a/core'
+import type { Identity } from '@a2a/crypto'
+import { logStorage } from '../audit/log-storage.ts'
+import { storeKey } from '../keyring.ts'
+import { insertRows, placeholders, type Sql, type SqlValue } from '../sql.ts'
+import type { End } from './end.ts'
+import { schemaTables, type Table } from './tables.ts'
+
+/** A row can be a megabyte, so this bounds the memory that a copy takes. */
+const pageRows = 128
+
+export type CopyOptions = { signal?: AbortSignal }
+
+/** What was copied. Its keys are spelled as on the wire, because front ends print it as it is. */
+export type Copied = {
+  fingerprint: string
+  /** By table. */
+  rows: Record<string, number>
+  /** The end of the log, unless that is empty. */
+  checkpoint?: TreeHead
+}
+
+/**
+ * Makes `target` hold what `source` does, with `key`, and checks that. It commits nothing.
+ *
+ * @throws A2AError `copy_mismatch`
+ */
+export async function copyStore(
+  source: End,
+  target: End,
+  key: Identity,
+  { signal }: CopyOptions,
+): Promise<Copied> {
+  const tables = await schemaTables()
+  const rows: Copied['rows'] = {}
+  const mismatch = (what: string) =>
+    new A2AError(
+      'copy_mismatch',
+      `the copy of ${source.label} differs in ${what}, so the store may be damaged`,
+    )
+
+  await target.clear(tables)
+  for (const table of tables) {
+    for await (const page of pagesOf(source.sql, table)) {
+      await insertRows(target.sql, `${table.name} (${table.columns.join()})`, page)
+      // SQLite never yields, and a request to stop has to be heard.
+      await nextTurn()
+      signal?.throwIfAborted()
+    }
+    const count = await countRows(source.sql, table)
+    if (count !== (await countRows(target.sql, table))) throw mismatch(`its number of ${table.name}`)
+    rows[table.name] = count
+  }
+  await target.complete(tables, await source.serials(tables))
+  await storeKey(target.sql, key)
+
+  const expected = await treeHeads(source.sql, 'saved subtrees')
+  if (JSON.stringify(expected) !== JSON.stringify(await treeHeads(target.sql, 'every record')))
+    throw mismatch("its log's checkpoint")
+  signal?.throwIfAborted()
+  return { fingerprint: key.fingerprint, rows, checkpoint: expected.at(-1) }
+}
+
+async function* pagesOf(sql: Sql, { name, columns, key }: Table): AsyncGenerator<SqlValue[][]> {
+  const order = key.length === 0 ? '' : `ORDER BY ${key.join()} LIMIT ${pageRows}`
+  for (let after: SqlValue[] = []; ; ) {
+    const beyond = after.length === 0 ? '' : `WHERE (${key.join()}) > (${placeholders(after)})`
+    const query = `SELECT ${columns.join()} FROM ${name} ${beyond} ${order}`
+    const page = await sql.all<Record<string, SqlValue>>(query, ...after)
+    yield page.map((row) => columns.map((column) => row[column] ?? null))
+    if (key.length === 0 || page.length < pageRows) return
+    after = key.map((column) => page.at(-1)?.[column] ?? null)
+  }
+}
+
+const countRows = async (sql: Sql, { name }: Table): Promise<number> =>
+  (await sql.get<{ total: number }>(`SELECT count(*) AS total FROM ${name}`))?.total ?? 0
+
+/** Of every epoch. A copy's saved subtrees were copied too, and so would prove nothing about its records. */
+async function treeHeads(sql: Sql, from: 'saved subtrees' | 'every record'): Promise<TreeHead[]> {
+  const heads: TreeHead[] = []
+  const issuers = 'SELECT issuer FROM epochs GROUP BY issuer ORDER BY max(first_seq)'
+  for (const { issuer } of await sql.all<{ issuer: string }>(issuers)) {
+    const saved = logStorage(
+      sql,
+      () => issuer,
+      async () => {},
+    )
+    const storage = from === 'every record' ? { ...saved, subtrees: async () => [] } : saved
+    for (const { epoch, size } of await storage.epochs())
+      heads.push({ epoch, size, root: await openTree(storage, { epoch, size }).root() })
+  }
+  return heads
+}

@@ -1,0 +1,75 @@
+import { dirname } from 'node:path'
+import { A2AError, errorMessage } from '@a2a/core'
+import { keyFileIn } from '../key-file.ts'
+import { readMark, refuseMoved, setMark } from '../mark.ts'
+import { parseAddress } from '../postgres/address.ts'
+import { openSqliteEnd, refuseWrites } from '../sqlite/end.ts'
+import { type Copied, type CopyOptions, copyStore } from './copy-store.ts'
+import { type End, isUnused, withEnd } from './end.ts'
+import { openPostgresEnd } from './open-end.ts'
+import { schemaTables } from './tables.ts'
+
+/** With no more than `to`, it has only finished a move whose copy had arrived. */
+export type Moved = { to: string } & Partial<Copied>
+
+/**
+ * Moves the SQLite store at `path`, with its key, into a PostgreSQL database that has not been used. The file stays,
+ * and refuses to be opened or written from then on.
+ *
+ * No commit spans two databases, so the source is closed first. A failure before that changes nothing, and after
+ * it the same call finishes the move. At no moment are both in use.
+ *
+ * @throws A2AError `store_in_use`, `copy_mismatch`, or as opening either store does.
+ */
+export async function moveStore(
+  path: string,
+  databaseUrl: string,
+  options: CopyOptions = {},
+): Promise<Moved> {
+  const { label: destination } = parseAddress(databaseUrl)
+  const copied = await withEnd(openSqliteEnd(path, 'locked'), async (source) => {
+    const mark = await readMark(source.sql)
+    const isResumed = mark?.state === 'moving' && mark.destination === destination
+    if (!isResumed) refuseMoved(path, mark)
+    if (mark?.state === 'backup') throw new A2AError('usage', `${path} is a backup: restore it instead`)
+
+    return withEnd(openPostgresEnd(databaseUrl, 'locked'), async (target) => {
+      if (await isUnused(target)) return handOver(source, target, options)
+      if (isResumed && (await hasArrived(source, target))) return undefined
+      throw new A2AError('store_in_use', `${destination} holds a store already`)
+    })
+  })
+
+  await withEnd(openSqliteEnd(path, 'locked'), async (source) => {
+    await setMark(source.sql, { state: 'moved', destination })
+    await source.commit()
+  })
+  return { to: destination, ...copied }
+}
+
+async function handOver(source: End, target: End, options: CopyOptions): Promise<Copied> {
+  const key = (await source.key()) ?? keyFileIn(dirname(source.label)).current()
+  const copied = await copyStore(source, target, key, options)
+  await setMark(target.sql, undefined)
+
+  await setMark(source.sql, { state: 'moving', destination: target.label })
+  const tables = (await schemaTables()).filter(({ name }) => name !== 'mark')
+  await refuseWrites(source.sql, tables)
+  await source.commit()
+  await target.commit().catch((cause: unknown) => {
+    throw new A2AError('store_unavailable', `${errorMessage(cause)}; run the move again to finish it`, {
+      cause,
+    })
+  })
+  return copied
+}
+
+/** The target may have been used since, so it need only hold the source's last record, or its key if there is none. */
+async function hasArrived(source: End, target: End): Promise<boolean> {
+  const last = await source.sql.get<{ seq: number; record: string }>(
+    'SELECT seq, record FROM events ORDER BY seq DESC LIMIT 1',
+  )
+  if (last === undefined) return (await source.key())?.fingerprint === (await target.key())?.fingerprint
+  const query = 'SELECT 1 FROM events WHERE seq = ? AND record = ?'
+  return (await target.sql.get(query, last.seq, last.record)) !== undefined
+}

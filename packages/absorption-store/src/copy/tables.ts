@@ -1,0 +1,32 @@
+import { migrationsIn } from '../schema/migrations.ts'
+import { SqliteConnection } from '../sqlite/connection.ts'
+import { sqliteDialect } from '../sqlite/dialect.ts'
+
+/** Only a table of one row has no `key`. */
+export type Table = { name: string; columns: string[]; key: string[] }
+
+/**
+ * Every table but the postings, each after those that it refers to. They are read from a store made for the
+ * purpose, so that no list can fall behind the schema, and no name in a query comes from a file.
+ */
+export async function schemaTables(): Promise<Table[]> {
+  const model = new SqliteConnection(':memory:')
+  try {
+    for (const statement of migrationsIn({ ...sqliteDialect, postings: [] }).flat())
+      await model.run(statement)
+    const names = async (query: string, ...values: string[]) =>
+      (await model.all<{ name: string }>(query, ...values)).map(({ name }) => name)
+
+    const all =
+      "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*' ORDER BY rowid"
+    return await Promise.all(
+      (await names(all)).map(async (name) => ({
+        name,
+        columns: await names('SELECT name FROM pragma_table_info(?) ORDER BY cid', name),
+        key: await names('SELECT name FROM pragma_table_info(?) WHERE pk > 0 ORDER BY pk', name),
+      })),
+    )
+  } finally {
+    model.close()
+  }
+}

@@ -1,0 +1,20 @@
+import { A2AError } from '@a2a/core'
+import { GroupCommit, type WriteConnection } from './group-commit.ts'
+import type { Database, Sql } from './sql.ts'
+
+/** `disconnect` runs once, after the writes that were asked for before the close. */
+export function databaseOn(reader: Sql, writer: WriteConnection, disconnect: () => Promise<void>): Database {
+  const commits = new GroupCommit(writer)
+  let closing: Promise<void> | undefined
+  return {
+    reader,
+    write: (work) =>
+      closing
+        ? Promise.reject(new A2AError('store_unavailable', 'the store is closed'))
+        : commits.write(work),
+    close: () => {
+      closing ??= commits.idle().then(disconnect)
+      return closing
+    },
+  }
+}

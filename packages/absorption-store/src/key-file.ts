@@ -1,0 +1,70 @@
+import { randomUUID } from 'node:crypto'
+import { existsSync, linkSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { A2AError, errorMessage } from '@a2a/core'
+import { generateIdentity, type Identity, restoreIdentity, rotateIdentity, saveIdentity } from '@a2a/crypto'
+import type { KeyKeeper } from './keyring.ts'
+
+export type KeyFile = KeyKeeper & {
+  path: string
+  /** As `current`, but it makes no key where there is none. */
+  existing(): Identity | undefined
+  replace(identity: Identity): void
+}
+
+/**
+ * The key in a folder's `identity.json`, which is read again when another process has rotated it. It is made on
+ * first use, so a home that only searches never has one.
+ */
+export function keyFileIn(folder: string): KeyFile {
+  const path = join(folder, 'identity.json')
+  let loaded: { version: string; identity: Identity } | undefined
+
+  function current(): Identity {
+    try {
+      const { ino, mtimeMs, size } = statSync(path, { throwIfNoEntry: false }) ?? create()
+      const version = `${ino} ${mtimeMs} ${size}`
+      if (loaded?.version !== version)
+        loaded = { version, identity: restoreIdentity(JSON.parse(readFileSync(path, 'utf8'))) }
+      return loaded.identity
+    } catch (cause) {
+      // A parser's own message would quote the file, and with it the key.
+      const why = cause instanceof SyntaxError ? 'it is not valid JSON' : errorMessage(cause)
+      throw new A2AError('invalid_identity', `cannot use ${path}: ${why}`, { cause })
+    }
+  }
+
+  function create() {
+    try {
+      // Unlike a rename, a link fails if another process got there first, and its key then stands.
+      publish(generateIdentity(), linkSync)
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error
+    }
+    return statSync(path)
+  }
+
+  function publish(identity: Identity, putInPlace: (from: string, to: string) => void): void {
+    const draft = `${path}.${randomUUID()}`
+    try {
+      writeFileSync(draft, `${JSON.stringify(saveIdentity(identity), null, 2)}\n`, {
+        mode: 0o600,
+        flush: true,
+      })
+      putInPlace(draft, path)
+    } finally {
+      rmSync(draft, { force: true })
+    }
+  }
+
+  return {
+    path,
+    current,
+    existing: () => (existsSync(path) ? current() : undefined),
+    replace: (identity) => publish(identity, renameSync),
+    async rotate() {
+      publish(rotateIdentity(current()), renameSync)
+      return current()
+    },
+  }
+}

@@ -1,0 +1,159 @@
+import { A2AError, errorMessage, isA2AError } from '@a2a/core'
+import type { Pool, PoolClient, QueryConfig, QueryResult } from 'pg'
+import type { WriteConnection } from '../group-commit.ts'
+import type { Sql, SqlValue } from '../sql.ts'
+import type { Address } from './address.ts'
+import { explain } from './errors.ts'
+import { openWritePool } from './pool.ts'
+import { sqlOver } from './statements.ts'
+import type { Timeouts } from './timeouts.ts'
+
+/** The first key is "a2a" in ASCII. The second lets stores in different schemas write side by side. */
+const takeWriteLock =
+  'SELECT pg_advisory_xact_lock(6369889, oid::integer) FROM pg_namespace WHERE nspname = current_schema()'
+
+/** Reads what a replica keeps in memory, and returns how to adopt it once it is known to be committed. */
+export type Reload = (sql: Sql) => Promise<() => void>
+
+type Transaction = {
+  client: PoolClient
+  /** Settles once the server has answered the last statement that nobody waits for. */
+  unawaited?: Promise<void>
+  /** Once set, nothing more is sent, and so nothing commits. */
+  fault?: unknown
+}
+
+/** One transaction at a time. Statements are pipelined, so those that are sent together cost one round trip. */
+export class PostgresConnection implements WriteConnection {
+  readonly #address: Address
+  readonly #pool: Pool
+  readonly #reload: Reload | undefined
+  readonly #sql = sqlOver((statement) => this.#send(statement))
+  #transaction: Transaction | undefined
+
+  /** `reload` runs at each end of a write, in the round trips that begin and commit it. */
+  constructor(address: Address, timeouts: Timeouts, reload?: Reload) {
+    this.#address = address
+    this.#pool = openWritePool(address, timeouts)
+    this.#reload = reload
+  }
+
+  all<Row>(query: string, ...parameters: SqlValue[]): Promise<Row[]> {
+    return this.#sql.all(query, ...parameters)
+  }
+
+  get<Row>(query: string, ...parameters: SqlValue[]): Promise<Row | undefined> {
+    return this.#sql.get(query, ...parameters)
+  }
+
+  run(query: string, ...parameters: SqlValue[]): Promise<number> {
+    if (query === 'COMMIT') return this.#commit().then(() => 0)
+    if (query === 'ROLLBACK') return this.#rollBack().then(() => 0)
+    return /^(SAVEPOINT|RELEASE) /.test(query) ? this.#sendAhead(query) : this.#sql.run(query, ...parameters)
+  }
+
+  async begin(): Promise<void> {
+    await this.#connect()
+    // Whatever the server's default: each statement must see all that the lock's last holder committed.
+    const [, , adopt] = await Promise.all([
+      this.run('BEGIN ISOLATION LEVEL READ COMMITTED'),
+      this.run(takeWriteLock),
+      this.#reload?.(this),
+    ])
+    adopt?.()
+  }
+
+  /** Opens a transaction that sees one moment throughout, and holds up no writer. */
+  async beginSnapshot(): Promise<void> {
+    await this.#connect()
+    await this.run('BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY')
+  }
+
+  /** What is not committed is dropped. */
+  async close(): Promise<void> {
+    await this.#rollBack()
+    await this.#pool.end()
+  }
+
+  async #connect(): Promise<void> {
+    try {
+      this.#transaction = { client: await this.#pool.connect() }
+    } catch (cause) {
+      throw explain(cause, this.#address)
+    }
+    this.#transaction.client.on('error', this.#onLoss)
+  }
+
+  /** Keeps the server's own reason, if it ends the session between two statements. */
+  readonly #onLoss = (cause: unknown): void => {
+    if (this.#transaction) this.#transaction.fault ??= explain(cause, this.#address)
+  }
+
+  #usable(): Transaction {
+    if (this.#transaction === undefined) throw new A2AError('store_unavailable', 'the write has ended')
+    if (this.#transaction.fault) throw this.#transaction.fault
+    return this.#transaction
+  }
+
+  async #send(statement: QueryConfig): Promise<QueryResult> {
+    const transaction = this.#usable()
+    const { stream } = transaction.client.connection
+    // Statements of the same tick leave in one packet.
+    stream.cork()
+    process.nextTick(() => stream.uncork())
+    try {
+      return await transaction.client.query(statement)
+    } catch (cause) {
+      const error = explain(cause, this.#address)
+      if (isA2AError(error, 'store_unavailable')) transaction.fault ??= error
+      throw transaction.fault ?? error
+    }
+  }
+
+  /** A savepoint costs no round trip. If one fails, a later rollback could undo the wrong write, so all fail. */
+  async #sendAhead(text: string): Promise<number> {
+    const transaction = this.#usable()
+    transaction.unawaited = this.#send({ text }).then(
+      () => {},
+      (error: unknown) => {
+        transaction.fault ??= error
+      },
+    )
+    return 0
+  }
+
+  async #commit(): Promise<void> {
+    await this.#usable().unawaited
+    this.#usable()
+    const [adopt, { command }] = await Promise.all([
+      this.#reload?.(this),
+      this.#send({ text: 'COMMIT' }),
+    ]).catch((cause: unknown) => {
+      if (!isA2AError(cause, 'store_unavailable')) throw cause
+      const message = `${errorMessage(cause)}; the write may or may not have been committed`
+      throw new A2AError('store_unavailable', message, { cause })
+    })
+    // This is how the server answers the COMMIT of a transaction in which a statement has failed.
+    if (command !== 'COMMIT')
+      throw new A2AError('store_unavailable', `${this.#address.label} rolled the write back`)
+    this.#release()
+    adopt?.()
+  }
+
+  async #rollBack(): Promise<void> {
+    if (this.#transaction === undefined) return
+    await this.#sendAhead('ROLLBACK').catch(() => {})
+    if (!this.#transaction.fault) await this.#transaction.unawaited
+    this.#release()
+  }
+
+  /** After a fault the next write connects afresh, and so finds the new primary if there has been a failover. */
+  #release(): void {
+    if (this.#transaction === undefined) return
+    const { client, fault } = this.#transaction
+    this.#transaction = undefined
+    client.off('error', this.#onLoss)
+    if (fault) client.connection.stream.destroy()
+    client.release(fault !== undefined)
+  }
+}

@@ -1,0 +1,27 @@
+import { A2AError, errorMessage } from '@a2a/core'
+import pg from 'pg'
+import type { Address } from './address.ts'
+
+// SQLSTATEs and their classes, from https://www.postgresql.org/docs/current/errcodes-appendix.html
+/** Connection, read-only, idle too long, deadlock, out of resources, lock timeout, shutdown or cancel, I/O. */
+const passingFault = /^(08|25006|25P03|40|53|55P03|57|58)/
+/** Login, no such database or schema, privilege, a name that something else has taken, corruption. */
+const unusableDatabase = /^(28|3D|3F|42501|42P07|XX00[12])/
+const overLimit = '54000'
+
+/** What the driver threw, as the store's own error. A fault in one statement, such as a broken constraint, stays as it is. */
+export function explain(cause: unknown, { label }: Address): unknown {
+  const failure = (code: string, why: string) => new A2AError(code, `cannot use ${label}: ${why}`, { cause })
+  if (cause instanceof pg.DatabaseError) {
+    const { code = '', message } = cause
+    if (code === overLimit)
+      return new A2AError('invalid_text', `text too long to be indexed: ${message}`, { cause })
+    if (passingFault.test(code)) return failure('store_unavailable', message)
+    return unusableDatabase.test(code) ? failure('store_unusable', message) : cause
+  }
+  // A host with several addresses fails with an error for each, and no message of its own.
+  const message = errorMessage(cause instanceof AggregateError ? cause.errors[0] : cause)
+  return message.includes('client password must be')
+    ? failure('store_unusable', 'the server asks for a password, and none is given')
+    : failure('store_unavailable', message)
+}

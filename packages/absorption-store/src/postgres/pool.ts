@@ -1,0 +1,62 @@
+import pg from 'pg'
+import type { Sql } from '../sql.ts'
+import type { Address } from './address.ts'
+import { explain } from './errors.ts'
+import { sqlOver } from './statements.ts'
+import type { Timeouts } from './timeouts.ts'
+
+const maxReaders = 8
+
+/** Every integer here began as a JavaScript number. */
+const types = new pg.TypeOverrides()
+types.setTypeParser(pg.types.builtins.INT8, Number)
+
+const sessionSetup = ({ idleMs, lockMs, statementMs }: Timeouts): string => `
+  SET idle_in_transaction_session_timeout = ${idleMs};
+  SET lock_timeout = ${lockMs};
+  SET statement_timeout = ${statementMs};
+  -- For a replica that vanishes in the middle of a message, where none of the above is counting.
+  SET tcp_user_timeout = ${idleMs};
+  SET tcp_keepalives_idle = ${Math.ceil(idleMs / 2000)};
+  SET tcp_keepalives_interval = 1;
+  -- A plan is kept, and one that was made while a table was small would go on scanning it.
+  SET enable_seqscan = off;
+  SET jit = off;
+  SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') <> 'remote_apply';
+  -- The write lock is one schema's, so no table may be found in another.
+  SELECT set_config('search_path', quote_ident(current_schema()), false) WHERE current_schema() IS NOT NULL;`
+
+/** It connects when asked, and so again after a loss. An idle one keeps no process alive. */
+function openPool(address: Address, timeouts: Timeouts, config: pg.PoolConfig, moreSetup = ''): pg.Pool {
+  const pool = new pg.Pool({
+    connectionString: address.url,
+    fallback_application_name: 'a2a',
+    types,
+    keepAlive: true,
+    keepAliveInitialDelayMillis: timeouts.connectMs,
+    allowExitOnIdle: true,
+    min: 1,
+    connectionTimeoutMillis: timeouts.connectMs,
+    // For a server that does not even say that it has timed out.
+    query_timeout: timeouts.statementMs + timeouts.connectMs,
+    onConnect: (client) => client.query(sessionSetup(timeouts) + moreSetup),
+    ...config,
+  })
+  // The pool drops a connection that has failed, and whoever was using it hears through its query.
+  return pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}))
+}
+
+export const openWritePool = (address: Address, timeouts: Timeouts): pg.Pool =>
+  openPool(address, timeouts, { max: 1, pipeline: true })
+
+export function openReader(address: Address, timeouts: Timeouts): Sql & { close(): Promise<void> } {
+  const pool = openPool(address, timeouts, { max: maxReaders }, 'SET default_transaction_read_only = on')
+  const sql = sqlOver(async (statement) => {
+    try {
+      return await pool.query(statement)
+    } catch (cause) {
+      throw explain(cause, address)
+    }
+  })
+  return { ...sql, close: () => pool.end() }
+}

@@ -1,0 +1,65 @@
+import type { Postings } from '../search/term-index.ts'
+import { postingsKey } from './dialect.ts'
+
+/** The ranker asks for a term this common only if it asks for no other. The newest lessons then stand for all. */
+const maxPostingsOfTerm = 20_000
+
+const eachTerm = 'SELECT json_array_elements_text(?) AS value'
+
+const insert = `INSERT INTO search_postings (seq, hits, length, term)
+  SELECT seq, hits, length, term FROM search_documents, LATERAL (
+    SELECT term, sum(weight) AS hits, sum(count(*)) OVER () AS length FROM (
+      SELECT unnest(string_to_array(head, ' ')) AS term, 2 AS weight
+      UNION ALL SELECT unnest(string_to_array(body, ' ')), 1
+    ) AS occurrences GROUP BY term
+  ) AS terms`
+
+// The formula and its constants are those of https://sqlite.org/fts5.html#the_bm25_function, so that both stores
+// pick the same candidates. The inner LIMITs also keep the planner to one probe for each term and each document.
+const candidates = `WITH wanted AS MATERIALIZED (
+    SELECT term,
+      greatest(ln((every.lessons - holding.lessons + 0.5::float8) / (holding.lessons + 0.5::float8)), 1e-6) AS rarity,
+      (head_terms + body_terms)::float8 / every.lessons AS mean_length
+    FROM search_terms AS holding, search_summary AS every
+    WHERE term IN (${eachTerm}) AND holding.lessons > 0
+  ), ranked AS (
+    SELECT seq, sum(rarity * (hits * 2.2::float8 / (hits + 1.2 * (0.25 + 0.75::float8 * length / mean_length)))) AS score
+    FROM wanted, LATERAL (
+      SELECT seq, hits, length FROM search_postings WHERE term = wanted.term
+      ORDER BY seq DESC LIMIT ${maxPostingsOfTerm}
+    ) AS postings
+    GROUP BY seq ORDER BY score DESC, seq
+  )
+  SELECT delta_id, head, body, body_terms, may_expire FROM (
+    SELECT document.* FROM ranked, LATERAL (
+      SELECT * FROM search_documents WHERE seq = ranked.seq AND (project IS NULL OR project = ?) LIMIT 1
+    ) AS document
+    ORDER BY score DESC, ranked.seq LIMIT ?
+  ) AS best ORDER BY seq DESC`
+
+export const postgresPostings: Postings = {
+  eachTerm,
+
+  candidates: (sql, terms, { project, limit }) =>
+    sql.all(candidates, JSON.stringify(terms), project ?? null, limit),
+
+  add: (seq) => [`${insert} WHERE seq = ?`, seq],
+
+  remove: (seq, { head, body }) => [
+    "DELETE FROM search_postings WHERE term = ANY (string_to_array(?, ' ')) AND seq = ?",
+    `${head} ${body}`,
+    seq,
+  ],
+
+  // An index is built far faster by one sort than row by row.
+  rebuild: [
+    'TRUNCATE search_postings',
+    'ALTER TABLE search_postings DROP CONSTRAINT postings_by_term',
+    insert,
+    `ALTER TABLE search_postings ADD ${postingsKey}`,
+    'ANALYZE search_postings',
+  ],
+
+  // In one round trip. After a failure the server refuses the rest.
+  runAll: (sql, statements) => Promise.all(statements.map((statement) => sql.run(...statement))),
+}

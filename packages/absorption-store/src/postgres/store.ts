@@ -1,0 +1,57 @@
+import { generateIdentity, type Identity } from '@a2a/crypto'
+import { databaseOn } from '../database.ts'
+import { keyFileIn } from '../key-file.ts'
+import { readStoredKey, storeKey } from '../keyring.ts'
+import { migrate, pendingMigrations } from '../migrate.ts'
+import type { Sql } from '../sql.ts'
+import { type Store, storeOn } from '../store.ts'
+import type { Address } from './address.ts'
+import { PostgresConnection } from './connection.ts'
+import { postgresDialect } from './dialect.ts'
+import { inspect, migrations } from './inspect.ts'
+import { sharedKeyring } from './keyring.ts'
+import { openReader } from './pool.ts'
+import { postgresPostings } from './postings.ts'
+import type { Timeouts } from './timeouts.ts'
+
+export async function openStore(address: Address, timeouts: Timeouts, home?: string): Promise<Store> {
+  const reader = openReader(address, timeouts)
+  let identity: Identity
+  try {
+    const stored = (await inspect(reader, address)) === 'current' ? await readStoredKey(reader) : undefined
+    identity = stored ?? (await setUp(address, timeouts, home))
+  } catch (error) {
+    await reader.close()
+    throw error
+  }
+
+  const keyring = sharedKeyring(reader, identity)
+  const writer = new PostgresConnection(address, timeouts, async (sql: Sql) => {
+    // A replica of a newer release may have migrated the store under this one.
+    const [adopt] = await Promise.all([keyring.reload(sql), pendingMigrations(sql, migrations)])
+    return adopt
+  })
+  const database = databaseOn(reader, writer, async () => {
+    keyring.stop()
+    await Promise.all([reader.close(), writer.close()])
+  })
+  return storeOn(database, { keyring, dialect: postgresDialect, postings: postgresPostings })
+}
+
+/** Under the write lock, so that of replicas that start together one does it, and the others find it done. */
+async function setUp(address: Address, timeouts: Timeouts, home: string | undefined): Promise<Identity> {
+  const connection = new PostgresConnection(address, timeouts)
+  try {
+    await connection.begin()
+    await migrate(connection, migrations)
+    let identity = await readStoredKey(connection)
+    if (identity === undefined) {
+      identity = (home === undefined ? undefined : keyFileIn(home).existing()) ?? generateIdentity()
+      await storeKey(connection, identity)
+    }
+    await connection.run('COMMIT')
+    return identity
+  } finally {
+    await connection.close()
+  }
+}

@@ -1,0 +1,37 @@
+import type { Postings } from '../search/term-index.ts'
+
+export const sqlitePostings: Postings = {
+  eachTerm: 'SELECT value FROM json_each(?)',
+
+  candidates: (sql, terms, { project, limit }) =>
+    sql.all(
+      `SELECT delta_id, head, body, body_terms, may_expire FROM search_documents WHERE seq IN (
+         SELECT seq FROM search_postings JOIN search_documents ON seq = search_postings.rowid
+         WHERE search_postings MATCH ? AND (project IS NULL OR project = ?)
+         ORDER BY bm25(search_postings, 2, 1) LIMIT ?
+       ) ORDER BY seq DESC`,
+      // Quoted, so that AND, OR and NEAR are words. A term never holds a quote.
+      terms.map((term) => `"${term}"`).join(' OR '),
+      project ?? null,
+      limit,
+    ),
+
+  add: (seq, { head, body }) => [
+    'INSERT INTO search_postings (rowid, head, body) VALUES (CAST(? AS INTEGER), ?, ?)',
+    seq,
+    head,
+    body,
+  ],
+
+  remove: (seq) => ['DELETE FROM search_postings WHERE rowid = CAST(? AS INTEGER)', seq],
+
+  rebuild: [
+    "INSERT INTO search_postings (search_postings) VALUES ('delete-all')",
+    'INSERT INTO search_postings (rowid, head, body) SELECT seq, head, body FROM search_documents',
+  ],
+
+  // One by one: a full disk ends the transaction, and whatever ran next would commit by itself.
+  async runAll(sql, statements) {
+    for (const statement of statements) await sql.run(...statement)
+  },
+}
