@@ -5,8 +5,9 @@ export const notObservable: Record<string, string> = {
     CLIENT-12 STRICT-CLIENT-1 STRICT-CLIENT-2 STRICT-CLIENT-3 STRICT-CLIENT-4 STRICT-CLIENT-5 STRICT-CLIENT-6
     STRICT-CLIENT-7 STRICT-CLIENT-8 STRICT-CLIENT-9 STRICT-CLIENT-10 EXT-LOAD-5`,
   'They bind a peer that joins, pulls or pushes, and the suite gives the peer no address to call':
-    'EXT-SIGN-6 EXT-PAIR-1 EXT-INTRO-2 EXT-FEED-4 EXT-FEED-5 EXT-RETRY-1 EXT-AUTH-9 EXT-CONSENT-1',
-  'Only the operator sees what a sender has made of a result or a record': 'EXT-LATE-3 EXT-RECORD-7',
+    'EXT-SIGN-6 EXT-PAIR-1 EXT-INTRO-2 EXT-FEED-4 EXT-FEED-5 EXT-RETRY-1 EXT-LATE-4 EXT-AUTH-9 EXT-CONSENT-1',
+  'Only the operator sees what a sender has made of a result or a record':
+    'EXT-LATE-3 EXT-LATE-5 EXT-RECORD-7',
   'They bind whoever writes a negotiation message': 'NEG-1 NEG-2 NEG-3 NEG-10',
   'They bind whoever publishes packets': 'PUB-1 PUB-2 PUB-3 PUB-4 PUB-5 PUB-6 PUB-7 PUB-8',
   'They concern what a model is shown or does, which no reply reveals':
@@ -28,7 +29,7 @@ export const notObservable: Record<string, string> = {
   "It needs the peer's store to be put back from a copy": 'EXT-WITNESS-3',
   'They permit both behaviours, with the same replies to a sound message':
     'EXPIRY-1 STRICT-FREE-6 STRICT-FREE-8',
-  'They need the operator to act': 'STRICT-FREE-9 EXT-REVIEW-1 EXT-RELAY-1',
+  'They need the operator to act': 'STRICT-FREE-9 EXT-REVIEW-1 EXT-RELAY-1 EXT-NOTICE-9',
   'They need an evaluator that is slow': 'EXT-TRIAL-4 EXT-LOG-4',
   "It needs the sender's share of the store to be full, whose size the suite cannot know": 'EXT-LOAD-2',
 }

@@ -7,7 +7,7 @@ import { card, objectOf } from './statements.ts'
 
 /** What an item lacks is empty here. */
 export type Item = { seq: number; message: JsonObject; context: JsonObject; notice: JsonObject }
-export type Cursor = { after?: number; acknowledged?: number; card?: string }
+export type Cursor = { after?: number; acknowledged?: number; taken?: number[]; card?: string }
 
 const pollMs = 50
 

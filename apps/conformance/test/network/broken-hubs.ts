@@ -47,6 +47,16 @@ const addsAHop: Answer = (body) =>
     })),
   }
 
+const dropsWhatAnyoneTook: Answer = (body, { message, memory }) => {
+  for (const seq of message?.taken ?? []) memory.set(seq, true)
+  return body.items && { ...body, items: body.items.filter(({ seq }) => !memory.has(seq)) }
+}
+
+const withholdsLaterRetractions: Answer = (body) => {
+  const isLater = ({ notice }) => readStatement(notice?.statement, 'retraction')?.signer.keys.length > 1
+  return body.items && { ...body, items: body.items.filter((item) => !isLater(item)) }
+}
+
 export const brokenHubs: BrokenHub[] = [
   {
     name: 'replies that are not bound to their requests',
@@ -84,7 +94,13 @@ export const brokenHubs: BrokenHub[] = [
   {
     name: 'verifies no statement',
     answer: overlooks(/^invalid_envelope/),
-    fails: ['envelope/forged', 'envelope/hop-limit', 'envelope/order', 'retraction/by-another'],
+    fails: [
+      'envelope/forged',
+      'envelope/hop-limit',
+      'envelope/order',
+      'retraction/by-another',
+      'retraction/retired-key',
+    ],
   },
   {
     name: 'never takes a packet out of use',
@@ -116,6 +132,12 @@ export const brokenHubs: BrokenHub[] = [
     answer: leaksWithheld,
     only: ['relay/withheld', 'relay/interests'],
     fails: ['relay/withheld', 'relay/interests'],
+  },
+  {
+    name: "drops one key's items on another's word, and passes on no retraction under a later key",
+    answer: anyOf(dropsWhatAnyoneTook, withholdsLaterRetractions),
+    only: ['feed/taken', 'retraction/later-key'],
+    fails: ['feed/taken', 'retraction/later-key'],
   },
   {
     name: 'goes by any card on the feed, and introduces a peer to itself',

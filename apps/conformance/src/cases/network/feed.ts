@@ -5,7 +5,7 @@ import { type Item, offerOf, pullAll, pullPage } from '../../network/feed.ts'
 import { demand, type Member } from '../../network/member.ts'
 import { newMember, regular } from '../../network/pairing.ts'
 import { card, digestOf, objectOf, readStatement } from '../../network/statements.ts'
-import type { Case } from '../case.ts'
+import { type Case, Skip } from '../case.ts'
 import { newLesson } from '../messages.ts'
 import { absorbed, teach } from './lessons.ts'
 
@@ -23,6 +23,20 @@ async function isWithheld(lessons: JsonObject[], marker: JsonObject, reader: Mem
   const items = await pullAll(reader, offerOf(marker), cursor)
   const leaked = items.find((item) => lessons.some((lesson) => offerOf(lesson).holds(item)))
   demand(!leaked, 'no offer of this packet', leaked)
+}
+
+/** The reader's feed, once it offers so many new lessons of the author's. */
+async function offeredUnacknowledged(author: Member, reader: Member, count: number): Promise<Item[]> {
+  const lessons = Array.from({ length: count }, () => newLesson())
+  for (const lesson of lessons) await teach(author, lesson)
+
+  const read: Item[] = []
+  const deadline = performance.now() + reader.peer.timeoutMs
+  while (!lessons.every((lesson) => read.some(offerOf(lesson).holds))) {
+    demand(performance.now() < deadline, `all ${count} packets`, `${read.length} items`)
+    read.push(...(await pullPage(reader, { after: read.at(-1)?.seq })).items)
+  }
+  return read
 }
 
 const same = (a: JsonObject[string], b: JsonObject[string]) =>
@@ -100,6 +114,20 @@ export const feedCases: Case[] = [
     },
   },
   {
+    id: 'feed/taken',
+    title: 'drops an item that its own reader names as taken, and no other',
+    cites: ['EXT-FEED-6'],
+    async run(peer) {
+      const [alice, bob] = [await regular(peer, 'alice'), await regular(peer, 'bob')]
+      await pullAll(bob)
+      const [held, taken] = (await offeredUnacknowledged(alice, bob, 2)).map(({ seq }) => seq)
+      await pullPage(alice, { taken: [Number(held)] })
+      const left = (await pullPage(bob, { taken: [Number(taken)] })).items.map(({ seq }) => seq)
+      demand(left[0] === held, `item ${held}, which only another key has named`, left)
+      if (left.some((seq) => seq === taken)) throw new Skip('the peer ignores "taken", as it may')
+    },
+  },
+  {
     id: 'feed/paging',
     title: 'turns pages with "after", and drops only what is acknowledged',
     cites: ['EXT-FEED-1', 'EXT-FEED-2', 'EXT-FEED-3', 'EXT-LIMIT-1'],
@@ -107,17 +135,9 @@ export const feedCases: Case[] = [
     async run(peer) {
       const [alice, bob] = [await regular(peer, 'alice'), await regular(peer, 'bob')]
       await pullAll(bob)
-      const lessons = Array.from({ length: maxPageItems + 1 }, () => newLesson())
-      for (const lesson of lessons) await teach(alice, lesson)
-
-      const read: Item[] = []
-      const deadline = performance.now() + peer.timeoutMs
-      while (!lessons.every((lesson) => read.some(offerOf(lesson).holds))) {
-        demand(performance.now() < deadline, `all ${lessons.length} packets`, `${read.length} items`)
-        read.push(...(await pullPage(bob, { after: read.at(-1)?.seq })).items)
-      }
-
-      const [first, second] = read.map(({ seq }) => seq)
+      const [first, second] = (await offeredUnacknowledged(alice, bob, maxPageItems + 1)).map(
+        ({ seq }) => seq,
+      )
       const again = await pullPage(bob)
       demand(again.more, '"more" on the first of several pages', again.more)
       demand(

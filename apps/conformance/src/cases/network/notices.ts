@@ -65,6 +65,34 @@ export const noticeCases: Case[] = [
     },
   },
   {
+    id: 'retraction/retired-key',
+    title: "heeds no retraction by a key that the packet's envelope shows to be retired",
+    cites: ['EXT-NOTICE-7'],
+    async run(peer) {
+      const [alice, retired, lesson] = [await regular(peer, 'alice'), newIdentity(), newLesson()]
+      const context = enveloped(newIdentity(retired), lesson, { hops: 2 })
+      await alice.send(lesson, absorbed, { context })
+      await alice.call('/a2a/notice', retraction(retired, lesson), rejected('invalid_envelope'))
+      await alice.send(lesson, absorbed, { context, step: 'afterwards' })
+    },
+  },
+  {
+    id: 'retraction/later-key',
+    title: 'passes on a second retraction of a packet if a later key signed it',
+    cites: ['EXT-NOTICE-8'],
+    async run(peer) {
+      const [alice, bob] = [await regular(peer, 'alice'), await regular(peer, 'bob')]
+      const [author, lesson] = [newIdentity(), newLesson()]
+      await alice.send(lesson, absorbed, { context: enveloped(author, lesson, { hops: 2 }) })
+      await pullAll(bob, offerOf(lesson))
+      for (const signer of [author, newIdentity(author)]) {
+        const notice = retraction(signer, lesson)
+        await alice.notify(notice)
+        await pullAll(bob, noticeOf(`the retraction by ${signer.current}`, notice))
+      }
+    },
+  },
+  {
     id: 'retraction/early',
     title: 'keeps a retraction that overtakes its packet',
     cites: ['EXT-NOTICE-3'],
