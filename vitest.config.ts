@@ -6,7 +6,12 @@ const tests = (suffix: string) => [`{packages,apps}/*/{src,test}/**/*.${suffix}.
 
 export default defineConfig({
   // Tests import the packages' sources. Only those that start a process need the build.
-  resolve: { alias: [{ find: /^@a2a\/([\w-]+)$/, replacement: `${packages}/$1/src/index.ts` }] },
+  resolve: {
+    alias: [
+      { find: /^@a2a\/([\w-]+\/test\/.+)$/, replacement: `${packages}/$1` },
+      { find: /^@a2a\/([\w-]+)$/, replacement: `${packages}/$1/src/index.ts` },
+    ],
+  },
   test: {
     hookTimeout: 60_000,
     maxWorkers: '100%',

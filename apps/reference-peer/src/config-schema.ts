@@ -40,6 +40,8 @@ const schema = optionalKeys({
   publicUrl: text,
   tls: z.strictObject({ certFile: text, keyFile: text }),
   signKeyFile: text,
+  databaseUrl: text,
+  databaseUrlFile: text,
   profile: optionalKeys({
     constraints,
     improvementPrefs: z.array(text),
@@ -89,5 +91,11 @@ export function checkConfig(json: JsonObject, path: string): Config {
   const inHome = (file: string) => resolve(dirname(path), file)
   const tls = data.tls && { certFile: inHome(data.tls.certFile), keyFile: inHome(data.tls.keyFile) }
   const trustedRoots = data.trustedRoots?.map((root) => (namesKeyFile(root) ? inHome(root) : root))
-  return { ...data, tls, trustedRoots, signKeyFile: data.signKeyFile && inHome(data.signKeyFile) }
+  return {
+    ...data,
+    tls,
+    trustedRoots,
+    signKeyFile: data.signKeyFile && inHome(data.signKeyFile),
+    databaseUrlFile: data.databaseUrlFile && inHome(data.databaseUrlFile),
+  }
 }

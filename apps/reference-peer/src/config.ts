@@ -23,6 +23,8 @@ export function peerOptionsIn(config: Config): PeerOptions {
     allowAnonymous,
     a2aV1,
     signKeyFile,
+    databaseUrl,
+    databaseUrlFile,
     tls,
     logLevel,
     trustedRoots,

@@ -1,4 +1,5 @@
 import { Command, InvalidArgumentError } from 'commander'
+import { withDatabaseOptions } from './database-url.ts'
 import { type ExitStatus, exitStatus } from './exit-status.ts'
 import { type CommonFlags, Invocation } from './invocation.ts'
 
@@ -12,10 +13,11 @@ export type Action<Flags> = (
   operands: string[],
 ) => Promise<ExitStatus> | Promise<void>
 
-export function withCommonOptions(command: Command): Command {
-  return command
+export function withCommonOptions(command: Command, opensStore = true): Command {
+  command
     .option('--home <dir>', "this peer's folder (default: A2A_HOME, else your data folder)")
     .option('--json', 'print one JSON value on stdout')
+  return opensStore ? withDatabaseOptions(command) : command
 }
 
 /** Adds `command` to the program, with the common options and with clean-up after its action. */
@@ -23,9 +25,9 @@ export function defineCommand<Flags>(
   { program, finish }: Cli,
   command: Command,
   action: Action<Flags>,
-  placement?: { isDefault: boolean },
+  { isDefault, opensStore }: { isDefault?: boolean; opensStore?: boolean } = {},
 ): void {
-  withCommonOptions(command)
+  withCommonOptions(command, opensStore)
     .exitOverride()
     .action(async () => {
       const flags = command.optsWithGlobals<Flags & CommonFlags>()
@@ -36,7 +38,7 @@ export function defineCommand<Flags>(
         await call.close()
       }
     })
-  program.addCommand(command, placement)
+  program.addCommand(command, { isDefault })
 }
 
 export const commandNamed = (name: string, summary: string, details = ''): Command =>

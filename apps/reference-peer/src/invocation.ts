@@ -4,9 +4,10 @@ import { createPeer, type Peer, type PeerOptions } from '@a2a/peer'
 import envPaths from 'env-paths'
 import { readRoots } from './authority/keys.ts'
 import { type Config, loadConfig, peerOptionsIn } from './config.ts'
+import { type DatabaseFlags, resolveDatabaseUrl } from './database-url.ts'
 import { printArray, printable, printJson, printLines, printPart, tell } from './output.ts'
 
-export type CommonFlags = { home?: string; json?: boolean; ephemeral?: boolean }
+export type CommonFlags = DatabaseFlags & { home?: string; json?: boolean; ephemeral?: boolean }
 
 /** `trustRoot` adds to the config's roots. */
 type PeerOverrides = PeerOptions & { trialCommand?: string; trustRoot?: string[] }
@@ -21,15 +22,18 @@ export class Invocation {
   readonly isJson: boolean
   readonly #configHome: string | undefined
   readonly #resources: { close(): Promise<void> }[] = []
+  readonly #databaseFlags: DatabaseFlags
   #config: Promise<Config> | undefined
+  #databaseUrl: Promise<string | undefined> | undefined
 
-  constructor({ home, json = false, ephemeral }: CommonFlags) {
+  constructor({ home, json = false, ephemeral, databaseUrl, databaseUrlFile }: CommonFlags) {
     this.home = ephemeral
       ? undefined
       : resolve(home || process.env.A2A_HOME || envPaths('a2a', { suffix: '' }).data)
     // A throwaway store still takes the settings of a home that is named, and its key above all.
     this.#configHome = this.home ?? home
     this.isJson = json
+    this.#databaseFlags = { databaseUrl, databaseUrlFile, ephemeral }
   }
 
   config(): Promise<Config> {
@@ -37,11 +41,17 @@ export class Invocation {
     return this.#config
   }
 
+  /** `undefined` if the store is the home's own. */
+  databaseUrl(): Promise<string | undefined> {
+    this.#databaseUrl ??= this.config().then((config) => resolveDatabaseUrl(this.#databaseFlags, config))
+    return this.#databaseUrl
+  }
+
   /** The home's peer, as the config file describes it. It runs trials only if given a `trialCommand`. */
   async peer({ trialCommand, trustRoot = [], ...overrides }: PeerOverrides = {}): Promise<Peer> {
     const config = await this.config()
     const trustedRoots = await readRoots([...(config.trustedRoots ?? []), ...trustRoot])
-    const configured = { ...peerOptionsIn(config), trustedRoots }
+    const configured = { ...peerOptionsIn(config), trustedRoots, databaseUrl: await this.databaseUrl() }
     const evaluator = trialCommand === undefined ? undefined : this.#own(commandEvaluator(trialCommand))
     const given = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined))
     const trials = { ...configured.trials, ...overrides.trials }

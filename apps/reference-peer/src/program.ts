@@ -16,6 +16,7 @@ import { addFeedback, addSearch } from './commands/search.ts'
 import { addSend } from './commands/send.ts'
 import { addServe } from './commands/serve.ts'
 import { addRetract, addShare, addSync } from './commands/share.ts'
+import { addBackup, addMove, addRestore } from './commands/store.ts'
 import { addExport, addImport } from './commands/transfer.ts'
 import { type Cli, withCommonOptions } from './define-command.ts'
 import type { ExitStatus } from './exit-status.ts'
@@ -48,6 +49,9 @@ const commands = [
   addReview,
   addGrant,
   addAudit,
+  addBackup,
+  addRestore,
+  addMove,
 ]
 
 export function buildProgram(bin: string, finish: (status: ExitStatus) => void): Command {

@@ -4,8 +4,14 @@ import { connect, createServer } from 'node:net'
 import pg from 'pg'
 import { describe, onTestFinished } from 'vitest'
 
-/** `pnpm test:postgres` sets it to a throwaway cluster. `PGHOST` is not enough: that may be somebody's real server. */
-export const clusterUrl = process.env.A2A_TEST_DATABASE_URL
+const { A2A_TEST_DATABASE_URL, PG_CLUSTER_CONF_ROOT = '', PGUSER, PGPASSWORD, PGPORT } = process.env
+
+/** A server that is named for tests, or that of `pg_virtualenv -t`. `PGHOST` alone may be somebody's real one. */
+export const clusterUrl =
+  A2A_TEST_DATABASE_URL ??
+  (PG_CLUSTER_CONF_ROOT.includes('pg_virtualenv')
+    ? `postgres://${PGUSER}:${PGPASSWORD}@127.0.0.1:${PGPORT}/postgres`
+    : undefined)
 
 export const onPostgres = describe.skipIf(!clusterUrl)
 

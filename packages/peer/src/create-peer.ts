@@ -32,7 +32,7 @@ const silent: Logger = { debug() {}, info() {}, warn() {}, error() {} }
 export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
   const settings = resolveSettings(options)
   const client = createClient({ now: options.now, ...options.client })
-  const store = options.store ?? (await openHomeStore(options.home))
+  const store = options.store ?? (await openHomeStore(options))
   const { keyring } = store
   const basics = { store, keyring, settings, log: options.logger ?? silent, now: options.now ?? Date.now }
   let authorizer: Authorizer | undefined

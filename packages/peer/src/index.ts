@@ -1,4 +1,5 @@
 export {
+  type Copied,
   type Evidence,
   type LessonStatus,
   lessonStatuses,
@@ -17,6 +18,7 @@ export type { TrustedRoot } from './authority/roots.ts'
 export { peerActions } from './authority/steps.ts'
 export type { Grant } from './authority/wallet.ts'
 export { createPeer } from './create-peer.ts'
+export { backUpHome, type Home, moveHome, type Restored, restoreHome } from './home-copies.ts'
 export type { Job, JobHandler, JobRun } from './jobs/job.ts'
 export type { Jobs, LocalOrder, OwnJob } from './jobs/jobs.ts'
 export type { JobAnswer, JobOrder } from './jobs/request.ts'

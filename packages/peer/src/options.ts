@@ -54,8 +54,10 @@ export type SharingOptions = {
 export type NegotiationOptions = { rules?: Rule[]; policy?: Policy }
 
 export type PeerOptions = {
-  /** The folder that holds the store. With neither this nor `store`, nothing outlives `close()`. */
+  /** The folder that holds the store. With none of this, `databaseUrl` and `store`, nothing outlives `close()`. */
   home?: string
+  /** Keeps the store and the key in this PostgreSQL database, which replicas can share. It needs the package `pg`. */
+  databaseUrl?: string
   /** An open store, with its key, to use in place of the home's. Closing it is left to the caller. */
   store?: Store
   /** The shared HMAC key. With one, every message must be signed, and every reply is. */
@@ -215,6 +217,7 @@ function handlersOf(jobs: Record<string, JobHandler> = {}): Map<string, JobHandl
 
 const optionNames: Record<keyof PeerOptions, true> = {
   home: true,
+  databaseUrl: true,
   store: true,
   signKey: true,
   replayWindowSeconds: true,

@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { scratchSchema } from '@a2a/absorption-store/test/postgres-harness.ts'
 import { canonicalJson, validateMessage } from '@a2a/core'
 import { signMessage, stampMessage } from '@a2a/crypto'
 import { expect, onTestFinished } from 'vitest'
@@ -12,9 +13,21 @@ export function scratchHome() {
   return home
 }
 
+const schemas = new Map()
+
+/** With A2A_TEST_STORE=postgres, a schema stands for each home. A test about a home's files gives `databaseUrl: undefined`. */
+function databaseFor({ home, store }) {
+  if (process.env.A2A_TEST_STORE !== 'postgres' || store) return undefined
+  if (home === undefined) return scratchSchema()
+  if (!schemas.has(home)) schemas.set(home, scratchSchema())
+  return schemas.get(home)
+}
+
 /** A peer with `deliver`, which signs and stamps as the peer demands, and `deliverRaw`, which does neither. */
 export async function openPeer(options = {}) {
-  const peer = await createPeer(options)
+  const peer = await createPeer(
+    'databaseUrl' in options ? options : { ...options, databaseUrl: await databaseFor(options) },
+  )
   onTestFinished(() => peer.close())
 
   async function deliverRaw(message) {

@@ -27,14 +27,19 @@ export function addDemo(cli: Cli): void {
       ),
     )
 
-  defineCommand<Flags>(cli, command, async (call, flags) => {
-    const { runDemo } = await import('../demo/run-demo.ts')
-    const report = await runDemo({
-      seed: flags.seed ?? randomInt(2 ** 31),
-      packet: flags.lesson === undefined ? undefined : await readJsonObject(flags.lesson),
-      say: call.isJson ? tell : (line) => printLines([line]),
-    })
-    if (flags.saveLesson) await writeText(flags.saveLesson, `${formatJson(report.packet, { indent: 2 })}\n`)
-    if (call.isJson) printJson(report)
-  })
+  defineCommand<Flags>(
+    cli,
+    command,
+    async (call, flags) => {
+      const { runDemo } = await import('../demo/run-demo.ts')
+      const report = await runDemo({
+        seed: flags.seed ?? randomInt(2 ** 31),
+        packet: flags.lesson === undefined ? undefined : await readJsonObject(flags.lesson),
+        say: call.isJson ? tell : (line) => printLines([line]),
+      })
+      if (flags.saveLesson) await writeText(flags.saveLesson, `${formatJson(report.packet, { indent: 2 })}\n`)
+      if (call.isJson) printJson(report)
+    },
+    { opensStore: false },
+  )
 }

@@ -32,14 +32,19 @@ function addSetup(cli: Cli, operation: Operation, summary: string, details: stri
       examples(`a2a ${operation} claude-code`, `a2a ${operation} cursor --scope project --dry-run`),
     )
 
-  defineCommand<SetupFlags>(cli, command, async (call, { scope, dryRun = false }, [name]) => {
-    const host = hostNamed(name)
-    if (!host) throw new A2AError('usage', `unknown host '${name}'; choose from ${hostNames.join(', ')}`)
-    const { setUp } = await import('../hosts/setup.ts')
-    const report = setUp({ operation, host, scope, dryRun, bin: cli.bin, home: call.home })
-    call.print(report, () => describeSetup(operation, report))
-    for (const warning of report.warnings) tell(`Warning: ${warning}`)
-  })
+  defineCommand<SetupFlags>(
+    cli,
+    command,
+    async (call, { scope, dryRun = false }, [name]) => {
+      const host = hostNamed(name)
+      if (!host) throw new A2AError('usage', `unknown host '${name}'; choose from ${hostNames.join(', ')}`)
+      const { setUp } = await import('../hosts/setup.ts')
+      const report = setUp({ operation, host, scope, dryRun, bin: cli.bin, home: call.home })
+      call.print(report, () => describeSetup(operation, report))
+      for (const warning of report.warnings) tell(`Warning: ${warning}`)
+    },
+    { opensStore: false },
+  )
 }
 
 const kinds = { server: 'MCP server', hook: 'hook' }

@@ -19,8 +19,9 @@ export async function answerEvent(host: HostName, call: Invocation): Promise<Jso
   const { failedOutput, answer } = dialects[host]
   const event = await readEvent()
   const output = failedOutput(event)?.trim()
+  if (!output) return undefined
   // A home that does not exist has no lessons, and is not for a hook to set up.
-  if (!output || !call.home || !existsSync(call.home)) return undefined
+  if (!(call.home && existsSync(call.home)) && (await call.databaseUrl()) === undefined) return undefined
 
   const peer = await call.peer()
   const { items } = await peer.search(output, { ...budget, project: currentProject(folderOf(event)) })

@@ -1,0 +1,50 @@
+import {
+  type BackupOptions,
+  backUpStore,
+  type Copied,
+  type Moved,
+  moveStore,
+  type RestoreOptions,
+  restoreStore,
+} from '@a2a/absorption-store'
+import { openHomeStore, setUpHome, storePathIn } from './home.ts'
+import { signatureWindowSeconds } from './limits.ts'
+import type { PeerOptions } from './options.ts'
+
+/** Where a peer's store is, as `createPeer` would be told. */
+export type Home = Pick<PeerOptions, 'databaseUrl' | 'replayWindowSeconds' | 'now'> & { home: string }
+
+export type Restored = Copied & {
+  /** A signed message stamped no later than this is refused, as it could be a replay. */
+  refuses_stamps_until: string
+}
+
+const locationOf = ({ home, databaseUrl }: Home) => ({ path: storePathIn(home), databaseUrl })
+
+/** Writes the store and its key to `file`, while any number of peers go on using it. */
+export const backUpHome = (home: Home, file: string, options?: BackupOptions): Promise<Copied> =>
+  backUpStore(locationOf(home), file, options)
+
+/** Fills the store from a backup of either kind of store, and opens a new epoch of its log. */
+export async function restoreHome(
+  home: Home,
+  file: string,
+  options: Omit<RestoreOptions, 'now'> = {},
+): Promise<Restored> {
+  const { now = Date.now, replayWindowSeconds = 0 } = home
+  if (home.databaseUrl === undefined) await setUpHome(home.home)
+  const copied = await restoreStore(locationOf(home), file, { ...options, now })
+
+  const store = await openHomeStore(home)
+  await store.startLog(now()).finally(() => store.close())
+  const windowMs = Math.max(replayWindowSeconds, signatureWindowSeconds) * 1000
+  const untilMs = now() - (options.stoppedForMs ?? 0) + windowMs
+  return { ...copied, refuses_stamps_until: new Date(untilMs).toISOString() }
+}
+
+/** Moves a home's SQLite store, whole, into an unused PostgreSQL database. */
+export const moveHome = (
+  home: string,
+  databaseUrl: string,
+  options?: { signal?: AbortSignal },
+): Promise<Moved> => moveStore(storePathIn(home), databaseUrl, options)
