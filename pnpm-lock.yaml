@@ -258,6 +258,12 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
+      '@a2a/absorption-store':
+        specifier: workspace:^
+        version: link:../absorption-store
+      '@a2a/audit':
+        specifier: workspace:^
+        version: link:../audit
       '@a2a/peer':
         specifier: workspace:^
         version: link:../peer

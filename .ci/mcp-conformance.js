@@ -1,4 +1,5 @@
-// Runs every server scenario of the official MCP conformance runner against `a2a mcp --http`.
+// Runs every server scenario of the official MCP conformance runner against `a2a mcp --http`, and the tasks
+// scenarios against a bridge whose peer has the jobs that they call.
 // It fails on any failure or warning that is not listed below, and on a listed one that has gone.
 import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
@@ -10,6 +11,7 @@ import { fileURLToPath } from 'node:url'
 
 const runner = '@modelcontextprotocol/conformance@0.2.0-alpha.12'
 const bin = fileURLToPath(new URL('../apps/reference-peer/bin/a2a.js', import.meta.url))
+const tasksServer = fileURLToPath(new URL('../packages/mcp-bridge/test/tasks-server.js', import.meta.url))
 
 /** For each revision, the scenarios that must be seen to run, so that a crash cannot pass for a success. */
 const revisions = {
@@ -23,6 +25,16 @@ const revisions = {
   ],
 }
 
+/** The other four need a task that asks for input or a tool that only runs as a task, or the runner skips them. */
+const tasksScenarios = [
+  'tasks-lifecycle',
+  'tasks-capability-negotiation',
+  'tasks-wire-fields',
+  'tasks-request-state-removal',
+  'tasks-request-headers',
+  'tasks-dispatch-and-envelope',
+]
+
 /** The checks that cannot apply, under the reason. A `*` stands for any text. */
 const notApplicable = {
   "they call tools that only the runner's own example server has": [
@@ -33,7 +45,11 @@ const notApplicable = {
     'sep-2575-http-server-no-independent-requests-on-stream',
     'sep-2575-server-no-log-without-loglevel',
   ],
-  'no tool asks the user for input': ['elicitation-sep*', 'sep-2322-*'],
+  'no tool asks the user for input': [
+    'elicitation-sep*',
+    'sep-2322-*',
+    'tasks-result-type-complete-on-non-task-responses',
+  ],
   'no tool takes an argument in a header': [
     'sep-2243-server-no-xmcp-tool',
     'sep-2243-server-decode-base64',
@@ -58,8 +74,8 @@ const notApplicable = {
   ],
 }
 
-function checksOf(url, revision, folder) {
-  const options = ['--url', url, '--suite', 'all', '--spec-version', revision, '--output-dir', folder]
+function checksOf(url, revision, choice, folder) {
+  const options = ['--url', url, ...choice, '--output-dir', folder]
   // Its exit status says nothing, since the checks that cannot apply fail.
   const { stderr, error } = spawnSync('npx', ['--yes', runner, 'server', ...options], {
     cwd: tmpdir(),
@@ -75,26 +91,34 @@ function checksOf(url, revision, folder) {
   })
 }
 
-async function runAll() {
-  const scratch = mkdtempSync(join(tmpdir(), 'a2a-mcp-conformance-'))
-  const server = spawn(process.execPath, [bin, 'mcp', '--http', '0', '--home', join(scratch, 'home')], {
-    env: {},
-    stdio: ['ignore', 'pipe', 'ignore'],
-  })
+/** Starts a server that prints its URL, and ends it after `use`. */
+async function withServer(args, use) {
+  const server = spawn(process.execPath, args, { env: {}, stdio: ['ignore', 'pipe', 'ignore'] })
   const exited = once(server, 'exit')
   try {
     const [line] = await Promise.race([once(createInterface(server.stdout), 'line'), exited])
-    if (typeof line !== 'string') throw new Error('a2a mcp did not start; is it built?')
-    const url = line.split(' ').at(-1)
-    return Object.keys(revisions).flatMap((revision) => checksOf(url, revision, join(scratch, revision)))
+    if (typeof line !== 'string') throw new Error(`${args[0]} did not start; is it built?`)
+    return use(line.split(' ').at(-1))
   } finally {
     server.kill()
     await exited
-    rmSync(scratch, { recursive: true, force: true })
   }
 }
 
-const checks = await runAll()
+async function runAll(scratch) {
+  const core = await withServer([bin, 'mcp', '--http', '0', '--home', join(scratch, 'home')], (url) =>
+    Object.keys(revisions).flatMap((revision) =>
+      checksOf(url, revision, ['--suite', 'all', '--spec-version', revision], join(scratch, revision)),
+    ),
+  )
+  const tasks = await withServer([tasksServer], (url) =>
+    tasksScenarios.flatMap((name) => checksOf(url, 'tasks', ['--scenario', name], join(scratch, name))),
+  )
+  return [...core, ...tasks]
+}
+
+const scratch = mkdtempSync(join(tmpdir(), 'a2a-mcp-conformance-'))
+const checks = await runAll(scratch).finally(() => rmSync(scratch, { recursive: true, force: true }))
 const passed = checks.filter(({ status }) => status === 'SUCCESS')
 const missed = checks.filter(({ status }) => status === 'FAILURE' || status === 'WARNING')
 const patterns = Object.values(notApplicable).flat()
@@ -110,7 +134,7 @@ const faults = [
   ...patterns
     .filter((pattern) => !missed.some((check) => fits(pattern, check)))
     .map((pattern) => `${pattern} no longer fails: take it off the list`),
-  ...Object.entries(revisions).flatMap(([revision, scenarios]) =>
+  ...Object.entries({ ...revisions, tasks: tasksScenarios }).flatMap(([revision, scenarios]) =>
     scenarios
       .filter((name) => !passed.some((check) => check.revision === revision && check.scenario === name))
       .map((name) => `${revision} ${name} did not run`),

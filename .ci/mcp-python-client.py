@@ -55,6 +55,13 @@ async def use_every_tool(server, transport, mode):
         assert (await call("report_absorption", result=result))["ack"] is True
         assert (await call("get_constraints"))["constraints"] == []
 
+        # The peer that it went to has the same home, where the packet now waits for a trial that nobody runs.
+        trial = await call("try_lesson", id=name)
+        assert trial["state"] == "queued" and trial["promise"], trial
+        assert (await call("cancel_commitment", id=trial["id"]))["state"] == "cancelled"
+        ended = await call("get_commitment", id=trial["id"])
+        assert ended["promise"] == trial["promise"] and ended["ending"], ended
+
         refused = await client.call_tool("send_packet", {"packet": packet, "peer_url": "http://peer.invalid"})
         assert refused.is_error and refused.content[0].text.startswith("peer not allowed:"), refused
         assert not unused, f"not called: {unused}"
@@ -63,7 +70,7 @@ async def use_every_tool(server, transport, mode):
 
 async def main(home):
     env = {"PATH": os.environ["PATH"], "A2A_HOME": home, "A2A_SIGN_KEY": "ci-key", "A2A_MCP_TOKEN": "ci-token"}
-    with listening(env, "serve", "--port", "0", "--ephemeral", "--log-level", "warn") as peer_url:
+    with listening(env, "serve", "--port", "0", "--log-level", "warn") as peer_url:
         env["A2A_PEER_URL"] = peer_url
         for mode in ERAS:
             await use_every_tool(StdioServerParameters(command="node", args=[BIN, "mcp"], env=env), "stdio", mode)

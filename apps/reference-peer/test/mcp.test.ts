@@ -29,6 +29,9 @@ async function useEveryTool({ client, call, faults }, { era }, id) {
   const result = { packet_ref: id, status: 'rejected', reason: 'it did not help' }
   expect((await call('report_absorption', { result })).ack).toBe(true)
   expect((await call('verify_packet', { message: packet(id) })).checks.schema).toBe('passed')
+  await expect(call('try_lesson', { id: delta_id })).rejects.toThrow(/only an isolated lesson/)
+  for (const tool of ['get_commitment', 'cancel_commitment'])
+    await expect(call(tool, { id: 'none' })).rejects.toThrow(/^you have no commitment/)
   await expect(call('get_experience', { id: 'none' })).rejects.toThrow(/^no active lesson/)
   expect(faults).toEqual([])
 }

@@ -1,5 +1,6 @@
 export * from './agents/index.ts'
 export { type BridgeOptions, createBridge } from './bridge.ts'
+export type { JobTool } from './commitments/job-tools.ts'
 export type { Environment } from './environment.ts'
 export type { BridgePeer, Folder, FolderReader, LessonSource } from './peer.ts'
 export { type HttpOptions, type HttpServer, maxRequestBytes, serveOverHttp } from './transports/http.ts'

@@ -1,4 +1,5 @@
-import type { AbsorptionResult, Ack, JsonObject, Redaction } from '@a2a/core'
+import type { Allow, AuthorizerOptions, Missing } from '@a2a/authority'
+import type { AbsorptionResult, Ack, JsonObject, JsonValue, Redaction, Refusal } from '@a2a/core'
 
 export type Scope = { project?: string }
 export type FeedbackCounts = { helped: number; harmed: number }
@@ -46,7 +47,31 @@ export type ConstraintReport = {
   agreements: { terms: { target: string; change: string; scope?: string }; ends_at: string }[]
 }
 
-/** All that the tools can do to a peer: nothing here approves, trusts or constrains. `createPeer()` fits. */
+/** A job or a trial. `record` is the latest that was signed of it, and `reason` is that record's code. */
+export type Commitment = {
+  id: string
+  action: string
+  state: 'queued' | 'running' | 'completed' | 'failed' | 'lapsed' | 'cancelled' | 'handed_over'
+  admitted_at: string
+  scheduled_at: string
+  updated_at: string
+  deadline: string
+  attempt: number
+  asker?: string
+  delta_id?: string
+  result?: JsonValue
+  record?: string
+  reason?: string
+}
+
+type Proven = Pick<Allow, 'grant' | 'proof'>
+
+export type OnBehalf = { holder?: Proven; request: { asker?: string; digest?: string } }
+
+/**
+ * All that the bridge can do to a peer: nothing here approves, trusts or constrains, and only a person's answer
+ * leads to `grants.consent`. `createPeer()` fits.
+ */
 export type BridgePeer = LessonSource & {
   learn(lesson: {
     problem: string
@@ -65,6 +90,31 @@ export type BridgePeer = LessonSource & {
     message: JsonObject,
     options: { to: string; signKey: string; signal: AbortSignal; onRedacted(removed: Redaction[]): void },
   ): Promise<AbsorptionResult | Ack>
+  grants: {
+    authorizerOptions(): AuthorizerOptions | undefined
+    checkHolder(proven: Proven): Promise<Refusal | undefined>
+    askConsent(
+      step: Proven & { missing: Missing },
+    ): Promise<{ id: string; state: 'waiting' | 'granted' | 'declined'; grant?: string } | undefined>
+    consent(id: string): Promise<{ chain: string }>
+  }
+  audit: {
+    recordAnswer(
+      answer: Partial<Proven> & {
+        action: string
+        digest?: string
+        refusal?: { code: string; isHolders: boolean }
+      },
+    ): Promise<string | undefined>
+    query(filter: { commitment: string; limit: number }): AsyncIterable<{ record: string }>
+  }
+  jobs: {
+    actions(): string[]
+    admit(order: OnBehalf & { action: string; args: JsonObject; withinMs?: number }): Promise<Commitment>
+    admitTrial(id: string, behalf: OnBehalf): Promise<Commitment>
+    get(id: string): Promise<Commitment>
+    cancel(id: string): Promise<Commitment>
+  }
 }
 
 /** A folder of packet files, as it is now. */

@@ -1,7 +1,7 @@
 import { parseJson } from '@a2a/core'
 import { expect, test } from 'vitest'
 import { agentsClient } from '../src/index.ts'
-import { connect, packet } from './harness.ts'
+import { connect, openPeer, packet } from './harness.ts'
 
 const lesson = {
   problem: 'listen EADDRINUSE: address already in use',
@@ -10,14 +10,16 @@ const lesson = {
 const query = 'Error: listen EADDRINUSE: address already in use :::3000'
 
 test('each tool is in one agent, and has an output schema and annotations', async () => {
-  const { client, tools } = await connect()
+  const { client, tools } = await connect({ peer: await openPeer({ jobs: { 'build/site': () => null } }) })
   const agents = agentsClient(client, { onChange() {} })
   const namesIn = async (agent) => (await agents.load(agent)).tools.map(({ name }) => name).sort()
   const [experience, exchange] = [await namesIn('experience'), await namesIn('exchange')]
 
   expect(experience).toEqual(['get_experience', 'query_experience', 'record_experience', 'report_outcome'])
   expect(exchange).toEqual(['get_constraints', 'report_absorption', 'send_packet', 'verify_packet'])
-  expect(tools.map(({ name }) => name).sort()).toEqual([...experience, ...exchange].sort())
+  const commitments = await namesIn('commitments')
+  expect(commitments).toEqual(['build_site', 'cancel_commitment', 'get_commitment', 'try_lesson'])
+  expect(tools.map(({ name }) => name).sort()).toEqual([...experience, ...exchange, ...commitments].sort())
   for (const { name, outputSchema, annotations } of tools) {
     expect(outputSchema.type).toBe('object')
     expect(annotations.readOnlyHint).toBe(/^(query|get|verify)/.test(name))

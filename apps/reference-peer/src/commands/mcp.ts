@@ -15,7 +15,15 @@ export function addMcp(cli: Cli): void {
       .option('--http <port>', 'serve Streamable HTTP at /mcp; 0 picks a free port', wholeNumber(0, 65_535))
       .option('--host <address>', 'the address; beyond loopback it needs a token (default: 127.0.0.1)')
       .option('--token <token>', 'the bearer token (or set A2A_MCP_TOKEN, which other users cannot see)')
-      .addOption(new Option('--token-file <file>', 'read the token from a file').conflicts('token')),
+      .addOption(new Option('--token-file <file>', 'read the token from a file').conflicts('token'))
+      .option(
+        '--no-authority',
+        'ask for no grant even if roots are trusted, as your own agent needs (stdio only)',
+      )
+      .option(
+        '--ask-consent',
+        'put steps outside a grant to the client, which must be your own (stdio only)',
+      ),
   ).addHelpText('after', examples('a2a mcp', 'a2a mcp --http 8003 --token-file mcp.token'))
 
   defineCommand<McpFlags>(cli, withTrustOption(command), async (call, flags) => {

@@ -16,6 +16,8 @@ export type McpFlags = SignKeyFlags &
     host?: string
     token?: string
     tokenFile?: string
+    authority: boolean
+    askConsent?: boolean
   }
 
 const onError = ({ message }: Error): void => tell(`a2a: ${abbreviate(message.replace(/\s+/g, ' '), 300)}`)
@@ -23,6 +25,7 @@ const onError = ({ message }: Error): void => tell(`a2a: ${abbreviate(message.re
 export async function serveMcp(call: Invocation, flags: McpFlags, version?: string): Promise<void> {
   const { http: port, host } = flags
   if (port === undefined) demandFitForStdio(flags)
+  else demandFitForHttp(flags)
   const stopping = stopRequested()
   // A server must outlive whoever was reading its log.
   process.stderr.on('error', () => {})
@@ -34,12 +37,19 @@ export async function serveMcp(call: Invocation, flags: McpFlags, version?: stri
   const peer = await call.peer({ trialCommand: config.trials?.command, trustRoot: flags.trustRoot })
   const roots = [...(config.trustedRoots ?? []), ...(flags.trustRoot ?? [])]
   for (const warning of await unknownRootWarnings(peer, roots)) tell(`a2a: ${warning}`)
+  const requiresGrants = flags.authority && peer.grants.authorizerOptions() !== undefined
+  if (flags.askConsent && !requiresGrants)
+    throw new A2AError('usage', '--ask-consent needs a trusted root, and cannot go with --no-authority')
+  if (requiresGrants && port === undefined)
+    tell('a2a: every tool call needs a grant; for your own coding agent, add --no-authority')
   peer.syncInBackground()
   const bridge = createBridge({
     signKey: await resolveSignKey(flags, config),
     peer,
     project: flags.project || currentProject(),
     readFolder: folders.read,
+    requireAuthority: flags.authority,
+    askConsent: flags.askConsent,
     version,
   })
   try {
@@ -63,6 +73,12 @@ function demandFitForStdio({ host, token, tokenFile, signKeyFile }: McpFlags): v
     throw new A2AError('usage', '--host, --token and --token-file need --http')
   if (signKeyFile === '-')
     throw new A2AError('usage', 'standard input carries MCP, so it cannot hold the key')
+}
+
+/** Over HTTP nothing shows that the client is the operator's own. */
+function demandFitForHttp({ authority, askConsent }: McpFlags): void {
+  if (!authority || askConsent)
+    throw new A2AError('usage', '--no-authority and --ask-consent cannot go with --http')
 }
 
 /** An empty token is passed on, and refused: it is most likely an unset shell variable. */

@@ -7,16 +7,22 @@ import {
 } from '@modelcontextprotocol/server'
 import { metaKeys } from './meta.ts'
 
-/** A `tools/call` as it came. Middleware runs before the SDK has validated anything. */
+/** A request as it came. Middleware runs before the SDK has validated anything. */
 export type Call = { action: string; args: unknown; chain: unknown; proof: unknown; ctx: ServerContext }
 
-export function readCall({ params }: JSONRPCRequest, ctx: ServerContext): Call {
-  const { name, arguments: args = {} } = params ?? {}
+/** Of any method but `tools/call`, the action is the method, and the arguments are its params less `_meta`. */
+export function readCall(
+  { method, params: { _meta, ...params } = {} }: JSONRPCRequest,
+  ctx: ServerContext,
+): Call {
+  const { name, arguments: args = {} } = isToolCall(ctx) ? params : { name: method, arguments: params }
   if (typeof name !== 'string')
     throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'The call names no tool')
   const meta = ctx.mcpReq._meta
   return { action: name, args, chain: meta?.[metaKeys.grant], proof: meta?.[metaKeys.proof], ctx }
 }
+
+export const isToolCall = ({ mcpReq }: ServerContext): boolean => mcpReq.method === 'tools/call'
 
 const allowKey = Symbol('allow')
 

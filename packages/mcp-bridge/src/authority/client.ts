@@ -8,6 +8,8 @@ export type CallAuthority = Pick<ProofOptions, 'chain' | 'holder' | 'audience' |
   cite?: boolean
 }
 
+type GuardedRequest = { method: string; params?: Record<string, unknown> & Pick<ToolCall, '_meta'> }
+
 export type AuthorityResult = {
   record?: string | undefined
   refusal?: { code: string; detail: string; missing?: Missing | undefined } | undefined
@@ -20,6 +22,15 @@ export async function withAuthority(call: ToolCall, { cite, ...options }: CallAu
   const proof = await createProof({ ...options, action: call.name, args: call.arguments })
   const grant = cite ? citeChain(options.chain) : options.chain
   return { ...call, _meta: { ...call._meta, [metaKeys.grant]: grant, [metaKeys.proof]: proof } }
+}
+
+/** The same for a request of another method, such as `tasks/get`. */
+export async function requestWithAuthority(
+  { method, params: { _meta, ...params } = {} }: GuardedRequest,
+  authority: CallAuthority,
+): Promise<Required<GuardedRequest>> {
+  const call = await withAuthority({ name: method, arguments: params, _meta }, authority)
+  return { method, params: { ...params, _meta: call._meta } }
 }
 
 const text = z.string().optional()

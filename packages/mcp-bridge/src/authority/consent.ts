@@ -1,4 +1,4 @@
-import { consentScope, type Deny, describeActions, findOwnHop } from '@a2a/authority'
+import { consentScope, consentTo, type Deny, describeActions, findOwnHop } from '@a2a/authority'
 import { isA2AError } from '@a2a/core'
 import type { Identity } from '@a2a/crypto'
 import {
@@ -11,14 +11,25 @@ import {
 
 export type ConsentRequired = Extract<Deny, { code: 'consent_required' }>
 
-export const consentSeconds = 600
+/** Where a person's consents come from. */
+export type Consents = {
+  /**
+   * `granted` is a consent that was given earlier, under which the call goes on. Else `question` may be put to the
+   * client, and `note` is added to the refusal.
+   */
+  consult(refusal: ConsentRequired): Promise<{ granted?: string; question?: string; note?: string }>
+  /** The answer to the question was yes. Gives the new chain, unless it is too late. */
+  grant(refusal: ConsentRequired): Promise<string | undefined>
+}
+
+const consentSeconds = 600
 
 /** Nobody reads more, and a grant of this much still fits in a token. */
 const maxQuestionLength = 2000
 const maxShownValueLength = 200
 
 /** Long values that the old grant left wholly open stay open. All others are shown, and fixed. */
-export function openArguments({ grant, missing }: ConsentRequired): string[] {
+function openArguments({ grant, missing }: ConsentRequired): string[] {
   const limits = new Map(Object.entries(missing.isActionGranted ? (grant.actions[missing.action] ?? {}) : {}))
   return Object.entries(missing.covered)
     .filter(([, value]) => JSON.stringify(value).length > maxShownValueLength)
@@ -26,23 +37,48 @@ export function openArguments({ grant, missing }: ConsentRequired): string[] {
     .map(([name]) => name)
 }
 
-/** `undefined` if the workflow is not the issuer's, or the grant cannot be shown whole. */
-export function questionFor(refusal: ConsentRequired, issuer: Identity): ElicitRequestFormParams | undefined {
-  const { grant, missing, detail } = refusal
-  if (findOwnHop(grant, issuer)?.depth !== 0) return undefined
+/** Signs with the person's own key, for this server and ten minutes, and remembers nothing. */
+export function consentsBy(issuer: Identity, audience: readonly string[], now: () => number): Consents {
+  return {
+    async consult(refusal) {
+      if (findOwnHop(refusal.grant, issuer)?.depth !== 0) return {}
+      return { question: questionFor(refusal, `for ${consentSeconds / 60} minutes`, openArguments(refusal)) }
+    },
+    grant: (refusal) =>
+      consentTo({
+        issuer,
+        previousChain: refusal.grant.chain,
+        missing: refusal.missing,
+        anyValueFor: openArguments(refusal),
+        audience,
+        lifetimeSeconds: consentSeconds,
+        now,
+      }),
+  }
+}
+
+/** `undefined` if no grant can say what the step is. */
+export function questionFor(
+  { grant, missing, detail }: ConsentRequired,
+  terms: string,
+  anyValueFor?: string[],
+): string | undefined {
   try {
-    const [step] = describeActions(consentScope(missing, openArguments(refusal)))
-    const message = [
+    return [
       `In your workflow ${grant.workflow}, ${detail}.`,
-      `Allow the holder of key ${grant.holder} to call this, any number of times for ${consentSeconds / 60} minutes?`,
-      step,
+      `Allow the holder of key ${grant.holder} to call this, any number of times ${terms}?`,
+      ...describeActions(consentScope(missing, anyValueFor)),
     ].join('\n')
-    const requestedSchema = { type: 'object', properties: {} } as const
-    return message.length <= maxQuestionLength ? { mode: 'form', message, requestedSchema } : undefined
   } catch (error) {
     if (isA2AError(error)) return undefined
     throw error
   }
+}
+
+/** `undefined` if the question cannot be shown whole. */
+export function formFor(message: string): ElicitRequestFormParams | undefined {
+  const requestedSchema = { type: 'object', properties: {} } as const
+  return message.length <= maxQuestionLength ? { mode: 'form', message, requestedSchema } : undefined
 }
 
 /** A 2026-07-28 client repeats the call with its answer. An earlier one answers a request, if it can be sent one. */

@@ -4,6 +4,7 @@ import { A2AError } from '@a2a/core'
 import type { Identity } from '@a2a/crypto'
 import type { ServerExtension } from '@modelcontextprotocol/server'
 import { readCall } from './call.ts'
+import { type Consents, consentsBy } from './consent.ts'
 import { type GuardParts, guardCall } from './guard.ts'
 import { extensionId } from './meta.ts'
 import { createRounds } from './rounds.ts'
@@ -17,8 +18,12 @@ export type AuthorityOptions = {
    * client can say yes. So set this only where the client is the person's own, or narrow it with `mayAsk`.
    */
   issuer?: Identity | undefined
+  /** In place of `issuer`, for consents that are kept and signed elsewhere. */
+  consents?: Consents | undefined
   /** Whether this caller's answer is the person's. Default: yes. */
   mayAsk?: GuardParts['mayAsk'] | undefined
+  /** Further methods to guard, such as `tasks/get`. A grant names them as it does tools. */
+  methods?: readonly string[] | undefined
   /** At least 32 bytes, to MAC the state between rounds of a call. Replicas share one. Default: random. */
   stateKey?: Uint8Array | string | undefined
   now?: (() => number) | undefined
@@ -32,18 +37,23 @@ export type AuthorityOptions = {
  */
 export function authorityExtension(options: AuthorityOptions): ServerExtension {
   const { authorizer, issuer, stateKey = randomBytes(32), now = Date.now } = options
-  const { onDecision = () => undefined, mayAsk = () => true } = options
+  const { onDecision = () => undefined, mayAsk = () => true, methods = [] } = options
   if (Buffer.byteLength(stateKey) < 32)
     throw new A2AError('invalid_option', 'stateKey needs at least 32 bytes')
+  if (issuer && options.consents) throw new A2AError('invalid_option', 'give issuer or consents, not both')
+  const consents = issuer ? consentsBy(issuer, authorizer.audiences, now) : options.consents
   const rounds = createRounds(authorizer, stateKey, now)
 
   return {
     id: extensionId,
-    setup({ mcp, use }) {
-      const parts = { authorizer, rounds, mcp, issuer, mayAsk, onDecision, now }
-      use('tools/call', async (request, ctx, next) =>
-        guardCall(readCall(request, ctx), async (toolCtx) => next(request, toolCtx), parts),
-      )
+    setup({ mcp, use, capability }) {
+      capability({ audiences: [...authorizer.audiences] })
+      const parts = { authorizer, rounds, mcp, consents, mayAsk, onDecision }
+      for (const method of ['tools/call', ...methods]) {
+        use(method, async (request, ctx, next) =>
+          guardCall(readCall(request, ctx), async (toolCtx) => next(request, toolCtx), parts),
+        )
+      }
     },
   }
 }

@@ -1,12 +1,4 @@
-import {
-  type Allow,
-  type Authorizer,
-  consentTo,
-  type Decision,
-  type Deny,
-  type VerifiedProof,
-} from '@a2a/authority'
-import type { Identity } from '@a2a/crypto'
+import type { Allow, Authorizer, Decision, Deny, VerifiedProof } from '@a2a/authority'
 import {
   type ElicitRequestFormParams,
   inputRequired,
@@ -16,10 +8,10 @@ import {
   type Result,
   type ServerContext,
 } from '@modelcontextprotocol/server'
-import { type Call, withAllow } from './call.ts'
-import { type ConsentRequired, consentSeconds, openArguments, questionFor, wayToAsk } from './consent.ts'
+import { type Call, isToolCall, withAllow } from './call.ts'
+import { type ConsentRequired, type Consents, formFor, wayToAsk } from './consent.ts'
 import { extensionId } from './meta.ts'
-import { errorWithNotes, refusalResult, withNotes } from './results.ts'
+import { errorWithNotes, refusalError, refusalResult, withNotes } from './results.ts'
 import { checkAgain, type Round, type Rounds, roundSeconds } from './rounds.ts'
 
 /** `args` are as they came, and may not even be an object. */
@@ -29,11 +21,12 @@ export type GuardParts = {
   authorizer: Authorizer
   rounds: Rounds
   mcp: McpServer
-  issuer: Identity | undefined
+  consents: Consents | undefined
   mayAsk(refusal: ConsentRequired, call: GuardedCall): boolean | Promise<boolean>
   onDecision(decision: Decision, call: GuardedCall): string | undefined | Promise<string | undefined>
-  now: () => number
 }
+
+const noted = (deny: Deny, note: string): Deny => ({ ...deny, detail: `${deny.detail}, and ${note}` })
 
 const invalidState: Deny = {
   outcome: 'deny',
@@ -47,7 +40,7 @@ export async function guardCall(
   runTool: (ctx: ServerContext) => Promise<Result>,
   parts: GuardParts,
 ): Promise<Result> {
-  const { authorizer, rounds, issuer, now } = parts
+  const { authorizer, rounds, consents } = parts
   const { action, args, ctx } = call
   const record = (decision: Decision) => parts.onDecision(decision, { action, args, ctx })
 
@@ -65,20 +58,29 @@ export async function guardCall(
   }
   return decision.code === 'consent_required' ? ask(decision) : refuse(decision)
 
-  async function decideAgain({ id, expiresAtMs, chain }: Round): Promise<Decision> {
+  async function decideAgain({
+    id,
+    expiresAtMs,
+    chain,
+  }: Pick<Round, 'id' | 'expiresAtMs' | 'chain'>): Promise<Decision> {
     // The state vouches for these arguments, which a proof covered when it was made.
     const proof = { id, expiresAtMs, action, args: args as VerifiedProof['args'] }
     return authorizer.settle(await checkAgain(authorizer, chain, proof))
   }
 
   async function refuse(deny: Deny): Promise<Result> {
-    return withNotes(refusalResult(deny), { record: await record(deny) })
+    const notes = { record: await record(deny) }
+    if (isToolCall(ctx)) return withNotes(refusalResult(deny), notes)
+    throw errorWithNotes(refusalError(deny), notes)
   }
 
   async function ask(refusal: ConsentRequired): Promise<Result> {
-    const way = wayToAsk(parts.mcp, ctx)
-    const question = issuer && way && questionFor(refusal, issuer)
-    if (!question || !(await parts.mayAsk(refusal, { action, args, ctx }))) return refuse(refusal)
+    const { granted, question: text, note } = (await consents?.consult(refusal)) ?? {}
+    if (granted !== undefined) return runOnConsent(refusal, granted)
+    const way = isToolCall(ctx) && wayToAsk(parts.mcp, ctx)
+    const question = way && text && formFor(text)
+    if (!question || !(await parts.mayAsk(refusal, { action, args, ctx })))
+      return refuse(note ? noted(refusal, note) : refusal)
 
     const notes = { record: await record(refusal) }
     const next = (): Round => ({ ...rounds.start(), asker: 'guard', chain: refusal.grant.chain })
@@ -95,20 +97,17 @@ export async function guardCall(
   async function afterAnswer(current: Decision, isAccepted: boolean): Promise<Result> {
     if (current.outcome === 'allow') return run(current, withInput(), undefined)
     if (current.code !== 'consent_required') return refuse(current)
-    if (!issuer || !isAccepted)
-      return refuse({ ...current, detail: `${current.detail}, and consent was not given` })
+    const granted = isAccepted ? await consents?.grant(current) : undefined
+    return granted ? runOnConsent(current, granted) : refuse(noted(current, 'consent was not given'))
+  }
 
-    const granted = await consentTo({
-      issuer,
-      previousChain: current.grant.chain,
-      missing: current.missing,
-      anyValueFor: openArguments(current),
-      audience: authorizer.audiences,
-      lifetimeSeconds: consentSeconds,
-      now,
-    })
-    const widened = await checkAgain(authorizer, granted, current.proof)
-    return widened.outcome === 'allow' ? run(widened, withInput(), granted) : refuse(widened)
+  /** A consent is judged like any chain, since it may have been revoked since it was given. */
+  async function runOnConsent(refusal: ConsentRequired, granted: string): Promise<Result> {
+    const widened = await decideAgain({ ...rounds.start(), chain: granted })
+    if (widened.outcome === 'allow' && widened.grant.holder === refusal.grant.holder)
+      return run(widened, withInput(), granted)
+    const why = widened.outcome === 'deny' ? widened.code : 'it is for another key'
+    return refuse(noted(refusal, `the consent that was given is of no use (${why})`))
   }
 
   async function run(allow: Allow, toolCtx: ServerContext, granted: string | undefined): Promise<Result> {

@@ -20,8 +20,24 @@ export function errorWithNotes(error: unknown, notes: Notes): unknown {
   if (!(error instanceof ProtocolError) || Object.keys(_meta).length === 0) return error
   const { code, message, data = {} } = error
   if (typeof data !== 'object' || Array.isArray(data)) return error
-  return new ProtocolError(code, message, { ...data, _meta })
+  const own = (data as Result | null)?._meta
+  return new ProtocolError(code, message, { ...data, _meta: { ...own, ..._meta } })
 }
+
+/** It lies outside the range that JSON-RPC reserves. */
+const refusedCode = 4030
+
+const refusalMeta = (deny: Deny) => ({
+  [metaKeys.refusal]: {
+    code: deny.code,
+    detail: deny.detail,
+    ...('missing' in deny && { missing: deny.missing }),
+  },
+})
+
+/** For a method whose result has no room for a refusal. */
+export const refusalError = (deny: Deny): ProtocolError =>
+  new ProtocolError(refusedCode, `${deny.code}: ${deny.detail}`, { _meta: refusalMeta(deny) })
 
 /** A tool's error and not the protocol's, so that the model reads it too. */
 export function refusalResult(deny: Deny): Result {
@@ -29,6 +45,6 @@ export function refusalResult(deny: Deny): Result {
   return {
     isError: true,
     content: [{ type: 'text', text: `${code}: ${detail}` }],
-    _meta: { [metaKeys.refusal]: { code, detail, ...('missing' in deny && { missing: deny.missing }) } },
+    _meta: refusalMeta(deny),
   }
 }

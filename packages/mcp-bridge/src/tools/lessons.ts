@@ -1,4 +1,4 @@
-import { A2AError, isA2AError, wrapAllUntrusted } from '@a2a/core'
+import { A2AError, abbreviate, isA2AError, wrapAllUntrusted } from '@a2a/core'
 import { z } from 'zod'
 import type { Experience, Folder } from '../peer.ts'
 import type { Bridge } from '../tool.ts'
@@ -46,6 +46,17 @@ function factsOf({ source, origin, evidence, feedback, cut, unevaluable_expiry }
   ]
     .filter(Boolean)
     .join('; ')
+}
+
+/** A lesson of any status, unless it is another project's. What it says is not for a model. */
+export async function lessonInReach({ peer, project }: Bridge, id: string) {
+  const lesson = await peer.show(id).catch((error: unknown) => {
+    if (isA2AError(error, 'lesson_not_found')) return undefined
+    // The peer's own message lists lessons that this project may not see.
+    if (!isA2AError(error, 'ambiguous_id')) throw error
+    throw new A2AError(error.code, `several lessons have the id ${abbreviate(id)}; use the delta_id`)
+  })
+  return (lesson?.project ?? project) === project ? lesson : undefined
 }
 
 /** Runs `use` with the folder that `A2A_EXPERIENCE_DIR` names, or with none. */

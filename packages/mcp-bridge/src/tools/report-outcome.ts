@@ -1,6 +1,7 @@
-import { A2AError, abbreviate, isA2AError } from '@a2a/core'
+import { A2AError, abbreviate } from '@a2a/core'
 import { z } from 'zod'
 import { type Bridge, defineTool } from '../tool.ts'
+import { lessonInReach } from './lessons.ts'
 import { feedbackCounts, lessonId } from './shapes.ts'
 
 export const reportOutcome = defineTool({
@@ -38,14 +39,9 @@ export const reportOutcome = defineTool({
 })
 
 /** The `delta_id` of a lesson that could be served here. `fetch` would tell too, but would count as a serving. */
-async function servable({ peer, project, env }: Bridge, id: string): Promise<string> {
-  const lesson = await peer.show(id).catch((error: unknown) => {
-    if (isA2AError(error, 'lesson_not_found')) return undefined
-    // The peer's own message lists lessons that this project may not see.
-    if (!isA2AError(error, 'ambiguous_id')) throw error
-    throw new A2AError(error.code, `several lessons have the id ${abbreviate(id)}; use the delta_id`)
-  })
-  if (lesson?.status === 'active' && (lesson.project ?? project) === project) return lesson.delta_id
-  const hint = env.A2A_EXPERIENCE_DIR ? "; those from the operator's folder take no reports" : ''
+async function servable(bridge: Bridge, id: string): Promise<string> {
+  const lesson = await lessonInReach(bridge, id)
+  if (lesson?.status === 'active') return lesson.delta_id
+  const hint = bridge.env.A2A_EXPERIENCE_DIR ? "; those from the operator's folder take no reports" : ''
   throw new A2AError('lesson_not_found', `no active lesson has the id ${abbreviate(id)}${hint}`)
 }

@@ -58,8 +58,8 @@ export type Jobs = {
   /** Promises work of this peer's own. `record` is the promise. */
   admit(order: LocalOrder): Promise<OwnJob>
   /**
-   * Promises a lesson's trial to someone who is not the operator: within its sender's ration, and only if it has
-   * had none, so that nobody can repeat trials until one passes. No error quotes the lesson.
+   * Promises a received lesson's trial to someone who is not the operator: within its sender's ration, and only if
+   * it has had none, so that nobody can repeat trials until one passes. No error quotes the lesson.
    */
   admitTrial(id: string, behalf?: OnBehalf): Promise<OwnJob>
   /** Asks another peer, by its name or URL. A refusal is returned. */
@@ -160,11 +160,11 @@ async function behalfFor(parts: Parts, action: string, { request, holder }: OnBe
 async function admitFirstTrial(admitting: Change, id: string): Promise<Commitment> {
   const { tx, cause, nowMs } = admitting
   const lesson = await findLesson(admitting, id)
-  const { delta_id, status, packet, sender } = lesson
+  const { delta_id, status, origin, packet, sender } = lesson
   if (status !== 'isolated')
     throw new A2AError('wrong_status', `${delta_id} is ${status}; only an isolated lesson can be tried`)
-  if (whyNeverUsed(packet) ?? checkContent(packet))
-    throw new A2AError('never_used', `no trial can release ${delta_id}; it is for the operator to review`)
+  if (origin !== 'received' || whyNeverUsed(packet) || checkContent(packet))
+    throw new A2AError('never_used', `${delta_id} is held for the operator's review, and not for a trial`)
   if ((await tx.trials.ofLesson(delta_id)).some(({ state, attempt }) => state !== 'lapsed' || attempt > 0))
     throw new A2AError(
       'already_tried',

@@ -1,0 +1,86 @@
+import { A2AError, isA2AError } from '@a2a/core'
+import type { ServerContext } from '@modelcontextprotocol/server'
+import { allowOf } from '../authority/call.ts'
+import type { BridgePeer, Commitment, OnBehalf } from '../peer.ts'
+import { stepDigest } from '../step.ts'
+import { isOpen, type Standing, standingOf } from './standing.ts'
+
+/** The asker where no grant is required. No key or peer can have this name. */
+const openAsker = 'mcp:open'
+
+/** In a result, or in the `data._meta` of an error: the record of a refusal that followed an allow. */
+const declinedMetaKey = 'a2a/declined'
+
+/** The peer's errors that are answers to the caller, and no faults. */
+const refusalCodes = new Set([
+  'refused',
+  'job_not_found',
+  'lesson_not_found',
+  'ambiguous_id',
+  'wrong_status',
+  'never_used',
+  'already_tried',
+  'too_large',
+])
+
+export type Outcome =
+  | { standing: Standing; refusal?: undefined }
+  | { refusal: { message: string; _meta: Record<string, string> } }
+
+export type Desk = ReturnType<typeof deskFor>
+
+/** The commitments of whoever made this request. Nothing is kept here, so any process gives the same answers. */
+export function deskFor(peer: BridgePeer, ctx: ServerContext, action: string, args: unknown) {
+  const holder = allowOf(ctx)
+  const asker = holder?.grant.holder ?? openAsker
+  // The proof has the arguments as they came, before a schema added or dropped any.
+  const digest = stepDigest(action, holder?.proof.args ?? args)
+
+  /** Another's commitment looks like none at all. */
+  async function find(id: string): Promise<Commitment> {
+    const commitment = await peer.jobs.get(id).catch((error: unknown) => {
+      if (!isA2AError(error, 'job_not_found')) throw error
+    })
+    if (commitment?.asker === asker) return commitment
+    throw new A2AError('job_not_found', 'you have no commitment with this id here')
+  }
+
+  async function promiseOf({ id }: Commitment): Promise<string | undefined> {
+    for await (const { record } of peer.audit.query({ commitment: id, limit: 1 })) return record
+    return undefined
+  }
+
+  /** An allow with nothing after it would look like work that was taken on, so a refusal is signed too. */
+  async function answer(work: () => Promise<Commitment>): Promise<Outcome> {
+    try {
+      const commitment = await work()
+      return { standing: standingOf(commitment, await promiseOf(commitment)) }
+    } catch (error) {
+      if (!isA2AError(error) || !refusalCodes.has(error.code)) throw error
+      const refusal = {
+        code: (error.cause as { code?: string } | undefined)?.code ?? error.code,
+        isHolders: true,
+      }
+      const record = holder && (await peer.audit.recordAnswer({ ...holder, action, digest, refusal }))
+      return { refusal: { message: error.message, _meta: record ? { [declinedMetaKey]: record } : {} } }
+    }
+  }
+
+  return {
+    admit: (start: (behalf: OnBehalf) => Promise<Commitment>) =>
+      answer(() => start({ holder, request: { asker, digest } })),
+
+    get: (id: string) => answer(() => find(id)),
+
+    /** One that has ended stays as it ended. */
+    cancel: (id: string) =>
+      answer(async () => {
+        const commitment = await find(id)
+        if (!isOpen(commitment)) return commitment
+        return peer.jobs.cancel(id).catch((error: unknown) => {
+          if (isA2AError(error, 'wrong_status')) return find(id)
+          throw error
+        })
+      }),
+  }
+}

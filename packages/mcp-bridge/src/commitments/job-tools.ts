@@ -1,0 +1,44 @@
+import { A2AError, formatJson, type JsonObject, maxBodyBytes } from '@a2a/core'
+import { z } from 'zod'
+import type { Tool } from '../tool.ts'
+import { defineCommitmentTool } from './define.ts'
+
+/** How a job of the peer is offered as a tool. */
+export type JobTool = {
+  /** Tells a model when to call it. */
+  description?: string
+  /** Default: any object. */
+  inputSchema?: z.ZodObject
+  /** The time that is promised. Default: an hour. */
+  withinMs?: number
+}
+
+/** @throws A2AError `invalid_option` */
+export function jobTools(actions: string[], offered: Record<string, JobTool> = {}): Tool[] {
+  const stray = Object.keys(offered).find((action) => !actions.includes(action))
+  if (stray !== undefined) throw new A2AError('invalid_option', `the peer has no job called ${stray}`)
+  return actions.map((action) =>
+    jobTool(action, Object.hasOwn(offered, action) ? offered[action] : undefined),
+  )
+}
+
+function jobTool(action: string, { description, inputSchema, withinMs }: JobTool = {}): Tool {
+  if (withinMs !== undefined && !(withinMs > 0 && Number.isFinite(withinMs)))
+    throw new A2AError('invalid_option', `withinMs of the job ${action} must be a positive number`)
+  return defineCommitmentTool({
+    // An action may hold these two, and a tool's name may not.
+    name: action.replace(/[:/]/g, '_'),
+    title: `Start the job ${action}`,
+    description: description ?? `Start the job ${action}. It takes a while, and is promised by a deadline.`,
+    annotations: { readOnlyHint: false, idempotentHint: false },
+    inputSchema: inputSchema ?? z.looseObject({}),
+    startsTask: true,
+
+    run: (args, desk, { peer }) =>
+      desk.admit(async (behalf) => {
+        if (Buffer.byteLength(formatJson(args)) > maxBodyBytes)
+          throw new A2AError('too_large', `a job's arguments may hold ${maxBodyBytes} bytes`)
+        return peer.jobs.admit({ ...behalf, action, args: args as JsonObject, withinMs })
+      }),
+  })
+}

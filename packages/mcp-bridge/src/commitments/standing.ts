@@ -1,0 +1,74 @@
+import { formatJson } from '@a2a/core'
+import type { CallToolResult } from '@modelcontextprotocol/server'
+import { z } from 'zod'
+import type { Commitment } from '../peer.ts'
+
+/** In a result or a task: `id`, `state`, `reason`, `promise` and `ending`. */
+const commitmentMetaKey = 'a2a/commitment'
+
+export const standingShape = z.object({
+  id: z.string().describe('Names it in get_commitment and cancel_commitment'),
+  action: z.string(),
+  state: z.enum(['queued', 'running', 'completed', 'failed', 'lapsed', 'cancelled', 'handed_over']),
+  admitted_at: z.string(),
+  scheduled_at: z.string().describe('It does not start before this time'),
+  updated_at: z.string(),
+  deadline: z.string(),
+  attempt: z.number().describe('0 until it starts. A further attempt starts from nothing'),
+  delta_id: z.string().optional().describe('The lesson, for a trial'),
+  reason: z.string().optional().describe("Why it ended so, or a trial's verdict"),
+  result: z.unknown().optional(),
+  promise: z.string().optional().describe('The signed promise'),
+  ending: z.string().optional().describe('The signed record of how it ended'),
+})
+
+export type Standing = z.infer<typeof standingShape>
+
+export const isOpen = ({ state }: Pick<Commitment, 'state'>): boolean =>
+  state === 'queued' || state === 'running'
+
+export function standingOf(commitment: Commitment, promise: string | undefined): Standing {
+  const { record, reason, ...rest } = commitment
+  const standing = { ...rest, promise, ...(!isOpen(commitment) && { reason, ending: record }) }
+  // The shape drops what only the operator should know, and exact numbers become plain.
+  return standingShape.parse(JSON.parse(formatJson(standing)))
+}
+
+/** One line that begins with the state, and holds nothing that a job or a lesson said. */
+export function describeState({
+  state,
+  reason,
+  attempt,
+  scheduled_at,
+  admitted_at,
+  deadline,
+  delta_id,
+}: Standing) {
+  const wait = scheduled_at > admitted_at ? `, and will not before ${scheduled_at}` : ''
+  const words: Record<Standing['state'], string> = {
+    queued: `it ${attempt === 0 ? `has not started${wait}` : 'was interrupted, and will start again'}; due by ${deadline}`,
+    running: `attempt ${attempt}; due by ${deadline}`,
+    completed: delta_id === undefined ? 'the work is done' : `the verdict on ${delta_id} is ${reason}`,
+    failed: `the work was not done (${reason})`,
+    lapsed: `the promise was broken, as it had not ${attempt === 0 ? 'started' : 'ended'} by ${deadline}`,
+    cancelled: 'it was called off',
+    handed_over: 'it is not done yet, and another operator goes on with it',
+  }
+  return `${state}: ${words[state]}`
+}
+
+export const metaOf = ({ id, state, reason, promise, ending }: Standing) => ({
+  [commitmentMetaKey]: { id, state, reason, promise, ending },
+})
+
+export function resultOf(standing: Standing): CallToolResult {
+  const { id, result } = standing
+  const lines = [`Commitment ${id} is ${describeState(standing)}.`]
+  if (result !== undefined) lines.push(`Result: ${JSON.stringify(result)}`)
+  if (isOpen(standing)) lines.push('Call get_commitment later to see how it ends.')
+  return {
+    content: [{ type: 'text', text: lines.join('\n') }],
+    structuredContent: standing,
+    _meta: metaOf(standing),
+  }
+}

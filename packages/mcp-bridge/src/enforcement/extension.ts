@@ -1,0 +1,65 @@
+import {
+  type Allow,
+  type Authorizer,
+  type AuthorizerOptions,
+  createAuthorizer,
+  type Decision,
+} from '@a2a/authority'
+import { reasonFor } from '@a2a/core'
+import type { ServerExtension } from '@modelcontextprotocol/server'
+import type { ConsentRequired } from '../authority/consent.ts'
+import { authorityExtension } from '../authority/extension.ts'
+import { taskMethods } from '../commitments/tasks.ts'
+import type { BridgePeer } from '../peer.ts'
+import { stepDigest } from '../step.ts'
+import { peerConsents } from './consents.ts'
+
+type Options = { verifying: AuthorizerOptions; toolNames: string[]; askConsent: boolean }
+
+/** The middleware, with the peer's roots, revocations, spent proofs, consents and log behind it. */
+export function peerAuthority(
+  peer: BridgePeer,
+  { verifying, toolNames, askConsent }: Options,
+): ServerExtension {
+  const known = new Set([...toolNames, ...taskMethods])
+  return authorityExtension({
+    authorizer: heedingPeer(createAuthorizer(verifying), peer),
+    methods: taskMethods,
+    consents: peerConsents(peer, verifying.now),
+    mayAsk: (_, { ctx }) => askConsent && ctx.http === undefined,
+    now: verifying.now,
+
+    onDecision(decision, { action, args }) {
+      const { grant, proof } = decision
+      // Any other name is the caller's own text, which stays out of the log.
+      const isNamed = known.has(action) || (grant !== undefined && Object.hasOwn(grant.actions, action))
+      return peer.audit.recordAnswer({
+        action: isNamed ? action : 'mcp.unknown_tool',
+        digest: stepDigest(action, args),
+        grant,
+        proof,
+        refusal:
+          decision.outcome === 'deny' ? { code: decision.code, isHolders: isSpent(decision) } : undefined,
+      })
+    },
+  })
+}
+
+/** Whether a settled decision used up its proof, so that nobody can cause it again. */
+const isSpent = (decision: Decision): decision is Allow | ConsentRequired =>
+  decision.outcome === 'allow' || decision.code === 'consent_required'
+
+/** A good grant does not bring back a peer that was removed, or lift a holder's limits. */
+function heedingPeer(authorizer: Authorizer, { grants }: BridgePeer): Authorizer {
+  async function settle(checked: Decision): Promise<Decision> {
+    const decision = await authorizer.settle(checked)
+    if (!isSpent(decision)) return decision
+    const { grant, proof } = decision
+    const refusal = await grants.checkHolder({ grant, proof })
+    if (!refusal) return decision
+    const isLimit = refusal.code === 'rate_limited' || refusal.code === 'quota_exceeded'
+    const code = isLimit ? 'overloaded' : 'revoked'
+    return { outcome: 'deny', code, detail: refusal.detail ?? reasonFor(refusal), grant, proof }
+  }
+  return { ...authorizer, settle, authorize: async (request) => settle(await authorizer.check(request)) }
+}
