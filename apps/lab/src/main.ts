@@ -4,6 +4,7 @@ import { measureGrants } from './grants.ts'
 import { measureRelevance } from './relevance.ts'
 import { measureScreen } from './screen.ts'
 import { runWorkflow } from './workflow/run.ts'
+import { measureThroughput } from './throughput.ts'
 
 program.name('a2a-lab').description('Examples and benchmarks. Each exits with 1 if it misses its target.')
 
@@ -44,5 +45,13 @@ function fareIn(text: string): number {
   if (/^\d{1,9}$/.test(text)) return Number(text)
   throw new InvalidArgumentError('It must be a whole number.')
 }
+
+program
+  .command('throughput')
+  .description('signed, stored packets a second, beside a bare echo and a server on the A2A SDK')
+  .argument('<dir>', 'as for relevance; its reports are the text of the packets')
+  .option('--seconds <n>', 'the length of each round', Number, 3)
+  .option('--database-url <url>', 'an empty PostgreSQL database on this machine, in place of SQLite')
+  .action(measureThroughput)
 
 await program.parseAsync()
