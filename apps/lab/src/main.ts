@@ -3,8 +3,8 @@ import { measureColdStart } from './cold-start.ts'
 import { measureGrants } from './grants.ts'
 import { measureRelevance } from './relevance.ts'
 import { measureScreen } from './screen.ts'
-import { runWorkflow } from './workflow/run.ts'
 import { measureThroughput } from './throughput.ts'
+import { runWorkflow } from './workflow/run.ts'
 
 program.name('a2a-lab').description('Examples and benchmarks. Each exits with 1 if it misses its target.')
 

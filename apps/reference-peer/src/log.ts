@@ -15,9 +15,24 @@ export async function createLogger(level: LogLevel): Promise<Logger> {
       base: undefined,
       timestamp: pino.stdTimeFunctions.isoTime,
       formatters: { level: (label) => ({ level: label }) },
-      hooks: { streamWrite: printableJson },
     },
-    process.stderr,
+    batched(process.stderr),
   )
   return logger
+}
+
+/** The lines of one turn of the event loop leave in one write, or a busy server would spend its time logging. */
+function batched(stream: NodeJS.WriteStream): { write(line: string): void } {
+  let waiting = ''
+  const flush = () => {
+    if (waiting) stream.write(printableJson(waiting))
+    waiting = ''
+  }
+  process.on('exit', flush)
+  return {
+    write(line) {
+      if (!waiting) setImmediate(flush)
+      waiting += line
+    },
+  }
 }

@@ -8,10 +8,10 @@ export function databaseOn(reader: Sql, writer: WriteConnection, disconnect: () 
   let closing: Promise<void> | undefined
   return {
     reader,
-    write: (work) =>
+    write: (work, options) =>
       closing
         ? Promise.reject(new A2AError('store_unavailable', 'the store is closed'))
-        : commits.write(work),
+        : commits.write(work, options),
     close: () => {
       closing ??= commits.idle().then(disconnect)
       return closing

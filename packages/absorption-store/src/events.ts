@@ -23,7 +23,7 @@ export type NewEvent = Cause & {
   /** For this peer's operator alone. It is no part of the signed record. */
   detail?: { [key: string]: JsonObject[string] | undefined }
   /** Default: `allow`, with the kind as its reason and any lesson's digest as its subject. */
-  decision?: Partial<Omit<Decision, 'action' | 'asker' | 'request' | 'authority'>>
+  decision?: Partial<Pick<Decision, 'outcome' | 'reason' | 'subject' | 'commitment' | 'count' | 'span'>>
   /** The one sender that may read the record. Default: the actor. */
   concerns?: string
 }

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import type { Batch, Sql } from './sql.ts'
+import type { Batch, Sql, WriteOptions } from './sql.ts'
 
 /** Bounds how long one commit holds the write lock. */
 const maxBatchSize = 256
@@ -13,6 +13,7 @@ type Unit = {
   /** Does the work, and returns how to announce its success once that is durable. */
   run(batch: Batch): Promise<() => void>
   fail(error: unknown): void
+  isRepeatable: boolean
 }
 
 /** Writes that arrive together share one commit, and so one sync. Each still succeeds or fails alone. */
@@ -25,13 +26,13 @@ export class GroupCommit {
     this.#connection = connection
   }
 
-  write<T>(work: (batch: Batch) => Promise<T>): Promise<T> {
+  write<T>(work: (batch: Batch) => Promise<T>, { isRepeatable = false }: WriteOptions = {}): Promise<T> {
     return new Promise((resolve, reject) => {
       const run = async (batch: Batch) => {
         const value = await work(batch)
         return () => resolve(value)
       }
-      this.#waiting.push({ run, fail: reject })
+      this.#waiting.push({ run, fail: reject, isRepeatable })
       this.#draining ??= this.#drain()
     })
   }
@@ -49,20 +50,41 @@ export class GroupCommit {
     this.#draining = undefined
   }
 
+  /** A savepoint for each write costs as much as the write. It is needed only if one fails and others must not. */
   async #commit(units: Unit[]): Promise<void> {
+    const isAllOrNothing = units.length === 1 || units.every(({ isRepeatable }) => isRepeatable)
+    let hasWriteFailed = false
+    const runBare = (unit: Unit, batch: Batch) =>
+      unit.run(batch).catch((error: unknown) => {
+        hasWriteFailed = true
+        throw error
+      })
+    const runAlone = (unit: Unit, batch: Batch) => this.#runAlone(unit, batch)
+
+    await this.#attempt(units, isAllOrNothing ? runBare : runAlone)
+      .catch((error: unknown) =>
+        hasWriteFailed && units.length > 1 ? this.#attempt(units, runAlone) : Promise.reject(error),
+      )
+      .catch((error: unknown) => {
+        for (const unit of units) unit.fail(error)
+      })
+  }
+
+  async #attempt(units: Unit[], run: (unit: Unit, batch: Batch) => Promise<() => void>): Promise<void> {
     const finishes: (() => Promise<void>)[] = []
     const batch: Batch = { sql: this.#connection, beforeCommit: (finish) => finishes.push(finish) }
     try {
       await this.#connection.begin()
       const announcements = []
-      for (const unit of units) announcements.push(await this.#runAlone(unit, batch))
-      for (const finish of finishes) await finish()
+      for (const unit of units) announcements.push(await run(unit, batch))
+      // Last first, so that what was registered earliest, and is slowest, has had the longest to get ready.
+      for (const finish of finishes.reverse()) await finish()
       await this.#connection.run('COMMIT')
       for (const announce of announcements) announce()
     } catch (error) {
       // The database may have rolled back already, in which case this fails and nothing is left to undo.
       await this.#connection.run('ROLLBACK').catch(() => {})
-      for (const unit of units) unit.fail(error)
+      throw error
     }
   }
 

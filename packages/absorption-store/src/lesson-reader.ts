@@ -1,5 +1,6 @@
 import { type Lesson, type LessonRow, type LessonStatus, toLesson } from './lesson.ts'
 import { type Sql, type SqlValue, where } from './sql.ts'
+import { readTallies, type Tally } from './tallies.ts'
 
 /** What a lesson is known by. `variant` tells apart those whose author cannot vouch for an id, and is else empty. */
 export type LessonKey = { author: string; id: string; variant: string }
@@ -21,8 +22,6 @@ export type LessonFilter = {
   first?: 'newest' | 'oldest'
 }
 
-export type Tally = { status: LessonStatus; lessons: number; size_bytes: number }
-
 export type LessonReader = {
   get(deltaId: string): Promise<Lesson | undefined>
   find(key: LessonKey): Promise<Lesson | undefined>
@@ -31,13 +30,15 @@ export type LessonReader = {
   list(filter: LessonFilter, limit: number): Promise<Lesson[]>
   /** How much each status holds of one sender's lessons. It takes constant time. */
   tallies(sender: string): Promise<Tally[]>
+  /** False if the store knows nothing of a lesson: not it, nor a successor, nor a bar on its content. */
+  hasPrecedent(key: LessonKey, contentDigest: string): Promise<boolean>
   /** The `delta_id` of the lesson whose rollback keeps this content out, if any. */
   barredBy(contentDigest: string): Promise<string | undefined>
 }
 
 export function lessonReader(sql: Sql): LessonReader {
   const select = async (rest: string, ...values: SqlValue[]) =>
-    (await sql.all<LessonRow>(`SELECT * FROM lessons ${rest}`, ...values)).map(toLesson)
+    (await sql.all<LessonRow>(`SELECT * FROM lessons ${rest}`, ...values)).map((row) => toLesson(row))
 
   return {
     get: async (deltaId) => (await select('WHERE delta_id = ?', deltaId))[0],
@@ -77,11 +78,20 @@ export function lessonReader(sql: Sql): LessonReader {
       return select(`${clause} ORDER BY seq ${order} LIMIT ?`, ...values, limit)
     },
 
-    tallies: (sender) =>
-      sql.all(
-        'SELECT status, lessons, size_bytes FROM lesson_tallies WHERE sender = ? AND lessons > 0',
-        sender,
-      ),
+    tallies: (sender) => readTallies(sql, sender),
+
+    hasPrecedent: async ({ id, author, variant }, contentDigest) =>
+      (await sql.get(
+        `SELECT 1 WHERE EXISTS (SELECT 1 FROM lessons WHERE packet_id = ? AND author = ? AND variant = ?)
+           OR EXISTS (SELECT 1 FROM lessons WHERE supersedes = ? AND author = ?)
+           OR EXISTS (SELECT 1 FROM barred_content WHERE content_digest = ?)`,
+        id,
+        author,
+        variant,
+        id,
+        author,
+        contentDigest,
+      )) !== undefined,
 
     async barredBy(contentDigest) {
       const query = 'SELECT delta_id FROM barred_content WHERE content_digest = ?'

@@ -1,4 +1,5 @@
 import { A2AError, canonicalJson, type ExperiencePacket, formatJson } from '@a2a/core'
+import type { BatchMemory } from './batch-memory.ts'
 import type { Cause, EventWriter } from './events.ts'
 import {
   type Lesson,
@@ -11,7 +12,8 @@ import {
 import { type LessonReader, lessonReader } from './lesson-reader.ts'
 import { documentOf } from './search/document.ts'
 import type { TermIndexWriter } from './search/term-index.ts'
-import { isoTime, type Sql, type SqlValue } from './sql.ts'
+import { isoTime, type Sql } from './sql.ts'
+import { tallyWriter } from './tallies.ts'
 
 export type NewLesson = {
   deltaId: string
@@ -51,89 +53,94 @@ const outcomes: Record<LessonStatus, string> = {
 /** A reason begins with a code of ours. What follows may quote a sender, and stays out of the record. */
 const codeIn = (reason = ''): string | undefined => /^[a-z_]{1,64}/.exec(reason)?.[0]
 
-export function lessonWriter(sql: Sql, events: EventWriter, terms: TermIndexWriter): LessonWriter {
-  async function tally({ sender, status, size_bytes }: LessonRow, sign: 1 | -1): Promise<void> {
-    await sql.run(
-      `INSERT INTO lesson_tallies (sender, status, lessons, size_bytes) VALUES (?, ?, ?, ?)
-       ON CONFLICT (sender, status) DO UPDATE SET
-         lessons = lesson_tallies.lessons + excluded.lessons,
-         size_bytes = lesson_tallies.size_bytes + excluded.size_bytes`,
-      sender,
-      status,
-      sign,
-      sign * size_bytes,
-    )
-  }
+/** Made once, from the columns of the first row. */
+let insert: string | undefined
 
-  async function record(row: LessonRow | undefined, standing: Standing, cause: Cause): Promise<Lesson> {
-    if (row === undefined)
-      throw new A2AError('store_unusable', 'the store did not return the lesson that it wrote')
+export function lessonWriter(
+  sql: Sql,
+  memory: BatchMemory,
+  events: EventWriter,
+  terms: TermIndexWriter,
+): LessonWriter {
+  const tallies = tallyWriter(sql, memory)
+
+  async function record(
+    row: LessonRow,
+    standing: Standing,
+    { actor, atMs, request }: Cause,
+    packet?: ExperiencePacket,
+  ) {
     const { status, reason, evidence, effect } = standing
+    const { delta_id: deltaId, sender, size_bytes } = row
     const detail = { reason, evidence, note: effect?.note }
     const decision = {
       outcome: outcomes[status],
       reason: evidence ?? codeIn(reason),
       subject: row.packet_digest,
     }
-    await events.append({
-      ...cause,
-      kind: status,
-      deltaId: row.delta_id,
-      detail,
-      decision,
-      concerns: row.sender,
-    })
-    await tally(row, 1)
-    const lesson = toLesson(row)
+    await events.append({ actor, atMs, request, kind: status, deltaId, detail, decision, concerns: sender })
+    tallies.count({ sender, status, lessons: 1, size_bytes })
+    const lesson = toLesson(row, packet)
     // Only what can be served is indexed, so a flood of packets that wait costs search nothing.
-    if (status === 'active') {
-      await terms.add(row.seq, {
+    if (status === 'active')
+      await terms.add(await seqOf(deltaId), {
         ...documentOf(lesson.packet),
-        ...(row.conditional_until !== null && { may_expire: 1 }),
-        delta_id: row.delta_id,
+        delta_id: deltaId,
         project: row.project,
       })
-    }
     return lesson
   }
 
+  const seqOf = async (deltaId: string): Promise<number> =>
+    Number((await sql.get<{ seq: number }>('SELECT seq FROM lessons WHERE delta_id = ?', deltaId))?.seq)
+
   return {
     ...lessonReader(sql),
+    tallies: tallies.of,
 
     async add(lesson, standing, cause) {
       const packet = canonicalJson(lesson.packet)
-      const row = await sql.get<LessonRow>(
-        `INSERT INTO lessons (delta_id, packet_id, author, variant, sender, origin, target, project,
-           supersedes, waits_until, conditional_until, packet_digest, content_digest,
-           packet, size_bytes, created_at, updated_at, status, reason, evidence, effect)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING *`,
-        lesson.deltaId,
-        lesson.packet.id,
-        lesson.author,
-        lesson.variant,
-        lesson.sender,
-        lesson.origin,
-        lesson.packet.absorption.target ?? null,
-        lesson.project ?? null,
-        lesson.supersedes ?? null,
-        lesson.waitsUntilMs ?? null,
-        lesson.conditionalUntilMs ?? null,
-        lesson.packetDigest,
-        lesson.contentDigest,
+      const row = {
+        delta_id: lesson.deltaId,
+        packet_id: lesson.packet.id,
+        author: lesson.author,
+        variant: lesson.variant,
+        sender: lesson.sender,
+        origin: lesson.origin,
+        target: lesson.packet.absorption.target ?? null,
+        project: lesson.project ?? null,
+        supersedes: lesson.supersedes ?? null,
+        waits_until: lesson.waitsUntilMs ?? null,
+        conditional_until: lesson.conditionalUntilMs ?? null,
+        packet_digest: lesson.packetDigest,
+        content_digest: lesson.contentDigest,
         packet,
-        Buffer.byteLength(packet),
-        cause.atMs,
-        cause.atMs,
-        ...standingColumns(standing),
-      )
-      return record(row, standing, cause)
+        size_bytes: Buffer.byteLength(packet),
+        created_at: cause.atMs,
+        updated_at: cause.atMs,
+        status: standing.status,
+        reason: standing.reason ?? null,
+        evidence: standing.evidence ?? null,
+        effect: effectOf(standing),
+      }
+      insert ??= `INSERT INTO lessons (${Object.keys(row).join()}) VALUES (${Object.keys(row).fill('?').join()})`
+      await sql.run(insert, ...Object.values(row))
+      return record(row, standing, cause, lesson.packet)
     },
 
     async update(deltaId, standing, cause) {
-      const before = await sql.get<LessonRow>('SELECT * FROM lessons WHERE delta_id = ?', deltaId)
+      const before = await sql.get<LessonRow & { seq: number }>(
+        'SELECT * FROM lessons WHERE delta_id = ?',
+        deltaId,
+      )
       if (before === undefined)
         throw new A2AError('lesson_not_found', `no lesson has the delta_id ${deltaId}`)
-      await tally(before, -1)
+      tallies.count({
+        sender: before.sender,
+        status: before.status,
+        lessons: -1,
+        size_bytes: -before.size_bytes,
+      })
       await terms.remove(before.seq)
 
       if (standing.status === 'active') {
@@ -147,14 +154,12 @@ export function lessonWriter(sql: Sql, events: EventWriter, terms: TermIndexWrit
         await sql.run(insert, before.content_digest, deltaId)
       }
 
-      const row = await sql.get<LessonRow>(
-        `UPDATE lessons SET status = ?, reason = ?, evidence = ?, effect = ?, updated_at = ?
-         WHERE delta_id = ? RETURNING *`,
-        ...standingColumns(standing),
-        cause.atMs,
-        deltaId,
-      )
-      return record(row, standing, cause)
+      const { status, reason = null, evidence = null } = standing
+      const changed = { status, reason, evidence, effect: effectOf(standing), updated_at: cause.atMs }
+      const update =
+        'UPDATE lessons SET status = ?, reason = ?, evidence = ?, effect = ?, updated_at = ? WHERE delta_id = ?'
+      await sql.run(update, ...Object.values(changed), deltaId)
+      return record({ ...before, ...changed }, standing, cause)
     },
 
     async setCondition(deltaId, untilMs, cause) {
@@ -165,6 +170,4 @@ export function lessonWriter(sql: Sql, events: EventWriter, terms: TermIndexWrit
   }
 }
 
-function standingColumns({ status, reason, evidence, effect }: Standing): SqlValue[] {
-  return [status, reason ?? null, evidence ?? null, effect === undefined ? null : formatJson(effect)]
-}
+const effectOf = ({ effect }: Standing): string | null => (effect === undefined ? null : formatJson(effect))

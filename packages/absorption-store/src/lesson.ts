@@ -47,7 +47,6 @@ export type Lesson = Standing & {
 }
 
 export type LessonRow = {
-  seq: number
   delta_id: string
   packet_id: string
   author: string
@@ -67,23 +66,23 @@ export type LessonRow = {
   packet: string
 }
 
-export function toLesson(row: LessonRow): Lesson {
-  return {
-    id: row.packet_id,
-    delta_id: row.delta_id,
-    status: row.status,
-    ...(row.reason !== null && { reason: row.reason }),
-    ...(row.evidence !== null && { evidence: row.evidence }),
-    ...(row.effect !== null && { effect: JSON.parse(row.effect) }),
-    author: row.author,
-    sender: row.sender,
-    origin: row.origin,
-    ...(row.project !== null && { project: row.project }),
-    ...(row.conditional_until !== null && { conditional_until: isoTime(row.conditional_until) }),
-    created_at: isoTime(row.created_at),
-    updated_at: isoTime(row.updated_at),
-    packet_digest: row.packet_digest,
-    content_digest: row.content_digest,
-    packet: parseJson(row.packet),
-  } as Lesson
+/** `packet` spares parsing the row's, where the caller has it. */
+export function toLesson(row: LessonRow, packet = parseJson(row.packet)): Lesson {
+  const createdAt = isoTime(row.created_at)
+  // Member by member, as spreads would cost more than the query. This is the order in which front ends print them.
+  const lesson: Record<string, unknown> = { id: row.packet_id, delta_id: row.delta_id, status: row.status }
+  if (row.reason !== null) lesson.reason = row.reason
+  if (row.evidence !== null) lesson.evidence = row.evidence
+  if (row.effect !== null) lesson.effect = JSON.parse(row.effect)
+  lesson.author = row.author
+  lesson.sender = row.sender
+  lesson.origin = row.origin
+  if (row.project !== null) lesson.project = row.project
+  if (row.conditional_until !== null) lesson.conditional_until = isoTime(row.conditional_until)
+  lesson.created_at = createdAt
+  lesson.updated_at = row.updated_at === row.created_at ? createdAt : isoTime(row.updated_at)
+  lesson.packet_digest = row.packet_digest
+  lesson.content_digest = row.content_digest
+  lesson.packet = packet
+  return lesson as Lesson
 }

@@ -1,4 +1,5 @@
 import type { NonceVerdict, ReplayWindow, Stamp } from '@a2a/crypto'
+import type { BatchMemory } from './batch-memory.ts'
 import { fixedSizeKey, type Sql } from './sql.ts'
 
 /** Clearing out in small steps keeps any one message from paying for a whole window. */
@@ -20,12 +21,19 @@ export async function noteLostNonces(sql: Sql, throughMs: number): Promise<void>
   await sql.run(query, Math.ceil(throughMs), throughMs)
 }
 
-export function nonceTable(sql: Sql): NonceTable {
-  async function summary(): Promise<Summary> {
-    return (
-      (await sql.get<Summary>('SELECT * FROM nonce_summary')) ?? { remembered: 0, forgotten_through: null }
-    )
-  }
+export function nonceTable(sql: Sql, memory: BatchMemory): NonceTable {
+  /** The cutoff at which each nonce of this commit was added. The summary counts them only at its end. */
+  const added = memory.list<number>(async (cutoffs) => {
+    const { remembered } = await summary()
+    await sql.run('UPDATE nonce_summary SET remembered = remembered + ?', cutoffs.length)
+    if ((remembered % clearEvery) + cutoffs.length >= clearEvery) await forgetBefore(Math.min(...cutoffs))
+  })
+
+  const summary = (): Promise<Summary> =>
+    memory.once('nonces', async () => {
+      const row = await sql.get<Summary>('SELECT * FROM nonce_summary')
+      return row ?? { remembered: 0, forgotten_through: null }
+    })
 
   /** Notes how far it forgot, so that a wider window or a clock set back cannot reopen what was dropped. */
   async function forgetBefore(cutoffMs: number): Promise<void> {
@@ -43,27 +51,32 @@ export function nonceTable(sql: Sql): NonceTable {
       dropped,
       last.at,
     )
+    memory.forget('nonces')
   }
 
   return {
     async remember(sender, { nonce, timestamp }, { windowSeconds, nowMs, capacity }) {
       const digest = fixedSizeKey(sender, nonce)
       const stampedAt = Math.ceil(timestamp * 1000)
-      if (await sql.get('SELECT 1 FROM nonces WHERE digest = ?', digest)) return 'duplicate'
+      const cutoffMs = nowMs - windowSeconds * 1000
+      const isFull = ({ remembered }: Summary) => remembered + added.length >= capacity
 
       let known = await summary()
-      if (known.remembered >= capacity || known.remembered % clearEvery === 0) {
-        await forgetBefore(nowMs - windowSeconds * 1000)
+      if (isFull(known)) {
+        await forgetBefore(cutoffMs)
         known = await summary()
       }
-      if (known.forgotten_through !== null && stampedAt <= known.forgotten_through) return 'forgotten'
-      // A message that was taken just before the loss could be stamped a whole window ahead.
-      if (known.lost_through != null && stampedAt <= known.lost_through + windowSeconds * 1000)
-        return 'forgotten'
-      if (known.remembered >= capacity) return 'full'
+      // A message that was taken just before a loss could be stamped a whole window ahead.
+      const isLost = known.lost_through != null && stampedAt <= known.lost_through + windowSeconds * 1000
+      const isForgotten = isLost || (known.forgotten_through !== null && stampedAt <= known.forgotten_through)
+      if (isForgotten || isFull(known)) {
+        if (await sql.get('SELECT 1 FROM nonces WHERE digest = ?', digest)) return 'duplicate'
+        return isForgotten ? 'forgotten' : 'full'
+      }
 
-      await sql.run('INSERT INTO nonces (digest, stamped_at) VALUES (?, ?)', digest, stampedAt)
-      await sql.run('UPDATE nonce_summary SET remembered = remembered + 1')
+      const insert = 'INSERT INTO nonces (digest, stamped_at) VALUES (?, ?) ON CONFLICT DO NOTHING'
+      if ((await sql.run(insert, digest, stampedAt)) === 0) return 'duplicate'
+      added.push(cutoffMs)
       return 'fresh'
     },
   }

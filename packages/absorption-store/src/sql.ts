@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { A2AError } from '@a2a/core'
 
 export type SqlValue = string | number | null
@@ -21,11 +21,16 @@ export type Batch = {
   beforeCommit(finish: () => Promise<void>): void
 }
 
+export type WriteOptions = {
+  /** The work does nothing outside its transaction, so it may be run again. Such writes are cheaper together. */
+  isRepeatable?: boolean
+}
+
 export type Database = {
   /** Sees committed data only. */
   reader: Sql
   /** Runs `work` atomically, after every earlier write of any process, and resolves once it is durable. */
-  write<T>(work: (batch: Batch) => Promise<T>): Promise<T>
+  write<T>(work: (batch: Batch) => Promise<T>, options?: WriteOptions): Promise<T>
   close(): Promise<void>
 }
 
@@ -68,7 +73,7 @@ export async function insertRows(sql: Sql, into: string, rows: SqlValue[][], onC
 
 export const isoTime = (ms: number): string => new Date(ms).toISOString()
 
-/** A key of 128 bits for text that a peer chose, which may be a megabyte long. */
+/** A key of 132 bits for text that a peer chose, which may be a megabyte long. */
 export function fixedSizeKey(...parts: string[]): string {
-  return createHash('sha256').update(JSON.stringify(parts)).digest().toString('base64url', 0, 16)
+  return hash('sha256', JSON.stringify(parts), 'base64url').slice(0, 22)
 }

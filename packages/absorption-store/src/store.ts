@@ -6,6 +6,7 @@ import { type KeptRecordReader, type KeptRecordTable, keptRecordTable } from './
 import { logStorage } from './audit/log-storage.ts'
 import { type ConsentReader, type ConsentTable, consentTable } from './authority/consents.ts'
 import { type GrantReader, type GrantTable, grantTable } from './authority/grants.ts'
+import { BatchMemory } from './batch-memory.ts'
 import { type CommitmentReader, commitmentReader } from './commitments/reader.ts'
 import { type CommitmentWriter, commitmentWriter } from './commitments/writer.ts'
 import { type CounterTable, counterTable } from './counters.ts'
@@ -33,7 +34,7 @@ import { type RetractionReader, type RetractionTable, retractionTable } from './
 import { type NonceTable, nonceTable } from './nonces.ts'
 import type { Dialect } from './schema/dialect.ts'
 import { type Postings, type TermIndex, termIndex } from './search/term-index.ts'
-import type { Batch, Database, Sql } from './sql.ts'
+import type { Batch, Database, Sql, WriteOptions } from './sql.ts'
 import { type TrialReader, type TrialWriter, trialReader, trialWriter } from './trials.ts'
 import { type UsageReader, type UsageWriter, usageReader, usageWriter } from './usage.ts'
 
@@ -94,7 +95,10 @@ export type Store = Readers & {
    */
   write<T>(work: (tx: Transaction) => Promise<T>): Promise<T>
   /** As `write`, and it also gives the events that `work` appended, with their signed records. */
-  writeRecorded<T>(work: (tx: Transaction) => Promise<T>): Promise<{ value: T; events: readonly Recorded[] }>
+  writeRecorded<T>(
+    work: (tx: Transaction) => Promise<T>,
+    options?: WriteOptions,
+  ): Promise<{ value: T; events: readonly Recorded[] }>
   /** Makes sure that the log has an epoch that goes on. With `hasLostRecords`, that is a new one. */
   startLog(atMs: number, options?: { hasLostRecords?: boolean }): Promise<void>
   /** Waits for the writes already asked for. */
@@ -107,18 +111,30 @@ export type Backend = { keyring: KeyKeeper; dialect: Dialect; postings: Postings
 export function storeOn(database: Database, backend: Backend): Store {
   const { keyring, postings } = backend
   const { reader } = database
-  let open: { batch: Batch; journal: Journal; tx: Transaction } | undefined
+  let open: { batch: Batch; memory: BatchMemory; journal: Journal; tx: Transaction } | undefined
 
-  const writeRecorded: Store['writeRecorded'] = (work) =>
-    database.write((batch) => {
+  const writeRecorded: Store['writeRecorded'] = (work, options) =>
+    database.write(async (batch) => {
       if (open?.batch !== batch) {
-        const journal = new Journal(batch.sql, keyring)
-        batch.beforeCommit(() => journal.seal())
-        open = { batch, journal, tx: transactionOn(batch.sql, journal.writer(), backend) }
+        const memory = new BatchMemory(batch)
+        const journal = new Journal(batch.sql, memory, keyring)
+        open = {
+          batch,
+          memory,
+          journal,
+          tx: transactionOn(batch.sql, memory, journal.writer(), backend),
+        }
       }
-      const { journal, tx } = open
-      return journal.collect(() => work(tx))
-    })
+      const { memory, journal, tx } = open
+      const [undo, start] = [memory.mark(), journal.length]
+      try {
+        return { value: await work(tx), events: await journal.settle(start) }
+      } catch (error) {
+        undo()
+        throw error
+      }
+    }, options)
+
   return {
     lessons: lessonReader(reader),
     trials: trialReader(reader),
@@ -153,11 +169,16 @@ export function storeOn(database: Database, backend: Backend): Store {
   }
 }
 
-function transactionOn(sql: Sql, events: EventWriter, { keyring, dialect, postings }: Backend): Transaction {
+function transactionOn(
+  sql: Sql,
+  memory: BatchMemory,
+  events: EventWriter,
+  { keyring, dialect, postings }: Backend,
+): Transaction {
   const commitments = commitmentWriter(sql, events, dialect.skipLocked)
   return {
     events,
-    lessons: lessonWriter(sql, events, termIndex(sql, postings)),
+    lessons: lessonWriter(sql, memory, events, termIndex(sql, postings)),
     usage: usageWriter(sql, events),
     commitments,
     trials: trialWriter(sql, commitments),
@@ -172,7 +193,7 @@ function transactionOn(sql: Sql, events: EventWriter, { keyring, dialect, postin
     outbox: outboxTable(sql),
     negotiations: negotiationWriter(sql, events),
     agreements: agreementWriter(sql, events),
-    nonces: nonceTable(sql),
+    nonces: nonceTable(sql, memory),
     counters: counterTable(sql),
     rotateKey: () => keyring.rotate(sql),
   }

@@ -30,7 +30,7 @@ export { verifyConsistency, verifyInclusion } from './merkle/verify.ts'
 export { decisionProblem } from './record/claims.ts'
 export { toCode, toName } from './record/fields.ts'
 export { type RecordVerdict, readRecord, verifyRecord } from './record/read.ts'
-export { headAfter, type NewEpoch, newEpoch, type Sealed, sealRecords } from './record/seal.ts'
+export { headAfter, type NewEpoch, newEpoch, type Sealed, sealRecords, startSealing } from './record/seal.ts'
 export {
   type AuditRecord,
   type Authority,

@@ -18,6 +18,7 @@ export {
   type JsonObject,
   type JsonValue,
   mapLeaves,
+  omit,
   visitStrings,
 } from './json/value.ts'
 export { canonicalJson, formatJson } from './json/write.ts'

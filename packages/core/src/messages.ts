@@ -4,7 +4,7 @@ import type {
   ExperiencePacket,
   NegotiationMessage,
 } from './generated/types.ts'
-import { isJsonObject, type JsonObject } from './json/value.ts'
+import { isJsonObject, type JsonObject, omit } from './json/value.ts'
 import { isUsableString } from './text.ts'
 
 export type Message = ExperiencePacket | AgentProfile | AbsorptionResult | NegotiationMessage
@@ -50,6 +50,5 @@ type DeliveryField = 'version' | 'nonce' | 'timestamp' | 'signature'
 
 /** A packet without the fields that belong to one delivery of it. */
 export function withoutDeliveryFields(packet: ExperiencePacket): Omit<ExperiencePacket, DeliveryField> {
-  const { version, nonce, timestamp, signature, ...rest } = packet
-  return rest
+  return omit(packet, ['version', 'nonce', 'timestamp', 'signature'])
 }

@@ -1,5 +1,5 @@
 import { createHmac, timingSafeEqual } from 'node:crypto'
-import { canonicalJson, isJsonObject, type JsonObject } from '@a2a/core'
+import { canonicalJson, isJsonObject, type JsonObject, omit } from '@a2a/core'
 
 const algorithm = 'hmac-sha256'
 
@@ -25,6 +25,8 @@ export function verifyMessage(message: JsonObject, key: string): boolean {
 }
 
 /** Only the top-level signature is left out. That of a nested packet is covered like any other member. */
-function hmacOf({ signature, ...covered }: JsonObject, key: string): string {
-  return createHmac('sha256', key).update(canonicalJson(covered)).digest('hex')
+function hmacOf(message: JsonObject, key: string): string {
+  return createHmac('sha256', key)
+    .update(canonicalJson(omit(message, ['signature'])))
+    .digest('hex')
 }

@@ -7,6 +7,7 @@ import type {
   RequestFacts,
   Store,
   Transaction,
+  WriteOptions,
 } from '@a2a/absorption-store'
 import type { Authorizer } from '@a2a/authority'
 import type { Client } from '@a2a/transport-http'
@@ -72,10 +73,12 @@ export function recordedChange<T>(
   { store, settings, keyring, now, authorizer, refusals }: Parts,
   behalf: Behalf,
   work: (change: Change) => Promise<T>,
+  options?: WriteOptions,
 ): Promise<{ value: T; events: readonly Recorded[] }> {
   return store.writeRecorded((tx) => {
     const nowMs = now()
-    const cause = typeof behalf === 'string' ? { actor: behalf, atMs: nowMs } : { ...behalf, atMs: nowMs }
+    const { actor, request } = typeof behalf === 'string' ? { actor: behalf, request: undefined } : behalf
+    const cause = { actor, request, atMs: nowMs }
     return work({ tx, read: tx, settings, keyring, authorizer, refusals, nowMs, cause })
-  })
+  }, options)
 }

@@ -1,5 +1,6 @@
-import { type Decision, sealRecords, toCode, toName } from '@a2a/audit'
+import { type AuditRecord, type Decision, type Head, startSealing, toCode, toName } from '@a2a/audit'
 import { formatJson } from '@a2a/core'
+import type { BatchMemory } from '../batch-memory.ts'
 import { type EventWriter, eventReader, type NewEvent } from '../events.ts'
 import type { Keyring } from '../keyring.ts'
 import { insertRows, type Sql } from '../sql.ts'
@@ -19,20 +20,30 @@ const ownActors = new Map([
 
 const columns = 'seq, at, kind, actor, delta_id, detail, outcome, concerns, workflow, commitment, record'
 
+/** Fewer would wake the signing threads too often, and more would leave them idle for too long. */
+const signedTogether = 8
+
 /**
- * The events of one commit. They wait here until its writes are done, so that they are signed together, off the
- * main thread, and numbered without a gap even if some of the writes fail.
+ * The events of one commit. They are signed off the main thread while its later writes run, and inserted last, so
+ * that they are numbered without a gap even if some of the writes fail.
  */
 export class Journal {
   readonly #sql: Sql
   readonly #keyring: Keyring
-  readonly #entries: Entry[] = []
+  readonly #entries: Entry[]
   readonly #askers = new Map(ownActors)
+  readonly #signing: Promise<AuditRecord[]>[] = []
   #end: Promise<LogEnd> | undefined
+  #chained: { entries: number; head?: Head } = { entries: 0 }
 
-  constructor(sql: Sql, keyring: Keyring) {
+  constructor(sql: Sql, memory: BatchMemory, keyring: Keyring) {
     this.#sql = sql
     this.#keyring = keyring
+    this.#entries = memory.list(() => this.#save())
+  }
+
+  get length(): number {
+    return this.#entries.length
   }
 
   writer(): EventWriter {
@@ -50,38 +61,37 @@ export class Journal {
     }
   }
 
-  /** Runs one write, and drops its events if it fails. */
-  async collect<T>(work: () => Promise<T>): Promise<{ value: T; events: readonly Recorded[] }> {
-    const start = this.#entries.length
-    try {
-      return { value: await work(), events: this.#entries.slice(start) }
-    } catch (error) {
-      this.#entries.length = start
-      throw error
-    }
+  /** The events of a write that began at `start` and has succeeded. */
+  async settle(start: number): Promise<readonly Recorded[]> {
+    if (this.length - this.#chained.entries >= signedTogether) this.#startSigning(await this.#logEnd())
+    return this.#entries.slice(start)
   }
 
-  /** Signs and inserts the events. Call it last before the commit. */
-  async seal(): Promise<void> {
-    const atMs = this.#entries.at(-1)?.event.atMs
+  #startSigning({ head, opening }: LogEnd): void {
+    const entries = this.#entries.slice(this.#chained.entries)
+    const atMs = entries.at(-1)?.event.atMs
     if (atMs === undefined) return
-    const { lastSeq, head, opening } = await this.#logEnd()
-    const identity = this.#keyring.current()
-    if (opening) {
-      const event = { kind: 'epoch_opened', actor: 'local', atMs, detail: { reason: opening.reason } }
-      this.#entries.unshift(entryOf(event, opening))
-      const insert = 'INSERT INTO epochs (first_seq, id, issuer) VALUES (?, ?, ?)'
-      await this.#sql.run(insert, lastSeq + 1, head.epoch, identity.fingerprint)
-    }
+    const decisions = entries.map(({ decision }) => decision)
+    if (opening && this.#chained.head === undefined) decisions.unshift(opening)
+    const sealing = startSealing(this.#chained.head ?? head, decisions, this.#keyring.current(), atMs)
+    // A batch that fails never asks for its signatures.
+    sealing.records.catch(() => {})
+    this.#signing.push(sealing.records)
+    this.#chained = { entries: this.length, head: sealing.head }
+  }
 
-    const decisions = this.#entries.map(({ decision }) => decision)
-    const { records } = await sealRecords(head, decisions, identity, atMs)
-    const rows = this.#entries.map((entry, index) => {
+  async #save(): Promise<void> {
+    const end = await this.#logEnd()
+    this.#startSigning(end)
+    const records = (await Promise.all(this.#signing)).flat()
+    const entries = [...(await this.#openEpoch(end, records[0])), ...this.#entries]
+
+    const rows = entries.map((entry, index) => {
       const { event, decision } = entry
       const { actor, concerns = actor } = event
       entry.record = records[index]?.jws ?? ''
       return [
-        lastSeq + 1 + index,
+        end.lastSeq + 1 + index,
         event.atMs,
         event.kind,
         actor,
@@ -97,23 +107,39 @@ export class Journal {
     await insertRows(this.#sql, `events (${columns})`, rows)
   }
 
+  async #openEpoch({ lastSeq, opening }: LogEnd, first: AuditRecord | undefined): Promise<Entry[]> {
+    if (!opening || !first) return []
+    const { epoch, issuer, time_ms: atMs } = first.claims
+    await this.#sql.run(
+      'INSERT INTO epochs (first_seq, id, issuer) VALUES (?, ?, ?)',
+      lastSeq + 1,
+      epoch,
+      issuer,
+    )
+    return [
+      entryOf({ kind: 'epoch_opened', actor: 'local', atMs, detail: { reason: opening.reason } }, opening),
+    ]
+  }
+
   #logEnd(): Promise<LogEnd> {
     this.#end ??= findLogEnd(this.#sql, this.#keyring.current().fingerprint)
     return this.#end
   }
 
   async #append(event: NewEvent): Promise<void> {
-    const { kind, actor, deltaId, request, decision } = event
+    const { kind, actor, deltaId, request, decision = {} } = event
     this.#entries.push(
       entryOf(event, {
-        ...decision,
-        outcome: decision?.outcome ?? 'allow',
-        reason: decision?.outcome === undefined ? toCode(kind) : decision.reason,
+        outcome: decision.outcome ?? 'allow',
+        reason: decision.outcome === undefined ? toCode(kind) : decision.reason,
         action: request?.action ?? 'operate',
         asker: request?.asker ?? (await this.#askerOf(actor)),
         request: request?.digest,
         authority: request?.authority,
-        subject: decision?.subject ?? (deltaId && (await this.#findSubject(deltaId))),
+        subject: decision.subject ?? (deltaId && (await this.#findSubject(deltaId))),
+        commitment: decision.commitment,
+        count: decision.count,
+        span: decision.span,
       }),
     )
   }

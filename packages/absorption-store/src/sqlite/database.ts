@@ -21,6 +21,9 @@ export async function openSqliteDatabase(path: string, migrations: readonly Migr
     await writer.run('PRAGMA synchronous = FULL')
     await writer.run('PRAGMA foreign_keys = ON')
     await writer.run('PRAGMA temp_store = MEMORY')
+    // A page that many commits change, such as an index's, is then copied out of the log less often.
+    await writer.get('PRAGMA wal_autocheckpoint = 8192')
+    await writer.run('PRAGMA cache_size = -32768')
     if (!isCurrent) await database.write(({ sql }) => migrate(sql, migrations))
     return database
   } catch (error) {

@@ -24,6 +24,17 @@ export async function sealRecords(
   identity: Identity,
   nowMs: number = Date.now(),
 ): Promise<Sealed> {
+  const sealing = startSealing(head, decisions, identity, nowMs)
+  return { records: await sealing.records, head: sealing.head }
+}
+
+/** As `sealRecords`, with the new head at once, so that more can be chained while these are being signed. */
+export function startSealing(
+  head: Head,
+  decisions: readonly Decision[],
+  identity: Identity,
+  nowMs: number,
+): { head: Head; records: Promise<AuditRecord[]> } {
   checkSigner(head, identity)
   const header = headers.get(identity) ?? encodeHeader(recordKind, identity)
   headers.set(identity, header)
@@ -44,10 +55,12 @@ export async function sealRecords(
     return { jws: signedText, hash: prev, kid: current.id, claims }
   })
 
-  const signed = await Promise.all(records.map(({ jws }) => appendSignature(jws, identity)))
-  for (const [index, record] of records.entries()) record.jws = signed[index] as string
+  const signing = Promise.all(records.map(({ jws }) => appendSignature(jws, identity))).then((signed) => {
+    for (const [index, record] of records.entries()) record.jws = signed[index] as string
+    return records
+  })
   const last = records.at(-1)
-  return { records, head: last ? headAfter(last) : head }
+  return { records: signing, head: last ? headAfter(last) : head }
 }
 
 /** A step back to an older key would make every later export fail. */

@@ -46,13 +46,24 @@ export function setMember(object: JsonObject, key: string, value: JsonValue): vo
     Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true })
     return
   }
-  if (Number(key) < highestArrayIndex && !(highestArrayIndex in object)) {
+  if (key < ':' && Number(key) < highestArrayIndex && !(highestArrayIndex in object)) {
     // V8 backs {"1000":0} with a 12 kB array, so a megabyte of such objects would take a gigabyte.
     // An object that has once held a huge index keeps its indexes in a hash table for good.
     object[highestArrayIndex] = null
     delete object[highestArrayIndex]
   }
   object[key] = value
+}
+
+/** A copy without these members. It is several times as quick as a rest pattern, which matters for every message. */
+export function omit<Value extends JsonObject, Key extends string>(
+  object: Value,
+  keys: readonly Key[],
+): Omit<Value, Key> {
+  const copy: JsonObject = {}
+  for (const key of Object.keys(object))
+    if (!keys.includes(key as Key)) setMember(copy, key, object[key] as JsonValue)
+  return copy as Omit<Value, Key>
 }
 
 export type JsonLeaf = Exclude<JsonValue, JsonValue[] | JsonObject>

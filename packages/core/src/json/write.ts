@@ -38,27 +38,43 @@ function write(value: unknown, style: Style, depth: number): string {
   if (typeof value === 'boolean' || value === null) return String(value)
   if (value instanceof ExactNumber) return value.text
   if (depth > maxWriteDepth) throw new A2AError('invalid_json', 'the value is circular or nested too deeply')
+  const line = style.indent && `\n${style.indent.repeat(depth)}`
+  const lead = line + style.indent
+  let text = ''
   if (Array.isArray(value)) {
-    // Spreading turns a hole into `undefined`, which is refused; `map` alone would skip it.
-    const items = [...value].map((item) => write(item, style, depth + 1))
-    return enclose('[', items, ']', style, depth)
+    // A hole is read as `undefined`, which is refused.
+    for (const item of value) text += (text ? ',' : '') + lead + write(item, style, depth + 1)
+    return text ? `[${text}${line}]` : '[]'
   }
   if (!isRecord(value)) throw new A2AError('invalid_json', `${tagOf(value)} is not a JSON value`)
 
-  const keys = Object.keys(value).filter((key) => value[key] !== undefined)
-  if (style.sortKeys) keys.sort(byCodePoint)
-  const colon = style.indent ? ': ' : ':'
-  const members = keys.map((key) => quote(key) + colon + write(value[key], style, depth + 1))
-  return enclose('{', members, '}', style, depth)
+  const keys = Object.keys(value)
+  if (style.sortKeys) sortByCodePoint(keys)
+  const colon = line ? ': ' : ':'
+  for (const key of keys) {
+    const member = value[key]
+    if (member !== undefined)
+      text += (text ? ',' : '') + lead + quote(key) + colon + write(member, style, depth + 1)
+  }
+  return text ? `{${text}${line}}` : '{}'
 }
 
-function enclose(open: string, parts: string[], close: string, { indent }: Style, depth: number): string {
-  if (!indent || parts.length === 0) return open + parts.join(',') + close
-  const line = `\n${indent.repeat(depth)}`
-  return open + line + indent + parts.join(`,${line}${indent}`) + line + close
+/** For the few keys of most objects, this is several times as quick as `sort`. */
+function sortByCodePoint(keys: string[]): void {
+  if (keys.length > 16) return void keys.sort(byCodePoint)
+  for (let sorted = 1; sorted < keys.length; sorted++) {
+    const key = keys[sorted] as string
+    let place = sorted
+    for (; place > 0 && byCodePoint(keys[place - 1] as string, key) > 0; place--)
+      keys[place] = keys[place - 1] as string
+    keys[place] = key
+  }
 }
+
+const plainText = /^[ !#-[\]-~]*$/
 
 function quote(text: string): string {
+  if (text.length <= 64 && plainText.test(text)) return `"${text}"`
   if (!text.isWellFormed()) throw new A2AError('invalid_json', 'a string holds a lone surrogate')
   return JSON.stringify(text)
 }
@@ -66,7 +82,7 @@ function quote(text: string): string {
 const tagOf = (value: unknown): string => Object.prototype.toString.call(value).slice(8, -1)
 
 const isRecord = (value: unknown): value is Record<string, unknown> =>
-  Object.prototype.toString.call(value) === '[object Object]'
+  (value instanceof Object && Object.getPrototypeOf(value) === Object.prototype) || tagOf(value) === 'Object'
 
 /** JavaScript compares UTF-16 units, which puts astral characters before U+E000 to U+FFFF. */
 function byCodePoint(a: string, b: string): number {

@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto'
+import { randomUUID } from 'node:crypto'
 import type { NewLesson, Origin } from '@a2a/absorption-store'
 import {
   abbreviate,
@@ -10,6 +10,7 @@ import {
   type JsonObject,
   type JsonValue,
   judgeExpiry,
+  omit,
   withoutDeliveryFields,
 } from '@a2a/core'
 import { digestOf } from '@a2a/crypto'
@@ -26,7 +27,7 @@ export function draftLesson(
 ): NewLesson {
   const stored = withoutDeliveryFields(packet)
   // Where content applies, and how it is filed, is no part of what it says.
-  const { only_in_project, supersedes, tags, ...said } = withoutRelayMarks(stored.content)
+  const said = omit(withoutRelayMarks(stored.content), ['only_in_project', 'supersedes', 'tags'])
   const packetDigest = packetDigestOf(packet)
 
   return {
@@ -36,7 +37,7 @@ export function draftLesson(
     variant: sender === actors.anonymous ? packetDigest : '',
     sender,
     origin,
-    project: asName(only_in_project),
+    project: asName(stored.content.only_in_project),
     supersedes: predecessorOf(packet),
     waitsUntilMs:
       packet.expiry &&
@@ -50,8 +51,9 @@ export function draftLesson(
 
 /** Leaves out what a delivery or a relay edits, since two routes must give one lesson. */
 export function packetDigestOf(packet: ExperiencePacket): string {
-  const { provenance, prior_outcomes, ...authored } = withoutDeliveryFields(packet)
-  return digestOf({ ...authored, content: withoutRelayMarks(packet.content) })
+  const authored = omit(withoutDeliveryFields(packet), ['provenance', 'prior_outcomes'])
+  authored.content = withoutRelayMarks(packet.content)
+  return digestOf(authored)
 }
 
 /** The id of the lesson that this packet says it replaces. */
@@ -63,10 +65,11 @@ const asName = (value: JsonValue | undefined): string | undefined =>
   isUsableString(value) ? abbreviate(value, maxNameLength) : undefined
 
 /** Only in the types that a relay writes: as text they could smuggle words past the digest. */
-function withoutRelayMarks({ ...content }: JsonObject): JsonObject {
-  if (typeof content.chain_truncated === 'boolean') delete content.chain_truncated
-  if (isJsonNumber(content.chain_dropped_hops)) delete content.chain_dropped_hops
-  return content
+function withoutRelayMarks(content: JsonObject): JsonObject {
+  const marks: string[] = []
+  if (typeof content.chain_truncated === 'boolean') marks.push('chain_truncated')
+  if (isJsonNumber(content.chain_dropped_hops)) marks.push('chain_dropped_hops')
+  return marks.length === 0 ? content : omit(content, marks)
 }
 
 /**
@@ -92,13 +95,16 @@ function enclose(parts: string[]): string {
   return said.length === 0 ? '' : `[${said.join()}]`
 }
 
-const fold = (text: string): string =>
-  foldText(text)
-    .replaceAll('\n', ' ')
-    .trim()
-    .replace(/[.!。]$/, '')
+function fold(text: string): string {
+  // Plain ASCII has nothing to normalise, and is most of what arrives.
+  const folded = /^[\t\n\r -~]*$/.test(text)
+    ? text.replace(/\s{2,}|[\t\n\r]/g, ' ').toLowerCase()
+    : foldText(text).replaceAll('\n', ' ')
+  const trimmed = folded.trim()
+  return '.!。'.includes(trimmed.slice(-1)) ? trimmed.slice(0, -1) : trimmed
+}
 
 /** The time comes first, so that new ids land together in the index. */
 function newDeltaId(nowMs: number): string {
-  return `delta-${Math.floor(nowMs).toString(36)}${randomBytes(5).toString('hex')}`
+  return `delta-${Math.floor(nowMs).toString(36)}${randomUUID().slice(-10)}`
 }

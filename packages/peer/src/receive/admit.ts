@@ -55,7 +55,10 @@ async function store(delivery: Change, offered: Offered): Promise<Admission> {
   if (authorship.refusal) return authorship
 
   const draft = draftLesson(packet, sender.name, 'received', nowMs, authorship.author)
-  const known = await tx.lessons.find({ author: draft.author, id: packet.id, variant: draft.variant })
+  draft.conditionalUntilMs = conditionalUntilMs
+  const key = { author: draft.author, id: packet.id, variant: draft.variant }
+  const hasPrecedent = await tx.lessons.hasPrecedent(key, draft.contentDigest)
+  const known = hasPrecedent ? await tx.lessons.find(key) : undefined
   // A lesson of our own that comes back differs by what we redacted, and is not ours to store again.
   if (draft.author === actors.local)
     return known ? { lesson: asOfNow(delivery, known) } : { refusal: idConflict }
@@ -66,7 +69,7 @@ async function store(delivery: Change, offered: Offered): Promise<Admission> {
   if (refusal) return { refusal }
 
   const lesson = !known
-    ? await enterGate(delivery, { ...draft, conditionalUntilMs }, offered)
+    ? await enterGate(delivery, draft, offered, { hasPrecedent })
     : isResend
       ? asOfNow(delivery, known)
       : await renew(delivery, known, draft, offered)
@@ -92,7 +95,10 @@ async function checkEntry(delivery: Change, offered: Offered, isNew: boolean): P
 async function renew(delivery: Change, known: Lesson, draft: NewLesson, offered: Offered): Promise<Lesson> {
   await renewCondition(delivery, known, offered.conditionalUntilMs)
   if (!hasLapsed(known)) return findLesson(delivery, known.delta_id)
-  return enterGate(delivery, { ...draft, deltaId: known.delta_id }, offered, known)
+  return enterGate(delivery, { ...draft, deltaId: known.delta_id }, offered, {
+    hasPrecedent: true,
+    earlier: known,
+  })
 }
 
 /** `earlier` is the same lesson, if it has been through the gate before. */
@@ -100,11 +106,11 @@ async function enterGate(
   delivery: Change,
   draft: NewLesson,
   offered: Offered,
-  earlier?: Lesson,
+  { hasPrecedent, earlier }: { hasPrecedent: boolean; earlier?: Lesson },
 ): Promise<Lesson> {
   const place = (standing: Standing) =>
     earlier ? setStanding(delivery, earlier, standing) : addLesson(delivery, draft, standing)
-  const settled = await standingWithoutTrial(delivery, draft, offered)
+  const settled = await standingWithoutTrial(delivery, draft, offered, hasPrecedent)
   if (settled) return place(settled)
 
   const slotMs = await nextTrialSlot(delivery)
@@ -117,13 +123,15 @@ async function standingWithoutTrial(
   delivery: Change,
   draft: NewLesson,
   { sender, context, flagged }: Offered,
+  hasPrecedent: boolean,
 ): Promise<Standing | undefined> {
   const { read, settings } = delivery
   if (flagged && !flagged.isDoubtful) return { status: 'rejected', reason: reasonFor(flagged) }
   const subject = { author: draft.author, id: draft.packet.id }
   if (sender.peer && (await keptRetraction(delivery, subject, context?.envelope))) return retracted
   const settled =
-    (await barredStanding(read, draft.contentDigest)) ?? (await overtakenStanding(delivery, draft))
+    hasPrecedent &&
+    ((await barredStanding(read, draft.contentDigest)) ?? (await overtakenStanding(delivery, draft)))
   if (settled) return settled
   if (flagged) return heldByScreen(flagged)
   const neverUsed = whyNeverUsed(draft.packet)

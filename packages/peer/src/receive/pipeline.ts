@@ -61,16 +61,21 @@ export async function processMessage(parts: Parts, arrival: Arrival): Promise<Ou
   const flagged = checkContent(message)
   const checked = validateMessage(message)
 
-  const { value, events } = await recordedChange(parts, behalf, async (delivery) => {
-    const turnedAway = await checkTraffic(delivery, sender, message)
-    if (turnedAway) return { turnedAway }
+  const { value, events } = await recordedChange(
+    parts,
+    behalf,
+    async (delivery) => {
+      const turnedAway = await checkTraffic(delivery, sender, message)
+      if (turnedAway) return { turnedAway }
 
-    const refusal = await checkAuthority(delivery, sender, steps)
-    const outcome: Outcome = refusal ? { refusal } : await decide(delivery, arrival, flagged, checked)
-    if (outcome.refusal && !isStillHeld(sender, outcome.refusal))
-      await noteMessage(delivery, refusalEvent(outcome.refusal, packetRefOf(message)))
-    return { outcome }
-  })
+      const refusal = await checkAuthority(delivery, sender, steps)
+      const outcome: Outcome = refusal ? { refusal } : await decide(delivery, arrival, flagged, checked)
+      if (outcome.refusal && !isStillHeld(sender, outcome.refusal))
+        await noteMessage(delivery, refusalEvent(outcome.refusal, packetRefOf(message)))
+      return { outcome }
+    },
+    { isRepeatable: true },
+  )
   if (value.turnedAway) return turnAway(value.turnedAway)
 
   const { outcome } = value
@@ -78,7 +83,7 @@ export async function processMessage(parts: Parts, arrival: Arrival): Promise<Ou
   if (outcome.refusal) return refuse(parts, arrival, outcome.refusal, record)
   // A policy is the host's code and may be slow, so it runs once the offer is on disk and the lock is free.
   if ('forPolicy' in outcome && outcome.forPolicy) await consultPolicy(parts, outcome.forPolicy)
-  return { ...outcome, record }
+  return Object.assign(outcome, { record })
 }
 
 async function decide(
@@ -88,7 +93,13 @@ async function decide(
   checked: Validation,
 ): Promise<Outcome> {
   // A valid packet is stored even if it is flagged, so that the operator can see it.
-  if (checked.kind === 'packet') return admit(delivery, { ...arrival, packet: checked.message, flagged })
+  if (checked.kind === 'packet')
+    return admit(delivery, {
+      sender: arrival.sender,
+      context: arrival.context,
+      packet: checked.message,
+      flagged,
+    })
 
   if (checked.kind === 'negotiation' || messageKind(arrival.message) === 'negotiation')
     return takeNegotiation(delivery, arrival, flagged, checked)

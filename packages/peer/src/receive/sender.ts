@@ -42,7 +42,7 @@ export async function identifySender(
     (presented?.outcome === 'verified'
       ? await identifyHolder(parts.store, presented.grant.holder)
       : undefined)
-  if (known) return { ...known, presented }
+  if (known) return Object.assign(known, { presented })
 
   const refusal: Refusal | undefined =
     presented?.outcome === 'deny'
