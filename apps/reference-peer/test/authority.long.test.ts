@@ -62,7 +62,7 @@ test('a sync says what it lacks, and fetches a grant that was issued by name', a
 
   const { id } = await ann.json(...words('learn --problem p --fix f'))
   await ann.run(['share', id])
-  expect((await ann.run(['sync'])).stderr).toContain('a2a audit received')
+  expect((await ann.run(['sync'])).stderr).toMatch(/consent_required.*\n.*a2a grant requests/)
   const [request] = await hub.json('grant', 'requests')
   await hub.run(['grant', 'decline', request.id])
   expect((await ann.run(['send', id, '--to', 'hub'])).stderr).toContain('declined')

@@ -2,9 +2,12 @@ import { execFileSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 
-test("the README's example runs and prints what it says", () => {
+test.each([
+  ['README.md', /^absorbed\n\[A2A untrusted content.*--legacy-peer-deps/s],
+  ['docs/jobs.md', /^\{ refunded: 15 \}\n$/],
+])('the example in %s runs and prints what it says', (page, expected) => {
   const [, example] = /```js\n(.*?)```/s.exec(
-    readFileSync(new URL('../../../README.md', import.meta.url), 'utf8'),
+    readFileSync(new URL(`../../../${page}`, import.meta.url), 'utf8'),
   )
   const cwd = new URL('..', import.meta.url)
   const output = execFileSync(process.execPath, ['--input-type=module'], {
@@ -12,5 +15,5 @@ test("the README's example runs and prints what it says", () => {
     cwd,
     encoding: 'utf8',
   })
-  expect(output).toMatch(/^absorbed\n\[A2A untrusted content.*--legacy-peer-deps/s)
+  expect(output).toMatch(expected)
 })

@@ -25,7 +25,7 @@ const byConsent: Record<ConsentState | 'unasked', string> = {
   declined: 'The issuer of the root has declined this step.',
   granted: 'The issuer of the root has consented, but its consent does not cover all of this.',
   unasked:
-    'Only the issuer of the root can consent, and it was not reached. Name its address with "a2a send --consent-from", or have it run "a2a grant consent CHAIN --action … --arg …".',
+    'The issuer of the root can consent. If its "a2a grant requests" does not list the step, reach it with "a2a send --consent-from", or have it run "a2a grant consent CHAIN --action … --arg …".',
 }
 
 /** What to do next, if `reason` is a refusal for want of authority. */

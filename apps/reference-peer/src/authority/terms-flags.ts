@@ -1,5 +1,5 @@
 import type { Actions } from '@a2a/authority'
-import { A2AError, formatJson } from '@a2a/core'
+import { A2AError, ExactNumber, formatJson, type JsonValue, mapLeaves } from '@a2a/core'
 import type { GrantTerms, Peer } from '@a2a/peer'
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import { duration, repeated, wholeNumber } from '../define-command.ts'
@@ -52,10 +52,17 @@ export function withGrantOptions(command: Command, defaults: { expires: string; 
 /** `undefined` if the flags name no action. */
 export async function actionsFrom(flags: GrantFlags, parent?: Actions): Promise<Actions | undefined> {
   // Whoever signs it checks its shape.
-  if (flags.scope !== undefined) return JSON.parse(formatJson(await readJsonObject(flags.scope)))
+  if (flags.scope !== undefined) return mapLeaves(await readJsonObject(flags.scope), plainNumber) as Actions
   if (flags.action === undefined && !(flags.closed && parent)) return undefined
   const words = flags.action ?? new Map(Object.keys(parent ?? {}).map((action) => [action, []]))
   return scopeFrom(words, { isClosed: flags.closed, parent })
+}
+
+/** A grant's numbers are doubles, so a longer one would permit another value than the file names. */
+function plainNumber(leaf: JsonValue): JsonValue {
+  if (!(leaf instanceof ExactNumber)) return leaf
+  if (Math.abs(Number(leaf)) <= Number.MAX_SAFE_INTEGER) return Number(leaf)
+  throw new A2AError('malformed', `${formatJson(leaf)} is too large for a grant to hold exactly`)
 }
 
 export async function grantTermsFrom(peer: Peer, flags: GrantFlags): Promise<GrantTerms> {

@@ -12,14 +12,14 @@ export const withTrustOption = (command: Command): Command =>
     repeated,
   )
 
-/** A name may be given before its peer has joined. It may also be misspelt, and then any newcomer could take it. */
+/** A name may be given before its peer has joined. It may also be misspelt, or meant as a file. */
 export async function unknownRootWarnings(peer: Peer, roots: string[]): Promise<string[]> {
   const names = roots.filter((root) => root !== 'self' && !namesKeyFile(root))
   const known = names.length === 0 ? [] : await peer.peers()
   return names
-    .filter((root) => !known.some(({ name }) => name === root))
+    .filter((root) => !known.some(({ name, is_self_named }) => name === root && !is_self_named))
     .map(
       (root) =>
-        `no peer is called ${root} yet, and whoever joins under that name will be a trusted root; for a file, write ./${root}`,
+        `the root ${root} counts for nothing until you give a peer that name; for a file, write ./${root}`,
     )
 }
