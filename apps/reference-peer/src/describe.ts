@@ -100,7 +100,7 @@ export function describeLesson(lesson: LessonDetail): string[] {
 function describeShares({ shares }: LessonDetail): string[] {
   const lines = shares.map(({ peer, state, verdict }) => {
     const outcome = verdict
-      ? `${verdict.status} (${verdict.said})`
+      ? `${verdict.is_waiting ? 'refused for now' : verdict.status} (${verdict.said})`
       : state === 'offered'
         ? 'no verdict yet'
         : 'not wanted'

@@ -2,6 +2,7 @@ import { A2AError } from '@a2a/core'
 import type { PeerSettings, PeerSummary } from '@a2a/peer'
 import { type Command, Option } from 'commander'
 import { repeated } from './define-command.ts'
+import { describeAlarm, describeHeld, describeRestart } from './describe-sync.ts'
 
 export type TermsFlags = {
   trust?: 'review' | 'absorb'
@@ -40,13 +41,16 @@ export function termsFrom({
 
 export function describePeer({
   name,
+  is_self_named,
   relation,
   trust,
   url,
   fingerprint,
   share_rule,
   outbox,
+  held = [],
   last_sync,
+  log,
 }: PeerSummary): string[] {
   const scope = share_rule?.tags.length
     ? `your lessons tagged ${share_rule.tags.join(', ')}`
@@ -56,10 +60,17 @@ export function describePeer({
     : 'what you share by hand'
   return [
     `${name}  (${relation}; trust: ${trust})`,
+    ...(log?.alarm ? [`  ${describeAlarm(log.alarm)}`] : []),
+    ...(is_self_named
+      ? [`  name: its own choice; no rule for that name holds until "a2a peers confirm ${name}"`]
+      : []),
     `  address: ${url ?? (fingerprint ? 'none; it pulls from you' : 'none')}`,
     `  key: ${fingerprint ?? 'a shared HMAC key'}`,
     `  gets: ${sharing}`,
     ...(outbox > 0 ? [`  waiting for it: ${outbox}`] : []),
+    ...held.map((items) => `  ${describeHeld(items)}`),
+    ...(log?.size === undefined ? [] : [`  log: ${log.size} records, checked at ${log.checked_at}`]),
+    ...(log?.restart ? [`  ${describeRestart(log.restart)}`] : []),
     ...(last_sync
       ? [`  last sync: ${last_sync.at}${last_sync.error ? `, failed: ${last_sync.error}` : ''}`]
       : []),

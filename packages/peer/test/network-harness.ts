@@ -1,3 +1,7 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { restoreIdentity } from '@a2a/crypto'
+import { createClient } from '@a2a/transport-http'
 import { openPeer } from './harness.ts'
 
 /**
@@ -51,6 +55,19 @@ export const statusAt = async (peer, { id }) => (await peer.list()).find((lesson
 
 export const learnAbout = (peer, topic, more) =>
   peer.learn({ problem: `The ${topic} fails`, fix: `Mend the ${topic}`, ...more })
+
+export const identityIn = (home) => restoreIdentity(JSON.parse(readFileSync(join(home, 'identity.json'))))
+
+/** Makes requests of its own to the hub, under the key in `home`. */
+export function callerAt(network, hub, home) {
+  const identity = identityIn(home)
+  const pairing = { identity: () => identity, audience: hub.identity().fingerprint }
+  const client = createClient({ exchange: network.deliver })
+  return {
+    send: (message, context) => client.send('http://hub', message, { pairing, context }),
+    call: (path, value) => client.call('http://hub', path, value, { pairing }),
+  }
+}
 
 /** A hub with two laptops that all trust each other. */
 export async function team(hubOptions) {

@@ -1,10 +1,16 @@
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { generateIdentity, restoreIdentity, signStatement } from '@a2a/crypto'
-import { createClient } from '@a2a/transport-http'
+import { generateIdentity, signStatement } from '@a2a/crypto'
 import { describe, expect, test, vi } from 'vitest'
 import { openPeer, packet, rejected, scratchHome, sumOfGains } from './harness.ts'
-import { learnAbout, memoryNetwork, pair, statusAt, syncAll, team } from './network-harness.ts'
+import {
+  callerAt,
+  identityIn,
+  learnAbout,
+  memoryNetwork,
+  pair,
+  statusAt,
+  syncAll,
+  team,
+} from './network-harness.ts'
 
 const verdicts = async (peer, { id }) =>
   Object.fromEntries((await peer.show(id)).shares.map(({ peer, verdict }) => [peer, verdict?.status]))
@@ -305,9 +311,7 @@ describe('a relay that cheats', () => {
     const { network, hub, ann } = await team()
     const home = scratchHome()
     await pair(hub, await network.laptop({ home }), 'mallory')
-    const identity = restoreIdentity(JSON.parse(readFileSync(join(home, 'identity.json'))))
-    const pairing = { identity: () => identity, audience: hub.identity().fingerprint }
-    const client = createClient({ exchange: network.deliver })
+    const { send, call } = callerAt(network, hub, home)
 
     async function overhear(lesson, hopLimit) {
       await ann.share([lesson.id], { hopLimit })
@@ -319,9 +323,8 @@ describe('a relay that cheats', () => {
       const header = Object.entries(headers).find(([name]) => name.toLowerCase() === 'a2a-context')[1]
       return { message: JSON.parse(Buffer.from(body)), context: JSON.parse(Buffer.from(header, 'base64url')) }
     }
-    const send = (message, context) => client.send('http://hub', message, { pairing, context })
-    const notify = (notice) => client.call('http://hub', '/a2a/notice', notice, { pairing })
-    return { hub, ann, identity, overhear, send, notify }
+    const notify = (notice) => call('/a2a/notice', notice)
+    return { hub, ann, identity: identityIn(home), overhear, send, notify }
   }
 
   test("cannot change a packet under its author's envelope, or pass on what may not be", async () => {

@@ -54,7 +54,7 @@ test('a paired exchange over HTTPS', async () => {
 })
 
 test.each([
-  ['an unknown issuer', () => [tls, undefined], 'self.signed'],
+  ['an unknown issuer', () => [tls, undefined], 'self.signed.*NODE_EXTRA_CA_CERTS'],
   ['another name', () => [otherName, otherName.cert], 'does not match'],
 ])('a certificate with %s is not retried', async (_, setUp, cause) => {
   const [served, ca] = setUp()

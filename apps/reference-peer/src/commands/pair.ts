@@ -1,4 +1,4 @@
-import { A2AError } from '@a2a/core'
+import { A2AError, isA2AError } from '@a2a/core'
 import { type Cli, commandNamed, defineCommand, duration, examples } from '../define-command.ts'
 import { readText } from '../files.ts'
 import { tell } from '../output.ts'
@@ -14,7 +14,10 @@ export function addInvite(cli: Cli): void {
       'It works once, and whoever holds it can use it.',
     )
       .option('--url <url>', 'where the other peer can reach "a2a serve" (default: publicUrl in the config)')
-      .option('--name <name>', 'what to call the newcomer (default: what it calls itself)')
+      .option(
+        '--name <name>',
+        'what to call the newcomer (default: what it calls itself, which no rule goes by)',
+      )
       .option('--expires <duration>', 'such as 30m or 7d (default: 24h)', duration),
   ).addHelpText('after', examples('a2a invite --url https://hub.example --trust absorb'))
 
@@ -46,11 +49,17 @@ export function addJoin(cli: Cli): void {
   defineCommand<JoinFlags>(cli, command, async (call, flags, [code = '']) => {
     const peer = await call.peer()
     const terms = termsFrom(flags)
-    let joined = await peer.join(code === '-' ? await readText('-') : code, {
-      name: flags.name,
-      as: flags.as,
-      ...terms,
-    })
+    let joined = await peer
+      .join(code === '-' ? await readText('-') : code, {
+        name: flags.name,
+        as: flags.as,
+        ...terms,
+      })
+      .catch((error: unknown) => {
+        throw isA2AError(error, 'name_needed')
+          ? new A2AError('usage', `${error.message}, with --name`)
+          : error
+      })
 
     const isUndecided = terms.shareRule === undefined && joined.share_rule === undefined
     if (

@@ -21,7 +21,7 @@ const protocolOption = () =>
 
 export function addPeers(cli: Cli): void {
   const peers = commandGroup(cli, commandNamed('peers', 'list, add, change and remove peers'))
-  for (const add of [addList, addAdd, addSet, addTrust, addRemove, addDiscover]) add(peers)
+  for (const add of [addList, addAdd, addSet, addTrust, addConfirm, addRemove, addDiscover]) add(peers)
 }
 
 function addList(cli: Cli): void {
@@ -101,6 +101,18 @@ function addTrust(cli: Cli): void {
   })
 }
 
+function addConfirm(cli: Cli): void {
+  const command = commandNamed(
+    'confirm',
+    'accept the name that a peer chose for itself',
+    'Only then do the rules for that name hold for it. Check its key against "a2a identity" there first.',
+  ).argument('<name>')
+  defineCommand(cli, command, async (call, _flags, [name = '']) => {
+    const confirmed = await (await call.peer()).confirmName(name)
+    call.print(confirmed, () => describePeer(confirmed))
+  })
+}
+
 function addRemove(cli: Cli): void {
   const command = commandNamed('remove', 'refuse a peer from now on, and send it nothing more').argument(
     '<name>',
@@ -109,6 +121,7 @@ function addRemove(cli: Cli): void {
     const removed = await (await call.peer()).removePeer(name)
     call.print(removed, () => [
       `Removed ${name}. Its lessons stay in use until "a2a rollback --peer ${name}".`,
+      'Add --harmful, then or later, to warn the peers that you passed them to.',
     ])
   })
 }

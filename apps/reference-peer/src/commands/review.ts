@@ -55,7 +55,7 @@ function addRollback(cli: Cli): void {
   )
     .argument('[id]', idHelp)
     .option('--peer <name>', 'every lesson from this sender, as "a2a list" names it')
-    .option('--harmful', 'warn the peers that it was passed to')
+    .option('--harmful', 'warn the peers that it was passed to, even if it is rolled back already')
 
   defineCommand<Flags>(cli, withReason(command), async (call, { peer, reason, harmful }, [id]) => {
     if (id !== undefined && peer === undefined) return decide(call, 'rollback', id, { reason, harmful })

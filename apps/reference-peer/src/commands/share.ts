@@ -1,9 +1,8 @@
 import { A2AError, isA2AError } from '@a2a/core'
-import type { SyncReport } from '@a2a/peer'
 import { Option } from 'commander'
-import { adviceOn } from '../authority/advice.ts'
 import { type Cli, commandNamed, defineCommand, examples, repeated, wholeNumber } from '../define-command.ts'
 import { describeStanding } from '../describe.ts'
+import { describeAlarm, describeDelays, describeSync } from '../describe-sync.ts'
 import { exitStatus } from '../exit-status.ts'
 import { tell } from '../output.ts'
 import { unlessStopped } from '../signals.ts'
@@ -14,7 +13,7 @@ export function addShare(cli: Cli): void {
   const command = commandNamed('share', 'offer lessons to peers', leavesWithSync)
     .argument('<id...>', "packets' ids or delta_ids")
     .option('--to <name>', 'a peer (repeatable; default: the only peer, or those that you invited)', repeated)
-    .option('--hops <n>', 'how far your lesson may travel (default: 3)', wholeNumber(1, 10))
+    .option('--hops <n>', 'how far your lesson may travel (default: as last given, or 3)', wholeNumber(1, 10))
     .addOption(new Option('--no-relay', 'forbid passing it on; the same as --hops 1').conflicts('hops'))
     .addHelpText('after', examples('a2a share lesson-5f0c1e9a7b3d2c48 && a2a sync'))
 
@@ -34,6 +33,13 @@ export function addShare(cli: Cli): void {
           reason ? `not sent  ${id} to ${peer}: ${reason}` : `queued  ${id} for ${peer}`,
         ),
       )
+      const widerAt = new Map(offers.map(({ id, wider_at }) => [id, wider_at]))
+      for (const [id, peers] of widerAt) {
+        if (peers)
+          tell(
+            `${id} has left for ${peers.join(', ')} with more hops already; only "a2a retract" takes that back.`,
+          )
+      }
       const isQueued = offers.some(({ state }) => state === 'offered')
       if (isQueued && !call.isJson) tell(leavesWithSync)
       return isQueued ? exitStatus.done : exitStatus.failed
@@ -77,28 +83,12 @@ export function addSync(cli: Cli): void {
       'stopped; the next sync goes on from here',
     )
     call.print(reports, () => reports.map(describeSync))
-    for (const { peer, error } of reports) if (error) tell(`a2a: ${peer}: ${error}`)
-    const addressed = new Set((await peer.peers()).flatMap(({ name, url }) => (url ? [name] : [])))
-    if (!call.isJson)
-      reports.flatMap((report) => describeTrouble(report, addressed.has(report.peer))).forEach(tell)
+    if (!call.isJson) reports.flatMap(describeDelays).forEach(tell)
+    for (const { peer, error, log } of reports) {
+      if (error) tell(`a2a: ${peer}: ${error}`)
+      if (log?.alarm) tell(`a2a: ${peer}: ${describeAlarm(log.alarm)}`)
+    }
     if (reports.length === 0 && !call.isJson) tell('No peers yet. Make one with "a2a invite" or "a2a join".')
-    return reports.some(({ error }) => error) ? exitStatus.failed : exitStatus.done
+    return reports.some(({ error, log }) => error || log?.alarm) ? exitStatus.failed : exitStatus.done
   })
 }
-
-function describeTrouble({ peer, unread, log, waiting, error }: SyncReport, hasAddress: boolean): string[] {
-  const showGrant = `The next sync fetches it, or "a2a grant add CHAIN --for ${peer}" takes it by hand.`
-  return [
-    unread && `${peer} does not let you read its feed: ${unread}`,
-    unread && adviceOn(unread, { showGrant }),
-    hasAddress &&
-      waiting > 0 &&
-      error === undefined &&
-      `${peer} has turned some away for now, for want of a grant or of room: a2a audit received --peer ${peer} --outcome deny`,
-    log?.alarm && `Warning: ${peer}: ${log.alarm.meaning}. "a2a peers --json" has what is known.`,
-    log?.restart && `${peer}'s log has started again, without ${log.restart.lost_records} of its records.`,
-  ].filter((line) => typeof line === 'string')
-}
-
-const describeSync = ({ peer, pulled, pushed, waiting }: SyncReport): string =>
-  `${peer}: pulled ${pulled}, pushed ${pushed}${waiting > 0 ? `, ${waiting} waiting` : ''}`

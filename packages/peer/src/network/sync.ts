@@ -68,6 +68,9 @@ export async function sync(
   await Promise.all(
     reports.map(async (report) => {
       await compareLogs(parts, report, { signal })
+      // An alarm stands even if the peer could not be asked this time, or has no address.
+      const { log = {}, keys } = (await parts.store.peers.get(report.peer)) ?? {}
+      if (log.alarm) report.log = { ...report.log, alarm: reportOn(log, keys).alarm }
       await conclude(parts, report)
     }),
   )
