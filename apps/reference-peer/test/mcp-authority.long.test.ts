@@ -3,8 +3,9 @@ import { generateIdentity } from '@a2a/crypto'
 import { authorityIn, withAuthority } from '@a2a/mcp-bridge/authority'
 import { createPeer } from '@a2a/peer'
 import { Client } from '@modelcontextprotocol/client'
+import { TasksClientExtension } from '@modelcontextprotocol/client/ext/tasks'
 import { expect, onTestFinished, test } from 'vitest'
-import { sandbox } from './harness.ts'
+import { packet, sandbox } from './harness.ts'
 import { overStdio, sdks } from './mcp-clients.ts'
 
 const holder = generateIdentity()
@@ -83,4 +84,35 @@ test("--no-authority leaves the operator's own agent its tools, and neither flag
       stderr: expect.stringMatching(why),
     })),
   )
+})
+
+test('a call that arrives before the middleware has loaded is guarded too', async () => {
+  const _meta = {
+    'io.modelcontextprotocol/protocolVersion': '2026-07-28',
+    'io.modelcontextprotocol/clientCapabilities': {},
+  }
+  const input = `${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { ...step, _meta } })}\n`
+  const { stdout } = await sandbox().run(['mcp', '--trust-root', 'self'], { input })
+  expect(authorityIn(JSON.parse(stdout).result).refusal.code).toBe('no_grant')
+})
+
+test('a task that one process took on is seen and cancelled through another', async () => {
+  const box = sandbox()
+  const operator = await createPeer({ home: box.home })
+  await operator.receive({ body: Buffer.from(JSON.stringify(packet('untried'))) })
+  await operator.close()
+  async function open() {
+    const tasks = new TasksClientExtension()
+    const options = { versionNegotiation: { mode: 'auto' }, extensions: [tasks] }
+    const create = () => new Client({ name: 'test', version: '1' }, options)
+    return { tasks, ...(await overStdio(box, { sdk: { ...sdks[0], create } })) }
+  }
+
+  const first = await open()
+  const { task } = await first.tasks.callTool({ name: 'try_lesson', arguments: { id: 'untried' } })
+  await first.client.close()
+  const { tasks } = await open()
+  expect((await tasks.get(task.taskId)).statusMessage).toMatch(/^queued:/)
+  await tasks.cancel(task.taskId)
+  expect((await tasks.get(task.taskId)).status).toBe('cancelled')
 })
