@@ -36,6 +36,9 @@ export type LessonReader = {
   barredBy(contentDigest: string): Promise<string | undefined>
 }
 
+/** SQLite plans a query afresh each time that a bare `LIMIT ?` is bound, which costs more than these lookups. */
+const limited = 'LIMIT CAST(? AS BIGINT)'
+
 export function lessonReader(sql: Sql): LessonReader {
   const select = async (rest: string, ...values: SqlValue[]) =>
     (await sql.all<LessonRow>(`SELECT * FROM lessons ${rest}`, ...values)).map((row) => toLesson(row))
@@ -46,7 +49,7 @@ export function lessonReader(sql: Sql): LessonReader {
     find: async ({ id, author, variant }) =>
       (await select('WHERE packet_id = ? AND author = ? AND variant = ?', id, author, variant))[0],
 
-    withPacketId: (id, limit) => select('WHERE packet_id = ? ORDER BY seq DESC LIMIT ?', id, limit),
+    withPacketId: (id, limit) => select(`WHERE packet_id = ? ORDER BY seq DESC ${limited}`, id, limit),
 
     list(
       {
@@ -75,7 +78,7 @@ export function lessonReader(sql: Sql): LessonReader {
         ['waits_until <= ?', overdueAtMs],
         [`seq ${beyond} (SELECT seq FROM lessons WHERE delta_id = ?)`, after],
       )
-      return select(`${clause} ORDER BY seq ${order} LIMIT ?`, ...values, limit)
+      return select(`${clause} ORDER BY seq ${order} ${limited}`, ...values, limit)
     },
 
     tallies: (sender) => readTallies(sql, sender),

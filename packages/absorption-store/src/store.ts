@@ -7,6 +7,7 @@ import { logStorage } from './audit/log-storage.ts'
 import { type ConsentReader, type ConsentTable, consentTable } from './authority/consents.ts'
 import { type GrantReader, type GrantTable, grantTable } from './authority/grants.ts'
 import { BatchMemory } from './batch-memory.ts'
+import { type Census, takeCensus } from './census.ts'
 import { type CommitmentReader, commitmentReader } from './commitments/reader.ts'
 import { type CommitmentWriter, commitmentWriter } from './commitments/writer.ts'
 import { type CounterTable, counterTable } from './counters.ts'
@@ -33,7 +34,7 @@ import { type PeerReader, type PeerWriter, peerReader, peerWriter } from './netw
 import { type RetractionReader, type RetractionTable, retractionTable } from './network/retractions.ts'
 import { type NonceTable, nonceTable } from './nonces.ts'
 import type { Dialect } from './schema/dialect.ts'
-import { type Postings, type TermIndex, termIndex } from './search/term-index.ts'
+import { type Postings, type TermIndex, termIndex, termIndexWriter } from './search/term-index.ts'
 import type { Batch, Database, Sql, WriteOptions } from './sql.ts'
 import { type TrialReader, type TrialWriter, trialReader, trialWriter } from './trials.ts'
 import { type UsageReader, type UsageWriter, usageReader, usageWriter } from './usage.ts'
@@ -101,12 +102,18 @@ export type Store = Readers & {
   ): Promise<{ value: T; events: readonly Recorded[] }>
   /** Makes sure that the log has an epoch that goes on. With `hasLostRecords`, that is a new one. */
   startLog(atMs: number, options?: { hasLostRecords?: boolean }): Promise<void>
+  census(nowMs: number): Promise<Census>
+  /** Commits the smallest write there is. @throws A2AError as `write` does. */
+  probe(): Promise<void>
+  /** Clears what was purged out of SQLite's write-ahead log. False if that is in use just now. */
+  scrub(): Promise<boolean>
+  watchCommits: Database['watchCommits']
   /** Waits for the writes already asked for. */
   close(): Promise<void>
 }
 
 /** What each database does its own way. */
-export type Backend = { keyring: KeyKeeper; dialect: Dialect; postings: Postings }
+export type Backend = { keyring: KeyKeeper; dialect: Dialect; postings: Postings; scrub?: Store['scrub'] }
 
 export function storeOn(database: Database, backend: Backend): Store {
   const { keyring, postings } = backend
@@ -165,6 +172,12 @@ export function storeOn(database: Database, backend: Backend): Store {
       if ((await findLogEnd(reader, keyring.current().fingerprint)).opening)
         await writeRecorded((tx) => tx.events.append({ kind: 'log_started', actor: 'local', atMs }))
     },
+    census: (nowMs) => takeCensus(reader, nowMs),
+    async probe() {
+      await database.write(({ sql }) => sql.run('UPDATE probes SET made = made + 1'), { isRepeatable: true })
+    },
+    scrub: backend.scrub ?? (async () => true),
+    watchCommits: database.watchCommits,
     close: () => database.close(),
   }
 }
@@ -178,7 +191,7 @@ function transactionOn(
   const commitments = commitmentWriter(sql, events, dialect.skipLocked)
   return {
     events,
-    lessons: lessonWriter(sql, memory, events, termIndex(sql, postings)),
+    lessons: lessonWriter(sql, memory, events, termIndexWriter(sql, memory, postings)),
     usage: usageWriter(sql, events),
     commitments,
     trials: trialWriter(sql, commitments),

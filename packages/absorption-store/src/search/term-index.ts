@@ -1,3 +1,4 @@
+import type { BatchMemory } from '../batch-memory.ts'
 import type { Sql, Statement } from '../sql.ts'
 import { type SearchDocument, splitTerms } from './document.ts'
 
@@ -17,7 +18,7 @@ export type TermIndex = {
   candidates(terms: string[], scope: Scope): Promise<Candidate[]>
 }
 
-export type TermIndexWriter = TermIndex & {
+export type TermIndexWriter = {
   add(seq: number, entry: SearchDocument & { delta_id: string; project: string | null }): Promise<void>
   /** Does nothing for a lesson that is not in the index. */
   remove(seq: number): Promise<void>
@@ -37,26 +38,7 @@ export type Postings = {
   runAll(sql: Sql, statements: Statement[]): Promise<unknown>
 }
 
-export function termIndex(sql: Sql, postings: Postings): TermIndexWriter {
-  /** Postings can be counted only by reading them all, so the counts are kept beside them. */
-  function counts({ head, body }: SearchDocument, sign: 1 | -1): Statement[] {
-    const terms = splitTerms(body)
-    return [
-      [
-        `INSERT INTO search_terms (term, lessons) SELECT value, ? FROM (${postings.eachTerm}) AS terms WHERE true
-         ON CONFLICT (term) DO UPDATE SET lessons = search_terms.lessons + excluded.lessons`,
-        sign,
-        JSON.stringify([...new Set(terms)]),
-      ],
-      [
-        'UPDATE search_summary SET lessons = lessons + ?, head_terms = head_terms + ?, body_terms = body_terms + ?',
-        sign,
-        sign * splitTerms(head).length,
-        sign * terms.length,
-      ],
-    ]
-  }
-
+export function termIndex(sql: Sql, postings: Postings): TermIndex {
   return {
     summary: async () =>
       (await sql.get<IndexSummary>('SELECT * FROM search_summary')) ?? {
@@ -74,21 +56,63 @@ export function termIndex(sql: Sql, postings: Postings): TermIndexWriter {
     },
 
     candidates: (terms, scope) => postings.candidates(sql, terms, scope),
+  }
+}
 
-    async add(seq, entry) {
-      const { delta_id, project, may_expire, head, body } = entry
+type Change = { seq: number; document: SearchDocument; sign: 1 | -1 }
+
+/** One commit's postings are written together, since FTS5 starts a new segment whenever other statements come between. */
+export function termIndexWriter(sql: Sql, memory: BatchMemory, postings: Postings): TermIndexWriter {
+  const changes = memory.list<Change>(async (all) => {
+    await postings.runAll(sql, [
+      ...all.map(({ seq, document, sign }) => (sign > 0 ? postings.add : postings.remove)(seq, document)),
+      ...counts(all, postings),
+    ])
+  })
+
+  return {
+    async add(seq, { delta_id, project, ...document }) {
+      const { may_expire, head, body } = document
       const insert = 'INSERT INTO search_documents VALUES (?, ?, ?, ?, ?, ?, ?)'
-      await postings.runAll(sql, [
-        [insert, seq, delta_id, project, splitTerms(body).length, may_expire, head, body],
-        postings.add(seq, entry),
-        ...counts(entry, 1),
-      ])
+      await sql.run(insert, seq, delta_id, project, splitTerms(body).length, may_expire, head, body)
+      changes.push({ seq, document, sign: 1 })
     },
 
     async remove(seq) {
       const query = 'DELETE FROM search_documents WHERE seq = ? RETURNING head, body, may_expire'
       const document = await sql.get<SearchDocument>(query, seq)
-      if (document) await postings.runAll(sql, [postings.remove(seq, document), ...counts(document, -1)])
+      if (document) changes.push({ seq, document, sign: -1 })
     },
   }
+}
+
+/** Postings can be counted only by reading them all, so the counts are kept beside them. */
+function counts(changes: Change[], { eachTerm }: Postings): Statement[] {
+  const gains = new Map<string, number>()
+  let [lessons, headTerms, bodyTerms] = [0, 0, 0]
+  for (const { document, sign } of changes) {
+    const terms = splitTerms(document.body)
+    for (const term of new Set(terms)) gains.set(term, (gains.get(term) ?? 0) + sign)
+    lessons += sign
+    headTerms += sign * splitTerms(document.head).length
+    bodyTerms += sign * terms.length
+  }
+
+  const termsByGain = new Map<number, string[]>()
+  for (const [term, gain] of gains) {
+    const terms = termsByGain.get(gain)
+    if (terms) terms.push(term)
+    else termsByGain.set(gain, [term])
+  }
+  const upsert = `INSERT INTO search_terms (term, lessons) SELECT value, ? FROM (${eachTerm}) AS terms WHERE true
+    ON CONFLICT (term) DO UPDATE SET lessons = search_terms.lessons + excluded.lessons`
+  return [
+    ...Array.from(termsByGain, ([gain, terms]): Statement => [upsert, gain, JSON.stringify(terms)]),
+    [
+      'UPDATE search_summary SET lessons = lessons + ?, head_terms = head_terms + ?, body_terms = body_terms + ?',
+      lessons,
+      headTerms,
+      bodyTerms,
+    ],
+  ]
 }

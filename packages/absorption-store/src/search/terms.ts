@@ -89,6 +89,10 @@ function withoutAccents(text: string): string {
 }
 
 function addCompound(compound: string, patterns: Patterns, terms: string[]): void {
+  if (/^[A-Z]?[a-z]+$/.test(compound)) {
+    terms.push(termFor(compound))
+    return
+  }
   let previous: string | undefined
   for (const word of compound.split(/[-_.:]/)) {
     const parts = word.length > maxTermLength * 2 ? [] : (word.match(patterns.part) ?? [])
@@ -104,11 +108,26 @@ function addCompound(compound: string, patterns: Patterns, terms: string[]): voi
 /** The term of one word. */
 export function termFor(word: string): string {
   const lower = word.slice(0, maxTermLength).toLowerCase()
-  if (/^[a-z]+$/.test(lower)) return stemmer(lower)
+  if (/^[a-z]+$/.test(lower)) return stemOf(lower)
   const plain = lower
     .replace(/[ßæœøłđıς]/g, (fused) => fusedLetters[fused] ?? fused)
     .replace(/[\ud800-\udbff]$/, '')
-  return plain !== lower && /^[a-z]+$/.test(plain) ? stemmer(plain) : plain
+  return plain !== lower && /^[a-z]+$/.test(plain) ? stemOf(plain) : plain
+}
+
+/** Stemming is the dearest step, and a few thousand words make up most of any text. */
+const stems = new Map<string, string>()
+const maxStems = 20_000
+
+function stemOf(word: string): string {
+  const known = stems.get(word)
+  if (known !== undefined) return known
+  if (stems.size >= maxStems) stems.clear()
+  // A copy, since a slice would keep the whole of its text alive.
+  const copy = Buffer.from(word, 'latin1').toString('latin1')
+  const stem = stemmer(copy)
+  stems.set(copy, stem)
+  return stem
 }
 
 function addCharacterPairs(run: string, terms: string[]): void {

@@ -8,7 +8,7 @@ import {
   redactForSharing,
   redactSecrets,
 } from '@a2a/core'
-import { actors, type Change, change, type Parts, viewOf } from '../parts.ts'
+import { actors, type Change, type Parts, recordedChange, viewOf } from '../parts.ts'
 import { draftLesson, packetDigestOf } from './identity.ts'
 import { addLocal, checkedPacket, recordedByModel } from './local.ts'
 import { eachLesson, findLesson, type ListOptions, lessonsKnownAs } from './lookup.ts'
@@ -41,7 +41,7 @@ export async function importPacket(parts: Parts, candidate: JsonObject): Promise
   const origin = packet.provenance?.source_ref === recordedByModel ? 'recorded' : 'imported'
   const draft = draftLesson(packet, actors.local, origin, parts.now())
 
-  return change(parts, actors.local, async (importing) => {
+  const store = async (importing: Change): Promise<ImportedPacket> => {
     const barredBy = await importing.read.lessons.barredBy(draft.contentDigest)
     const known = barredBy
       ? await findLesson(importing, barredBy)
@@ -65,7 +65,8 @@ export async function importPacket(parts: Parts, candidate: JsonObject): Promise
       lesson,
       redacted,
     }
-  })
+  }
+  return (await recordedChange(parts, actors.local, store, { isRepeatable: true })).value
 }
 
 /** An export may have redacted it, and it is still the same lesson when it comes back. */
