@@ -12,6 +12,9 @@ export function databaseOn(reader: Sql, writer: WriteConnection, disconnect: () 
       closing
         ? Promise.reject(new A2AError('store_unavailable', 'the store is closed'))
         : commits.write(work, options),
+    watchCommits(listener) {
+      commits.onCommit = listener
+    },
     close: () => {
       closing ??= commits.idle().then(disconnect)
       return closing

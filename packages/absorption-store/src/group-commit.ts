@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import type { Batch, Sql, WriteOptions } from './sql.ts'
+import { isA2AError } from '@a2a/core'
+import type { Batch, CommitReport, Sql, WriteOptions } from './sql.ts'
 
 /** Bounds how long one commit holds the write lock. */
 const maxBatchSize = 256
@@ -21,6 +22,7 @@ export class GroupCommit {
   readonly #connection: WriteConnection
   readonly #waiting: Unit[] = []
   #draining: Promise<void> | undefined
+  onCommit: ((report: CommitReport) => void) | undefined
 
   constructor(connection: WriteConnection) {
     this.#connection = connection
@@ -45,13 +47,16 @@ export class GroupCommit {
     while (this.#waiting.length > 0) {
       // Lets every request that is ready to be read join this batch.
       await nextTurn()
-      await this.#commit(this.#waiting.splice(0, maxBatchSize))
+      const [units, startedMs] = [this.#waiting.splice(0, maxBatchSize), performance.now()]
+      const isCommitted = await this.#commit(units)
+      this.onCommit?.({ writes: units.length, seconds: (performance.now() - startedMs) / 1000, isCommitted })
     }
     this.#draining = undefined
   }
 
   /** A savepoint for each write costs as much as the write. It is needed only if one fails and others must not. */
-  async #commit(units: Unit[]): Promise<void> {
+  async #commit(units: Unit[]): Promise<boolean> {
+    const behind = this.#waiting.length
     const isAllOrNothing = units.length === 1 || units.every(({ isRepeatable }) => isRepeatable)
     let hasWriteFailed = false
     const runBare = (unit: Unit, batch: Batch) =>
@@ -61,13 +66,19 @@ export class GroupCommit {
       })
     const runAlone = (unit: Unit, batch: Batch) => this.#runAlone(unit, batch)
 
-    await this.#attempt(units, isAllOrNothing ? runBare : runAlone)
+    return this.#attempt(units, isAllOrNothing ? runBare : runAlone)
       .catch((error: unknown) =>
         hasWriteFailed && units.length > 1 ? this.#attempt(units, runAlone) : Promise.reject(error),
       )
-      .catch((error: unknown) => {
-        for (const unit of units) unit.fail(error)
-      })
+      .then(
+        () => true,
+        (error: unknown) => {
+          // Those that have waited as long fail too, or the last of a queue would wait out a lock once for each batch.
+          const isDown = isA2AError(error, 'store_unavailable')
+          for (const unit of [...units, ...this.#waiting.splice(0, isDown ? behind : 0)]) unit.fail(error)
+          return false
+        },
+      )
   }
 
   async #attempt(units: Unit[], run: (unit: Unit, batch: Batch) => Promise<() => void>): Promise<void> {

@@ -10,6 +10,7 @@ import {
   toLesson,
 } from './lesson.ts'
 import { type LessonReader, lessonReader } from './lesson-reader.ts'
+import { purgeLessons } from './retention.ts'
 import { documentOf } from './search/document.ts'
 import type { TermIndexWriter } from './search/term-index.ts'
 import { isoTime, type Sql } from './sql.ts'
@@ -39,6 +40,8 @@ export type LessonWriter = LessonReader & {
   update(deltaId: string, standing: Standing, cause: Cause & { bar?: boolean }): Promise<Lesson>
   /** Moves the end of a conditional lesson. With `undefined` it is conditional no more. */
   setCondition(deltaId: string, untilMs: number | undefined, cause: Cause): Promise<void>
+  /** Removes the content of a few lessons that were rejected before then, and says of how many. */
+  purge(beforeMs: number, cause: Cause): Promise<number>
 }
 
 const outcomes: Record<LessonStatus, string> = {
@@ -97,6 +100,7 @@ export function lessonWriter(
   return {
     ...lessonReader(sql),
     tallies: tallies.of,
+    purge: (beforeMs, cause) => purgeLessons({ sql, events, tallies }, beforeMs, cause),
 
     async add(lesson, standing, cause) {
       const packet = canonicalJson(lesson.packet)

@@ -39,6 +39,8 @@ export type Lesson = Standing & {
   conditional_until?: string
   created_at: string
   updated_at: string
+  /** When retention removed its content. Of `packet`, only `id`, `type` and `absorption.method` are left. */
+  purged_at?: string
   /** Equal for two deliveries of the same packet. */
   packet_digest: string
   /** Equal for two packets that say the same, whatever their ids. */
@@ -63,6 +65,7 @@ export type LessonRow = {
   size_bytes: number
   created_at: number
   updated_at: number
+  purged_at?: number | null
   packet: string
 }
 
@@ -81,6 +84,7 @@ export function toLesson(row: LessonRow, packet = parseJson(row.packet)): Lesson
   if (row.conditional_until !== null) lesson.conditional_until = isoTime(row.conditional_until)
   lesson.created_at = createdAt
   lesson.updated_at = row.updated_at === row.created_at ? createdAt : isoTime(row.updated_at)
+  if (row.purged_at != null) lesson.purged_at = isoTime(row.purged_at)
   lesson.packet_digest = row.packet_digest
   lesson.content_digest = row.content_digest
   lesson.packet = packet

@@ -1,5 +1,6 @@
 import type { NonceVerdict, ReplayWindow, Stamp } from '@a2a/crypto'
 import type { BatchMemory } from './batch-memory.ts'
+import { covers, type Span, withMoments } from './spans.ts'
 import { fixedSizeKey, type Sql } from './sql.ts'
 
 /** Clearing out in small steps keeps any one message from paying for a whole window. */
@@ -11,9 +12,28 @@ export type NonceTable = {
    * pass the window, and is never dropped to make room.
    */
   remember(sender: string, stamp: Stamp, rules: ReplayWindow & { capacity: number }): Promise<NonceVerdict>
+  /** Drops some of those that have left the window of the latest `remember`, and says how many. */
+  sweep(nowMs: number): Promise<number>
 }
 
-type Summary = { remembered: number; forgotten_through: number | null; lost_through?: number | null }
+type Summary = {
+  remembered: number
+  window_ms: number
+  forgotten_through: number | null
+  forgotten_spans: string
+  lost_through: number | null
+}
+
+const readSummary = async (sql: Sql) => (await sql.get('SELECT * FROM nonce_summary')) as Summary
+
+const spansIn = ({ forgotten_spans }: Summary): Span[] => JSON.parse(forgotten_spans)
+
+/** The timestamps that `remember` refuses whatever their nonce. */
+export async function refusedStamps(sql: Sql): Promise<Span[]> {
+  const summary = await readSummary(sql)
+  const { lost_through, window_ms } = summary
+  return [...spansIn(summary), ...(lost_through === null ? [] : [[0, lost_through + window_ms] as Span])]
+}
 
 /** For a store that has gone back in time, and so lacks the nonces that were taken until `throughMs`. */
 export async function noteLostNonces(sql: Sql, throughMs: number): Promise<void> {
@@ -22,43 +42,53 @@ export async function noteLostNonces(sql: Sql, throughMs: number): Promise<void>
 }
 
 export function nonceTable(sql: Sql, memory: BatchMemory): NonceTable {
+  let windowMs = 0
   /** The cutoff at which each nonce of this commit was added. The summary counts them only at its end. */
   const added = memory.list<number>(async (cutoffs) => {
     const { remembered } = await summary()
-    await sql.run('UPDATE nonce_summary SET remembered = remembered + ?', cutoffs.length)
+    await sql.run(
+      'UPDATE nonce_summary SET remembered = remembered + ?, window_ms = ?',
+      cutoffs.length,
+      windowMs,
+    )
     if ((remembered % clearEvery) + cutoffs.length >= clearEvery) await forgetBefore(Math.min(...cutoffs))
   })
 
-  const summary = (): Promise<Summary> =>
-    memory.once('nonces', async () => {
-      const row = await sql.get<Summary>('SELECT * FROM nonce_summary')
-      return row ?? { remembered: 0, forgotten_through: null }
-    })
+  const summary = (): Promise<Summary> => memory.once('nonces', () => readSummary(sql))
 
-  /** Notes how far it forgot, so that a wider window or a clock set back cannot reopen what was dropped. */
-  async function forgetBefore(cutoffMs: number): Promise<void> {
-    const last = await sql.get<{ at: number | null }>(
-      `SELECT max(stamped_at) AS at FROM (
-         SELECT stamped_at FROM nonces WHERE stamped_at < ? ORDER BY stamped_at LIMIT ?
+  /**
+   * Notes which times it forgot, so that a wider window or a clock set back cannot reopen what was dropped. With only
+   * the latest, a clock that had been ahead would have everything refused until the true time caught up.
+   */
+  async function forgetBefore(cutoffMs: number): Promise<number> {
+    const oldest = await sql.all<{ at: number }>(
+      `SELECT DISTINCT stamped_at AS at FROM (
+         SELECT stamped_at FROM nonces WHERE stamped_at < ? ORDER BY stamped_at LIMIT ${clearEvery * 8}
        ) AS oldest`,
       cutoffMs,
-      clearEvery * 8,
     )
-    if (last?.at == null) return
-    const dropped = await sql.run('DELETE FROM nonces WHERE stamped_at <= ?', last.at)
+    if (oldest.length === 0) return 0
+    const stamps = oldest.map(({ at }) => at)
+    const spans = withMoments(spansIn(await summary()), stamps)
+    const dropped = await sql.run('DELETE FROM nonces WHERE stamped_at <= ?', Math.max(...stamps))
     await sql.run(
-      'UPDATE nonce_summary SET remembered = remembered - ?, forgotten_through = ?',
+      'UPDATE nonce_summary SET remembered = remembered - ?, forgotten_through = ?, forgotten_spans = ?',
       dropped,
-      last.at,
+      spans.at(-1)?.[1] ?? null,
+      JSON.stringify(spans),
     )
     memory.forget('nonces')
+    return dropped
   }
 
   return {
+    sweep: async (nowMs) => forgetBefore(nowMs - (await summary()).window_ms),
+
     async remember(sender, { nonce, timestamp }, { windowSeconds, nowMs, capacity }) {
       const digest = fixedSizeKey(sender, nonce)
       const stampedAt = Math.ceil(timestamp * 1000)
-      const cutoffMs = nowMs - windowSeconds * 1000
+      windowMs = Math.ceil(windowSeconds * 1000)
+      const cutoffMs = nowMs - windowMs
       const isFull = ({ remembered }: Summary) => remembered + added.length >= capacity
 
       let known = await summary()
@@ -67,8 +97,12 @@ export function nonceTable(sql: Sql, memory: BatchMemory): NonceTable {
         known = await summary()
       }
       // A message that was taken just before a loss could be stamped a whole window ahead.
-      const isLost = known.lost_through != null && stampedAt <= known.lost_through + windowSeconds * 1000
-      const isForgotten = isLost || (known.forgotten_through !== null && stampedAt <= known.forgotten_through)
+      const isLost = known.lost_through !== null && stampedAt <= known.lost_through + windowMs
+      const isForgotten =
+        isLost ||
+        (known.forgotten_through !== null &&
+          stampedAt <= known.forgotten_through &&
+          covers(spansIn(known), stampedAt))
       if (isForgotten || isFull(known)) {
         if (await sql.get('SELECT 1 FROM nonces WHERE digest = ?', digest)) return 'duplicate'
         return isForgotten ? 'forgotten' : 'full'

@@ -26,11 +26,16 @@ export type WriteOptions = {
   isRepeatable?: boolean
 }
 
+/** One transaction, of the writes that arrived together. `seconds` includes the wait for the lock. */
+export type CommitReport = { writes: number; seconds: number; isCommitted: boolean }
+
 export type Database = {
   /** Sees committed data only. */
   reader: Sql
   /** Runs `work` atomically, after every earlier write of any process, and resolves once it is durable. */
   write<T>(work: (batch: Batch) => Promise<T>, options?: WriteOptions): Promise<T>
+  /** `listener` replaces any earlier one, and must not throw. */
+  watchCommits(listener: (report: CommitReport) => void): void
   close(): Promise<void>
 }
 

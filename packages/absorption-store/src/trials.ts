@@ -12,7 +12,10 @@ import type { Cause } from './events.ts'
 import type { Sql, SqlValue } from './sql.ts'
 
 /** A commitment to try one lesson. */
-export type Trial = Omit<Commitment, 'kind' | 'request' | 'input' | 'grant' | 'result'> & {
+export type Trial = Omit<
+  Commitment,
+  'kind' | 'request' | 'input' | 'grant' | 'result' | 'purged_at' | 'input_digest'
+> & {
   delta_id: string
   seed: number
   report?: TrialReport

@@ -33,6 +33,10 @@ export type Commitment = {
   grant?: string
   /** What it gave, or why it did not. */
   result?: JsonValue
+  /** When retention removed `input` and `result`. */
+  purged_at?: string
+  /** What is then left of the input. */
+  input_digest?: string
 }
 
 /** A worker's hold on a commitment. */
@@ -40,7 +44,10 @@ export type Claim = Pick<Commitment, 'id' | 'attempt'>
 
 export type CommitmentRow = Pick<Commitment, 'id' | 'kind' | 'sender' | 'state' | 'attempt' | 'crashes'> &
   Record<'admitted_at' | 'scheduled_at' | 'deadline' | 'updated_at', number> &
-  Record<'delta_id' | 'input' | 'grant_chain' | 'result', string | null> & { request: string }
+  Record<'delta_id' | 'input' | 'grant_chain' | 'result' | 'input_digest', string | null> & {
+    request: string
+    purged_at: number | null
+  }
 
 export function toCommitment(row: CommitmentRow): Commitment {
   const { id, kind, sender, state, attempt, crashes, delta_id, request, input, grant_chain, result } = row
@@ -60,5 +67,7 @@ export function toCommitment(row: CommitmentRow): Commitment {
     ...(input !== null && { input: parseJson(input) as JsonObject }),
     ...(grant_chain !== null && { grant: grant_chain }),
     ...(result !== null && { result: parseJson(result) }),
+    ...(row.purged_at !== null && { purged_at: isoTime(row.purged_at) }),
+    ...(row.input_digest !== null && { input_digest: row.input_digest }),
   }
 }

@@ -3,6 +3,7 @@ import type { Commitment as Promised } from '@a2a/audit'
 import { A2AError, canonicalJson, type JsonValue } from '@a2a/core'
 import { digestOf } from '@a2a/crypto'
 import type { Cause, EventWriter, NewEvent } from '../events.ts'
+import { purgeJobs } from '../retention.ts'
 import type { Sql } from '../sql.ts'
 import {
   type Claim,
@@ -34,7 +35,7 @@ export type End = {
   successor?: Required<Pick<Promised, 'operator' | 'record'>>
 }
 
-/** Those that take a claim change nothing if it no longer holds. All but `renew` append their own event. */
+/** Those that take a claim change nothing if it no longer holds. Each change of state appends its own event. */
 export type CommitmentWriter = CommitmentReader & {
   admit(commitment: NewCommitment, cause: Cause): Promise<Commitment>
   /** Leases the longest waiting of these kinds, or the one named. */
@@ -50,7 +51,14 @@ export type CommitmentWriter = CommitmentReader & {
   release(claim: Claim, cause: Cause): Promise<boolean>
   /** With no `attempt`, it ends one that is open, whoever holds it. */
   end(claim: { id: string; attempt?: number }, end: End, cause: Cause): Promise<Commitment | undefined>
+  /** Removes the input and result of a few jobs that ended before then, and says of how many. */
+  purge(beforeMs: number, cause: Cause): Promise<number>
+  /** Brings forward those that were queued or leased by a clock that has since been set back. Deadlines stay as signed. */
+  retime(nowMs: number): Promise<number>
 }
+
+/** Beyond any honest difference between the clocks of replicas. */
+const maxSkewMs = 60_000
 
 const held = "id = ? AND attempt = ? AND state = 'running'"
 
@@ -85,6 +93,18 @@ export function commitmentWriter(sql: Sql, events: EventWriter, skipLocked: stri
 
   return {
     ...commitmentReader(sql),
+
+    purge: (beforeMs, cause) => purgeJobs(sql, events, beforeMs, cause),
+
+    retime: (nowMs) =>
+      sql.run(
+        `UPDATE commitments SET claimable_at = claimable_at - updated_at + ?,
+           scheduled_at = scheduled_at - updated_at + ?, updated_at = ?
+         WHERE claimable_at > ? AND updated_at > ?`,
+        ...[nowMs, nowMs, nowMs].map(Math.floor),
+        nowMs + maxSkewMs,
+        nowMs + maxSkewMs,
+      ),
 
     async admit({ kind, sender, deltaId, scheduledAtMs, deadlineMs, key, input, grant, takenOver }, cause) {
       // Fixed now, so that all of its records name one asker, whoever acts on it later.

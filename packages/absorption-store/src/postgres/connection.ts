@@ -9,7 +9,7 @@ import { sqlOver } from './statements.ts'
 import type { Timeouts } from './timeouts.ts'
 
 /** The first key is "a2a" in ASCII. The second lets stores in different schemas write side by side. */
-const takeWriteLock =
+export const takeWriteLock =
   'SELECT pg_advisory_xact_lock(6369889, oid::integer) FROM pg_namespace WHERE nspname = current_schema()'
 
 /** Reads what a replica keeps in memory, and returns how to adopt it once it is known to be committed. */

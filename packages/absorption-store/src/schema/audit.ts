@@ -64,6 +64,8 @@ export const auditTables = ({ text, integer, serial, table, keyedTable }: Dialec
     deadline ${integer} NOT NULL,
     attempt ${integer} NOT NULL DEFAULT 0,
     crashes ${integer} NOT NULL DEFAULT 0,
+    purged_at ${integer},
+    input_digest ${text},
     request ${text} NOT NULL,
     input ${text},
     grant_chain ${text},
@@ -74,6 +76,7 @@ export const auditTables = ({ text, integer, serial, table, keyedTable }: Dialec
   'CREATE UNIQUE INDEX commitments_by_key ON commitments (sender, request_key) WHERE request_key IS NOT NULL',
   'CREATE INDEX commitments_to_claim ON commitments (claimable_at) WHERE claimable_at IS NOT NULL',
   'CREATE INDEX commitments_to_lapse ON commitments (deadline) WHERE claimable_at IS NOT NULL',
+  'CREATE INDEX commitments_to_purge ON commitments (updated_at) WHERE input IS NOT NULL AND claimable_at IS NULL',
   `CREATE TABLE trials (
     id ${text} PRIMARY KEY REFERENCES commitments (id),
     seed ${integer} NOT NULL,

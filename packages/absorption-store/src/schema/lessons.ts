@@ -23,6 +23,7 @@ export const lessonTables = ({ text, integer, serial, table, keyedTable, posting
     size_bytes ${integer} NOT NULL,
     created_at ${integer} NOT NULL,
     updated_at ${integer} NOT NULL,
+    purged_at ${integer},
     packet ${text} NOT NULL,
     UNIQUE (packet_id, author, variant)
   ) ${table}`,
@@ -32,6 +33,8 @@ export const lessonTables = ({ text, integer, serial, table, keyedTable, posting
   'CREATE INDEX lessons_by_predecessor ON lessons (supersedes, author) WHERE supersedes IS NOT NULL',
   `CREATE INDEX waiting_lessons_by_deadline ON lessons (sender, waits_until)
    WHERE status = 'isolated' AND waits_until IS NOT NULL`,
+  `CREATE INDEX lessons_to_purge ON lessons (status, updated_at)
+   WHERE status = 'rejected' AND purged_at IS NULL`,
   `CREATE TABLE lesson_tallies (
     sender ${text} NOT NULL,
     status ${text} NOT NULL,

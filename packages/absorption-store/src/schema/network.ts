@@ -15,7 +15,9 @@ export const networkTables = ({
   'CREATE INDEX nonces_by_age ON nonces (stamped_at)',
   `CREATE TABLE nonce_summary (
     remembered ${integer} NOT NULL,
+    window_ms ${integer} NOT NULL DEFAULT 0,
     forgotten_through ${integer},
+    forgotten_spans ${text} NOT NULL DEFAULT '[]',
     lost_through ${integer}
   ) ${table}`,
   'INSERT INTO nonce_summary (remembered) VALUES (0)',
@@ -24,6 +26,7 @@ export const networkTables = ({
     sender ${text} NOT NULL,
     subject ${text} NOT NULL,
     value ${integer} NOT NULL,
+    holds_from ${integer} NOT NULL,
     expires_at ${integer} NOT NULL,
     PRIMARY KEY (name, sender, subject)
   ) ${keyedTable}`,

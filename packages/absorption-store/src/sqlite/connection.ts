@@ -4,8 +4,6 @@ import type { WriteConnection } from '../group-commit.ts'
 import { refuseNul, type SqlValue } from '../sql.ts'
 import { type NativeDatabase, openNative, type Statement } from './driver.ts'
 
-const maxLockWaitMs = 30_000
-
 // Primary result codes, from https://sqlite.org/rescode.html
 const busy = 5
 const passingFaults = new Set([busy, 6, 7, 10, 13, 15])
@@ -16,13 +14,15 @@ const refusedByTrigger = 1811
 /** One SQLite connection. It waits for other processes' locks without blocking the event loop. */
 export class SqliteConnection implements WriteConnection {
   readonly #path: string
+  readonly #maxLockWaitMs: number
   readonly #native: NativeDatabase
   readonly #statements = new Map<string, Statement>()
 
-  constructor(path: string) {
+  constructor(path: string, { uri = path, maxLockWaitMs = 30_000 } = {}) {
     this.#path = path
+    this.#maxLockWaitMs = maxLockWaitMs
     try {
-      this.#native = openNative(path)
+      this.#native = openNative(uri)
     } catch (cause) {
       throw new A2AError('store_unusable', `cannot open ${path}: ${errorMessage(cause)}`, { cause })
     }
@@ -64,7 +64,7 @@ export class SqliteConnection implements WriteConnection {
       try {
         return action()
       } catch (error) {
-        if (resultCode(error) !== busy || waitedMs >= maxLockWaitMs) throw this.#explain(error)
+        if (resultCode(error) !== busy || waitedMs >= this.#maxLockWaitMs) throw this.#explain(error)
       }
       // Short and jittered: SQLite keeps no queue, so a patient writer would starve behind eager ones.
       const pauseMs = 1 + Math.random() * 4

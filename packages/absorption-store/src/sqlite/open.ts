@@ -29,7 +29,9 @@ export async function openSqliteStore(path: string, { now = Date.now } = {}): Pr
     await database.close()
     throw error
   }
-  return storeOn(database, { keyring, dialect: sqliteDialect, postings: sqlitePostings })
+  const scrub = async () =>
+    (await database.reader.get<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)'))?.busy === 0
+  return storeOn(database, { keyring, dialect: sqliteDialect, postings: sqlitePostings, scrub })
 }
 
 async function putToUse(sql: Sql, keyFile: KeyFile, nowMs: number): Promise<void> {

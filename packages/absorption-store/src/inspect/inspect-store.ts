@@ -1,0 +1,75 @@
+import type { LogStorage } from '@a2a/audit'
+import { logStorage } from '../audit/log-storage.ts'
+import { type Census, takeCensus } from '../census.ts'
+import type { Location } from '../copy/end.ts'
+import { type EventReader, eventReader } from '../events.ts'
+import { type OutboxReader, outboxTable } from '../network/outbox.ts'
+import { type PeerReader, peerReader } from '../network/peers.ts'
+import { refusedStamps } from '../nonces.ts'
+import { parseAddress } from '../postgres/address.ts'
+import { explainMissingDriver } from '../postgres/open.ts'
+import type { Span } from '../spans.ts'
+import { sqlitePatient } from '../sqlite/patient.ts'
+import type { Patient } from './patient.ts'
+
+/** Unless `format` is `current`, only `whyUnwritable`, `clockMs` and `close` may be called. */
+export type Inspection = Omit<Patient, 'sql'> & {
+  events: EventReader
+  peers: PeerReader
+  outbox: OutboxReader
+  census(nowMs: number): Promise<Census>
+  /** The timestamps that are refused because their nonces are no longer known. */
+  refusedStamps(): Promise<Span[]>
+  /** One key's records. */
+  logOf(fingerprint: string): LogStorage
+}
+
+/** Each is one statement, and so holds while others write. It gives a row if something is wrong. */
+const invariants = {
+  'the tallies differ from the lessons': `SELECT 1 FROM (
+      SELECT sender, status, lessons, size_bytes FROM lesson_tallies
+      UNION ALL SELECT sender, status, -1, -size_bytes FROM lessons
+    ) AS parts GROUP BY sender, status HAVING sum(lessons) <> 0 OR sum(size_bytes) <> 0`,
+  'the count of nonces is wrong':
+    'SELECT 1 FROM nonce_summary WHERE remembered <> (SELECT count(*) FROM nonces)',
+  'the search index differs from the active lessons': `SELECT 1 WHERE
+    (SELECT count(*) FROM search_documents) <> (SELECT count(*) FROM lessons WHERE status = 'active')`,
+  'the log has a gap': 'SELECT 1 WHERE (SELECT count(*) FROM events) <> (SELECT max(seq) FROM events)',
+}
+
+/**
+ * Opens a store to look at it. Nothing is created, upgraded or written.
+ *
+ * @throws A2AError as opening the store does.
+ */
+export async function inspectStore({ path, databaseUrl }: Location): Promise<Inspection> {
+  const { sql, ...patient } = await (databaseUrl === undefined
+    ? sqlitePatient(path)
+    : openRemote(databaseUrl))
+  return {
+    ...patient,
+    events: eventReader(sql),
+    peers: peerReader(sql),
+    outbox: outboxTable(sql),
+    census: (nowMs) => takeCensus(sql, nowMs),
+    refusedStamps: () => refusedStamps(sql),
+    logOf: (fingerprint) =>
+      logStorage(
+        sql,
+        () => fingerprint,
+        async () => {},
+      ),
+
+    async damage() {
+      const faults = await patient.damage()
+      for (const [fault, query] of Object.entries(invariants)) if (await sql.get(query)) faults.push(fault)
+      return faults
+    },
+  }
+}
+
+async function openRemote(url: string): Promise<Patient> {
+  const address = parseAddress(url)
+  const { postgresPatient } = await import('../postgres/patient.ts').catch(explainMissingDriver)
+  return postgresPatient(address)
+}

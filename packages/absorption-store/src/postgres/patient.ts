@@ -1,0 +1,50 @@
+import { errorMessage } from '@a2a/core'
+import { type Patient, patienceMs } from '../inspect/patient.ts'
+import { readStoredKey } from '../keyring.ts'
+import type { Address } from './address.ts'
+import { takeWriteLock } from './connection.ts'
+import { inspect } from './inspect.ts'
+import { openReader } from './pool.ts'
+import { copyTimeouts } from './timeouts.ts'
+
+// `reset_val` is the server's own setting, which this session has overridden.
+const obstacles = `SELECT pg_is_in_recovery() AS is_standby,
+  (SELECT reset_val = 'on' FROM pg_settings WHERE name = 'default_transaction_read_only') AS is_read_only,
+  (SELECT min(tablename::text) FROM pg_tables, unnest(ARRAY['INSERT', 'UPDATE', 'DELETE']) AS verb
+   WHERE schemaname = current_schema()
+     AND NOT has_table_privilege(format('%I.%I', schemaname, tablename), verb)) AS forbidden`
+
+type Obstacles = { is_standby: boolean; is_read_only: boolean; forbidden: string | null }
+
+export async function postgresPatient(address: Address): Promise<Patient> {
+  const sql = openReader(address, { ...copyTimeouts, lockMs: patienceMs })
+  const format = await inspect(sql, address).catch(async (error: unknown) => {
+    await sql.close()
+    throw error
+  })
+
+  return {
+    label: address.label,
+    format,
+    sql,
+    key: () => readStoredKey(sql),
+
+    async whyUnwritable() {
+      const { is_standby, is_read_only, forbidden } = (await sql.get<Obstacles>(obstacles)) as Obstacles
+      if (is_standby) return 'the server is a standby'
+      if (is_read_only) return 'the server has default_transaction_read_only on'
+      if (forbidden !== null) return `this user may not change the table ${forbidden}`
+      return sql.run(takeWriteLock).then(() => undefined, errorMessage)
+    },
+
+    // The server checks its own files, and its tools for that need a superuser.
+    damage: async () => [],
+
+    async clockMs() {
+      const query = 'SELECT (extract(epoch FROM clock_timestamp()) * 1000)::bigint AS ms'
+      return (await sql.get<{ ms: number }>(query))?.ms
+    },
+
+    close: () => sql.close(),
+  }
+}

@@ -1,0 +1,60 @@
+import { canonicalJson, type ExperiencePacket, parseJson } from '@a2a/core'
+import { digestOf } from '@a2a/crypto'
+import type { Cause, EventWriter } from './events.ts'
+import type { LessonRow } from './lesson.ts'
+import type { Sql } from './sql.ts'
+import type { TallyWriter } from './tallies.ts'
+
+/** A row can be a megabyte, and every other writer waits. */
+const purgedAtOnce = 32
+
+/** The digests, the status and the reason stay, so a resend gets the same answer and a bar still holds. */
+export async function purgeLessons(
+  { sql, events, tallies }: { sql: Sql; events: EventWriter; tallies: TallyWriter },
+  beforeMs: number,
+  cause: Cause,
+): Promise<number> {
+  const rows = await sql.all<LessonRow>(
+    `SELECT * FROM lessons WHERE status = 'rejected' AND purged_at IS NULL AND updated_at < ?
+     ORDER BY updated_at LIMIT ${purgedAtOnce}`,
+    beforeMs,
+  )
+  for (const { delta_id: deltaId, sender, status, size_bytes, packet, packet_digest } of rows) {
+    const { id, type, absorption } = parseJson(packet) as ExperiencePacket
+    const husk = canonicalJson({ id, type, content: {}, absorption: { method: absorption.method } })
+    const size = Buffer.byteLength(husk)
+    await sql.run(
+      'UPDATE lessons SET packet = ?, size_bytes = ?, target = NULL, purged_at = ? WHERE delta_id = ?',
+      husk,
+      size,
+      cause.atMs,
+      deltaId,
+    )
+    tallies.count({ sender, status, lessons: 0, size_bytes: size - size_bytes })
+    await events.append({ ...cause, kind: 'purged', deltaId, decision: { subject: packet_digest } })
+  }
+  return rows.length
+}
+
+/** The input's digest stays, so that asking again under the same key still finds the same job. */
+export async function purgeJobs(
+  sql: Sql,
+  events: EventWriter,
+  beforeMs: number,
+  cause: Cause,
+): Promise<number> {
+  const rows = await sql.all<{ id: string; input: string }>(
+    `SELECT id, input FROM commitments WHERE input IS NOT NULL AND claimable_at IS NULL AND updated_at < ?
+     ORDER BY updated_at LIMIT ${purgedAtOnce}`,
+    beforeMs,
+  )
+  for (const { id, input } of rows) {
+    const subject = digestOf(parseJson(input))
+    const update =
+      'UPDATE commitments SET input = NULL, result = NULL, input_digest = ?, purged_at = ? WHERE id = ?'
+    await sql.run(update, subject, cause.atMs, id)
+    // It names no commitment, since a promise has one ending and nothing after it.
+    await events.append({ ...cause, kind: 'purged', detail: { job: id }, decision: { subject } })
+  }
+  return rows.length
+}

@@ -1,0 +1,30 @@
+/** A stretch of time, with both its ends. */
+export type Span = [fromMs: number, throughMs: number]
+
+const maxSpans = 32
+
+export const covers = (spans: readonly Span[], ms: number): boolean =>
+  spans.some(([from, through]) => from <= ms && ms <= through)
+
+/** A few spans, in order, that cover the earlier ones and these moments. They also cover the least telling gaps. */
+export function withMoments(earlier: readonly Span[], momentsMs: readonly number[]): Span[] {
+  const all = [...earlier, ...momentsMs.map((ms): Span => [ms, ms])].sort(([a], [b]) => a - b)
+  const endMs = Math.max(...all.map(([, through]) => through))
+
+  // A gap tells the more, the wider it is for its age. One that a jump of the clock has left scores close to 1.
+  const gaps: { span: Span; score: number }[] = []
+  let reachedMs = all[0]?.[1] ?? 0
+  for (const [from, through] of all) {
+    if (from > reachedMs)
+      gaps.push({ span: [reachedMs, from], score: (from - reachedMs) / (endMs - reachedMs) })
+    reachedMs = Math.max(reachedMs, through)
+  }
+  const kept = gaps
+    .sort((a, b) => b.score - a.score)
+    .slice(0, maxSpans - 1)
+    .map(({ span }) => span)
+    .sort(([a], [b]) => a - b)
+
+  const starts = [...all.slice(0, 1).map(([from]) => from), ...kept.map(([, end]) => end)]
+  return starts.map((from, index) => [from, kept[index]?.[0] ?? endMs])
+}

@@ -1,0 +1,70 @@
+import { accessSync, constants, existsSync, statSync } from 'node:fs'
+import { dirname } from 'node:path'
+import { errorMessage } from '@a2a/core'
+import { type Patient, patienceMs } from '../inspect/patient.ts'
+import { keyFileIn } from '../key-file.ts'
+import { readStoredKey } from '../keyring.ts'
+import { readMark, refuseMoved } from '../mark.ts'
+import { pendingMigrations } from '../migrate.ts'
+import { migrationsIn } from '../schema/migrations.ts'
+import type { Sql } from '../sql.ts'
+import { SqliteConnection } from './connection.ts'
+import { sqliteDialect } from './dialect.ts'
+import { hasTable, hasWriteAheadLog, openReadOnly } from './read-only.ts'
+
+export async function sqlitePatient(path: string): Promise<Patient> {
+  const exists = existsSync(path)
+  const isShared = hasWriteAheadLog(path)
+  const changedAtMs = () => statSync(path, { throwIfNoEntry: false })?.mtimeMs
+  const openedAsOfMs = changedAtMs()
+  const sql = exists ? openReadOnly(path) : new SqliteConnection(':memory:')
+  const format = await formatOf(sql, path).catch((error: unknown) => {
+    sql.close()
+    throw error
+  })
+
+  return {
+    label: path,
+    format,
+    sql,
+    key: async () => (await readStoredKey(sql)) ?? keyFileIn(dirname(path)).existing(),
+
+    async whyUnwritable() {
+      try {
+        for (const file of [dirname(path), path, `${path}-wal`, `${path}-shm`])
+          if (existsSync(file)) accessSync(file, constants.R_OK | constants.W_OK)
+        if (exists && isShared) await takeLock(path)
+        return undefined
+      } catch (error) {
+        return errorMessage(error)
+      }
+    },
+
+    async damage() {
+      const rows = await sql.all<{ integrity_check: string }>('PRAGMA integrity_check(5)')
+      const orphan = await sql.get<{ table: string }>('PRAGMA foreign_key_check')
+      const faults = rows.map((row) => row.integrity_check).filter((text) => text !== 'ok')
+      if (orphan) faults.push(`a row of ${orphan.table} refers to one that is missing`)
+      // A store that nobody had open is read with no lock.
+      return faults.length > 0 && !isShared && changedAtMs() !== openedAsOfMs
+        ? ['it was written while it was checked, so check again']
+        : faults
+    },
+
+    clockMs: async () => undefined,
+    close: async () => sql.close(),
+  }
+}
+
+async function formatOf(sql: Sql, path: string): Promise<Patient['format']> {
+  if (!(await hasTable(sql, 'migrations'))) return 'nothing'
+  if ((await pendingMigrations(sql, migrationsIn(sqliteDialect))).length > 0) return 'older'
+  refuseMoved(path, await readMark(sql))
+  return 'current'
+}
+
+/** The read-only connection outlives this one, which therefore folds nothing in when it closes. */
+async function takeLock(path: string): Promise<void> {
+  const writer = new SqliteConnection(path, { maxLockWaitMs: patienceMs })
+  await writer.begin().finally(() => writer.close())
+}

@@ -1,0 +1,31 @@
+import { existsSync } from 'node:fs'
+import { pathToFileURL } from 'node:url'
+import { type Migration, pendingMigrations } from '../migrate.ts'
+import type { Sql } from '../sql.ts'
+import { SqliteConnection } from './connection.ts'
+
+/** True while a process has the store open, and after one has crashed. */
+export const hasWriteAheadLog = (path: string): boolean => existsSync(`${path}-wal`)
+
+/**
+ * A connection that leaves the store's files as they are. Any other folds the write-ahead log in if it closes last,
+ * and even a read-only one would create that log. See https://sqlite.org/wal.html#read_only_databases
+ */
+export const openReadOnly = (path: string): SqliteConnection =>
+  new SqliteConnection(path, {
+    uri: `${pathToFileURL(path)}?${hasWriteAheadLog(path) ? 'mode=ro' : 'immutable=1'}`,
+  })
+
+export const hasTable = async (sql: Sql, name: string): Promise<boolean> =>
+  (await sql.get('SELECT 1 FROM sqlite_schema WHERE name = ?', name)) !== undefined
+
+/** Call it before opening to write, or what a newer release left in a crash would be folded in. @throws A2AError `store_too_new` */
+export async function refuseNewerLog(path: string, migrations: readonly Migration[]): Promise<void> {
+  if (!hasWriteAheadLog(path)) return
+  const sql = new SqliteConnection(path, { uri: `${pathToFileURL(path)}?mode=ro` })
+  try {
+    if (await hasTable(sql, 'migrations')) await pendingMigrations(sql, migrations)
+  } finally {
+    sql.close()
+  }
+}
