@@ -1,18 +1,11 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { copyFileSync, readFileSync, writeFileSync } from 'node:fs'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { GroupCommit } from '../src/group-commit.ts'
 import { openSqliteStore } from '../src/index.ts'
 import { SqliteConnection } from '../src/sqlite/connection.ts'
 import { openSqliteDatabase } from '../src/sqlite/database.ts'
+import { scratchFile } from './harness.ts'
 import { storeContract } from './store-contract.ts'
-
-function scratchFile() {
-  const folder = mkdtempSync(join(tmpdir(), 'a2a-store-'))
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }))
-  return join(folder, 'store.db')
-}
 
 async function openDatabase(path, migrations) {
   const database = await openSqliteDatabase(path, migrations)
@@ -83,6 +76,32 @@ describe('SQLite', () => {
     const before = readFileSync(path)
     await expect(openDatabase(path, [first])).rejects.toMatchObject({ code: 'store_too_new' })
     expect(readFileSync(path).equals(before)).toBe(true)
+  })
+
+  test('so is the write-ahead log that a newer release left in a crash', async () => {
+    const [path, crashed] = [scratchFile(), scratchFile()]
+    await openDatabase(path, [first, second])
+    for (const end of ['', '-wal']) copyFileSync(path + end, crashed + end)
+    await expect(openDatabase(crashed, [first])).rejects.toMatchObject({ code: 'store_too_new' })
+    for (const end of ['', '-wal'])
+      expect(readFileSync(crashed + end).equals(readFileSync(path + end))).toBe(true)
+  })
+
+  test('a queue of many batches waits out a held lock once, and not once for each', async () => {
+    const path = scratchFile()
+    const [holder, connection] = [0, 1].map(() => new SqliteConnection(path, { maxLockWaitMs: 5 }))
+    onTestFinished(() => [holder, connection].map((each) => each.close()))
+    await holder.begin()
+    const commits = new GroupCommit(connection)
+    const reports = []
+    commits.onCommit = (report) => reports.push(report)
+
+    const writes = await Promise.allSettled(Array.from({ length: 1000 }, () => commits.write(async () => {})))
+    expect(new Set(writes.map(({ reason }) => reason?.code))).toEqual(new Set(['store_unavailable']))
+    await commits.idle()
+    expect(reports).toMatchObject([{ isCommitted: false }])
+    await holder.run('ROLLBACK')
+    expect(await commits.write(async () => 'done')).toBe('done')
   })
 
   test('a file that is no database is named', async () => {

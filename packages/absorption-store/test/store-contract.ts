@@ -69,6 +69,13 @@ export function storeContract(newPlace) {
       ])
     })
 
+    test('so does one whose statement the database refuses', async () => {
+      const { store, add } = await fresh()
+      const outcomes = await Promise.allSettled([add('a'), add('a'), add('b')])
+      expect(outcomes.map(({ status }) => status)).toEqual(['fulfilled', 'rejected', 'fulfilled'])
+      expect((await store.lessons.list({}, 10)).map(({ id }) => id)).toEqual(['b', 'a'])
+    })
+
     test('readers see a write only once it is committed', async () => {
       const { store } = await fresh()
       const seen = await store.write(async (tx) => {
@@ -175,6 +182,26 @@ export function storeContract(newPlace) {
     })
   })
 
+  test('values at the edges mean the same to every database', async () => {
+    const { store, add } = await fresh()
+    // The longest id that a peer takes, in characters of three bytes that do not compress.
+    const longest = String.fromCharCode(
+      ...Array.from({ length: 512 }, (_, at) => 0x4e00 + ((at * 7919) % 20_000)),
+    )
+    await add('long', active, { packet: { ...newLesson(longest).packet, absorption: { target: longest } } })
+    await add('half', isolated, { deltaId: 'half \ud800' })
+    await store.write(async ({ peers }) => {
+      for (const name of ['b', 'a-z', 'é', 'B', 'ab']) await peers.put({ name }, { ...cause, kind: 'added' })
+    })
+
+    expect(await store.lessons.withPacketId(longest, 10)).toMatchObject([{ delta_id: 'delta-long' }])
+    expect(await store.lessons.get('half \ud800')).toMatchObject({ delta_id: 'half \ufffd' })
+    expect((await store.peers.list()).map(({ name }) => name)).toEqual(['B', 'a-z', 'ab', 'b', 'é'])
+    expect(await store.events.list({ afterSeq: 1.5, beforeSeq: Infinity })).toHaveLength(7)
+    expect(await store.events.list({ afterSeq: 1e30 })).toEqual([])
+    expect(await store.grants.firstRevoked([])).toBeUndefined()
+  })
+
   describe('search', () => {
     const about = (name, tip, more = {}) => ({
       packet: { ...newLesson(name).packet, content: { tip } },
@@ -188,7 +215,7 @@ export function storeContract(newPlace) {
       await add('a', isolated, about('a', 'kiln overheats'))
       expect(await found(store, 'kiln')).toEqual([])
       await update('a', active)
-      await update('a', active)
+      await Promise.all([active, isolated, active, active].map((standing) => update('a', standing)))
       expect(await found(store, 'kiln')).toEqual(['delta-a'])
       expect(await store.terms.frequencies(['kiln', 'oven'])).toEqual(new Map([['kiln', 1]]))
 
@@ -260,6 +287,37 @@ export function storeContract(newPlace) {
       expect(await remember(store, 'old', 1000, { now: 2000, windowSeconds: 5000 })).toBe('forgotten')
       expect(await remember(store, 'old', 1000)).toBe('forgotten')
       expect(await remember(store, 'unseen', 1001)).toBe('fresh')
+    })
+
+    test('a sweep needs no traffic, and goes by the window that was last in use', async () => {
+      const { store } = await fresh()
+      const sweep = (now) => store.write((tx) => tx.nonces.sweep(now * 1000))
+      await remember(store, 'n', 1000, { windowSeconds: 600 })
+      expect([await sweep(1600), await sweep(1601), await sweep(1602)]).toEqual([0, 1, 0])
+      expect((await store.census(0)).nonces).toBe(0)
+      expect(await remember(store, 'n', 1000)).toBe('forgotten')
+    })
+
+    test('after the clock has been ahead, the true time passes and no replay does', async () => {
+      const { store } = await fresh()
+      await remember(store, 'before', 1000)
+      await remember(store, 'ahead', 90_000)
+      await store.write((tx) => tx.nonces.sweep(95_000_000))
+      expect(await remember(store, 'after', 1010)).toBe('fresh')
+      expect(await remember(store, 'before', 1000, { now: 1010 })).toBe('forgotten')
+      expect(await remember(store, 'ahead', 90_000)).toBe('forgotten')
+    })
+  })
+
+  test('a counter is swept once it expires, and starts again if the clock is set back past its life', async () => {
+    const { store } = await fresh()
+    const key = { name: 'messages', sender: 'alice' }
+    await store.write(async ({ counters }) => {
+      await counters.increment(key, 5000, 100)
+      expect(await counters.increment(key, 4900, 100)).toBe(2)
+      expect(await counters.read(key, 1000)).toBeUndefined()
+      expect(await counters.increment(key, 1000, 100)).toBe(1)
+      expect([await counters.sweep(1099), await counters.sweep(1100)]).toEqual([0, 1])
     })
   })
 

@@ -11,6 +11,16 @@ const maxReaders = 8
 const types = new pg.TypeOverrides()
 types.setTypeParser(pg.types.builtins.INT8, Number)
 
+/** The pool forgets a client whose login fails on this side, as for want of a password, and leaves its socket open. */
+class Client extends pg.Client {
+  constructor(config?: pg.ClientConfig) {
+    super(config)
+    this.connection.on('error', () => this.connection.stream.destroy())
+    // Whoever is using a connection that fails hears of it through its query.
+    this.on('error', () => {})
+  }
+}
+
 const sessionSetup = ({ idleMs, lockMs, statementMs }: Timeouts): string => `
   SET idle_in_transaction_session_timeout = ${idleMs};
   SET lock_timeout = ${lockMs};
@@ -32,6 +42,7 @@ function openPool(address: Address, timeouts: Timeouts, config: pg.PoolConfig, m
     connectionString: address.url,
     fallback_application_name: 'a2a',
     types,
+    Client,
     keepAlive: true,
     keepAliveInitialDelayMillis: timeouts.connectMs,
     allowExitOnIdle: true,
@@ -42,8 +53,8 @@ function openPool(address: Address, timeouts: Timeouts, config: pg.PoolConfig, m
     onConnect: (client) => client.query(sessionSetup(timeouts) + moreSetup),
     ...config,
   })
-  // The pool drops a connection that has failed, and whoever was using it hears through its query.
-  return pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}))
+  // An idle connection has failed, and the pool has dropped it.
+  return pool.on('error', () => {})
 }
 
 export const openWritePool = (address: Address, timeouts: Timeouts): pg.Pool =>

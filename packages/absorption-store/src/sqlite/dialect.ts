@@ -11,7 +11,7 @@ export const sqliteDialect: Dialect = {
   postings: [
     // The terms are made by termsOf, so this tokenizer only has to split at spaces.
     `CREATE VIRTUAL TABLE search_postings USING fts5 (
-      head, body, content = '', contentless_delete = 1, tokenize = "ascii tokenchars '_'"
+      head, body, content = '', tokenize = "ascii tokenchars '_'"
     )`,
   ],
 }

@@ -11,14 +11,21 @@ import type { Sql } from '../sql.ts'
 import { SqliteConnection } from './connection.ts'
 import { sqliteDialect } from './dialect.ts'
 import { sqlitePostings } from './postings.ts'
+import { refuseNewerLog } from './read-only.ts'
 
 export async function openSqliteEnd(path: string, access: Access): Promise<End> {
   if (!existsSync(path)) throw new A2AError('store_unusable', `cannot use ${path}: there is no such file`)
+  await refuseNewerLog(path, migrationsIn(sqliteDialect))
   const sql = new SqliteConnection(path)
+  async function close(): Promise<void> {
+    // One driver's close leaves the transaction open, with its lock, until the statements are garbage collected.
+    await sql.run('ROLLBACK').catch(() => {})
+    sql.close()
+  }
   try {
     await (access === 'snapshot' ? beginSnapshot(sql, path) : beginLocked(sql))
   } catch (error) {
-    sql.close()
+    await close()
     throw error
   }
 
@@ -53,7 +60,7 @@ export async function openSqliteEnd(path: string, access: Access): Promise<End> 
     },
 
     commit: async () => void (await sql.run('COMMIT')),
-    close: async () => sql.close(),
+    close,
   }
 }
 

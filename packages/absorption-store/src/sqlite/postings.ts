@@ -23,7 +23,13 @@ export const sqlitePostings: Postings = {
     body,
   ],
 
-  remove: (seq) => ['DELETE FROM search_postings WHERE rowid = CAST(? AS INTEGER)', seq],
+  // Told what it held, FTS5 keeps its totals right. With `contentless_delete` they only ever grow, and skew BM25.
+  remove: (seq, { head, body }) => [
+    "INSERT INTO search_postings (search_postings, rowid, head, body) VALUES ('delete', CAST(? AS INTEGER), ?, ?)",
+    seq,
+    head,
+    body,
+  ],
 
   rebuild: [
     "INSERT INTO search_postings (search_postings) VALUES ('delete-all')",
