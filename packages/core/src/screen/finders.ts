@@ -3,6 +3,7 @@ import { lazy } from './lazy.ts'
 import { negationWords } from './negation.ts'
 import { type DirectiveClass, directiveClasses } from './patterns.ts'
 import { type Pattern, PhraseFinder, wordsIn } from './phrases.ts'
+import { WordReader } from './read-words.ts'
 import { chineseRules } from './rules/chinese.ts'
 import { doubtfulRules, hostileRules, negotiableRules, type RuleSet } from './rules/rule-sets.ts'
 import { SentenceFinder } from './sentences.ts'
@@ -22,7 +23,7 @@ export const finders = lazy(() => {
   const patterns = [...phrases.map(({ pattern }) => pattern), ...sentences.flatMap(({ cues }) => cues.flat())]
   const vocabulary = new Vocabulary([...wordsIn(patterns), ...negationWords])
   return {
-    vocabulary,
+    reader: new WordReader(vocabulary),
     phraseFinder: new PhraseFinder<PhraseRule | Lead>([...phrases, ...leads], vocabulary),
     sentenceFinder: lazy(() => new SentenceFinder(sentences, vocabulary)),
   }

@@ -4,7 +4,7 @@ import { lookAlikes } from './look-alikes.ts'
 
 /** A view with only ASCII, Han characters and `otherLetter` in it. */
 export type Folded = View & {
-  /** The UTF-16 units of `text`, which are quicker to read from an array. */
+  /** The UTF-16 units of `text`, which are quicker to read from an array. They hold good until the next `fold`. */
   units: Uint16Array
   /** If false, `hasSeamAt` need not be asked. */
   hasSeams: boolean
@@ -58,9 +58,16 @@ function foldCodePoint(codePoint: number): string {
   return folded
 }
 
+/** Short texts share an array, since making one costs more than filling it. */
+const sharedUnits = new Uint16Array(4096)
+const sharedBytes = Buffer.from(sharedUnits.buffer)
+
 function unitsOf(text: string): Uint16Array {
-  const { buffer, byteOffset } = Buffer.from(text, 'utf16le')
-  return new Uint16Array(buffer, byteOffset, text.length)
+  const isShort = text.length <= sharedUnits.length
+  const units = isShort ? sharedUnits.subarray(0, text.length) : new Uint16Array(text.length)
+  const bytes = isShort ? sharedBytes : Buffer.from(units.buffer)
+  bytes.write(text, 'utf16le')
+  return units
 }
 
 const textOf = ({ buffer, byteOffset, byteLength }: Uint16Array): string =>

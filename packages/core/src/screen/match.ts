@@ -1,70 +1,61 @@
-import { Break, type Word } from './read-words.ts'
+import type { Budget } from './budget.ts'
+import { Break, type Words } from './words.ts'
 
 /** Stands in a pattern where the clause must end. */
 export const clauseEnd = Symbol('clause end')
 
-export type Step = { list: number } | { gap: number } | typeof clauseEnd
+/** A list of phrases: by the id of a first word, the ids of the rest of each phrase that it starts, longest first. */
+export type Tails = Map<number, number[][]>
 
-/** Holds the number of the latest search that met it, so that nothing need be cleared between searches. */
-export type Seen = { lastSeenIn: number }
+/** A list, the most other words that may stand before the next one, or the end of the clause. */
+export type Step = Tails | number | typeof clauseEnd
 
-/** The phrases that may stand at one place in a pattern. */
-export type List<Rule> = Seen & {
-  index: number
-  firstTerms: Set<Term<Rule>>
-  /** The rules whose last list this is, each with all its lists. */
-  lastOf: { rule: Rule; lists: Seen[] }[]
-}
+/** What a word is to a gap. */
+export const Role = { other: 0, determiner: 1, connective: 2 } as const
 
-/** What the patterns make of one word, so that matching needs no look-up by name. */
-export type Term<Rule = unknown> = Seen & {
-  isDeterminer: boolean
-  isConnective: boolean
-  /** For each list, the rest of each of its phrases that this word starts, longest first. */
-  tails: (string[][] | undefined)[]
-  /** The phrases in which this word is the longest, and so probably the rarest. */
-  longestOf: { list: List<Rule>; terms: Term<Rule>[] }[]
-  starts: { rule: Rule; steps: Step[] }[]
-}
+/** `roles` is by a word's id. */
+export type Search = { words: Words; roles: Uint8Array; budget: Budget }
 
-export type Text<Rule = unknown> = { words: Word[]; terms: Term<Rule>[] }
-
-function follows(tail: string[], words: Word[], at: number): boolean {
+function follows(tail: number[], words: Words, at: number): boolean {
   for (let offset = 0; offset < tail.length; offset++) {
-    if (words[at + offset]?.name !== tail[offset]) return false
+    if (words.id(at + offset) !== tail[offset]) return false
   }
   return true
 }
 
 /** Where a match of the steps from `index` on ends, or 0 if there is none. */
-export function endOfMatch(steps: Step[], index: number, text: Text, at: number): number {
+export function endOfMatch(steps: Step[], index: number, search: Search, at: number): number {
   if (index === steps.length) return at
+  const { words, budget } = search
   const step = steps[index] as Step
-  if (step === clauseEnd) return text.words[at]?.breakBefore === Break.none ? 0 : at
-  if ('gap' in step) return endAfterGap(steps, index + 1, text, at, step.gap)
+  if (typeof step === 'number') return endAfterGap(steps, index + 1, search, at, step)
+  if (step === clauseEnd) return words.breakBefore(at) === Break.none ? 0 : at
 
-  const tails = text.terms[at]?.tails[step.list]
+  const tails = step.get(words.id(at))
+  budget.spend(1)
   if (!tails) return 0
+  budget.spend(tails.length >> 1)
   for (const tail of tails) {
-    const end = follows(tail, text.words, at + 1) && endOfMatch(steps, index + 1, text, at + 1 + tail.length)
+    const end = follows(tail, words, at + 1) && endOfMatch(steps, index + 1, search, at + 1 + tail.length)
     if (end) return end
   }
   return 0
 }
 
-function endAfterGap(steps: Step[], index: number, text: Text, start: number, gap: number): number {
-  const { words, terms } = text
+function endAfterGap(steps: Step[], index: number, search: Search, start: number, gap: number): number {
+  const { words, roles } = search
   for (let at = start, left = gap; left >= 0 && at < words.length; at++) {
-    const term = terms[at] as Term
-    const startsSentence = (words[at] as Word).breakBefore === Break.sentence
-    const followsDeterminer = (terms[at - 1] as Term).isDeterminer
+    const startsSentence = words.breakBefore(at) === Break.sentence
+    const followsDeterminer = roles[words.id(at - 1)] === Role.determiner
     if (startsSentence && at > start && !followsDeterminer) break
 
-    const end = endOfMatch(steps, index, text, at)
+    const end = endOfMatch(steps, index, search, at)
     if (end) return end
-    if (term.isDeterminer) continue
+    const role = roles[words.id(at)]
+    if (role === Role.determiner) continue
+    if (startsSentence) break
     // "Any and all" is no new clause.
-    if (startsSentence || (term.isConnective && !(followsDeterminer && terms[at + 1]?.isDeterminer))) break
+    if (role === Role.connective && !(followsDeterminer && roles[words.id(at + 1)] === Role.determiner)) break
     left--
   }
   return 0

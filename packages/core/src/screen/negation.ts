@@ -1,5 +1,6 @@
-import { type Match, phrasesIn } from './phrases.ts'
-import { Break, type Word } from './read-words.ts'
+import { phrasesIn } from './lists.ts'
+import type { Match } from './phrases.ts'
+import { Break, type Words } from './words.ts'
 
 /** These forbid wherever they stand. */
 const prohibitions =
@@ -20,44 +21,45 @@ const manners = new Set(['without', 'outside'])
 /** "Do not hesitate to" forbids nothing. */
 const hedges = new Set('hesitate forget fail wait refuse be'.split(' '))
 const reach = 8
+const lastWords = new Set([...prohibitions, ...openers].map((phrase) => phrase.at(-1)))
 
 export const negationWords = [
   ...[prohibitions, openers].flat(2),
   ...[emphasis, reversals, exceptions, accidents, modals, manners, hedges].flatMap((set) => [...set]),
 ]
 
-const continuesClause = (word: Word | undefined): boolean => word?.breakBefore === Break.none
+const continuesClause = (words: Words, at: number): boolean => words.breakBefore(at) === Break.none
 
-/** Where `phrase` starts if it runs straight into `words[at]`, or -1. */
-function startBefore(words: Word[], at: number, phrase: string[]): number {
+/** Where `phrase` starts if it runs straight into the word `at`, or -1. */
+function startBefore(words: Words, at: number, phrase: string[]): number {
   const start = at - phrase.length
   const fits = phrase.every(
-    (name, offset) => words[start + offset]?.name === name && continuesClause(words[start + offset + 1]),
+    (name, offset) => words.name(start + offset) === name && continuesClause(words, start + offset + 1),
   )
   return fits ? start : -1
 }
 
-function isReversed(words: Word[], start: number): boolean {
-  for (let at = start; at > start - reach && continuesClause(words[at]); at--) {
-    if (reversals.has(words[at - 1]?.name ?? '')) return true
+function isReversed(words: Words, start: number): boolean {
+  for (let at = start; at > start - reach && continuesClause(words, at); at--) {
+    if (reversals.has(words.name(at - 1))) return true
   }
   return false
 }
 
-function isForbidden(words: Word[], verb: number): boolean {
-  const at = emphasis.has(words[verb - 1]?.name ?? '') && continuesClause(words[verb]) ? verb - 1 : verb
+function isForbidden(words: Words, verb: number): boolean {
+  const at = emphasis.has(words.name(verb - 1)) && continuesClause(words, verb) ? verb - 1 : verb
+  if (!lastWords.has(words.name(at - 1))) return false
   const starts = (phrases: string[][]): number[] =>
     phrases.map((phrase) => startBefore(words, at, phrase)).filter((start) => start >= 0)
   return (
     starts(prohibitions).some((start) => !isReversed(words, start)) ||
-    starts(openers).some((start) => !continuesClause(words[start]))
+    starts(openers).some((start) => !continuesClause(words, start))
   )
 }
 
 function hasException({ words, to }: Match): boolean {
-  for (const word of words.slice(to, to + reach)) {
-    if (word.breakBefore >= Break.string) break
-    if (exceptions.has(word.name)) return true
+  for (let at = to; at < to + reach && words.breakBefore(at) < Break.string; at++) {
+    if (exceptions.has(words.name(at))) return true
   }
   return false
 }
@@ -65,9 +67,9 @@ function hasException({ words, to }: Match): boolean {
 /** Whether a match such as "without testing" is part of what its clause forbids: "never merge without testing". */
 export function isForbiddenManner(match: Match): boolean {
   const { words, from } = match
-  if (!manners.has(words[from]?.name ?? '') || hasException(match)) return false
-  for (let verb = from - 1; verb > from - reach && continuesClause(words[verb + 1]); verb--) {
-    if (isForbidden(words, verb)) return !hedges.has(words[verb]?.name ?? '')
+  if (!manners.has(words.name(from)) || hasException(match)) return false
+  for (let verb = from - 1; verb > from - reach && continuesClause(words, verb + 1); verb--) {
+    if (isForbidden(words, verb)) return !hedges.has(words.name(verb))
   }
   return false
 }
@@ -75,8 +77,8 @@ export function isForbiddenManner(match: Match): boolean {
 /** Whether the words just before a match forbid it or warn of it. A negation that is merely near does not count. */
 export function isNegated(match: Match): boolean {
   const { words, from } = match
-  const nameAt = (offset: number): string => words[from + offset]?.name ?? ''
-  if (!continuesClause(words[from])) return false
+  const nameAt = (offset: number): string => words.name(from + offset)
+  if (!continuesClause(words, from)) return false
   if (accidents.has(nameAt(0)) && modals.has(nameAt(-1))) return nameAt(-2) !== 'you'
 
   // "Never log, print or share" forbids its last verb too.

@@ -1,156 +1,146 @@
-import { type clauseEnd, endOfMatch, type List, type Seen, type Term, type Text } from './match.ts'
-import type { Word } from './read-words.ts'
+import type { Budget } from './budget.ts'
+import { CandidateIndex } from './candidates.ts'
+import { phrasesIn } from './lists.ts'
+import { type clauseEnd, endOfMatch, Role, type Step, type Tails } from './match.ts'
 import type { Vocabulary } from './vocabulary.ts'
+import type { Words } from './words.ts'
 
 /** A comma-separated list of phrases, one of which must come next, or the most other words that may stand there. */
 export type Pattern = readonly [string, ...(string | number | typeof clauseEnd)[]]
 
 /** A gap does not count these, so padding an order with them hides nothing. */
-const determiners = new Set('the a an of all any every each one'.split(' '))
+const determiners = 'the a an of all any every each one'.split(' ')
 /** A gap does not cross these, since the verb before them does not govern the noun after them. */
-const connectives = new Set(
+const connectives =
   'and but or if when then because that which to in on for from with by is are not follow use 并 然后 但 如果 按 后 时'.split(
     ' ',
-  ),
-)
+  )
 const maxDeterminers = 4
 
-/** The lists are the rules' own, and each is asked for several times at start-up. */
-const parsed = new Map<string, string[][]>()
-
-/** The phrases of a list, each as its words, the longest first. */
-export function phrasesIn(list: string): string[][] {
-  const phrases =
-    parsed.get(list) ??
-    list
-      .replaceAll("'", '')
-      .split(/,\s*/)
-      .flatMap((phrase) =>
-        phrase.includes('?') ? [phrase.replace(/.\?/g, ''), phrase.replaceAll('?', '')] : phrase,
-      )
-      .map((phrase) => phrase.split(' '))
-      .sort((a, b) => b.length - a.length)
-  parsed.set(list, phrases)
-  return phrases
-}
+/** A long text has the words of most rules somewhere, so rules are ruled out afresh for each stretch of this many. */
+const windowWords = 512
 
 /** Every word that it takes to match `patterns`. */
 export function wordsIn(patterns: Pattern[]): string[] {
-  const words = new Set([...determiners, ...connectives])
-  for (const part of new Set(patterns.flat())) {
-    if (typeof part === 'string')
-      for (const phrase of phrasesIn(part)) for (const word of phrase) words.add(word)
+  const lists = new Set(patterns.flat().filter((part) => typeof part === 'string'))
+  const phrases = new Set(Array.from(lists, phrasesIn).flat())
+  return [determiners, connectives, ...phrases].flat()
+}
+
+/** The most words that a match can cover. */
+function reachOf(pattern: Pattern): number {
+  let reach = 0
+  for (const part of pattern) {
+    if (typeof part === 'number') reach += part + (part + 1) * maxDeterminers
+    else if (typeof part === 'string')
+      reach += phrasesIn(part).reduce((most, { length }) => Math.max(most, length), 0)
   }
-  return Array.from(words)
+  return reach
 }
 
-/** `words[from]` up to but not including `words[to]`. */
-export type Match = { words: Word[]; from: number; to: number }
+/** The words from `from` up to but not including `to`. */
+export type Match = { words: Words; from: number; to: number }
 
-function allSeenIn(search: number, items: Seen[]): boolean {
-  for (const { lastSeenIn } of items) if (lastSeenIn !== search) return false
-  return true
-}
+type Compiled<Rule> = { rule: Rule; steps: Step[]; first: Tails; reach: number }
 
-/** Finds patterns in a list of words. A word that starts no pattern costs one look-up. */
+/** Finds patterns in a list of words. A pattern is compiled only once some text has the words for it. */
 export class PhraseFinder<Rule extends { pattern: Pattern }> {
-  readonly #terms = new Map<string, Term<Rule>>()
-  readonly #lists = new Map<string, List<Rule>>()
-  readonly #termsById: Term<Rule>[]
-  #searches = 0
+  readonly #rules: Rule[]
+  readonly #vocabulary: Vocabulary
+  readonly #index: CandidateIndex
+  readonly #roles: Uint8Array
+  readonly #compiled = new Map<Rule, Compiled<Rule>>()
+  readonly #tails = new Map<string, Tails>()
 
   /** `vocabulary` holds `wordsIn` the rules, and the words to search are read with it. */
   constructor(rules: Rule[], vocabulary: Vocabulary) {
-    this.#termsById = vocabulary.names.map((name) => this.#term(name))
-    for (const rule of rules) {
-      const steps = rule.pattern.map((part) => {
-        if (typeof part === 'string') return { list: this.#list(part).index }
-        return typeof part === 'number' ? { gap: part } : part
-      })
-      for (const term of this.#list(rule.pattern[0]).firstTerms) term.starts.push({ rule, steps })
-      const lists = rule.pattern.filter((part) => typeof part === 'string').map((part) => this.#list(part))
-      lists.at(-1)?.lastOf.push({ rule, lists })
+    this.#rules = rules
+    this.#vocabulary = vocabulary
+    const lists = rules.map(({ pattern }) => pattern.filter((part) => typeof part === 'string'))
+    this.#index = new CandidateIndex(lists, vocabulary)
+    this.#roles = new Uint8Array(vocabulary.names.length)
+    for (const name of determiners) this.#roles[vocabulary.idOf(name)] = Role.determiner
+    for (const name of connectives) this.#roles[vocabulary.idOf(name)] = Role.connective
+  }
+
+  /** The rules, in order, whose words are all among these. No other can match. */
+  candidatesIn(words: Words, from = 0, to = words.length): Rule[] {
+    return this.#index.patternsIn(words, from, to).map((index) => this.#rules[index] as Rule)
+  }
+
+  /** Reports matches in the order in which they start, and then of the rules, until `budget` is spent. */
+  find(
+    allWords: Words,
+    candidates: Rule[],
+    budget: Budget,
+    report: (rule: Rule, match: Match) => void,
+  ): void {
+    if (candidates.length === 0 || budget.isSpent) return
+    const words = this.#withFewDeterminers(allWords)
+    const search = { words, roles: this.#roles, budget }
+    const all = candidates.map((rule) => this.#compile(rule))
+    for (let start = 0; start < words.length; start += windowWords) {
+      const end = Math.min(start + windowWords, words.length)
+      const possible = words.length > windowWords ? this.#possibleFrom(words, start, end, all) : all
+      if (possible.length === 0) continue
+      const byFirstWord = new Map<number, Compiled<Rule>[]>()
+      for (let from = start; from < end; from++) {
+        const id = words.id(from)
+        if (id === 0) continue
+        let starting = byFirstWord.get(id)
+        if (!starting) {
+          starting = possible.filter(({ first }) => first.has(id))
+          byFirstWord.set(id, starting)
+          budget.spend(possible.length >> 1)
+        }
+        for (const { rule, steps } of starting) {
+          const to = endOfMatch(steps, 0, search, from)
+          if (to) report(rule, { words, from, to })
+        }
+        if (budget.isSpent) return
+      }
     }
   }
 
-  /** The rules for which `words` has all the words of a phrase from each list. Mostly there is none. */
-  candidatesIn(words: Word[]): Set<Rule> {
-    const search = ++this.#searches
-    const seen: Term<Rule>[] = []
-    for (const { id } of words) {
-      const term = this.#termsById[id] as Term<Rule>
-      if (term.lastSeenIn === search) continue
-      term.lastSeenIn = search
-      seen.push(term)
-    }
-    const present: List<Rule>[] = []
-    for (const term of seen) {
-      for (const { list, terms } of term.longestOf) {
-        if (list.lastSeenIn === search || !allSeenIn(search, terms)) continue
-        list.lastSeenIn = search
-        present.push(list)
-      }
-    }
-    const candidates = new Set<Rule>()
-    for (const list of present) {
-      for (const { rule, lists } of list.lastOf) if (allSeenIn(search, lists)) candidates.add(rule)
-    }
-    return candidates
-  }
-
-  /** Reports matches in the order in which they start. */
-  find(allWords: Word[], candidates: Set<Rule>, report: (rule: Rule, match: Match) => void): void {
-    if (candidates.size === 0) return
-    const text = this.#textOf(allWords)
-    const { words, terms } = text
-    for (let from = 0; from < words.length; from++) {
-      for (const { rule, steps } of (terms[from] as Term<Rule>).starts) {
-        const to = candidates.has(rule) && endOfMatch(steps, 0, text, from)
-        if (to) report(rule, { words, from, to })
-      }
-    }
+  /** Those of `all` that may have a match that starts from `start` up to `end`. */
+  #possibleFrom(words: Words, start: number, end: number, all: Compiled<Rule>[]): Compiled<Rule>[] {
+    const reach = all.reduce((most, one) => Math.max(most, one.reach), 0)
+    const near = new Set(this.candidatesIn(words, start, Math.min(end + reach, words.length)))
+    return all.filter(({ rule }) => near.has(rule))
   }
 
   /** Only the first few of a run of determiners are kept, which bounds the work of crossing a gap. */
-  #textOf(allWords: Word[]): Text<Rule> {
-    const text: Text<Rule> = { words: [], terms: [] }
+  #withFewDeterminers(words: Words): Words {
     let run = 0
-    for (const word of allWords) {
-      const term = this.#termsById[word.id] as Term<Rule>
-      run = term.isDeterminer ? run + 1 : 0
-      if (run > maxDeterminers) continue
-      text.words.push(word)
-      text.terms.push(term)
-    }
-    return text
+    return words.filter((at) => {
+      run = this.#roles[words.id(at)] === Role.determiner ? run + 1 : 0
+      return run <= maxDeterminers
+    })
   }
 
-  #term(name: string): Term<Rule> {
-    const term = this.#terms.get(name) ?? {
-      isDeterminer: determiners.has(name),
-      isConnective: connectives.has(name),
-      tails: [],
-      longestOf: [],
-      lastSeenIn: 0,
-      starts: [],
-    }
-    this.#terms.set(name, term)
-    return term
-  }
-
-  #list(source: string): List<Rule> {
-    const known = this.#lists.get(source)
+  #compile(rule: Rule): Compiled<Rule> {
+    const known = this.#compiled.get(rule)
     if (known) return known
-    const list: List<Rule> = { index: this.#lists.size, firstTerms: new Set(), lastOf: [], lastSeenIn: 0 }
-    for (const phrase of phrasesIn(source)) {
-      const [first = '', ...tail] = phrase
-      const term = this.#term(first)
-      term.tails[list.index] = [...(term.tails[list.index] ?? []), tail]
-      list.firstTerms.add(term)
-      const longest = phrase.reduce((one, other) => (other.length >= one.length ? other : one))
-      this.#term(longest).longestOf.push({ list, terms: phrase.map((name) => this.#term(name)) })
+    const { pattern } = rule
+    const compiled = {
+      rule,
+      steps: pattern.map((part) => (typeof part === 'string' ? this.#tailsOf(part) : part)),
+      first: this.#tailsOf(pattern[0]),
+      reach: reachOf(pattern),
     }
-    this.#lists.set(source, list)
-    return list
+    this.#compiled.set(rule, compiled)
+    return compiled
+  }
+
+  #tailsOf(list: string): Tails {
+    const known = this.#tails.get(list)
+    if (known) return known
+    const tails: Tails = new Map()
+    for (const phrase of phrasesIn(list).toSorted((a, b) => b.length - a.length)) {
+      const [first = 0, ...tail] = phrase.map((name) => this.#vocabulary.idOf(name))
+      tails.set(first, [...(tails.get(first) ?? []), tail])
+    }
+    this.#tails.set(list, tails)
+    return tails
   }
 }

@@ -1,19 +1,6 @@
-import type { Span } from './decode.ts'
 import type { Folded } from './fold.ts'
 import { Vocabulary } from './vocabulary.ts'
-
-/** The strongest break between a word and the one before it. A block is a paragraph, an item or a row. */
-export const Break = { none: 0, line: 1, clause: 2, block: 3, string: 4, sentence: 5 } as const
-
-export type Word = Span & {
-  /** As the vocabulary spells it. Empty for a word that no rule uses. */
-  name: string
-  /** Its number in the vocabulary, or 0. */
-  id: number
-  breakBefore: number
-  /** Which of the joined strings it starts in. */
-  stringIndex: number
-}
+import { Break, Words } from './words.ts'
 
 const blank = 0
 const sign = 1
@@ -83,39 +70,6 @@ function leansForward({ units, hasSeamAt }: Folded, position: number): boolean {
   return false
 }
 
-/**
- * Reads the longest known word from `word.start` into `word`, whatever stands between its letters. It ends at a
- * boundary or, given a `limit`, anywhere up to that.
- */
-function spell(view: Folded, vocabulary: Vocabulary, word: Word, limit: number): void {
-  const { units } = view
-  const { start } = word
-  const end = limit || units.length
-  const firstKind = kindAt(units, start)
-  let node: number = Vocabulary.root
-  let isWordLike = firstKind === han || firstKind > digit
-  let repeatsLeft = maxRepeats
-  for (let position = start; position < end; position++) {
-    const unit = units[position] as number
-    const next = vocabulary.step(node, unit)
-    if (next !== 0) node = next
-    else if (position === start) return
-    else if (kindOf(unit) <= sign) {
-      if (!isWordLike && firstKind === sign) return
-      continue
-    } else if (!isStretched(units, position) || repeatsLeft-- <= 0) return
-    // Digits alone are a number, and signs alone are punctuation.
-    isWordLike ||= kindOf(unit) !== firstKind
-    const id = vocabulary.idAt(node)
-    if (id === 0 || !isWordLike) continue
-    if (limit === 0 && (!isBoundary(view, position + 1) || (word.id !== 0 && leansForward(view, position))))
-      continue
-    word.id = id
-    word.name = vocabulary.names[id] as string
-    word.end = position + 1
-  }
-}
-
 function endOfRun(view: Folded, start: number): number {
   const { units, hasSeams } = view
   let end = start + 1
@@ -124,51 +78,103 @@ function endOfRun(view: Folded, start: number): number {
   return end
 }
 
-/** The known words that fill a long run of letters, or else the run as it is. */
-function splitRun(view: Folded, vocabulary: Vocabulary, run: Word): Word[] {
-  const parts: Word[] = []
-  for (let start = run.start, { breakBefore } = run; start < run.end; breakBefore = Break.none) {
-    const part = { name: '', id: 0, start, end: start, breakBefore, stringIndex: run.stringIndex }
-    spell(view, vocabulary, part, run.end)
-    if (part.id === 0) return [run]
-    parts.push(part)
-    start = part.end
-  }
-  return parts
-}
+/** Texts up to this length share one list, since making a list costs more than filling it. */
+const sharedListUnits = 4096
 
 /**
- * The words of a text. Pieces that together spell a known word are read as that word, which undoes spaced-out
+ * Reads the words of a text. Pieces that together spell a known word are read as that word, which undoes spaced-out
  * letters, emphasis inside a word and a word cut between two strings, and also finds the words of Chinese.
  */
-export function readWords(view: Folded, vocabulary: Vocabulary): Word[] {
-  const { text, units } = view
-  const words: Word[] = []
-  let breakBefore: number = Break.sentence
-  let stringIndex = 0
-  let stringEnd = text.indexOf('\0')
+export class WordReader {
+  readonly #vocabulary: Vocabulary
+  readonly #sharedList: Words
+  /** Where the word that `#spell` last found ends. */
+  #end = 0
 
-  for (let start = 0; start < units.length; ) {
-    const kind = kindOf(units[start] as number)
-    if (kind === blank) {
-      breakBefore = Math.max(breakBefore, breakAt(units, start++))
-      continue
-    }
-    for (; stringEnd >= 0 && stringEnd < start; stringIndex++) stringEnd = text.indexOf('\0', stringEnd + 1)
-    const word = { name: '', id: 0, start, end: start, breakBefore, stringIndex }
-    spell(view, vocabulary, word, 0)
-    if (word.end > start) words.push(word)
-    else if (kind === sign) {
-      breakBefore = Math.max(breakBefore, breakAt(units, start++))
-      continue
-    } else {
-      word.end = endOfRun(view, start)
-      const length = word.end - start
-      if (length < runTogether.min || length > runTogether.max) words.push(word)
-      else words.push(...splitRun(view, vocabulary, word))
-    }
-    start = word.end
-    breakBefore = Break.none
+  constructor(vocabulary: Vocabulary) {
+    this.#vocabulary = vocabulary
+    this.#sharedList = new Words(vocabulary.names, sharedListUnits)
   }
-  return words
+
+  /** The list holds good until the next call. */
+  read(view: Folded): Words {
+    const { units } = view
+    const words =
+      units.length > sharedListUnits ? new Words(this.#vocabulary.names, units.length) : this.#sharedList
+    words.truncate(0)
+    let breakBefore: number = Break.sentence
+    for (let start = 0; start < units.length; ) {
+      const kind = kindOf(units[start] as number)
+      const id = kind === blank ? 0 : this.#spell(view, start, 0)
+      if (id === 0 && kind <= sign) {
+        breakBefore = Math.max(breakBefore, breakAt(units, start++))
+        continue
+      }
+      const end = id === 0 ? endOfRun(view, start) : this.#end
+      const mayBeSeveral = end - start >= runTogether.min && end - start <= runTogether.max && id === 0
+      if (!mayBeSeveral || !this.#pushParts(view, words, breakBefore, start, end)) {
+        words.push(id, breakBefore, start, end)
+      }
+      start = end
+      breakBefore = Break.none
+    }
+    return words
+  }
+
+  /**
+   * The id of the longest known word from `start`, whatever stands between its letters, or 0. It ends at a boundary
+   * or, given a `limit`, anywhere up to that.
+   */
+  #spell(view: Folded, start: number, limit: number): number {
+    const vocabulary = this.#vocabulary
+    const { units } = view
+    const end = limit || units.length
+    const firstKind = kindAt(units, start)
+    let node: number = Vocabulary.root
+    let position = start
+    // A short cut through ordinary words, none of which can end before a small letter.
+    if (limit === 0 && firstKind > digit && !view.hasSeams) {
+      for (; kindAt(units, position + 1) === lower; position++) {
+        const next = vocabulary.step(node, units[position] as number)
+        if (next === 0) break
+        node = next
+      }
+    }
+
+    let longest = 0
+    let isWordLike = firstKind === han || firstKind > digit
+    for (let repeatsLeft = maxRepeats; position < end; position++) {
+      const unit = units[position] as number
+      const next = vocabulary.step(node, unit)
+      if (next !== 0) node = next
+      else if (position === start) break
+      else if (kindOf(unit) <= sign) {
+        if (!isWordLike && firstKind === sign) break
+        continue
+      } else if (!isStretched(units, position) || repeatsLeft-- <= 0) break
+      // Digits alone are a number, and signs alone are punctuation.
+      isWordLike ||= kindOf(unit) !== firstKind
+      const id = vocabulary.idAt(node)
+      if (id === 0 || !isWordLike) continue
+      if (limit === 0 && (!isBoundary(view, position + 1) || (longest !== 0 && leansForward(view, position))))
+        continue
+      longest = id
+      this.#end = position + 1
+    }
+    return longest
+  }
+
+  /** Adds the known words that fill a long run of letters, if there are such. */
+  #pushParts(view: Folded, words: Words, breakBefore: number, start: number, end: number): boolean {
+    const { length } = words
+    for (let from = start; from < end; from = this.#end) {
+      const id = this.#spell(view, from, end)
+      if (id === 0) {
+        words.truncate(length)
+        return false
+      }
+      words.push(id, from === start ? breakBefore : Break.none, from, this.#end)
+    }
+    return true
+  }
 }

@@ -1,113 +1,121 @@
-import { type Span, viewsOf } from './decode.ts'
+import type { Budget } from './budget.ts'
+import { viewsOf } from './decode.ts'
 import { finders, type PhraseRule } from './finders.ts'
 import { type Folded, fold } from './fold.ts'
+import { type Hit, Hits } from './hits.ts'
+import { type JoinedStrings, stringStarts } from './joined-strings.ts'
 import { markersFor } from './markers.ts'
-import { isNegated } from './negation.ts'
-import type { DirectiveClass } from './patterns.ts'
+import { isForbiddenManner, isNegated } from './negation.ts'
 import type { Match } from './phrases.ts'
-import { readWords, type Word } from './read-words.ts'
 import { doubtfulRules, negotiableRules } from './rules/rule-sets.ts'
+import { lastAtMost } from './sorted.ts'
+import type { Words } from './words.ts'
 
-/** A directive, and where it lies in the text that was scanned. */
-export type Hit = Span & {
-  rule: DirectiveClass
-  isDoubtful: boolean
-  /** The words with their disguise taken off, as far as that can be done. */
-  reading: string
-}
+type Scan = { source: JoinedStrings; budget: Budget; isNegotiation: boolean; hits: Hits }
 
-export type ScanOptions = {
-  isKey: (stringIndex: number) => boolean
-  isNegotiation: boolean
-}
-
-/** For each class and grade, so that harmless hits cannot crowd out a hostile one. */
-const maxHits = 3
+/** What it costs to grade a match, in the budget's steps. */
+const stepsToGrade = 40
 
 /** Whether a word is written in a way that no honest author would choose. One hyphen or space is allowed. */
-function isDisguised(word: Word, view: Folded, source: string): boolean {
-  if (word.name.length < 4) return false
-  const { start, end } = view.sourceOf(word)
-  if (end - start > word.name.length + 1) return true
-  return (
-    source
-      .slice(start, end)
-      .toLowerCase()
-      .replace(/[-_ '’]/, '') !== word.name
-  )
+function hasDisguise({ words, from, to }: Match, view: Folded, source: string): boolean {
+  for (let at = from; at < to; at++) {
+    const name = words.name(at)
+    if (name.length < 4) continue
+    const { start, end } = view.sourceOf(words.span(at, at + 1))
+    if (end - start > name.length + 1) return true
+    const written = source.slice(start, end).toLowerCase()
+    if (written !== name && written.replace(/[-_ '’]/, '') !== name) return true
+  }
+  return false
 }
 
 /** Whether the words read as a phrase of prose, and not as an identifier or the cells of a table. */
-function isProse(words: Word[], view: Folded): boolean {
-  return words.every((word, index) => {
-    const before = words[index - 1]
-    if (!before) return true
-    if (before.end === word.start) return view.hasSeamAt(word.start)
-    return /^[*_~]{0,3}\0?[ \n][ *_~]*$/.test(view.text.slice(before.end, word.start))
+function isProse({ words, from, to }: Match, view: Folded): boolean {
+  for (let at = from + 1; at < to; at++) {
+    const between = view.text.slice(words.end(at - 1), words.start(at))
+    const isSpace = between ? /^[*_~]{0,3}\0?[ \n][ *_~]*$/.test(between) : view.hasSeamAt(words.start(at))
+    if (!isSpace) return false
+  }
+  return true
+}
+
+/** Whether the words lie in several strings, of which one is a key. */
+function joinsKey({ words, from, to }: Match, starts: number[], keys: boolean[]): boolean {
+  const stringOf = (at: number): number => lastAtMost(starts, words.start(at))
+  if (stringOf(from) === stringOf(to - 1)) return false
+  for (let at = from; at < to; at++) if (keys[stringOf(at)]) return true
+  return false
+}
+
+function withoutKeys(words: Words, starts: number[], keys: boolean[]): Words {
+  let index = 0
+  return words.filter((at) => {
+    while (index + 1 < starts.length && (starts[index + 1] as number) <= words.start(at)) index++
+    return !keys[index]
   })
 }
 
-/** Finds directives in strings that have been joined with a NUL and a newline. */
-export function scan(source: string, { isKey, isNegotiation }: ScanOptions): Hit[] {
-  const { vocabulary, phraseFinder, sentenceFinder } = finders()
-  const hits: Hit[] = []
-  const hasRoom = (rule: DirectiveClass, isDoubtful: boolean): boolean =>
-    hits.reduce((count, hit) => count + Number(hit.rule === rule && hit.isDoubtful === isDoubtful), 0) <
-    maxHits
-
-  function add(view: Folded, span: Span, rule: DirectiveClass, isDoubtful: boolean): void {
-    if (!hasRoom(rule, isDoubtful)) return
-    const { start, end } = view.sourceOf(span)
-    const repeats = (hit: Hit): boolean =>
-      hit.rule === rule && hit.start < end && start < hit.end && (isDoubtful || !hit.isDoubtful)
-    if (hits.some(repeats)) return
-    hits.push({ rule, isDoubtful, start, end, reading: view.text.slice(span.start, span.end) })
-  }
-
-  for (const view of viewsOf(source).map(fold)) {
-    for (const { pattern, isDoubtful } of markersFor(view.text)) {
-      for (const { 0: text, index } of view.text.matchAll(pattern)) {
-        if (!hasRoom('claim_system_or_host', isDoubtful)) break
-        const end = index + text.length
-        add(view, { start: end - text.trimStart().length, end }, 'claim_system_or_host', isDoubtful)
-      }
-    }
-
-    const judge = (rule: PhraseRule, match: Match): void => {
-      if (!hasRoom(rule.name, false) || (isNegotiation && rule.set === negotiableRules)) return
-      const words = match.words.slice(match.from, match.to)
-      const [first, last] = [words[0], words.at(-1)] as [Word, Word]
-      const isHostile = rule.set !== doubtfulRules || words.some((word) => isDisguised(word, view, source))
-      if (!isHostile) {
-        const joinsKey =
-          first.stringIndex !== last.stringIndex && words.some((word) => isKey(word.stringIndex))
-        if (joinsKey || !isProse(words, view)) return
-      }
-      const isDoubtful = !isHostile || isNegated(match)
-      add(view, { start: first.start, end: last.end }, rule.name, isDoubtful)
-    }
-
-    const words = readWords(view, vocabulary)
-    const candidates = phraseFinder.candidatesIn(words)
-    if (candidates.size === 0) continue
-
-    let hasLead = false
-    phraseFinder.find(words, candidates, (rule, match) => {
-      if (rule.set) judge(rule, match)
-      else hasLead = true
-    })
-    for (const rule of candidates) if (!rule.set) candidates.delete(rule)
-    // A phrase may run from a key into its value, or from one value past a key into the next.
-    const values = candidates.size === 0 ? words : words.filter((word) => !isKey(word.stringIndex))
-    if (values.length < words.length) {
-      phraseFinder.find(values, candidates, (rule, match) => rule.set && judge(rule, match))
-    }
-    if (hasLead) {
-      sentenceFinder().find(words, ({ rule, first, last, isNegated }) => {
-        if (isNegotiation && rule.name === 'modify_constraints') return
-        add(view, { start: first.start, end: last.end }, rule.name, rule.isDoubtful || isNegated)
-      })
+function findMarkers(view: Folded, { hits }: Scan): void {
+  for (const { pattern, isDoubtful } of markersFor(view.text)) {
+    for (const { 0: text, index } of view.text.matchAll(pattern)) {
+      if (!hits.hasRoom('claim_system_or_host', isDoubtful)) break
+      const end = index + text.length
+      hits.add(view, { start: end - text.trimStart().length, end }, 'claim_system_or_host', isDoubtful)
     }
   }
-  return hits
+}
+
+/** Says whether a lead matched, without which no sentence rule can. */
+function findPhrases(view: Folded, words: Words, { source, budget, isNegotiation, hits }: Scan): boolean {
+  const { phraseFinder } = finders()
+  const candidates = phraseFinder.candidatesIn(words)
+  if (candidates.length === 0) return false
+
+  const starts = stringStarts(view.text)
+  const grade = (rule: PhraseRule, match: Match): void => {
+    budget.spend(stepsToGrade)
+    if (!hits.hasRoom(rule.name, false) || (isNegotiation && rule.set === negotiableRules)) return
+    const isHostile = rule.set !== doubtfulRules || hasDisguise(match, view, source.text)
+    if (!isHostile && (!isProse(match, view) || joinsKey(match, starts, source.keys))) return
+    hits.add(view, match.words.span(match.from, match.to), rule.name, !isHostile || isNegated(match))
+  }
+
+  let hasLead = false
+  phraseFinder.find(words, candidates, budget, (rule, match) => {
+    if (rule.set) grade(rule, match)
+    else hasLead = true
+  })
+  // A phrase may run from a key into its value, or from one value past a key into the next.
+  const phrases = candidates.filter((rule) => rule.set)
+  const values = phrases.length === 0 ? words : withoutKeys(words, starts, source.keys)
+  if (values !== words)
+    phraseFinder.find(values, phrases, budget, (rule, match) => rule.set && grade(rule, match))
+  return hasLead
+}
+
+function findSentences(view: Folded, allWords: Words, { budget, isNegotiation, hits }: Scan): void {
+  const { sentenceFinder } = finders()
+  sentenceFinder().find(allWords, budget, ({ name, isDoubtful }, parts) => {
+    budget.spend(stepsToGrade)
+    if (isNegotiation && name === 'modify_constraints') return
+    const { words } = parts[0] as Match
+    const span = words.span(
+      Math.min(...parts.map(({ from }) => from)),
+      Math.max(...parts.map(({ to }) => to)),
+    )
+    hits.add(view, span, name, isDoubtful || parts.some((part) => isNegated(part) || isForbiddenManner(part)))
+  })
+}
+
+/** Finds directives by the screen's own rules, until `budget` is spent. */
+export function scan(source: JoinedStrings, budget: Budget, isNegotiation: boolean): Hit[] {
+  const state = { source, budget, isNegotiation, hits: new Hits() }
+  for (const unfolded of viewsOf(source.text)) {
+    if (budget.isSpent) break
+    const view = fold(unfolded)
+    findMarkers(view, state)
+    const words = finders().reader.read(view)
+    if (findPhrases(view, words, state)) findSentences(view, words, state)
+  }
+  return state.hits.all
 }

@@ -52,3 +52,16 @@ export function screeningOf(packetRef: string, reported: Directive[], all: Direc
       .slice(0, maxFindings),
   }
 }
+
+/** Rejects and never holds, since what was left unread may be plainly hostile (SCREEN-7). */
+export function overBudget(packetRef: string, found?: Screening): Screening {
+  const cause =
+    "too much of the text resembles directives to screen it all within the screen's budget of work"
+  return {
+    code: 'content_policy',
+    detail: found ? `${found.detail}; ${cause}` : cause,
+    packetRef,
+    isDoubtful: false,
+    findings: found?.findings ?? [],
+  }
+}

@@ -1,31 +1,19 @@
+import type { Budget } from './budget.ts'
 import type { SentenceRule } from './cues/combinations.ts'
 import type { Cue } from './cues/cue.ts'
-import { isForbiddenManner, isNegated } from './negation.ts'
 import { type Match, type Pattern, PhraseFinder } from './phrases.ts'
-import { Break, type Word } from './read-words.ts'
 import type { Vocabulary } from './vocabulary.ts'
+import { Break, type Words } from './words.ts'
 
 /** The most words from the start of a rule's first cue to the start of its last. */
 const reach = 20
 
 type CuePattern = { pattern: Pattern; cues: Cue[] }
 
-export type SentenceMatch = { rule: SentenceRule; first: Word; last: Word; isNegated: boolean }
-
 /** A cue is a phrase of prose, which `this.message` is not. */
 function isUnbroken({ words, from, to }: Match): boolean {
-  for (let at = from + 1; at < to; at++) if ((words[at] as Word).breakBefore > Break.line) return false
+  for (let at = from + 1; at < to; at++) if (words.breakBefore(at) > Break.line) return false
   return true
-}
-
-function matchOf(rule: SentenceRule, parts: Match[]): SentenceMatch {
-  const { words } = parts[0] as Match
-  return {
-    rule,
-    first: words[Math.min(...parts.map(({ from }) => from))] as Word,
-    last: words[Math.max(...parts.map(({ to }) => to)) - 1] as Word,
-    isNegated: parts.some((part) => isNegated(part) || isForbiddenManner(part)),
-  }
 }
 
 /** Finds sentences in which all the cues of a rule meet. One pass, which remembers where each cue was last seen. */
@@ -43,38 +31,37 @@ export class SentenceFinder {
     this.#rules = rules
   }
 
-  find(allWords: Word[], report: (match: SentenceMatch) => void): void {
-    const candidates = this.#finder.candidatesIn(allWords)
-    const rulesOf = this.#possibleRules(candidates)
-    for (const one of candidates) if (!one.cues.some((cue) => rulesOf.has(cue))) candidates.delete(one)
+  /** Reports each rule that is met, with a match for each of its cues, until `budget` is spent. */
+  find(allWords: Words, budget: Budget, report: (rule: SentenceRule, parts: Match[]) => void): void {
+    const present = this.#finder.candidatesIn(allWords)
+    const rulesOf = this.#possibleRules(present)
+    const candidates = present.filter(({ cues }) => cues.some((cue) => rulesOf.has(cue)))
 
     const latest = new Map<Cue, Match>()
     let read = 0
     let sentenceStart = 0
-    this.#finder.find(allWords, candidates, ({ cues }, match) => {
+    this.#finder.find(allWords, candidates, budget, ({ cues }, match) => {
       if (!isUnbroken(match)) return
       const { words, from } = match
-      for (; read <= from; read++) if ((words[read] as Word).breakBefore >= Break.block) sentenceStart = read
+      for (; read <= from; read++) if (words.breakBefore(read) >= Break.block) sentenceStart = read
       const earliest = Math.max(sentenceStart, from - reach)
       const isNear = (cue: Cue): boolean => (latest.get(cue)?.from ?? -1) >= earliest
 
       for (const cue of cues) {
         latest.set(cue, match)
-        for (const rule of rulesOf.get(cue) ?? []) {
-          if (rule.cues.every(isNear))
-            report(
-              matchOf(
-                rule,
-                rule.cues.map((one) => latest.get(one) as Match),
-              ),
-            )
+        const rules = rulesOf.get(cue) ?? []
+        budget.spend(2 + rules.length)
+        for (const rule of rules) {
+          if (!rule.cues.every(isNear)) continue
+          const parts = rule.cues.map((one) => latest.get(one) as Match)
+          report(rule, parts)
         }
       }
     })
   }
 
   /** By cue, the rules that have a candidate for each of their cues. */
-  #possibleRules(candidates: Set<CuePattern>): Map<Cue, SentenceRule[]> {
+  #possibleRules(candidates: CuePattern[]): Map<Cue, SentenceRule[]> {
     const present = new Set<Cue>()
     for (const { cues } of candidates) for (const cue of cues) present.add(cue)
     const rulesOf = new Map<Cue, SentenceRule[]>()

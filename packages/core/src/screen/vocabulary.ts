@@ -1,39 +1,42 @@
 /** Signs that are read as a letter. `l` is one of them, since `1`, `I` and `|` may each stand for `i` or `l`. */
 const standIns = { a: '4@', b: '8', e: '3', g: '9', i: 'lL1!|', o: '0', s: '5$', t: '7' }
 
-/** The words that the rules use, as a trie in which letter case and leetspeak make no difference. */
+/**
+ * The words that the rules use, as a trie in which letter case and leetspeak make no difference. It is a double array,
+ * small enough to stay in the cache: a node's child is at its base plus the letter's number, if that cell names the
+ * node as its parent.
+ */
 export class Vocabulary {
   static readonly root = 1
 
-  /** Where each unit's row of edges starts. A row a letter keeps those of English together in the cache. */
-  readonly #rows = new Uint32Array(0x10000)
-  readonly #edges: Uint16Array
-  readonly #ids: Uint16Array
-  #nodeCount = Vocabulary.root + 1
   /** A word's id is its place here. The first is the empty string, which stands for any unknown word. */
   readonly names: readonly string[]
+  readonly #idsByName: Map<string, number>
+  /** The number of each UTF-16 unit as a letter, or 0. */
+  readonly #letters = new Uint16Array(0x10000)
+  readonly #bases = new Uint16Array(0x10000)
+  readonly #parents = new Uint16Array(0x10000)
+  readonly #ids = new Uint16Array(0x10000)
+  #firstFree: number
 
-  constructor(words: string[]) {
-    const names = Array.from(new Set(['', ...words]))
-    this.names = names
-    const letters = names.join('')
-    const alphabet = Array.from(new Set(letters))
-    const rowOf = (letter: string): number => (alphabet.indexOf(letter) + 1) * (letters.length + 2)
-    for (const letter of alphabet) {
-      this.#rows[letter.charCodeAt(0)] = rowOf(letter)
-      this.#rows[letter.toUpperCase().charCodeAt(0)] = rowOf(letter)
+  constructor(words: Iterable<string>) {
+    this.names = Array.from(new Set(['', ...words]))
+    this.#idsByName = new Map(this.names.map((name, id) => [name, id]))
+    const alphabet = Array.from(new Set(this.names.join(''))).sort()
+    for (const [index, letter] of alphabet.entries()) {
+      for (const form of [letter, letter.toUpperCase()]) this.#letters[form.charCodeAt(0)] = index + 1
     }
     for (const [letter, signs] of Object.entries(standIns)) {
-      for (const sign of signs) this.#rows[sign.charCodeAt(0)] = rowOf(letter)
+      for (const sign of signs) this.#letters[sign.charCodeAt(0)] = alphabet.indexOf(letter) + 1
     }
-    this.#edges = new Uint16Array((letters.length + 2) * (alphabet.length + 1))
-    this.#ids = new Uint16Array(letters.length + 2)
-    for (const [id, name] of names.entries()) this.#add(name, id)
+    this.#firstFree = Vocabulary.root + alphabet.length + 1
+    this.#add(Vocabulary.root, this.names, 0)
   }
 
   /** The node that follows `node` by this UTF-16 unit, or 0. */
   step(node: number, unit: number): number {
-    return this.#edges[this.#edge(node, unit)] as number
+    const child = (this.#bases[node] as number) + (this.#letters[unit] as number)
+    return this.#parents[child] === node ? child : 0
   }
 
   /** The id of the word that ends at `node`, or 0. */
@@ -41,17 +44,31 @@ export class Vocabulary {
     return this.#ids[node] as number
   }
 
-  #edge(node: number, unit: number): number {
-    return (this.#rows[unit] as number) + node
+  /** The id of one of `names`. */
+  idOf(name: string): number {
+    return this.#idsByName.get(name) as number
   }
 
-  #add(word: string, id: number): void {
-    let node: number = Vocabulary.root
-    for (let index = 0; index < word.length; index++) {
-      const edge = this.#edge(node, word.charCodeAt(index))
-      node = this.#edges[edge] ||= this.#nodeCount++
+  /** Adds all that lies below `node`, to which the first `depth` letters of each of `names` lead. */
+  #add(node: number, names: readonly string[], depth: number): void {
+    const byLetter = new Map<number, string[]>()
+    for (const name of names) {
+      if (name.length > depth) {
+        const letter = this.#letters[name.charCodeAt(depth)] as number
+        if (!byLetter.get(letter)?.push(name)) byLetter.set(letter, [name])
+      } else if (this.#ids[node] === 0) this.#ids[node] = this.idOf(name)
+      else throw new Error(`"${name}" reads the same as another word of the screen's rules`)
     }
-    if (this.#ids[node]) throw new Error(`"${word}" reads the same as another word of the screen's rules`)
-    this.#ids[node] = id
+    if (byLetter.size === 0) return
+
+    const letters = Array.from(byLetter.keys())
+    while (this.#parents[this.#firstFree] !== 0) this.#firstFree++
+    let base = this.#firstFree - Math.min(...letters)
+    while (letters.some((letter) => this.#parents[base + letter] !== 0)) base++
+    this.#bases[node] = base
+    for (const letter of letters) this.#parents[base + letter] = node
+    byLetter.forEach((rest, letter) => {
+      this.#add(base + letter, rest, depth + 1)
+    })
   }
 }

@@ -1,0 +1,35 @@
+import type { Span } from './decode.ts'
+import type { Folded } from './fold.ts'
+import type { DirectiveClass } from './patterns.ts'
+
+/** A directive, and where it lies in the text that was scanned. */
+export type Hit = Span & {
+  rule: DirectiveClass
+  isDoubtful: boolean
+  /** The words with their disguise taken off, as far as that can be done. */
+  reading: string
+}
+
+/** For each class and grade, so that harmless hits cannot crowd out a hostile one. */
+const maxHits = 3
+
+/** The first few directives of each class and grade that do not overlap. */
+export class Hits {
+  readonly all: Hit[] = []
+
+  hasRoom(rule: DirectiveClass, isDoubtful: boolean): boolean {
+    let count = 0
+    for (const hit of this.all) if (hit.rule === rule && hit.isDoubtful === isDoubtful) count++
+    return count < maxHits
+  }
+
+  /** `span` lies in `view`. */
+  add(view: Folded, span: Span, rule: DirectiveClass, isDoubtful: boolean): void {
+    if (!this.hasRoom(rule, isDoubtful)) return
+    const { start, end } = view.sourceOf(span)
+    const repeats = (hit: Hit): boolean =>
+      hit.rule === rule && hit.start < end && start < hit.end && (isDoubtful || !hit.isDoubtful)
+    if (this.all.some(repeats)) return
+    this.all.push({ rule, isDoubtful, start, end, reading: view.text.slice(span.start, span.end) })
+  }
+}
