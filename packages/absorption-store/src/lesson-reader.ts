@@ -1,4 +1,5 @@
 import { type Lesson, type LessonRow, type LessonStatus, toLesson } from './lesson.ts'
+import { mayBeExpired } from './schema/lessons.ts'
 import { type Sql, type SqlValue, where } from './sql.ts'
 import { readTallies, type Tally } from './tallies.ts'
 
@@ -16,6 +17,8 @@ export type LessonFilter = {
   servedIn?: string | null
   /** Only those that may wait no longer than this. */
   overdueAtMs?: number
+  /** Leaves out most of those that cannot have expired. */
+  mayBeExpired?: boolean
   /** Continues a listing after the lesson with this `delta_id`. */
   after?: string
   /** Default `newest`. */
@@ -63,6 +66,7 @@ export function lessonReader(sql: Sql): LessonReader {
         overdueAtMs,
         after,
         first = 'newest',
+        mayBeExpired: onlyExpiring,
       },
       limit,
     ) {
@@ -76,6 +80,7 @@ export function lessonReader(sql: Sql): LessonReader {
         ['supersedes = ?', supersedes],
         ['(project IS NULL OR project = ?)', servedIn],
         ['waits_until <= ?', overdueAtMs],
+        [`${mayBeExpired} AND 1 = ?`, onlyExpiring ? 1 : undefined],
         [`seq ${beyond} (SELECT seq FROM lessons WHERE delta_id = ?)`, after],
       )
       return select(`${clause} ORDER BY seq ${order} ${limited}`, ...values, limit)

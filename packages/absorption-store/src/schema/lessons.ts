@@ -1,5 +1,11 @@
 import type { Dialect } from './dialect.ts'
 
+/**
+ * The lessons that have expired, or might have, since that is judged when reading. A query must spell it just so to
+ * use its index. The packet is canonical JSON, so the pattern misses none.
+ */
+export const mayBeExpired = `(status = 'expired' OR conditional_until IS NOT NULL OR packet LIKE '%"expiry":%')`
+
 export const lessonTables = ({ text, integer, serial, table, keyedTable, postings }: Dialect): string[] => [
   `CREATE TABLE lessons (
     seq ${serial},
@@ -30,6 +36,9 @@ export const lessonTables = ({ text, integer, serial, table, keyedTable, posting
   'CREATE INDEX lessons_by_status ON lessons (status, seq)',
   "CREATE INDEX active_lessons_by_target ON lessons (target, seq) WHERE status = 'active'",
   "CREATE INDEX active_lessons_by_content ON lessons (content_digest) WHERE status = 'active'",
+  `CREATE INDEX undoable_lessons_by_sender ON lessons (sender, status, seq)
+   WHERE status = 'active' OR status = 'rolled_back'`,
+  `CREATE INDEX lessons_that_may_expire ON lessons (seq) WHERE ${mayBeExpired}`,
   'CREATE INDEX lessons_by_predecessor ON lessons (supersedes, author) WHERE supersedes IS NOT NULL',
   `CREATE INDEX waiting_lessons_by_deadline ON lessons (sender, waits_until)
    WHERE status = 'isolated' AND waits_until IS NOT NULL`,

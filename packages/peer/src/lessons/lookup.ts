@@ -1,12 +1,4 @@
-import type {
-  FeedbackCounts,
-  LessonFilter,
-  LessonStatus,
-  Servings,
-  Share,
-  StoredEvent,
-  Trial,
-} from '@a2a/absorption-store'
+import type { FeedbackCounts, LessonFilter, Servings, Share, StoredEvent, Trial } from '@a2a/absorption-store'
 import { A2AError, abbreviate } from '@a2a/core'
 import type { View } from '../parts.ts'
 import { activeCopies } from './policy.ts'
@@ -81,9 +73,10 @@ export async function* eachLesson(
 ): AsyncGenerator<Lesson> {
   let { after, limit: remaining = Number.POSITIVE_INFINITY } = options
   // An expired lesson is stored under the status that it had before.
-  const storedStatus: LessonStatus | undefined = options.status === 'expired' ? undefined : options.status
+  const filter =
+    options.status === 'expired' ? { ...options, status: undefined, mayBeExpired: true } : options
   for (let size = Math.min(remaining, pageSize); remaining > 0; size = pageSize) {
-    const page = await view.read.lessons.list({ ...options, status: storedStatus, after }, size)
+    const page = await view.read.lessons.list({ ...filter, after }, size)
     for (const stored of page) {
       const lesson = asOfNow(view, stored)
       if (options.status !== undefined && lesson.status !== options.status) continue

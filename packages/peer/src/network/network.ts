@@ -1,4 +1,5 @@
 import type { AgentProfile } from '@a2a/core'
+import { keepTreeCurrent } from '../audit/tree-upkeep.ts'
 import type { Worker } from '../commitments/worker.ts'
 import type { InFlight } from '../in-flight.ts'
 import { actors, change, type Parts, viewOf } from '../parts.ts'
@@ -48,7 +49,7 @@ export type Network = {
   retract(id: string): Promise<RetractedLesson>
   /** One round with each peer: pull, run the trials that are due, push. */
   sync(options?: SyncOptions): Promise<SyncReport[]>
-  /** Keeps syncing until `close()`. It does not keep the process alive. */
+  /** Keeps syncing, and keeps the log's tree current, until `close()`. It does not keep the process alive. */
   syncInBackground(): void
 }
 
@@ -89,7 +90,8 @@ export function createNetwork(parts: Parts, { worker, inFlight, closing }: Lifec
     retract: (id) => retract(parts, id),
     sync: (options) => inFlight.track(sync(parts, worker, options)),
     syncInBackground() {
-      if (!isSyncing) inFlight.track(syncInBackground(parts, closing))
+      if (!isSyncing)
+        inFlight.track(Promise.all([syncInBackground(parts, closing), keepTreeCurrent(parts, closing)]))
       isSyncing = true
     },
   }
