@@ -53,6 +53,9 @@ importers:
       '@a2a-js/sdk':
         specifier: ~1.3.0
         version: 1.3.0(express@5.3.0)(pg@8.23.1)
+      '@a2a/absorption-store':
+        specifier: workspace:^
+        version: link:../../packages/absorption-store
       '@a2a/audit':
         specifier: workspace:^
         version: link:../../packages/audit
@@ -74,6 +77,9 @@ importers:
       '@a2a/transport-http':
         specifier: workspace:^
         version: link:../../packages/transport-http
+      '@photostructure/sqlite':
+        specifier: ~1.2.1
+        version: 1.2.1
       commander:
         specifier: ^14.0.3
         version: 14.0.3

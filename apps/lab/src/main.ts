@@ -1,7 +1,10 @@
-import { InvalidArgumentError, program } from 'commander'
+import { InvalidArgumentError, Option, program } from 'commander'
 import { measureColdStart } from './cold-start.ts'
 import { measureGrants } from './grants.ts'
 import { measureRelevance } from './relevance.ts'
+import { measureScale, scaleParts } from './scale/scale.ts'
+import { measureSoak } from './scale/soak.ts'
+import { measureStreaming } from './scale/streaming.ts'
 import { measureScreen } from './screen.ts'
 import { measureThroughput } from './throughput.ts'
 import { runWorkflow } from './workflow/run.ts'
@@ -13,7 +16,12 @@ program
   .description(
     'work that crosses five operators, with a refusal, a consent, a killed worker and a lost store',
   )
-  .option('--fare <n>', 'what the flight costs; within the budget of 500, nothing is refused', fareIn, 640)
+  .option(
+    '--fare <n>',
+    'what the flight costs; within the budget of 500, nothing is refused',
+    wholeNumber,
+    640,
+  )
   .option('--keep', 'keep the homes, to look into with "a2a audit"')
   .action(runWorkflow)
 
@@ -41,7 +49,7 @@ program
   .argument('<dir>', 'as for relevance')
   .action(measureScreen)
 
-function fareIn(text: string): number {
+function wholeNumber(text: string): number {
   if (/^\d{1,9}$/.test(text)) return Number(text)
   throw new InvalidArgumentError('It must be a whole number.')
 }
@@ -53,5 +61,34 @@ program
   .option('--seconds <n>', 'the length of each round', Number, 3)
   .option('--database-url <url>', 'an empty PostgreSQL database on this machine, in place of SQLite')
   .action(measureThroughput)
+
+const onFullStore = (name: string) =>
+  program
+    .command(name)
+    .argument('<dir>', 'as for relevance')
+    .option('--lessons <n>', 'how many synthetic lessons to store with its reports', wholeNumber, 1_000_000)
+    .option('--home <dir>', 'keep the store here, so that later runs reuse it')
+    .option(
+      '--database-url <url>',
+      'a PostgreSQL database on this machine: empty, or what --home was moved to',
+    )
+
+onFullStore('scale')
+  .description('search, commands, throughput and memory on a large store')
+  .addOption(new Option('--only <part...>', 'measure only these').choices(scaleParts))
+  .action(measureScale)
+
+onFullStore('soak')
+  .description('the memory of "a2a serve" on a large store, under steady signed load')
+  .option('--minutes <n>', 'how long', wholeNumber, 10)
+  .option('--rate <n>', 'packets a second', wholeNumber, 1000)
+  .action(measureSoak)
+
+program
+  .command('streaming')
+  .description('time and memory of import, export, audit export and audit verify, at two sizes')
+  .argument('<dir>', 'as for relevance; the lessons borrow its words')
+  .option('--lessons <n>', 'the smaller size; the larger is ten times that', wholeNumber, 10_000)
+  .action(measureStreaming)
 
 await program.parseAsync()

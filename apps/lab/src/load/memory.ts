@@ -1,0 +1,9 @@
+import { readFileSync } from 'node:fs'
+
+/** A running process's resident memory in MB, now and at its peak. Only Linux tells both. */
+export function residentMb(pid: number): { now: number; peak: number } {
+  const status = readFileSync(`/proc/${pid}/status`, 'utf8')
+  const read = (field: string) =>
+    (Number(new RegExp(`${field}:\\s*(\\d+) kB`).exec(status)?.[1]) * 1024) / 1e6
+  return { now: read('VmRSS'), peak: read('VmHWM') }
+}

@@ -1,0 +1,63 @@
+import { median, report } from '../figures.ts'
+import { drive } from '../load/drive.ts'
+import { packetMaker } from '../load/packets.ts'
+import { startPeer } from '../load/servers.ts'
+import { type Report, readReports } from '../reports.ts'
+import { peerContender, signKey } from '../throughput.ts'
+import { type FullStore, withFullStore } from './fill.ts'
+import { runCli } from './run-cli.ts'
+
+const rounds = 3
+
+/** The sender of all that is signed with the peer's HMAC key. */
+const sender = 'shared-key'
+
+/** What an operator runs every day, beside the same on a store of the reports alone. A scan shows as a large ratio. */
+export function measureCommands(folder: string, full: FullStore): Promise<void> {
+  const reports = readReports(folder)
+  return withFullStore(reports, { lessons: 0 }, async (small) => {
+    report([{ name: 'audit checkpoint, catching up, seconds', value: timeCli(full, 'audit checkpoint') }])
+    await compareOn(small, full, 'serve, to its first answer', (store) => timeFirstAnswer(store, reports))
+    for (const command of [
+      'list --limit 20',
+      'list --limit 20 --status superseded',
+      'list --limit 20 --status expired',
+      `show ${reports[0]?.id}`,
+      `rollback --peer ${sender}`,
+      'audit query --limit 20 --newest',
+      `audit query --limit 1 --peer ${sender}`,
+      'audit query --limit 20 --outcome lapsed',
+      'audit checkpoint',
+    ])
+      await compareOn(small, full, command.replace(/ --limit \d+/, ''), async (store) =>
+        timeCli(store, command),
+      )
+  })
+}
+
+async function compareOn(
+  small: FullStore,
+  full: FullStore,
+  name: string,
+  time: (store: FullStore) => Promise<number>,
+): Promise<void> {
+  const ratios = []
+  for (let round = 0; round < rounds; round++) ratios.push((await time(full)) / (await time(small)))
+  report([{ name: `${name}, times as long`, value: median(ratios), atMost: 2 }])
+}
+
+const timeCli = ({ flags }: FullStore, command: string): number =>
+  runCli([...command.split(' '), ...flags]).seconds
+
+async function timeFirstAnswer({ flags }: FullStore, reports: Report[]): Promise<number> {
+  const packets = [packetMaker(reports, signKey)()]
+  const startedAt = performance.now()
+  const { server, request, isExpected } = peerContender(await startPeer(signKey, flags))
+  const requests = packets.map(request)
+  try {
+    await drive({ port: server.port, next: () => requests.pop(), seconds: 60, connections: 1, isExpected })
+    return (performance.now() - startedAt) / 1000
+  } finally {
+    await server.stop()
+  }
+}

@@ -1,0 +1,23 @@
+import { spawnSync } from 'node:child_process'
+import { closeSync, openSync } from 'node:fs'
+import { devNull } from 'node:os'
+import { a2aBin } from '../load/servers.ts'
+
+export type Cost = { seconds: number; peakMb: number }
+
+const tellPeak = `import { writeSync } from 'node:fs'
+  process.on('exit', () => writeSync(3, String(process.resourceUsage().maxRSS)))`
+
+/** Runs `a2a` to its end, with what it prints going to a file. */
+export function runCli(args: string[], outPath = devNull): Cost {
+  const out = openSync(outPath, 'w')
+  const startedAt = performance.now()
+  const { status, output } = spawnSync(
+    process.execPath,
+    ['--import', `data:text/javascript,${encodeURIComponent(tellPeak)}`, a2aBin, ...args],
+    { stdio: ['ignore', out, 'pipe', 'pipe'], encoding: 'utf8', maxBuffer: 2 ** 28 },
+  )
+  closeSync(out)
+  if (status !== 0) throw new Error(`a2a ${args.join(' ')} failed: ${output[2]?.slice(-2000)}`)
+  return { seconds: (performance.now() - startedAt) / 1000, peakMb: (Number(output[3]) * 1024) / 1e6 }
+}

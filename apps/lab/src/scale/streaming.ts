@@ -1,0 +1,47 @@
+import { appendFileSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { report } from '../figures.ts'
+import { packetOf, type Report, readReports } from '../reports.ts'
+import { syntheticLessons } from './corpus.ts'
+import { runCli } from './run-cli.ts'
+
+export function measureStreaming(folder: string, { lessons }: { lessons: number }): void {
+  const scratch = mkdtempSync(join(tmpdir(), 'a2a-lab-'))
+  try {
+    const synthetic = syntheticLessons(readReports(folder))
+    const small = runCommands(join(scratch, 'small'), synthetic, lessons)
+    const large = runCommands(join(scratch, 'large'), synthetic, 10 * lessons)
+    for (const command of Object.keys(small) as (keyof typeof small)[]) {
+      const [few, many] = [small[command], large[command]]
+      report([
+        { name: `${command} of ${lessons}, seconds`, value: few.seconds },
+        { name: `${command} of ${10 * lessons}, seconds`, value: many.seconds },
+        { name: `${command}, times as long`, value: many.seconds / few.seconds, atMost: 13 },
+        { name: `${command} of ${lessons}, peak MB`, value: few.peakMb },
+        { name: `${command} of ${10 * lessons}, peak MB`, value: many.peakMb, atMost: 250 },
+      ])
+    }
+  } finally {
+    rmSync(scratch, { recursive: true, force: true })
+  }
+}
+
+function runCommands(folder: string, synthetic: (n: number) => Report, lessons: number) {
+  mkdirSync(folder)
+  const [packets, log, keys] = [
+    join(folder, 'packets.jsonl'),
+    join(folder, 'log.jsonl'),
+    join(folder, 'keys.json'),
+  ]
+  for (let n = 0; n < lessons; n++) appendFileSync(packets, `${JSON.stringify(packetOf(synthetic(n)))}\n`)
+
+  const home = ['--home', join(folder, 'home')]
+  runCli(['identity', '--jwks', ...home], keys)
+  return {
+    import: runCli(['import', packets, ...home]),
+    export: runCli(['export', ...home], join(folder, 'exported.jsonl')),
+    'audit export': runCli(['audit', 'export', ...home], log),
+    'audit verify': runCli(['audit', 'verify', log, '--jwks', keys]),
+  }
+}
