@@ -136,7 +136,7 @@ describe("peers keep each other's checkpoints", () => {
   async function withCopy() {
     const network = memoryNetwork()
     const [home, copy] = [scratchHome(), scratchHome()]
-    const reopen = (folder) => network.server('hub', { home: folder })
+    const reopen = (folder) => network.server('hub', { home: folder, databaseUrl: undefined })
     const [first, ann] = [await reopen(home), await network.laptop()]
     await pair(first, ann, 'ann')
     await first.close()

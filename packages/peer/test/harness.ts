@@ -1,9 +1,9 @@
-import { mkdtempSync, rmSync } from 'node:fs'
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { scratchSchema } from '@a2a/absorption-store/test/postgres-harness.ts'
 import { canonicalJson, validateMessage } from '@a2a/core'
-import { signMessage, stampMessage } from '@a2a/crypto'
+import { generateIdentity, saveIdentity, signMessage, stampMessage } from '@a2a/crypto'
 import { expect, onTestFinished } from 'vitest'
 import { createPeer } from '../src/index.ts'
 
@@ -16,10 +16,15 @@ export function scratchHome() {
 const schemas = new Map()
 
 /** With A2A_TEST_STORE=postgres, a schema stands for each home. A test about a home's files gives `databaseUrl: undefined`. */
-function databaseFor({ home, store }) {
+export function databaseFor({ home, store }) {
   if (process.env.A2A_TEST_STORE !== 'postgres' || store) return undefined
   if (home === undefined) return scratchSchema()
-  if (!schemas.has(home)) schemas.set(home, scratchSchema())
+  if (!schemas.has(home)) {
+    // The schema takes its key from here, where the tests that speak as this peer look for it.
+    const key = JSON.stringify(saveIdentity(generateIdentity()))
+    if (!existsSync(join(home, 'identity.json'))) writeFileSync(join(home, 'identity.json'), key)
+    schemas.set(home, scratchSchema())
+  }
   return schemas.get(home)
 }
 

@@ -110,7 +110,7 @@ describe('a sender that may not be heard changes nothing', () => {
 describe('keys', () => {
   test('are for their owner alone, and a broken file is named without being quoted', async () => {
     const home = scratchHome()
-    const peer = await openPeer({ home })
+    const peer = await openPeer({ home, databaseUrl: undefined })
     expect(peer.identity().profile.identity.fingerprint).toBe(
       (await openPeer({ home })).identity().fingerprint,
     )
@@ -125,7 +125,7 @@ describe('keys', () => {
     const [hubHome, annHome, stolen] = [scratchHome(), scratchHome(), scratchHome()]
     const [hub, ann] = [
       await network.server('hub', { home: hubHome }),
-      await network.laptop({ home: annHome }),
+      await network.laptop({ home: annHome, databaseUrl: undefined }),
     ]
     await pair(hub, ann, 'ann')
     const lesson = await learnAbout(ann, 'kiln')
@@ -138,7 +138,7 @@ describe('keys', () => {
     await syncAll(ann)
     expect(await statusAt(hub, lesson)).toBe('rolled_back')
 
-    const thief = await network.laptop({ home: stolen })
+    const thief = await network.laptop({ home: stolen, databaseUrl: undefined })
     expect((await thief.sendMessage(packet('a'), { to: 'hub' })).reason).toMatch(/key has been retired/)
     await thief.rotateKey()
     expect((await thief.sendMessage(packet('a'), { to: 'hub' })).reason).toMatch(/key has been retired/)

@@ -1,6 +1,6 @@
 import { onTestFinished } from 'vitest'
 import { createPeer } from '../src/index.ts'
-import { scratchHome } from './harness.ts'
+import { databaseFor, scratchHome } from './harness.ts'
 
 const topics = ['kilns', 'ovens', 'looms']
 
@@ -59,6 +59,7 @@ export async function simulatePeers({ seed, size, dropRate, repeatRate, restartR
   async function start(node) {
     node.peer = await createPeer({
       home: node.home,
+      databaseUrl: await databaseFor(node),
       publicUrl: node.hasAddress ? `http://${node.name}` : undefined,
       profile: { interestTags: node.interests },
       sharing: { relay: [{ from: '*', to: '*' }] },
