@@ -4,7 +4,7 @@ import { Fault } from './fault.ts'
 import { type GrantOptions, issueGrant } from './issue.ts'
 import type { Json } from './json.ts'
 import type { KeySource } from './keys.ts'
-import type { Actions, ArgumentLimit } from './scope/limit.ts'
+import { type Actions, type ArgumentLimit, noArguments } from './scope/limit.ts'
 import { type Missing, readMissing } from './scope/missing.ts'
 import { audienceOf, linkChain, splitChain, workflowOf } from './token/chain.ts'
 import { isSignedBy } from './token/jws.ts'
@@ -48,9 +48,6 @@ export async function consentTo(options: ConsentOptions): Promise<string> {
   })
 }
 
-// An empty set of limits would allow any arguments, so "none" is said with one that may only be absent or null.
-const noArguments: [string, ArgumentLimit] = ['', { kind: 'exact', value: null, optional: true }]
-
 /**
  * What `consentTo` would grant: the step as it was asked, with every argument fixed. Show it before asking.
  *
@@ -63,7 +60,7 @@ export function consentScope(missing: Missing, anyValueFor: readonly string[] = 
     if (name === otherArguments) throw new Fault('malformed', `no grant can fix an argument called "${name}"`)
     return [name, anyValueFor.includes(name) ? { kind: 'anything' } : exactly(value)]
   })
-  return { [action]: Object.fromEntries(limits.length > 0 ? limits : [noArguments]) }
+  return { [action]: limits.length > 0 ? Object.fromEntries(limits) : noArguments }
 }
 
 const exactly = (value: Json): ArgumentLimit =>

@@ -144,6 +144,19 @@ describe('with a trusted root', () => {
     )
   })
 
+  test('new keys under a revoked grant earn no new records', async () => {
+    const { peer, request, root, middle, top, clock } = await guarded({
+      limits: { eventsPerSenderPerHour: 2 },
+    })
+    await peer.grants.takeRevocation(revokeGrant({ chain: top, revoker: root }))
+    for (let count = 0; count < 5; count++) {
+      const holder = generateIdentity()
+      const chain = await delegateGrant({ chain: top, issuer: middle, holder, now: clock.now })
+      await peer.receive(await request(packet('a'), { chain, holder }))
+    }
+    expect((await verifiedLog(peer)).outcomes).toMatchObject({ deny: 2, folded: 1 })
+  })
+
   test('one grant cannot be spread over keys without end', async () => {
     const { peer, request, middle, top, clock } = await guarded({ limits: { holdersPerGrantPerDay: 1 } })
     await peer.receive(await request(packet('a')))

@@ -27,6 +27,9 @@ export type ArgumentLimits = Readonly<Record<string, ArgumentLimit>>
 /** A grant's scope: the limits of each action that it permits. */
 export type Actions = Readonly<Record<string, ArgumentLimits>>
 
+/** An empty set of limits would allow any arguments, so "none" is said with one that may only be absent or null. */
+export const noArguments: ArgumentLimits = { '': { kind: 'exact', value: null, optional: true } }
+
 export const allowsOthers = (limits: ArgumentLimits): boolean =>
   Object.hasOwn(limits, otherArguments) || Object.keys(limits).length === 0
 

@@ -1,10 +1,12 @@
 import { abbreviate } from '@a2a/core'
 import { spell } from '../fault.ts'
-import { type Actions, allowsOthers, type Limit, namedLimits, type Range } from './limit.ts'
+import { type Json, jcs } from '../json.ts'
+import { type Actions, allowsOthers, type Limit, namedLimits, noArguments, type Range } from './limit.ts'
 
 /** A line for each action, safe to print. Nothing is cut short, as people decide by it. */
 export function describeActions(actions: Actions): string[] {
   return Object.entries(actions).map(([action, limits]) => {
+    if (jcs(limits as Json) === jcs(noArguments as Json)) return `${spell(action)}, with no arguments`
     const parts = namedLimits(limits).map(
       ([name, limit]) => `${spell(name)}${limit.optional ? ', if given,' : ''} is ${describeLimit(limit)}`,
     )

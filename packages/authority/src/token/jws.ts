@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer'
 import { hash, type KeyObject, verify } from 'node:crypto'
 import { type Identity, type PublicKey, saveIdentity } from '@a2a/crypto'
-import { CompactSign, type CryptoKey, importPKCS8 } from 'jose'
+import type { CryptoKey } from 'jose'
 import { algorithm, tokenTypes } from '../draft.ts'
 import { Fault, quote } from '../fault.ts'
 import { type JsonRecord, jcs, readRecord } from '../json.ts'
@@ -17,6 +17,11 @@ export const sha256 = (data: Uint8Array | string): string => hash('sha256', data
 const signingKeys = new WeakMap<KeyObject, Promise<CryptoKey>>()
 
 export async function signJws(signer: Identity, type: string, claims: object): Promise<string> {
+  // Loaded here, so that a program that only verifies does not pay for it.
+  const [{ importPKCS8 }, { CompactSign }] = await Promise.all([
+    import('jose/key/import'),
+    import('jose/jws/compact/sign'),
+  ])
   const key = signingKeys.get(signer.privateKey) ?? importPKCS8(saveIdentity(signer).private_key, algorithm)
   signingKeys.set(signer.privateKey, key)
   return new CompactSign(Buffer.from(jcs(claims)))

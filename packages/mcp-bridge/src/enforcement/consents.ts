@@ -4,11 +4,8 @@ import type { BridgePeer } from '../peer.ts'
 
 /** A step waits in the peer's list. A yes from the client decides that same request, as the operator's would. */
 export function peerConsents({ grants }: BridgePeer, now: (() => number) | undefined): Consents {
-  /** A request's id depends on the order of its arguments, which differs between a proof and a later round. */
-  function requestFor({ grant, proof, missing }: ConsentRequired) {
-    const sorted = [...missing.arguments].sort((a, b) => (a.name < b.name ? -1 : 1))
-    return grants.askConsent({ grant, proof, missing: { ...missing, arguments: sorted } })
-  }
+  const requestFor = ({ grant, proof, missing }: ConsentRequired) =>
+    grants.askConsent({ grant, proof, missing })
 
   function termsOf({ grant }: ConsentRequired): string {
     const hops = describeChain(grant.chain, { now }).hops.at(-1)?.furtherHops

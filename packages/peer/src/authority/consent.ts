@@ -53,8 +53,11 @@ export async function requestConsent(
   return request
 }
 
-const requestId = (leafHash: string, holder: string, missing: Missing): string =>
-  digestOf([leafHash, holder, missing as JsonObject]).slice(0, 16)
+/** The same step gets the same id, in whatever order its arguments came. */
+function requestId(leafHash: string, holder: string, missing: Missing): string {
+  const sorted = missing.arguments.toSorted((a, b) => (a.name < b.name ? -1 : 1))
+  return digestOf([leafHash, holder, { ...missing, arguments: sorted } as JsonObject]).slice(0, 16)
+}
 
 function canBeGranted(missing: Missing): boolean {
   try {

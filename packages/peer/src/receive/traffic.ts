@@ -4,6 +4,7 @@ import { checkNonceVerdict, checkStamp, type NonceVerdict } from '@a2a/crypto'
 import type { EventBody } from '../audit/refusals.ts'
 import { refusalFor } from '../authority/enforce.ts'
 import { signatureWindowSeconds } from '../limits.ts'
+import { isKeyName } from '../network/authors.ts'
 import { noteKeys } from '../network/peers.ts'
 import { actors, type Change } from '../parts.ts'
 import type { Sender } from './sender.ts'
@@ -110,11 +111,10 @@ export async function noteMessage(
     if (!refusals.foldsUnauthenticated(event)) await tx.events.append({ ...cause, ...event })
     return
   }
-  const count = await tx.counters.increment(
-    { name: 'events', sender: cause.actor },
-    cause.atMs,
-    60 * minuteMs,
-  )
+  // A holder can hand its grant to any number of new keys, so all that are no peers share the rate of their root grant.
+  const rootGrant = isKeyName(cause.actor) ? cause.request?.authority?.chain[0] : undefined
+  const counter = { name: 'events', sender: rootGrant ?? cause.actor }
+  const count = await tx.counters.increment(counter, cause.atMs, 60 * minuteMs)
   if (count <= settings.limits.eventsPerSenderPerHour) await tx.events.append({ ...cause, ...event })
-  else refusals.fold(cause.actor, event)
+  else refusals.fold(rootGrant ? actors.anonymous : cause.actor, event)
 }
