@@ -30,7 +30,7 @@ const { metafile } = await build({
   metafile: true,
   plugins: [requiredBuiltins],
   // These load files of their own at run time.
-  external: ['pg', 'pino', 'undici'],
+  external: ['pg', 'pino', 'prom-client', 'undici'],
   // Bundled CommonJS still calls require for Node's own modules.
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",

@@ -7,6 +7,7 @@ import * as z from 'zod/mini'
 import english from 'zod/v4/locales/en.js'
 import { namesKeyFile } from './authority/keys.ts'
 import { logLevels } from './log.ts'
+import { maxDrainSeconds } from './operation/drain.ts'
 
 const text = z.string().check(z.minLength(1))
 const whole = (min: number, max = Number.MAX_SAFE_INTEGER) => z.int().check(z.minimum(min), z.maximum(max))
@@ -62,6 +63,9 @@ const schema = optionalKeys({
   toolVersions: z.record(z.string(), text),
   privateDomains: z.array(text),
   logLevel: z.enum(logLevels),
+  metrics: optionalKeys({ port: whole(0, 65_535), host: text }),
+  drain: optionalKeys({ delaySeconds: whole(0, maxDrainSeconds), timeoutSeconds: whole(1, maxDrainSeconds) }),
+  retention: optionalKeys({ rejectedDays: z.number().check(z.positive()) }),
   limits: keysOf(defaultLimits, whole(1)),
   trials: optionalKeys({
     command: text,

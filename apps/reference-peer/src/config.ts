@@ -27,6 +27,8 @@ export function peerOptionsIn(config: Config): PeerOptions {
     databaseUrlFile,
     tls,
     logLevel,
+    metrics,
+    drain,
     trustedRoots,
     trials: { command, ...trials } = {},
     ...options

@@ -56,8 +56,9 @@ const row = tableRow([24, 11, 10, 24])
 
 export const listHeading = row('DELTA_ID', 'STATUS', 'FROM', 'ID', 'ABOUT')
 
-export function listRow({ delta_id, status, sender, id, packet }: Lesson): string {
-  return row(delta_id, status, sender, abbreviate(id, 24), abbreviate(headline(packet.content), 60))
+export function listRow({ delta_id, status, sender, id, packet, purged_at }: Lesson): string {
+  const about = purged_at ? '(content removed)' : headline(packet.content)
+  return row(delta_id, status, sender, abbreviate(id, 24), abbreviate(about, 60))
 }
 
 /** The words that best say what a lesson is about, on one line. */
@@ -88,8 +89,9 @@ export function describeLesson(lesson: LessonDetail): string[] {
       served: lesson.served ? `${lesson.served.times} ×, last at ${lesson.served.last_at}` : 'never',
     }),
     '',
-    'Content',
-    ...describeContent(content),
+    ...(lesson.purged_at
+      ? [`Its content is gone: retention removed it at ${lesson.purged_at}.`]
+      : ['Content', ...describeContent(content)]),
     '',
     ...describeShares(lesson),
     'History',

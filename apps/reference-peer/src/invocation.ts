@@ -52,10 +52,10 @@ export class Invocation {
     const config = await this.config()
     const trustedRoots = await readRoots([...(config.trustedRoots ?? []), ...trustRoot])
     const configured = { ...peerOptionsIn(config), trustedRoots, databaseUrl: await this.databaseUrl() }
-    const evaluator = trialCommand === undefined ? undefined : this.#own(commandEvaluator(trialCommand))
+    const evaluator = trialCommand === undefined ? undefined : this.own(commandEvaluator(trialCommand))
     const given = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined))
     const trials = { ...configured.trials, ...overrides.trials }
-    return this.#own(await createPeer({ home: this.home, ...configured, evaluator, ...given, trials }))
+    return this.own(await createPeer({ home: this.home, ...configured, evaluator, ...given, trials }))
   }
 
   /** Prints `value` under `--json`, and else the lines that describe it. */
@@ -84,7 +84,8 @@ export class Invocation {
     for (const resource of this.#resources.splice(0).reverse()) await resource.close()
   }
 
-  #own<Resource extends { close(): Promise<void> }>(resource: Resource): Resource {
+  /** It is closed when the command ends. */
+  own<Resource extends { close(): Promise<void> }>(resource: Resource): Resource {
     this.#resources.push(resource)
     return resource
   }

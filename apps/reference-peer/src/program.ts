@@ -2,6 +2,7 @@ import { createRequire } from 'node:module'
 import { Command } from 'commander'
 import { addAudit } from './commands/audit.ts'
 import { addDemo } from './commands/demo.ts'
+import { addDoctor } from './commands/doctor.ts'
 import { addGrant } from './commands/grant.ts'
 import { addHook } from './commands/hook.ts'
 import { addInstall } from './commands/install.ts'
@@ -49,6 +50,7 @@ const commands = [
   addReview,
   addGrant,
   addAudit,
+  addDoctor,
   addBackup,
   addRestore,
   addMove,

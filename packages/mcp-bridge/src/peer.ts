@@ -60,6 +60,7 @@ export type Commitment = {
   asker?: string
   delta_id?: string
   result?: JsonValue
+  purged_at?: string
   record?: string
   reason?: string
 }

@@ -3,6 +3,7 @@ import type { McpServer, ServerContext, ToolAnnotations } from '@modelcontextpro
 import type { z } from 'zod'
 import type { Environment } from './environment.ts'
 import type { BridgePeer, FolderReader } from './peer.ts'
+import { askToRetry } from './store-failure.ts'
 
 /** What the operator chose. No argument of a tool can change it. */
 export type Bridge = {
@@ -42,7 +43,7 @@ export function defineTool<Input extends z.ZodObject, Output extends z.ZodObject
     name,
     register(server, bridge) {
       server.registerTool<z.ZodObject, z.ZodObject>(name, config, async (input, request) => {
-        const { value, text } = await run(input as z.output<Input>, bridge, request)
+        const { value, text } = await run(input as z.output<Input>, bridge, request).catch(askToRetry)
         // Exact numbers become plain and NaN becomes null, so that what is validated is what is sent.
         return { content: [{ type: 'text', text }], structuredContent: JSON.parse(formatJson(value)) }
       })

@@ -17,13 +17,19 @@ import { approve, reject, rollback, rollbackSender } from './lessons/review.ts'
 import { exportPackets, importPacket } from './lessons/transfer.ts'
 import { createNegotiator } from './negotiation/negotiator.ts'
 import { createNetwork } from './network/network.ts'
+import { Backlog } from './operation/backlog.ts'
+import { observed } from './operation/observer.ts'
+import { createOperation } from './operation/operation.ts'
+import { Outages } from './operation/outages.ts'
+import { Readiness } from './operation/readiness.ts'
+import { keepUp } from './operation/upkeep.ts'
 import { type Logger, type PeerOptions, resolveSettings } from './options.ts'
 import { type Parts, viewOf } from './parts.ts'
 import type { Peer } from './peer.ts'
 import { createReceiver } from './receive/receiver.ts'
 import { fetchExperience, type RecallOptions, recall, type SearchOptions, search } from './search/search.ts'
 import { type SendOptions, sendLesson, sendMessage } from './send.ts'
-import { admitsAnonymous, serve, siteOf } from './serve.ts'
+import { admitsAnonymous, type ListenOptions, serve, siteOf } from './serve.ts'
 import { TrialRunner } from './trials/runner.ts'
 import { queueForOthers } from './trials/schedule.ts'
 
@@ -34,13 +40,17 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
   const client = createClient({ now: options.now, ...options.client })
   const store = options.store ?? (await openHomeStore(options))
   const { keyring } = store
-  const basics = { store, keyring, settings, log: options.logger ?? silent, now: options.now ?? Date.now }
+  const { observer } = options
+  if (observer?.committed) store.watchCommits((commit) => observer.committed?.(commit))
+  const outages = new Outages(options.logger ?? silent)
+  const basics = { store, keyring, settings, log: outages.log, now: options.now ?? Date.now }
   let authorizer: Authorizer | undefined
   const parts: Parts = {
     ...basics,
     client,
     ranker: lexicalRanker(store.terms),
     refusals: new Refusals(basics),
+    backlog: new Backlog(settings.limits),
     authorizer: () =>
       (authorizer ??= createAuthorizer({
         roots: trustedRoots(basics),
@@ -51,14 +61,30 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
   }
   const worker = settings.evaluator && new TrialRunner(parts, settings.evaluator)
   const jobWorker = startJobWorker(parts)
-  const receiver = createReceiver(parts, worker, admitsAnonymous(parts))
+  const receiverAt = (address?: ListenOptions) =>
+    observed(createReceiver(parts, worker, admitsAnonymous(parts, address)), observer)
+  const receiver = receiverAt()
+  const readiness = new Readiness(parts, outages)
+  const service = {
+    jobWorker,
+    isReady: () => readiness.isReady(),
+    onServed: observer?.served?.bind(observer),
+  }
   const servers: Promise<Listener | undefined>[] = []
   const inFlight = new InFlight()
   const stopping = new AbortController()
-  const handle = createHandler(receiver, siteOf(parts, jobWorker))
+  const handle = createHandler(receiver, siteOf(parts, service))
+  const network = createNetwork(parts, { worker, inFlight, closing: stopping.signal })
+  let isKeptUp = false
   let closing: Promise<void> | undefined
 
+  function startUpkeep(): void {
+    if (!isKeptUp) inFlight.track(keepUp(parts, stopping.signal))
+    isKeptUp = true
+  }
+
   async function close(): Promise<void> {
+    readiness.drain()
     stopping.abort()
     // Stopping the worker is what lets the replies that wait for a trial go out.
     await Promise.all([
@@ -73,7 +99,12 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
   }
 
   return {
-    ...createNetwork(parts, { worker, inFlight, closing: stopping.signal }),
+    ...network,
+    syncInBackground() {
+      startUpkeep()
+      network.syncInBackground()
+    },
+    operation: createOperation(parts, { readiness, inFlight, closing: stopping.signal }),
     negotiation: createNegotiator(parts),
     grants: createGrants(parts),
     audit: createAudit(parts),
@@ -96,10 +127,10 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
 
     async listen(address) {
       if (closing) throw new A2AError('peer_closed', 'the peer is closed')
-      const hearing = createReceiver(parts, worker, admitsAnonymous(parts, address))
-      const starting = serve(parts, { receiver: hearing, jobWorker }, address)
+      const starting = serve(parts, { ...service, receiver: receiverAt(address) }, address)
       servers.push(starting.catch(() => undefined))
       const { url, port } = await starting
+      startUpkeep()
       return { url, port }
     },
 

@@ -1,4 +1,5 @@
 export {
+  type Census,
   type Copied,
   type Evidence,
   type LessonStatus,
@@ -18,6 +19,9 @@ export type { TrustedRoot } from './authority/roots.ts'
 export { peerActions } from './authority/steps.ts'
 export type { Grant } from './authority/wallet.ts'
 export { createPeer } from './create-peer.ts'
+export type { ExamineOptions } from './doctor/examine.ts'
+export { examineHome } from './doctor/examine-home.ts'
+export type { Finding } from './doctor/finding.ts'
 export { backUpHome, type Home, moveHome, type Restored, restoreHome } from './home-copies.ts'
 export type { Job, JobHandler, JobRun } from './jobs/job.ts'
 export type { Jobs, LocalOrder, OwnJob } from './jobs/jobs.ts'
@@ -41,12 +45,16 @@ export type { PeerSettings, PeerSummary } from './network/peers.ts'
 export type { RetractedLesson } from './network/retraction.ts'
 export type { Offer, ShareOptions } from './network/share.ts'
 export type { SyncOptions, SyncReport } from './network/sync.ts'
+export type { Observer } from './operation/observer.ts'
+export type { Operation } from './operation/operation.ts'
 export {
+  checkPeerOptions,
   type Logger,
   type NegotiationOptions,
   optionalMethods,
   type PeerOptions,
   type ProfileOptions,
+  type RetentionOptions,
   type SharingOptions,
   type TrialOptions,
 } from './options.ts'

@@ -33,6 +33,9 @@ export type Limits = {
   negotiationRounds: number
   /** For all senders together. A full table refuses new messages. */
   liveNonces: number
+  /** In one process, for all senders together: the requests that wait for the store, and the size of their bodies. */
+  waitingRequests: number
+  waitingBytes: number
 }
 
 export const defaultLimits: Limits = {
@@ -54,6 +57,8 @@ export const defaultLimits: Limits = {
   profileChangesPerSenderPerHour: 10,
   negotiationRounds: 3,
   liveNonces: 5_000_000,
+  waitingRequests: 1000,
+  waitingBytes: 32 * 2 ** 20,
 }
 
 /** Lifts the rates and quotas of each sender, and nothing else. */

@@ -7,6 +7,7 @@ import { checkRoots, type TrustedRoot } from './authority/roots.ts'
 import type { JobHandler } from './jobs/job.ts'
 import { defaultLimits, type Limits, maxHopLimit, unmeteredLimits } from './limits.ts'
 import { peersNamedIn } from './network/names.ts'
+import type { Observer } from './operation/observer.ts'
 
 /** The methods that an operator may enable beside `prompt_injection` and `retrieval`. */
 export const optionalMethods = ['trajectory_replay', 'local_adapter_hint'] as const
@@ -53,6 +54,11 @@ export type SharingOptions = {
 /** Either one turns negotiation on. With both, `policy` decides what the rules would ask the operator. */
 export type NegotiationOptions = { rules?: Rule[]; policy?: Policy }
 
+export type RetentionOptions = {
+  /** How long a rejected lesson keeps its content, and an ended job its input and result. Default 30. */
+  rejectedDays: number
+}
+
 export type PeerOptions = {
   /** The folder that holds the store. With none of this, `databaseUrl` and `store`, nothing outlives `close()`. */
   home?: string
@@ -88,7 +94,9 @@ export type PeerOptions = {
   unmetered?: boolean
   /** Timeouts and retries for `send`. */
   client?: ClientOptions
+  retention?: Partial<RetentionOptions>
   logger?: Logger
+  observer?: Observer
   /** The clock, in Unix milliseconds. */
   now?: () => number
 }
@@ -110,6 +118,7 @@ export type Settings = Pick<
   limits: Limits
   profile: ProfileOptions
   sharing: SharingOptions
+  retention: RetentionOptions
 }
 
 /** @throws A2AError `invalid_option`, `invalid_constraint` or `invalid_rules`, so that a typo never passes for a default. */
@@ -165,6 +174,8 @@ export function resolveSettings(options: PeerOptions): Settings {
   })
   demandHopLimit(sharing.hopLimit, 'sharing.hopLimit')
   demand(sharing.intervalSeconds > 0, 'sharing.intervalSeconds', 'above zero')
+  const retention = withDefaults('retention', options.retention, { rejectedDays: 30 })
+  demand(retention.rejectedDays > 0, 'retention.rejectedDays', 'above zero')
   if (options.publicUrl !== undefined) normalBaseUrl(options.publicUrl, 'public')
   const extraMethods = options.optionalMethods ?? []
   demand(
@@ -190,9 +201,13 @@ export function resolveSettings(options: PeerOptions): Settings {
     limits,
     profile,
     sharing,
+    retention,
     publicUrl: options.publicUrl,
   }
 }
+
+/** @throws A2AError as `createPeer` would for these options, but it opens nothing. */
+export const checkPeerOptions = (options: PeerOptions): void => void resolveSettings(options)
 
 function policyOf(options: NegotiationOptions = {}): Policy | undefined {
   demandKnownKeys('negotiation.', options, { rules: true, policy: true })
@@ -236,7 +251,9 @@ const optionNames: Record<keyof PeerOptions, true> = {
   limits: true,
   unmetered: true,
   client: true,
+  retention: true,
   logger: true,
+  observer: true,
   now: true,
 }
 

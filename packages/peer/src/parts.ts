@@ -12,6 +12,7 @@ import type {
 import type { Authorizer } from '@a2a/authority'
 import type { Client } from '@a2a/transport-http'
 import type { Refusals } from './audit/refusals.ts'
+import type { Backlog } from './operation/backlog.ts'
 import type { Logger, Settings } from './options.ts'
 
 /** What the operations of a peer work with. */
@@ -26,6 +27,7 @@ export type Parts = {
   /** Verifies grants from this peer itself, and from the roots that it trusts. */
   authorizer(): Authorizer
   refusals: Refusals
+  backlog: Backlog
   /** The negotiations that the policy is being asked about, so that it is asked once. */
   consultations: Map<string, Promise<void>>
 }

@@ -11,6 +11,7 @@ import type { Lesson } from './lessons/staleness.ts'
 import type { ExportOptions, ImportedPacket } from './lessons/transfer.ts'
 import type { Negotiator } from './negotiation/negotiator.ts'
 import type { Network } from './network/network.ts'
+import type { Operation } from './operation/operation.ts'
 import type { Experience } from './search/items.ts'
 import type {
   ProjectScope,
@@ -60,6 +61,7 @@ export type Peer = Receiver &
     grants: Grants
     audit: Audit
     jobs: Jobs
+    operation: Operation
 
     list(options?: ListOptions): Promise<Lesson[]>
     /** As `list`, a page at a time. */

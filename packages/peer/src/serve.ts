@@ -42,12 +42,16 @@ export function admitsAnonymous(
 
 const isExposed = (host: string | undefined): boolean => host !== undefined && !isLoopbackHost(host)
 
+/** What every address of one peer shares. */
+export type Service = Pick<Site, 'isReady' | 'onServed'> & { jobWorker: Worker | undefined }
+
 export function siteOf(
   parts: Parts,
-  jobWorker: Worker | undefined,
+  { jobWorker, ...hooks }: Service,
   moreRoutes: Route[] = [],
 ): Site & { onError(error: unknown): void } {
   return {
+    ...hooks,
     routes: [
       ...networkRoutes(parts),
       ...authorityRoutes(parts),
@@ -63,7 +67,7 @@ export function siteOf(
 
 export async function serve(
   parts: Parts,
-  { receiver, jobWorker }: { receiver: Receiver; jobWorker: Worker | undefined },
+  { receiver, ...service }: Service & { receiver: Receiver },
   { allowAnonymous, routes, ...address }: ListenOptions = {},
 ): Promise<Listener> {
   const isGuarded = parts.settings.signKey !== undefined || enforcesAuthority(parts)
@@ -73,7 +77,7 @@ export async function serve(
   }
   // A key file that cannot be read should stop the start, and not each request.
   parts.keyring.current()
-  return listen(receiver, { ...address, ...siteOf(parts, jobWorker, await routes?.(receiver)) })
+  return listen(receiver, { ...address, ...siteOf(parts, service, await routes?.(receiver)) })
 }
 
 function expectsPeers(parts: Parts): Promise<boolean> {

@@ -13,6 +13,8 @@ import {
 } from '../define-command.ts'
 import { readText } from '../files.ts'
 import { createLogger, type LogLevel, logLevels } from '../log.ts'
+import { drain, maxDrainSeconds } from '../operation/drain.ts'
+import type { MetricsAddress } from '../operation/metrics-server.ts'
 import { resolveSignKey, type SignKeyFlags, withSignKeyOptions } from '../sign-key.ts'
 import { stopRequested } from '../signals.ts'
 
@@ -30,6 +32,10 @@ type Flags = SignKeyFlags &
     trialCommand?: string
     unmetered?: boolean
     logLevel?: LogLevel
+    metricsPort?: number
+    metricsHost?: string
+    drainDelay?: number
+    drainTimeout?: number
   }
 
 export function addServe(cli: Cli): void {
@@ -62,6 +68,18 @@ export function addServe(cli: Cli): void {
     )
     .option('--ephemeral', 'use a throwaway home, deleted on exit')
     .option('--unmetered', "lift each sender's rates and quotas")
+    .option('--metrics-port <n>', 'serve Prometheus metrics at /metrics on this port', wholeNumber(0, 65_535))
+    .option('--metrics-host <address>', 'their address (default: 127.0.0.1)')
+    .option(
+      '--drain-delay <seconds>',
+      'on SIGTERM, fail /readyz but go on answering for so long (default: 0)',
+      wholeNumber(0, maxDrainSeconds),
+    )
+    .option(
+      '--drain-timeout <seconds>',
+      'then wait at most so long for what is in flight (default: 10)',
+      wholeNumber(1, maxDrainSeconds),
+    )
     .addOption(
       new Option('--log-level <level>', 'for the JSON log on stderr (default: info)').choices(logLevels),
     )
@@ -81,8 +99,12 @@ export function addServe(cli: Cli): void {
     const replayWindowSeconds = flags.replayWindow ?? config.replayWindowSeconds
     const trialCommand = flags.trialCommand ?? config.trials?.command
 
+    const metricsAt = metricsAddress(flags, config)
+    const metrics = metricsAt && (await import('../operation/metrics.ts')).createMetrics()
+
     const peer = await call.peer({
       logger,
+      observer: metrics?.observer,
       signKey,
       replayWindowSeconds,
       trialCommand,
@@ -94,6 +116,11 @@ export function addServe(cli: Cli): void {
     })
     const roots = [...(config.trustedRoots ?? []), ...(flags.trustRoot ?? [])]
     for (const warning of await unknownRootWarnings(peer, roots)) logger.warn({}, warning)
+    let metrics_url: string | undefined
+    if (metrics) {
+      const { serveMetrics } = await import('../operation/metrics-server.ts')
+      metrics_url = call.own(await serveMetrics(metrics, peer.operation, metricsAt)).url
+    }
     const tls = await readTls(flags, config)
     const bridge = (flags.a2aV1 ?? config.a2aV1) ? await import('@a2a/v1-bridge') : undefined
     const card = {
@@ -110,11 +137,25 @@ export function addServe(cli: Cli): void {
     })
     peer.syncInBackground()
     const features = { signed: Boolean(signKey), replayWindowSeconds, trials: trialCommand !== undefined }
-    logger.info({ url: address.url, home: call.home, ...features, roots }, 'listening')
-    call.print(address, () => [`Listening on ${address.url}`])
+    logger.info({ url: address.url, metrics_url, home: call.home, ...features, roots }, 'listening')
+    call.print({ ...address, metrics_url }, () => [
+      `Listening on ${address.url}`,
+      ...(metrics_url ? [`Metrics at ${metrics_url}`] : []),
+    ])
 
     logger.info({ signal: await stopping }, 'stopping')
+    await drain(peer, logger, {
+      delaySeconds: flags.drainDelay ?? config.drain?.delaySeconds,
+      timeoutSeconds: flags.drainTimeout ?? config.drain?.timeoutSeconds,
+    })
   })
+}
+
+function metricsAddress(flags: Flags, { metrics }: Config): MetricsAddress | undefined {
+  const { metricsPort: port = metrics?.port, metricsHost: host = metrics?.host } = flags
+  if (port === undefined && flags.metricsHost !== undefined)
+    throw new A2AError('usage', '--metrics-host needs --metrics-port')
+  return port === undefined ? undefined : { port, host }
 }
 
 async function readTls(flags: Flags, { tls }: Config): Promise<{ cert: string; key: string } | undefined> {

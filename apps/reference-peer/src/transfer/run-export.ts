@@ -23,8 +23,11 @@ export async function runExport(call: Invocation, flags: ExportFlags): Promise<E
   const peer = await call.peer()
   let exported = 0
   let redacted = 0
+  let purged = 0
+  const onPurged = () => void purged++
+  const tellOfPurged = () => purged > 0 && tell(`Left out ${purged} whose content retention has removed.`)
   async function* packets(filter: ExportOptions): AsyncGenerator<ExperiencePacket> {
-    for await (const { value, removed } of peer.exportPackets({ ...filter, forSharing })) {
+    for await (const { value, removed } of peer.exportPackets({ ...filter, forSharing, onPurged })) {
       exported++
       redacted += countOf(removed)
       for (const line of describeRedactions(removed)) tell(`${value.id}: ${line}`)
@@ -35,7 +38,8 @@ export async function runExport(call: Invocation, flags: ExportFlags): Promise<E
 
   if (out === undefined) {
     for await (const part of text()) await printPart(part)
-    if (exported === 0) tell(status === 'all' ? 'No lessons yet.' : `No lesson is ${status}.`)
+    tellOfPurged()
+    if (exported + purged === 0) tell(status === 'all' ? 'No lessons yet.' : `No lesson is ${status}.`)
     return exitStatus.done
   }
 
@@ -46,7 +50,10 @@ export async function runExport(call: Invocation, flags: ExportFlags): Promise<E
   })
   for (const path of changes.withdrawn) tell(`${path}: removed, as its lesson is no longer active`)
   for (const { path, error } of changes.failed) tell(`${path}: ${error}`)
-  call.print({ exported, redacted, out, ...changes }, () => [`Exported ${exported} to ${out}`])
+  tellOfPurged()
+  call.print({ exported, redacted, ...(purged > 0 && { purged }), out, ...changes }, () => [
+    `Exported ${exported} to ${out}`,
+  ])
   return changes.failed.length > 0 ? exitStatus.failed : exitStatus.done
 }
 

@@ -5,6 +5,7 @@ export type Statement = {
   all(...parameters: SqlValue[]): unknown[]
   get(...parameters: SqlValue[]): unknown
   run(...parameters: SqlValue[]): { changes: number | bigint }
+  finalize?(): void
 }
 
 export type NativeDatabase = {

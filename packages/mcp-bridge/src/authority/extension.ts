@@ -3,6 +3,7 @@ import type { Authorizer } from '@a2a/authority'
 import { A2AError } from '@a2a/core'
 import type { Identity } from '@a2a/crypto'
 import type { ServerExtension } from '@modelcontextprotocol/server'
+import { askToRetry } from '../store-failure.ts'
 import { readCall } from './call.ts'
 import { type Consents, consentsBy } from './consent.ts'
 import { type GuardParts, guardCall } from './guard.ts'
@@ -51,7 +52,9 @@ export function authorityExtension(options: AuthorityOptions): ServerExtension {
       const parts = { authorizer, rounds, mcp, consents, mayAsk, onDecision }
       for (const method of ['tools/call', ...methods]) {
         use(method, async (request, ctx, next) =>
-          guardCall(readCall(request, ctx), async (toolCtx) => next(request, toolCtx), parts),
+          guardCall(readCall(request, ctx), async (toolCtx) => next(request, toolCtx), parts).catch(
+            askToRetry,
+          ),
         )
       }
     },

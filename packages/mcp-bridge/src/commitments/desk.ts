@@ -3,6 +3,7 @@ import type { ServerContext } from '@modelcontextprotocol/server'
 import { allowOf } from '../authority/call.ts'
 import type { BridgePeer, Commitment, OnBehalf } from '../peer.ts'
 import { stepDigest } from '../step.ts'
+import { askToRetry } from '../store-failure.ts'
 import { isOpen, type Standing, standingOf } from './standing.ts'
 
 /** The asker where no grant is required. No key or peer can have this name. */
@@ -51,7 +52,7 @@ export function deskFor(peer: BridgePeer, ctx: ServerContext, action: string, ar
   }
 
   /** An allow with nothing after it would look like work that was taken on, so a refusal is signed too. */
-  async function answer(work: () => Promise<Commitment>): Promise<Outcome> {
+  async function decide(work: () => Promise<Commitment>): Promise<Outcome> {
     try {
       const commitment = await work()
       return { standing: standingOf(commitment, await promiseOf(commitment)) }
@@ -65,6 +66,8 @@ export function deskFor(peer: BridgePeer, ctx: ServerContext, action: string, ar
       return { refusal: { message: error.message, _meta: record ? { [declinedMetaKey]: record } : {} } }
     }
   }
+
+  const answer = (work: () => Promise<Commitment>) => decide(work).catch(askToRetry)
 
   return {
     admit: (start: (behalf: OnBehalf) => Promise<Commitment>) =>

@@ -18,6 +18,7 @@ export const standingShape = z.object({
   delta_id: z.string().optional().describe('The lesson, for a trial'),
   reason: z.string().optional().describe("Why it ended so, or a trial's verdict"),
   result: z.unknown().optional(),
+  purged_at: z.string().optional().describe('When its result was removed'),
   promise: z.string().optional().describe('The signed promise'),
   ending: z.string().optional().describe('The signed record of how it ended'),
 })
@@ -62,9 +63,10 @@ export const metaOf = ({ id, state, reason, promise, ending }: Standing) => ({
 })
 
 export function resultOf(standing: Standing): CallToolResult {
-  const { id, result } = standing
+  const { id, result, purged_at } = standing
   const lines = [`Commitment ${id} is ${describeState(standing)}.`]
   if (result !== undefined) lines.push(`Result: ${JSON.stringify(result)}`)
+  if (purged_at !== undefined) lines.push(`Its result was removed at ${purged_at}.`)
   if (isOpen(standing)) lines.push('Call get_commitment later to see how it ends.')
   return {
     content: [{ type: 'text', text: lines.join('\n') }],

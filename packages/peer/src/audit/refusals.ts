@@ -11,6 +11,8 @@ const maxDelayMs = 5 * 60_000
 
 export type EventBody = Pick<NewEvent, 'kind' | 'detail' | 'decision' | 'deltaId'>
 
+type Counted = EventBody & { actor: string }
+
 export function refusalEvent(refusal: Refusal, packetRef?: string): EventBody {
   // Every fault of a grant is `unauthorized` on the wire, and its detail begins with the exact one.
   const exact = refusal.code === 'unauthorized' ? /^\w+/.exec(refusal.detail ?? '')?.[0] : undefined
@@ -26,6 +28,8 @@ export class Refusals {
   readonly #parts: Pick<Parts, 'store' | 'now' | 'log'>
   readonly #unauthenticated: RefusalFolder
   readonly #bySender = new Map<string, RefusalFolder>()
+  readonly #unsigned: Counted[] = []
+  #flushing = Promise.resolve()
   #timer: NodeJS.Timeout | undefined
   #delay = { ms: firstDelayMs, sinceMs: 0 }
 
@@ -74,32 +78,44 @@ export class Refusals {
   }
 
   /** Signs the counts so far. */
-  async flush(): Promise<void> {
+  flush(): Promise<void> {
+    this.#flushing = this.#flushing.then(() => this.#signCounts())
+    return this.#flushing
+  }
+
+  async #signCounts(): Promise<void> {
     const { store, now, log } = this.#parts
     clearTimeout(this.#timer)
     this.#timer = undefined
-    const folders = [[actors.anonymous, this.#unauthenticated] as const, ...this.#bySender]
-    if (folders.every(([, folder]) => folder.dueAtMs() === undefined)) return
+    // Those that a failed commit left go first, and the folders count on meanwhile, so an outage grows nothing.
+    const isRetry = this.#unsigned.length > 0
+    const events = isRetry ? this.#unsigned.splice(0) : this.#drain()
+    if (events.length === 0) return
+    try {
+      await store.write(async (tx) => {
+        for (const event of events)
+          await tx.events.append({ ...event, atMs: now(), request: { action: 'any' } })
+      })
+    } catch (err) {
+      log.error({ err }, 'could not record the counts of refusals')
+      this.#unsigned.push(...events)
+      this.#schedule()
+      return
+    }
+    if (isRetry) await this.#signCounts()
+  }
 
-    // Drained inside the write, so that the counts are kept while the store is down.
-    await store
-      .write(async (tx) => {
-        for (const [actor, folder] of folders) {
-          for (const { outcome, reason, count, span } of folder.drain()) {
-            const counted = {
-              kind: 'folded',
-              detail: { reason, count },
-              decision: { outcome, reason, count, span },
-            }
-            await tx.events.append({ ...counted, actor, atMs: now(), request: { action: 'any' } })
-          }
-          if (this.#bySender.get(actor)?.dueAtMs() === undefined) this.#bySender.delete(actor)
-        }
-      })
-      .catch((err: unknown) => {
-        log.error({ err }, 'could not record the counts of refusals')
-        this.#schedule()
-      })
+  #drain(): Counted[] {
+    const folders = [[actors.anonymous, this.#unauthenticated] as const, ...this.#bySender]
+    this.#bySender.clear()
+    return folders.flatMap(([actor, folder]) =>
+      folder.drain().map(({ outcome, reason, count, span }) => ({
+        kind: 'folded',
+        actor,
+        detail: { reason, count },
+        decision: { outcome, reason, count, span },
+      })),
+    )
   }
 
   #schedule(): void {

@@ -1,13 +1,6 @@
 import type { Commitment } from '@a2a/absorption-store'
 import { isPromise, toName, verifyRecord } from '@a2a/audit'
-import {
-  abbreviate,
-  canonicalJson,
-  isJsonObject,
-  type JsonObject,
-  type JsonValue,
-  type Refusal,
-} from '@a2a/core'
+import { abbreviate, isJsonObject, type JsonObject, type JsonValue, type Refusal } from '@a2a/core'
 import { digestOf, readKeyChain } from '@a2a/crypto'
 import { checkRevoked, refusalFor } from '../authority/enforce.ts'
 import type { Step } from '../authority/steps.ts'
@@ -66,7 +59,7 @@ export async function admitJob(
 
   const key = request.key === undefined ? undefined : digestOf(request.key)
   const known = key === undefined ? undefined : await tx.commitments.withKey(cause.actor, key)
-  if (known?.kind === kind && canonicalJson(known.input ?? {}) === canonicalJson(input))
+  if (known?.kind === kind && (known.input_digest ?? digestOf(known.input ?? {})) === digestOf(input))
     return { commitment: known, isNew: false }
   if (known) return { refusal: { code: 'id_conflict', detail: 'you have used this key for another job' } }
 

@@ -7,6 +7,8 @@ export type Job = Pick<Commitment, 'id' | 'state' | 'admitted_at' | 'updated_at'
   workflow?: string
   /** What the handler gave. For one that failed, `{error}`; for one that was handed over, `{to, id}`. */
   result?: JsonValue
+  /** When retention removed its arguments and its result. */
+  purged_at?: string
 }
 
 /** One attempt at a job. It starts from nothing: whatever an earlier attempt had done is discarded. */
@@ -32,7 +34,8 @@ export type JobHandler = (run: JobRun) => JsonValue | undefined | Promise<JsonVa
 export const isOpen = ({ state }: Pick<Job, 'state'>): boolean => state === 'queued' || state === 'running'
 
 export function jobOf(commitment: Commitment): Job {
-  const { id, kind, state, admitted_at, updated_at, deadline, attempt, request, result } = commitment
+  const { id, kind, state, admitted_at, updated_at, deadline, attempt, request, result, purged_at } =
+    commitment
   const workflow = request.authority?.workflow
-  return { id, action: kind, state, admitted_at, updated_at, deadline, attempt, workflow, result }
+  return { id, action: kind, state, admitted_at, updated_at, deadline, attempt, workflow, result, purged_at }
 }

@@ -22,6 +22,7 @@ export type RollbackOptions = ReviewOptions & {
 export function approve(parts: Parts, id: string, { reason }: ReviewOptions = {}): Promise<Lesson> {
   return decideOn(parts, id, async (decision, lesson) => {
     demandStatus(lesson, ['isolated', 'rejected', 'rolled_back', 'superseded'], 'approved')
+    demandContent(lesson, 'approved')
     const why = isPastItsAgreement(decision, lesson) ? agreementEnded : whyNeverUsed(lesson.packet)
     if (why) throw new A2AError('never_used', `${lesson.delta_id} cannot be approved: ${why}`)
     // The operator has weighed the reports so far. Left in place, the next one would undo the approval.
@@ -114,6 +115,13 @@ export function demandStatus({ id, status }: Lesson, allowed: LessonStatus[], do
   if (allowed.includes(status)) return
   const message = `${abbreviate(id)} is ${status}; only a lesson that is ${allowed.join(' or ')} can be ${done}`
   throw new A2AError('wrong_status', message)
+}
+
+/** @throws A2AError `content_purged` */
+export function demandContent({ delta_id, purged_at }: Lesson, done: string): void {
+  if (purged_at === undefined) return
+  const message = `${delta_id} cannot be ${done}: retention removed its content at ${purged_at}; it has to come again under a new id`
+  throw new A2AError('content_purged', message)
 }
 
 /** A failed trial is no last word, since the evaluator may have been at fault. */

@@ -28,6 +28,8 @@ export type ExportOptions = Pick<ListOptions, 'sender' | 'target'> & {
   status?: ListOptions['status'] | 'all'
   /** Also removes home paths, e-mail addresses and private hosts, as sending does. */
   forSharing?: boolean
+  /** Hears of each lesson that is left out because retention has removed its content. */
+  onPurged?(lesson: Lesson): void
 }
 
 /**
@@ -43,11 +45,14 @@ export async function importPacket(parts: Parts, candidate: JsonObject): Promise
 
   const store = async (importing: Change): Promise<ImportedPacket> => {
     const barredBy = await importing.read.lessons.barredBy(draft.contentDigest)
-    const known = barredBy
-      ? await findLesson(importing, barredBy)
-      : (await lessonsKnownAs(importing, packet.id)).find((lesson) =>
-          isSame(importing, lesson, draft.packetDigest),
-        )
+    const barring = barredBy && (await findLesson(importing, barredBy))
+    // If that one has lost its content, this copy is stored as rejected, so that there is something to approve.
+    const known =
+      barring && !barring.purged_at
+        ? barring
+        : (await lessonsKnownAs(importing, packet.id)).find((lesson) =>
+            isSame(importing, lesson, draft.packetDigest),
+          )
     if (known) return { outcome: 'duplicate', lesson: known, redacted }
     if (await importing.read.lessons.find({ author: draft.author, id: packet.id, variant: draft.variant })) {
       throw new A2AError(
@@ -85,7 +90,7 @@ const wasOutOfUse = ({ prior_outcomes }: ExperiencePacket): boolean =>
 /** Oldest first, so that a lesson is imported before the one that supersedes it. */
 export async function* exportPackets(
   parts: Parts,
-  { id, status = 'active', forSharing, ...filter }: ExportOptions = {},
+  { id, status = 'active', forSharing, onPurged, ...filter }: ExportOptions = {},
 ): AsyncGenerator<Redacted<ExperiencePacket>> {
   const view = viewOf(parts)
   const wanted = status === 'all' ? undefined : status
@@ -94,6 +99,10 @@ export async function* exportPackets(
       ? eachLesson(view, { ...filter, status: wanted, first: 'oldest' })
       : [await findLesson(view, id)].filter((lesson) => lesson.status === (wanted ?? lesson.status))
   for await (const lesson of lessons) {
+    if (lesson.purged_at) {
+      onPurged?.(lesson)
+      continue
+    }
     const packet = withVerdict(lesson)
     yield forSharing ? redactForSharing(packet, parts.settings) : redactSecrets(packet)
   }

@@ -53,6 +53,8 @@ async function syncIfDue(parts: Parts, peer: KnownPeer, signal: AbortSignal): Pr
 async function isDue(parts: Parts, { name, sync }: KnownPeer): Promise<boolean> {
   const nowMs = parts.now()
   if (sync === undefined || nowMs >= sync.next_at_ms) return true
+  // The last round was timed by a clock that has since been set back.
+  if (!sync.is_claimed && nowMs < (sync.at_ms ?? 0) - claimMs) return true
   if (sync.failures > 0 || sync.is_claimed) return false
   await planOffers(parts, name)
   return parts.store.outbox.hasDue(name, nowMs)

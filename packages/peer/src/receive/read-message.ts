@@ -1,4 +1,5 @@
 import { errorMessage, isA2AError, isJsonObject, type JsonObject, parseJson, type Refusal } from '@a2a/core'
+import { isStoreFailure } from '../operation/outages.ts'
 import type { Parts } from '../parts.ts'
 
 export function readMessage(
@@ -17,7 +18,9 @@ export function readMessage(
 /** Logs a failure of our own, and gives the refusal that reveals nothing of it. */
 export function refusalForFailure({ log }: Parts, error: unknown): Refusal {
   log.error({ err: error }, 'could not handle a request')
-  return isA2AError(error, 'store_unavailable')
+  if (isA2AError(error, 'overloaded'))
+    return { code: 'overloaded', detail: 'too many requests are waiting', retryAfterSeconds: 1 }
+  return isStoreFailure(error)
     ? { code: 'overloaded', detail: 'the store cannot be written now', retryAfterSeconds: 5 }
     : { code: 'internal_error', detail: 'message handler failed' }
 }

@@ -30,8 +30,10 @@ export function createReceiver(
 ): Receiver {
   const { settings, log } = parts
 
-  async function answer(arrival: Arrival): Promise<Reply> {
+  async function answer(arrival: Arrival, leaveBacklog: () => void): Promise<Reply> {
     const outcome = await processMessage(parts, arrival)
+    // Waiting for a trial is not waiting for the store.
+    leaveBacklog()
     const { record } = outcome
     if (outcome.refusal) return refused(outcome.refusal, packetRefOf(arrival.message), record)
     if ('ack' in outcome) return { message: { ack: true, type: outcome.ack }, record }
@@ -51,12 +53,16 @@ export function createReceiver(
   async function receive(message: JsonObject, incoming: Incoming, digest: string): Promise<Reply> {
     const { caller, context, credentials } = incoming
     let signKey: string | undefined
+    let leaveBacklog: (() => void) | undefined
     try {
+      leaveBacklog = parts.backlog.enter(incoming.body.length)
       const presented = await verifyCredentials(parts, credentials, digest)
       const sender = await identifySender(parts, { message, caller, presented }, admitsAnonymous)
       signKey = sender.signKey
-      return seal(await answer({ message, sender, digest, context: sender.caller && context }), signKey)
+      const arrival = { message, sender, digest, context: sender.caller && context }
+      return seal(await answer(arrival, leaveBacklog), signKey)
     } catch (error) {
+      leaveBacklog?.()
       return refuse(refusalForFailure(parts, error), { packetRef: packetRefOf(message), signKey })
     }
   }

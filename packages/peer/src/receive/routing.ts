@@ -26,13 +26,17 @@ export function callRoute(parts: Parts, path: string, answer: (call: Call) => Pr
   async function handle(incoming: Incoming): Promise<RouteReply> {
     const { message, refusal } = readMessage(incoming.body)
     if (refusal) return { refusal }
+    let leaveBacklog: (() => void) | undefined
     try {
+      leaveBacklog = parts.backlog.enter(incoming.body.length)
       const answered = await answer({ ...incoming, message, digest: sha256(incoming.body) })
       return answered.refusal
         ? { ...answered, message: rejection(answered.refusal, unknownRef) }
         : { value: answered.value, record: answered.record }
     } catch (error) {
       return { refusal: refusalForFailure(parts, error) }
+    } finally {
+      leaveBacklog?.()
     }
   }
   return { method: 'POST', path, handle }

@@ -4,7 +4,7 @@ import { A2AError, checkContent, reasonFor } from '@a2a/core'
 import { findLesson } from '../lessons/lookup.ts'
 import { whyNeverUsed } from '../lessons/policy.ts'
 import { isolatedBecause } from '../lessons/result.ts'
-import { demandUndecided } from '../lessons/review.ts'
+import { demandContent, demandUndecided } from '../lessons/review.ts'
 import type { Lesson } from '../lessons/staleness.ts'
 import { setStanding } from '../lessons/standing.ts'
 import { actors, type Change, change, type Parts } from '../parts.ts'
@@ -40,6 +40,7 @@ export function queueTrial(
 export async function requestTrial(request: Change, lesson: Lesson): Promise<string> {
   const { tx, cause } = request
   demandUndecided(lesson, 'tried')
+  demandContent(lesson, 'tried')
   const flagged = checkContent(lesson.packet)
   const why = whyNeverUsed(lesson.packet) ?? (flagged && `only approval releases it (${reasonFor(flagged)})`)
   if (why) throw new A2AError('never_used', `${lesson.delta_id} cannot be tried: ${why}`)

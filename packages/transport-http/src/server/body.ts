@@ -13,7 +13,8 @@ const tooLarge: Refusal = { code: 'payload_too_large', detail: `request body exc
 export function checkLength({ method, headers }: Head): Refusal | undefined {
   const length = headers['content-length']
   if (length !== undefined) return Number(length) <= maxBodyBytes ? undefined : tooLarge
-  return method === 'GET' && headers['transfer-encoding'] === undefined ? undefined : invalidLength
+  const isBodiless = method === 'GET' || method === 'HEAD'
+  return isBodiless && headers['transfer-encoding'] === undefined ? undefined : invalidLength
 }
 
 /** Calls back once the whole body is in, and never if the request is cut short. Call `checkLength` first. */

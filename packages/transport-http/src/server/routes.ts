@@ -4,9 +4,10 @@ import { messagePath } from '../paths.ts'
 import type { Answer } from './answer.ts'
 import { checkLength } from './body.ts'
 import type { Head } from './head.ts'
+import { probesOf } from './probes.ts'
 import type { Responder } from './responder.ts'
 import { answerSigned } from './signed.ts'
-import type { Site } from './site.ts'
+import type { Served, Site } from './site.ts'
 
 /** It never throws. */
 export type Handler = (body: Uint8Array) => Promise<Answer>
@@ -33,14 +34,14 @@ const foreignOrigin: Refusal = {
 }
 
 export function createRouter(responder: Responder, site: Site, listeningUrl?: string): Router {
-  const { identity, publicUrl } = site
+  const { identity, publicUrl, onServed } = site
   const endpoints = endpointsOf(responder, site)
   // An IPv6 address with a zone is no URL, and so no page's origin.
   const ownOrigins = [listeningUrl, publicUrl].flatMap((url) =>
     url !== undefined && URL.canParse(url) ? [new URL(url).origin] : [],
   )
 
-  return (head) => {
+  const route: Router = (head) => {
     // Not compared with the Host header, which a page that rebinds its DNS name controls as well.
     const { origin } = head.headers
     if (origin !== undefined && !ownOrigins.includes(origin)) return responder.refuse(foreignOrigin)
@@ -57,15 +58,34 @@ export function createRouter(responder: Responder, site: Site, listeningUrl?: st
     if (!identity || head.headers['a2a-key'] === undefined) return (body) => answer({ body }, head)
     return (body) => answerSigned(head, body, answer, { responder, identity, publicUrl })
   }
+  return onServed ? timed(route, onServed) : route
+}
+
+function timed(route: Router, onServed: (request: Served) => void): Router {
+  return (head) => {
+    const routed = route(head)
+    if (typeof routed !== 'function') return routed
+    return async (body) => {
+      const startedMs = performance.now()
+      const answer = await routed(body)
+      onServed({ route: head.path, status: answer.status, seconds: (performance.now() - startedMs) / 1000 })
+      return answer
+    }
+  }
 }
 
 /** By path, then by method. */
-function endpointsOf(responder: Responder, { routes = [] }: Site): Map<string, Map<string, Endpoint>> {
+function endpointsOf(
+  responder: Responder,
+  { routes = [], isReady }: Site,
+): Map<string, Map<string, Endpoint>> {
   const endpoints = new Map([[messagePath, new Map<string, Endpoint>([['POST', responder.receive]])]])
   for (const route of routes) {
     const byMethod = endpoints.get(route.path) ?? new Map<string, Endpoint>()
     byMethod.set(route.method, (incoming, { headers }) => responder.handle(route, { ...incoming, headers }))
     endpoints.set(route.path, byMethod)
   }
+  for (const [path, probe] of isReady ? probesOf(isReady) : [])
+    endpoints.set(path, new Map(['GET', 'HEAD'].map((method) => [method, probe])))
   return endpoints
 }

@@ -2,7 +2,7 @@ import { A2AError, type Incoming, type JsonValue, type Refusal, type Reply } fro
 import type { Identity } from '@a2a/crypto'
 import type { ReceivedHeaders } from '../http.ts'
 import { oneLine } from '../one-line.ts'
-import { isRoutePath, messagePath } from '../paths.ts'
+import { healthPath, isRoutePath, messagePath, readinessPath } from '../paths.ts'
 import { normalBaseUrl } from '../urls.ts'
 
 export type Route = {
@@ -24,22 +24,32 @@ export type Site = {
   identity?: () => Identity
   /** The base URL that others call, if a proxy stands in between. The proxy strips any path that it has. */
   publicUrl?: string
+  /** Adds `/healthz`, and `/readyz` with this answer. */
+  isReady?(): Promise<boolean>
+  /** Hears of each request that reached a route. It must not throw. */
+  onServed?(request: Served): void
 }
 
+/** `route` is one of the paths that are served. `seconds` run from the last byte of the request to its answer. */
+export type Served = { route: string; status: number; seconds: number }
+
 /** @throws A2AError `invalid_option` or `invalid_url`. */
-export function checkedSite({ routes = [], identity, publicUrl }: Site): Site {
+export function checkedSite({ routes = [], identity, publicUrl, isReady, onServed }: Site): Site {
   const taken = new Set([`POST ${messagePath}`])
   for (const { method, path } of routes) {
     const name = `${method} ${path}`
     const invalid = (fault: string) => new A2AError('invalid_option', `the route '${oneLine(name)}' ${fault}`)
     if (method !== 'GET' && method !== 'POST') throw invalid('must use GET or POST')
     if (!isRoutePath(path)) throw invalid('needs a plain path that starts with a slash')
-    if (taken.has(name)) throw invalid('is served already')
+    const isProbe = isReady !== undefined && (path === healthPath || path === readinessPath)
+    if (taken.has(name) || isProbe) throw invalid('is served already')
     taken.add(name)
   }
   return {
     routes,
     identity,
+    isReady,
+    onServed,
     publicUrl: publicUrl === undefined ? undefined : normalBaseUrl(publicUrl, 'public'),
   }
 }

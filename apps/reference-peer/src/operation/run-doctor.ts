@@ -1,0 +1,61 @@
+import { join } from 'node:path'
+import { A2AError, errorMessage } from '@a2a/core'
+import { checkPeerOptions, examineHome, type Finding } from '@a2a/peer'
+import { readRoots } from '../authority/keys.ts'
+import { type Config, peerOptionsIn } from '../config.ts'
+import { type DatabaseFlags, resolveDatabaseUrl } from '../database-url.ts'
+import { type ExitStatus, exitStatus } from '../exit-status.ts'
+import { readText } from '../files.ts'
+import type { Invocation } from '../invocation.ts'
+import { tableRow } from '../output.ts'
+import { readKey } from '../sign-key.ts'
+
+export type DoctorFlags = DatabaseFlags & { full?: boolean }
+
+export async function runDoctor(call: Invocation, flags: DoctorFlags): Promise<ExitStatus> {
+  const { home } = call
+  if (home === undefined) throw new A2AError('usage', 'a throwaway home cannot be examined')
+  const configPath = join(home, 'config.json')
+  const config = await call.config().catch((): Config => ({}))
+  const { signKeyFile, databaseUrlFile, tls } = config
+  const holdsPassword = /^[^/]*\/\/[^/@]*:[^/]*@|[?&]password=/.test(config.databaseUrl ?? '')
+  const secretFiles = [signKeyFile, databaseUrlFile, tls?.keyFile, holdsPassword && configPath].flatMap(
+    (path) => path || [],
+  )
+
+  const findings = [
+    await checkConfig(call),
+    ...(await resolveDatabaseUrl(flags, config).then(
+      (databaseUrl) => examineHome({ home, databaseUrl }, { isFull: flags.full, secretFiles }),
+      (error: unknown): Finding[] => [
+        { check: 'store', status: 'wrong', message: errorMessage(error), advice: 'put its URL in that file' },
+      ],
+    )),
+  ]
+  const isHealthy = findings.every(({ status }) => status !== 'wrong')
+  call.print({ ok: isHealthy, findings }, () => findings.flatMap(describeFinding))
+  return isHealthy ? exitStatus.done : exitStatus.failed
+}
+
+/** Reads all that `serve` would. */
+async function checkConfig(call: Invocation): Promise<Finding> {
+  try {
+    const config = await call.config()
+    const { signKeyFile, tls, trustedRoots = [] } = config
+    checkPeerOptions({ ...peerOptionsIn(config), trustedRoots: await readRoots(trustedRoots) })
+    if (signKeyFile) await readKey(signKeyFile)
+    for (const path of Object.values(tls ?? {})) await readText(path)
+    const message = Object.keys(config).length > 0 ? 'valid' : 'none, so the defaults apply'
+    return { check: 'config', status: 'ok', message }
+  } catch (error) {
+    const advice = "correct the home's config.json, or the file that it names"
+    return { check: 'config', status: 'wrong', message: errorMessage(error), advice }
+  }
+}
+
+const row = tableRow([7, 11])
+
+const describeFinding = ({ check, status, message, advice }: Finding): string[] =>
+  advice === undefined
+    ? [row(status, check, message)]
+    : [row('WRONG', check, message), row('', '', `→ ${advice}`)]

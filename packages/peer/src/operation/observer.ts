@@ -1,0 +1,38 @@
+import type { CommitReport } from '@a2a/absorption-store'
+import type { Receiver, Reply } from '@a2a/core'
+import type { Served } from '@a2a/transport-http'
+
+/** `reason` is a code of ours, and `none` for an outcome that needs none. */
+export type Answered = { outcome: 'absorbed' | 'isolated' | 'rejected' | 'acknowledged'; reason: string }
+
+/** Hears what a peer does, for metrics. No value is a sender's text. They run on each request's path, and must not throw. */
+export type Observer = {
+  /** Each reply to a message, and each refusal of a request that was never read as one. */
+  answered?(answer: Answered): void
+  /** Each HTTP request that reached a route. */
+  served?(request: Served): void
+  committed?(commit: CommitReport): void
+}
+
+/** What the reason of a lesson's standing can begin with. */
+const standingCode =
+  /^(?:isolated|content_policy|trial_failed|declined|rolled_back|retracted|expired|superseded)\b/
+
+function answerIn({ message, refusal }: Reply): Answered {
+  if (!('status' in message)) return { outcome: 'acknowledged', reason: 'none' }
+  const { status: outcome, reason } = message
+  if (reason === undefined) return { outcome, reason: 'none' }
+  return { outcome, reason: refusal?.code ?? standingCode.exec(reason)?.[0] ?? 'other' }
+}
+
+export function observed(receiver: Receiver, observer: Observer | undefined): Receiver {
+  if (observer?.answered === undefined) return receiver
+  const note = (reply: Reply) => {
+    observer.answered?.(answerIn(reply))
+    return reply
+  }
+  return {
+    receive: async (incoming) => note(await receiver.receive(incoming)),
+    refuse: async (refusal) => note(await receiver.refuse(refusal)),
+  }
+}

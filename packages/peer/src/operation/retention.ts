@@ -1,0 +1,29 @@
+import type { Cause, Transaction } from '@a2a/absorption-store'
+import { actors, change, type Parts } from '../parts.ts'
+
+const dayMs = 86_400_000
+
+/** How many of each were dropped, or lost their content. */
+export type Tidied = { nonces: number; counters: number; lessons: number; jobs: number }
+
+/** Removes what has had its time as of `asOfMs`, in writes so small that requests get their turns between them. */
+export async function tidy(parts: Parts, asOfMs: number, signal: AbortSignal): Promise<Tidied> {
+  const beforeMs = asOfMs - parts.settings.retention.rejectedDays * dayMs
+
+  async function exhaust(step: (tx: Transaction, cause: Cause) => Promise<number>): Promise<number> {
+    let total = 0
+    while (!signal.aborted) {
+      const count = await change(parts, actors.local, ({ tx, cause }) => step(tx, cause))
+      if (count === 0) break
+      total += count
+    }
+    return total
+  }
+
+  return {
+    nonces: await exhaust((tx) => tx.nonces.sweep(asOfMs)),
+    counters: await exhaust((tx) => tx.counters.sweep(asOfMs)),
+    lessons: await exhaust((tx, cause) => tx.lessons.purge(beforeMs, cause)),
+    jobs: await exhaust((tx, cause) => tx.commitments.purge(beforeMs, cause)),
+  }
+}
