@@ -19,9 +19,9 @@ async function paired(config = {}) {
 
 test('what waits under a rate is explained, and is no failure', async () => {
   const { hub, ann } = await paired({ profile: { constraints: ['rate: 1/hour'] } })
-  const [sent, held] = [await learn(ann, 'kiln'), await learn(hub, 'pump')]
+  const [sent, taken, held] = [await learn(ann, 'kiln'), await learn(hub, 'loom'), await learn(hub, 'pump')]
   await ann.run(['share', sent, await learn(ann, 'oven')])
-  await hub.run(['share', await learn(hub, 'loom'), held])
+  await hub.run(['share', taken, held])
 
   const { status, stderr } = await ann.run(['sync'])
   expect(status).toBe(0)
