@@ -93,7 +93,7 @@ export function auditContract(fresh, cause) {
       expect(await verified(store)).toMatchObject({ ok: true })
     })
 
-    test("another's promise is unkept until its ending is kept too", async () => {
+    test("another's promise is unkept until it is settled", async () => {
       const { store } = await fresh()
       const signed = async (outcome, id) => {
         const { events } = await note(store, 'job', {
@@ -109,6 +109,7 @@ export function auditContract(fresh, cause) {
       await store.write(async ({ keptRecords }) => {
         for (const record of records) expect(await keptRecords.keep('hub', record)).toBe(true)
         expect(await keptRecords.keep('hub', records[0])).toBe(false)
+        await keptRecords.settle((await keptRecords.unkept({ limit: 1 }))[0].seq)
       })
       expect(await store.keptRecords.unkept({ limit: 10 })).toMatchObject([
         { from: 'hub', record: records[1].jws },

@@ -149,8 +149,9 @@ describe("peers keep each other's checkpoints", () => {
 
   test('in both directions, and an honest log raises nothing', async () => {
     const { hub, ann } = await withCopy()
+    await ann.sendMessage(packet('a'), { to: 'hub' })
     await hub.rotateKey()
-    await learnAbout(ann, 'link')
+    await ann.sendMessage(packet('b'), { to: 'hub' })
     expect((await ann.sync())[0].log).toBeUndefined()
     expect((await ann.peers())[0].log.checkpoint).toBe(await hub.audit.checkpoint())
     expect((await hub.peers())[0].log.checkpoint).toBe(await ann.audit.checkpoint())
@@ -167,10 +168,29 @@ describe("peers keep each other's checkpoints", () => {
     expect(await decisionsOf(ann, { outcome: 'witnessed' })).toMatchObject([{ reason: 'fork' }])
   })
 
+  test('so is a record that was handed out and is not in the log, though every checkpoint fits', async () => {
+    const network = memoryNetwork()
+    const [home, copy] = [scratchHome(), scratchHome()]
+    const [first, ann] = [await network.server('hub', { home }), await network.laptop()]
+    await pair(first, ann, 'ann')
+    await first.close()
+    cpSync(home, copy, { recursive: true })
+    await network.server('hub', { home })
+    await ann.sendMessage(packet('a'), { to: 'hub' })
+
+    const twin = await network.server('hub', { home: copy })
+    await learnAbout(twin, 'link')
+    const [{ log }] = await ann.sync()
+    const { kept, logged } = log.alarm.evidence
+    expect(claimsBy(twin, kept).seq).toBe(claimsBy(twin, logged).seq)
+  })
+
   test('a home that was put back opens a new epoch, and is reported as that', async () => {
     const { ann, copy, reopen } = await withCopy()
     const restored = await reopen(copy)
-    expect((await ann.sync())[0].log).toEqual({ restart: { at: expect.any(String), lost_records: 1 } })
+    expect((await ann.sync())[0].log).toEqual({
+      restart: { at: expect.any(String), lost_records: 1, last_checkpoint: expect.any(String) },
+    })
     expect((await verifiedLog(restored)).epochs).toHaveLength(2)
     expect((await ann.sync())[0].log).toBeUndefined()
   })

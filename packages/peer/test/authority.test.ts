@@ -144,6 +144,15 @@ describe('with a trusted root', () => {
     )
   })
 
+  test('no record allows anything under a chain that was only shown', async () => {
+    const { peer, chain } = await guarded()
+    const body = Buffer.from(
+      canonicalJson(peer.seal({ constraints: [], improvement_prefs: [], shareable_types: [] })),
+    )
+    const { record } = await peer.receive({ body, credentials: { grant: chain, proof: 'a.b.c' } })
+    expect(claimsBy(peer, record)).toMatchObject({ outcome: 'deny', reason: 'malformed' })
+  })
+
   test('new keys under a revoked grant earn no new records', async () => {
     const { peer, request, root, middle, top, clock } = await guarded({
       limits: { eventsPerSenderPerHour: 2 },
@@ -264,6 +273,49 @@ describe('between paired peers', () => {
     await ann.grants.issue({ to: 'hub', actions: everything })
     await syncAll(ann)
     expect(await statusAt(ann, lesson)).toBe('active')
+  })
+
+  test("a holder's revocation takes the consents below it along, given or waiting", async () => {
+    const { network, hub, ann } = await guardedHub()
+    const cy = await network.laptop()
+    const { chain: top } = await hub.grants.issue({ to: 'ann', actions: { 'a2a.feed': {} } })
+    const { chain: grant } = await ann.grants.delegate(top, { to: cy.audit.jwks().keys[0] })
+    const send = (id, target) =>
+      cy.sendMessage(packet(id, undefined, { absorption: { method: 'retrieval', target } }), {
+        to: 'http://hub',
+        grant,
+      })
+    await send('a', 'builds')
+    await hub.grants.consent((await hub.grants.requests())[0].id)
+    expect((await send('a', 'builds')).status).toBe('isolated')
+    await send('b', 'payroll')
+
+    await ann.grants.sendRevocation((await ann.grants.revoke(grant)).statements[0], 'hub')
+    expect(await send('c', 'builds')).toMatchObject(rejected('unauthorized: revoked'))
+    expect(await hub.grants.requests()).toEqual([])
+  })
+
+  test('a removed peer cannot act through a new key, until it is added again', async () => {
+    const { network, hub, ann } = await guardedHub()
+    const cy = await network.laptop()
+    const { chain: top } = await hub.grants.issue({ to: 'ann', actions: everything })
+    const { chain: grant } = await ann.grants.delegate(top, { to: cy.audit.jwks().keys[0] })
+    const send = () => cy.sendMessage(packet('a'), { to: 'http://hub', grant })
+    await hub.removePeer('ann')
+    expect(await send()).toMatchObject(rejected('unauthorized: revoked: the chain runs through'))
+    await hub.addPeer('ann', { fingerprint: ann.identity().fingerprint })
+    expect((await send()).status).toBe('isolated')
+  })
+
+  test('a rotation ends the grants of the old key, and says so', async () => {
+    const { hub, ann } = await guardedHub()
+    await hub.grants.issue({ to: 'ann', actions: everything })
+    await syncAll(ann)
+    await hub.rotateKey()
+    expect(await ann.sendMessage(packet('a'), { to: 'hub' })).toMatchObject(
+      rejected('unauthorized: bad_signature'),
+    )
+    expect(await hub.grants.list()).toMatchObject([{ problem: expect.stringContaining('rotated') }])
   })
 
   test('a grant does not bring back a peer that was removed', async () => {

@@ -50,6 +50,20 @@ describe('a job of its own', () => {
     await expect(peer.jobs.cancel(b.id)).rejects.toMatchObject({ code: 'wrong_status' })
   })
 
+  test('that ends after its deadline has lapsed', async () => {
+    const { now, advance } = settableClock()
+    const peer = await openPeer({ jobs: { work: () => advance(2000) }, now })
+    const { id } = await peer.jobs.admit({ action: 'work', withinMs: 1000 })
+    expect((await peer.jobs.wait(id)).state).toBe('lapsed')
+  })
+
+  test('is refused if its record could not be signed', async () => {
+    const peer = await openPeer({ jobs: { work: never } })
+    await expect(peer.jobs.admit({ action: 'work', request: { asker: 'Jane Doe' } })).rejects.toThrow(
+      'request: asker',
+    )
+  })
+
   test('outlives its worker, and starts again without a new admission', async () => {
     const home = scratchHome()
     const first = await openPeer({ home, jobs: { work: never } })
@@ -153,6 +167,20 @@ describe('jobs between operators', () => {
       commitment: { operator: c.identity().fingerprint },
     })
     expect((await c.jobs.wait(taken.job.id)).result).toEqual([3, 1])
+  })
+
+  test('a job goes to one operator only, and to none once its grant is revoked', async () => {
+    const { pay, user, hash, b, c } = await world({ b: never, c: never, d: never })
+    const [first, second] = [await pay('b', 5, { delegate: true }), await pay('b', 6, { delegate: true })]
+    const both = await Promise.allSettled(
+      ['c', 'd'].map((name) => b.jobs.handOver(first.job.id, `http://${name}`)),
+    )
+    expect(both.map(({ status }) => status).sort()).toEqual(['fulfilled', 'rejected'])
+
+    await b.grants.takeRevocation((await user.grants.revoke(hash)).statements[0])
+    await expect(b.jobs.handOver(second.job.id, 'http://c')).rejects.toMatchObject({ code: 'revoked' })
+    expect((await b.jobs.get(second.job.id)).state).toBe('failed')
+    expect((await c.jobs.list()).length).toBeLessThan(2)
   })
 
   test('a job that the other operator refuses stays where it was', async () => {

@@ -9,16 +9,17 @@ export async function describeChain(peer: Peer, grant: Grant): Promise<string[]>
   return [
     ...grant.text.split('\n'),
     ...[...keys].flatMap((key) => (key && names.has(key) ? [`${key} is ${names.get(key)}.`] : [])),
+    ...(grant.problem && !grant.text.includes(grant.problem) ? [`It cannot be used: ${grant.problem}.`] : []),
     ...(grant.is_revoked ? ['This peer knows it to be revoked.'] : []),
   ]
 }
 
 /** Its last grant, which is the one that counts. */
-export function describeGrant({ hash, role, peer, workflow, hops, is_revoked }: Grant): string[] {
+export function describeGrant({ hash, role, peer, workflow, hops, is_revoked, problem }: Grant): string[] {
   const { holder, expiresAt, may = [] } = hops.at(-1) ?? {}
   const standing = role === 'issued' ? `issued to ${peer ?? holder}` : `held${peer ? ` for ${peer}` : ''}`
   return [
-    `${hash}  (${standing}; ${is_revoked ? 'revoked' : `until ${expiresAt}`})`,
+    `${hash}  (${standing}; ${is_revoked ? 'revoked' : (problem ?? `until ${expiresAt}`)})`,
     `  workflow: ${workflow}`,
     ...may.map((action) => `  permits ${action}`),
   ]

@@ -156,7 +156,10 @@ function addDiscover(cli: Cli): void {
 
 export function addIdentity(cli: Cli): void {
   const command = commandNamed('identity', "print this peer's fingerprint, or rotate its key")
-    .option('--rotate', 'sign with a new key from now on; no peer has to pair again')
+    .option(
+      '--rotate',
+      'sign with a new key from now on; no peer has to pair again, but the grants of the old key end',
+    )
     .option('--jwks', 'print its public keys, for those who verify its records or grant it authority')
 
   defineCommand<{ rotate?: boolean; jwks?: boolean }>(cli, command, async (call, { rotate, jwks }) => {

@@ -15,13 +15,14 @@ export type KeptFilter = {
   outcome?: string
   commitment?: string
   afterSeq?: number
+  /** Default `oldest`. */
+  first?: 'newest' | 'oldest'
   limit: number
 }
 
 export type KeptRecordReader = {
-  /** Oldest first. */
   list(filter: KeptFilter): Promise<KeptRecord[]>
-  /** The promises whose ending we do not hold, or that ended in a lapse, oldest first. */
+  /** The promises that have not been settled, oldest first. */
   unkept(filter: Pick<KeptFilter, 'from' | 'afterSeq' | 'limit'>): Promise<KeptRecord[]>
   /** What its issuer signed for this place in its log, if we hold that. */
   at(place: { issuer: string; epoch: string; seq: number }): Promise<string | undefined>
@@ -30,13 +31,15 @@ export type KeptRecordReader = {
 export type KeptRecordTable = KeptRecordReader & {
   /** False if it is here already. */
   keep(from: string, record: AuditRecord): Promise<boolean>
+  /** Notes that a promise was kept. */
+  settle(seq: number): Promise<void>
 }
 
 const select = 'SELECT seq, source AS "from", record FROM kept_records'
 
 export function keptRecordTable(sql: Sql): KeptRecordTable {
   return {
-    list({ from, workflow, outcome, commitment, afterSeq, limit }) {
+    list({ from, workflow, outcome, commitment, afterSeq, first, limit }) {
       const { clause, values } = where(
         ['source = ?', from],
         ['workflow = ?', workflow],
@@ -44,20 +47,20 @@ export function keptRecordTable(sql: Sql): KeptRecordTable {
         ['commitment = ?', commitment],
         ['seq > ?', afterSeq],
       )
-      return sql.all(`${select} ${clause} ORDER BY seq LIMIT ?`, ...values, limit)
+      return sql.all(
+        `${select} ${clause} ORDER BY seq ${first === 'newest' ? 'DESC' : 'ASC'} LIMIT ?`,
+        ...values,
+        limit,
+      )
     },
 
     unkept({ from, afterSeq = 0, limit }) {
       const { clause, values } = where(['source = ?', from], ['seq > ?', afterSeq])
-      return sql.all(
-        `${select} ${clause} AND is_promise = 1 AND NOT EXISTS (
-           SELECT 1 FROM kept_records AS ending
-           WHERE ending.commitment = kept_records.commitment AND ending.source = kept_records.source
-             AND ending.outcome IN ('completed', 'failed', 'handed_over')
-         ) ORDER BY seq LIMIT ?`,
-        ...values,
-        limit,
-      )
+      return sql.all(`${select} ${clause} AND is_promise = 1 ORDER BY seq LIMIT ?`, ...values, limit)
+    },
+
+    async settle(seq) {
+      await sql.run('UPDATE kept_records SET is_promise = 0 WHERE seq = ?', seq)
     },
 
     async at({ issuer, epoch, seq }) {

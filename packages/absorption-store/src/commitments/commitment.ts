@@ -17,6 +17,8 @@ export type Commitment = {
   /** The lesson, for a trial. */
   delta_id?: string
   state: 'queued' | 'running' | Ending
+  /** Until when it is held for another operator to take. It counts as running meanwhile. */
+  handing_over_until?: string
   admitted_at: string
   /** It does not start before this time. */
   scheduled_at: string
@@ -42,9 +44,11 @@ export type Commitment = {
 /** A worker's hold on a commitment. */
 export type Claim = Pick<Commitment, 'id' | 'attempt'>
 
-export type CommitmentRow = Pick<Commitment, 'id' | 'kind' | 'sender' | 'state' | 'attempt' | 'crashes'> &
+export type CommitmentRow = Pick<Commitment, 'id' | 'kind' | 'sender' | 'attempt' | 'crashes'> &
   Record<'admitted_at' | 'scheduled_at' | 'deadline' | 'updated_at', number> &
   Record<'delta_id' | 'input' | 'grant_chain' | 'result' | 'input_digest', string | null> & {
+    state: Commitment['state'] | 'handing_over'
+    claimable_at: number | null
     request: string
     purged_at: number | null
   }
@@ -56,7 +60,8 @@ export function toCommitment(row: CommitmentRow): Commitment {
     kind,
     sender,
     ...(delta_id !== null && { delta_id }),
-    state,
+    state: state === 'handing_over' ? 'running' : state,
+    ...(state === 'handing_over' && { handing_over_until: isoTime(row.claimable_at ?? 0) }),
     admitted_at: isoTime(row.admitted_at),
     scheduled_at: isoTime(row.scheduled_at),
     deadline: isoTime(row.deadline),

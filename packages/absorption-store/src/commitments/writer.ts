@@ -49,7 +49,7 @@ export type CommitmentWriter = CommitmentReader & {
   seize(id: string, untilMs: number): Promise<Commitment | undefined>
   /** Hands it back for any worker to start again. */
   release(claim: Claim, cause: Cause): Promise<boolean>
-  /** With no `attempt`, it ends one that is open, whoever holds it. */
+  /** With no `attempt`, it ends one that is open, whoever holds it. From its deadline on, it can only lapse. */
   end(claim: { id: string; attempt?: number }, end: End, cause: Cause): Promise<Commitment | undefined>
   /** Removes the input and result of a few jobs that ended before then, and says of how many. */
   purge(beforeMs: number, cause: Cause): Promise<number>
@@ -60,7 +60,7 @@ export type CommitmentWriter = CommitmentReader & {
 /** Beyond any honest difference between the clocks of replicas. */
 const maxSkewMs = 60_000
 
-const held = "id = ? AND attempt = ? AND state = 'running'"
+const held = "id = ? AND attempt = ? AND state IN ('running', 'handing_over')"
 
 export function commitmentWriter(sql: Sql, events: EventWriter, skipLocked: string): CommitmentWriter {
   type Step = { step: string; outcome: string; reason?: string; detail?: NewEvent['detail'] }
@@ -172,7 +172,7 @@ export function commitmentWriter(sql: Sql, events: EventWriter, skipLocked: stri
       (await sql.run(`UPDATE commitments SET claimable_at = ? WHERE ${held}`, untilMs, id, attempt)) > 0,
 
     async seize(id, untilMs) {
-      const query = `UPDATE commitments SET state = 'running', attempt = attempt + 1, claimable_at = ?
+      const query = `UPDATE commitments SET state = 'handing_over', attempt = attempt + 1, claimable_at = ?
         WHERE id = ? AND claimable_at IS NOT NULL RETURNING *`
       const row = await sql.get<CommitmentRow>(query, untilMs, id)
       return row && toCommitment(row)
@@ -187,10 +187,11 @@ export function commitmentWriter(sql: Sql, events: EventWriter, skipLocked: stri
     async end({ id, attempt }, { state, reason, result, detail, successor }, cause) {
       const row = await sql.get<CommitmentRow>(
         `UPDATE commitments SET state = ?, claimable_at = NULL, updated_at = ?, result = ?
-         WHERE ${attempt === undefined ? 'id = ? AND claimable_at IS NOT NULL' : held} RETURNING *`,
+         WHERE deadline > ? AND ${attempt === undefined ? 'id = ? AND claimable_at IS NOT NULL' : held} RETURNING *`,
         state,
         cause.atMs,
         textOf(result),
+        state === 'lapsed' ? -1 : cause.atMs,
         id,
         ...(attempt === undefined ? [] : [attempt]),
       )

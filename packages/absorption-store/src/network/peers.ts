@@ -19,7 +19,11 @@ export type WitnessedLog = {
   checkpoint?: string
   checked_at_ms?: number
   /** When it last began a new epoch, and how many records that we had seen it no longer admits to. */
-  restart?: { at_ms: number; lost_records: number }
+  restart?: { at_ms: number; lost_records: number; last_checkpoint?: string }
+  /** The latest epochs that it has left, and must not come back to. */
+  left_epochs?: string[]
+  /** The `seq` of the newest kept record that we have looked for in it. */
+  records_checked_through?: number
   /** It contradicted itself. A `fork` is proven by `evidence`, and never cleared. */
   alarm?: { kind: 'fork' | 'shrunk' | 'unproven'; at_ms: number; evidence?: JsonObject }
 }

@@ -3,6 +3,7 @@ import { verifyCheckpoint } from '@a2a/audit'
 import type { JsonObject } from '@a2a/core'
 import { readKeyChain } from '@a2a/crypto'
 import type { Change } from '../parts.ts'
+import { noteMessage } from '../receive/traffic.ts'
 
 type AlarmKind = NonNullable<WitnessedLog['alarm']>['kind']
 
@@ -12,7 +13,8 @@ export type LogReport = {
   size?: number
   checkpoint?: string
   checked_at?: string
-  restart?: { at: string; lost_records: number }
+  /** `last_checkpoint` is its signed word for the records that it had before. */
+  restart?: { at: string; lost_records: number; last_checkpoint?: string }
   alarm?: { kind: AlarmKind; at: string; meaning: string; evidence?: JsonObject }
 }
 
@@ -24,17 +26,23 @@ const meanings: Record<AlarmKind, string> = {
 
 /** Each kind is recorded once, and nothing replaces the proof of a fork. */
 export async function raiseAlarm(
-  { tx, cause }: Change,
+  witnessing: Change,
   name: string,
   kind: AlarmKind,
   evidence?: JsonObject,
 ): Promise<void> {
+  const { tx, cause } = witnessing
   const peer = await tx.peers.get(name)
   const standing = peer?.log?.alarm?.kind
   if (peer === undefined || standing === 'fork' || standing === kind) return
   const log = { ...peer.log, alarm: { kind, at_ms: cause.atMs, evidence } }
   const decision = { outcome: 'witnessed', reason: kind }
-  await tx.peers.put({ ...peer, log }, { ...cause, kind: `log_${kind}`, decision, concerns: name })
+  const event = { kind: `log_${kind}`, detail: { peer: name }, decision }
+  // The lesser alarms clear, so a peer could raise them without end.
+  if (kind === 'fork')
+    return void (await tx.peers.put({ ...peer, log }, { ...cause, ...event, concerns: name }))
+  await tx.peers.note(name, { log })
+  await noteMessage(witnessing, event)
 }
 
 export function reportOn(log: WitnessedLog, keys = ''): LogReport {
@@ -45,7 +53,11 @@ export function reportOn(log: WitnessedLog, keys = ''): LogReport {
   return {
     ...(verdict?.ok && { epoch: verdict.checkpoint.epoch, size: verdict.checkpoint.size, checkpoint }),
     checked_at: checked_at_ms === undefined ? undefined : at(checked_at_ms),
-    restart: restart && { at: at(restart.at_ms), lost_records: restart.lost_records },
+    restart: restart && {
+      at: at(restart.at_ms),
+      lost_records: restart.lost_records,
+      last_checkpoint: restart.last_checkpoint,
+    },
     alarm: alarm && {
       kind: alarm.kind,
       at: at(alarm.at_ms),

@@ -51,6 +51,8 @@ function verified(text: unknown, keys: KeyChain): AuditRecord | undefined {
 /** Two records for one place in a log prove a fork, with no checkpoint needed. */
 async function noticeRival(keeping: Change, from: { peer: KnownPeer; keys: KeyChain }, record: AuditRecord) {
   const rival = verified(await keeping.tx.keptRecords.at(record.claims), from.keys)
-  if (rival && rival.hash !== record.hash)
+  // Whoever stole a retired key could otherwise frame the peer.
+  const isCurrent = ({ kid }: AuditRecord) => kid === from.keys.current.id
+  if (rival && rival.hash !== record.hash && isCurrent(rival) && isCurrent(record))
     await raiseAlarm(keeping, from.peer.name, 'fork', { kept: rival.jws, logged: record.jws })
 }

@@ -11,6 +11,8 @@ const pageSize = 100
 /** More than a commitment has in any ordinary life, so that a peer cannot make us keep records without end. */
 const maxRecordsOfPromise = 100
 
+const unended: CommitmentState[] = ['open', 'never_started', 'never_ended']
+
 /** A promise that another peer made to this one, and has not kept so far. */
 export type UnkeptPromise = {
   from: string
@@ -18,7 +20,7 @@ export type UnkeptPromise = {
   action: string
   workflow?: string
   deadline: string
-  /** `open` until the deadline. Then `lapsed` if its maker admits it, else `never_started` or `never_ended`. */
+  /** `open` until the deadline. Then `lapsed`, `late`, or as far as we have heard `never_started` or `never_ended`. */
   state: CommitmentState
   is_broken: boolean
   /** The signed promise, and what else we hold about it. */
@@ -61,11 +63,19 @@ export async function* unkeptPromises(
 
   for (let afterSeq = 0, page = pageSize; page === pageSize; ) {
     const promises = await parts.store.keptRecords.unkept({ from, afterSeq, limit: pageSize })
+    const settled: number[] = []
     for (const kept of promises) {
       const before = await judge(parts, kept)
-      const error = before && asks && before.state !== 'lapsed' ? await askFor(kept, before.id) : undefined
-      const promise = asks ? await judge(parts, kept) : before
+      const isAsked = asks && before !== undefined && unended.includes(before.state)
+      const error = isAsked ? await askFor(kept, before.id) : undefined
+      const promise = isAsked ? await judge(parts, kept) : before
       if (promise && (promise.is_broken || promise.state === 'open')) yield { ...promise, error }
+      else settled.push(kept.seq)
+    }
+    if (settled.length > 0) {
+      await parts.store.write(async (tx) => {
+        for (const seq of settled) await tx.keptRecords.settle(seq)
+      })
     }
     page = promises.length
     afterSeq = promises.at(-1)?.seq ?? afterSeq

@@ -7,6 +7,9 @@ import { paths } from '../network/wire.ts'
 import { type Change, change, type Parts } from '../parts.ts'
 import { noteMessage } from '../receive/traffic.ts'
 import { raiseAlarm } from './alarms.ts'
+import { judgeSample, maxSpotChecks, proveSample } from './spot-checks.ts'
+
+const maxLeftEpochs = 16
 
 /** Each side learns which checkpoint the other keeps of it, and then proves that its log goes on from there. */
 export async function swapCheckpoints(
@@ -15,8 +18,19 @@ export async function swapCheckpoints(
   options: CallOptions,
 ): Promise<void> {
   const kept = log?.checkpoint
-  const reply = await parts.client.call(url, paths.checkpoint, { kept: kept ?? null }, options)
-  await change(parts, name, (witnessing) => witness(witnessing, kept, reply.update))
+  const unchecked = {
+    from: name,
+    afterSeq: log?.records_checked_through,
+    first: 'newest',
+    limit: maxSpotChecks,
+  } as const
+  const sample = await parts.store.keptRecords.list(unchecked)
+  const records = sample.map(({ record }) => record)
+  const reply = await parts.client.call(url, paths.checkpoint, { kept: kept ?? null, records }, options)
+  await change(parts, name, async (witnessing) => {
+    await witness(witnessing, kept, reply.update)
+    await judgeSample(witnessing, sample, reply.inclusions)
+  })
 
   const update = await updateFrom(parts, reply.kept)
   if (update.checkpoint !== reply.kept)
@@ -29,8 +43,10 @@ export async function answerCheckpoint(
   peer: KnownPeer,
   request: JsonObject,
 ): Promise<JsonObject> {
-  if (request.update === undefined)
-    return { kept: peer.log?.checkpoint ?? null, update: await updateFrom(parts, request.kept) }
+  if (request.update === undefined) {
+    const inclusions = await proveSample(parts, request.records)
+    return { kept: peer.log?.checkpoint ?? null, update: await updateFrom(parts, request.kept), inclusions }
+  }
   const since = typeof request.since === 'string' ? request.since : undefined
   await change(parts, peer.name, (witnessing) => witness(witnessing, since, request.update))
   return { ack: true }
@@ -70,13 +86,20 @@ async function witness(
     case 'unproven':
     case 'invalid':
       return raiseAlarm(witnessing, peer.name, 'unproven')
-    case 'new_epoch':
-      log.restart = { at_ms: nowMs, lost_records: judgement.unacknowledged }
+    case 'new_epoch': {
+      const { left_epochs = [] } = log
+      // Two logs are alive under one key.
+      if (left_epochs.includes(judgement.checkpoint.epoch))
+        return raiseAlarm(witnessing, peer.name, 'unproven')
+      const left = verifyCheckpoint(since, keys)
+      if (left.ok) log.left_epochs = [...left_epochs, left.checkpoint.epoch].slice(-maxLeftEpochs)
+      log.restart = { at_ms: nowMs, lost_records: judgement.unacknowledged, last_checkpoint: since }
       await noteMessage(witnessing, {
         kind: 'log_restarted',
         detail: { peer: peer.name, lost_records: judgement.unacknowledged },
         decision: { outcome: 'witnessed', reason: 'new_epoch', subject: judgement.opening.hash },
       })
+    }
   }
   const alarm = log.alarm?.kind === 'fork' ? log.alarm : undefined
   await tx.peers.note(peer.name, { log: { ...log, alarm, checkpoint: judgement.checkpoint.note } })

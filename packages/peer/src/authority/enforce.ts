@@ -9,6 +9,8 @@ import {
   type VerifiedGrant,
 } from '@a2a/authority'
 import type { Credentials, Refusal } from '@a2a/core'
+import { readKeyChain } from '@a2a/crypto'
+import { isKeyName, keyName } from '../network/authors.ts'
 import type { Change, Parts, View } from '../parts.ts'
 import type { Sender } from '../receive/sender.ts'
 import { requestConsent } from './consent.ts'
@@ -40,14 +42,14 @@ export function refusalFor({ code, detail }: Pick<Deny, 'code' | 'detail'>): Ref
 
 export const lacksAuthority = (reason: string): boolean => /^(unauthorized|consent_required)/.test(reason)
 
-/** With no trusted root, or for what needs no grant, it refuses nothing. */
+/** What is shown has to hold even where no grant is needed, since the record will name it. */
 export async function checkAuthority(
   delivery: Change,
   sender: Sender,
   steps: Steps | undefined,
 ): Promise<Refusal | undefined> {
   const { presented } = sender
-  if (!enforcesAuthority(delivery) || (steps === undefined && !sender.isHolder)) return undefined
+  if (!enforcesAuthority(delivery) || (steps === undefined && presented === undefined)) return undefined
   if (presented === undefined) {
     const detail = `this peer requires a grant for ${steps?.action}, in the headers A2A-Grant and A2A-Proof`
     return refusalFor({ code: 'no_grant', detail })
@@ -76,10 +78,20 @@ export const asArguments = (args: object): Parameters<typeof findMissing>[2] =>
   JSON.parse(JSON.stringify(args))
 
 export async function checkRevoked({ read }: View, { hops }: VerifiedGrant): Promise<Refusal | undefined> {
-  const hash = await read.grants.firstRevoked(hops.map((hop) => hop.hash))
-  return hash === undefined
-    ? undefined
-    : refusalFor({ code: 'revoked', detail: `the grant ${hash} is revoked` })
+  const holders = hops.map(({ holder }) => holder)
+  const found = await read.grants.firstRevoked([...hops.map(({ hash }) => hash), ...holders.map(keyName)])
+  if (found === undefined) return undefined
+  if (!isKeyName(found)) return refusalFor({ code: 'revoked', detail: `the grant ${found} is revoked` })
+
+  // Its peer may have paired again since.
+  const isStillRemoved = (await read.peers.list()).some(
+    ({ is_removed, fingerprint = '', keys = '' }) =>
+      is_removed &&
+      (holders.includes(fingerprint) || readKeyChain(keys)?.keys.some(({ id }) => holders.includes(id))),
+  )
+  return isStillRemoved
+    ? refusalFor({ code: 'revoked', detail: 'the chain runs through a peer that was removed here' })
+    : undefined
 }
 
 /** A holder can hand its grant to any number of new keys, and each would have quotas of its own. */

@@ -1,6 +1,9 @@
+import type { KnownPeer } from '@a2a/absorption-store'
 import { toName } from '@a2a/audit'
 import { revokeGrant } from '@a2a/authority'
 import type { JsonValue, Refusal } from '@a2a/core'
+import { readKeyChain } from '@a2a/crypto'
+import { keyName } from '../network/authors.ts'
 import type { Change } from '../parts.ts'
 import { refusalFor } from './enforce.ts'
 import { chainAuthority, readChain } from './wallet.ts'
@@ -24,7 +27,7 @@ export type RevokedGrant = {
 
 /** Revokes a grant that this peer signed, or one below it. The consents given for those go with it. */
 export async function revoke(revoking: Change, chain: string, depth?: number): Promise<RevokedGrant> {
-  const { read, keyring, nowMs } = revoking
+  const { keyring } = revoking
   const statement = revokeGrant({ chain, revoker: keyring.current(), depth })
   const { workflow, hops, leaf } = readChain(chain)
   const { hash, expiresAt } = (depth === undefined ? undefined : hops[depth]) ?? leaf
@@ -42,14 +45,30 @@ export async function revoke(revoking: Change, chain: string, depth?: number): P
     { hash, workflow, statement, keepUntilMs: Date.parse(expiresAt) },
   )
 
-  const revoked = { hash, workflow, statements: [statement], told }
-  for (const consent of await read.consents.list({ state: 'granted', workflow }, nowMs, maxBelow)) {
-    if (consent.grant === undefined || !includes(consent.chain, hash)) continue
-    const also = await revoke(revoking, consent.grant)
-    revoked.statements.push(...also.statements)
-    revoked.told = [...new Set([...revoked.told, ...also.told])]
+  const consents = await endConsents(revoking, workflow, hash)
+  return {
+    hash,
+    workflow,
+    statements: [statement, ...consents.flatMap((also) => also.statements)],
+    told: [...new Set([...told, ...consents.flatMap((also) => also.told)])],
+  }
+}
+
+/** A consent is a root of its own, so it has to be revoked beside the grant that it was given for. */
+async function endConsents(revoking: Change, workflow: string, hash: string): Promise<RevokedGrant[]> {
+  const revoked: RevokedGrant[] = []
+  for (const consent of await revoking.read.consents.list({ workflow }, revoking.nowMs, maxBelow)) {
+    if (consent.state === 'declined' || !includes(consent.chain, hash)) continue
+    await revoking.tx.consents.put({ ...consent, state: 'declined', grant: undefined })
+    if (consent.grant !== undefined) revoked.push(await revoke(revoking, consent.grant))
   }
   return revoked
+}
+
+/** Shuts out every chain that runs through a key of this peer's, for as long as it stays removed. */
+export async function barKeys({ tx }: Change, { keys = '', fingerprint }: KnownPeer): Promise<void> {
+  const ids = readKeyChain(keys)?.keys.map(({ id }) => id) ?? (fingerprint ? [fingerprint] : [])
+  for (const id of ids) await tx.grants.revoke(keyName(id), Number.MAX_SAFE_INTEGER)
 }
 
 /** A statement vouches for itself, so it may come from anyone. */
@@ -73,6 +92,7 @@ export async function takeRevocation(
     request: { ...delivery.cause.request, action: 'revoke', asker: revoker },
   }
   await apply({ ...delivery, cause }, { hash, workflow, keepUntilMs, statement: String(statement) })
+  await endConsents(delivery, workflow, hash)
   return undefined
 }
 

@@ -2,7 +2,9 @@ import type { StoredGrant } from '@a2a/absorption-store'
 import { type Authority, toName } from '@a2a/audit'
 import { type ChainDescription, describeChain, findMissing, type HopDescription } from '@a2a/authority'
 import { A2AError, errorMessage, type JsonValue, type Refusal } from '@a2a/core'
+import { type KeyChain, type PublicKey, verifySignature } from '@a2a/crypto'
 import type { Change, View } from '../parts.ts'
+import { noteMessage } from '../receive/traffic.ts'
 import { asArguments } from './enforce.ts'
 import type { Steps } from './steps.ts'
 
@@ -43,12 +45,33 @@ export function chainAuthority(chain: string): Authority {
 }
 
 export async function grantOf(
-  { read, nowMs }: View,
+  { read, keyring, nowMs }: View,
   { chain, role, peer }: Pick<StoredGrant, 'chain' | 'role' | 'peer'>,
 ): Promise<Grant> {
   const { leaf, ...described } = readChain(chain, nowMs)
   const revoked = await read.grants.firstRevoked(described.hops.map(({ hash }) => hash))
-  return { ...described, chain, hash: leaf.hash, role, peer, is_revoked: revoked !== undefined }
+  const problem = described.problem ?? endedByRotation(keyring.current(), chain, leaf)
+  return {
+    ...described,
+    ...(problem && { problem }),
+    chain,
+    hash: leaf.hash,
+    role,
+    peer,
+    is_revoked: revoked !== undefined,
+  }
+}
+
+function endedByRotation({ keys }: KeyChain, chain: string, leaf: HopDescription): string | undefined {
+  const retired = keys.slice(0, -1)
+  if (retired.some(({ id }) => id === leaf.holder))
+    return 'it is held by a key that this peer has rotated since'
+  const [header, claims, signature = ''] = chain.split(/[.~]/)
+  const isRootSigner = (key: PublicKey) =>
+    verifySignature(key, Buffer.from(`${header}.${claims}`), Buffer.from(signature, 'base64url'))
+  return retired.some(isRootSigner)
+    ? 'its root is signed by a key that this peer has rotated since'
+    : undefined
 }
 
 /** Records a grant that this peer has signed. A paired holder is sent it. */
@@ -69,19 +92,14 @@ export async function noteIssued(
 
 /** @throws A2AError `invalid_grant` unless the chain is whole, in force, and held by this peer's key. */
 export async function hold(holding: Change, chain: string, peer: string | undefined): Promise<Grant> {
-  const { tx, cause, keyring, nowMs } = holding
+  const { tx, keyring, nowMs } = holding
   const { leaf, problem } = readChain(chain, nowMs)
   const fault =
     problem ?? (leaf.holder !== keyring.current().current.id && `it is for the key ${leaf.holder}`)
   if (fault) throw new A2AError('invalid_grant', `this peer cannot use the grant: ${fault}`)
 
   if ((await store(holding, { chain, role: 'held', peer })).isNew) {
-    await tx.events.append({
-      ...cause,
-      kind: 'grant_received',
-      detail: { peer },
-      decision: { subject: leaf.hash },
-    })
+    await noteMessage(holding, { kind: 'grant_received', detail: { peer }, decision: { subject: leaf.hash } })
     if (peer !== undefined) await tx.outbox.hasten(peer)
   }
   return grantOf(holding, { chain, role: 'held', peer })
@@ -108,7 +126,7 @@ export async function takeGrant(
 export async function issuedTo(view: View, peer: string): Promise<string[]> {
   const issued = await view.read.grants.live({ role: 'issued', peer }, view.nowMs, maxHeld)
   const grants = await Promise.all(issued.reverse().map((grant) => grantOf(view, grant)))
-  return grants.filter(({ is_revoked }) => !is_revoked).map(({ chain }) => chain)
+  return grants.filter(({ is_revoked, problem }) => !is_revoked && !problem).map(({ chain }) => chain)
 }
 
 async function store({ tx, nowMs }: Change, grant: Pick<StoredGrant, 'chain' | 'role' | 'peer'>) {

@@ -45,7 +45,7 @@ export async function isRevoked({ read }: View, { request }: Commitment): Promis
 export const endAsRevoked = (ending: Change, commitment: Commitment): Promise<void> =>
   endUndone(
     ending,
-    commitment,
+    { id: commitment.id },
     { state: 'failed', reason: 'revoked' },
     'the grant that it came under was revoked',
   )

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type Commitment, type CommitmentFilter, type RequestFacts, trialKind } from '@a2a/absorption-store'
-import { readRecord, toCode } from '@a2a/audit'
+import { decisionProblem, readRecord, toCode } from '@a2a/audit'
 import { A2AError, abbreviate, checkContent, reasonFor } from '@a2a/core'
 import { authorityOf } from '../authority/enforce.ts'
 import { identifyProven, type Proven } from '../authority/grants.ts'
 import { chainAuthority } from '../authority/wallet.ts'
-import { endUndone, lapseOverdue } from '../commitments/lapse.ts'
+import { endAsRevoked, endUndone, isRevoked, lapseOverdue } from '../commitments/lapse.ts'
 import { pollEveryMs, type Worker } from '../commitments/worker.ts'
 import { findLesson } from '../lessons/lookup.ts'
 import { whyNeverUsed } from '../lessons/policy.ts'
@@ -96,6 +96,15 @@ export function createJobs(parts: Parts, worker: Worker | undefined, closing: Ab
     async admit({ action, args = {}, withinMs, request, holder, ...order }) {
       const authority =
         request?.authority ?? (order.grant === undefined ? undefined : chainAuthority(order.grant))
+      // A record that cannot be signed would fail every write that shares its commit.
+      const facts = {
+        outcome: 'admitted',
+        action: 'job',
+        asker: request?.asker ?? 'operator',
+        request: request?.digest,
+      }
+      const problem = decisionProblem({ ...facts, authority })
+      if (problem) throw new A2AError('invalid_option', `request: ${problem}`)
       const behalf = await behalfFor(parts, action, { request: { ...request, authority }, holder })
       const deadline_ms = withinMs === undefined ? undefined : Math.ceil(now() + withinMs)
       const admission = await change(parts, behalf, (admitting) =>
@@ -136,7 +145,7 @@ export function createJobs(parts: Parts, worker: Worker | undefined, closing: Ab
 
     async cancel(id) {
       await change(parts, actors.local, async (cancelling) => {
-        demandOpen(await findCommitment(cancelling, id))
+        demandOpen(cancelling, await findCommitment(cancelling, id))
         await endUndone(
           cancelling,
           { id },
@@ -186,14 +195,17 @@ async function handOver(
 ): Promise<JobAnswer> {
   const successor = await findCallee(parts, to)
   const held = await change(parts, actors.local, async (seizing) => {
-    const commitment = demandOpen(await findCommitment(seizing, id))
+    const commitment = demandOpen(seizing, await findCommitment(seizing, id))
     if (commitment.kind === trialKind)
       throw new A2AError(
         'wrong_status',
         'a trial is evidence for its own peer alone, so it cannot be handed over',
       )
-    return (await seizing.tx.commitments.seize(id, seizing.nowMs + handOverMs)) ?? commitment
+    if (!(await isRevoked(seizing, commitment)))
+      return seizing.tx.commitments.seize(id, seizing.nowMs + handOverMs)
+    return void (await endAsRevoked(seizing, commitment))
   })
+  if (held === undefined) throw new A2AError('revoked', `job ${id} has failed, as its grant was revoked`)
 
   let isGone = false
   try {
@@ -219,9 +231,11 @@ async function handOver(
       result: { to: successor.url, id: answer.job.id },
       successor: { operator: successor.fingerprint, record: theirs.hash },
     } as const
-    await change(parts, actors.local, ({ tx, cause }) => tx.commitments.end(held, end, cause))
     isGone = true
-    return answer
+    if (await change(parts, actors.local, ({ tx, cause }) => tx.commitments.end(held, end, cause)))
+      return answer
+    const overtaken = `${successor.name} took job ${id} as ${answer.job.id}, but by then it had lapsed or gone on here`
+    throw new A2AError('wrong_status', overtaken)
   } finally {
     if (!isGone) await change(parts, actors.local, ({ tx, cause }) => tx.commitments.release(held, cause))
   }
@@ -237,7 +251,9 @@ async function findCommitment({ read }: View, id: string): Promise<Commitment> {
   throw new A2AError('job_not_found', `no job has the id ${abbreviate(id)}`)
 }
 
-function demandOpen(commitment: Commitment): Commitment {
+function demandOpen({ nowMs }: View, commitment: Commitment): Commitment {
+  if (Date.parse(commitment.handing_over_until ?? '') > nowMs)
+    throw new A2AError('wrong_status', `job ${commitment.id} is being handed over`)
   if (isOpen(commitment)) return commitment
   throw new A2AError('wrong_status', `job ${commitment.id} has ended already, as ${commitment.state}`)
 }

@@ -3,6 +3,7 @@ import { A2AError, abbreviate, type ProtocolVersion } from '@a2a/core'
 import { continuesChain, readKeyChain } from '@a2a/crypto'
 import { messageUrl, type Pairing } from '@a2a/transport-http'
 import { type LogReport, reportOn } from '../audit/alarms.ts'
+import { barKeys } from '../authority/revocation.ts'
 import { abandonNegotiations } from '../negotiation/upkeep.ts'
 import { demand, demandKnownKeys } from '../options.ts'
 import { actors, type Change, change, type Parts, type View } from '../parts.ts'
@@ -151,6 +152,7 @@ export function removePeer(parts: Parts, name: string): Promise<PeerSummary> {
     const { tx, cause } = removing
     const peer = await findPeer(removing, name)
     await abandonNegotiations(removing, name)
+    await barKeys(removing, peer)
     await tx.peers.put({ ...peer, is_removed: true, offers: undefined }, { ...cause, kind: 'peer_removed' })
     await tx.outbox.completeThrough(name, Number.MAX_SAFE_INTEGER)
     return summaryOf(removing, peer)
