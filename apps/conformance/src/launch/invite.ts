@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process'
+import { type ExecFileException, execFile } from 'node:child_process'
 import { promisify } from 'node:util'
 import { UsageError } from '../usage-error.ts'
 import { splitWords } from './command-line.ts'
@@ -16,6 +16,13 @@ export function inviterFor(template: string): Inviter {
     const filled = args.map((word) =>
       word.replace(/\{url\}|\{port\}/g, (mark) => (mark === '{url}' ? url : port)),
     )
-    return (await promisify(execFile)(program, filled, { timeout: contractMs, killSignal: 'SIGKILL' })).stdout
+    const running = promisify(execFile)(program, filled, { timeout: contractMs, killSignal: 'SIGKILL' })
+    const { stdout } = await running.catch((error: ExecFileException) => {
+      // Node's own message is the same as for a command that failed.
+      throw error.killed
+        ? new Error(`it did not exit within ${contractMs / 1000} s`, { cause: error })
+        : error
+    })
+    return stdout
   }
 }

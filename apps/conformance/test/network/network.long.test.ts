@@ -48,6 +48,7 @@ describe.concurrent('the network profile', () => {
 
   test.for([
     [a2a('invite --no-such-flag'), "unknown option '--no-such-flag'"],
+    [`'${process.execPath}' -e 'setTimeout(Date, 60000)'`, 'it did not exit within 10 s'],
     [a2a('--version'), 'an invite code from the invite command'],
   ])(
     'a case fails, and says why, if the invite command gives no code: %#',
