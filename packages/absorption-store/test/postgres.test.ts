@@ -1,6 +1,7 @@
 import { dirname } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { lexicalRanker, openPostgresStore } from '../src/index.ts'
+import { candidatesContract } from './candidates-contract.ts'
 import { addLesson, cause, emptyLocation, note, openAt } from './harness.ts'
 import { clusterUrl, onPostgres, query, scratchName, scratchSchema, urlWith } from './postgres-harness.ts'
 import { storeContract } from './store-contract.ts'
@@ -135,3 +136,7 @@ onPostgres('search on PostgreSQL', () => {
     expect(answers[1]).toEqual(answers[0])
   })
 })
+
+onPostgres('candidates on PostgreSQL', () =>
+  candidatesContract(async () => ({ databaseUrl: await scratchSchema() })),
+)

@@ -4,7 +4,8 @@ import { GroupCommit } from '../src/group-commit.ts'
 import { openSqliteStore } from '../src/index.ts'
 import { SqliteConnection } from '../src/sqlite/connection.ts'
 import { openSqliteDatabase } from '../src/sqlite/database.ts'
-import { scratchFile } from './harness.ts'
+import { candidatesContract } from './candidates-contract.ts'
+import { emptyLocation, scratchFile } from './harness.ts'
 import { storeContract } from './store-contract.ts'
 
 async function openDatabase(path, migrations) {
@@ -113,3 +114,5 @@ describe('SQLite', () => {
     })
   })
 })
+
+describe('candidates on SQLite', () => candidatesContract(emptyLocation))

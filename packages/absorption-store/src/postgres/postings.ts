@@ -1,7 +1,7 @@
 import type { Postings } from '../search/term-index.ts'
 import { postingsKey } from './dialect.ts'
 
-/** The ranker asks for a term this common only if it asks for no other. The newest lessons then stand for all. */
+/** More than the ranker ever has scored. */
 const maxPostingsOfTerm = 20_000
 
 const eachTerm = 'SELECT json_array_elements_text(?) AS value'
@@ -30,7 +30,7 @@ const candidates = `WITH wanted AS MATERIALIZED (
     ) AS postings
     GROUP BY seq ORDER BY score DESC, seq
   )
-  SELECT delta_id, head, body, body_terms, may_expire FROM (
+  SELECT seq, delta_id, head, body, body_terms, may_expire FROM (
     SELECT document.* FROM ranked, LATERAL (
       SELECT * FROM search_documents WHERE seq = ranked.seq AND (project IS NULL OR project = ?) LIMIT 1
     ) AS document
@@ -42,6 +42,14 @@ export const postgresPostings: Postings = {
 
   candidates: (sql, terms, { project, limit }) =>
     sql.all(candidates, JSON.stringify(terms), project ?? null, limit),
+
+  holders: (term, limit) => [
+    `SELECT json_agg(seq)::text AS seqs FROM (
+       SELECT seq FROM search_postings WHERE term = ? ORDER BY seq DESC LIMIT ?
+     ) AS newest`,
+    term,
+    limit,
+  ],
 
   add: (seq) => [`${insert} WHERE seq = ?`, seq],
 

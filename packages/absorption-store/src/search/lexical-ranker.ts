@@ -1,3 +1,4 @@
+import { findCandidates } from './candidates.ts'
 import { closenessTo } from './closeness.ts'
 import { splitTerms } from './document.ts'
 import { type Overlap, overlapWith } from './overlap.ts'
@@ -19,9 +20,7 @@ const saturation = 1.2
 const lengthNormalization = 0.75
 const headlineBoost = 2
 
-/** Candidates come from the rarest terms alone, so that a query's cost does not grow with the store. */
-const maxPostings = 5000
-const maxCandidateTerms = 48
+const maxCandidates = 5000
 
 /** Once one lesson is close, those that are half as close and score near it may be the same trouble in other words. */
 const followerCloseness = 0.5
@@ -38,7 +37,8 @@ export function lexicalRanker(index: TermIndex): Ranker {
 
     const weights = new Weights(query, summary.lessons, frequencies)
     const overlapOf = overlapWith(query, frequencies.keys())
-    const best = (await liveCandidates(index, rarestTerms(frequencies, weights), scope))
+    const find = (within: Scope) => findCandidates(index, frequencies, weights, within)
+    const best = (await liveCandidates(find, scope))
       .map((candidate) => {
         const headline = new Set(splitTerms(candidate.head))
         const overlap = overlapOf(candidate.body)
@@ -46,6 +46,7 @@ export function lexicalRanker(index: TermIndex): Ranker {
         return { deltaId: candidate.delta_id, headline, overlap, score }
       })
       .sort((a, b) => b.score - a.score)
+      .slice(0, scope.limit)
 
     const ofHeadlines = await index.frequencies([...new Set(best.flatMap(({ headline }) => [...headline]))])
     const closeness = closenessTo(
@@ -69,28 +70,16 @@ export function lexicalRanker(index: TermIndex): Ranker {
 
 /** Looks further while expired lessons fill the places, up to a bound. */
 async function liveCandidates(
-  index: TermIndex,
-  terms: string[],
+  find: (scope: Scope) => Promise<Candidate[]>,
   { isExpired, ...scope }: RankScope,
 ): Promise<Candidate[]> {
   for (let limit = scope.limit; ; limit *= 4) {
-    const found = await index.candidates(terms, { ...scope, limit })
+    const found = await find({ ...scope, limit })
     const live = []
     for (const candidate of found)
       if (!(candidate.may_expire && (await isExpired?.(candidate.delta_id)))) live.push(candidate)
-    if (found.length < limit || live.length >= scope.limit / 2 || limit >= maxPostings) return live
+    if (found.length < limit || live.length >= scope.limit / 2 || limit >= maxCandidates) return live
   }
-}
-
-function rarestTerms(frequencies: Map<string, number>, weights: Weights): string[] {
-  const chosen: string[] = []
-  let postings = 0
-  for (const [term, lessons] of [...frequencies].sort(([a], [b]) => weights.rank(b) - weights.rank(a))) {
-    if (chosen.length > 0 && postings + lessons > maxPostings) continue
-    postings += lessons
-    if (chosen.push(term) === maxCandidateTerms) break
-  }
-  return chosen
 }
 
 type Scored = { headline: Set<string>; overlap: Overlap; length: number }

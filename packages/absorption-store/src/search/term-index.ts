@@ -4,7 +4,7 @@ import { type SearchDocument, splitTerms } from './document.ts'
 
 export type IndexSummary = { lessons: number; head_terms: number; body_terms: number }
 
-export type Candidate = SearchDocument & { delta_id: string; body_terms: number }
+export type Candidate = SearchDocument & { seq: number; delta_id: string; body_terms: number }
 
 /** Which lessons a search may return: those of no project, and those of this one. */
 export type Scope = { project?: string; limit: number }
@@ -16,6 +16,10 @@ export type TermIndex = {
   frequencies(terms: string[]): Promise<Map<string, number>>
   /** The most promising of the lessons that hold any of the terms, newest first. */
   candidates(terms: string[], scope: Scope): Promise<Candidate[]>
+  /** The `seq` of each lesson that holds the term, in any project, newest first. */
+  holders(term: string, limit: number): Promise<number[]>
+  /** Those of these lessons that may be served in the project. */
+  documents(seqs: number[], project: string | undefined): Promise<Candidate[]>
 }
 
 export type TermIndexWriter = {
@@ -30,6 +34,8 @@ export type Postings = {
   eachTerm: string
   /** By BM25 as FTS5 works it out, with a hit in the head counting twice. */
   candidates(sql: Sql, terms: string[], scope: Scope): Promise<Candidate[]>
+  /** A query for `TermIndex.holders`, with one row. Its `seqs` is a JSON array, which is far cheaper than a row each. */
+  holders(term: string, limit: number): Statement
   add(seq: number, document: SearchDocument): Statement
   remove(seq: number, document: SearchDocument): Statement
   /** Replaces them all by those of the documents as they stand. */
@@ -56,6 +62,21 @@ export function termIndex(sql: Sql, postings: Postings): TermIndex {
     },
 
     candidates: (terms, scope) => postings.candidates(sql, terms, scope),
+
+    async holders(term, limit) {
+      const row = await sql.get<{ seqs: string | null }>(...postings.holders(term, limit))
+      // SQL promises no order within an aggregate. It is in order already, so this is one pass.
+      return (JSON.parse(row?.seqs ?? '[]') as number[]).sort((a, b) => b - a)
+    },
+
+    documents: (seqs, project) =>
+      sql.all(
+        `SELECT seq, delta_id, head, body, body_terms, may_expire FROM search_documents
+         WHERE seq IN (SELECT CAST(value AS BIGINT) FROM (${postings.eachTerm}) AS seqs)
+           AND (project IS NULL OR project = ?)`,
+        JSON.stringify(seqs),
+        project ?? null,
+      ),
   }
 }
 

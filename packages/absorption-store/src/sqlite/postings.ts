@@ -5,16 +5,27 @@ export const sqlitePostings: Postings = {
 
   candidates: (sql, terms, { project, limit }) =>
     sql.all(
-      `SELECT delta_id, head, body, body_terms, may_expire FROM search_documents WHERE seq IN (
-         SELECT seq FROM search_postings JOIN search_documents ON seq = search_postings.rowid
-         WHERE search_postings MATCH ? AND (project IS NULL OR project = ?)
-         ORDER BY bm25(search_postings, 2, 1) LIMIT ?
+      // The inner LIMIT keeps the join outside, so that only the best lessons' rows are read.
+      `SELECT seq, delta_id, head, body, body_terms, may_expire FROM search_documents WHERE seq IN (
+         SELECT seq FROM (
+           SELECT rowid AS seq, bm25(search_postings, 2, 1) AS score FROM search_postings
+           WHERE search_postings MATCH ? ORDER BY score LIMIT -1
+         ) CROSS JOIN search_documents USING (seq)
+         WHERE project IS NULL OR project = ? ORDER BY score LIMIT ?
        ) ORDER BY seq DESC`,
       // Quoted, so that AND, OR and NEAR are words. A term never holds a quote.
       terms.map((term) => `"${term}"`).join(' OR '),
       project ?? null,
       limit,
     ),
+
+  holders: (term, limit) => [
+    `SELECT json_group_array(rowid) AS seqs FROM (
+       SELECT rowid FROM search_postings WHERE search_postings MATCH ? ORDER BY rowid DESC LIMIT CAST(? AS INTEGER)
+     )`,
+    `"${term}"`,
+    limit,
+  ],
 
   add: (seq, { head, body }) => [
     'INSERT INTO search_postings (rowid, head, body) VALUES (CAST(? AS INTEGER), ?, ?)',
