@@ -1,5 +1,7 @@
 import { InvalidArgumentError, Option, program } from 'commander'
 import { measureColdStart } from './cold-start.ts'
+import { stores } from './faults/rig.ts'
+import { runFaults, scenarioNames } from './faults/run.ts'
 import { measureGrants } from './grants.ts'
 import { measureRelevance } from './relevance.ts'
 import { measureScale, scaleParts } from './scale/scale.ts'
@@ -90,5 +92,16 @@ program
   .argument('<dir>', 'as for relevance; the lessons borrow its words')
   .option('--lessons <n>', 'the smaller size; the larger is ten times that', wholeNumber, 10_000)
   .action(measureStreaming)
+
+program
+  .command('faults')
+  .description('two replicas under signed load and trials, with kills, outages and a clock that jumps')
+  .addOption(
+    new Option('--store <store>', 'PostgreSQL gets a throwaway server').choices(stores).default('sqlite'),
+  )
+  .option('--kills <n>', 'how often to send SIGKILL', wholeNumber, 200)
+  .option('--seed <n>', 'fixes the victims and the pauses', wholeNumber, 1)
+  .addOption(new Option('--only <fault...>', 'run only these').choices(scenarioNames))
+  .action(runFaults)
 
 await program.parseAsync()
