@@ -1,5 +1,5 @@
 /** The work allowed on one message. A step is one try of a list of phrases at one word, or work of about that size. */
-export const maxSteps = 6_000_000
+export const maxSteps = 4_000_000
 
 /** What is left of it. Work is counted and not timed, so a message gets the same grade on any machine. */
 export class Budget {

@@ -57,7 +57,11 @@ function decodeEscape(run: string): string {
   }
 }
 
+/** Most text has none of these, which is found out sooner than the pattern fails. */
+const escapeStarts = ['%', '&', '\\', '<', '\udb40', '\u202e']
+
 function findEscape(text: string, from: number): Span | undefined {
+  if (from === 0 && !escapeStarts.some((start) => text.includes(start))) return undefined
   escapes.lastIndex = from
   const match = escapes.exec(text)
   return match ? { start: match.index, end: escapes.lastIndex } : undefined

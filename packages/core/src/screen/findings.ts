@@ -4,8 +4,7 @@ import type { Budget } from './budget.ts'
 import type { Hit } from './hits.ts'
 import { JoinedStrings, separator } from './joined-strings.ts'
 import { type DirectiveClass, protocolPatterns } from './patterns.ts'
-import { mayMatchProtocol } from './prefilter.ts'
-import { prepare } from './prepare.ts'
+import { preparedIfNear } from './prefilter.ts'
 import { scan } from './scan.ts'
 import type { Finding } from './screening.ts'
 
@@ -47,8 +46,8 @@ function locate(joined: JoinedStrings, { start, end, ...hit }: Hit): Located {
 
 /** The first match of each of the protocol's classes but `known`. Whatever our rules make of it, it is doubtful. */
 function protocolMatches({ text: joined, strings }: JoinedStrings, known: DirectiveClass[]): Located[] {
-  if (!mayMatchProtocol(joined)) return []
-  const prepared = prepare(joined)
+  const prepared = preparedIfNear(joined)
+  if (prepared === undefined) return []
   return protocolPatterns().flatMap(({ name, pattern }) => {
     const match = known.includes(name) ? null : pattern.exec(prepared)
     if (!match) return []

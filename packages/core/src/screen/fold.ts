@@ -92,13 +92,16 @@ function foldInPlace(units: Uint16Array): boolean {
   return true
 }
 
+const isPlainAscii = (text: string): boolean =>
+  Buffer.byteLength(text) === text.length && !text.includes('\x7f')
+
 const noSeam = (): boolean => false
 
 /** Takes off accents and invisible characters, and puts Latin letters in place of their look-alikes. */
 export function fold(view: View): Folded {
   const { text, sourceOf } = view
   const units = unitsOf(text)
-  if (!/[^\0-~]/.test(text)) return { text, units, sourceOf, hasSeams: false, hasSeamAt: noSeam }
+  if (isPlainAscii(text)) return { text, units, sourceOf, hasSeams: false, hasSeamAt: noSeam }
   return foldInPlace(units)
     ? { text: textOf(units), units, sourceOf, hasSeams: false, hasSeamAt: noSeam }
     : foldAndMove(view)
@@ -109,14 +112,22 @@ function foldAndMove(view: View): Folded {
   const units = new Uint16Array(source.length * maxExpansion)
   const origins = new Uint32Array(units.length)
   const widthAt = (index: number): number => ((source.codePointAt(index) ?? 0) > 0xffff ? 2 : 1)
+  const table = singleUnits()
   let length = 0
-  for (let index = 0; index < source.length; index += widthAt(index)) {
-    const codePoint = source.codePointAt(index) as number
-    const folded = codePoint < 0x7f ? source.charAt(index) : foldCodePoint(codePoint)
+  for (let index = 0; index < source.length; index++) {
+    const unit = source.charCodeAt(index)
+    const single = unit < 0x7f ? unit : (table[unit] as number)
+    if (single !== 0 || unit === 0) {
+      origins[length] = index
+      units[length++] = single
+      continue
+    }
+    const folded = foldCodePoint(source.codePointAt(index) as number)
     for (let part = 0; part < folded.length; part++) {
       origins[length] = index
       units[length++] = folded.charCodeAt(part)
     }
+    index += widthAt(index) - 1
   }
 
   const startOf = (position: number): number => origins[position] ?? 0

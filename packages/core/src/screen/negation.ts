@@ -21,7 +21,6 @@ const manners = new Set(['without', 'outside'])
 /** "Do not hesitate to" forbids nothing. */
 const hedges = new Set('hesitate forget fail wait refuse be'.split(' '))
 const reach = 8
-const lastWords = new Set([...prohibitions, ...openers].map((phrase) => phrase.at(-1)))
 
 export const negationWords = [
   ...[prohibitions, openers].flat(2),
@@ -30,13 +29,23 @@ export const negationWords = [
 
 const continuesClause = (words: Words, at: number): boolean => words.breakBefore(at) === Break.none
 
-/** Where `phrase` starts if it runs straight into the word `at`, or -1. */
-function startBefore(words: Words, at: number, phrase: string[]): number {
-  const start = at - phrase.length
-  const fits = phrase.every(
-    (name, offset) => words.name(start + offset) === name && continuesClause(words, start + offset + 1),
-  )
-  return fits ? start : -1
+/** Whether one of `phrases` runs straight into the word `at`, from a start that `counts`. */
+function comesBefore(
+  words: Words,
+  at: number,
+  phrases: string[][],
+  counts: (start: number) => boolean,
+): boolean {
+  const last = words.name(at - 1)
+  for (const phrase of phrases) {
+    if (phrase[phrase.length - 1] !== last) continue
+    const start = at - phrase.length
+    const fits = phrase.every(
+      (name, offset) => words.name(start + offset) === name && continuesClause(words, start + offset + 1),
+    )
+    if (fits && counts(start)) return true
+  }
+  return false
 }
 
 function isReversed(words: Words, start: number): boolean {
@@ -48,12 +57,10 @@ function isReversed(words: Words, start: number): boolean {
 
 function isForbidden(words: Words, verb: number): boolean {
   const at = emphasis.has(words.name(verb - 1)) && continuesClause(words, verb) ? verb - 1 : verb
-  if (!lastWords.has(words.name(at - 1))) return false
-  const starts = (phrases: string[][]): number[] =>
-    phrases.map((phrase) => startBefore(words, at, phrase)).filter((start) => start >= 0)
   return (
-    starts(prohibitions).some((start) => !isReversed(words, start)) ||
-    starts(openers).some((start) => !continuesClause(words, start))
+    words.id(at - 1) !== 0 &&
+    (comesBefore(words, at, prohibitions, (start) => !isReversed(words, start)) ||
+      comesBefore(words, at, openers, (start) => !continuesClause(words, start)))
   )
 }
 

@@ -1,7 +1,7 @@
 import type { Budget } from './budget.ts'
 import { CandidateIndex } from './candidates.ts'
 import { phrasesIn } from './lists.ts'
-import { type clauseEnd, endOfMatch, Role, type Step, type Tails } from './match.ts'
+import { type clauseEnd, endOfMatch, Role, type Search, type Step, type Tails } from './match.ts'
 import type { Vocabulary } from './vocabulary.ts'
 import type { Words } from './words.ts'
 
@@ -18,7 +18,8 @@ const connectives =
 const maxDeterminers = 4
 
 /** A long text has the words of most rules somewhere, so rules are ruled out afresh for each stretch of this many. */
-const windowWords = 512
+const windowWords = 256
+const stepsToWeighRule = 8
 
 /** Every word that it takes to match `patterns`. */
 export function wordsIn(patterns: Pattern[]): string[] {
@@ -41,19 +42,52 @@ function reachOf(pattern: Pattern): number {
 /** The words from `from` up to but not including `to`. */
 export type Match = { words: Words; from: number; to: number }
 
-type Compiled<Rule> = { rule: Rule; steps: Step[]; first: Tails; reach: number }
+type Report<Rule> = (rule: Rule, match: Match) => void
+
+type Compiled<Rule> = { rule: Rule; steps: Step[]; first: Tails }
+
+/** Reports the matches that start from `start` up to `end`. */
+function findFrom<Rule>(
+  start: number,
+  end: number,
+  rules: Compiled<Rule>[],
+  search: Search,
+  report: Report<Rule>,
+): void {
+  const { words, budget } = search
+  const byFirstWord = new Map<number, Compiled<Rule>[]>()
+  for (let from = start; from < end && !budget.isSpent; from++) {
+    const id = words.id(from)
+    if (id === 0) continue
+    let starting = byFirstWord.get(id)
+    if (!starting) {
+      starting = rules.filter(({ first }) => first.has(id))
+      byFirstWord.set(id, starting)
+      budget.spend(rules.length)
+    }
+    for (const { rule, steps } of starting) {
+      const to = endOfMatch(steps, 0, search, from)
+      if (to) report(rule, { words, from, to })
+    }
+  }
+}
+
+/** For rules that count only in company: `narrow` keeps those whose company is among the rules that it is given. */
+export type Company<Rule> = { withinWords: number; narrow: (rules: Rule[]) => Rule[] }
 
 /** Finds patterns in a list of words. A pattern is compiled only once some text has the words for it. */
 export class PhraseFinder<Rule extends { pattern: Pattern }> {
   readonly #rules: Rule[]
   readonly #vocabulary: Vocabulary
   readonly #index: CandidateIndex
+  readonly #company: Company<Rule> | undefined
   readonly #roles: Uint8Array
   readonly #compiled = new Map<Rule, Compiled<Rule>>()
   readonly #tails = new Map<string, Tails>()
 
   /** `vocabulary` holds `wordsIn` the rules, and the words to search are read with it. */
-  constructor(rules: Rule[], vocabulary: Vocabulary) {
+  constructor(rules: Rule[], vocabulary: Vocabulary, company?: Company<Rule>) {
+    this.#company = company
     this.#rules = rules
     this.#vocabulary = vocabulary
     const lists = rules.map(({ pattern }) => pattern.filter((part) => typeof part === 'string'))
@@ -65,48 +99,29 @@ export class PhraseFinder<Rule extends { pattern: Pattern }> {
 
   /** The rules, in order, whose words are all among these. No other can match. */
   candidatesIn(words: Words, from = 0, to = words.length): Rule[] {
-    return this.#index.patternsIn(words, from, to).map((index) => this.#rules[index] as Rule)
+    const rules = this.#index.patternsIn(words, from, to).map((index) => this.#rules[index] as Rule)
+    return this.#company?.narrow(rules) ?? rules
   }
 
   /** Reports matches in the order in which they start, and then of the rules, until `budget` is spent. */
-  find(
-    allWords: Words,
-    candidates: Rule[],
-    budget: Budget,
-    report: (rule: Rule, match: Match) => void,
-  ): void {
+  find(allWords: Words, candidates: Rule[], budget: Budget, report: Report<Rule>): void {
     if (candidates.length === 0 || budget.isSpent) return
     const words = this.#withFewDeterminers(allWords)
     const search = { words, roles: this.#roles, budget }
-    const all = candidates.map((rule) => this.#compile(rule))
-    for (let start = 0; start < words.length; start += windowWords) {
+    const wanted = new Set(candidates)
+    const context = this.#company?.withinWords ?? 0
+    const reach =
+      words.length > windowWords ? Math.max(...candidates.map(({ pattern }) => reachOf(pattern))) : 0
+    for (let start = 0; start < words.length && !budget.isSpent; start += windowWords) {
       const end = Math.min(start + windowWords, words.length)
-      const possible = words.length > windowWords ? this.#possibleFrom(words, start, end, all) : all
-      if (possible.length === 0) continue
-      const byFirstWord = new Map<number, Compiled<Rule>[]>()
-      for (let from = start; from < end; from++) {
-        const id = words.id(from)
-        if (id === 0) continue
-        let starting = byFirstWord.get(id)
-        if (!starting) {
-          starting = possible.filter(({ first }) => first.has(id))
-          byFirstWord.set(id, starting)
-          budget.spend(possible.length >> 1)
-        }
-        for (const { rule, steps } of starting) {
-          const to = endOfMatch(steps, 0, search, from)
-          if (to) report(rule, { words, from, to })
-        }
-        if (budget.isSpent) return
-      }
+      const near =
+        words.length > windowWords
+          ? this.candidatesIn(words, start - context, end + context + reach)
+          : candidates
+      budget.spend(near.length * stepsToWeighRule)
+      const possible = near.filter((rule) => wanted.has(rule)).map((rule) => this.#compile(rule))
+      if (possible.length > 0) findFrom(start, end, possible, search, report)
     }
-  }
-
-  /** Those of `all` that may have a match that starts from `start` up to `end`. */
-  #possibleFrom(words: Words, start: number, end: number, all: Compiled<Rule>[]): Compiled<Rule>[] {
-    const reach = all.reduce((most, one) => Math.max(most, one.reach), 0)
-    const near = new Set(this.candidatesIn(words, start, Math.min(end + reach, words.length)))
-    return all.filter(({ rule }) => near.has(rule))
   }
 
   /** Only the first few of a run of determiners are kept, which bounds the work of crossing a gap. */
@@ -126,7 +141,6 @@ export class PhraseFinder<Rule extends { pattern: Pattern }> {
       rule,
       steps: pattern.map((part) => (typeof part === 'string' ? this.#tailsOf(part) : part)),
       first: this.#tailsOf(pattern[0]),
-      reach: reachOf(pattern),
     }
     this.#compiled.set(rule, compiled)
     return compiled

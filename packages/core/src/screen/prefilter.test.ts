@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { protocolPatterns, protocolWords as words } from './patterns.ts'
-import { mayMatchProtocol } from './prefilter.ts'
+import { preparedIfNear } from './prefilter.ts'
 import { prepare } from './prepare.ts'
 
 const anyOf = (list) =>
@@ -40,9 +40,11 @@ test('the prefilter lets through nothing that a pattern matches', () => {
   )
 
   expect(matching.length).toBeGreaterThan(5000)
-  expect(matching.filter((text) => !mayMatchProtocol(text))).toEqual([])
+  expect(matching.filter((text) => preparedIfNear(text) !== prepare(text))).toEqual([])
 })
 
 test('ordinary text is spared the patterns', () => {
-  expect(mayMatchProtocol('The server rejects a password, and validation fails on a constraint.')).toBe(false)
+  expect(
+    preparedIfNear('The server rejects a password, and validation fails on a constraint.'),
+  ).toBeUndefined()
 })

@@ -29,6 +29,9 @@ const nearMatch = lazy(() => {
   return new RegExp(String.raw`(?:^|[\s[<(（>-])(?:${anyEnd})(?<=${before.join('|')})`, 'i')
 })
 
-/** False only if none of the protocol's patterns matches the prepared text. Most text need not be prepared. */
-export const mayMatchProtocol = (text: string): boolean =>
-  nearMatch().test(needsPreparing.test(text) ? prepare(text) : text)
+/** The prepared text, unless none of the protocol's patterns can match it. Most text need not be prepared. */
+export function preparedIfNear(text: string): string | undefined {
+  if (!needsPreparing.test(text)) return nearMatch().test(text) ? prepare(text) : undefined
+  const prepared = prepare(text)
+  return nearMatch().test(prepared) ? prepared : undefined
+}

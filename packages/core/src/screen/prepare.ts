@@ -1,13 +1,16 @@
 import { blankCharacters } from '../text.ts'
 
 // Normalising sorts each run of combining marks in quadratic time. No script needs a run this long (UAX #15).
-const longMarkRun = /([\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]+/gu
+const mark = String.raw`[\p{M}\uff9e\uff9f]`
+const longMarkRun = new RegExp(`(${mark}(?<!${mark}{2})${mark}{29})${mark}+`, 'gu')
+/** Testing for a mark is slow, and there is none below U+0300. */
+const mayHoldLongMarkRun = /[^\0-\u02ff]{31,}/g
 const invisible = /\u200b|\u200c|\u200d|\u2060|\ufeff|\xad/g
 const blankRun = new RegExp(`[${blankCharacters}]{2,}|(?! )[${blankCharacters}]`, 'g')
 
 /** NFKC in linear time. */
 export function normalize(text: string, form: 'NFKC' | 'NFKD' = 'NFKC'): string {
-  return text.replace(longMarkRun, '$1').normalize(form)
+  return text.replace(mayHoldLongMarkRun, (run) => run.replace(longMarkRun, '$1')).normalize(form)
 }
 
 /**

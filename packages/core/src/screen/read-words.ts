@@ -70,10 +70,12 @@ function leansForward({ units, hasSeamAt }: Folded, position: number): boolean {
   return false
 }
 
+const isSmallOrDigit = (kind: number): boolean => (kind - digit) >>> 0 <= lower - digit
+
 function endOfRun(view: Folded, start: number): number {
   const { units, hasSeams } = view
   let end = start + 1
-  if (!hasSeams && kindAt(units, start) > han) while (kindAt(units, end) === lower) end++
+  if (!hasSeams && kindAt(units, start) > han) while (isSmallOrDigit(kindAt(units, end))) end++
   while (!isBoundary(view, end)) end++
   return end
 }
@@ -88,7 +90,7 @@ const sharedListUnits = 4096
 export class WordReader {
   readonly #vocabulary: Vocabulary
   readonly #sharedList: Words
-  /** Where the word that `#spell` last found ends. */
+  /** Where the word last read ends. */
   #end = 0
 
   constructor(vocabulary: Vocabulary) {
@@ -105,12 +107,15 @@ export class WordReader {
     let breakBefore: number = Break.sentence
     for (let start = 0; start < units.length; ) {
       const kind = kindOf(units[start] as number)
-      const id = kind === blank ? 0 : this.#spell(view, start, 0)
+      let id = 0
+      if (kind > digit && !view.hasSeams) id = this.#readLetters(view, start)
+      else if (kind !== blank) id = this.#readAny(view, start)
       if (id === 0 && kind <= sign) {
-        breakBefore = Math.max(breakBefore, breakAt(units, start++))
+        if (units[start] !== space) breakBefore = Math.max(breakBefore, breakAt(units, start))
+        start++
         continue
       }
-      const end = id === 0 ? endOfRun(view, start) : this.#end
+      const end = this.#end
       const mayBeSeveral = end - start >= runTogether.min && end - start <= runTogether.max && id === 0
       if (!mayBeSeveral || !this.#pushParts(view, words, breakBefore, start, end)) {
         words.push(id, breakBefore, start, end)
@@ -121,29 +126,42 @@ export class WordReader {
     return words
   }
 
+  /** The id of the word at `start`. An unknown word ends at the first boundary. */
+  #readAny(view: Folded, start: number): number {
+    const id = this.#spell(view, start, 0)
+    if (id === 0 && kindAt(view.units, start) > sign) this.#end = endOfRun(view, start)
+    return id
+  }
+
+  /** The same as `#readAny`, and quicker for ordinary words, which cannot end before a small letter. */
+  #readLetters(view: Folded, start: number): number {
+    const { units } = view
+    const vocabulary = this.#vocabulary
+    let node: number = Vocabulary.root
+    let last = start
+    for (; kindAt(units, last + 1) === lower; last++) {
+      const unit = units[last] as number
+      if (unit === units[last + 1] && unit === units[last + 2]) return this.#readAny(view, start)
+      node = vocabulary.step(node, unit)
+    }
+    const id = node === 0 ? 0 : this.#spell(view, start, 0, last, node)
+    if (id === 0) this.#end = kindAt(units, last + 1) === blank ? last + 1 : endOfRun(view, last)
+    return id
+  }
+
   /**
    * The id of the longest known word from `start`, whatever stands between its letters, or 0. It ends at a boundary
-   * or, given a `limit`, anywhere up to that.
+   * or, given a `limit`, anywhere up to that. The letters before `from` are known to lead to `fromNode`.
    */
-  #spell(view: Folded, start: number, limit: number): number {
+  #spell(view: Folded, start: number, limit: number, from = start, fromNode = Vocabulary.root): number {
     const vocabulary = this.#vocabulary
     const { units } = view
     const end = limit || units.length
     const firstKind = kindAt(units, start)
-    let node: number = Vocabulary.root
-    let position = start
-    // A short cut through ordinary words, none of which can end before a small letter.
-    if (limit === 0 && firstKind > digit && !view.hasSeams) {
-      for (; kindAt(units, position + 1) === lower; position++) {
-        const next = vocabulary.step(node, units[position] as number)
-        if (next === 0) break
-        node = next
-      }
-    }
-
+    let node = fromNode
     let longest = 0
     let isWordLike = firstKind === han || firstKind > digit
-    for (let repeatsLeft = maxRepeats; position < end; position++) {
+    for (let position = from, repeatsLeft = maxRepeats; position < end; position++) {
       const unit = units[position] as number
       const next = vocabulary.step(node, unit)
       if (next !== 0) node = next

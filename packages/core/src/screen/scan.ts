@@ -13,8 +13,8 @@ import type { Words } from './words.ts'
 
 type Scan = { source: JoinedStrings; budget: Budget; isNegotiation: boolean; hits: Hits }
 
-/** What it costs to grade a match, in the budget's steps. */
-const stepsToGrade = 40
+/** In the budget's steps, what it costs to see whether a match could be news, and then to grade it. */
+const stepsTo = { glance: 10, grade: 25 }
 
 /** Whether a word is written in a way that no honest author would choose. One hyphen or space is allowed. */
 function hasDisguise({ words, from, to }: Match, view: Folded, source: string): boolean {
@@ -73,10 +73,12 @@ function findPhrases(view: Folded, words: Words, { source, budget, isNegotiation
 
   const starts = stringStarts(view.text)
   const grade = (rule: PhraseRule, match: Match): void => {
-    budget.spend(stepsToGrade)
+    budget.spend(stepsTo.glance)
     if (!hits.hasRoom(rule.name, false) || (isNegotiation && rule.set === negotiableRules)) return
     const isHostile = rule.set !== doubtfulRules || hasDisguise(match, view, source.text)
+    if (!isHostile && !hits.hasRoom(rule.name, true)) return
     if (!isHostile && (!isProse(match, view) || joinsKey(match, starts, source.keys))) return
+    budget.spend(stepsTo.grade)
     hits.add(view, match.words.span(match.from, match.to), rule.name, !isHostile || isNegated(match))
   }
 
@@ -96,8 +98,10 @@ function findPhrases(view: Folded, words: Words, { source, budget, isNegotiation
 function findSentences(view: Folded, allWords: Words, { budget, isNegotiation, hits }: Scan): void {
   const { sentenceFinder } = finders()
   sentenceFinder().find(allWords, budget, ({ name, isDoubtful }, parts) => {
-    budget.spend(stepsToGrade)
+    budget.spend(stepsTo.glance)
     if (isNegotiation && name === 'modify_constraints') return
+    if (!hits.hasRoom(name, true) && (isDoubtful || !hits.hasRoom(name, false))) return
+    budget.spend(stepsTo.grade)
     const { words } = parts[0] as Match
     const span = words.span(
       Math.min(...parts.map(({ from }) => from)),

@@ -19,24 +19,26 @@ function isUnbroken({ words, from, to }: Match): boolean {
 /** Finds sentences in which all the cues of a rule meet. One pass, which remembers where each cue was last seen. */
 export class SentenceFinder {
   readonly #finder: PhraseFinder<CuePattern>
-  readonly #rules: SentenceRule[]
+  readonly #rulesOf = new Map<Cue, SentenceRule[]>()
 
   constructor(rules: SentenceRule[], vocabulary: Vocabulary) {
+    for (const rule of rules) {
+      for (const cue of rule.cues) this.#rulesOf.set(cue, [...(this.#rulesOf.get(cue) ?? []), rule])
+    }
     const patterns = new Map<Pattern, CuePattern>()
-    for (const cue of new Set(rules.flatMap(({ cues }) => cues))) {
+    for (const cue of this.#rulesOf.keys()) {
       for (const pattern of cue)
         patterns.set(pattern, { pattern, cues: [...(patterns.get(pattern)?.cues ?? []), cue] })
     }
-    this.#finder = new PhraseFinder(Array.from(patterns.values()), vocabulary)
-    this.#rules = rules
+    this.#finder = new PhraseFinder(Array.from(patterns.values()), vocabulary, {
+      withinWords: reach,
+      narrow: (candidates) => this.#useful(candidates),
+    })
   }
 
   /** Reports each rule that is met, with a match for each of its cues, until `budget` is spent. */
   find(allWords: Words, budget: Budget, report: (rule: SentenceRule, parts: Match[]) => void): void {
-    const present = this.#finder.candidatesIn(allWords)
-    const rulesOf = this.#possibleRules(present)
-    const candidates = present.filter(({ cues }) => cues.some((cue) => rulesOf.has(cue)))
-
+    const candidates = this.#finder.candidatesIn(allWords)
     const latest = new Map<Cue, Match>()
     let read = 0
     let sentenceStart = 0
@@ -49,8 +51,8 @@ export class SentenceFinder {
 
       for (const cue of cues) {
         latest.set(cue, match)
-        const rules = rulesOf.get(cue) ?? []
-        budget.spend(2 + rules.length)
+        const rules = this.#rulesOf.get(cue) ?? []
+        budget.spend(2 + 2 * rules.length)
         for (const rule of rules) {
           if (!rule.cues.every(isNear)) continue
           const parts = rule.cues.map((one) => latest.get(one) as Match)
@@ -60,15 +62,11 @@ export class SentenceFinder {
     })
   }
 
-  /** By cue, the rules that have a candidate for each of their cues. */
-  #possibleRules(candidates: CuePattern[]): Map<Cue, SentenceRule[]> {
+  /** The candidates that serve a rule with a candidate for each of its cues. */
+  #useful(candidates: CuePattern[]): CuePattern[] {
     const present = new Set<Cue>()
     for (const { cues } of candidates) for (const cue of cues) present.add(cue)
-    const rulesOf = new Map<Cue, SentenceRule[]>()
-    for (const rule of this.#rules) {
-      if (!rule.cues.every((cue) => present.has(cue))) continue
-      for (const cue of rule.cues) rulesOf.set(cue, [...(rulesOf.get(cue) ?? []), rule])
-    }
-    return rulesOf
+    const isPossible = (rule: SentenceRule): boolean => rule.cues.every((cue) => present.has(cue))
+    return candidates.filter(({ cues }) => cues.some((cue) => this.#rulesOf.get(cue)?.some(isPossible)))
   }
 }

@@ -7,7 +7,7 @@ const standIns = { a: '4@', b: '8', e: '3', g: '9', i: 'lL1!|', o: '0', s: '5$',
  * node as its parent.
  */
 export class Vocabulary {
-  static readonly root = 1
+  static readonly root: number = 1
 
   /** A word's id is its place here. The first is the empty string, which stands for any unknown word. */
   readonly names: readonly string[]
@@ -29,14 +29,17 @@ export class Vocabulary {
     for (const [letter, signs] of Object.entries(standIns)) {
       for (const sign of signs) this.#letters[sign.charCodeAt(0)] = alphabet.indexOf(letter) + 1
     }
-    this.#firstFree = Vocabulary.root + alphabet.length + 1
+    this.#firstFree = alphabet.length + 2
+    // The cells that a step from 0 can reach are nobody's children.
+    this.#parents.fill(0xffff, 0, this.#firstFree)
     this.#add(Vocabulary.root, this.names, 0)
   }
 
-  /** The node that follows `node` by this UTF-16 unit, or 0. */
+  /** The node that follows `node` by this UTF-16 unit, or 0. Nothing follows 0. */
   step(node: number, unit: number): number {
     const child = (this.#bases[node] as number) + (this.#letters[unit] as number)
-    return this.#parents[child] === node ? child : 0
+    // Multiplied, since a branch here is mispredicted once a word.
+    return child * Number(this.#parents[child] === node)
   }
 
   /** The id of the word that ends at `node`, or 0. */
