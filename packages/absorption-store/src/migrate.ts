@@ -8,13 +8,18 @@ export type Migration = readonly string[]
 export async function pendingMigrations(sql: Sql, migrations: readonly Migration[]): Promise<Migration[]> {
   const row = await sql.get<{ version: number | null }>('SELECT max(version) AS version FROM migrations')
   const version = row?.version ?? 0
+  refuseNewer(version, migrations)
+  return migrations.slice(version)
+}
+
+/** @throws A2AError `store_too_new` */
+export function refuseNewer(version: number, migrations: readonly Migration[]): void {
   if (version > migrations.length) {
     throw new A2AError(
       'store_too_new',
       `the store has format ${version}, and this release reads up to ${migrations.length}: upgrade a2a`,
     )
   }
-  return migrations.slice(version)
 }
 
 /** Call it inside a write, so that processes that start together take turns and a failure leaves no trace. */

@@ -45,8 +45,6 @@ export class SqliteConnection implements WriteConnection {
   }
 
   close(): void {
-    // One driver would else keep the file open, with its locks, until these are garbage collected.
-    for (const statement of this.#statements.values()) statement.finalize?.()
     this.#statements.clear()
     this.#native.close()
   }

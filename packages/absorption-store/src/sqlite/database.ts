@@ -5,7 +5,7 @@ import { SqliteConnection } from './connection.ts'
 import { hasTable, refuseNewerLog } from './read-only.ts'
 
 export async function openSqliteDatabase(path: string, migrations: readonly Migration[]): Promise<Database> {
-  await refuseNewerLog(path, migrations)
+  refuseNewerLog(path, migrations)
   // Reads have a connection of their own, so that they never see a batch that may yet fail.
   const reader = new SqliteConnection(path)
   const writer = new SqliteConnection(path)

@@ -5,12 +5,12 @@ export type Statement = {
   all(...parameters: SqlValue[]): unknown[]
   get(...parameters: SqlValue[]): unknown
   run(...parameters: SqlValue[]): { changes: number | bigint }
-  finalize?(): void
 }
 
 export type NativeDatabase = {
   exec(sql: string): void
   prepare(sql: string): Statement
+  function(name: string, call: (value: SqlValue) => SqlValue): void
   close(): void
 }
 
@@ -22,6 +22,19 @@ let driver: Driver | undefined
 export function openNative(path: string): NativeDatabase {
   driver ??= builtInDriver() ?? (createRequire(import.meta.url)('@photostructure/sqlite') as Driver)
   return new driver.DatabaseSync(path)
+}
+
+/**
+ * For a connection that must be gone when this returns. `use` may not prepare a statement: one driver then keeps the
+ * file open, with its locks, until that is garbage collected.
+ */
+export function briefly(uri: string, use: (native: Omit<NativeDatabase, 'prepare'>) => void): void {
+  const native = openNative(uri)
+  try {
+    use(native)
+  } finally {
+    native.close()
+  }
 }
 
 function builtInDriver(): Driver | undefined {

@@ -15,7 +15,7 @@ import { refuseNewerLog } from './read-only.ts'
 
 export async function openSqliteEnd(path: string, access: Access): Promise<End> {
   if (!existsSync(path)) throw new A2AError('store_unusable', `cannot use ${path}: there is no such file`)
-  await refuseNewerLog(path, migrationsIn(sqliteDialect))
+  refuseNewerLog(path, migrationsIn(sqliteDialect))
   const sql = new SqliteConnection(path)
   async function close(): Promise<void> {
     // One driver's close leaves the transaction open, with its lock, until the statements are garbage collected.

@@ -10,6 +10,7 @@ import { migrationsIn } from '../schema/migrations.ts'
 import type { Sql } from '../sql.ts'
 import { SqliteConnection } from './connection.ts'
 import { sqliteDialect } from './dialect.ts'
+import { briefly } from './driver.ts'
 import { hasTable, hasWriteAheadLog, openReadOnly } from './read-only.ts'
 
 export async function sqlitePatient(path: string): Promise<Patient> {
@@ -33,7 +34,7 @@ export async function sqlitePatient(path: string): Promise<Patient> {
       try {
         for (const file of [dirname(path), path, `${path}-wal`, `${path}-shm`])
           if (existsSync(file)) accessSync(file, constants.R_OK | constants.W_OK)
-        if (exists && isShared) await takeLock(path)
+        if (exists && isShared) takeLock(path)
         return undefined
       } catch (error) {
         return errorMessage(error)
@@ -64,7 +65,5 @@ async function formatOf(sql: Sql, path: string): Promise<Patient['format']> {
 }
 
 /** The read-only connection outlives this one, which therefore folds nothing in when it closes. */
-async function takeLock(path: string): Promise<void> {
-  const writer = new SqliteConnection(path, { maxLockWaitMs: patienceMs })
-  await writer.begin().finally(() => writer.close())
-}
+const takeLock = (path: string): void =>
+  briefly(path, (native) => native.exec(`PRAGMA busy_timeout = ${patienceMs}; BEGIN IMMEDIATE; ROLLBACK`))

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs'
 import { pathToFileURL } from 'node:url'
-import { type Migration, pendingMigrations } from '../migrate.ts'
+import { type Migration, refuseNewer } from '../migrate.ts'
 import type { Sql } from '../sql.ts'
 import { SqliteConnection } from './connection.ts'
+import { briefly } from './driver.ts'
 
 /** True while a process has the store open, and after one has crashed. */
 export const hasWriteAheadLog = (path: string): boolean => existsSync(`${path}-wal`)
@@ -20,12 +21,19 @@ export const hasTable = async (sql: Sql, name: string): Promise<boolean> =>
   (await sql.get('SELECT 1 FROM sqlite_schema WHERE name = ?', name)) !== undefined
 
 /** Call it before opening to write, or what a newer release left in a crash would be folded in. @throws A2AError `store_too_new` */
-export async function refuseNewerLog(path: string, migrations: readonly Migration[]): Promise<void> {
+export function refuseNewerLog(path: string, migrations: readonly Migration[]): void {
   if (!hasWriteAheadLog(path)) return
-  const sql = new SqliteConnection(path, { uri: `${pathToFileURL(path)}?mode=ro` })
+  let version = 0
   try {
-    if (await hasTable(sql, 'migrations')) await pendingMigrations(sql, migrations)
-  } finally {
-    sql.close()
+    briefly(`${pathToFileURL(path)}?mode=ro`, (native) => {
+      native.function('note', (latest) => {
+        version = Number(latest)
+        return null
+      })
+      native.exec('SELECT note(max(version)) FROM migrations')
+    })
+  } catch {
+    // It is new, busy or damaged, all of which the opening that follows deals with.
   }
+  refuseNewer(version, migrations)
 }
