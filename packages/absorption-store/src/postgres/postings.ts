@@ -16,12 +16,12 @@ const insert = `INSERT INTO search_postings (seq, hits, length, term)
 
 // The formula and its constants are those of https://sqlite.org/fts5.html#the_bm25_function, so that both stores
 // pick the same candidates. The inner LIMITs also keep the planner to one probe for each term and each document.
+// The summary is not joined, since the penalty on scanning it would drown the costs of the other choices.
 const candidates = `WITH wanted AS MATERIALIZED (
     SELECT term,
-      greatest(ln((every.lessons - holding.lessons + 0.5::float8) / (holding.lessons + 0.5::float8)), 1e-6) AS rarity,
-      (head_terms + body_terms)::float8 / every.lessons AS mean_length
-    FROM search_terms AS holding, search_summary AS every
-    WHERE term IN (${eachTerm}) AND holding.lessons > 0
+      greatest(ln(((SELECT lessons FROM search_summary) - lessons + 0.5) / (lessons + 0.5::float8)), 1e-6) AS rarity,
+      (SELECT (head_terms + body_terms)::float8 / lessons FROM search_summary) AS mean_length
+    FROM search_terms WHERE term IN (${eachTerm}) AND lessons > 0
   ), ranked AS (
     SELECT seq, sum(rarity * (hits * 2.2::float8 / (hits + 1.2 * (0.25 + 0.75::float8 * length / mean_length)))) AS score
     FROM wanted, LATERAL (
