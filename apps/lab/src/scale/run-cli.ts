@@ -3,10 +3,10 @@ import { closeSync, openSync } from 'node:fs'
 import { devNull } from 'node:os'
 import { a2aBin } from '../load/servers.ts'
 
-export type Cost = { seconds: number; peakMb: number }
+export type Cost = { seconds: number; cpuSeconds: number; peakMb: number }
 
-const tellPeak = `import { writeSync } from 'node:fs'
-  process.on('exit', () => writeSync(3, String(process.resourceUsage().maxRSS)))`
+const tellUsage = `import { writeSync } from 'node:fs'
+  process.on('exit', () => writeSync(3, JSON.stringify(process.resourceUsage())))`
 
 /** Runs `a2a` to its end, with what it prints going to a file. */
 export function runCli(args: string[], outPath = devNull): Cost {
@@ -14,10 +14,15 @@ export function runCli(args: string[], outPath = devNull): Cost {
   const startedAt = performance.now()
   const { status, output } = spawnSync(
     process.execPath,
-    ['--import', `data:text/javascript,${encodeURIComponent(tellPeak)}`, a2aBin, ...args],
+    ['--import', `data:text/javascript,${encodeURIComponent(tellUsage)}`, a2aBin, ...args],
     { stdio: ['ignore', out, 'pipe', 'pipe'], encoding: 'utf8', maxBuffer: 2 ** 28 },
   )
   closeSync(out)
   if (status !== 0) throw new Error(`a2a ${args.join(' ')} failed: ${output[2]?.slice(-2000)}`)
-  return { seconds: (performance.now() - startedAt) / 1000, peakMb: (Number(output[3]) * 1024) / 1e6 }
+  const { userCPUTime, systemCPUTime, maxRSS }: NodeJS.ResourceUsage = JSON.parse(String(output[3]))
+  return {
+    seconds: (performance.now() - startedAt) / 1000,
+    cpuSeconds: (userCPUTime + systemCPUTime) / 1e6,
+    peakMb: (maxRSS * 1024) / 1e6,
+  }
 }

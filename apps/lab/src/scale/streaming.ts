@@ -6,6 +6,7 @@ import { packetOf, type Report, readReports } from '../reports.ts'
 import { syntheticLessons } from './corpus.ts'
 import { runCli } from './run-cli.ts'
 
+/** It goes by CPU time, since the two sizes cannot be interleaved. */
 export function measureStreaming(folder: string, { lessons }: { lessons: number }): void {
   const scratch = mkdtempSync(join(tmpdir(), 'a2a-lab-'))
   try {
@@ -15,9 +16,9 @@ export function measureStreaming(folder: string, { lessons }: { lessons: number 
     for (const command of Object.keys(small) as (keyof typeof small)[]) {
       const [few, many] = [small[command], large[command]]
       report([
-        { name: `${command} of ${lessons}, seconds`, value: few.seconds },
-        { name: `${command} of ${10 * lessons}, seconds`, value: many.seconds },
-        { name: `${command}, times as long`, value: many.seconds / few.seconds, atMost: 13 },
+        { name: `${command} of ${lessons}, CPU seconds`, value: few.cpuSeconds },
+        { name: `${command} of ${10 * lessons}, CPU seconds`, value: many.cpuSeconds },
+        { name: `${command}, times as long`, value: many.cpuSeconds / few.cpuSeconds, atMost: 13 },
         { name: `${command} of ${lessons}, peak MB`, value: few.peakMb },
         { name: `${command} of ${10 * lessons}, peak MB`, value: many.peakMb, atMost: 250 },
       ])
