@@ -82,7 +82,8 @@ export function nonceTable(sql: Sql, memory: BatchMemory): NonceTable {
   }
 
   return {
-    sweep: async (nowMs) => forgetBefore(nowMs - (await summary()).window_ms),
+    // The summary learns of this commit's own window only at its end.
+    sweep: async (nowMs) => forgetBefore(nowMs - Math.max(windowMs, (await summary()).window_ms)),
 
     async remember(sender, { nonce, timestamp }, { windowSeconds, nowMs, capacity }) {
       const digest = fixedSizeKey(sender, nonce)

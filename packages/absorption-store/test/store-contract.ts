@@ -292,7 +292,10 @@ export function storeContract(newPlace) {
     test('a sweep needs no traffic, and goes by the window that was last in use', async () => {
       const { store } = await fresh()
       const sweep = (now) => store.write((tx) => tx.nonces.sweep(now * 1000))
-      await remember(store, 'n', 1000, { windowSeconds: 600 })
+      expect(await Promise.all([remember(store, 'n', 1000, { windowSeconds: 600 }), sweep(1001)])).toEqual([
+        'fresh',
+        0,
+      ])
       expect([await sweep(1600), await sweep(1601), await sweep(1602)]).toEqual([0, 1, 0])
       expect((await store.census(0)).nonces).toBe(0)
       expect(await remember(store, 'n', 1000)).toBe('forgotten')

@@ -136,10 +136,9 @@ export const scenarios = {
       await jumpTo(2 * hourMs)
       await rig.inspect(({ operation }) =>
         until('the earlier nonces are dropped', async () => {
-          const { nonces } = await operation.census()
-          traffic.burst(16)
-          await traffic.flows(16)
-          return (await operation.census()).nonces < nonces
+          traffic.burst(128)
+          await traffic.flows(128)
+          return traffic.ledger.requests.length > (await operation.census()).nonces
         }),
       )
       // Each request is replayed at a time when its stamp passes. Those of the true time follow in the end.
