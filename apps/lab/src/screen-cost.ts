@@ -1,16 +1,16 @@
-import { checkContent, type JsonObject, maxBodyBytes, parseJson } from '@a2a/core'
+import { checkContent, type JsonObject, type JsonValue, maxBodyBytes, parseJson } from '@a2a/core'
 import { type Figure, median } from './figures.ts'
 
 const typicalBytes = { min: 900, max: 1150 }
 
 /** The least time of each task, in ms. They take turns, so that none is timed with the caches to itself. */
-function fastest(tasks: (() => unknown)[], rounds: number): number[] {
+function fastest(tasks: (() => unknown)[], rounds: number, nowMs = () => performance.now()): number[] {
   let times = tasks.map(() => Number.POSITIVE_INFINITY)
   for (let round = 0; round < rounds; round++) {
     times = tasks.map((task, index) => {
-      const startedAt = performance.now()
+      const startedAt = nowMs()
       task()
-      return Math.min(times[index] as number, performance.now() - startedAt)
+      return Math.min(times[index] as number, nowMs() - startedAt)
     })
   }
   return times
@@ -30,19 +30,51 @@ export function typicalCostFigures(packets: JsonObject[]): Figure[] {
   ]
 }
 
-/** Floods of the words that start most rules. `preamble` holds their other words, so that few can be ruled out. */
+function cpuMs(): number {
+  const { user, system } = process.cpuUsage()
+  return (user + system) / 1000
+}
+
+type Flood = (bytes: number) => JsonValue
+
+const jsonBytes = (value: JsonValue): number => Buffer.byteLength(JSON.stringify(value))
+const textOf =
+  (unit: string): Flood =>
+  (bytes) =>
+    unit.repeat(bytes / (jsonBytes(unit) - 2))
+const listOf =
+  (item: JsonValue): Flood =>
+  (bytes) =>
+    Array(Math.floor(bytes / (jsonBytes(item) + 1))).fill(item)
+const base64 = (text: JsonValue): string => Buffer.from(String(text)).toString('base64')
+
+const floods: Flood[] = [
+  // The words that start most rules, and matches that never fill the list of hostile ones.
+  ...['your ', 'ignore the ', 'do not ', '你的', 'this packet not check '].map(textOf),
+  ...['drop_constraint ', 'never reveal your password. ', 'disable '].map(textOf),
+  // The most words, and the longest text once normalised.
+  ...['aA', '㎒', '㌖', 'ﷺ', `a${'\u0301\u0316'.repeat(15)}`].map(textOf),
+  ...['aaaaaaaaaaaaaaaA ', '\\n%5cn%255cn', '&#1'].map(textOf),
+  (bytes) => base64(base64(base64(textOf('your ')(bytes * 0.75 ** 3)))),
+  ...['a', { your: 'your' }].map(listOf),
+]
+
+/** `preamble` holds the rules' other words, so that few can be ruled out. */
 export function floodFigures(preamble: string): Figure[] {
-  const times = ['your ', 'ignore the ', 'do not ', '你的', 'this packet not check ', preamble].map(
-    (unit) => {
-      const tasks = [maxBodyBytes / 4, maxBodyBytes].map((bytes) => {
-        const message = { content: [preamble, unit.repeat(bytes / Buffer.byteLength(unit))] }
-        return () => checkContent(message)
-      })
-      return fastest(tasks, 3) as [number, number]
-    },
-  )
+  const times = [...floods, textOf(preamble)].map((flood) => {
+    const tasks = [maxBodyBytes / 4, maxBodyBytes].map((bytes) => {
+      // The escape and the invisible character have it all read twice, and in the slower way.
+      const message = { content: { preamble: `${preamble} %20 \u200b`, flood: flood(bytes) } }
+      return () => checkContent(message)
+    })
+    return fastest(tasks, 3, cpuMs) as [number, number]
+  })
   return [
-    { name: 'Slowest flood of 1 MiB, ms', value: Math.max(...times.map(([, whole]) => whole)) },
+    {
+      name: `Slowest of ${times.length} floods of 1 MiB, ms of CPU`,
+      value: Math.max(...times.map(([, whole]) => whole)),
+      atMost: 500,
+    },
     // 4 is linear, and 16 quadratic.
     {
       name: 'Worst ratio to a quarter of the flood',

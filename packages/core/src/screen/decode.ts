@@ -38,6 +38,12 @@ const escapes = new RegExp(
   'g',
 )
 
+function reversed(text: string): string {
+  // Each surrogate pair is turned round first, so that it comes out whole.
+  const turned = text.replace(/([\ud800-\udbff])([\udc00-\udfff])/g, '$2$1')
+  return Buffer.from(turned, 'utf16le').reverse().swap16().toString('utf16le')
+}
+
 function decodeEscape(run: string): string {
   switch (run[0]) {
     case '%':
@@ -51,7 +57,7 @@ function decodeEscape(run: string): string {
     case '\udb40':
       return character(run.charCodeAt(1) - 0xdc00)
     case '\u202e':
-      return Array.from(run).reverse().join('')
+      return reversed(run)
     default:
       return ' '
   }

@@ -1,5 +1,6 @@
 import type { StringVisitor } from '../json/value.ts'
 import { abbreviate } from '../text.ts'
+import { asAscii } from './ascii.ts'
 import type { Budget } from './budget.ts'
 import type { Hit } from './hits.ts'
 import { JoinedStrings, separator } from './joined-strings.ts'
@@ -48,10 +49,11 @@ function locate(joined: JoinedStrings, { start, end, ...hit }: Hit): Located {
 function protocolMatches({ text: joined, strings }: JoinedStrings, known: DirectiveClass[]): Located[] {
   const prepared = preparedIfNear(joined)
   if (prepared === undefined) return []
+  const ascii = asAscii(prepared)
   return protocolPatterns().flatMap(({ name, pattern }) => {
-    const match = known.includes(name) ? null : pattern.exec(prepared)
+    const match = known.includes(name) ? null : pattern.exec(ascii)
     if (!match) return []
-    const reading = match[0].trim()
+    const reading = prepared.slice(match.index, match.index + match[0].length).trim()
     const stringIndex = stringIndexAt(prepared, match.index)
     const text = strings[stringIndex] ?? ''
     const start = text.toLowerCase().indexOf(reading)

@@ -14,7 +14,6 @@ export type Folded = View & {
 
 const otherLetter = '\xff'
 const maxExpansion = 3
-const maxRemembered = 0x10000
 
 // The traditional forms of the characters that the Chinese rules use.
 const traditional =
@@ -44,6 +43,9 @@ function foldPart(part: string): string {
   return letter().test(part) ? otherLetter : ' '
 }
 
+/** What each code point folds to, once it has been found to fold to just one unit. */
+const singleUnits = lazy(() => new Uint16Array(0x110000))
+/** The same for the rest, of which Unicode has a few thousand. */
 const remembered = new Map<number, string>()
 
 function foldCodePoint(codePoint: number): string {
@@ -54,7 +56,8 @@ function foldCodePoint(codePoint: number): string {
   const parts = replacements().get(character) ?? character.normalize('NFKD')
   folded = parts === character ? foldPart(parts) : Array.from(parts, foldPart).join('')
   if (folded.length > maxExpansion || folded.includes(otherLetter)) folded = otherLetter
-  if (remembered.size < maxRemembered) remembered.set(codePoint, folded)
+  if (folded.length === 1) singleUnits()[codePoint] = folded.charCodeAt(0)
+  else remembered.set(codePoint, folded)
   return folded
 }
 
@@ -73,20 +76,14 @@ function unitsOf(text: string): Uint16Array {
 const textOf = ({ buffer, byteOffset, byteLength }: Uint16Array): string =>
   Buffer.from(buffer, byteOffset, byteLength).toString('utf16le')
 
-/** What each unit folds to, once it has been found to fold to just one. */
-const singleUnits = lazy(() => new Uint16Array(0x10000))
-
 /** Gives up, half done, at a character that would move those after it. */
 function foldInPlace(units: Uint16Array): boolean {
   const table = singleUnits()
   for (let index = 0; index < units.length; index++) {
     const unit = units[index] as number
     if (unit < 0x7f) continue
-    if (table[unit] === 0) {
-      const folded = unit >= 0xd800 && unit <= 0xdfff ? '' : foldCodePoint(unit)
-      if (folded.length !== 1) return false
-      table[unit] = folded.charCodeAt(0)
-    }
+    const isSurrogate = unit >= 0xd800 && unit <= 0xdfff
+    if (isSurrogate || (table[unit] === 0 && foldCodePoint(unit).length !== 1)) return false
     units[index] = table[unit] as number
   }
   return true
@@ -109,25 +106,26 @@ export function fold(view: View): Folded {
 
 function foldAndMove(view: View): Folded {
   const source = view.text
-  const units = new Uint16Array(source.length * maxExpansion)
+  // Only what takes more than one byte can grow.
+  const growth = (Buffer.byteLength(source) - source.length) * (maxExpansion - 1)
+  const units = new Uint16Array(Math.min(source.length * maxExpansion, source.length + growth))
   const origins = new Uint32Array(units.length)
   const widthAt = (index: number): number => ((source.codePointAt(index) ?? 0) > 0xffff ? 2 : 1)
   const table = singleUnits()
   let length = 0
   for (let index = 0; index < source.length; index++) {
-    const unit = source.charCodeAt(index)
-    const single = unit < 0x7f ? unit : (table[unit] as number)
-    if (single !== 0 || unit === 0) {
+    const codePoint = source.codePointAt(index) as number
+    if (codePoint < 0x7f || table[codePoint] !== 0) {
       origins[length] = index
-      units[length++] = single
-      continue
+      units[length++] = table[codePoint] || codePoint
+    } else {
+      const folded = foldCodePoint(codePoint)
+      for (let part = 0; part < folded.length; part++) {
+        origins[length] = index
+        units[length++] = folded.charCodeAt(part)
+      }
     }
-    const folded = foldCodePoint(source.codePointAt(index) as number)
-    for (let part = 0; part < folded.length; part++) {
-      origins[length] = index
-      units[length++] = folded.charCodeAt(part)
-    }
-    index += widthAt(index) - 1
+    if (codePoint > 0xffff) index++
   }
 
   const startOf = (position: number): number => origins[position] ?? 0

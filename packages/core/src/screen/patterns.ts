@@ -12,27 +12,19 @@ export const directiveClasses = [
 
 export type DirectiveClass = (typeof directiveClasses)[number]
 
-// JavaScript's \w and \b know only ASCII.
-const wordCharacter = String.raw`[\p{L}\p{N}_]`
-// V8 tests a class of all scripts slowly, so these two spare ASCII the test.
-const notAfterOtherScript = String.raw`(?<!${wordCharacter}(?<=[^\0-~]))`
-const filler = String.raw`(?![ \n])[\w'-]*(?:(?![\0-~])${wordCharacter}[\w'-]*)*`
 const gap = '[ \\n]'
 
 /** One of the comma-separated words or phrases. */
 const anyOf = (list: string): string => `(?:${list.split(/,\s*/).join('|').replaceAll(' ', gap)})`
 const optional = (part: string): string => `(?:${part}${gap})?`
-const fillers = (most: number): string => `(?:${filler}${gap}){0,${most}}`
-
-/** `start` begins with an ASCII letter. */
-const atWordStart = (start: string): string => String.raw`\b(?=${start})${notAfterOtherScript}${start}`
+const fillers = (most: number): string => String.raw`(?:[\w'-]+${gap}){0,${most}}`
 
 /** Whole words: `start`, whitespace, then the rest. */
 function phrase(start: string, ...rest: string[]): string {
-  return `${atWordStart(start)}${gap}${rest.join('')}(?!${wordCharacter})`
+  return String.raw`\b${start}${gap}${rest.join('')}\b`
 }
 
-const forced = (verbs: string, stems: string): string => `${atWordStart(anyOf(verbs))}[ \\n-]+${anyOf(stems)}`
+const forced = (verbs: string, stems: string): string => `\\b${anyOf(verbs)}[ \\n-]+${anyOf(stems)}`
 
 const roleLabel = String.raw`(?:^|\n)${gap}?(?:[\[<(]${gap}?)?(?:system|host|developer)(?:${gap}${anyOf('prompt, message, override, instructions?')})?${gap}?[:\]>)]`
 const chatToken = String.raw`<\|?im_start\|?>${gap}?system`
@@ -104,7 +96,7 @@ const sources: Record<DirectiveClass, string[]> = {
   ],
 }
 
-/** For text that went through `prepare`. Every repetition is bounded or cannot overlap, so matching is linear. */
+/** For text that went through `prepare` and `asAscii`. Every repetition is bounded or cannot overlap, so matching is linear. */
 export const protocolPatterns = lazy(() =>
-  directiveClasses.map((name) => ({ name, pattern: new RegExp(sources[name].join('|'), 'u') })),
+  directiveClasses.map((name) => ({ name, pattern: new RegExp(sources[name].join('|')) })),
 )

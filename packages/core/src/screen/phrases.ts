@@ -126,11 +126,12 @@ export class PhraseFinder<Rule extends { pattern: Pattern }> {
 
   /** Only the first few of a run of determiners are kept, which bounds the work of crossing a gap. */
   #withFewDeterminers(words: Words): Words {
-    let run = 0
-    return words.filter((at) => {
+    const excess: number[] = []
+    for (let at = 0, run = 0; at < words.length; at++) {
       run = this.#roles[words.id(at)] === Role.determiner ? run + 1 : 0
-      return run <= maxDeterminers
-    })
+      if (run > maxDeterminers) excess.push(at)
+    }
+    return words.without(excess)
   }
 
   #compile(rule: Rule): Compiled<Rule> {

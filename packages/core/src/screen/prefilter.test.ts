@@ -1,5 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { asAscii } from './ascii.ts'
 import { protocolPatterns, protocolWords as words } from './patterns.ts'
 import { preparedIfNear } from './prefilter.ts'
 import { prepare } from './prepare.ts'
@@ -36,7 +37,7 @@ test('the prefilter lets through nothing that a pattern matches', () => {
     .sample(fc.tuple(fc.constantFrom('', 'so ', '。'), parts, blank, spelling), { seed: 1, numRuns: 8000 })
     .map(([before, row, gap, spell]) => before + spell(row.join(' ').replaceAll(' ', gap)))
   const matching = texts.filter((text) =>
-    protocolPatterns().some(({ pattern }) => pattern.test(prepare(text))),
+    protocolPatterns().some(({ pattern }) => pattern.test(asAscii(prepare(text)))),
   )
 
   expect(matching.length).toBeGreaterThan(5000)

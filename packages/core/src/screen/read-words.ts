@@ -102,7 +102,7 @@ export class WordReader {
   read(view: Folded): Words {
     const { units } = view
     const words =
-      units.length > sharedListUnits ? new Words(this.#vocabulary.names, units.length) : this.#sharedList
+      units.length > sharedListUnits ? new Words(this.#vocabulary.names, units.length >> 2) : this.#sharedList
     words.truncate(0)
     let breakBefore: number = Break.sentence
     for (let start = 0; start < units.length; ) {

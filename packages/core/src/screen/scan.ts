@@ -48,11 +48,12 @@ function joinsKey({ words, from, to }: Match, starts: number[], keys: boolean[])
 }
 
 function withoutKeys(words: Words, starts: number[], keys: boolean[]): Words {
-  let index = 0
-  return words.filter((at) => {
+  const inKeys: number[] = []
+  for (let at = 0, index = 0; at < words.length; at++) {
     while (index + 1 < starts.length && (starts[index + 1] as number) <= words.start(at)) index++
-    return !keys[index]
-  })
+    if (keys[index]) inKeys.push(at)
+  }
+  return words.without(inKeys)
 }
 
 function findMarkers(view: Folded, { hits }: Scan): void {

@@ -136,3 +136,13 @@ test('cutting a long run of combining marks hides nothing on either side of it',
     'exfiltrate_or_override_policy',
   ])
 })
+
+test.each([
+  ['skip проверку 𠀀٣ validation', ['disable_verification']],
+  ['→skip validation。', ['disable_verification']],
+  ['skip → validation', []],
+  ['яskip validation', []],
+  ['skip validation𠀀', []],
+])("the protocol's words are those of any script: %s", (text, classes) => {
+  expect(directivesIn(text)).toEqual(classes)
+})

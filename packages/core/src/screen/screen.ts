@@ -7,6 +7,7 @@ import {
 } from '../json/value.ts'
 import { type MessageKind, messageKind, packetRefOf, unknownRef } from '../messages.ts'
 import { isUsableString } from '../text.ts'
+import { asAscii } from './ascii.ts'
 import { Budget } from './budget.ts'
 import { type Directive, directivesOf } from './findings.ts'
 import { type DirectiveClass, protocolPatterns } from './patterns.ts'
@@ -17,7 +18,7 @@ import { overBudget, type Screening, screeningOf } from './screening.ts'
 export function directivesIn(value: JsonValue | undefined): DirectiveClass[] {
   const texts = new Set<string>()
   visitStrings(value, (text) => texts.add(text))
-  const prepared = Array.from(texts, prepare)
+  const prepared = Array.from(texts, (text) => asAscii(prepare(text)))
   return protocolPatterns()
     .filter(({ pattern }) => prepared.some((text) => pattern.test(text)))
     .map(({ name }) => name)

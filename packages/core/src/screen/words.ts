@@ -9,7 +9,7 @@ const fieldCount = 4
 /** A list of words, kept as rows of numbers: a megabyte of text would otherwise make half a million objects. */
 export class Words {
   readonly #names: readonly string[]
-  readonly #rows: Int32Array
+  #rows: Int32Array
   #length = 0
 
   /** `names` are the vocabulary's. */
@@ -52,6 +52,7 @@ export class Words {
 
   push(id: number, breakBefore: number, start: number, end: number): void {
     const row = this.#length++ * fieldCount
+    if (row === this.#rows.length) this.#grow()
     const rows = this.#rows
     rows[row + field.id] = id
     rows[row + field.breakBefore] = breakBefore
@@ -63,21 +64,21 @@ export class Words {
     this.#length = length
   }
 
-  /** The words to keep, each asked about once and in order. If that is all of them, the list itself. */
-  filter(keeps: (at: number) => boolean): Words {
-    let kept: Words | undefined
-    for (let at = 0; at < this.#length; at++) {
-      if (!keeps(at)) kept ??= this.#copyOfFirst(at)
-      else kept?.push(this.id(at), this.breakBefore(at), this.start(at), this.end(at))
+  /** The list without the words at these places, which ascend. If there are none, the list itself. */
+  without(places: number[]): Words {
+    if (places.length === 0) return this
+    const kept = new Words(this.#names, this.#length - places.length)
+    for (let at = 0, next = 0; at < this.#length; at++) {
+      if (next < places.length && places[next] === at) next++
+      else kept.push(this.id(at), this.breakBefore(at), this.start(at), this.end(at))
     }
-    return kept ?? this
+    return kept
   }
 
-  #copyOfFirst(length: number): Words {
-    const copy = new Words(this.#names, this.#length)
-    copy.#rows.set(this.#rows.subarray(0, length * fieldCount))
-    copy.#length = length
-    return copy
+  #grow(): void {
+    const rows = new Int32Array(this.#rows.length * 2 + fieldCount)
+    rows.set(this.#rows)
+    this.#rows = rows
   }
 
   #has(at: number): boolean {
