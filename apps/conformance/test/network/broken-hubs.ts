@@ -84,7 +84,7 @@ export const brokenHubs: BrokenHub[] = [
   {
     name: 'takes a used code, a retired key, and a notice of any kind',
     answer: overlooks(/^invalid_invite: the code has been used|has been retired|^schema_invalid/),
-    fails: ['pair/once', 'keys/rotation', 'notice/malformed'],
+    fails: ['pair/once', 'keys/rotation', 'retraction/retired-key', 'notice/malformed'],
   },
   {
     name: 'pairs with anyone, and has one table of nonces for all',
