@@ -1,4 +1,6 @@
 #!/usr/bin/env node
-import { main } from '../dist/main.js'
+const args = process.argv.slice(2)
+const isLookup = args[0] === 'search' || args[0] === 'hook'
+const { main } = await (isLookup ? import('../dist/lookup.js') : import('../dist/main.js'))
 
-process.exitCode = await main(process.argv.slice(2), import.meta.url)
+process.exitCode = await main(args, import.meta.url)

@@ -3,6 +3,7 @@
 import { readdirSync, rmSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { build } from 'esbuild'
+import { bundleLookup } from './bundle-lookup.js'
 
 // Importing one of Node's modules as ESM evaluates all of its lazy exports, such as Web Crypto. `require` does not.
 const requiredBuiltins = {
@@ -19,24 +20,30 @@ const requiredBuiltins = {
   },
 }
 
-const { metafile } = await build({
-  entryPoints: ['src/main.ts'],
+const options = {
   outdir: 'dist',
   bundle: true,
-  splitting: true,
   format: 'esm',
   platform: 'node',
   target: 'node20.19',
   metafile: true,
   plugins: [requiredBuiltins],
+
   // These load files of their own at run time.
   external: ['pg', 'pino', 'prom-client', 'undici'],
   // Bundled CommonJS still calls require for Node's own modules.
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
   },
-})
+}
 
-const current = new Set(Object.keys(metafile.outputs).map((path) => basename(path)))
+const builds = await Promise.all([
+  build({ ...options, entryPoints: ['src/main.ts'], splitting: true }),
+  bundleLookup(options),
+]).then((results) => results.flat())
+
+const current = new Set(
+  builds.flatMap(({ metafile }) => Object.keys(metafile.outputs)).map((path) => basename(path)),
+)
 for (const name of readdirSync('dist'))
   if (!current.has(name)) rmSync(join('dist', name), { recursive: true })

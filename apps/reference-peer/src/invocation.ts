@@ -1,16 +1,13 @@
 import { resolve } from 'node:path'
-import { commandEvaluator } from '@a2a/gate'
-import { createPeer, type Peer, type PeerOptions } from '@a2a/peer'
+
+import { createSearcher, type Peer, type Searcher } from '@a2a/peer'
 import envPaths from 'env-paths'
-import { readRoots } from './authority/keys.ts'
 import { type Config, loadConfig, peerOptionsIn } from './config.ts'
 import { type DatabaseFlags, resolveDatabaseUrl } from './database-url.ts'
+import type { PeerOverrides } from './open-peer.ts'
 import { printArray, printable, printJson, printLines, printPart, tell } from './output.ts'
 
 export type CommonFlags = DatabaseFlags & { home?: string; json?: boolean; ephemeral?: boolean }
-
-/** `trustRoot` adds to the config's roots. */
-type PeerOverrides = PeerOptions & { trialCommand?: string; trustRoot?: string[] }
 
 /** `none` is said on stderr if there is no item. */
 type Listing<Item> = { heading?: string; describe(item: Item): string[]; none: string }
@@ -48,14 +45,17 @@ export class Invocation {
   }
 
   /** The home's peer, as the config file describes it. It runs trials only if given a `trialCommand`. */
-  async peer({ trialCommand, trustRoot = [], ...overrides }: PeerOverrides = {}): Promise<Peer> {
-    const config = await this.config()
-    const trustedRoots = await readRoots([...(config.trustedRoots ?? []), ...trustRoot])
-    const configured = { ...peerOptionsIn(config), trustedRoots, databaseUrl: await this.databaseUrl() }
-    const evaluator = trialCommand === undefined ? undefined : this.own(commandEvaluator(trialCommand))
-    const given = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined))
-    const trials = { ...configured.trials, ...overrides.trials }
-    return this.own(await createPeer({ home: this.home, ...configured, evaluator, ...given, trials }))
+  async peer(overrides: PeerOverrides = {}): Promise<Peer> {
+    const { openPeer } = await import('./open-peer.ts')
+    return openPeer(this, overrides)
+  }
+
+  /** For a command that only looks lessons up, and so need not load a whole peer. */
+  async searcher(): Promise<Searcher> {
+    const options = peerOptionsIn(await this.config())
+    return this.own(
+      await createSearcher({ ...options, home: this.home, databaseUrl: await this.databaseUrl() }),
+    )
   }
 
   /** Prints `value` under `--json`, and else the lines that describe it. */

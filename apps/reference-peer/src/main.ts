@@ -1,31 +1,54 @@
-import { fileURLToPath } from 'node:url'
-import { errorMessage, isA2AError } from '@a2a/core'
-import { CommanderError } from 'commander'
-import { type ExitStatus, exitStatus } from './exit-status.ts'
-import { printJson, tell } from './output.ts'
-import { buildProgram } from './program.ts'
+import { addAudit } from './commands/audit.ts'
+import { addDemo } from './commands/demo.ts'
+import { addDoctor } from './commands/doctor.ts'
+import { addGrant } from './commands/grant.ts'
+import { addHook } from './commands/hook.ts'
+import { addInstall } from './commands/install.ts'
+import { addLearn } from './commands/learn.ts'
+import { addList, addShow } from './commands/list.ts'
+import { addMcp } from './commands/mcp.ts'
+import { addNegotiation } from './commands/negotiate.ts'
+import { addInvite, addJoin } from './commands/pair.ts'
+import { addIdentity, addPeers } from './commands/peers.ts'
+import { addReview } from './commands/review.ts'
+import { addFeedback, addSearch } from './commands/search.ts'
+import { addSend } from './commands/send.ts'
+import { addServe } from './commands/serve.ts'
+import { addRetract, addShare, addSync } from './commands/share.ts'
+import { addBackup, addMove, addRestore } from './commands/store.ts'
+import { addExport, addImport } from './commands/transfer.ts'
+import { commandLine } from './run.ts'
 
-/** Runs one command. Whatever goes wrong, the user gets one line; `A2A_DEBUG=1` adds the stack. */
-export async function main(args: string[], binUrl: string): Promise<ExitStatus> {
-  // The reader has gone, as in `a2a list | head`, and that is no failure.
-  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') tell(`a2a: cannot write the output: ${error.message}`)
-    process.exit(error.code === 'EPIPE' ? exitStatus.done : exitStatus.failed)
-  })
+/** In the order in which the help lists them. */
+const commands = [
+  addDemo,
+  addLearn,
+  addSearch,
+  addFeedback,
+  addInstall,
+  addHook,
+  addImport,
+  addExport,
+  addMcp,
+  addServe,
+  addInvite,
+  addJoin,
+  addPeers,
+  addIdentity,
+  addShare,
+  addRetract,
+  addSync,
+  addSend,
+  addNegotiation,
+  addList,
+  addShow,
+  addReview,
+  addGrant,
+  addAudit,
+  addDoctor,
+  addBackup,
+  addRestore,
+  addMove,
+]
 
-  let status: ExitStatus = exitStatus.done
-  try {
-    await buildProgram(fileURLToPath(binUrl), (outcome) => {
-      status = outcome
-    }).parseAsync(args, { from: 'user' })
-    return status
-  } catch (error) {
-    // Commander has printed its own message, or the help that was asked for.
-    if (error instanceof CommanderError && error.exitCode === 0) return exitStatus.done
-    const code = error instanceof CommanderError ? 'usage' : isA2AError(error) ? error.code : 'unexpected'
-    if (!(error instanceof CommanderError)) tell(`a2a: ${errorMessage(error)}`)
-    if (process.env.A2A_DEBUG) console.error(error)
-    if (args.includes('--json')) printJson({ error: { code, message: errorMessage(error) } })
-    return code === 'usage' || code === 'invalid_url' ? exitStatus.usage : exitStatus.failed
-  }
-}
+export const main = commandLine(commands)

@@ -47,9 +47,9 @@ export class GroupCommit {
     while (this.#waiting.length > 0) {
       // Lets every request that is ready to be read join this batch.
       await nextTurn()
-      const [units, startedMs] = [this.#waiting.splice(0, maxBatchSize), performance.now()]
+      const [units, startedAt] = [this.#waiting.splice(0, maxBatchSize), process.uptime()]
       const isCommitted = await this.#commit(units)
-      this.onCommit?.({ writes: units.length, seconds: (performance.now() - startedMs) / 1000, isCommitted })
+      this.onCommit?.({ writes: units.length, seconds: process.uptime() - startedAt, isCommitted })
     }
     this.#draining = undefined
   }

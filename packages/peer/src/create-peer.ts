@@ -23,8 +23,8 @@ import { createOperation } from './operation/operation.ts'
 import { Outages } from './operation/outages.ts'
 import { Readiness } from './operation/readiness.ts'
 import { keepUp } from './operation/upkeep.ts'
-import { type Logger, type PeerOptions, resolveSettings } from './options.ts'
-import { type Parts, viewOf } from './parts.ts'
+import { type PeerOptions, resolveSettings } from './options.ts'
+import { type Parts, silent, viewOf } from './parts.ts'
 import type { Peer } from './peer.ts'
 import { createReceiver } from './receive/receiver.ts'
 import { fetchExperience, type RecallOptions, recall, type SearchOptions, search } from './search/search.ts'
@@ -32,8 +32,6 @@ import { type SendOptions, sendLesson, sendMessage } from './send.ts'
 import { admitsAnonymous, type ListenOptions, serve, siteOf } from './serve.ts'
 import { TrialRunner } from './trials/runner.ts'
 import { queueForOthers } from './trials/schedule.ts'
-
-const silent: Logger = { debug() {}, info() {}, warn() {}, error() {} }
 
 export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
   const settings = resolveSettings(options)

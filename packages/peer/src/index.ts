@@ -67,5 +67,6 @@ export type {
   SearchOptions,
   SearchResult,
 } from './search/search.ts'
+export { createSearcher, type Searcher } from './search/searcher.ts'
 export type { SendOptions } from './send.ts'
 export type { ListenOptions } from './serve.ts'

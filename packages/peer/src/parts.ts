@@ -32,10 +32,15 @@ export type Parts = {
   consultations: Map<string, Promise<void>>
 }
 
+/** Those that searching takes. */
+export type Reading = Pick<Parts, 'store' | 'ranker' | 'keyring' | 'settings' | 'log' | 'now'>
+
+export const silent: Logger = { debug() {}, info() {}, warn() {}, error() {} }
+
 /** What reading a lesson takes, since whether it is stale is decided then. */
 export type View = { read: Readers; settings: Settings; keyring: Keyring; nowMs: number }
 
-export const viewOf = ({ store, settings, keyring, now }: Parts): View => ({
+export const viewOf = ({ store, settings, keyring, now }: Omit<Reading, 'ranker' | 'log'>): View => ({
   read: store,
   settings,
   keyring,

@@ -34,7 +34,7 @@ export function addSearch(cli: Cli): void {
         throw new A2AError('usage', `unknown option '${misspelt}'; to search for it, quote the whole query`)
 
       const query = words.join(' ')
-      const peer = await call.peer()
+      const peer = await call.searcher()
       const result = await peer.search(query === '-' ? await readText('-') : query, {
         limit,
         maxTokens,

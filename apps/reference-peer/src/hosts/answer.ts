@@ -23,7 +23,7 @@ export async function answerEvent(host: HostName, call: Invocation): Promise<Jso
   // A home that does not exist has no lessons, and is not for a hook to set up.
   if (!(call.home && existsSync(call.home)) && (await call.databaseUrl()) === undefined) return undefined
 
-  const peer = await call.peer()
+  const peer = await call.searcher()
   const { items } = await peer.search(output, { ...budget, project: currentProject(folderOf(event)) })
   if (items.length === 0) return undefined
   return answer([wrapAllUntrusted(items), ...items.flatMap(cautionOn), guidance].join('\n\n'))

@@ -1,7 +1,7 @@
 // RFC 9162, section 2.1.1. The prefixes keep a leaf from passing as a node.
 import { sha256 } from '../hash.ts'
 
-export const emptyRoot = sha256('')
+export const emptyRoot = (): string => sha256('')
 
 export const leafHash = (entry: string): string => sha256(`\0${entry}`)
 
@@ -29,6 +29,6 @@ export class RunningRoot {
   }
 
   get root(): string {
-    return this.#size === 0 ? emptyRoot : this.#peaks.reduceRight((right, left) => nodeHash(left, right))
+    return this.#size === 0 ? emptyRoot() : this.#peaks.reduceRight((right, left) => nodeHash(left, right))
   }
 }

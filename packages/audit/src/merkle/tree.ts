@@ -34,7 +34,7 @@ export function openTree(storage: LogStorage, { epoch, size }: EpochSize): Tree 
   return {
     async root(to = size) {
       checkRange('size', to, 0, size)
-      return to === 0 ? emptyRoot : hashOf({ from: 0, to })
+      return to === 0 ? emptyRoot() : hashOf({ from: 0, to })
     },
     async inclusionProof(seq) {
       checkRange('seq', seq, 0, size - 1)

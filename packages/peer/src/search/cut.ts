@@ -63,8 +63,8 @@ let graphemes: Intl.Segmenter | undefined
 
 /** Where the character that covers `index` starts, as a reader counts them: a flag or a family emoji is one. */
 function characterStart(text: string, index: number): number {
-  // The segmenter is slow to load, and between two ASCII characters it has nothing to add.
-  if (text.charCodeAt(index - 1) < 0x80 && text.charCodeAt(index) < 0x80) return index
+  // The segmenter is slow to load, and between ASCII or Chinese characters it has nothing to add.
+  if (/^[\0-~、。\u4e00-\u9fff\uff01-\uff5e]{2}$/.test(text.slice(index - 1, index + 1))) return index
   graphemes ??= new Intl.Segmenter()
   return graphemes.segment(text.slice(0, index + 2)).containing(index)?.index ?? 0
 }

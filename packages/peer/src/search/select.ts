@@ -1,7 +1,7 @@
 import { feedbackFactor } from '../lessons/feedback.ts'
 import { listLessons } from '../lessons/lookup.ts'
 import { asOfNow, type Lesson } from '../lessons/staleness.ts'
-import { type Parts, viewOf } from '../parts.ts'
+import { type Reading, viewOf } from '../parts.ts'
 import type { Hit } from './items.ts'
 
 /** The ranker reads more than is wanted, since some turn out to be copies or not close. */
@@ -9,7 +9,7 @@ const candidatesFor = (limit: number): number => Math.min(Math.max(limit * 6, 50
 
 /** The active lessons that are close to a query, best first, with each content once. */
 export async function nearestLessons(
-  parts: Parts,
+  parts: Reading,
   query: string,
   project: string | undefined,
   limit: number,
@@ -42,7 +42,7 @@ export async function nearestLessons(
 
 /** The latest active lessons, oldest first. */
 export async function newestLessons(
-  parts: Parts,
+  parts: Reading,
   { target, project, limit = 20 }: { target?: string; project?: string; limit?: number },
 ): Promise<Lesson[]> {
   return (
