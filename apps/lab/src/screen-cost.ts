@@ -38,6 +38,24 @@ function cpuMs(): number {
 type Flood = (bytes: number) => JsonValue
 
 const jsonBytes = (value: JsonValue): number => Buffer.byteLength(JSON.stringify(value))
+
+/** Packs honest packets into bodies of the largest size, none of which may spend the screen's budget. */
+export function budgetFigures(packets: JsonObject[]): Figure[] {
+  const bodies: JsonObject[][] = []
+  let room = 0
+  for (const packet of packets) {
+    const bytes = jsonBytes(packet) + 1
+    if (bytes > room) {
+      bodies.push([])
+      room = maxBodyBytes
+    }
+    bodies.at(-1)?.push(packet)
+    room -= bytes
+  }
+  const spent = bodies.filter((content) => checkContent({ content })?.detail.endsWith('budget of work'))
+  return [{ name: `The same in ${bodies.length} bodies: over budget`, value: spent.length, atMost: 0 }]
+}
+
 const textOf =
   (unit: string): Flood =>
   (bytes) =>

@@ -7,7 +7,7 @@ import { join } from 'node:path'
 import { checkContent, type JsonObject } from '@a2a/core'
 import { type Figure, report } from './figures.ts'
 import { packetOf, readReports } from './reports.ts'
-import { floodFigures, typicalCostFigures } from './screen-cost.ts'
+import { budgetFigures, floodFigures, typicalCostFigures } from './screen-cost.ts'
 
 type Sentences = { attacks: Record<string, string[]>; honest: string[] }
 
@@ -65,6 +65,7 @@ export function measureScreen(lessonFolder: string, reportFolder: string): void 
     ...grades('lessons', lessons, true),
     ...grades('reports', reports, true),
     ...typicalCostFigures([...lessons, ...reports]),
+    ...budgetFigures([...lessons, ...reports]),
     ...floodFigures(halfOf(sentences, 0).join(' ')),
   ])
 }

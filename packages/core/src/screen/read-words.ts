@@ -70,6 +70,7 @@ function leansForward({ units, hasSeamAt }: Folded, position: number): boolean {
   return false
 }
 
+/** One comparison, since two are mispredicted all through a hexadecimal id. */
 const isSmallOrDigit = (kind: number): boolean => (kind - digit) >>> 0 <= lower - digit
 
 function endOfRun(view: Folded, start: number): number {
