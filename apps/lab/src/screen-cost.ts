@@ -52,7 +52,7 @@ export function budgetFigures(packets: JsonObject[]): Figure[] {
     bodies.at(-1)?.push(packet)
     room -= bytes
   }
-  const spent = bodies.filter((content) => checkContent({ content })?.detail.endsWith('budget of work'))
+  const spent = bodies.filter((content) => checkContent({ content })?.detail?.endsWith('budget of work'))
   return [{ name: `The same in ${bodies.length} bodies: over budget`, value: spent.length, atMost: 0 }]
 }
 
