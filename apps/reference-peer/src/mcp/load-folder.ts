@@ -67,10 +67,11 @@ async function add(peer: Peer, packet: JsonObject): Promise<Blocked | undefined>
 }
 
 /** The screen's own reason quotes the directive, which would hand it to the model after all. */
-function withoutItsWords(id: string, { findings }: Screening): Blocked {
+function withoutItsWords(id: string, { findings, detail }: Screening): Blocked {
   const rules = new Set(findings.map(({ rule }) => rule))
   return {
     id: checkContent({ content: { id } }) ? unknownRef : abbreviate(id),
-    reason: `content_policy: directive pattern(s) in content: ${[...rules].join(', ')}`,
+    // With no finding, the screen ran out of budget, and its detail quotes nothing.
+    reason: `content_policy: ${rules.size > 0 ? `directive pattern(s) in content: ${[...rules].join(', ')}` : detail}`,
   }
 }
