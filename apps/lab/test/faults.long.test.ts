@@ -2,8 +2,8 @@ import { execFile, spawnSync } from 'node:child_process'
 import { cpSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { tamper } from '@a2a/absorption-store/test/sqlite-harness.ts'
 import { describe, test } from 'vitest'
-import { briefly } from '../../../packages/absorption-store/src/sqlite/driver.ts'
 import { findPostgres } from '../dist/faults/cluster.js'
 import { withRig } from '../dist/faults/rig.js'
 
@@ -74,8 +74,9 @@ describe.concurrent('with real processes', () => {
         })
         await peer.trial(lesson.id)
       })
-      briefly(join(home, 'store.db'), (native) =>
-        native.exec('UPDATE events SET record = (SELECT record FROM events WHERE seq = 3) WHERE seq = 2'),
+      tamper(
+        join(home, 'store.db'),
+        'UPDATE events SET record = (SELECT record FROM events WHERE seq = 3) WHERE seq = 2',
       )
       expect(await broken()).toEqual([
         'replays accepted',

@@ -2,10 +2,10 @@ import { once } from 'node:events'
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
+import { tamper } from '@a2a/absorption-store/test/sqlite-harness.ts'
 import { createPeer } from '@a2a/peer'
 import { lockStore } from '@a2a/peer/test/outage-harness.ts'
 import { describe, expect, test, vi } from 'vitest'
-import { briefly } from '../../../packages/absorption-store/src/sqlite/driver.ts'
 import { packet, post, sandbox } from './harness.ts'
 
 const statusOf = async (url) => (await fetch(url)).status
@@ -110,9 +110,7 @@ test.each(['SIGTERM', 'SIGKILL'])(
     const box = sandbox()
     const server = await box.serve()
     await post(server.url, packet('p'))
-    briefly(join(box.home, 'store.db'), (native) =>
-      native.exec('PRAGMA busy_timeout = 9000; INSERT INTO migrations VALUES (99)'),
-    )
+    tamper(join(box.home, 'store.db'), 'INSERT INTO migrations VALUES (99)')
     await server.stop(signal)
     const files = () =>
       readdirSync(box.home).flatMap((name) =>

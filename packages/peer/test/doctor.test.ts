@@ -1,7 +1,7 @@
 import { chmodSync, copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { tamper } from '@a2a/absorption-store/test/sqlite-harness.ts'
 import { describe, expect, test, vi } from 'vitest'
-import { briefly } from '../../absorption-store/src/sqlite/driver.ts'
 import { examineHome } from '../src/index.ts'
 import { openPeer, packet, scratchHome } from './harness.ts'
 
@@ -85,7 +85,7 @@ test.each([
   ],
 ])('it finds what is left by %s', async (statement, finding) => {
   const home = await usedHome()
-  briefly(join(home, 'store.db'), (native) => native.exec(statement))
+  tamper(join(home, 'store.db'), statement)
   expect(await wrongIn(home)).toEqual([expect.stringMatching(finding)])
 })
 
