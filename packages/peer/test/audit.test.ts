@@ -17,6 +17,11 @@ describe('records', () => {
     ['a gain', packet('a', { gain: 0.4 }), { outcome: 'absorbed', reason: 'trial' }],
     ['a harm', packet('a', { gain: -0.4 }), { outcome: 'deny', reason: 'trial_failed' }],
     ['an injection', packet('a', injection), { outcome: 'deny', reason: 'content_policy' }],
+    [
+      'a stale packet',
+      packet('a', undefined, { expiry: { expires_at: 1 } }),
+      { outcome: 'deny', reason: 'expired' },
+    ],
     ['a wrong shape', {}, { outcome: 'deny', reason: 'schema_invalid' }],
     ['a wrong version', { version: '9' }, { outcome: 'deny', reason: 'unsupported_version' }],
     ['no JSON', '{', { outcome: 'deny', reason: 'invalid_json' }],
@@ -26,6 +31,13 @@ describe('records', () => {
       ...decision,
       asker: 'anonymous',
     })
+  })
+
+  test('a rejected packet is denied again when it is resent', async () => {
+    const peer = await openPeer()
+    await peer.deliver(packet('a', injection))
+    const { record } = await peer.receive(bodyOf(packet('a', injection)))
+    expect(claimsBy(peer, record)).toMatchObject({ outcome: 'deny', reason: 'repeated' })
   })
 
   test('the header carries it, also for what the transport turns away', async () => {

@@ -307,6 +307,14 @@ describe('between paired peers', () => {
     expect((await send()).status).toBe('isolated')
   })
 
+  test('a revocation does not hold up the feed of a peer that trusts no root', async () => {
+    const { hub, ann } = await guardedHub()
+    await hub.grants.issue({ to: 'ann', actions: everything })
+    await hub.grants.revoke((await hub.grants.issue({ to: 'ann', actions: offerBuilds })).hash)
+    await syncAll(ann)
+    expect(await hub.peers()).toMatchObject([{ outbox: 0 }])
+  })
+
   test('a rotation ends the grants of the old key, and says so', async () => {
     const { hub, ann } = await guardedHub()
     await hub.grants.issue({ to: 'ann', actions: everything })

@@ -67,7 +67,7 @@ export async function admitJob(
   if (deadlineMs <= nowMs) return invalid('deadline_ms: has passed')
   const takenOver = request.promise === undefined ? undefined : readHandOver(request, callerKeys)
   if (takenOver === null)
-    return invalid('promise: must be your own signed promise of this action and these args')
+    return invalid('promise: must be your own signed promise of this action, these args and this deadline')
   const refusal =
     (await checkRoom(delivery)) ?? (grant === undefined ? undefined : await checkDelegation(delivery, grant))
   if (refusal) return { refusal }
@@ -107,11 +107,13 @@ async function checkDelegation(delivery: Change, chain: string): Promise<Refusal
   })
 }
 
-function readHandOver({ promise, action, args }: JobRequest, callerKeys = '') {
+function readHandOver({ promise, action, args, deadline_ms }: JobRequest, callerKeys = '') {
   const keys = readKeyChain(callerKeys)
   const verdict = keys && verifyRecord(promise, keys)
   if (!verdict?.ok) return null
   const { claims, hash } = verdict.record
   const isThisJob = isPromise(claims) && claims.action === action && claims.subject === digestOf(args)
-  return isThisJob ? { operator: claims.issuer, record: hash } : null
+  return isThisJob && claims.commitment?.deadline_ms === deadline_ms
+    ? { operator: claims.issuer, record: hash }
+    : null
 }

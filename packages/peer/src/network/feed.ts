@@ -156,7 +156,11 @@ async function take(
 
   if (isJsonObject(notice)) {
     const asked = { sender, digest, action: 'a2a.notice', steps: stepOfNotice(notice) }
-    return decideCall(parts, asked, async (delivery) => ({ refusal: await takeNotice(delivery, notice) }))
+    const { refusal } = await decideCall(parts, asked, async (delivery) => ({
+      refusal: await takeNotice(delivery, notice),
+    }))
+    // A revocation under a root that we do not trust is of no use to us, now or later.
+    return notice.kind === 'revocation' && refusal?.code === 'unauthorized' ? {} : { refusal }
   }
   const { message, refusal } =
     body.length > maxBodyBytes

@@ -77,7 +77,7 @@ export async function invite(parts: Parts, options: InviteOptions = {}): Promise
   })
 }
 
-/** The inviter's half. Nothing is written for a request that fails, as anyone can send one. */
+/** The inviter's half. A request that fails changes nothing, as anyone can send one. */
 export async function redeemInvite(
   parts: Parts,
   request: JsonObject,

@@ -73,14 +73,22 @@ async function store(delivery: Change, offered: Offered): Promise<Admission> {
     : isResend
       ? asOfNow(delivery, known)
       : await renew(delivery, known, draft, offered)
-  // Not in the lesson's history, which a resend leaves as it was.
-  if (isResend) {
-    const detail = { delta_id: known.delta_id }
-    await noteMessage(delivery, { kind: 'repeated', detail, decision: { subject: known.packet_digest } })
-  }
+
+  if (isResend || lesson.status === 'expired') await noteAnswer(delivery, lesson, isResend)
   const journey = conditionalUntilMs === undefined ? authorship.journey : noFurther
   if (sender.peer) await noteRoute(delivery, { lesson, sender, journey, isNew: !known })
   return { lesson }
+}
+
+/** For an answer that no change of status records. It stays out of the lesson's history, which it leaves as it was. */
+function noteAnswer(
+  delivery: Change,
+  { delta_id, status, packet_digest }: Lesson,
+  isResend: boolean,
+): Promise<void> {
+  const outcome = status === 'active' || status === 'isolated' ? 'allow' : 'deny'
+  const decision = { outcome, reason: isResend ? 'repeated' : status, subject: packet_digest }
+  return noteMessage(delivery, { kind: isResend ? 'repeated' : 'refused', detail: { delta_id }, decision })
 }
 
 /** The rate comes last, so that only a packet that enters is counted. */

@@ -121,7 +121,8 @@ async function decide(
 
 /** A message can change several lessons. The sender gets the last word on its own, or else the last word of all. */
 function recordOf(outcome: Outcome, events: readonly Recorded[]): string | undefined {
-  if (outcome.refusal) return events.findLast(({ kind }) => kind === 'refused')?.record
+  const refused = events.findLast(({ kind }) => kind === 'refused')
+  if (outcome.refusal || refused) return refused?.record
   const deltaId = 'lesson' in outcome ? outcome.lesson.delta_id : undefined
   return (events.findLast((event) => event.deltaId === deltaId) ?? events.at(-1))?.record
 }
