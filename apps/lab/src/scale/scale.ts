@@ -9,9 +9,14 @@ import { readReports } from '../reports.ts'
 import { compare, peerContender, perSecond, signKey } from '../throughput.ts'
 import { measureCommands } from './commands.ts'
 import { type FullStore, type StoreOptions, withFullStore } from './fill.ts'
-import { measureSearch } from './search.ts'
+import { measurePasted, measureTitles } from './search.ts'
 
-const measures = { search: measureSearch, commands: measureCommands, serve: measureServing }
+const measures = {
+  titles: measureTitles,
+  pasted: measurePasted,
+  commands: measureCommands,
+  serve: measureServing,
+}
 
 export const scaleParts = Object.keys(measures) as (keyof typeof measures)[]
 

@@ -9,21 +9,14 @@ import { seededRandom } from './corpus.ts'
 import type { FullStore } from './fill.ts'
 
 /** The baseline takes many seconds over each. */
-const pastedSample = 20
+const pastedSample = 10
 
 type Search = (query: string) => Promise<string[]>
 type Answer = { ms: number; found: string[] }
+type Searches = { ours: Search; unpruned?: Search }
 
-export async function measureSearch(folder: string, { home, databaseUrl }: FullStore): Promise<void> {
-  const peer = await createPeer({ home, databaseUrl })
-  const file = databaseUrl ? undefined : new DatabaseSync(join(home, 'store.db'), { readOnly: true })
-  try {
-    const searches = {
-      ours: (query: string) => foundIds(peer, query),
-      unpruned: file && unprunedSearch(file),
-    }
-    // Other queries come first, so that the code is warm and the measured ones are still new to the store.
-    const { silent, asked } = await askOffTopic(peer)
+export const measureTitles = (folder: string, store: FullStore): Promise<void> =>
+  withSearches(store, async (searches) => {
     const labelled = readQueries(folder)
     const titles = await askInTurn(
       searches,
@@ -33,20 +26,36 @@ export async function measureSearch(folder: string, { home, databaseUrl }: FullS
       labelled.map((one, index) => rankIn(answers[index]?.found ?? [], one))
     const relevance = (name: string, score: (ranks: number[]) => number): Figure[] => {
       const value = score(ranks(titles.ours))
-      if (!file) return [{ name, value }]
-      const unpruned = Number(score(ranks(titles.unpruned)).toPrecision(3))
+      if (!searches.unpruned) return [{ name, value }]
+      const unpruned = score(ranks(titles.unpruned))
       return [
         { name: `${name}, unpruned`, value: unpruned },
-        { name, value, atLeast: unpruned },
+        { name, value, atLeast: Math.floor(unpruned * 1000) / 1000 },
       ]
     }
     report([
       ...speed('Titles', titles),
       ...relevance('hit@10', hitRate),
       ...relevance('MRR@10', meanReciprocal),
-      { name: `Off-topic queries with no answer, of ${asked}`, value: silent },
     ])
+  })
+
+export const measurePasted = (folder: string, store: FullStore): Promise<void> =>
+  withSearches(store, async (searches) => {
     report(speed('Pasted errors', await askInTurn(searches, pastedErrors(folder))))
+  })
+
+async function withSearches(
+  { home, databaseUrl }: FullStore,
+  measure: (searches: Searches) => Promise<void>,
+): Promise<void> {
+  const peer = await createPeer({ home, databaseUrl })
+  const file = databaseUrl ? undefined : new DatabaseSync(join(home, 'store.db'), { readOnly: true })
+  try {
+    // Other queries come first, so that the code is warm and the measured ones are still new to the store.
+    const { silent, asked } = await askOffTopic(peer)
+    report([{ name: `Off-topic queries with no answer, of ${asked}`, value: silent }])
+    await measure({ ours: (query) => foundIds(peer, query), unpruned: file && unprunedSearch(file) })
   } finally {
     file?.close()
     await peer.close()
@@ -68,7 +77,7 @@ function unprunedSearch(file: InstanceType<typeof DatabaseSync>): Search {
 }
 
 /** Ours goes first, so that only the baseline gains from pages that the other has read. */
-async function askInTurn({ ours, unpruned }: { ours: Search; unpruned?: Search }, queries: string[]) {
+async function askInTurn({ ours, unpruned }: Searches, queries: string[]) {
   const answers = { ours: [] as Answer[], unpruned: [] as Answer[] }
   for (const query of queries) {
     answers.ours.push(await timed(ours, query))
