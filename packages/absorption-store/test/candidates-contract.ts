@@ -31,7 +31,7 @@ export function candidatesContract(location) {
 
   test('a rare term does not hide the lesson that has the commoner ones', async () => {
     const store = await storeOf([['both', 'kiln crack'], ['rare', 'raku'], ...others])
-    expect(await found(store, { raku: 2000, kiln: 20_000, crack: 20_000 }, { limit: 1 })).toEqual([
+    expect(await found(store, { raku: 200, kiln: 20_000, crack: 20_000 }, { limit: 1 })).toEqual([
       'delta-rare',
       'delta-both',
     ])

@@ -6,9 +6,10 @@ const maxTerms = 48
 
 /** Postings that the database scores by BM25. */
 const maxScoredPostings = 5000
+const maxScoredBesideListing = 500
 
 /** Postings that are only listed, which is some twenty times cheaper. */
-const maxListedPostings = 60_000
+const maxListedPostings = 40_000
 
 /** Listing is not worth its cost if the scored terms have this share of the weight of those that it would read. */
 const enoughWeight = 0.9
@@ -33,11 +34,13 @@ export async function findCandidates(
 ): Promise<Candidate[]> {
   const byWeight = [...frequencies].sort(([a], [b]) => weights.rank(b) - weights.rank(a))
   const scored = termsWithin(maxScoredPostings, byWeight)
-  const found = scored.length > 0 ? await index.candidates(scored, scope) : []
   const whole = termsWithin(maxListedPostings, byWeight)
   const weigh = (terms: string[]) => terms.reduce((sum, term) => sum + weights.rank(term), 0)
-  if (scored.length > 0 && weigh(scored) >= enoughWeight * weigh(whole)) return found
+  if (scored.length > 0 && weigh(scored) >= enoughWeight * weigh(whole))
+    return index.candidates(scored, scope)
 
+  const rarest = termsWithin(maxScoredBesideListing, byWeight)
+  const found = rarest.length > 0 ? await index.candidates(rarest, scope) : []
   const listed = whole.length > 0 ? whole : byWeight.slice(0, maxSampledTerms).map(([term]) => term)
   const limit = Math.floor(maxListedPostings / (whole.length > 0 ? 1 : listed.length))
   const lists = await Promise.all(

@@ -19,6 +19,8 @@ export async function openSqliteDatabase(path: string, migrations: readonly Migr
     const isNew = !(await hasTable(reader, 'migrations'))
     const isCurrent = !isNew && (await pendingMigrations(reader, migrations)).length === 0
     await reader.run('PRAGMA query_only = ON')
+    // Search reads each candidate's length, and those of a million lessons take 11 MB.
+    await reader.run('PRAGMA cache_size = -24576')
     await writer.get('PRAGMA journal_mode = WAL')
     await writer.run('PRAGMA synchronous = FULL')
     await writer.run('PRAGMA foreign_keys = ON')
