@@ -15,6 +15,8 @@ export default defineConfig({
   test: {
     hookTimeout: 60_000,
     maxWorkers: '100%',
+    // Loading the packages anew for each file would take a quarter of the time, and no test changes a module.
+    isolate: false,
     projects: [
       {
         extends: true,

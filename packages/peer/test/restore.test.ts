@@ -49,6 +49,8 @@ test('to those who keep its checkpoints it has restarted, not forked, however mu
   await restoreHome({ home }, file, { stoppedForMs: 3_600_000 })
   const restored = await network.server('hub', { home, databaseUrl: undefined })
   for (const topic of ['link', 'lint']) await learnAbout(restored, topic)
-  expect((await ann.sync())[0].log).toEqual({ restart: { at: expect.any(String), lost_records: 1 } })
+  expect((await ann.sync())[0].log).toEqual({
+    restart: { at: expect.any(String), lost_records: 1, last_checkpoint: expect.any(String) },
+  })
   expect((await verifiedLog(restored)).epochs).toHaveLength(2)
 })

@@ -79,6 +79,7 @@ test('a refusal says whether to try again, and when', async () => {
   const retryAfterSeconds = Number(headers.get('Retry-After'))
   expect(retryAfterSeconds).toBeGreaterThan(0)
   expect(result.message.metadata[extensionUri]).toEqual({
+    decision: expect.stringMatching(/^eyJ/),
     refusal: 'rate_limited',
     retryable: true,
     retryAfterSeconds,
