@@ -22,7 +22,7 @@ export function candidatesContract(location) {
   const others = Array.from({ length: 80 }, (_, at) => [`l${at}`, at % 2 ? 'kiln' : 'clay'])
 
   test.each([
-    ['too common to score', 20_000],
+    ['too common to score', 10_000],
     ['too common to list in full', 500_000],
   ])('an old lesson with all the terms is found when each is %s', async (_, lessons) => {
     const store = await storeOf([['both', 'kiln crack'], ...others])
@@ -31,7 +31,7 @@ export function candidatesContract(location) {
 
   test('a rare term does not hide the lesson that has the commoner ones', async () => {
     const store = await storeOf([['both', 'kiln crack'], ['rare', 'raku'], ...others])
-    expect(await found(store, { raku: 200, kiln: 20_000, crack: 20_000 }, { limit: 1 })).toEqual([
+    expect(await found(store, { raku: 200, kiln: 10_000, crack: 10_000 }, { limit: 1 })).toEqual([
       'delta-rare',
       'delta-both',
     ])
@@ -42,7 +42,7 @@ export function candidatesContract(location) {
       ['ours', 'kiln'],
       ['theirs', 'kiln crack', { project: 'pottery' }],
     ])
-    const counts = { kiln: 20_000, crack: 20_000 }
+    const counts = { kiln: 10_000, crack: 10_000 }
     expect(await found(store, counts, { limit: 1 })).toEqual(['delta-ours'])
     expect(await found(store, counts, { limit: 1, project: 'pottery' })).toEqual(['delta-theirs'])
   })
