@@ -24,7 +24,8 @@ export { examineHome } from './doctor/examine-home.ts'
 export type { Finding } from './doctor/finding.ts'
 export { backUpHome, type Home, moveHome, type Restored, restoreHome } from './home-copies.ts'
 export type { Job, JobHandler, JobRun } from './jobs/job.ts'
-export type { Jobs, LocalOrder, OwnJob } from './jobs/jobs.ts'
+export type { Jobs, LocalOrder } from './jobs/jobs.ts'
+export type { OwnJob } from './jobs/lookup.ts'
 export type { JobAnswer, JobOrder } from './jobs/request.ts'
 export type { Feedback, RatedLesson } from './lessons/feedback.ts'
 export type { LearnedLesson, LearnInput } from './lessons/learn.ts'
@@ -48,7 +49,6 @@ export type { SyncOptions, SyncReport } from './network/sync.ts'
 export type { Observer } from './operation/observer.ts'
 export type { Operation } from './operation/operation.ts'
 export {
-  checkPeerOptions,
   type Logger,
   type NegotiationOptions,
   optionalMethods,
@@ -70,3 +70,4 @@ export type {
 export { createSearcher, type Searcher } from './search/searcher.ts'
 export type { SendOptions } from './send.ts'
 export type { ListenOptions } from './serve.ts'
+export { checkPeerOptions } from './settings.ts'

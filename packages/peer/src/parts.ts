@@ -13,7 +13,8 @@ import type { Authorizer } from '@a2a/authority'
 import type { Client } from '@a2a/transport-http'
 import type { Refusals } from './audit/refusals.ts'
 import type { Backlog } from './operation/backlog.ts'
-import type { Logger, Settings } from './options.ts'
+import type { Logger } from './options.ts'
+import type { Settings } from './settings.ts'
 
 /** What the operations of a peer work with. */
 export type Parts = {

@@ -1,24 +1,23 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type Commitment, type CommitmentFilter, type RequestFacts, trialKind } from '@a2a/absorption-store'
-import { decisionProblem, readRecord, toCode } from '@a2a/audit'
-import { A2AError, abbreviate, checkContent, reasonFor } from '@a2a/core'
+import { decisionProblem, toCode } from '@a2a/audit'
+import { A2AError, checkContent, reasonFor } from '@a2a/core'
 import { authorityOf } from '../authority/enforce.ts'
 import { identifyProven, type Proven } from '../authority/grants.ts'
 import { chainAuthority } from '../authority/wallet.ts'
-import { endAsRevoked, endUndone, isRevoked, lapseOverdue } from '../commitments/lapse.ts'
+import { endUndone, lapseOverdue } from '../commitments/lapse.ts'
 import { pollEveryMs, type Worker } from '../commitments/worker.ts'
 import { findLesson } from '../lessons/lookup.ts'
 import { whyNeverUsed } from '../lessons/policy.ts'
 import { setStanding } from '../lessons/standing.ts'
 import { findCallee } from '../network/callee.ts'
-import { actors, type Change, change, type Parts, type View, viewOf } from '../parts.ts'
+import { actors, type Change, change, type Parts, viewOf } from '../parts.ts'
 import { awaitingTrial, nextTrialSlot, queueTrial } from '../trials/schedule.ts'
 import { admitJob } from './admit.ts'
-import { isOpen, type Job, jobOf } from './job.ts'
-import { awaitJob, fetchJob, type JobAnswer, type JobOrder, requestJob, sendJob } from './request.ts'
-
-/** How long workers keep off a job while another operator is asked to take it. */
-const handOverMs = 3 * 60_000
+import { handOver } from './hand-over.ts'
+import { isOpen, type Job } from './job.ts'
+import { demandOpen, findCommitment, type OwnJob, ownJobOf, promiseOf } from './lookup.ts'
+import { awaitJob, fetchJob, type JobAnswer, type JobOrder, requestJob } from './request.ts'
 
 /** For a front end that admits work for others. */
 type OnBehalf = {
@@ -33,17 +32,6 @@ export type LocalOrder = Pick<JobOrder, 'action' | 'args' | 'key' | 'withinMs'> 
     /** A chain that this peer holds, for the job's subtasks. */
     grant?: string
   }
-
-/** A job or a trial here, with the latest signed record of it. */
-export type OwnJob = Job & {
-  sender: string
-  asker?: string
-  delta_id?: string
-  scheduled_at: string
-  record?: string
-  /** That record's code, such as a trial's verdict or why it lapsed. */
-  reason?: string
-}
 
 type At = {
   /** The name or URL of the peer that has the job. Default: this one. */
@@ -186,82 +174,3 @@ async function admitFirstTrial(admitting: Change, id: string): Promise<Commitmen
 }
 
 const flat = ({ job, record }: { job: Job; record?: string }) => ({ ...job, record })
-
-async function handOver(
-  parts: Parts,
-  id: string,
-  to: string,
-  options?: Partial<JobOrder>,
-): Promise<JobAnswer> {
-  const successor = await findCallee(parts, to)
-  const held = await change(parts, actors.local, async (seizing) => {
-    const commitment = demandOpen(seizing, await findCommitment(seizing, id))
-    if (commitment.kind === trialKind)
-      throw new A2AError(
-        'wrong_status',
-        'a trial is evidence for its own peer alone, so it cannot be handed over',
-      )
-    if (!(await isRevoked(seizing, commitment)))
-      return seizing.tx.commitments.seize(id, seizing.nowMs + handOverMs)
-    return void (await endAsRevoked(seizing, commitment))
-  })
-  if (held === undefined) throw new A2AError('revoked', `job ${id} has failed, as its grant was revoked`)
-
-  let isGone = false
-  try {
-    const { kind: action, input: args = {}, deadline, grant } = held
-    const job = {
-      action,
-      args,
-      key: id,
-      deadline_ms: Date.parse(deadline),
-      promise: await promiseOf(parts, held),
-    }
-    const answer = await sendJob(parts, successor, job, {
-      ...options,
-      grant,
-      delegate: grant ? true : undefined,
-    })
-    if (!answer.job) return answer
-    const theirs = readRecord(answer.record)
-    if (theirs?.claims.issuer !== successor.fingerprint)
-      throw new A2AError('protocol_violation', `${successor.name} took the job without a signed promise`)
-    const end = {
-      state: 'handed_over',
-      result: { to: successor.url, id: answer.job.id },
-      successor: { operator: successor.fingerprint, record: theirs.hash },
-    } as const
-    isGone = true
-    if (await change(parts, actors.local, ({ tx, cause }) => tx.commitments.end(held, end, cause)))
-      return answer
-    const overtaken = `${successor.name} took job ${id} as ${answer.job.id}, but by then it had lapsed or gone on here`
-    throw new A2AError('wrong_status', overtaken)
-  } finally {
-    if (!isGone) await change(parts, actors.local, ({ tx, cause }) => tx.commitments.release(held, cause))
-  }
-}
-
-export async function promiseOf({ store }: Parts, { id }: Commitment): Promise<string | undefined> {
-  return (await store.events.list({ commitment: id, limit: 1 }))[0]?.record
-}
-
-async function findCommitment({ read }: View, id: string): Promise<Commitment> {
-  const commitment = /^\w+$/.test(id) ? await read.commitments.get(id) : undefined
-  if (commitment) return commitment
-  throw new A2AError('job_not_found', `no job has the id ${abbreviate(id)}`)
-}
-
-function demandOpen({ nowMs }: View, commitment: Commitment): Commitment {
-  if (Date.parse(commitment.handing_over_until ?? '') > nowMs)
-    throw new A2AError('wrong_status', `job ${commitment.id} is being handed over`)
-  if (isOpen(commitment)) return commitment
-  throw new A2AError('wrong_status', `job ${commitment.id} has ended already, as ${commitment.state}`)
-}
-
-export async function ownJobOf({ read }: View, commitment: Commitment): Promise<OwnJob> {
-  const { id, sender, delta_id, scheduled_at, request } = commitment
-  const [latest] = await read.events.list({ commitment: id, first: 'newest', limit: 1 })
-  const record = latest?.record
-  const reason = readRecord(record)?.claims.reason
-  return { ...jobOf(commitment), sender, asker: request.asker, delta_id, scheduled_at, record, reason }
-}

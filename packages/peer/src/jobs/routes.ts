@@ -9,7 +9,7 @@ import { identifyReader, identifySender } from '../receive/sender.ts'
 import { noteMessage } from '../receive/traffic.ts'
 import { admitJob, readJobRequest } from './admit.ts'
 import { isOpen, jobOf } from './job.ts'
-import { ownJobOf, promiseOf } from './jobs.ts'
+import { ownJobOf, promiseOf } from './lookup.ts'
 
 /** Jobs are for paired peers, and for holders of a grant. With any trusted root, all need a grant. */
 export function jobRoutes(parts: Parts, worker: Worker | undefined): Route[] {

@@ -1,7 +1,7 @@
 import type { FeedbackCounts, Outcome } from '@a2a/absorption-store'
 import { isUsableString } from '@a2a/core'
+import { demand } from '../demand.ts'
 import { maxNameLength } from '../limits.ts'
-import { demand } from '../options.ts'
 import { actors, type Change, change, type Parts } from '../parts.ts'
 import { findLesson } from './lookup.ts'
 import { demandStatus } from './review.ts'

@@ -10,8 +10,8 @@ import {
   validateMessage,
 } from '@a2a/core'
 import { maxSendableBytes } from '../limits.ts'
-import type { Settings } from '../options.ts'
 import type { Change } from '../parts.ts'
+import type { Settings } from '../settings.ts'
 import { barredStanding, checkPolicy, whyNeverUsed } from './policy.ts'
 import { activeOn, heldByScreen, isolatedBecause } from './result.ts'
 import type { Lesson } from './staleness.ts'

@@ -8,7 +8,7 @@ import {
   visitStrings,
 } from '@a2a/core'
 import { maxNameLength } from '../limits.ts'
-import type { Settings } from '../options.ts'
+import type { Settings } from '../settings.ts'
 
 /** What keeps a schema-valid packet from being stored at all. */
 export function checkPolicy(packet: ExperiencePacket, { methods }: Settings): Refusal | undefined {

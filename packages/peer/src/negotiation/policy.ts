@@ -1,8 +1,8 @@
 import { A2AError, isA2AError, redactForSharing } from '@a2a/core'
 import { type Decision, type Offer, type Policy, pendingOffer } from '@a2a/negotiation'
 import { nameForRules } from '../network/names.ts'
-import type { Settings } from '../options.ts'
 import { actors, change, type Parts } from '../parts.ts'
+import type { Settings } from '../settings.ts'
 import { advance } from './advance.ts'
 
 /** The reply to an offer waits for the policy, and its sender waits 30 seconds. */

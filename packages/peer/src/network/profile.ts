@@ -1,8 +1,8 @@
 import type { KnownPeer } from '@a2a/absorption-store'
 import { type AgentProfile, type ExperiencePacket, isJsonObject, validateMessage } from '@a2a/core'
 import { type KeyChain, signStatement, verifyStatement } from '@a2a/crypto'
-import type { Settings } from '../options.ts'
 import type { Change, View } from '../parts.ts'
+import type { Settings } from '../settings.ts'
 import { statementTypes } from './wire.ts'
 
 const hourMs = 3_600_000

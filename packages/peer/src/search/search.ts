@@ -1,7 +1,7 @@
 import { A2AError, abbreviate, wrapAllUntrusted } from '@a2a/core'
+import { demand } from '../demand.ts'
 import { lessonsKnownAs } from '../lessons/lookup.ts'
 import type { Lesson } from '../lessons/staleness.ts'
-import { demand } from '../options.ts'
 import { type Reading, viewOf } from '../parts.ts'
 import { type Experience, fitInBudget, type SearchItem, toExperience } from './items.ts'
 import { nearestLessons, newestLessons } from './select.ts'

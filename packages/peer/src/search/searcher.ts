@@ -1,9 +1,10 @@
 import { lexicalRanker } from '@a2a/absorption-store'
 import { openHomeStore } from '../home.ts'
 import { listLessons } from '../lessons/lookup.ts'
-import { type PeerOptions, resolveSettings } from '../options.ts'
+import type { PeerOptions } from '../options.ts'
 import { type Reading, silent, viewOf } from '../parts.ts'
 import type { Peer } from '../peer.ts'
+import { resolveSettings } from '../settings.ts'
 import { search } from './search.ts'
 
 export type Searcher = Pick<Peer, 'search' | 'list' | 'close'>
