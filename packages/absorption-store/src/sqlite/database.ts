@@ -30,7 +30,11 @@ export async function openSqliteDatabase(path: string, migrations: readonly Migr
     // A page that many commits change, such as an index's, is then copied out of the log less often.
     await writer.get('PRAGMA wal_autocheckpoint = 8192')
     await writer.run('PRAGMA cache_size = -32768')
-    if (!isCurrent) await database.write(({ sql }) => migrate(sql, migrations))
+    if (!isCurrent) {
+      await database.write(({ sql }) => migrate(sql, migrations))
+      // Makes the reader load the new schema. Node's own driver would give its first `SELECT *` the old columns.
+      await hasTable(reader, 'migrations')
+    }
     return database
   } catch (error) {
     await database.close()
