@@ -18,7 +18,8 @@ let logs = 0
 /** A command for an odd peer, and a way to see the processes that it started. */
 function watched(mode) {
   const log = join(folder, String(logs++))
-  const lines = () => (existsSync(log) ? readFileSync(log, 'utf8').trim().split('\n') : [])
+  // Whole lines only: the file exists a moment before its first one does.
+  const lines = () => (existsSync(log) ? readFileSync(log, 'utf8').split('\n').slice(0, -1) : [])
   return { command: oddPeer(mode, log), starts: () => lines().map((line) => JSON.parse(line)) }
 }
 
