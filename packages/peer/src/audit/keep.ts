@@ -2,10 +2,9 @@ import type { KnownPeer } from '@a2a/absorption-store'
 import { type AuditRecord, readRecord, verifyRecord } from '@a2a/audit'
 import type { JsonValue } from '@a2a/core'
 import { type KeyChain, readKeyChain } from '@a2a/crypto'
+import { dayMs } from '../durations.ts'
 import { actors, type Change, change, type Parts } from '../parts.ts'
 import { raiseAlarm } from './alarms.ts'
-
-const dayMs = 86_400_000
 
 /** Whose records they are: a peer's name or else an address, and the keys that sign them if we know any. */
 export type Source = { name: string; keys?: KeyChain }

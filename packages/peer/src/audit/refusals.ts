@@ -1,9 +1,8 @@
 import type { NewEvent } from '@a2a/absorption-store'
 import { createRefusalFolder, type RefusalFolder } from '@a2a/audit'
 import { abbreviate, type Refusal, reasonFor } from '@a2a/core'
+import { hourMs } from '../durations.ts'
 import { actors, type Behalf, type Parts } from '../parts.ts'
-
-const hourMs = 3_600_000
 
 /** Counts are signed soon after a flood begins, and ever more rarely while it lasts. */
 const firstDelayMs = 1000

@@ -1,5 +1,5 @@
 import { sha256 } from '@a2a/audit'
-import { createProof, findMissing, thumbprintUri } from '@a2a/authority'
+import { createProof, thumbprintUri } from '@a2a/authority'
 import { type Credentials, isA2AError, type JsonObject } from '@a2a/core'
 import type { RequestOptions } from '@a2a/transport-http'
 import { keepReplyRecord, type Source } from '../audit/keep.ts'
@@ -7,7 +7,7 @@ import { type Callee, findCallee } from '../network/callee.ts'
 import { currentPeers } from '../network/peers.ts'
 import { paths } from '../network/wire.ts'
 import { actors, change, type Parts, viewOf } from '../parts.ts'
-import { asArguments } from './enforce.ts'
+import { asArguments, uncoveredStep } from './enforce.ts'
 import type { Step, Steps } from './steps.ts'
 import { chooseChain, hold, readChain } from './wallet.ts'
 
@@ -46,6 +46,7 @@ export async function askWithAuthority<T extends object>(
   parts: Parts,
   request: { of: Asked; steps: Steps | undefined } & Asking,
   send: (shown: Shown) => Promise<T>,
+  onAnswer?: (answer: T, record: string | undefined) => void,
 ): Promise<{ answer: T; record?: string; consent?: ConsentState }> {
   const { of, steps, grant: given } = request
   const audience = of.fingerprint
@@ -60,6 +61,7 @@ export async function askWithAuthority<T extends object>(
         return keepReplyRecord(parts, of, text)
       },
     })
+    onAnswer?.(answer, record)
     return { answer, record, chain }
   }
 
@@ -81,9 +83,7 @@ export async function seekConsent(
   { of, consentFrom, signal }: Asking & { of?: Asked },
 ): Promise<ConsentState | undefined> {
   const { rootIssuer, leaf } = readChain(chain)
-  const step = [steps, ...(steps.nested ?? [])].find(({ action, args }) =>
-    findMissing(leaf.actions, action, asArguments(args)),
-  )
+  const step = uncoveredStep(leaf.actions, steps)
   const isIssuer = ({ fingerprint, url }: Omit<Asked, 'keys'>) =>
     url && thumbprintUri(fingerprint ?? '') === rootIssuer
   const where =

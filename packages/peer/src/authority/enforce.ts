@@ -1,6 +1,7 @@
 import type { RequestFacts } from '@a2a/absorption-store'
 import { type Authority, toCode, toName } from '@a2a/audit'
 import {
+  type Actions,
   type Deny,
   describeMissing,
   findMissing,
@@ -10,13 +11,12 @@ import {
 } from '@a2a/authority'
 import type { Credentials, Refusal } from '@a2a/core'
 import { readKeyChain } from '@a2a/crypto'
+import { dayMs } from '../durations.ts'
 import { isKeyName, keyName } from '../network/authors.ts'
 import type { Change, Parts, View } from '../parts.ts'
 import type { Sender } from '../receive/sender.ts'
 import { requestConsent } from './consent.ts'
-import type { Steps } from './steps.ts'
-
-const dayMs = 86_400_000
+import type { Step, Steps } from './steps.ts'
 
 /** What a request showed of its authority. */
 export type Presented = Verified | Deny
@@ -76,6 +76,10 @@ export async function checkAuthority(
 /** Grants compare plain JSON, in which Python's `1.0` is `1`. */
 export const asArguments = (args: object): Parameters<typeof findMissing>[2] =>
   JSON.parse(JSON.stringify(args))
+
+/** The first of a request's steps that a grant's scope does not cover. */
+export const uncoveredStep = (actions: Actions, steps: Steps): Step | undefined =>
+  [steps, ...(steps.nested ?? [])].find(({ action, args }) => findMissing(actions, action, asArguments(args)))
 
 export async function checkRevoked({ read }: View, { hops }: VerifiedGrant): Promise<Refusal | undefined> {
   const holders = hops.map(({ holder }) => holder)

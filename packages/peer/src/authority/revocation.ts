@@ -3,12 +3,11 @@ import { toName } from '@a2a/audit'
 import { revokeGrant } from '@a2a/authority'
 import type { JsonValue, Refusal } from '@a2a/core'
 import { readKeyChain } from '@a2a/crypto'
+import { dayMs } from '../durations.ts'
 import { keyName } from '../network/authors.ts'
 import type { Change } from '../parts.ts'
 import { refusalFor } from './enforce.ts'
 import { chainAuthority, readChain } from './wallet.ts'
-
-const dayMs = 86_400_000
 
 /** A holder can make and revoke grants without end. The root's issuer is trusted not to. */
 const maxByHoldersPerDay = 1000

@@ -1,11 +1,11 @@
 import type { StoredGrant } from '@a2a/absorption-store'
 import { type Authority, toName } from '@a2a/audit'
-import { type ChainDescription, describeChain, findMissing, type HopDescription } from '@a2a/authority'
+import { type ChainDescription, describeChain, type HopDescription } from '@a2a/authority'
 import { A2AError, errorMessage, type JsonValue, type Refusal } from '@a2a/core'
 import { type KeyChain, type PublicKey, verifySignature } from '@a2a/crypto'
 import type { Change, View } from '../parts.ts'
 import { noteMessage } from '../receive/traffic.ts'
-import { asArguments } from './enforce.ts'
+import { uncoveredStep } from './enforce.ts'
 import type { Steps } from './steps.ts'
 
 /** For each peer or workflow. */
@@ -157,16 +157,13 @@ export async function chooseChain(
   const held = await read.grants.live({ ...filter, role: 'held' }, nowMs, maxHeld)
   if (held.length === 0) return given
 
-  const covers = ({ actions }: HopDescription) =>
-    [steps, ...(steps.nested ?? [])].every(
-      ({ action, args }) => !findMissing(actions, action, asArguments(args)),
-    )
+  const covers = ({ actions }: HopDescription) => uncoveredStep(actions, steps) === undefined
   if (base && covers(base.leaf)) return given
   let oldest: string | undefined
   for (const stored of held) {
-    const { leaf, rootIssuer } = readChain(stored.chain)
+    const { hops, leaf, rootIssuer } = readChain(stored.chain)
     const isUsable = leaf.holder === keyring.current().current.id && (!base || base.rootIssuer === rootIssuer)
-    if (!isUsable || (await grantOf(view, stored)).is_revoked) continue
+    if (!isUsable || (await read.grants.firstRevoked(hops.map(({ hash }) => hash)))) continue
     if (covers(leaf)) return stored.chain
     oldest = stored.chain
   }

@@ -4,9 +4,9 @@ import { abbreviate, isJsonObject, type JsonObject, type JsonValue, type Refusal
 import { digestOf, readKeyChain } from '@a2a/crypto'
 import { checkRevoked, refusalFor } from '../authority/enforce.ts'
 import type { Step } from '../authority/steps.ts'
+import { hourMs } from '../durations.ts'
 import type { Change } from '../parts.ts'
 
-const hourMs = 3_600_000
 const maxDeadlineMs = 30 * 24 * hourMs
 
 /** A request for a job, as it travels. */

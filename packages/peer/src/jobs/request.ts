@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type Actions, delegateGrant } from '@a2a/authority'
-import { A2AError, isJsonObject, type JsonObject } from '@a2a/core'
-import { keepReplyRecord } from '../audit/keep.ts'
+import { A2AError, isA2AError, isJsonObject, type JsonObject } from '@a2a/core'
+
 import {
   type Asking,
   askWithAuthority,
@@ -61,17 +61,11 @@ export async function sendJob(
     const { answer, record, consent } = await askWithAuthority(
       parts,
       { ...order, of, steps },
-      async ({ credentials, onRecord }) => {
-        let record: string | undefined
-        const keep: typeof onRecord = (text, body) => {
-          record = text
-          return onRecord?.(text, body)
-        }
-        const options = { pairing: of.pairing, credentials, onRecord: keep, signal }
-        const answer = await callOrRefusal(parts.client.call(of.url, paths.jobs, request, options))
-        if (answer.reason !== undefined) onRefusal?.({ reason: answer.reason, record })
-        return answer
-      },
+      (shown) =>
+        callOrRefusal(
+          parts.client.call(of.url, paths.jobs, request, { pairing: of.pairing, signal, ...shown }),
+        ),
+      ({ reason }, record) => reason === undefined || onRefusal?.({ reason, record }),
     )
     return answer.value
       ? { job: jobIn(answer.value), record }
@@ -128,23 +122,17 @@ export async function awaitJob(
     } catch (error) {
       // Until the peer has named the deadline, it gets a minute.
       deadlineMs ??= parts.now() + 60_000
-      if (error instanceof A2AError && error.code === 'transport_failure' && parts.now() < deadlineMs)
-        return undefined
+      if (isA2AError(error, 'transport_failure') && parts.now() < deadlineMs) return undefined
       throw error
     }
   })
 }
 
 export async function fetchJob(parts: Parts, of: Callee, id: string, signal?: AbortSignal) {
-  let record: string | undefined
-  const onRecord = (text: string) => {
-    record = text
-    return keepReplyRecord(parts, of, text)
-  }
-  const job = jobIn(
-    await parts.client.call(of.url, paths.jobStatus, { id }, { pairing: of.pairing, onRecord, signal }),
+  const { answer, record } = await askWithAuthority(parts, { of, steps: undefined }, (shown) =>
+    parts.client.call(of.url, paths.jobStatus, { id }, { pairing: of.pairing, signal, ...shown }),
   )
-  return { job, record }
+  return { job: jobIn(answer), record }
 }
 
 async function poll<T>(signal: AbortSignal | undefined, look: () => Promise<T | undefined>): Promise<T> {

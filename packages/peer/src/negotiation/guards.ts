@@ -1,7 +1,6 @@
 import type { Refusal } from '@a2a/core'
+import { minuteMs } from '../durations.ts'
 import type { Change } from '../parts.ts'
-
-const minuteMs = 60_000
 
 /** Counts by sender alone, so a new `negotiation_id` gains nothing. Refused messages count too. */
 export async function checkNegotiationRate({ tx, settings, cause }: Change): Promise<Refusal | undefined> {

@@ -5,6 +5,7 @@ import { A2AError, type Caller, isA2AError, type JsonObject, type Refusal } from
 import { continuesChain } from '@a2a/crypto'
 import { messageUrl, normalBaseUrl } from '@a2a/transport-http'
 import { demand, demandKnownKeys } from '../demand.ts'
+import { dayMs } from '../durations.ts'
 import { actors, type Change, change, type Parts, type View, viewOf } from '../parts.ts'
 import { readCode, writeCode } from './invite-code.ts'
 import { demandFreeName, demandName, freeName } from './names.ts'
@@ -20,8 +21,6 @@ import {
 import { type Card, ownCard, readCard } from './profile.ts'
 import { catchUp } from './reunion.ts'
 import { paths } from './wire.ts'
-
-const dayMs = 86_400_000
 
 type Terms = Pick<PeerSettings, 'trust' | 'shareRule'> & {
   /** What to call the other peer here. */

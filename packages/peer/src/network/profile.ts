@@ -1,11 +1,10 @@
 import type { KnownPeer } from '@a2a/absorption-store'
 import { type AgentProfile, type ExperiencePacket, isJsonObject, validateMessage } from '@a2a/core'
 import { type KeyChain, signStatement, verifyStatement } from '@a2a/crypto'
+import { hourMs } from '../durations.ts'
 import type { Change, View } from '../parts.ts'
 import type { Settings } from '../settings.ts'
 import { statementTypes } from './wire.ts'
-
-const hourMs = 3_600_000
 
 /** A profile as its owner signed it, with the address that it gives for itself. */
 export type Card = { text: string; signer: KeyChain; profile: AgentProfile; url?: string }

@@ -1,6 +1,7 @@
 import type { Standing } from '@a2a/absorption-store'
 import { A2AError, type JsonObject, type JsonValue, type Refusal } from '@a2a/core'
 import { continuesChain, verifyStatement } from '@a2a/crypto'
+import { dayMs } from '../durations.ts'
 import { countFeedback } from '../lessons/feedback.ts'
 import { findLesson } from '../lessons/lookup.ts'
 import { asOfNow, type Lesson } from '../lessons/staleness.ts'
@@ -17,8 +18,6 @@ import {
   signRetraction,
 } from './retraction-keys.ts'
 import { statementTypes } from './wire.ts'
-
-const dayMs = 86_400_000
 
 export const retracted: Standing = { status: 'rolled_back', reason: 'retracted: by its author' }
 

@@ -1,7 +1,6 @@
 import type { Cause, Transaction } from '@a2a/absorption-store'
+import { dayMs } from '../durations.ts'
 import { actors, change, type Parts } from '../parts.ts'
-
-const dayMs = 86_400_000
 
 /** How many of each were dropped, or lost their content. */
 export type Tidied = { nonces: number; counters: number; lessons: number; jobs: number }

@@ -3,13 +3,12 @@ import { checkRoundCap, type JsonObject, negotiationIdOf, type Refusal } from '@
 import { checkNonceVerdict, checkStamp, type NonceVerdict } from '@a2a/crypto'
 import type { EventBody } from '../audit/refusals.ts'
 import { refusalFor } from '../authority/enforce.ts'
+import { minuteMs } from '../durations.ts'
 import { signatureWindowSeconds } from '../limits.ts'
 import { isKeyName } from '../network/authors.ts'
 import { noteKeys } from '../network/peers.ts'
 import { actors, type Change } from '../parts.ts'
 import type { Sender } from './sender.ts'
-
-const minuteMs = 60_000
 
 /** How long a negotiation's rounds are remembered after its first message. */
 const negotiationLifeMs = 7 * 24 * 60 * minuteMs
@@ -46,23 +45,23 @@ export async function checkTraffic(
 
 /** A paired peer's signature is always checked for replay, and a message's own stamp only under a window. */
 async function checkReplay(
-  { tx, settings, nowMs }: Change,
+  delivery: Change,
   { name, caller, isPulled, isHolder }: Sender,
   message: JsonObject,
 ): Promise<Refusal | undefined> {
-  const widest = Math.max(settings.replayWindowSeconds ?? 0, signatureWindowSeconds)
-  const windowSeconds = caller ? widest : settings.replayWindowSeconds
+  const { tx, settings, nowMs } = delivery
+  const rules = nonceRules(delivery)
+  const windowSeconds = caller ? rules.windowSeconds : settings.replayWindowSeconds
   if (isPulled || isHolder || windowSeconds === undefined) return undefined
   const { stamp, refusal } = checkStamp(caller ?? message, { windowSeconds, nowMs })
   if (refusal) return refusal
-  // One table holds both kinds, so it forgets by the wider window.
-  return checkNonceVerdict(
-    await tx.nonces.remember(name, stamp, {
-      windowSeconds: widest,
-      nowMs,
-      capacity: settings.limits.liveNonces,
-    }),
-  )
+  return checkNonceVerdict(await tx.nonces.remember(name, stamp, rules))
+}
+
+/** One table holds the nonces of messages, signatures and proofs, so it forgets by the widest window. */
+function nonceRules({ settings, nowMs }: Change) {
+  const windowSeconds = Math.max(settings.replayWindowSeconds ?? 0, signatureWindowSeconds)
+  return { windowSeconds, nowMs, capacity: settings.limits.liveNonces }
 }
 
 /** A proof is good for one request, whoever shows it. */
@@ -75,13 +74,12 @@ async function spendProof(delivery: Change, { presented }: Sender): Promise<Refu
 }
 
 /** Proofs share the table of the nonces, under a name that no sender can have. */
-export function rememberProof(
-  { tx, settings, nowMs }: Change,
-  { id, expiresAtMs }: ProofId,
-): Promise<NonceVerdict> {
-  const windowSeconds = Math.max(settings.replayWindowSeconds ?? 0, signatureWindowSeconds)
-  const rules = { windowSeconds, nowMs, capacity: settings.limits.liveNonces }
-  return tx.nonces.remember(':proof', { nonce: id, timestamp: expiresAtMs / 1000 }, rules)
+export function rememberProof(delivery: Change, { id, expiresAtMs }: ProofId): Promise<NonceVerdict> {
+  return delivery.tx.nonces.remember(
+    ':proof',
+    { nonce: id, timestamp: expiresAtMs / 1000 },
+    nonceRules(delivery),
+  )
 }
 
 /** Rounds count for each sender apart, so nobody can use up another's negotiation. */

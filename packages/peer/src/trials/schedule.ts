@@ -1,6 +1,7 @@
 import { randomInt } from 'node:crypto'
 import type { Standing } from '@a2a/absorption-store'
 import { A2AError, checkContent, reasonFor } from '@a2a/core'
+import { hourMs } from '../durations.ts'
 import { findLesson } from '../lessons/lookup.ts'
 import { whyNeverUsed } from '../lessons/policy.ts'
 import { isolatedBecause } from '../lessons/result.ts'
@@ -8,8 +9,6 @@ import { demandContent, demandUndecided } from '../lessons/review.ts'
 import type { Lesson } from '../lessons/staleness.ts'
 import { setStanding } from '../lessons/standing.ts'
 import { actors, type Change, change, type Parts } from '../parts.ts'
-
-const hourMs = 3_600_000
 
 /** The earliest time at which one more trial keeps its sender within the ration. */
 export async function nextTrialSlot({ tx, settings, cause }: Change): Promise<number> {
