@@ -87,11 +87,12 @@ describe('answers', () => {
     expect(line).toContain(String.raw`{"text":"\u00e9\n\u2028\ud83d\ude00","big":12345678901234567890}`)
   })
 
-  test('the environment has no signing key', async () => {
-    const env = { A2A_SIGN_KEY: 'secret', MODEL: 'small' }
+  test("the environment has none of the peer's secrets", async () => {
+    const secrets = ['A2A_SIGN_KEY', 'A2A_MCP_TOKEN', 'A2A_DATABASE_URL', 'PGPASSWORD']
+    const env = { ...Object.fromEntries(secrets.map((name) => [name, 'hunter2'])), MODEL: 'small' }
     const seen = await ask(open(nodeCommand('answer(process.env)'), { env }))
     expect(seen).toMatchObject({ MODEL: 'small', PYTHONUNBUFFERED: '1' })
-    expect(seen).not.toHaveProperty('A2A_SIGN_KEY')
+    expect(JSON.stringify(seen)).not.toContain('hunter2')
   })
 
   test('the Python example in the docs', async ({ skip }) => {

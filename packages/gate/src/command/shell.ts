@@ -8,12 +8,15 @@ export type CommandOptions = {
 
 const isWindows = process.platform === 'win32'
 
+/** An evaluator runs an agent on a stranger's text. Whoever can log in to the database can read the peer's key. */
+const secretVariables = ['A2A_SIGN_KEY', 'A2A_MCP_TOKEN', 'A2A_DATABASE_URL', 'PGPASSWORD']
+
 export function spawnShell(
   command: string,
   { cwd, env = process.env }: CommandOptions,
 ): ChildProcessWithoutNullStreams {
-  // An evaluator runs an agent on a stranger's text, so it must not hold the key. Windows ignores a name's case.
-  const inherited = Object.entries(env).filter(([name]) => name.toUpperCase() !== 'A2A_SIGN_KEY')
+  // Windows ignores a name's case.
+  const inherited = Object.entries(env).filter(([name]) => !secretVariables.includes(name.toUpperCase()))
   return spawn(command, {
     shell: true,
     cwd,
