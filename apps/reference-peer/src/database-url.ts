@@ -26,3 +26,7 @@ async function readUrl(path: string): Promise<string> {
   if (url === '') throw new A2AError('unreadable_file', `${path} holds no URL`)
   return url
 }
+
+/** For a message that quotes an argument, which may be a database URL that was put in the wrong place. */
+export const withoutPassword = (text: string): string =>
+  text.replace(/(postgres(?:ql)?:\/+[^\s:/@]*:)\S*@/g, '$1***@').replace(/([?&]password=)[^\s&']+/g, '$1***')

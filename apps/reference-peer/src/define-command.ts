@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError } from 'commander'
-import { withDatabaseOptions } from './database-url.ts'
+import { withDatabaseOptions, withoutPassword } from './database-url.ts'
 import { type ExitStatus, exitStatus } from './exit-status.ts'
 import { type CommonFlags, Invocation } from './invocation.ts'
 
@@ -17,6 +17,7 @@ export function withCommonOptions(command: Command, opensStore = true): Command 
   command
     .option('--home <dir>', "this peer's folder (default: A2A_HOME, else your data folder)")
     .option('--json', 'print one JSON value on stdout')
+    .configureOutput({ outputError: (text, write) => write(withoutPassword(text)) })
   return opensStore ? withDatabaseOptions(command) : command
 }
 

@@ -1,6 +1,8 @@
 import { fileURLToPath } from 'node:url'
+import { inspect } from 'node:util'
 import { errorMessage, isA2AError } from '@a2a/core'
 import { CommanderError } from 'commander'
+import { withoutPassword } from './database-url.ts'
 import { type ExitStatus, exitStatus } from './exit-status.ts'
 import { printJson, tell } from './output.ts'
 import { type AddCommand, buildProgram } from './program.ts'
@@ -26,9 +28,10 @@ async function run(commands: AddCommand[], args: string[], binUrl: string): Prom
     // Commander has printed its own message, or the help that was asked for.
     if (error instanceof CommanderError && error.exitCode === 0) return exitStatus.done
     const code = error instanceof CommanderError ? 'usage' : isA2AError(error) ? error.code : 'unexpected'
-    if (!(error instanceof CommanderError)) tell(`a2a: ${errorMessage(error)}`)
-    if (process.env.A2A_DEBUG) console.error(error)
-    if (args.includes('--json')) printJson({ error: { code, message: errorMessage(error) } })
+    const message = withoutPassword(errorMessage(error))
+    if (!(error instanceof CommanderError)) tell(`a2a: ${message}`)
+    if (process.env.A2A_DEBUG) console.error(withoutPassword(inspect(error)))
+    if (args.includes('--json')) printJson({ error: { code, message } })
     return code === 'usage' || code === 'invalid_url' ? exitStatus.usage : exitStatus.failed
   }
 }

@@ -9,6 +9,20 @@ import {
 import { expect, test } from 'vitest'
 import { packet, post, sandbox } from './harness.ts'
 
+test('a URL in the wrong place is quoted without its password', async () => {
+  const { run } = sandbox()
+  const url = 'postgres://me:hunter2@127.0.0.1:1/a2a'
+  for (const args of [
+    ['list', `--databse-url=${url}`],
+    ['restore', url],
+    ['doctor', '--database-url-file', url],
+  ]) {
+    const { stdout, stderr } = await run([...args, '--json'], { env: { A2A_DEBUG: '1' } })
+    expect(stdout).toContain('postgres://me:***@127.0.0.1')
+    expect(stdout + stderr).not.toContain('hunter2')
+  }
+})
+
 onPostgres('the command line on PostgreSQL', () => {
   test('a home moves, and is then reached by flag, file, environment or config', async () => {
     const { run, json, file, folder } = sandbox()

@@ -1,6 +1,7 @@
 import { dirname } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { lexicalRanker, openPostgresStore } from '../src/index.ts'
+import { parseAddress } from '../src/postgres/address.ts'
 import { candidatesContract } from './candidates-contract.ts'
 import { addLesson, cause, emptyLocation, note, openAt } from './harness.ts'
 import { clusterUrl, onPostgres, query, scratchName, scratchSchema, urlWith } from './postgres-harness.ts'
@@ -16,9 +17,22 @@ test.each([
   'postgres://me:hunter2@127.0.0.1:port/a2a',
   'postgres://localhost:1/hunter2@127.0.0.1/a2a',
   'postgres://localhost:1#hunter2@127.0.0.1/a2a',
+  'postgres://me@127.0.0.1:1/a2a&password=hunter2',
+  'postgres://me@127.0.0.1:1/a2a\nhunter2',
+  'postgres://me:hunter2%@127.0.0.1:1/a2a',
+  'postgres://me:hunter2%ff@127.0.0.1:1/a2a',
+  'postgres://me:hunter2@127.0.0.1/a2a?port=x',
 ])('the URL %j is refused, and not quoted', async (url) => {
   const error = await openPostgresStore(url).catch((thrown) => thrown)
   expect(error).toMatchObject({ code: 'invalid_url', message: expect.not.stringContaining('hunter2') })
+})
+
+test.each([
+  ['postgresql://me:hunter2@[::1]:1/a2a?sslmode=verify-full', 'postgres://me@[::1]:1/a2a'],
+  ['postgres://me@db/a2a?password=hunter2', 'postgres://me@db/a2a'],
+  ['postgres://me@/a2a?host=/run/db&port=1', 'postgres://me@%2Frun%2Fdb:1/a2a'],
+])('the URL %j is shown as %j', (url, label) => {
+  expect(parseAddress(url)).toEqual({ url, label })
 })
 
 onPostgres('the store contract on PostgreSQL', () => {

@@ -3,7 +3,7 @@ import { A2AError, errorMessage } from '@a2a/core'
 import { checkPeerOptions, examineHome, type Finding } from '@a2a/peer'
 import { readRoots } from '../authority/keys.ts'
 import { type Config, peerOptionsIn } from '../config.ts'
-import { type DatabaseFlags, resolveDatabaseUrl } from '../database-url.ts'
+import { type DatabaseFlags, resolveDatabaseUrl, withoutPassword } from '../database-url.ts'
 import { type ExitStatus, exitStatus } from '../exit-status.ts'
 import { readText } from '../files.ts'
 import type { Invocation } from '../invocation.ts'
@@ -28,7 +28,12 @@ export async function runDoctor(call: Invocation, flags: DoctorFlags): Promise<E
     ...(await resolveDatabaseUrl(flags, config).then(
       (databaseUrl) => examineHome({ home, databaseUrl }, { isFull: flags.full, secretFiles }),
       (error: unknown): Finding[] => [
-        { check: 'store', status: 'wrong', message: errorMessage(error), advice: 'put its URL in that file' },
+        {
+          check: 'store',
+          status: 'wrong',
+          message: withoutPassword(errorMessage(error)),
+          advice: 'put its URL in that file',
+        },
       ],
     )),
   ]
