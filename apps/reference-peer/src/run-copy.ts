@@ -8,6 +8,8 @@ export type RestoreFlags = { force?: boolean; stoppedFor?: number }
 export type MoveFlags = { to?: string }
 
 export async function runBackup(call: Invocation, { force }: BackupFlags, file: string): Promise<void> {
+  // Elsewhere it means standard output, and here it would leave the key in a file that nobody expects.
+  if (file === '-' || file === '') throw new A2AError('usage', 'name a file: a backup cannot be piped')
   const options = { overwrite: force, signal: untilStopped() }
   const copied = await backUpHome(await homeOf(call), file, options).catch(suggestForce('file_exists'))
   call.print({ file, ...copied }, () => [`Backed up ${contents(copied)} to ${file}`])

@@ -1,4 +1,4 @@
-import { copyFileSync, readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs'
+import { copyFileSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { backUpStore, restoreStore } from '../src/index.ts'
@@ -58,6 +58,20 @@ test('a file is replaced only when asked, and only by a whole backup', async () 
   expect(readdirSync(dirname(file))).toEqual(['backup.db'])
   for (const own of [from.path, join(dirname(from.path), 'identity.json')])
     await expect(backUpStore(from, own, { overwrite: true })).rejects.toThrow(/one of the store's own files/)
+})
+
+test('a store whose key is lost or replaced is not copied, and is given no key', async () => {
+  const { from, store } = await smallStore()
+  const { file } = await backupOf(from)
+  const before = readFileSync(file)
+  const backUp = () => backUpStore(from, file, { overwrite: true })
+  rmSync(join(dirname(from.path), 'identity.json'))
+  await expect(backUp()).rejects.toThrow(/but the key is missing/)
+  expect(readdirSync(dirname(from.path))).not.toContain('identity.json')
+
+  const { fingerprint } = store.keyring.current()
+  await expect(backUp()).rejects.toThrow(`but the key is ${fingerprint}`)
+  expect(readFileSync(file).equals(before)).toBe(true)
 })
 
 test('a log whose records do not fit its tree is not copied', async () => {

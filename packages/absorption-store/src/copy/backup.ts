@@ -4,12 +4,12 @@ import { link, open, rename, rm, writeFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { A2AError, errorMessage } from '@a2a/core'
 import { closeEpochs } from '../audit/epochs.ts'
-import { keyFileIn } from '../key-file.ts'
 import { readMark, refuseMoved, setMark } from '../mark.ts'
 import { openSqliteEnd } from '../sqlite/end.ts'
 import { type Copied, type CopyOptions, copyStore } from './copy-store.ts'
 import { type End, type Location, refuseOwnFile, withEnd } from './end.ts'
 import { openPostgresEnd } from './open-end.ts'
+import { keyToCopy } from './source-key.ts'
 
 export type BackupOptions = CopyOptions & { overwrite?: boolean }
 
@@ -17,7 +17,7 @@ export type BackupOptions = CopyOptions & { overwrite?: boolean }
  * Writes one moment of a store, with its key, to a SQLite file for its owner alone. It holds up no writer, and
  * `file` appears whole or not at all.
  *
- * @throws A2AError `file_exists`, `unwritable_file`, `copy_mismatch`, or as opening the store does.
+ * @throws A2AError `file_exists`, `unwritable_file`, `invalid_identity`, `copy_mismatch`, or as opening the store does.
  */
 export async function backUpStore(
   from: Location,
@@ -48,7 +48,7 @@ export async function backUpStore(
 async function fill(source: End, target: End, { path }: Location, options: CopyOptions): Promise<Copied> {
   refuseMoved(source.label, await readMark(source.sql))
   // Read after the snapshot began, so that no record in it is by a later key.
-  const key = (await source.key()) ?? keyFileIn(dirname(path)).current()
+  const key = await keyToCopy(source, dirname(path))
   const copied = await copyStore(source, target, key, options)
   // In the copy itself, so that it cannot go on as if nothing had happened, however it is put back.
   await closeEpochs(target.sql)

@@ -1,12 +1,12 @@
 import { dirname } from 'node:path'
 import { A2AError, errorMessage } from '@a2a/core'
-import { keyFileIn } from '../key-file.ts'
 import { readMark, refuseMoved, setMark } from '../mark.ts'
 import { parseAddress } from '../postgres/address.ts'
 import { openSqliteEnd, refuseWrites } from '../sqlite/end.ts'
 import { type Copied, type CopyOptions, copyStore } from './copy-store.ts'
 import { type End, isUnused, withEnd } from './end.ts'
 import { openPostgresEnd } from './open-end.ts'
+import { keyToCopy } from './source-key.ts'
 import { schemaTables } from './tables.ts'
 
 /** With no more than `to`, it has only finished a move whose copy had arrived. */
@@ -19,7 +19,7 @@ export type Moved = { to: string } & Partial<Copied>
  * No commit spans two databases, so the source is closed first. A failure before that changes nothing, and after
  * it the same call finishes the move. At no moment are both in use.
  *
- * @throws A2AError `store_in_use`, `copy_mismatch`, or as opening either store does.
+ * @throws A2AError `store_in_use`, `invalid_identity`, `copy_mismatch`, or as opening either store does.
  */
 export async function moveStore(
   path: string,
@@ -48,7 +48,7 @@ export async function moveStore(
 }
 
 async function handOver(source: End, target: End, options: CopyOptions): Promise<Copied> {
-  const key = (await source.key()) ?? keyFileIn(dirname(source.label)).current()
+  const key = await keyToCopy(source, dirname(source.label))
   const copied = await copyStore(source, target, key, options)
   await setMark(target.sql, undefined)
 

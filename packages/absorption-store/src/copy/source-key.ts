@@ -1,0 +1,21 @@
+import { A2AError } from '@a2a/core'
+import type { Identity } from '@a2a/crypto'
+import { keyFileIn } from '../key-file.ts'
+import type { End } from './end.ts'
+
+/**
+ * The key that goes with a copy. A store that has signed nothing may have none yet, and gets one in `home`.
+ *
+ * @throws A2AError `invalid_identity`, since a copy with another key would look whole and be of another peer.
+ */
+export async function keyToCopy(source: End, home: string): Promise<Identity> {
+  const key = await source.key()
+  const query = 'SELECT issuer FROM epochs ORDER BY first_seq DESC LIMIT 1'
+  const signer = (await source.sql.get<{ issuer: string }>(query))?.issuer
+  if (signer === undefined) return key ?? keyFileIn(home).current()
+  if (key?.fingerprint === signer) return key
+  throw new A2AError(
+    'invalid_identity',
+    `the log of ${source.label} is signed by ${signer}, but the key is ${key?.fingerprint ?? 'missing'}: put that one back first`,
+  )
+}
