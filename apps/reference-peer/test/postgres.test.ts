@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs'
+import { existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import {
   clusterUrl,
@@ -21,6 +21,13 @@ test('a URL in the wrong place is quoted without its password', async () => {
     expect(stdout).toContain('postgres://me:***@127.0.0.1')
     expect(stdout + stderr).not.toContain('hunter2')
   }
+})
+
+test('the doctor does not vouch for a store that a broken config may name', async () => {
+  const { json, file, home } = sandbox()
+  mkdirSync(home, { recursive: true })
+  file('home/config.json', { databaseUrl: 'postgres://me@127.0.0.1:1/a2a', prot: 1 })
+  expect((await json('doctor')).findings.at(-1)).toMatchObject({ check: 'store', status: 'skipped' })
 })
 
 onPostgres('the command line on PostgreSQL', () => {

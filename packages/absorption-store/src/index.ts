@@ -14,6 +14,7 @@ export type { Moved } from './copy/move.ts'
 export type { RestoreOptions } from './copy/restore.ts'
 export type { Cause, EventFilter, NewEvent, RequestFacts, StoredEvent } from './events.ts'
 export { type Inspection, inspectStore } from './inspect/inspect-store.ts'
+export { storePathIn } from './key-file.ts'
 export type { Keyring } from './keyring.ts'
 export {
   type Effect,

@@ -12,6 +12,8 @@ export type KeyFile = KeyKeeper & {
   replace(identity: Identity): void
 }
 
+export const storePathIn = (home: string): string => join(home, 'store.db')
+
 /**
  * The key in a folder's `identity.json`, which is read again when another process has rotated it. It is made on
  * first use, so a home that only searches never has one.

@@ -6,8 +6,9 @@ import {
   moveStore,
   type RestoreOptions,
   restoreStore,
+  storePathIn,
 } from '@a2a/absorption-store'
-import { openHomeStore, setUpHome, storePathIn } from './home.ts'
+import { openHomeStore, setUpHome } from './home.ts'
 import { signatureWindowSeconds } from './limits.ts'
 import type { PeerOptions } from './options.ts'
 

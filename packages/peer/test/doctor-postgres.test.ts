@@ -1,10 +1,18 @@
-import { onPostgres, query, relayTo, scratchSchema } from '@a2a/absorption-store/test/postgres-harness.ts'
-import { expect, test } from 'vitest'
-import { examineHome } from '../src/index.ts'
+import {
+  clusterUrl,
+  onPostgres,
+  query,
+  relayTo,
+  scratchName,
+  scratchSchema,
+  urlWith,
+} from '@a2a/absorption-store/test/postgres-harness.ts'
+import { expect, onTestFinished, test } from 'vitest'
+import { createPeer, examineHome, moveHome } from '../src/index.ts'
 import { openPeer, packet, scratchHome, settableClock } from './harness.ts'
 
-async function wrongAt(databaseUrl) {
-  const findings = await examineHome({ home: scratchHome(), databaseUrl }, { isFull: true })
+async function wrongAt(databaseUrl, home = scratchHome()) {
+  const findings = await examineHome({ home, databaseUrl }, { isFull: true })
   return findings
     .filter(({ status }) => status === 'wrong')
     .map(({ check, message }) => `${check}: ${message}`)
@@ -15,6 +23,30 @@ onPostgres('on PostgreSQL', () => {
     const url = await scratchSchema()
     expect(await wrongAt(url)).toEqual([])
     expect(await query(url, 'SELECT FROM pg_tables WHERE schemaname = current_schema()')).toEqual([])
+  })
+
+  test('an empty database takes no key that has a log elsewhere, and the move is still open', async () => {
+    const [home, databaseUrl] = [scratchHome(), await scratchSchema()]
+    const local = await createPeer({ home })
+    await local.learn({ problem: 'The kiln overheats', fix: 'Open the damper' })
+    await local.close()
+
+    await expect(createPeer({ home, databaseUrl })).rejects.toMatchObject({ code: 'store_in_use' })
+    expect(await wrongAt(databaseUrl, home)).toEqual([expect.stringMatching(/store\.db has been used/)])
+    const { fingerprint } = await moveHome(home, databaseUrl)
+    expect((await openPeer({ home, databaseUrl })).identity()).toMatchObject({ fingerprint })
+  })
+
+  test('a database in which no table can be made is named', async () => {
+    const username = scratchName()
+    await query(clusterUrl, `CREATE ROLE ${username} LOGIN PASSWORD 'p'`)
+    onTestFinished(() => query(clusterUrl, `DROP ROLE ${username}`))
+    const owners = await scratchSchema()
+    const url = urlWith(owners, { username, password: 'p' })
+    expect(await wrongAt(url)).toEqual([expect.stringMatching(/names no schema/)])
+    const schema = new URL(owners).searchParams.get('application_name')
+    await query(clusterUrl, `GRANT USAGE ON SCHEMA ${schema} TO PUBLIC`)
+    expect(await wrongAt(url)).toEqual([expect.stringMatching(/may not create tables/)])
   })
 
   test('a store is sound after a purge, and is not once it is tampered with, newer or out of reach', async () => {

@@ -137,7 +137,8 @@ export function addServe(cli: Cli): void {
     })
     peer.syncInBackground()
     const features = { signed: Boolean(signKey), replayWindowSeconds, trials: trialCommand !== undefined }
-    logger.info({ url: address.url, metrics_url, home: call.home, ...features, roots }, 'listening')
+    const store = (await call.databaseUrl()) === undefined ? 'sqlite' : 'postgres'
+    logger.info({ url: address.url, metrics_url, home: call.home, store, ...features, roots }, 'listening')
     call.print({ ...address, metrics_url }, () => [
       `Listening on ${address.url}`,
       ...(metrics_url ? [`Metrics at ${metrics_url}`] : []),

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { A2AError, errorMessage } from '@a2a/core'
 import { checkPeerOptions, examineHome, type Finding } from '@a2a/peer'
@@ -16,17 +17,27 @@ export async function runDoctor(call: Invocation, flags: DoctorFlags): Promise<E
   const { home } = call
   if (home === undefined) throw new A2AError('usage', 'a throwaway home cannot be examined')
   const configPath = join(home, 'config.json')
-  const config = await call.config().catch((): Config => ({}))
+  const readConfig = await call.config().catch(() => undefined)
+  const config: Config = readConfig ?? {}
   const { signKeyFile, databaseUrlFile, tls } = config
   const holdsPassword = /^[^/]*\/\/[^/@]*:[^/]*@|[?&]password=/.test(config.databaseUrl ?? '')
   const secretFiles = [signKeyFile, databaseUrlFile, tls?.keyFile, holdsPassword && configPath].flatMap(
     (path) => path || [],
   )
 
+  async function examine(home: string, databaseUrl: string | undefined): Promise<Finding[]> {
+    const findings = await examineHome({ home, databaseUrl }, { isFull: flags.full, secretFiles })
+    if (readConfig || databaseUrl !== undefined || existsSync(join(home, 'store.db'))) return findings
+    const message = 'the config may name a database, so correct that first'
+    return findings.map((finding) =>
+      finding.check === 'store' ? { check: 'store', status: 'skipped', message } : finding,
+    )
+  }
+
   const findings = [
     await checkConfig(call),
     ...(await resolveDatabaseUrl(flags, config).then(
-      (databaseUrl) => examineHome({ home, databaseUrl }, { isFull: flags.full, secretFiles }),
+      (databaseUrl) => examine(home, databaseUrl),
       (error: unknown): Finding[] => [
         {
           check: 'store',

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path'
 import type { LogStorage } from '@a2a/audit'
 import { logStorage } from '../audit/log-storage.ts'
 import { type Census, takeCensus } from '../census.ts'
@@ -45,7 +46,7 @@ const invariants = {
 export async function inspectStore({ path, databaseUrl }: Location): Promise<Inspection> {
   const { sql, ...patient } = await (databaseUrl === undefined
     ? sqlitePatient(path)
-    : openRemote(databaseUrl))
+    : openRemote(databaseUrl, dirname(path)))
   return {
     ...patient,
     events: eventReader(sql),
@@ -68,8 +69,8 @@ export async function inspectStore({ path, databaseUrl }: Location): Promise<Ins
   }
 }
 
-async function openRemote(url: string): Promise<Patient> {
+async function openRemote(url: string, home: string): Promise<Patient> {
   const address = parseAddress(url)
   const { postgresPatient } = await import('../postgres/patient.ts').catch(explainMissingDriver)
-  return postgresPatient(address)
+  return postgresPatient(address, home)
 }

@@ -4,7 +4,7 @@ import { parseAddress } from './address.ts'
 import { defaultTimeouts, type Timeouts } from './timeouts.ts'
 
 export type PostgresOptions = {
-  /** A folder whose `identity.json`, if it has one, gives an empty database its key. */
+  /** A folder whose `identity.json`, if it has one, gives an empty database its key. Its own store must be unused. */
   home?: string
   timeouts?: Partial<Timeouts>
 }
@@ -12,7 +12,7 @@ export type PostgresOptions = {
 /**
  * Opens the store in a PostgreSQL database, and creates or upgrades it as needed. Its key is in the database too.
  *
- * @throws A2AError `invalid_url`, `store_unavailable`, `store_unusable` or `store_too_new`.
+ * @throws A2AError `invalid_url`, `store_unavailable`, `store_unusable`, `store_in_use` or `store_too_new`.
  */
 export async function openPostgresStore(
   url: string,

@@ -3,6 +3,7 @@ import { type Patient, patienceMs } from '../inspect/patient.ts'
 import { readStoredKey } from '../keyring.ts'
 import type { Address } from './address.ts'
 import { takeWriteLock } from './connection.ts'
+import { firstKeyIn } from './first-key.ts'
 import { inspect } from './inspect.ts'
 import { openReader } from './pool.ts'
 import { copyTimeouts } from './timeouts.ts'
@@ -12,11 +13,17 @@ const obstacles = `SELECT pg_is_in_recovery() AS is_standby,
   (SELECT reset_val = 'on' FROM pg_settings WHERE name = 'default_transaction_read_only') AS is_read_only,
   (SELECT min(tablename::text) FROM pg_tables, unnest(ARRAY['INSERT', 'UPDATE', 'DELETE']) AS verb
    WHERE schemaname = current_schema()
-     AND NOT has_table_privilege(format('%I.%I', schemaname, tablename), verb)) AS forbidden`
+     AND NOT has_table_privilege(format('%I.%I', schemaname, tablename), verb)) AS forbidden,
+  has_schema_privilege(current_schema(), 'CREATE') AS may_create`
 
-type Obstacles = { is_standby: boolean; is_read_only: boolean; forbidden: string | null }
+type Obstacles = {
+  is_standby: boolean
+  is_read_only: boolean
+  forbidden: string | null
+  may_create: boolean | null
+}
 
-export async function postgresPatient(address: Address): Promise<Patient> {
+export async function postgresPatient(address: Address, home: string): Promise<Patient> {
   const sql = openReader(address, { ...copyTimeouts, lockMs: patienceMs })
   const format = await inspect(sql, address).catch(async (error: unknown) => {
     await sql.close()
@@ -30,11 +37,22 @@ export async function postgresPatient(address: Address): Promise<Patient> {
     key: () => readStoredKey(sql),
 
     async whyUnwritable() {
-      const { is_standby, is_read_only, forbidden } = (await sql.get<Obstacles>(obstacles)) as Obstacles
+      const { is_standby, is_read_only, forbidden, may_create } = (await sql.get<Obstacles>(
+        obstacles,
+      )) as Obstacles
       if (is_standby) return 'the server is a standby'
       if (is_read_only) return 'the server has default_transaction_read_only on'
       if (forbidden !== null) return `this user may not change the table ${forbidden}`
-      return sql.run(takeWriteLock).then(() => undefined, errorMessage)
+      if (may_create === null) return 'its search_path names no schema that this user can use'
+      if (!may_create && format !== 'current')
+        return 'this user may not create tables; make it the owner of the database or the schema'
+      try {
+        if (format === 'nothing') await firstKeyIn(home)
+        await sql.run(takeWriteLock)
+        return undefined
+      } catch (error) {
+        return errorMessage(error)
+      }
     },
 
     // The server checks its own files, and its tools for that need a superuser.

@@ -1,6 +1,5 @@
 import { generateIdentity, type Identity } from '@a2a/crypto'
 import { databaseOn } from '../database.ts'
-import { keyFileIn } from '../key-file.ts'
 import { readStoredKey, storeKey } from '../keyring.ts'
 import { migrate, pendingMigrations } from '../migrate.ts'
 import type { Sql } from '../sql.ts'
@@ -8,6 +7,7 @@ import { type Store, storeOn } from '../store.ts'
 import type { Address } from './address.ts'
 import { PostgresConnection } from './connection.ts'
 import { postgresDialect } from './dialect.ts'
+import { firstKeyIn } from './first-key.ts'
 import { inspect, migrations } from './inspect.ts'
 import { sharedKeyring } from './keyring.ts'
 import { openReader } from './pool.ts'
@@ -46,7 +46,7 @@ async function setUp(address: Address, timeouts: Timeouts, home: string | undefi
     await migrate(connection, migrations)
     let identity = await readStoredKey(connection)
     if (identity === undefined) {
-      identity = (home === undefined ? undefined : keyFileIn(home).existing()) ?? generateIdentity()
+      identity = (home === undefined ? undefined : await firstKeyIn(home)) ?? generateIdentity()
       await storeKey(connection, identity)
     }
     await connection.run('COMMIT')

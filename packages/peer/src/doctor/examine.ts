@@ -1,6 +1,5 @@
-import { type Inspection, inspectStore } from '@a2a/absorption-store'
+import { type Inspection, inspectStore, storePathIn } from '@a2a/absorption-store'
 import { errorMessage, isA2AError } from '@a2a/core'
-import { storePathIn } from '../home.ts'
 import type { Home } from '../home-copies.ts'
 import { checkClock, checkCommitments, checkIntegrity, checkKey, checkLog, checkPeers } from './contents.ts'
 import { checkDisk, checkHome, checkPermissions } from './files.ts'
@@ -62,7 +61,10 @@ const formats: Record<Inspection['format'], string> = {
 async function checkStore({ label, format, whyUnwritable }: Inspection): Promise<Finding> {
   const why = await whyUnwritable()
   if (why === undefined) return ok('store', `${label} ${formats[format]}`)
-  const advice = 'let this user write to it, or end the process that holds its lock, such as a frozen replica'
+  const advice =
+    format === 'nothing'
+      ? 'see to that, and any command sets it up'
+      : 'let this user write to it, or end the process that holds its lock, such as a frozen replica'
   return wrong('store', `${label} cannot be written: ${why}`, advice)
 }
 
