@@ -21,6 +21,7 @@ import { Backlog } from './operation/backlog.ts'
 import { observed } from './operation/observer.ts'
 import { createOperation } from './operation/operation.ts'
 import { Outages } from './operation/outages.ts'
+import { ReadRate } from './operation/read-rate.ts'
 import { Readiness } from './operation/readiness.ts'
 import { keepUp } from './operation/upkeep.ts'
 import type { PeerOptions } from './options.ts'
@@ -50,6 +51,7 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
     ranker: lexicalRanker(store.terms),
     refusals: new Refusals(basics),
     backlog: new Backlog(settings.limits),
+    readRate: new ReadRate(settings.limits.readsPerSenderPerMinute),
     authorizer: () =>
       (authorizer ??= createAuthorizer({
         roots: trustedRoots(basics),

@@ -3,6 +3,8 @@ import { maxBodyBytes } from '@a2a/core'
 /** Everything that a sender can make grow. All anonymous senders count as one. */
 export type Limits = {
   messagesPerSenderPerMinute: number
+  /** In one process: requests for records, and for the status of a job. */
+  readsPerSenderPerMinute: number
   /** Trials past this rate wait their turn. */
   trialsPerSenderPerHour: number
   isolatedLessonsPerSender: number
@@ -40,6 +42,7 @@ export type Limits = {
 
 export const defaultLimits: Limits = {
   messagesPerSenderPerMinute: 30_000,
+  readsPerSenderPerMinute: 6000,
   trialsPerSenderPerHour: 60,
   isolatedLessonsPerSender: 20_000,
   storedBytesPerSender: 2 ** 30,
@@ -64,6 +67,7 @@ export const defaultLimits: Limits = {
 /** Lifts the rates and quotas of each sender, and nothing else. */
 export const unmeteredLimits: Partial<Limits> = {
   messagesPerSenderPerMinute: Number.POSITIVE_INFINITY,
+  readsPerSenderPerMinute: Number.POSITIVE_INFINITY,
   trialsPerSenderPerHour: Number.POSITIVE_INFINITY,
   isolatedLessonsPerSender: Number.POSITIVE_INFINITY,
   storedBytesPerSender: Number.POSITIVE_INFINITY,

@@ -8,6 +8,7 @@ import { recordsFor } from './own-records.ts'
 export const recordsRoute = (parts: Parts): Route =>
   callRoute(parts, paths.records, async ({ message, caller, digest }) => {
     const sender = await identifyReader(parts, caller)
-    if (sender.refusal) return turnAway(parts, { sender, action: 'a2a.records', digest }, sender.refusal)
+    const refusal = sender.refusal ?? parts.readRate.spend(sender, caller?.nonce, parts.now())
+    if (refusal) return turnAway(parts, { sender, action: 'a2a.records', digest }, refusal)
     return { value: await recordsFor(parts, sender.name, message) }
   })

@@ -41,7 +41,8 @@ export function jobRoutes(parts: Parts, worker: Worker | undefined): Route[] {
     callRoute(parts, paths.jobStatus, async ({ message: { id }, caller, digest }) => {
       const sender = await identifyReader(parts, caller)
       const asked = { sender, action: 'a2a.job_status', digest }
-      if (sender.refusal) return turnAway(parts, asked, sender.refusal)
+      const refusal = sender.refusal ?? parts.readRate.spend(sender, caller?.nonce, parts.now())
+      if (refusal) return turnAway(parts, asked, refusal)
       await lapseOverdue(parts)
       const commitment =
         typeof id === 'string' && /^\w+$/.test(id) ? await parts.store.commitments.get(id) : undefined
