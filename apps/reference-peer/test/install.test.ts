@@ -44,6 +44,17 @@ test.each([
   expect(snapshot()).toEqual({})
 })
 
+test('once the home trusts a root, the agent is let in without a grant, unless the user has chosen', async () => {
+  const { run, read, file } = user({ 'home/config.json': { trustedRoots: ['self'] } })
+  const install = async () => {
+    await run(['install', 'cursor'])
+    return JSON.parse(read('.cursor/mcp.json')).mcpServers.a2a.args.slice(4)
+  }
+  expect([await install(), await install()]).toEqual([['--no-authority'], ['--no-authority']])
+  file('.cursor/mcp.json', read('.cursor/mcp.json').replace('--no-authority', '--ask-consent'))
+  expect(await install()).toEqual(['--ask-consent'])
+})
+
 test('a linked file keeps its link, mode, mark and first backup', async () => {
   const original = '\ufeff{\r\n  "mcpServers": {\r\n    "b": {} // mine\r\n  }\r\n}\r\n'
   const { json, at, read, snapshot } = user({ 'dotfiles/claude.json': original })

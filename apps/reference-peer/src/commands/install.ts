@@ -39,7 +39,8 @@ function addSetup(cli: Cli, operation: Operation, summary: string, details: stri
       const host = hostNamed(name)
       if (!host) throw new A2AError('usage', `unknown host '${name}'; choose from ${hostNames.join(', ')}`)
       const { setUp } = await import('../hosts/setup.ts')
-      const report = setUp({ operation, host, scope, dryRun, bin: cli.bin, home: call.home })
+      const needsGrants = operation === 'install' && Boolean((await call.config()).trustedRoots?.length)
+      const report = setUp({ operation, host, scope, dryRun, bin: cli.bin, home: call.home, needsGrants })
       call.print(report, () => describeSetup(operation, report))
       for (const warning of report.warnings) tell(`Warning: ${warning}`)
     },

@@ -2,7 +2,14 @@ import { A2AError } from '@a2a/core'
 import type { HostName } from './names.ts'
 
 /** How a host starts us. Every path is absolute, as a host has a PATH and a working folder of its own. */
-export type Launcher = { node: string; bin: string; home?: string; platform: NodeJS.Platform }
+export type Launcher = {
+  node: string
+  bin: string
+  home?: string
+  platform: NodeJS.Platform
+  /** True if the home trusts a root. A host cannot make proofs, so every tool call would be refused. */
+  needsGrants?: boolean
+}
 
 export type ServerCommand = { command: string; args: string[] }
 
@@ -18,6 +25,8 @@ export function serverCommand(launcher: Launcher, earlier?: ServerCommand): Serv
   const added = (earlier?.args.slice(2) ?? []).filter(
     (arg, index, args) => !/^--home(=|$)/.test(arg) && args[index - 1] !== '--home',
   )
+  const hasChosen = added.some((arg) => /^--(no-authority|ask-consent|trust-root)\b/.test(arg))
+  if (launcher.needsGrants && !hasChosen) added.push('--no-authority')
   return { command: launcher.node, args: [launcher.bin, 'mcp', ...homeOption(launcher), ...added] }
 }
 

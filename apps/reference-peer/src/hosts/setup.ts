@@ -15,6 +15,7 @@ export type SetupRequest = {
   dryRun: boolean
   bin: string
   home: string | undefined
+  needsGrants: boolean
 }
 
 export type SetupReport = {
@@ -26,7 +27,7 @@ export type SetupReport = {
   next_step?: string
 }
 
-export function setUp({ operation, host, scope, dryRun, bin, home }: SetupRequest): SetupReport {
+export function setUp({ operation, host, scope, dryRun, bin, home, needsGrants }: SetupRequest): SetupReport {
   const { platform, env, execPath } = process
   const isInstall = operation === 'install'
   const projectFolder = checkoutOf(process.cwd()) ?? process.cwd()
@@ -35,7 +36,13 @@ export function setUp({ operation, host, scope, dryRun, bin, home }: SetupReques
   // A host need not pass on the variable that has moved the default.
   const defaultHome = envPaths('a2a', { suffix: '' }).data
   const isDefaultHome = home === defaultHome && !env.XDG_DATA_HOME
-  const launcher: Launcher = { node: execPath, bin, home: isDefaultHome ? undefined : home, platform }
+  const launcher: Launcher = {
+    node: execPath,
+    bin,
+    home: isDefaultHome ? undefined : home,
+    platform,
+    needsGrants,
+  }
   if (isInstall) checkLauncher(launcher)
 
   const isInProject = (file: string) =>
