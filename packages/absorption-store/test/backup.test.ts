@@ -74,6 +74,18 @@ test('a store whose key is lost or replaced is not copied, and is given no key',
   expect(readFileSync(file).equals(before)).toBe(true)
 })
 
+test.each([
+  ['a lesson', '"tip":"kiln"', '"tip":"kilt"'],
+  ['a record', '.eyJ', '.fyJ'],
+])('a backup in which %s has changed by one byte replaces nothing', async (_, was, is) => {
+  const { from, store } = await smallStore()
+  const { file } = await backupOf(from)
+  await addLesson(store, 'later')
+  writeFileSync(file, readFileSync(file, 'latin1').replaceAll(was, is), 'latin1')
+  await expect(restoreStore(from, file, { overwrite: true })).rejects.toThrow(/do not match its checksum/)
+  expect(await store.lessons.list({}, 10)).toHaveLength(2)
+})
+
 test('a log whose records do not fit its tree is not copied', async () => {
   const { from, store } = await smallStore()
   await Promise.all(Array.from({ length: 254 }, () => note(store)))

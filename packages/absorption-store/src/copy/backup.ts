@@ -6,6 +6,7 @@ import { A2AError, errorMessage } from '@a2a/core'
 import { closeEpochs } from '../audit/epochs.ts'
 import { readMark, refuseMoved, setMark } from '../mark.ts'
 import { openSqliteEnd } from '../sqlite/end.ts'
+import { addChecksum } from './checksum.ts'
 import { type Copied, type CopyOptions, copyStore } from './copy-store.ts'
 import { type End, type Location, refuseOwnFile, withEnd } from './end.ts'
 import { openPostgresEnd } from './open-end.ts'
@@ -53,6 +54,7 @@ async function fill(source: End, target: End, { path }: Location, options: CopyO
   // In the copy itself, so that it cannot go on as if nothing had happened, however it is put back.
   await closeEpochs(target.sql)
   await setMark(target.sql, { state: 'backup' })
+  await addChecksum(target, options.signal)
   await target.commit()
   return copied
 }

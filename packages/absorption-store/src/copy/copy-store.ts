@@ -1,15 +1,12 @@
-import { setImmediate as nextTurn } from 'node:timers/promises'
 import { openTree, type TreeHead } from '@a2a/audit'
 import { A2AError } from '@a2a/core'
 import type { Identity } from '@a2a/crypto'
 import { logStorage } from '../audit/log-storage.ts'
 import { storeKey } from '../keyring.ts'
-import { insertRows, placeholders, type Sql, type SqlValue } from '../sql.ts'
+import { insertRows, type Sql } from '../sql.ts'
 import type { End } from './end.ts'
+import { pagesOf } from './pages.ts'
 import { schemaTables, type Table } from './tables.ts'
-
-/** A row can be a megabyte, so this bounds the memory that a copy takes. */
-const pageRows = 128
 
 export type CopyOptions = { signal?: AbortSignal }
 
@@ -43,12 +40,8 @@ export async function copyStore(
 
   await target.clear(tables)
   for (const table of tables) {
-    for await (const page of pagesOf(source.sql, table)) {
+    for await (const page of pagesOf(source.sql, table, signal))
       await insertRows(target.sql, `${table.name} (${table.columns.join()})`, page)
-      // SQLite never yields, and a request to stop has to be heard.
-      await nextTurn()
-      signal?.throwIfAborted()
-    }
     const count = await countRows(source.sql, table)
     if (count !== (await countRows(target.sql, table))) throw mismatch(`its number of ${table.name}`)
     rows[table.name] = count
@@ -61,18 +54,6 @@ export async function copyStore(
     throw mismatch("its log's checkpoint")
   signal?.throwIfAborted()
   return { fingerprint: key.fingerprint, rows, checkpoint: expected.at(-1) }
-}
-
-async function* pagesOf(sql: Sql, { name, columns, key }: Table): AsyncGenerator<SqlValue[][]> {
-  const order = key.length === 0 ? '' : `ORDER BY ${key.join()} LIMIT ${pageRows}`
-  for (let after: SqlValue[] = []; ; ) {
-    const beyond = after.length === 0 ? '' : `WHERE (${key.join()}) > (${placeholders(after)})`
-    const query = `SELECT ${columns.join()} FROM ${name} ${beyond} ${order}`
-    const page = await sql.all<Record<string, SqlValue>>(query, ...after)
-    yield page.map((row) => columns.map((column) => row[column] ?? null))
-    if (key.length === 0 || page.length < pageRows) return
-    after = key.map((column) => page.at(-1)?.[column] ?? null)
-  }
 }
 
 const countRows = async (sql: Sql, { name }: Table): Promise<number> =>

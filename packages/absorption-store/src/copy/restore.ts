@@ -6,6 +6,7 @@ import { latestRotation, readStoredKey } from '../keyring.ts'
 import { readMark, setMark } from '../mark.ts'
 import { noteLostNonces } from '../nonces.ts'
 import { openSqliteEnd } from '../sqlite/end.ts'
+import { verifyChecksum } from './checksum.ts'
 import { type Copied, type CopyOptions, copyStore } from './copy-store.ts'
 import { type End, isUnused, type Location, refuseOwnFile, withEnd } from './end.ts'
 import { openPostgresEnd } from './open-end.ts'
@@ -32,6 +33,7 @@ export function restoreStore(to: Location, file: string, options: RestoreOptions
 
   return withEnd(openSqliteEnd(file, 'snapshot'), async (source) => {
     const saved = await keyOfBackup(source)
+    await verifyChecksum(source, options.signal)
     const opening =
       databaseUrl === undefined
         ? openSqliteEnd(path, 'locked').catch(explainDamage)

@@ -50,4 +50,5 @@ async function putToUse(sql: Sql, keyFile: KeyFile, nowMs: number): Promise<void
   if ((await readMark(sql))?.state !== 'backup') return
   await noteLostNonces(sql, nowMs)
   await setMark(sql, undefined)
+  await sql.run('DROP TABLE IF EXISTS backup_checksum')
 }

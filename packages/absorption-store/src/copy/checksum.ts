@@ -1,0 +1,31 @@
+import { createHash } from 'node:crypto'
+import { A2AError } from '@a2a/core'
+import type { Sql } from '../sql.ts'
+import { hasTable } from '../sqlite/read-only.ts'
+import type { End } from './end.ts'
+import { pagesOf } from './pages.ts'
+import { schemaTables } from './tables.ts'
+
+/** SQLite notices no change within a value, so a backup has a table more than a store. Call it after the last change. */
+export async function addChecksum({ sql }: End, signal?: AbortSignal): Promise<void> {
+  await sql.run('CREATE TABLE backup_checksum (sha256 TEXT NOT NULL)')
+  await sql.run('INSERT INTO backup_checksum VALUES (?)', await checksumOf(sql, signal))
+}
+
+/** @throws A2AError `invalid_backup` */
+export async function verifyChecksum({ sql, label }: End, signal?: AbortSignal): Promise<void> {
+  const query = 'SELECT 1 FROM backup_checksum WHERE sha256 = ?'
+  if ((await hasTable(sql, 'backup_checksum')) && (await sql.get(query, await checksumOf(sql, signal))))
+    return
+  throw new A2AError('invalid_backup', `${label} is damaged: its rows do not match its checksum`)
+}
+
+async function checksumOf(sql: Sql, signal?: AbortSignal): Promise<string> {
+  const hash = createHash('sha256')
+  for (const table of await schemaTables()) {
+    hash.update(table.name)
+    for await (const page of pagesOf(sql, table, signal))
+      for (const row of page) hash.update(JSON.stringify(row))
+  }
+  return hash.digest('hex')
+}
