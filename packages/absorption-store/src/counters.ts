@@ -1,4 +1,5 @@
-import { fixedSizeKey, type Sql } from './sql.ts'
+import type { OpenBatch } from './batch-memory.ts'
+import { fixedSizeKey, insertRows } from './sql.ts'
 
 /** One sender's count of something, such as its messages this minute or the rounds of one negotiation. */
 export type CounterKey = { name: string; sender: string; subject?: string }
@@ -21,40 +22,63 @@ export type CounterTable = {
 
 const sweptAtOnce = 1024
 
-const isLive = '? BETWEEN counters.holds_from AND counters.expires_at - 1'
+type Row = Count & { holdsFromMs: number }
+type Written = Row & { id: string; key: [name: string, sender: string, subject: string] }
 
-const columns = ({ name, sender, subject }: CounterKey) =>
-  [name, sender, subject === undefined ? '' : fixedSizeKey(subject)] as const
+const columns = ({ name, sender, subject }: CounterKey): Written['key'] => [
+  name,
+  sender,
+  subject === undefined ? '' : fixedSizeKey(subject),
+]
 
-export function counterTable(sql: Sql): CounterTable {
+/** A commit reads each counter once, and writes it once. */
+export function counterTable({ sql, memory }: OpenBatch): CounterTable {
+  const written = memory.list<Written>(save)
+
+  function save(counts: Written[]): Promise<void> {
+    const latest = new Map(counts.map((count) => [count.id, count]))
+    return insertRows(
+      sql,
+      'counters (name, sender, subject, value, holds_from, expires_at)',
+      Array.from(latest.values(), (row) => [...row.key, row.value, row.holdsFromMs, row.expiresAtMs]),
+      `ON CONFLICT (name, sender, subject) DO UPDATE SET
+         value = excluded.value, holds_from = excluded.holds_from, expires_at = excluded.expires_at`,
+    )
+  }
+
+  async function find(
+    counter: CounterKey,
+    nowMs: number,
+  ): Promise<Pick<Written, 'id' | 'key'> & { live?: Row }> {
+    const key = columns(counter)
+    const id = `counter ${JSON.stringify(key)}`
+    const row =
+      written.findLast((count) => count.id === id) ??
+      (await memory.once(id, () =>
+        sql.get<Row>(
+          `SELECT value, holds_from AS "holdsFromMs", expires_at AS "expiresAtMs" FROM counters
+           WHERE name = ? AND sender = ? AND subject = ?`,
+          ...key,
+        ),
+      ))
+    return { id, key, live: row && row.holdsFromMs <= nowMs && nowMs < row.expiresAtMs ? row : undefined }
+  }
+
   return {
-    read: (key, nowMs) =>
-      sql.get(
-        `SELECT value, expires_at AS "expiresAtMs" FROM counters
-         WHERE name = ? AND sender = ? AND subject = ? AND ${isLive}`,
-        ...columns(key),
-        nowMs,
-      ),
+    async read(counter, nowMs) {
+      const { live } = await find(counter, nowMs)
+      return live && { value: live.value, expiresAtMs: live.expiresAtMs }
+    },
 
-    async increment(key, nowMs, lifeMs) {
-      const row = await sql.get<{ value: number }>(
-        `INSERT INTO counters (name, sender, subject, value, holds_from, expires_at) VALUES (?, ?, ?, 1, ?, ?)
-         ON CONFLICT (name, sender, subject) DO UPDATE SET
-           value = CASE WHEN ${isLive} THEN counters.value + 1 ELSE 1 END,
-           holds_from = CASE WHEN ${isLive} THEN counters.holds_from ELSE excluded.holds_from END,
-           expires_at = CASE WHEN ${isLive} THEN counters.expires_at ELSE excluded.expires_at END
-         RETURNING value`,
-        ...columns(key),
-        nowMs - lifeMs,
-        nowMs + lifeMs,
-        nowMs,
-        nowMs,
-        nowMs,
-      )
-      return row?.value ?? 1
+    async increment(counter, nowMs, lifeMs) {
+      const { id, key, live } = await find(counter, nowMs)
+      const { value = 0, holdsFromMs = nowMs - lifeMs, expiresAtMs = nowMs + lifeMs } = live ?? {}
+      written.push({ id, key, value: value + 1, holdsFromMs, expiresAtMs })
+      return value + 1
     },
 
     async prune({ name, sender }, nowMs) {
+      await save(written)
       await sql.run(
         'DELETE FROM counters WHERE name = ? AND sender = ? AND expires_at <= ?',
         name,
@@ -65,12 +89,14 @@ export function counterTable(sql: Sql): CounterTable {
       return (await sql.get<{ live: number }>(query, name, sender))?.live ?? 0
     },
 
-    sweep: (nowMs) =>
-      sql.run(
+    async sweep(nowMs) {
+      await save(written)
+      return sql.run(
         `DELETE FROM counters WHERE (name, sender, subject) IN (
            SELECT name, sender, subject FROM counters WHERE expires_at <= ? LIMIT ${sweptAtOnce}
          )`,
         nowMs,
-      ),
+      )
+    },
   }
 }

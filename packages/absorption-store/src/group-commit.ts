@@ -1,13 +1,18 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { isA2AError } from '@a2a/core'
-import type { Batch, CommitReport, Sql, WriteOptions } from './sql.ts'
+import type { Batch, CommitReport, RepeatOptions, Sql } from './sql.ts'
 
 /** Bounds how long one commit holds the write lock. */
-const maxBatchSize = 256
+export const maxBatchSize = 256
+
+/** A batch starts once this many turns of the event loop in a row have brought no write, or after the most. */
+const gatherTurns = { quiet: 2, most: 8 }
 
 export type WriteConnection = Sql & {
   /** Opens a transaction that excludes every other writer. */
   begin(): Promise<void>
+  /** Statements may be sent before the earlier ones are answered, and none runs after one that fails. */
+  isPipelined?: boolean
 }
 
 type Unit = {
@@ -16,6 +21,8 @@ type Unit = {
   fail(error: unknown): void
   isRepeatable: boolean
 }
+
+type RunAll = (batch: Batch) => Promise<(() => void)[]>
 
 /** Writes that arrive together share one commit, and so one sync. Each still succeeds or fails alone. */
 export class GroupCommit {
@@ -28,7 +35,7 @@ export class GroupCommit {
     this.#connection = connection
   }
 
-  write<T>(work: (batch: Batch) => Promise<T>, { isRepeatable = false }: WriteOptions = {}): Promise<T> {
+  write<T>(work: (batch: Batch) => Promise<T>, { isRepeatable = false }: RepeatOptions = {}): Promise<T> {
     return new Promise((resolve, reject) => {
       const run = async (batch: Batch) => {
         const value = await work(batch)
@@ -45,8 +52,7 @@ export class GroupCommit {
 
   async #drain(): Promise<void> {
     while (this.#waiting.length > 0) {
-      // Lets every request that is ready to be read join this batch.
-      await nextTurn()
+      await this.#gather()
       const [units, startedAt] = [this.#waiting.splice(0, maxBatchSize), process.uptime()]
       const isCommitted = await this.#commit(units)
       this.onCommit?.({ writes: units.length, seconds: process.uptime() - startedAt, isCommitted })
@@ -54,21 +60,34 @@ export class GroupCommit {
     this.#draining = undefined
   }
 
+  /** Lets the senders that were just answered join, or they would settle into groups that take turns. */
+  async #gather(): Promise<void> {
+    for (let turn = 0, quiet = 0; turn < gatherTurns.most && quiet < gatherTurns.quiet; turn++) {
+      const known = this.#waiting.length
+      await nextTurn()
+      quiet = this.#waiting.length === known ? quiet + 1 : 0
+    }
+  }
+
   /** A savepoint for each write costs as much as the write. It is needed only if one fails and others must not. */
   async #commit(units: Unit[]): Promise<boolean> {
     const behind = this.#waiting.length
     const isAllOrNothing = units.length === 1 || units.every(({ isRepeatable }) => isRepeatable)
     let hasWriteFailed = false
-    const runBare = (unit: Unit, batch: Batch) =>
-      unit.run(batch).catch((error: unknown) => {
+    const runBare: RunAll = (batch) =>
+      this.#runBare(units, batch).catch((error: unknown) => {
         hasWriteFailed = true
         throw error
       })
-    const runAlone = (unit: Unit, batch: Batch) => this.#runAlone(unit, batch)
+    const runApart: RunAll = async (batch) => {
+      const announcements = []
+      for (const unit of units) announcements.push(await this.#runAlone(unit, batch))
+      return announcements
+    }
 
-    return this.#attempt(units, isAllOrNothing ? runBare : runAlone)
+    return this.#attempt(isAllOrNothing ? runBare : runApart)
       .catch((error: unknown) =>
-        hasWriteFailed && units.length > 1 ? this.#attempt(units, runAlone) : Promise.reject(error),
+        hasWriteFailed && units.length > 1 ? this.#attempt(runApart) : Promise.reject(error),
       )
       .then(
         () => true,
@@ -81,22 +100,43 @@ export class GroupCommit {
       )
   }
 
-  async #attempt(units: Unit[], run: (unit: Unit, batch: Batch) => Promise<() => void>): Promise<void> {
+  async #attempt(runAll: RunAll): Promise<void> {
+    const sql = this.#connection
     const finishes: (() => Promise<void>)[] = []
-    const batch: Batch = { sql: this.#connection, beforeCommit: (finish) => finishes.push(finish) }
     try {
-      await this.#connection.begin()
-      const announcements = []
-      for (const unit of units) announcements.push(await run(unit, batch))
+      await sql.begin()
+      const announcements = await runAll({
+        sql,
+        runAhead: (...statement) => sql.run(...statement),
+        beforeCommit: (finish) => finishes.push(finish),
+      })
       // Last first, so that what was registered earliest, and is slowest, has had the longest to get ready.
       for (const finish of finishes.reverse()) await finish()
-      await this.#connection.run('COMMIT')
+      await sql.run('COMMIT')
       for (const announce of announcements) announce()
     } catch (error) {
       // The database may have rolled back already, in which case this fails and nothing is left to undo.
-      await this.#connection.run('ROLLBACK').catch(() => {})
+      await sql.run('ROLLBACK').catch(() => {})
       throw error
     }
+  }
+
+  async #runBare(units: Unit[], batch: Batch): Promise<(() => void)[]> {
+    const sent: Promise<unknown>[] = []
+    const sendAhead: Batch['runAhead'] = async (...statement) => {
+      const answer = batch.sql.run(...statement)
+      answer.catch(() => {})
+      sent.push(answer)
+    }
+    const shared = this.#connection.isPipelined ? { ...batch, runAhead: sendAhead } : batch
+    const announcements = []
+    try {
+      for (const unit of units) announcements.push(await unit.run(shared))
+    } finally {
+      // A statement that failed unheard is the cause of whatever failed after it.
+      await Promise.all(sent)
+    }
+    return announcements
   }
 
   async #runAlone(unit: Unit, batch: Batch): Promise<() => void> {

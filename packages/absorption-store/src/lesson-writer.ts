@@ -1,5 +1,5 @@
 import { A2AError, canonicalJson, type ExperiencePacket, formatJson } from '@a2a/core'
-import type { BatchMemory } from './batch-memory.ts'
+import type { OpenBatch } from './batch-memory.ts'
 import type { Cause, EventWriter } from './events.ts'
 import {
   type Lesson,
@@ -13,7 +13,7 @@ import { type LessonReader, lessonReader } from './lesson-reader.ts'
 import { purgeLessons } from './retention.ts'
 import { documentOf } from './search/document.ts'
 import type { TermIndexWriter } from './search/term-index.ts'
-import { isoTime, type Sql } from './sql.ts'
+import { isoTime } from './sql.ts'
 import { tallyWriter } from './tallies.ts'
 
 export type NewLesson = {
@@ -60,11 +60,11 @@ const codeIn = (reason = ''): string | undefined => /^[a-z_]{1,64}/.exec(reason)
 let insert: string | undefined
 
 export function lessonWriter(
-  sql: Sql,
-  memory: BatchMemory,
+  { sql, runAhead, memory, absent }: OpenBatch,
   events: EventWriter,
   terms: TermIndexWriter,
 ): LessonWriter {
+  const stored = lessonReader(sql)
   const tallies = tallyWriter(sql, memory)
 
   async function record(
@@ -98,7 +98,10 @@ export function lessonWriter(
     Number((await sql.get<{ seq: number }>('SELECT seq FROM lessons WHERE delta_id = ?', deltaId))?.seq)
 
   return {
-    ...lessonReader(sql),
+    ...stored,
+    hasPrecedent: async (key, contentDigest) =>
+      !(absent.lessonIds.has(key.id) && absent.bars.has(contentDigest)) &&
+      stored.hasPrecedent(key, contentDigest),
     tallies: tallies.of,
     purge: (beforeMs, cause) => purgeLessons({ sql, events, tallies }, beforeMs, cause),
 
@@ -128,7 +131,9 @@ export function lessonWriter(
         effect: effectOf(standing),
       }
       insert ??= `INSERT INTO lessons (${Object.keys(row).join()}) VALUES (${Object.keys(row).fill('?').join()})`
-      await sql.run(insert, ...Object.values(row))
+      absent.lessonIds.delete(row.packet_id)
+      if (row.supersedes !== null) absent.lessonIds.delete(row.supersedes)
+      await runAhead(insert, ...Object.values(row))
       return record(row, standing, cause, lesson.packet)
     },
 
@@ -153,6 +158,7 @@ export function lessonWriter(
         const lift = 'DELETE FROM barred_content WHERE content_digest = ? AND delta_id = ?'
         await sql.run(lift, before.content_digest, deltaId)
       } else if (cause.bar) {
+        absent.bars.delete(before.content_digest)
         const insert =
           'INSERT INTO barred_content (content_digest, delta_id) VALUES (?, ?) ON CONFLICT DO NOTHING'
         await sql.run(insert, before.content_digest, deltaId)

@@ -1,7 +1,7 @@
 import type { NonceVerdict, ReplayWindow, Stamp } from '@a2a/crypto'
-import type { BatchMemory } from './batch-memory.ts'
+import type { OpenBatch } from './batch-memory.ts'
 import { covers, type Span, withMoments } from './spans.ts'
-import { fixedSizeKey, type Sql } from './sql.ts'
+import { fixedSizeKey, insertRows, type Sql } from './sql.ts'
 
 /** Clearing out in small steps keeps any one message from paying for a whole window. */
 const clearEvery = 512
@@ -41,11 +41,14 @@ export async function noteLostNonces(sql: Sql, throughMs: number): Promise<void>
   await sql.run(query, Math.ceil(throughMs), throughMs)
 }
 
-export function nonceTable(sql: Sql, memory: BatchMemory): NonceTable {
+export function nonceTable({ sql, memory, absent }: OpenBatch): NonceTable {
   let windowMs = 0
-  /** The cutoff at which each nonce of this commit was added. The summary counts them only at its end. */
-  const added = memory.list<number>(async (cutoffs) => {
+  /** The nonces of this commit, which reach the table and its summary at its end. */
+  const added = memory.list<{ digest: string; stampedAt: number; cutoffMs: number }>(async (nonces) => {
     const { remembered } = await summary()
+    const cutoffs = nonces.map(({ cutoffMs }) => cutoffMs)
+    const rows = nonces.map(({ digest, stampedAt }) => [digest, stampedAt])
+    await insertRows(sql, 'nonces (digest, stamped_at)', rows)
     await sql.run(
       'UPDATE nonce_summary SET remembered = remembered + ?, window_ms = ?',
       cutoffs.length,
@@ -55,6 +58,11 @@ export function nonceTable(sql: Sql, memory: BatchMemory): NonceTable {
   })
 
   const summary = (): Promise<Summary> => memory.once('nonces', () => readSummary(sql))
+
+  const isKnown = async (digest: string): Promise<boolean> =>
+    !absent.nonces.has(digest) &&
+    (added.some((nonce) => nonce.digest === digest) ||
+      (await sql.get('SELECT 1 FROM nonces WHERE digest = ?', digest)) !== undefined)
 
   /**
    * Notes which times it forgot, so that a wider window or a clock set back cannot reopen what was dropped. With only
@@ -104,14 +112,10 @@ export function nonceTable(sql: Sql, memory: BatchMemory): NonceTable {
         (known.forgotten_through !== null &&
           stampedAt <= known.forgotten_through &&
           covers(spansIn(known), stampedAt))
-      if (isForgotten || isFull(known)) {
-        if (await sql.get('SELECT 1 FROM nonces WHERE digest = ?', digest)) return 'duplicate'
-        return isForgotten ? 'forgotten' : 'full'
-      }
-
-      const insert = 'INSERT INTO nonces (digest, stamped_at) VALUES (?, ?) ON CONFLICT DO NOTHING'
-      if ((await sql.run(insert, digest, stampedAt)) === 0) return 'duplicate'
-      added.push(cutoffMs)
+      if (await isKnown(digest)) return 'duplicate'
+      if (isForgotten || isFull(known)) return isForgotten ? 'forgotten' : 'full'
+      absent.nonces.delete(digest)
+      added.push({ digest, stampedAt, cutoffMs })
       return 'fresh'
     },
   }

@@ -17,11 +17,13 @@ export type Sql = {
 /** The writes that share one commit. */
 export type Batch = {
   sql: Sql
+  /** As `sql.run`, but it may resolve before the answer. A failure still fails the write that sent it. */
+  runAhead(...statement: Statement): Promise<unknown>
   /** Runs after the last of them. If it throws, they all fail. */
   beforeCommit(finish: () => Promise<void>): void
 }
 
-export type WriteOptions = {
+export type RepeatOptions = {
   /** The work does nothing outside its transaction, so it may be run again. Such writes are cheaper together. */
   isRepeatable?: boolean
 }
@@ -33,7 +35,7 @@ export type Database = {
   /** Sees committed data only. */
   reader: Sql
   /** Runs `work` atomically, after every earlier write of any process, and resolves once it is durable. */
-  write<T>(work: (batch: Batch) => Promise<T>, options?: WriteOptions): Promise<T>
+  write<T>(work: (batch: Batch) => Promise<T>, options?: RepeatOptions): Promise<T>
   /** `listener` replaces any earlier one, and must not throw. */
   watchCommits(listener: (report: CommitReport) => void): void
   close(): Promise<void>

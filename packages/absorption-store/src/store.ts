@@ -6,12 +6,14 @@ import { type KeptRecordReader, type KeptRecordTable, keptRecordTable } from './
 import { logStorage } from './audit/log-storage.ts'
 import { type ConsentReader, type ConsentTable, consentTable } from './authority/consents.ts'
 import { type GrantReader, type GrantTable, grantTable } from './authority/grants.ts'
-import { BatchMemory } from './batch-memory.ts'
+import { BatchMemory, type OpenBatch } from './batch-memory.ts'
 import { type Census, takeCensus } from './census.ts'
 import { type CommitmentReader, commitmentReader } from './commitments/reader.ts'
 import { type CommitmentWriter, commitmentWriter } from './commitments/writer.ts'
 import { type CounterTable, counterTable } from './counters.ts'
 import { type EventReader, type EventWriter, eventReader } from './events.ts'
+import { type Foreseen, findAbsent } from './foresight.ts'
+import { maxBatchSize } from './group-commit.ts'
 import type { KeyKeeper, Keyring } from './keyring.ts'
 import { type LessonReader, lessonReader } from './lesson-reader.ts'
 import { type LessonWriter, lessonWriter } from './lesson-writer.ts'
@@ -35,7 +37,7 @@ import { type RetractionReader, type RetractionTable, retractionTable } from './
 import { type NonceTable, nonceTable } from './nonces.ts'
 import type { Dialect } from './schema/dialect.ts'
 import { type Postings, type TermIndex, termIndex, termIndexWriter } from './search/term-index.ts'
-import type { Batch, Database, Sql, WriteOptions } from './sql.ts'
+import type { Batch, Database, RepeatOptions } from './sql.ts'
 import { type TrialReader, type TrialWriter, trialReader, trialWriter } from './trials.ts'
 import { type UsageReader, type UsageWriter, usageReader, usageWriter } from './usage.ts'
 
@@ -80,6 +82,8 @@ export type Transaction = {
   rotateKey(): Promise<Identity>
 }
 
+export type WriteOptions = RepeatOptions & { foresees?: Foreseen }
+
 /** All of a peer that survives a restart. Any number of processes may have one store open. */
 export type Store = Readers & {
   /** The terms of the active lessons, for `lexicalRanker`. */
@@ -120,18 +124,24 @@ export function storeOn(database: Database, backend: Backend): Store {
   const { reader } = database
   let open: { batch: Batch; memory: BatchMemory; journal: Journal; tx: Transaction } | undefined
 
-  const writeRecorded: Store['writeRecorded'] = (work, options) =>
-    database.write(async (batch) => {
-      if (open?.batch !== batch) {
-        const memory = new BatchMemory(batch)
-        const journal = new Journal(batch.sql, memory, keyring)
-        open = {
-          batch,
-          memory,
-          journal,
-          tx: transactionOn(batch.sql, memory, journal.writer(), backend),
-        }
-      }
+  const foreseen: Foreseen[] = []
+
+  async function openBatch(batch: Batch) {
+    const absent = await findAbsent(batch.sql, foreseen.splice(0))
+    const memory = new BatchMemory(batch)
+    const journal = new Journal(batch.sql, memory, keyring)
+    return {
+      batch,
+      memory,
+      journal,
+      tx: transactionOn({ ...batch, memory, absent }, journal.writer(), backend),
+    }
+  }
+
+  const writeRecorded: Store['writeRecorded'] = (work, options) => {
+    if (options?.foresees && foreseen.length < maxBatchSize) foreseen.push(options.foresees)
+    return database.write(async (batch) => {
+      if (open?.batch !== batch) open = await openBatch(batch)
       const { memory, journal, tx } = open
       const [undo, start] = [memory.mark(), journal.length]
       try {
@@ -141,6 +151,7 @@ export function storeOn(database: Database, backend: Backend): Store {
         throw error
       }
     }, options)
+  }
 
   return {
     lessons: lessonReader(reader),
@@ -183,15 +194,15 @@ export function storeOn(database: Database, backend: Backend): Store {
 }
 
 function transactionOn(
-  sql: Sql,
-  memory: BatchMemory,
+  open: OpenBatch,
   events: EventWriter,
   { keyring, dialect, postings }: Backend,
 ): Transaction {
+  const { sql, memory } = open
   const commitments = commitmentWriter(sql, events, dialect.skipLocked)
   return {
     events,
-    lessons: lessonWriter(sql, memory, events, termIndexWriter(sql, memory, postings)),
+    lessons: lessonWriter(open, events, termIndexWriter(sql, memory, postings)),
     usage: usageWriter(sql, events),
     commitments,
     trials: trialWriter(sql, commitments),
@@ -206,8 +217,8 @@ function transactionOn(
     outbox: outboxTable(sql),
     negotiations: negotiationWriter(sql, events),
     agreements: agreementWriter(sql, events),
-    nonces: nonceTable(sql, memory),
-    counters: counterTable(sql),
+    nonces: nonceTable(open),
+    counters: counterTable(open),
     rotateKey: () => keyring.rotate(sql),
   }
 }

@@ -3,6 +3,7 @@ import { digestOf } from '@a2a/crypto'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { lexicalRanker } from '../src/index.ts'
 import { auditContract } from './audit-contract.ts'
+import { batchContract } from './batch-contract.ts'
 import { commitmentContract } from './commitment-contract.ts'
 import { networkContract } from './network-contract.ts'
 
@@ -50,6 +51,7 @@ export function storeContract(newPlace) {
   networkContract(fresh, cause)
   auditContract(fresh, cause)
   commitmentContract(fresh)
+  batchContract(fresh, cause, newLesson)
 
   describe('transactions', () => {
     test('a write that throws leaves nothing, and its neighbours in the batch commit', async () => {

@@ -25,6 +25,7 @@ type Transaction = {
 
 /** One transaction at a time. Statements are pipelined, so those that are sent together cost one round trip. */
 export class PostgresConnection implements WriteConnection {
+  readonly isPipelined = true
   readonly #address: Address
   readonly #pool: Pool
   readonly #reload: Reload | undefined

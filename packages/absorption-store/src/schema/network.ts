@@ -8,10 +8,11 @@ export const networkTables = ({
   table,
   keyedTable,
 }: Dialect): string[] => [
+  // With row ids, the index by age grows at its end, and a commit changes half as many pages.
   `CREATE TABLE nonces (
     digest ${text} PRIMARY KEY,
     stamped_at ${integer} NOT NULL
-  ) ${keyedTable}`,
+  ) ${table}`,
   'CREATE INDEX nonces_by_age ON nonces (stamped_at)',
   `CREATE TABLE nonce_summary (
     remembered ${integer} NOT NULL,

@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto'
+import { hash, randomUUID } from 'node:crypto'
 import type { NewLesson, Origin } from '@a2a/absorption-store'
 import {
   abbreviate,
@@ -17,18 +17,24 @@ import { digestOf } from '@a2a/crypto'
 import { maxNameLength } from '../limits.ts'
 import { actors } from '../parts.ts'
 
+export type Digests = Pick<NewLesson, 'packetDigest' | 'contentDigest'>
+
+export function digestsOf(packet: ExperiencePacket): Digests {
+  // Where content applies, and how it is filed, is no part of what it says.
+  const said = omit(withoutRelayMarks(packet.content), ['only_in_project', 'supersedes', 'tags'])
+  return { packetDigest: packetDigestOf(packet), contentDigest: hash('sha256', gistOf(said)) }
+}
+
 /** A packet, named and fingerprinted for the store. */
 export function draftLesson(
   packet: ExperiencePacket,
   sender: string,
   origin: Origin,
   nowMs: number,
-  author = sender,
+  { author = sender, digests = digestsOf(packet) } = {},
 ): NewLesson {
   const stored = withoutDeliveryFields(packet)
-  // Where content applies, and how it is filed, is no part of what it says.
-  const said = omit(withoutRelayMarks(stored.content), ['only_in_project', 'supersedes', 'tags'])
-  const packetDigest = packetDigestOf(packet)
+  const { packetDigest, contentDigest } = digests
 
   return {
     deltaId: newDeltaId(nowMs),
@@ -44,7 +50,7 @@ export function draftLesson(
       judgeExpiry(packet.expiry, { nowMs, receivedAtMs: nowMs, isWaiting: true, toolVersions: {} })
         .deadlineMs,
     packetDigest,
-    contentDigest: digestOf(gistOf(said)),
+    contentDigest,
     packet: stored,
   }
 }
@@ -87,7 +93,7 @@ function gistOf(value: JsonValue): string {
   }
   if (typeof value !== 'string') return String(value ?? '')
   const text = fold(value)
-  return text && JSON.stringify(text)
+  return text && `${text.length}"${text}`
 }
 
 function enclose(parts: string[]): string {

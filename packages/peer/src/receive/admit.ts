@@ -2,7 +2,7 @@ import type { Journey, NewLesson, Standing } from '@a2a/absorption-store'
 import { type ExperiencePacket, type Refusal, reasonFor, type Screening } from '@a2a/core'
 import { checkConstraints } from '@a2a/negotiation'
 import { hasLapsed, renewCondition } from '../lessons/condition.ts'
-import { draftLesson } from '../lessons/identity.ts'
+import { type Digests, draftLesson } from '../lessons/identity.ts'
 import { findLesson } from '../lessons/lookup.ts'
 import { barredStanding, checkPolicy, whyNeverUsed } from '../lessons/policy.ts'
 import { activeOn, heldByScreen, isolatedBecause } from '../lessons/result.ts'
@@ -22,6 +22,8 @@ import { noteMessage } from './traffic.ts'
 export type Offered = Pick<Arrival, 'sender' | 'context'> & {
   packet: ExperiencePacket
   flagged: Screening | undefined
+  /** The packet's own, if they were worked out before the store was locked. */
+  digests?: Digests
   /** For a conditional packet: when its agreement ends. */
   conditionalUntilMs?: number
 }
@@ -48,13 +50,13 @@ export async function admit(delivery: Change, offered: Offered): Promise<Admissi
 
 async function store(delivery: Change, offered: Offered): Promise<Admission> {
   const { tx, settings, nowMs } = delivery
-  const { packet, sender, context, conditionalUntilMs } = offered
+  const { packet, sender, context, digests, conditionalUntilMs } = offered
   const unfit = checkPolicy(packet, settings)
   if (unfit) return { refusal: unfit }
   const authorship = readEnvelope(delivery, packet, sender, context)
   if (authorship.refusal) return authorship
 
-  const draft = draftLesson(packet, sender.name, 'received', nowMs, authorship.author)
+  const draft = draftLesson(packet, sender.name, 'received', nowMs, { author: authorship.author, digests })
   draft.conditionalUntilMs = conditionalUntilMs
   const key = { author: draft.author, id: packet.id, variant: draft.variant }
   const hasPrecedent = await tx.lessons.hasPrecedent(key, draft.contentDigest)

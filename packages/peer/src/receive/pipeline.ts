@@ -15,6 +15,7 @@ import {
 import { refusalEvent } from '../audit/refusals.ts'
 import { behalfOf, checkAuthority, lacksAuthority } from '../authority/enforce.ts'
 import { stepsOfMessage } from '../authority/steps.ts'
+import { type Digests, digestsOf } from '../lessons/identity.ts'
 import type { Lesson } from '../lessons/staleness.ts'
 import { consultPolicy } from '../negotiation/policy.ts'
 import { type Negotiated, takeNegotiation } from '../negotiation/receive.ts'
@@ -23,9 +24,10 @@ import { isStillHeld } from '../network/hold.ts'
 import { type Change, change, type Parts, recordedChange } from '../parts.ts'
 import { takeProfile, takeResult } from './acknowledge.ts'
 import { admit } from './admit.ts'
+import { inStep } from './lockstep.ts'
 import { queueRejection } from './rejections.ts'
 import type { Sender } from './sender.ts'
-import { checkTraffic, isRetryable, noteMessage } from './traffic.ts'
+import { checkTraffic, isRetryable, nonceOf, noteMessage } from './traffic.ts'
 
 export type Arrival = {
   message: JsonObject
@@ -57,9 +59,11 @@ export async function processMessage(parts: Parts, arrival: Arrival): Promise<Ou
   const unheard = checkVersion(message) ?? sender.refusal
   if (unheard) return turnAway(unheard)
 
-  // These two only compute, so they run before the store is locked. Their verdicts wait their turn.
-  const flagged = checkContent(message)
-  const checked = validateMessage(message)
+  // These only compute, so they run before the store is locked. Their verdicts wait their turn.
+  const flagged = await inStep(checkContent, message)
+  const checked = await inStep(validateMessage, message)
+  const digests = checked.kind === 'packet' ? await inStep(digestsOf, checked.message) : undefined
+  const lesson = digests && { id: packetRefOf(message), contentDigest: digests.contentDigest }
 
   const { value, events } = await recordedChange(
     parts,
@@ -69,12 +73,14 @@ export async function processMessage(parts: Parts, arrival: Arrival): Promise<Ou
       if (turnedAway) return { turnedAway }
 
       const refusal = await checkAuthority(delivery, sender, steps)
-      const outcome: Outcome = refusal ? { refusal } : await decide(delivery, arrival, flagged, checked)
+      const outcome: Outcome = refusal
+        ? { refusal }
+        : await decide(delivery, arrival, { flagged, checked, digests })
       if (outcome.refusal && !isStillHeld(sender, outcome.refusal))
         await noteMessage(delivery, refusalEvent(outcome.refusal, packetRefOf(message)))
       return { outcome }
     },
-    { isRepeatable: true },
+    { isRepeatable: true, foresees: { nonce: nonceOf(sender, message), lesson } },
   )
   if (value.turnedAway) return turnAway(value.turnedAway)
 
@@ -89,8 +95,7 @@ export async function processMessage(parts: Parts, arrival: Arrival): Promise<Ou
 async function decide(
   delivery: Change,
   arrival: Arrival,
-  flagged: Screening | undefined,
-  checked: Validation,
+  { flagged, checked, digests }: { flagged?: Screening; checked: Validation; digests?: Digests },
 ): Promise<Outcome> {
   // A valid packet is stored even if it is flagged, so that the operator can see it.
   if (checked.kind === 'packet')
@@ -99,6 +104,7 @@ async function decide(
       context: arrival.context,
       packet: checked.message,
       flagged,
+      digests,
     })
 
   if (checked.kind === 'negotiation' || messageKind(arrival.message) === 'negotiation')

@@ -18,6 +18,7 @@ import { verifyCredentials } from '../authority/enforce.ts'
 import { resultFor } from '../lessons/result.ts'
 import { actors, type Parts, viewOf } from '../parts.ts'
 import type { TrialRunner } from '../trials/runner.ts'
+import { gather, inStep } from './lockstep.ts'
 import { type Arrival, processMessage } from './pipeline.ts'
 import { readMessage, refusalForFailure } from './read-message.ts'
 import { identifySender } from './sender.ts'
@@ -90,8 +91,9 @@ export function createReceiver(
     refuse: (refusal) => refuse(refusal),
 
     async receive(incoming) {
+      await gather()
       const digest = sha256(incoming.body)
-      const { message, refusal } = readMessage(incoming.body)
+      const { message, refusal } = await inStep(readMessage, incoming.body)
       return refusal ? refuse(refusal, { digest }) : receive(message, incoming, digest)
     },
   }

@@ -58,6 +58,15 @@ async function checkReplay(
   return checkNonceVerdict(await tx.nonces.remember(name, stamp, rules))
 }
 
+/** The nonce that `checkReplay` is likely to look up. */
+export function nonceOf(
+  { name, caller }: Sender,
+  message: JsonObject,
+): { sender: string; nonce: string } | undefined {
+  const { nonce } = caller ?? message
+  return typeof nonce === 'string' ? { sender: name, nonce } : undefined
+}
+
 /** One table holds the nonces of messages, signatures and proofs, so it forgets by the widest window. */
 function nonceRules({ settings, nowMs }: Change) {
   const windowSeconds = Math.max(settings.replayWindowSeconds ?? 0, signatureWindowSeconds)
