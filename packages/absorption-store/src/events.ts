@@ -61,6 +61,8 @@ export type EventReader = {
   offers(afterSeq: number, limit: number): Promise<{ seq: number; delta_id: string }[]>
   /** The seq of a lesson's latest event, or 0. */
   latestSeq(deltaId: string): Promise<number>
+  /** The workflows that events name, the latest first. */
+  workflows(limit: number): Promise<{ workflow: string; records: number; last_at: string }[]>
 }
 
 export type EventWriter = EventReader & {
@@ -99,6 +101,17 @@ export function eventReader(sql: Sql): EventReader {
         afterSeq,
         limit,
       ),
+
+    async workflows(limit) {
+      const rows = await sql.all<{ workflow: string; records: number; at: number }>(
+        `SELECT named.workflow, records, at FROM (
+           SELECT workflow, count(*) AS records, max(seq) AS last FROM events WHERE workflow IS NOT NULL
+           GROUP BY workflow ORDER BY last DESC LIMIT ?
+         ) AS named JOIN events ON seq = last ORDER BY last DESC`,
+        limit,
+      )
+      return rows.map(({ at, ...row }) => ({ ...row, last_at: isoTime(at) }))
+    },
 
     async latestSeq(deltaId) {
       const query = 'SELECT max(seq) AS seq FROM events WHERE delta_id = ?'

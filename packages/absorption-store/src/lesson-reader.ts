@@ -1,7 +1,7 @@
 import { type Lesson, type LessonRow, type LessonStatus, toLesson } from './lesson.ts'
 import { mayBeExpired } from './schema/lessons.ts'
 import { type Sql, type SqlValue, where } from './sql.ts'
-import { readTallies, type Tally } from './tallies.ts'
+import { readAllTallies, readTallies, type SendersTally, type Tally } from './tallies.ts'
 
 /** What a lesson is known by. `variant` tells apart those whose author cannot vouch for an id, and is else empty. */
 export type LessonKey = { author: string; id: string; variant: string }
@@ -13,6 +13,8 @@ export type LessonFilter = {
   contentDigest?: string
   author?: string
   supersedes?: string
+  /** Only those whose packet or `delta_id` holds each of these words, in any ASCII case. It reads lessons one by one. */
+  containing?: string
   /** Leaves out the lessons of other projects. With `null`, those of every project. */
   servedIn?: string | null
   /** Only those that may wait no longer than this. */
@@ -33,6 +35,8 @@ export type LessonReader = {
   list(filter: LessonFilter, limit: number): Promise<Lesson[]>
   /** How much each status holds of one sender's lessons. It takes constant time. */
   tallies(sender: string): Promise<Tally[]>
+  /** Those of the senders with the most lessons, by name. */
+  allTallies(maxSenders: number): Promise<SendersTally[]>
   /** False if the store knows nothing of a lesson: not it, nor a successor, nor a bar on its content. */
   hasPrecedent(key: LessonKey, contentDigest: string): Promise<boolean>
   /** The `delta_id` of the lesson whose rollback keeps this content out, if any. */
@@ -41,6 +45,18 @@ export type LessonReader = {
 
 /** SQLite plans a query afresh each time that a bare `LIMIT ?` is bound, which costs more than these lookups. */
 const limited = 'LIMIT CAST(? AS BIGINT)'
+
+const maxWords = 8
+const maxWordLength = 200
+const holds = "lower(delta_id || packet) LIKE ? ESCAPE '!'"
+
+/** The packet is stored as JSON, and both databases lower only ASCII. */
+function patternsFor(words = ''): string[] {
+  return (words.match(/\S+/g) ?? []).slice(0, maxWords).map((word) => {
+    const stored = JSON.stringify(word.slice(0, maxWordLength)).slice(1, -1)
+    return `%${stored.replace(/[A-Z]/g, (letter) => letter.toLowerCase()).replace(/[!%_]/g, '!$&')}%`
+  })
+}
 
 export function lessonReader(sql: Sql): LessonReader {
   const select = async (rest: string, ...values: SqlValue[]) =>
@@ -62,6 +78,7 @@ export function lessonReader(sql: Sql): LessonReader {
         contentDigest,
         author,
         supersedes,
+        containing,
         servedIn,
         overdueAtMs,
         after,
@@ -82,11 +99,13 @@ export function lessonReader(sql: Sql): LessonReader {
         ['waits_until <= ?', overdueAtMs],
         [`${mayBeExpired} AND 1 = ?`, onlyExpiring ? 1 : undefined],
         [`seq ${beyond} (SELECT seq FROM lessons WHERE delta_id = ?)`, after],
+        ...patternsFor(containing).map((pattern) => [holds, pattern] as const),
       )
       return select(`${clause} ORDER BY seq ${order} ${limited}`, ...values, limit)
     },
 
     tallies: (sender) => readTallies(sql, sender),
+    allTallies: (maxSenders) => readAllTallies(sql, maxSenders),
 
     hasPrecedent: async ({ id, author, variant }, contentDigest) =>
       (await sql.get(

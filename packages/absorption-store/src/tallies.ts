@@ -4,7 +4,7 @@ import type { Sql } from './sql.ts'
 
 export type Tally = { status: LessonStatus; lessons: number; size_bytes: number }
 
-type SendersTally = Tally & { sender: string }
+export type SendersTally = Tally & { sender: string }
 
 export type TallyWriter = {
   /** Negative numbers take away. */
@@ -14,6 +14,14 @@ export type TallyWriter = {
 
 export const readTallies = (sql: Sql, sender: string): Promise<Tally[]> =>
   sql.all('SELECT status, lessons, size_bytes FROM lesson_tallies WHERE sender = ? AND lessons > 0', sender)
+
+export const readAllTallies = (sql: Sql, maxSenders: number): Promise<SendersTally[]> =>
+  sql.all(
+    `SELECT sender, status, lessons, size_bytes FROM lesson_tallies WHERE lessons > 0 AND sender IN (
+       SELECT sender FROM lesson_tallies GROUP BY sender ORDER BY sum(lessons) DESC, sender LIMIT ?
+     ) ORDER BY sender`,
+    maxSenders,
+  )
 
 /** One commit's changes are summed, and written once. */
 export function tallyWriter(sql: Sql, memory: BatchMemory): TallyWriter {

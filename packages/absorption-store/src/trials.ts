@@ -29,6 +29,8 @@ export type TrialReader = {
   nthLatestMs(sender: string, n: number): Promise<number | undefined>
   /** The sender's other trials since then that did not pass. Those still running count, or a burst would escape. */
   strikes(trial: Pick<Trial, 'id' | 'sender'>, sinceMs: number): Promise<number>
+  /** How many of the sender's trials ran to a verdict, and how many of those showed a gain. */
+  record(sender: string): Promise<{ run: number; passed: number }>
 }
 
 export type NewTrial = {
@@ -71,6 +73,13 @@ export function trialReader(sql: Sql): TrialReader {
       const query = `SELECT scheduled_at FROM ${joined} WHERE sender = ? AND (state <> 'cancelled' OR attempt > 0)
         ORDER BY scheduled_at DESC LIMIT 1 OFFSET ?`
       return (await sql.get<{ scheduled_at: number }>(query, sender, n - 1))?.scheduled_at
+    },
+
+    async record(sender) {
+      // A report opens with its verdict.
+      const query = `SELECT count(*) AS run, count(CASE WHEN report LIKE '{"verdict":"gain"%' THEN 1 END) AS passed
+        FROM ${joined} WHERE sender = ? AND report NOT LIKE '{"verdict":"no_evidence"%'`
+      return (await sql.get(query, sender)) ?? { run: 0, passed: 0 }
     },
 
     async strikes({ id, sender }, sinceMs) {

@@ -28,12 +28,19 @@ import type { PeerOptions } from './options.ts'
 import { type Parts, silent, viewOf } from './parts.ts'
 import type { Peer } from './peer.ts'
 import { createReceiver } from './receive/receiver.ts'
-import { fetchExperience, type RecallOptions, recall, type SearchOptions, search } from './search/search.ts'
+import {
+  fetchExperience,
+  nearest,
+  type RecallOptions,
+  recall,
+  type SearchOptions,
+  search,
+} from './search/search.ts'
 import { type SendOptions, sendLesson, sendMessage } from './send.ts'
 import { admitsAnonymous, type ListenOptions, serve, siteOf } from './serve.ts'
 import { resolveSettings } from './settings.ts'
 import { TrialRunner } from './trials/runner.ts'
-import { queueForOthers } from './trials/schedule.ts'
+import { queueOnly } from './trials/schedule.ts'
 
 export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
   const settings = resolveSettings(options)
@@ -119,6 +126,7 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
 
     search: (query, scope) => search(parts, query, scope),
     recall: (query?: string | RecallOptions, scope?: SearchOptions) => recall(parts, query, scope),
+    nearest: (query, scope) => nearest(parts, query, scope),
     fetch: (id, scope) => fetchExperience(parts, id, scope),
     feedback: (id, report) => giveFeedback(parts, id, report),
 
@@ -143,7 +151,7 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
     reject: (id, review) => reject(parts, id, review),
     rollback: (id, review) => rollback(parts, id, review),
     rollbackSender: (sender, review) => rollbackSender(parts, sender, review),
-    trial: (id) => inFlight.track(worker?.tryNow(id) ?? queueForOthers(parts, id)),
+    trial: (id, request = {}) => inFlight.track(worker?.tryNow(id, request) ?? queueOnly(parts, id, request)),
 
     close() {
       closing ??= close()

@@ -22,6 +22,7 @@ import type {
 } from './search/search.ts'
 import type { SendOptions } from './send.ts'
 import type { ListenOptions } from './serve.ts'
+import type { TrialRequestOptions } from './trials/schedule.ts'
 
 /**
  * The operations that every front end calls. An `id` is a packet's id or a `delta_id`.
@@ -42,6 +43,8 @@ export type Peer = Receiver &
     recall(query: string, options?: SearchOptions): Promise<Recollection>
     /** The newest active lessons, wrapped for a prompt. */
     recall(options?: RecallOptions): Promise<Recollection>
+    /** As `search`, for an operator: whole lessons, which do not count as served. */
+    nearest(query: string, options?: Omit<SearchOptions, 'maxTokens'>): Promise<Lesson[]>
     /** One active lesson, whole, as an agent may see it. */
     fetch(id: string, scope?: ProjectScope): Promise<Experience>
     /** Feeds the ranking, and rolls the lesson back once harm is clear. */
@@ -75,12 +78,12 @@ export type Peer = Receiver &
     /** Takes one active lesson out of use, and keeps its content out from now on. */
     rollback(id: string, options?: RollbackOptions): Promise<Lesson>
     /** Rolls back every active lesson whose `sender` this is. `isHarmful` covers those that are rolled back too. */
-    rollbackSender(sender: string, options?: RollbackOptions): Promise<Lesson[]>
+    rollbackSender(sender: string, options?: Omit<RollbackOptions, 'ifStatus'>): Promise<Lesson[]>
     /**
      * Tries a lesson that is isolated or failed a trial, and waits for the decision.
      * A peer with no evaluator only queues it, for one that has.
      */
-    trial(id: string): Promise<Lesson>
+    trial(id: string, options?: TrialRequestOptions): Promise<Lesson>
 
     /** Answers the requests in flight, hands back running trials and closes the store. */
     close(): Promise<void>

@@ -3,20 +3,27 @@ import { Option } from 'commander'
 import { type Cli, commandNamed, defineCommand, examples, wholeNumber } from '../define-command.ts'
 import { describeLesson, listHeading, listRow } from '../describe.ts'
 
-type Flags = { status?: LessonStatus; limit?: number }
+type Flags = { status?: LessonStatus; peer?: string; containing?: string; limit?: number }
 
 export function addList(cli: Cli): void {
   const command = commandNamed('list', 'list lessons, newest first')
     .addOption(new Option('--status <status>', 'only those with this status').choices(lessonStatuses))
+    .option('--peer <name>', 'only those from this sender')
+    .option('--containing <words>', 'only those that hold each of these words, whatever their status')
     .option('--limit <n>', 'at most so many (default: all)', wholeNumber(1))
     .addHelpText('after', examples('a2a list --status isolated    # what waits for your review'))
 
-  defineCommand<Flags>(cli, command, async (call, { status, limit }) => {
-    const lessons = (await call.peer()).lessons({ status, limit })
+  defineCommand<Flags>(cli, command, async (call, { status, peer, containing, limit }) => {
+    const lessons = (await call.peer()).lessons({ status, sender: peer, containing, limit })
     await call.printEach(lessons, {
       heading: listHeading,
       describe: (lesson) => [listRow(lesson)],
-      none: status ? `No lesson is ${status}.` : 'No lessons yet. Add one with "a2a learn".',
+      none:
+        peer || containing
+          ? 'No lesson fits.'
+          : status
+            ? `No lesson is ${status}.`
+            : 'No lessons yet. Add one with "a2a learn".',
     })
   })
 }

@@ -19,16 +19,22 @@ export type GrantReader = {
   live(filter: GrantFilter, nowMs: number, limit: number): Promise<StoredGrant[]>
   /** The first of these hashes that is revoked. */
   firstRevoked(hashes: readonly string[]): Promise<string | undefined>
+  /** The chains that `remember` was given for a workflow. */
+  remembered(workflow: string): Promise<string[]>
 }
 
 export type GrantTable = GrantReader & {
   /** False if it is here already. */
   add(grant: StoredGrant): Promise<boolean>
+  /** Keeps a chain for good, since the log names it by its hashes alone. Past a limit for each workflow, it does not. */
+  remember(grant: Pick<StoredGrant, 'hash' | 'workflow' | 'chain'>): Promise<void>
   /** False if it was revoked before. */
   revoke(hash: string, keepUntilMs: number): Promise<boolean>
   /** Drops the grants and the revocations whose time ran out before then. */
   forgetExpired(beforeMs: number): Promise<void>
 }
+
+const maxRememberedPerWorkflow = 200
 
 export function grantTable(sql: Sql): GrantTable {
   return {
@@ -53,6 +59,26 @@ export function grantTable(sql: Sql): GrantTable {
       const query = `SELECT hash FROM revocations WHERE hash IN (${placeholders(hashes)})`
       const revoked = await sql.all<{ hash: string }>(query, ...hashes)
       return hashes.find((hash) => revoked.some((row) => row.hash === hash))
+    },
+
+    remembered: async (workflow) =>
+      (await sql.all<{ chain: string }>('SELECT chain FROM seen_chains WHERE workflow = ?', workflow)).map(
+        ({ chain }) => chain,
+      ),
+
+    async remember({ hash, workflow, chain }) {
+      if (await sql.get('SELECT 1 FROM seen_chains WHERE workflow = ? AND hash = ?', workflow, hash)) return
+      const kept = await sql.get<{ chains: number }>(
+        'SELECT count(*) AS chains FROM seen_chains WHERE workflow = ?',
+        workflow,
+      )
+      if (Number(kept?.chains) < maxRememberedPerWorkflow)
+        await sql.run(
+          'INSERT INTO seen_chains (workflow, hash, chain) VALUES (?, ?, ?)',
+          workflow,
+          hash,
+          chain,
+        )
     },
 
     add: async ({ hash, role, peer = '', workflow, expiresAtMs, chain }) =>

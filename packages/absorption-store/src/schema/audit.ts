@@ -95,6 +95,12 @@ export const auditTables = ({ text, integer, serial, table, keyedTable }: Dialec
   ) ${table}`,
   'CREATE INDEX grants_by_peer ON grants (peer, role)',
   'CREATE INDEX grants_by_workflow ON grants (workflow)',
+  `CREATE TABLE seen_chains (
+    workflow ${text} NOT NULL,
+    hash ${text} NOT NULL,
+    chain ${text} NOT NULL,
+    PRIMARY KEY (workflow, hash)
+  ) ${table}`,
   `CREATE TABLE revocations (
     hash ${text} PRIMARY KEY,
     keep_until ${integer} NOT NULL

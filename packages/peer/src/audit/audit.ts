@@ -15,9 +15,10 @@ import { jwksOf } from '@a2a/crypto'
 import { authorityOf } from '../authority/enforce.ts'
 import { identifyProven, type Proven } from '../authority/grants.ts'
 import { lapseOverdue } from '../commitments/lapse.ts'
-import { actors, type Parts, recordedChange } from '../parts.ts'
+import { actors, type Parts, recordedChange, viewOf } from '../parts.ts'
 import { noteMessage } from '../receive/traffic.ts'
 import { type PromiseOptions, type UnkeptPromise, unkeptPromises } from './promises.ts'
+import { type Signed, type WorkflowTree, workflowTree } from './workflow.ts'
 
 const pageSize = 256
 
@@ -66,6 +67,10 @@ export type Audit = {
   received(filter?: RecordFilter): AsyncIterable<ReceivedRecord>
   /** The promises made to this peer that are open or broken. Those who made them are asked for news first. */
   promises(options?: PromiseOptions): AsyncIterable<UnkeptPromise>
+  /** The workflows that this peer's records name, the latest first. By default, 100. */
+  workflows(options?: { limit?: number }): Promise<{ workflow: string; records: number; last_at: string }[]>
+  /** A workflow's grants as a tree, with what was decided under each, as far as this peer has seen. */
+  workflow(name: string): Promise<WorkflowTree>
 }
 
 export function createAudit(parts: Parts): Audit {
@@ -100,6 +105,21 @@ export function createAudit(parts: Parts): Audit {
     }
   }
 
+  async function* received({ peer, workflow, outcome }: RecordFilter = {}) {
+    const filter = { from: peer, workflow: workflow && toName(workflow), outcome, limit: pageSize }
+    for (let afterSeq = 0; ; ) {
+      const page = await store.keptRecords.list({ ...filter, afterSeq })
+      for (const kept of page) yield { ...kept, claims: claimsOf(kept.record) }
+      if (page.length < pageSize) return
+      afterSeq = page.at(-1)?.seq ?? afterSeq
+    }
+  }
+
+  async function* signedIn(workflow: string): AsyncGenerator<Signed> {
+    for await (const { claims } of query({ workflow })) yield { by: actors.local, claims }
+    for await (const { from, claims } of received({ workflow })) yield { by: from, claims }
+  }
+
   return {
     jwks: () => jwksOf(keyring.current()),
     checkpoint: async () => (await checkpointOf(await openLog())).note,
@@ -129,17 +149,10 @@ export function createAudit(parts: Parts): Audit {
 
     recordAnswer: (answer) => recordAnswer(parts, answer),
 
-    async *received({ peer, workflow, outcome } = {}) {
-      const filter = { from: peer, workflow: workflow && toName(workflow), outcome, limit: pageSize }
-      for (let afterSeq = 0; ; ) {
-        const page = await store.keptRecords.list({ ...filter, afterSeq })
-        for (const kept of page) yield { ...kept, claims: claimsOf(kept.record) }
-        if (page.length < pageSize) return
-        afterSeq = page.at(-1)?.seq ?? afterSeq
-      }
-    },
-
+    received,
     promises: (options) => unkeptPromises(parts, options),
+    workflows: ({ limit = 100 } = {}) => store.events.workflows(limit),
+    workflow: (name) => workflowTree(viewOf(parts), name, signedIn(name)),
   }
 }
 

@@ -1,4 +1,5 @@
 import type { ConsentRequest as StoredRequest } from '@a2a/absorption-store'
+import { toName } from '@a2a/audit'
 import {
   consentScope,
   consentTo,
@@ -45,6 +46,7 @@ export async function requestConsent(
   if (waiting.length >= maxWaitingPerWorkflow) return undefined
   const asked = { id, workflow, chain, sender: cause.actor, askedAtMs: nowMs, expiresAtMs }
   const request = { ...asked, state: 'waiting', missing: missing as JsonObject } as const
+  await tx.grants.remember({ hash: leafHash, workflow: toName(workflow), chain })
   await tx.consents.forgetExpired(nowMs)
   await tx.consents.put(request)
   // The record names the step's request, so it must not read as if that had been allowed.

@@ -16,6 +16,7 @@ import { isKeyName, keyName } from '../network/authors.ts'
 import type { Change, Parts, View } from '../parts.ts'
 import type { Sender } from '../receive/sender.ts'
 import { requestConsent } from './consent.ts'
+
 import type { Step, Steps } from './steps.ts'
 
 /** What a request showed of its authority. */
@@ -58,7 +59,13 @@ export async function checkAuthority(
 
   const { grant } = presented
   const unfit = (await checkRevoked(delivery, grant)) ?? (await countHolder(delivery, sender, grant))
-  if (unfit || steps === undefined) return unfit
+  if (unfit) return unfit
+  await delivery.tx.grants.remember({
+    hash: grant.leafHash,
+    workflow: toName(grant.workflow),
+    chain: grant.chain,
+  })
+  if (steps === undefined) return undefined
 
   const decision = testScope(presented, steps)
   if (decision.outcome === 'deny' && decision.code !== 'consent_required') return refusalFor(decision)

@@ -138,6 +138,7 @@ async function store({ tx, nowMs }: Change, grant: Pick<StoredGrant, 'chain' | '
     workflow: toName(workflow),
     expiresAtMs: Date.parse(leaf.expiresAt),
   }
+  await tx.grants.remember(stored)
   return { hash: leaf.hash, isNew: await tx.grants.add(stored) }
 }
 

@@ -7,7 +7,10 @@ import { asOfNow, type Lesson } from './staleness.ts'
 const maxChoicesListed = 20
 const pageSize = 200
 
-export type ListOptions = Pick<LessonFilter, 'status' | 'sender' | 'target' | 'after' | 'first'> & {
+export type ListOptions = Pick<
+  LessonFilter,
+  'status' | 'sender' | 'target' | 'containing' | 'after' | 'first'
+> & {
   limit?: number
 }
 

@@ -2,14 +2,19 @@ import type { LessonStatus } from '@a2a/absorption-store'
 import { A2AError, abbreviate, isUsableString } from '@a2a/core'
 import { tellRecipients } from '../network/followers.ts'
 import { retractionOf } from '../network/retraction-keys.ts'
-import { actors, type Change, change, type Parts } from '../parts.ts'
+import { actors, type Change, change, type Parts, type View } from '../parts.ts'
 import { findLesson } from './lookup.ts'
 import { whyNeverUsed } from './policy.ts'
 import { activeOn } from './result.ts'
 import { agreementEnded, isPastItsAgreement, type Lesson } from './staleness.ts'
 import { rollBackForHarm, setStanding } from './standing.ts'
 
-export type ReviewOptions = {
+export type Precondition = {
+  /** Fails with `wrong_status` unless the lesson still has this status, so that a stale view overrules nobody. */
+  ifStatus?: LessonStatus
+}
+
+export type ReviewOptions = Precondition & {
   /** Kept in the lesson's history. Its sender can see it too. */
   reason?: string
 }
@@ -19,8 +24,8 @@ export type RollbackOptions = ReviewOptions & {
   isHarmful?: boolean
 }
 
-export function approve(parts: Parts, id: string, { reason }: ReviewOptions = {}): Promise<Lesson> {
-  return decideOn(parts, id, async (decision, lesson) => {
+export function approve(parts: Parts, id: string, { reason, ifStatus }: ReviewOptions = {}): Promise<Lesson> {
+  return decideOn(parts, id, ifStatus, async (decision, lesson) => {
     demandStatus(lesson, ['isolated', 'rejected', 'rolled_back', 'superseded'], 'approved')
     demandContent(lesson, 'approved')
     const why = isPastItsAgreement(decision, lesson) ? agreementEnded : whyNeverUsed(lesson.packet)
@@ -32,8 +37,8 @@ export function approve(parts: Parts, id: string, { reason }: ReviewOptions = {}
   })
 }
 
-export function reject(parts: Parts, id: string, { reason }: ReviewOptions = {}): Promise<Lesson> {
-  return decideOn(parts, id, (decision, lesson) => {
+export function reject(parts: Parts, id: string, { reason, ifStatus }: ReviewOptions = {}): Promise<Lesson> {
+  return decideOn(parts, id, ifStatus, (decision, lesson) => {
     demandUndecided(lesson, 'rejected')
     return setStanding(
       decision,
@@ -45,7 +50,7 @@ export function reject(parts: Parts, id: string, { reason }: ReviewOptions = {})
 }
 
 export function rollback(parts: Parts, id: string, options: RollbackOptions = {}): Promise<Lesson> {
-  return decideOn(parts, id, (decision, lesson) => {
+  return decideOn(parts, id, options.ifStatus, (decision, lesson) => {
     // One that is expired for the tool version here would else come back with another.
     if (lesson.status !== 'expired') demandStatus(lesson, undoable(options), 'rolled back')
     return undo(decision, lesson, options)
@@ -56,7 +61,7 @@ export function rollback(parts: Parts, id: string, options: RollbackOptions = {}
 export async function rollbackSender(
   parts: Parts,
   sender: string,
-  options: RollbackOptions = {},
+  options: Omit<RollbackOptions, 'ifStatus'> = {},
 ): Promise<Lesson[]> {
   if (!(await parts.store.peers.get(sender)) && (await parts.store.lessons.tallies(sender)).length === 0) {
     throw new A2AError('peer_not_found', `no lesson came from ${abbreviate(sender)}`)
@@ -105,9 +110,25 @@ async function undo(
 function decideOn(
   parts: Parts,
   id: string,
+  ifStatus: LessonStatus | undefined,
   decide: (change: Change, lesson: Lesson) => Promise<Lesson>,
 ): Promise<Lesson> {
-  return change(parts, actors.local, async (decision) => decide(decision, await findLesson(decision, id)))
+  return change(parts, actors.local, async (decision) =>
+    decide(decision, await findUnchanged(decision, id, ifStatus)),
+  )
+}
+
+/** @throws A2AError `wrong_status` */
+export async function findUnchanged(
+  view: View,
+  id: string,
+  ifStatus: LessonStatus | undefined,
+): Promise<Lesson> {
+  const lesson = await findLesson(view, id)
+  if (ifStatus === undefined || lesson.status === ifStatus) return lesson
+  const why = lesson.reason ?? lesson.effect?.note
+  const message = `${abbreviate(lesson.id)} was decided meanwhile, and is now ${lesson.status} (${why}); nothing was changed`
+  throw new A2AError('wrong_status', message)
 }
 
 /** @throws A2AError `wrong_status` */

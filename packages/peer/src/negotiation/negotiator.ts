@@ -14,8 +14,15 @@ export type Negotiator = {
   propose(proposal: ProposalInput): Promise<NegotiationSummary>
   /** Newest first. Those in the phase `deciding` wait for `decide`. */
   list(filter?: { peer?: string }): Promise<NegotiationSummary[]>
-  /** Answers a waiting offer. A decision that cannot be carried out throws, and the offer goes on waiting. */
-  decide(id: string, decision: Exclude<Decision, { type: 'ask' }>): Promise<NegotiationSummary>
+  /**
+   * Answers a waiting offer. A decision that cannot be carried out throws, and the offer goes on waiting.
+   * With `ifOffer`, it fails with `wrong_status` unless that `offer_id` is still the one that waits.
+   */
+  decide(
+    id: string,
+    decision: Exclude<Decision, { type: 'ask' }>,
+    options?: { ifOffer?: string },
+  ): Promise<NegotiationSummary>
   /** Those in force, in either role. The first to end comes first. */
   agreements(filter?: { peer?: string }): Promise<AgreementSummary[]>
   /** This peer's constraints, as its agreements with `peer` leave them. */
@@ -32,7 +39,7 @@ export function createNegotiator(parts: Parts): Negotiator {
 
   return {
     propose: (proposal) => propose(parts, proposal),
-    decide: (id, decision) => decide(parts, id, decision),
+    decide: (id, decision, { ifOffer } = {}) => decide(parts, id, decision, ifOffer),
     constraints: ({ peer } = {}) => reportConstraints(viewOf(parts), peer),
 
     async list({ peer } = {}) {
@@ -50,10 +57,16 @@ export function createNegotiator(parts: Parts): Negotiator {
   }
 }
 
-function decide(parts: Parts, id: string, decision: Decision): Promise<NegotiationSummary> {
+function decide(parts: Parts, id: string, decision: Decision, ifOffer?: string): Promise<NegotiationSummary> {
   return change(parts, actors.local, async (deciding) => {
     const stored = await deciding.read.negotiations.get(id)
     if (!stored) throw new A2AError('negotiation_not_found', `no negotiation has the id ${abbreviate(id)}`)
+    const { phase, offer_id } = summaryOf(deciding, stored)
+    if (ifOffer !== undefined && (phase !== 'deciding' || offer_id !== ifOffer))
+      throw new A2AError(
+        'wrong_status',
+        `that offer was answered or replaced meanwhile, and ${id} is now ${phase}; nothing was changed`,
+      )
     const problem = decisionProblem(stored.state, decision, environmentOf(deciding))
     if (problem) throw new A2AError('invalid_decision', `${id}: ${problem}`)
 

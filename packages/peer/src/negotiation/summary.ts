@@ -17,6 +17,8 @@ export type NegotiationSummary = {
   phase: Phase
   /** Why it is `unanswered`, `ended` or `closed`. */
   reason?: string
+  /** The `proposal_id` of the latest offer. */
+  offer_id?: string
   /** Those of the latest offer. */
   terms?: TermsSummary
   /** Until when an open offer can be accepted. */
@@ -54,6 +56,7 @@ export function summaryOf(view: View, negotiation: StoredNegotiation): Negotiati
   const isOpen = phase === 'deciding' || phase === 'waiting'
   return {
     ...{ id: negotiation.id, peer, role, phase, reason },
+    offer_id: offer?.proposalId,
     terms: offer && termsSummary(offer.terms),
     deadline: offer && isOpen ? isoTime(offer.deadline) : undefined,
     ends_at: agreement && phase === 'agreed' ? isoTime(agreement.endsAt) : undefined,

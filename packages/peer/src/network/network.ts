@@ -19,6 +19,7 @@ import { ownProfile } from './profile.ts'
 import { type RetractedLesson, retract } from './retraction.ts'
 import { type Offer, type ShareOptions, share } from './share.ts'
 import { type SyncOptions, type SyncReport, sync } from './sync.ts'
+import { type OutboxEntry, outboxOf, type TrackRecord, trackRecords } from './track-record.ts'
 
 export type OwnIdentity = {
   /** It stays the same when the key is rotated. */
@@ -42,6 +43,10 @@ export type Network = {
   /** Lets the rules that name a peer hold for it, where it chose that name itself. */
   confirmName(name: string): Promise<PeerSummary>
   removePeer(name: string): Promise<PeerSummary>
+  /** Of every sender, paired or not, up to the 1,000 with the most lessons. */
+  trackRecords(): Promise<TrackRecord[]>
+  /** What waits to be pushed to a peer, or pulled by it, oldest first. By default, 100. */
+  outbox(name: string, options?: { limit?: number }): Promise<OutboxEntry[]>
   /** Asks our peers for others with these interests. Default: our own. */
   discover(tags?: string[]): Promise<Discovery>
 
@@ -84,6 +89,8 @@ export function createNetwork(parts: Parts, { worker, inFlight, closing }: Lifec
     updatePeer: (name, settings) => updatePeer(parts, name, settings),
     confirmName: (name) => confirmName(parts, name),
     removePeer: (name) => removePeer(parts, name),
+    trackRecords: () => trackRecords(viewOf(parts)),
+    outbox: (name, options) => outboxOf(viewOf(parts), name, options),
     discover: (tags) => inFlight.track(discover(parts, tags)),
 
     share: (ids, options) => share(parts, ids, options),

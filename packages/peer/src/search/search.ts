@@ -76,6 +76,18 @@ export async function recall(
   return { lessons, context: wrapAllUntrusted(lessons.map(({ packet }) => packet)) }
 }
 
+export async function nearest(
+  parts: Reading,
+  query: string,
+  { limit = 5, project }: Omit<SearchOptions, 'maxTokens'> = {},
+): Promise<Lesson[]> {
+  demandLimit(limit)
+  return (await nearestLessons(parts, query, project, limit)).map(({ lesson }) => lesson)
+}
+
+const demandLimit = (limit: number): void =>
+  demand(Number.isInteger(limit) && limit >= 1, 'limit', 'a whole number from 1')
+
 /** One lesson, whole. To an agent, one that may not be served does not exist. */
 export async function fetchExperience(
   parts: Reading,
@@ -98,7 +110,7 @@ async function serveNearest(
   query: string,
   { limit = 5, maxTokens = 800, project }: SearchOptions,
 ) {
-  demand(Number.isInteger(limit) && limit >= 1, 'limit', 'a whole number from 1')
+  demandLimit(limit)
   demand(maxTokens >= 1, 'maxTokens', 'at least 1')
   // One more than asked for tells whether any was left out.
   const hits = await nearestLessons(parts, query, project, limit + 1)

@@ -2,10 +2,11 @@ import { trialKind } from '@a2a/absorption-store'
 import type { Evaluator } from '@a2a/gate'
 import { pollEveryMs, Worker } from '../commitments/worker.ts'
 import { findLesson } from '../lessons/lookup.ts'
+import { findUnchanged } from '../lessons/review.ts'
 import type { Lesson } from '../lessons/staleness.ts'
 import { actors, change, type Parts, viewOf } from '../parts.ts'
 import { conductTrial } from './conduct.ts'
-import { requestTrial } from './schedule.ts'
+import { queueOnly, requestTrial, type TrialRequestOptions } from './schedule.ts'
 
 /** Runs stored trials with this process's evaluator. */
 export class TrialRunner extends Worker {
@@ -40,9 +41,10 @@ export class TrialRunner extends Worker {
   }
 
   /** Tries one lesson now, ahead of the queue. It is claimed as it is queued, so no other worker's evaluator decides it. */
-  async tryNow(id: string): Promise<Lesson> {
+  async tryNow(id: string, { waits = true, ifStatus }: TrialRequestOptions): Promise<Lesson> {
+    if (!waits) return queueOnly(this.#parts, id, { ifStatus }).finally(() => this.wake())
     const { lesson, claimed } = await change(this.#parts, actors.local, async (request) => {
-      const found = await findLesson(request, id)
+      const found = await findUnchanged(request, id, ifStatus)
       const claimed = await this.claim(request, await requestTrial(request, found))
       return { lesson: await findLesson(request, found.delta_id), claimed }
     })

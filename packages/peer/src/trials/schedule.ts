@@ -5,7 +5,7 @@ import { hourMs } from '../durations.ts'
 import { findLesson } from '../lessons/lookup.ts'
 import { whyNeverUsed } from '../lessons/policy.ts'
 import { isolatedBecause } from '../lessons/result.ts'
-import { demandContent, demandUndecided } from '../lessons/review.ts'
+import { demandContent, demandUndecided, findUnchanged, type Precondition } from '../lessons/review.ts'
 import type { Lesson } from '../lessons/staleness.ts'
 import { setStanding } from '../lessons/standing.ts'
 import { actors, type Change, change, type Parts } from '../parts.ts'
@@ -50,10 +50,14 @@ export async function requestTrial(request: Change, lesson: Lesson): Promise<str
   return queueTrial(request, lesson, cause.atMs)
 }
 
-/** For a peer with no evaluator: another process on the same store runs the trial. */
-export function queueForOthers(parts: Parts, id: string): Promise<Lesson> {
+export type TrialRequestOptions = Precondition & {
+  /** With false, it is only queued, for any process on this store that has an evaluator. */
+  waits?: boolean
+}
+
+export function queueOnly(parts: Parts, id: string, { ifStatus }: Precondition): Promise<Lesson> {
   return change(parts, actors.local, async (request) => {
-    const lesson = await findLesson(request, id)
+    const lesson = await findUnchanged(request, id, ifStatus)
     await requestTrial(request, lesson)
     return findLesson(request, lesson.delta_id)
   })
