@@ -1,4 +1,5 @@
 import { addAudit } from './commands/audit.ts'
+import { addConsole } from './commands/console.ts'
 import { addDemo } from './commands/demo.ts'
 import { addDoctor } from './commands/doctor.ts'
 import { addGrant } from './commands/grant.ts'
@@ -43,6 +44,7 @@ const commands = [
   addList,
   addShow,
   addReview,
+  addConsole,
   addGrant,
   addAudit,
   addDoctor,

@@ -2,12 +2,19 @@ export {
   type Census,
   type Copied,
   type Evidence,
+  type FeedbackCounts,
   type LessonStatus,
   lessonStatuses,
+  type NestedPacket,
+  type Origin,
+  type Servings,
+  type Share,
+  type ShareRule,
   type StoredEvent,
   type Trial,
+  type Trust,
 } from '@a2a/absorption-store'
-export type { Decision, Policy, Rule } from '@a2a/negotiation'
+export type { Decision, Phase, Policy, Role, Rule } from '@a2a/negotiation'
 export type { LogReport } from './audit/alarms.ts'
 export type { Audit, AuditEntry, ReceivedRecord, RecordFilter, RecordQuery } from './audit/audit.ts'
 export type { PromiseOptions, UnkeptPromise } from './audit/promises.ts'

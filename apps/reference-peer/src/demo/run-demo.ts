@@ -9,6 +9,7 @@ import {
 } from '@a2a/core'
 import { createPeer, type Peer } from '@a2a/peer'
 import { describePolicy, measure, policyFrom, runTask } from './agent.ts'
+import { bobsTerms, untestedTopic, withBusyDay } from './busy-day.ts'
 import { demoTopic, findBestPolicy, lessonAbout } from './explore.ts'
 import { startFlakyTool } from './flaky-tool.ts'
 
@@ -17,6 +18,8 @@ export type DemoOptions = {
   /** Sent in place of the lesson that the first peer would find. */
   packet?: JsonObject
   say(line: string): void
+  /** If given, Bob gets more to decide, and stays open until this ends. */
+  explore?(bob: Peer, report: DemoReport): Promise<void>
 }
 
 export type DemoReport = {
@@ -34,14 +37,21 @@ export async function runDemo(options: DemoOptions): Promise<DemoReport> {
   const alice = await createPeer(security)
   const bob = await createPeer({
     ...security,
-    async evaluator({ seed, lessons }) {
+    ...bobsTerms,
+    async evaluator({ seed, topic, lessons }) {
+      if (topic.target === untestedTopic) return { skip: true }
       const { succeeded, calls } = await runTask(tool.url, policyFrom(lessons), seed)
       return { score: Number(succeeded), cost: calls }
     },
   })
   try {
     const { url } = await bob.listen({ port: 0 })
-    return await play({ ...options, alice, bob, bobUrl: url, toolUrl: tool.url })
+    await alice.join((await bob.invite({ url, name: 'alice' })).code, { name: 'bob' })
+    const stage = { ...options, alice, bob, bobUrl: url, toolUrl: tool.url }
+    const report = await play(stage)
+    const { explore } = options
+    if (explore) await withBusyDay(stage, () => explore(bob, report))
+    return report
   } finally {
     await Promise.all([alice.close(), bob.close()])
     await tool.close()

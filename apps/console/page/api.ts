@@ -1,0 +1,71 @@
+import { QueryClient, useMutation, useQuery } from '@tanstack/react-query'
+import { useEffect, useRef } from 'react'
+import type { Api, InputOf, OutputOf } from '../src/api/api.ts'
+import { storedToken } from './token.ts'
+
+export type { InputOf, OutputOf }
+
+export class ApiError extends Error {
+  readonly code: string
+
+  constructor({ code, message }: { code: string; message: string }) {
+    super(message)
+    this.code = code
+  }
+}
+
+async function call<Name extends keyof Api>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
+  const response = await fetch(`/api/${name}`, {
+    method: 'POST',
+    headers: { Authorization: `Bearer ${storedToken()}`, 'Content-Type': 'application/json' },
+    body: JSON.stringify(input),
+  }).catch(() => {
+    throw new ApiError({ code: 'unreachable', message: 'the console does not answer' })
+  })
+  const body = await response.json()
+  if (!response.ok) throw new ApiError(body.error)
+  return body
+}
+
+// Loopback works while the browser believes that it is offline.
+export const queryClient = new QueryClient({
+  defaultOptions: { queries: { retry: false, networkMode: 'always' }, mutations: { networkMode: 'always' } },
+})
+
+export function useApi<Name extends keyof Api>(
+  name: Name,
+  input: InputOf<Name>,
+  { every }: { every?(output: OutputOf<Name> | undefined): number | false } = {},
+) {
+  return useQuery<OutputOf<Name>, ApiError>({
+    queryKey: [name, input],
+    queryFn: () => call(name, input),
+    refetchInterval: ({ state }) => every?.(state.data) ?? false,
+  })
+}
+
+/** All that is shown is read again afterwards, whether it worked or not. */
+export function useAction<Name extends keyof Api>(name: Name) {
+  return useMutation<OutputOf<Name>, ApiError, InputOf<Name>>({
+    mutationFn: (input) => call(name, input),
+    onSettled: () => void queryClient.invalidateQueries(),
+  })
+}
+
+const pulseEveryMs = 1500
+
+/** Polls one cheap call, and reads the rest again when that moves, or answers after a failure. */
+export function usePulse() {
+  const pulse = useApi('pulse', {}, { every: () => pulseEveryMs })
+  const state = pulse.error ? 'failed' : pulse.data && JSON.stringify(pulse.data)
+  const last = useRef(state)
+  useEffect(() => {
+    if (last.current && state !== last.current && state !== 'failed')
+      void queryClient.invalidateQueries(
+        { predicate: ({ queryKey }) => queryKey[0] !== 'pulse' },
+        { cancelRefetch: false },
+      )
+    last.current = state
+  }, [state])
+  return pulse
+}

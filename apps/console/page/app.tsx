@@ -1,0 +1,91 @@
+import { Link, Redirect, Route, Switch, useLocation } from 'wouter'
+import { useApi, usePulse } from './api.ts'
+import { Audit } from './audit/audit.tsx'
+import { figure, sentence } from './format.ts'
+import icon from './icon.svg'
+import { Inbox } from './inbox/inbox.tsx'
+import { LessonPage } from './lessons/lesson-page.tsx'
+import { Lessons } from './lessons/lessons.tsx'
+import { Empty } from './parts/loaded.tsx'
+import { Notices } from './parts/notices.tsx'
+import { Peers } from './peers/peers.tsx'
+import { SenderPage } from './peers/sender-page.tsx'
+
+const sections = ['Inbox', 'Lessons', 'Peers', 'Audit']
+
+export function App() {
+  const { data, error, isPending } = usePulse()
+  if (isPending) return null
+  if (error?.code === 'unauthorized') return <Locked />
+
+  return (
+    <div className="shell">
+      <Navigation isolated={data?.lessons.isolated ?? 0} />
+      <main>
+        {error && (
+          <p className="callout bad" role="alert">
+            {sentence(error.message)} What you see may be out of date. The page keeps trying; if{' '}
+            <code>a2a console</code> has stopped, start it again and open the address that it prints.
+          </p>
+        )}
+        <Switch>
+          <Route path="/inbox/:tab?">{({ tab }) => <Inbox tab={tab} />}</Route>
+          <Route path="/lessons" component={Lessons} />
+          <Route path="/lessons/:id">{({ id }) => <LessonPage key={id} id={id} />}</Route>
+          <Route path="/peers" component={Peers} />
+          <Route path="/peers/one" component={SenderPage} />
+          <Route path="/audit/:tab?">{({ tab }) => <Audit tab={tab} />}</Route>
+          <Route path="/">
+            <Redirect to="/inbox" replace />
+          </Route>
+          <Route>
+            <h1>No such page</h1>
+            <Empty title="Nothing is at this address">
+              <Link href="/inbox">Go to the inbox</Link>
+            </Empty>
+          </Route>
+        </Switch>
+      </main>
+      <Notices />
+    </div>
+  )
+}
+
+function Navigation({ isolated }: { isolated: number }) {
+  const [path] = useLocation()
+  const { proposals = 0, consents = 0, fingerprint } = useApi('overview', {}).data ?? {}
+  const waiting = isolated + proposals + consents
+  return (
+    <header className="top">
+      <span className="brand">
+        <img src={icon} alt="" /> <span>a2a console</span>
+      </span>
+      <nav aria-label="Sections">
+        {sections.map((name) => {
+          const href = `/${name.toLowerCase()}`
+          return (
+            <Link key={name} href={href} aria-current={path.startsWith(href) ? 'page' : undefined}>
+              {name} {name === 'Inbox' && waiting > 0 && <span className="count">{figure(waiting)}</span>}
+            </Link>
+          )
+        })}
+      </nav>
+      <span className="whoami" title={fingerprint}>
+        This peer <code>{fingerprint?.slice(0, 12)}</code>
+      </span>
+    </header>
+  )
+}
+
+function Locked() {
+  return (
+    <main className="locked">
+      <img src={icon} alt="" />
+      <h1>This page needs its token</h1>
+      <p>
+        Open the whole address that <code>a2a console</code> printed, with the part after <code>#token=</code>
+        . Each start of the console makes a new token.
+      </p>
+    </main>
+  )
+}

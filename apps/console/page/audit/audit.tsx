@@ -1,0 +1,36 @@
+import { useSearchParams } from 'wouter'
+import { address } from '../format.ts'
+import { Heading, Tabs } from '../parts/frame.tsx'
+import { Decisions } from './decisions.tsx'
+import { Promises } from './promises.tsx'
+import { Verification } from './verification.tsx'
+import { Workflow, Workflows } from './workflows.tsx'
+
+export function Audit({ tab = '' }: { tab?: string }) {
+  const [query] = useSearchParams()
+  const filter = { peer: query.get('peer') || undefined, workflow: query.get('workflow') || undefined }
+  const name = query.get('name')
+
+  function view() {
+    if (tab === 'workflows') return name ? <Workflow name={name} /> : <Workflows />
+    if (tab === 'promises') return <Promises />
+    return <Decisions key={`${tab}?${query}`} kind={tab === 'refusals' ? 'refusals' : 'all'} {...filter} />
+  }
+
+  return (
+    <>
+      <Heading title="Audit" lead="Every yes and every no, signed into a log that only grows." />
+      <Verification />
+      <Tabs
+        label="Audit"
+        tabs={[
+          { name: 'Decisions', href: address('/audit', filter), isCurrent: tab === '' },
+          { name: 'Refusals', href: address('/audit/refusals', filter), isCurrent: tab === 'refusals' },
+          { name: 'Workflows', href: '/audit/workflows', isCurrent: tab === 'workflows' },
+          { name: 'Promises', href: '/audit/promises', isCurrent: tab === 'promises' },
+        ]}
+      />
+      {view()}
+    </>
+  )
+}

@@ -1,0 +1,89 @@
+import { Link, useLocation } from 'wouter'
+import { type InputOf, type OutputOf, useApi } from '../api.ts'
+import { address, capitalized, counted, spaced } from '../format.ts'
+import { particulars } from '../lessons/history.tsx'
+import { Badge } from '../parts/badge.tsx'
+import { Table } from '../parts/frame.tsx'
+import { Empty, Loaded } from '../parts/loaded.tsx'
+import { Pager, usePaging } from '../parts/pager.tsx'
+import { Text } from '../parts/text.tsx'
+import { Time } from '../parts/time.tsx'
+
+type Filter = Omit<InputOf<'decisions'>, 'after'>
+type Entry = OutputOf<'decisions'>['items'][number]
+
+const nothing: Record<Filter['kind'], [string, string]> = {
+  all: ['No decision yet', 'Each message that this peer answers, and each action of yours, adds one.'],
+  refusals: ['Nothing was refused', 'Each refusal will be here, with its reason and its signed record.'],
+  lapses: ['This peer has broken none', 'A trial or a job that misses its deadline will be here.'],
+}
+
+export function Decisions(filter: Filter) {
+  const paging = usePaging<number>()
+  const [path] = useLocation()
+  const about = filter.peer ?? filter.workflow
+  const [title, advice] = nothing[filter.kind]
+  return (
+    <>
+      {about && (
+        <p>
+          Only those about{' '}
+          <strong>
+            <Text>{about}</Text>
+          </strong>
+          . <Link href={path}>Show all</Link>
+        </p>
+      )}
+      <Loaded query={useApi('decisions', { ...filter, after: paging.after })}>
+        {({ items, next }) =>
+          items.length === 0 ? (
+            <Empty title={title}>{advice}</Empty>
+          ) : (
+            <>
+              <div className="card flush decisions">
+                <Table
+                  columns={['Decision', 'Outcome', 'By', 'When']}
+                  rows={items.map((entry) => ({
+                    key: entry.seq,
+                    cells: [
+                      <Decision key="what" entry={entry} />,
+                      <Badge key="outcome" of={entry.outcome} />,
+                      entry.actor,
+                      <Time key="time" at={entry.at} isExact />,
+                    ],
+                  }))}
+                />
+              </div>
+              <Pager paging={paging} next={next} />
+            </>
+          )
+        }
+      </Loaded>
+    </>
+  )
+}
+
+function Decision({ entry }: { entry: Entry }) {
+  const { kind, delta_id, claims, record } = entry
+  const workflow = claims.authority?.workflow
+  return (
+    <details>
+      <summary>
+        <strong>{claims.count ? counted(claims.count, 'refusal') : capitalized(spaced(kind))}</strong>{' '}
+        <span className="muted">
+          <Text>{particulars(entry) || spaced(claims.reason ?? claims.action)}</Text>
+        </span>
+      </summary>
+      <p className="actions">
+        {delta_id && <Link href={`/lessons/${delta_id}`}>The lesson</Link>}
+        {workflow && <Link href={address('/audit/workflows', { name: workflow })}>The workflow</Link>}
+      </p>
+      <p className="caption">What was signed</p>
+      <code className="command">
+        <Text>{JSON.stringify(claims, null, 2)}</Text>
+      </code>
+      <p className="caption">The record</p>
+      <code className="command">{record}</code>
+    </details>
+  )
+}

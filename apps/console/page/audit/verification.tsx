@@ -1,0 +1,69 @@
+import { type OutputOf, useAction, useApi } from '../api.ts'
+import { counted, figure } from '../format.ts'
+import { Loaded } from '../parts/loaded.tsx'
+import { notifyFailure } from '../parts/notices.tsx'
+import { Text } from '../parts/text.tsx'
+import { Time } from '../parts/time.tsx'
+
+type State = OutputOf<'verification'>
+
+const tones = { never: '', running: '', verified: 'good', faulty: 'bad', unfinished: 'wary' }
+
+export function Verification() {
+  const verify = useAction('verify')
+  const query = useApi('verification', {}, { every: (latest) => latest?.state === 'running' && 400 })
+  return (
+    <Loaded query={query}>
+      {(verification) => (
+        <div className={`callout ${tones[verification.state]}`}>
+          <p>
+            <Finding verification={verification} />
+          </p>
+          <button
+            type="button"
+            disabled={verification.state === 'running'}
+            onClick={() => verify.mutate({}, { onError: notifyFailure })}
+          >
+            {verification.state === 'never' ? 'Verify' : 'Verify again'}
+          </button>
+        </div>
+      )}
+    </Loaded>
+  )
+}
+
+function Finding({ verification }: { verification: State }) {
+  switch (verification.state) {
+    case 'never':
+      return (
+        <>
+          <strong>Not verified since the console started.</strong> That checks every signature, which takes a
+          while in a log of this size.
+        </>
+      )
+    case 'running':
+      return (
+        <>
+          <strong>Verifying the log.</strong> {figure(verification.linesRead)} lines so far.
+        </>
+      )
+    case 'verified':
+      return (
+        <>
+          <strong>The log verifies.</strong> {counted(verification.records, 'record')}, checked against this
+          peer's public keys on <Time at={verification.at} isExact />.
+          {verification.restarts > 0 &&
+            ` It was restarted ${counted(verification.restarts, 'time')}, as by a restore, and may lack records from before.`}
+        </>
+      )
+    default:
+      return (
+        <>
+          <strong>
+            {verification.state === 'faulty' ? 'The log does not verify.' : 'The check could not finish.'}
+          </strong>{' '}
+          <Text>{verification.problem}</Text>. Keep a copy of the store, and run <code>a2a doctor</code>.
+        </>
+      )
+  }
+}

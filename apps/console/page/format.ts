@@ -1,0 +1,18 @@
+export const figure = (value: number): string => value.toLocaleString('en', { maximumFractionDigits: 2 })
+
+export const counted = (count: number, noun: string): string =>
+  `${figure(count)} ${noun}${count === 1 ? '' : 's'}`
+
+export const percent = (rate: number): string => `${Math.round(rate * 100)}%`
+
+export const spaced = (code: string): string => code.replaceAll('_', ' ')
+
+export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1)
+
+export const sentence = (text: string): string => capitalized(text).replace(/(?<![.!?])$/, '.')
+
+/** A path of this page. Names go in the query, where any text is safe. */
+export function address(path: string, query: Record<string, string | undefined>): string {
+  const given = Object.entries(query).flatMap(([key, value]) => (value ? [[key, value]] : []))
+  return given.length === 0 ? path : `${path}?${new URLSearchParams(given)}`
+}

@@ -1,0 +1,29 @@
+import { useApi } from '../api.ts'
+import { Heading, Tabs } from '../parts/frame.tsx'
+import { Consents } from './consents.tsx'
+import { Proposals } from './proposals.tsx'
+import { Queue } from './queue.tsx'
+
+export function Inbox({ tab }: { tab?: string }) {
+  const isolated = useApi('pulse', {}).data?.lessons.isolated
+  const { proposals, consents } = useApi('overview', {}).data ?? {}
+  return (
+    <>
+      <Heading title="Inbox" lead="What waits for your decision. No agent sees a lesson while it is here." />
+      <Tabs
+        label="Inbox"
+        tabs={[
+          {
+            name: 'Lessons',
+            href: '/inbox',
+            count: isolated,
+            isCurrent: tab !== 'proposals' && tab !== 'consent',
+          },
+          { name: 'Proposals', href: '/inbox/proposals', count: proposals, isCurrent: tab === 'proposals' },
+          { name: 'Consent', href: '/inbox/consent', count: consents, isCurrent: tab === 'consent' },
+        ]}
+      />
+      {tab === 'proposals' ? <Proposals /> : tab === 'consent' ? <Consents /> : <Queue />}
+    </>
+  )
+}

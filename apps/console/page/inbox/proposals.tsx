@@ -1,0 +1,132 @@
+import { useState } from 'react'
+import { type InputOf, type OutputOf, useAction, useApi } from '../api.ts'
+import { LessonText } from '../lessons/lesson-text.tsx'
+import { Dialog, typed } from '../parts/dialog.tsx'
+import { Card, Facts, SenderLink } from '../parts/frame.tsx'
+import { Empty, Loaded } from '../parts/loaded.tsx'
+import { notify } from '../parts/notices.tsx'
+import { Time } from '../parts/time.tsx'
+
+type Proposal = OutputOf<'proposals'>[number]
+type Decision = InputOf<'answerProposal'>['decision']
+type Asked = { proposal: Proposal; type: Decision['type'] }
+
+const labels = { accept: 'Accept', counter: 'Counter', reject: 'Reject' }
+
+// A deadline passes without a record, so the pulse would not tell.
+const every = () => 15_000
+
+export function Proposals() {
+  const [asked, setAsked] = useState<Asked>()
+  return (
+    <div className="narrow">
+      <Loaded query={useApi('proposals', {}, { every })}>
+        {(proposals) =>
+          proposals.length === 0 ? (
+            <Empty title="No proposal waits">
+              A peer's wish to change one of your constraints comes here when a rule in{' '}
+              <code>negotiation.rules</code> says <code>ask</code>, and so does a counter-offer to one of
+              yours.
+            </Empty>
+          ) : (
+            proposals.map((proposal) => (
+              <Card
+                key={proposal.id}
+                title={`${proposal.peer} ${proposal.role === 'owner' ? 'asks to change your' : 'offers to change its'} constraint`}
+              >
+                <Terms proposal={proposal} />
+                {proposal.lesson && (
+                  <>
+                    <h3>If you accept, this lesson meets your gate</h3>
+                    <LessonText lesson={proposal.lesson} />
+                  </>
+                )}
+                <div className="actions">
+                  {(['accept', 'counter', 'reject'] as const).map((type) => (
+                    <button
+                      key={type}
+                      type="button"
+                      className={type === 'accept' ? 'primary' : undefined}
+                      onClick={() => setAsked({ proposal, type })}
+                    >
+                      {labels[type]}
+                    </button>
+                  ))}
+                </div>
+              </Card>
+            ))
+          )
+        }
+      </Loaded>
+      {asked && <Answer {...asked} onClose={() => setAsked(undefined)} />}
+    </div>
+  )
+}
+
+function Terms({ proposal: { peer, terms, deadline } }: { proposal: Proposal }) {
+  return (
+    <Facts
+      of={{
+        Peer: <SenderLink name={peer} />,
+        Constraint: terms?.target,
+        'New value': terms?.change,
+        For: terms?.duration,
+        Scope: terms?.scope,
+        'Offer ends': deadline && <Time at={deadline} />,
+      }}
+    />
+  )
+}
+
+function Answer({ proposal, type, onClose }: Asked & { onClose(): void }) {
+  const answer = useAction('answerProposal')
+
+  function run(form: FormData) {
+    const decisions: Record<typeof type, Decision> = {
+      accept: { type: 'accept' },
+      reject: { type: 'reject', reason: typed(form, 'reason') },
+      counter: { type: 'counter', change: typed(form, 'change') ?? '', duration: typed(form, 'duration') },
+    }
+    const onSuccess = () => {
+      notify(`Your answer goes to ${proposal.peer} with the next sync.`)
+      onClose()
+    }
+    answer.mutate(
+      { id: proposal.id, offer: proposal.offer_id ?? '', decision: decisions[type] },
+      { onSuccess },
+    )
+  }
+
+  return (
+    <Dialog
+      title={`${labels[type]} this offer?`}
+      action={{ label: labels[type], run }}
+      state={answer}
+      onClose={onClose}
+    >
+      {type === 'accept' && (
+        <>
+          <p>An agreement holds until its time is up.</p>
+          <Terms proposal={proposal} />
+        </>
+      )}
+      {type === 'reject' && (
+        <label>
+          Reason <span className="hint">Optional. The peer sees it.</span>
+          <input name="reason" maxLength={500} autoComplete="off" />
+        </label>
+      )}
+      {type === 'counter' && (
+        <>
+          <label>
+            New value <input name="change" required defaultValue={proposal.terms?.change} />
+          </label>
+          <label>
+            For <span className="hint">Such as 30m, 12h or 7d.</span>
+            <input name="duration" defaultValue={proposal.terms?.duration} />
+          </label>
+        </>
+      )}
+    </Dialog>
+  )
+}

@@ -1,0 +1,184 @@
+import { type ReactNode, useEffect, useRef, useState } from 'react'
+import { Link } from 'wouter'
+import type { LessonRow } from '../../src/api/readable.ts'
+import { queryClient, useApi } from '../api.ts'
+import { counted } from '../format.ts'
+import { actionLabels } from '../lessons/decide.tsx'
+import { Badge } from '../parts/badge.tsx'
+import { onFirstClick } from '../parts/click.ts'
+import { Dialog } from '../parts/dialog.tsx'
+import { Empty, Loaded } from '../parts/loaded.tsx'
+import { Pager, usePaging } from '../parts/pager.tsx'
+import { Text } from '../parts/text.tsx'
+import { Time } from '../parts/time.tsx'
+import { Reading } from './reading.tsx'
+import { Shortcuts } from './shortcuts.tsx'
+import { type Review, useReview, type Verdict } from './use-review.ts'
+
+/** The oldest come first, so that an arrival never moves what is being read. */
+export function Queue() {
+  const paging = usePaging<string>()
+  return (
+    <Loaded query={useApi('lessons', { status: 'isolated', first: 'oldest', after: paging.after })}>
+      {({ items, next }) => (
+        <Desk key={paging.page} listed={items} pager={<Pager paging={paging} next={next} />} />
+      )}
+    </Loaded>
+  )
+}
+
+function Desk({ listed, pager }: { listed: LessonRow[]; pager: ReactNode }) {
+  const review = useReview(listed)
+  const { rows, open, selected } = review
+  const [asked, setAsked] = useState<{ verdict: Verdict; targets: LessonRow[] }>()
+  const reasonField = useRef<HTMLInputElement>(null)
+
+  if (open === undefined)
+    return (
+      <>
+        <Empty title="No lesson waits">
+          New arrivals appear here by themselves. <Link href="/peers">Invite a peer</Link> to get theirs, or
+          see the <Link href="/lessons?status=active">lessons in use</Link>.
+        </Empty>
+        {pager}
+      </>
+    )
+
+  const ask = (verdict: Verdict) => {
+    if (review.isPending) return
+    if (selected.length > 0) return setAsked({ verdict, targets: selected })
+    const isOnScreen = queryClient.getQueryData(['lesson', { id: open.delta_id }]) !== undefined
+    if (verdict === 'approve' && (open.isFlagged || !isOnScreen))
+      return setAsked({ verdict, targets: [open] })
+    void review.carryOut(verdict, [open])
+  }
+
+  return (
+    <div className="desk">
+      <section className="card flush queue" aria-label="Waiting lessons">
+        <div className="bar">
+          <label className="check">
+            <input
+              type="checkbox"
+              checked={rows.length > 0 && rows.every(review.isSelected)}
+              onChange={({ target }) => review.setSelected(target.checked ? rows : [])}
+            />
+            Select all {rows.length}
+          </label>
+          <Shortcuts
+            on={{
+              j: () => review.move(1),
+              k: () => review.move(-1),
+              x: () => review.toggle(open),
+              a: () => ask('approve'),
+              r: () => ask('reject'),
+              t: () => ask('trial'),
+              n: () => reasonField.current?.focus(),
+            }}
+          />
+        </div>
+        <ul>
+          {rows.map((row) => (
+            <Entry key={row.delta_id} row={row} review={review} />
+          ))}
+        </ul>
+        {pager}
+      </section>
+
+      <section className="card flush" aria-label="The open lesson">
+        <div className="bar deciding">
+          {selected.length > 0 && (
+            <button type="button" className="quiet" onClick={() => review.setSelected([])}>
+              {selected.length} selected <span aria-hidden="true">×</span>
+            </button>
+          )}
+          {(['approve', 'reject', 'trial'] as const).map((verdict) => (
+            <button
+              key={verdict}
+              type="button"
+              className={verdict === 'approve' ? 'primary' : undefined}
+              aria-keyshortcuts={verdict[0]}
+              onClick={onFirstClick(() => ask(verdict))}
+            >
+              {actionLabels[verdict]}
+            </button>
+          ))}
+          <input
+            ref={reasonField}
+            aria-label="Reason"
+            placeholder="Reason, which the sender can see (optional)"
+            maxLength={500}
+            value={review.reason}
+            onChange={({ target }) => review.setReason(target.value)}
+            onKeyDown={({ key, currentTarget }) =>
+              (key === 'Escape' || key === 'Enter') && currentTarget.blur()
+            }
+          />
+        </div>
+        <Reading key={open.delta_id} id={open.delta_id} />
+      </section>
+
+      {asked && <Confirmation {...asked} review={review} onClose={() => setAsked(undefined)} />}
+    </div>
+  )
+}
+
+function Entry({ row, review }: { row: LessonRow; review: Review }) {
+  const isOpen = row.delta_id === review.open?.delta_id
+  const item = useRef<HTMLLIElement>(null)
+  useEffect(() => {
+    if (isOpen) item.current?.scrollIntoView({ block: 'nearest' })
+  }, [isOpen])
+
+  return (
+    <li ref={item} className={isOpen ? 'open' : undefined}>
+      <input
+        type="checkbox"
+        aria-label={`Select ${row.title}`}
+        checked={review.isSelected(row)}
+        onChange={() => review.toggle(row)}
+      />
+      <button type="button" aria-current={isOpen} onClick={() => review.setOpen(row)}>
+        <strong>
+          <Text>{row.title}</Text>
+        </strong>
+        <span className="muted">
+          <Text>{row.sender}</Text> · <Time at={row.created_at} /> {row.isFlagged && <Badge of="flagged" />}
+        </span>
+      </button>
+    </li>
+  )
+}
+
+type Asked = { verdict: Verdict; targets: LessonRow[]; review: Review; onClose(): void }
+
+function Confirmation({ verdict, targets, review, onClose }: Asked) {
+  const flagged = targets.filter(({ isFlagged }) => isFlagged)
+  const label = actionLabels[verdict]
+  const isRisky = verdict === 'approve' && flagged.length > 0
+  const run = () => {
+    onClose()
+    void review.carryOut(verdict, targets)
+  }
+  return (
+    <Dialog
+      title={`${label}${verdict === 'trial' ? ' of' : ''} ${counted(targets.length, 'lesson')}?`}
+      action={{ label, isDangerous: isRisky, run }}
+      onClose={onClose}
+    >
+      {isRisky && (
+        <p className="callout bad">
+          The screen flagged {counted(flagged.length, 'lesson')} here for words that may be aimed at your
+          agent.
+        </p>
+      )}
+      <ul className="stack">
+        {[...new Set([...flagged, ...targets])].map(({ delta_id, title, isFlagged }) => (
+          <li key={delta_id}>
+            {isFlagged && <Badge of="flagged" />} <Text>{title}</Text>
+          </li>
+        ))}
+      </ul>
+    </Dialog>
+  )
+}

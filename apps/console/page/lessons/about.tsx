@@ -1,0 +1,33 @@
+import type { OutputOf } from '../api.ts'
+import { sentence, spaced } from '../format.ts'
+import { Facts, SenderLink } from '../parts/frame.tsx'
+import { Time } from '../parts/time.tsx'
+
+export type Lesson = OutputOf<'lesson'>
+
+/** A reason begins with the status or a code, which the page shows apart. */
+export const whyOf = ({ reason, note = '' }: Lesson): string =>
+  sentence((reason ?? note).replace(/^([a-z_]+: )+/, ''))
+
+export function About({ lesson }: { lesson: Lesson }) {
+  const { sender, author, origin, provenance, created_at, conditional_until, purged_at } = lesson
+  return (
+    <Facts
+      of={{
+        From: <SenderLink name={sender} />,
+        Author: author !== sender && author,
+        Arrived: <Time at={created_at} />,
+        Origin: origin === 'recorded' ? 'recorded by a model' : origin,
+        'Says it is from': provenance?.source_ref,
+        'Says it came by': provenance?.chain?.join(' → '),
+        Topic: lesson.target,
+        Kind: `${spaced(lesson.type)}, by ${spaced(lesson.method)}`,
+        Project: lesson.project,
+        'Packet id': lesson.id,
+        'Agreement ends': conditional_until && <Time at={conditional_until} />,
+        'May be stale': lesson.unevaluable_expiry?.join('; '),
+        'Content removed': purged_at && <Time at={purged_at} />,
+      }}
+    />
+  )
+}

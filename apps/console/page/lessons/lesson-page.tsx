@@ -1,0 +1,202 @@
+import { useState } from 'react'
+import { Link } from 'wouter'
+import { useApi } from '../api.ts'
+import { counted } from '../format.ts'
+import { Badge } from '../parts/badge.tsx'
+import { Dialog, typed } from '../parts/dialog.tsx'
+import { Card, Facts, Heading, SenderLink } from '../parts/frame.tsx'
+import { Loaded } from '../parts/loaded.tsx'
+import { notify } from '../parts/notices.tsx'
+import { Text } from '../parts/text.tsx'
+import { Time } from '../parts/time.tsx'
+import { About, type Lesson, whyOf } from './about.tsx'
+import { type Action, actionLabels, HarmfulField, ReasonField, useDecide } from './decide.tsx'
+import { History } from './history.tsx'
+import { LessonText } from './lesson-text.tsx'
+import { TrialView } from './trial.tsx'
+
+const consequences: Record<Action, string> = {
+  approve: 'Your agents get it from now on, on your word. You can roll it back.',
+  reject: 'Its content then stays out, under any id, until you approve it.',
+  trial: 'Your evaluator runs the same tasks without it and with it, and the result decides.',
+  rollback:
+    'Your agents stop getting it at once. Its content then stays out, under any id, until you approve it.',
+}
+
+function actionsFor({ status, reason, purged_at }: Lesson): Action[] {
+  if (purged_at) return []
+  if (status === 'active' || status === 'expired') return ['rollback']
+  if (status === 'isolated') return ['approve', 'trial', 'reject']
+  return reason?.startsWith('trial_failed') ? ['approve', 'trial'] : ['approve']
+}
+
+export function LessonPage({ id }: { id: string }) {
+  return (
+    <>
+      <Link href="/lessons" className="back">
+        ← Lessons
+      </Link>
+      <Loaded query={useApi('lesson', { id })}>
+        {(lesson) => (
+          <>
+            <Heading
+              title={lesson.title}
+              lead={
+                <>
+                  <Badge of={lesson.status} /> <Text>{whyOf(lesson)}</Text>
+                </>
+              }
+            >
+              <Actions lesson={lesson} />
+            </Heading>
+            <div className="columns">
+              <div>
+                <Card title="The lesson">
+                  <LessonText lesson={lesson} />
+                </Card>
+                <Card title={lesson.trials.length > 1 ? 'Trials, the latest first' : 'Trial'}>
+                  {lesson.trials.length === 0 && (
+                    <p className="muted">It has had no trial here, so nothing was measured.</p>
+                  )}
+                  {lesson.trials.toReversed().map((trial) => (
+                    <TrialView key={trial.id} trial={trial} />
+                  ))}
+                </Card>
+                <Card title="History">
+                  <History lesson={lesson} />
+                </Card>
+              </div>
+              <div>
+                <Card title="About">
+                  <About lesson={lesson} />
+                </Card>
+                <Use lesson={lesson} />
+                <Shares lesson={lesson} />
+              </div>
+            </div>
+          </>
+        )}
+      </Loaded>
+    </>
+  )
+}
+
+function Actions({ lesson }: { lesson: Lesson }) {
+  // The status is that at the click, so that a change while the dialog is open is refused.
+  const [asked, setAsked] = useState<{ action: Action; status: Lesson['status'] }>()
+  const [refusal, setRefusal] = useState<Error | null>(null)
+  const { decide, isPending } = useDecide()
+
+  async function confirm({ action, status }: NonNullable<typeof asked>, form: FormData) {
+    const lessons = [{ id: lesson.delta_id, status }]
+    const { refusals, summary } = await decide({
+      action,
+      lessons,
+      reason: typed(form, 'reason'),
+      isHarmful: form.has('isHarmful'),
+    })
+    if (refusals.length > 0) return setRefusal(new Error(refusals[0]))
+    setAsked(undefined)
+    notify(summary)
+  }
+
+  return (
+    <>
+      {actionsFor(lesson).map((action) => (
+        <button
+          key={action}
+          type="button"
+          className={action === 'approve' ? 'primary' : undefined}
+          onClick={() => {
+            setRefusal(null)
+            setAsked({ action, status: lesson.status })
+          }}
+        >
+          {actionLabels[action]}
+        </button>
+      ))}
+      {asked && (
+        <Dialog
+          title={`${actionLabels[asked.action]}?`}
+          onClose={() => setAsked(undefined)}
+          action={{
+            label: actionLabels[asked.action],
+            isDangerous: asked.action === 'rollback',
+            run: (form) => confirm(asked, form),
+          }}
+          state={{ isPending, error: refusal }}
+        >
+          <p>{consequences[asked.action]}</p>
+          {asked.action === 'approve' && lesson.findings.length > 0 && (
+            <p className="callout bad">The screen flagged words in it that may be aimed at your agent.</p>
+          )}
+          {asked.action !== 'trial' && <ReasonField />}
+          {asked.action === 'rollback' && <HarmfulField />}
+        </Dialog>
+      )}
+    </>
+  )
+}
+
+function Use({ lesson: { served, feedback, evidence, active_copies } }: { lesson: Lesson }) {
+  return (
+    <Card title="Use and feedback">
+      <Facts
+        of={{
+          Evidence: evidence,
+          Served: served ? (
+            <>
+              {counted(served.times, 'time')}, last <Time at={served.last_at} />
+            </>
+          ) : (
+            'never'
+          ),
+          Helped: feedback.helped,
+          Harmed: feedback.harmed,
+          'Also active as':
+            active_copies.length > 0 &&
+            active_copies.map((id) => (
+              <p key={id}>
+                <Link href={`/lessons/${id}`}>{id}</Link>
+              </p>
+            )),
+        }}
+      />
+    </Card>
+  )
+}
+
+function Shares({ lesson: { shares, delta_id } }: { lesson: Lesson }) {
+  return (
+    <Card title="Where it went">
+      {shares.length === 0 && (
+        <p className="muted">
+          To no peer. <code>a2a share {delta_id}</code> offers an active lesson.
+        </p>
+      )}
+      <ul className="stack">
+        {shares.map(({ peer, state, verdict }) => (
+          <li key={peer}>
+            <SenderLink name={peer} />{' '}
+            <Badge
+              of={
+                verdict
+                  ? verdict.is_waiting
+                    ? 'refused_for_now'
+                    : verdict.status
+                  : state === 'offered'
+                    ? 'no_verdict_yet'
+                    : 'not_wanted'
+              }
+            />
+            {verdict && (
+              <p className="muted">
+                <Text>{verdict.said}</Text> · <Time at={verdict.at} />
+              </p>
+            )}
+          </li>
+        ))}
+      </ul>
+    </Card>
+  )
+}

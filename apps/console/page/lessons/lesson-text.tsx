@@ -1,0 +1,70 @@
+import { useMemo, useState } from 'react'
+import type { Field, Readable } from '../../src/api/readable.ts'
+import { counted, spaced } from '../format.ts'
+import { LongText, Text } from '../parts/text.tsx'
+
+const fieldsAtOnce = 100
+
+/** All that a model would be given, as plain text. */
+export function LessonText({ lesson: { content, claims, findings } }: { lesson: Readable }) {
+  const flagged = useMemo(() => findings.map(({ words }) => words), [findings])
+  return (
+    <>
+      {findings.length > 0 && <Findings findings={findings} />}
+      <Fields fields={content} flagged={flagged} />
+      {claims.length > 0 && (
+        <>
+          <p className="caption">What its author adds. None of it is evidence.</p>
+          <Fields fields={claims} flagged={flagged} />
+        </>
+      )}
+    </>
+  )
+}
+
+function Findings({ findings }: Pick<Readable, 'findings'>) {
+  const distinct = new Map(
+    findings.map((finding) => [`${finding.rule} ${finding.path} ${finding.words}`, finding]),
+  )
+  return (
+    <div className="callout bad">
+      <strong>These words may be aimed at your agent</strong>
+      <ul>
+        {Array.from(distinct, ([key, { rule, path, words }]) => (
+          <li key={key}>
+            <Text flagged={[words]}>{words}</Text> in{' '}
+            <code>
+              <Text>{path}</Text>
+            </code>{' '}
+            ({spaced(rule)})
+          </li>
+        ))}
+      </ul>
+    </div>
+  )
+}
+
+function Fields({ fields, flagged }: { fields: Field[]; flagged: string[] }) {
+  const [shown, setShown] = useState(fieldsAtOnce)
+  return (
+    <>
+      <dl className="fields">
+        {fields.slice(0, shown).map(({ path, text }) => (
+          <div key={JSON.stringify(path)}>
+            <dt>
+              <LongText flagged={flagged}>{path.join(' › ')}</LongText>
+            </dt>
+            <dd>
+              <LongText flagged={flagged}>{text}</LongText>
+            </dd>
+          </div>
+        ))}
+      </dl>
+      {fields.length > shown && (
+        <button type="button" className="more" onClick={() => setShown(shown * 2)}>
+          Read on: {counted(fields.length - shown, 'more field')}
+        </button>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,166 @@
+import { Link, useLocation, useSearchParams } from 'wouter'
+import type { LessonRow } from '../../src/api/readable.ts'
+import { useApi } from '../api.ts'
+import { address, capitalized, counted, figure, spaced } from '../format.ts'
+import { Badge } from '../parts/badge.tsx'
+import { typed } from '../parts/dialog.tsx'
+import { Heading, Table } from '../parts/frame.tsx'
+import { Empty, Loaded } from '../parts/loaded.tsx'
+import { Pager, usePaging } from '../parts/pager.tsx'
+import { Text } from '../parts/text.tsx'
+import { Time } from '../parts/time.tsx'
+
+type Status = LessonRow['status']
+type Filter = { status?: Status; sender?: string; containing?: string }
+
+const statuses: Status[] = ['active', 'isolated', 'rejected', 'rolled_back', 'expired', 'superseded']
+
+export function Lessons() {
+  const [query] = useSearchParams()
+  const [, navigate] = useLocation()
+  const counts: Partial<Record<Status, number>> = useApi('pulse', {}).data?.lessons ?? {}
+  const senders = useApi('senders', {}).data?.map(({ name }) => name) ?? []
+  const filter: Filter = {
+    status: statuses.find((status) => status === query.get('status')),
+    sender: query.get('sender') || undefined,
+    containing: query.get('containing') || undefined,
+  }
+  const total = Object.values<number>(counts).reduce((sum, count) => sum + count, 0)
+  const change = (changed: Record<string, string | undefined>) =>
+    navigate(address('/lessons', { ...filter, ...changed }))
+
+  return (
+    <>
+      <Heading
+        title="Lessons"
+        lead={`${counted(total, 'lesson')}, of which agents get the ${figure(counts.active ?? 0)} active.`}
+      />
+      <search>
+        <form
+          className="filters"
+          onSubmit={(event) => {
+            event.preventDefault()
+            change({ containing: typed(new FormData(event.currentTarget), 'containing') })
+          }}
+        >
+          <input
+            key={filter.containing}
+            type="search"
+            name="containing"
+            aria-label="Search"
+            placeholder="Words, or a pasted error"
+            maxLength={5000}
+            defaultValue={filter.containing}
+          />
+          <button type="submit">Search</button>
+          <select
+            aria-label="Status"
+            value={filter.status ?? ''}
+            onChange={({ target }) => change({ status: target.value })}
+          >
+            <option value="">Any status</option>
+            {statuses.map((status) => (
+              <option key={status} value={status}>
+                {capitalized(spaced(status))}
+              </option>
+            ))}
+          </select>
+          <select
+            aria-label="Sender"
+            value={filter.sender ?? ''}
+            onChange={({ target }) => change({ sender: target.value })}
+          >
+            <option value="">Any sender</option>
+            {Array.from(new Set([...senders, filter.sender ?? []].flat()), (name) => (
+              <option key={name}>{name}</option>
+            ))}
+          </select>
+        </form>
+      </search>
+      {filter.containing && !filter.sender && (filter.status ?? 'active') === 'active' && (
+        <Nearest query={filter.containing} />
+      )}
+      <Matching key={JSON.stringify(filter)} filter={filter} />
+    </>
+  )
+}
+
+function Nearest({ query }: { query: string }) {
+  return (
+    <section>
+      <h2>What an agent would get</h2>
+      <Loaded query={useApi('nearest', { query })}>
+        {(rows) =>
+          rows.length > 0 ? (
+            <Rows rows={rows} />
+          ) : (
+            <p className="muted">Nothing: no active lesson is close.</p>
+          )
+        }
+      </Loaded>
+    </section>
+  )
+}
+
+function Matching({ filter }: { filter: Filter }) {
+  const paging = usePaging<string>()
+  return (
+    <section>
+      {filter.containing && <h2>All that hold each of these words, newest first</h2>}
+      <Loaded query={useApi('lessons', { ...filter, after: paging.after })}>
+        {({ items, next }) => (
+          <>
+            {items.length > 0 && <Rows rows={items} />}
+            {items.length === 0 &&
+              (Object.values(filter).some(Boolean) ? (
+                <Empty title="No lesson fits">
+                  Try fewer words, or <Link href="/lessons">clear the filters</Link>.
+                </Empty>
+              ) : (
+                <Empty title="No lessons yet">
+                  Add one with <code>a2a learn</code>, bring in notes with <code>a2a import</code>, or{' '}
+                  <Link href="/peers">invite a peer</Link>.
+                </Empty>
+              ))}
+            <Pager paging={paging} next={next} />
+          </>
+        )}
+      </Loaded>
+    </section>
+  )
+}
+
+function Rows({ rows }: { rows: LessonRow[] }) {
+  return (
+    <div className="card flush lesson-rows">
+      <Table
+        columns={['Lesson', 'Status', 'Evidence', 'From', 'Arrived']}
+        rows={rows.map((row) => ({
+          key: row.delta_id,
+          cells: [
+            <LessonSummary key="lesson" row={row} />,
+            <span key="status">
+              <Badge of={row.status} /> {row.isFlagged && <Badge of="flagged" />}
+            </span>,
+            row.evidence,
+            row.sender,
+            <Time key="time" at={row.created_at} />,
+          ],
+        }))}
+      />
+    </div>
+  )
+}
+
+export function LessonSummary({ row: { delta_id, title, excerpt } }: { row: LessonRow }) {
+  return (
+    <div className="summary">
+      <Link href={`/lessons/${delta_id}`}>
+        <Text>{title}</Text>
+      </Link>
+      <p className="excerpt">
+        <Text>{excerpt}</Text>
+      </p>
+    </div>
+  )
+}

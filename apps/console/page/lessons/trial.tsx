@@ -1,0 +1,117 @@
+import { counted, figure, percent, sentence, spaced } from '../format.ts'
+import { Badge } from '../parts/badge.tsx'
+import { Facts, Table } from '../parts/frame.tsx'
+import { Text } from '../parts/text.tsx'
+import { Time } from '../parts/time.tsx'
+import type { Lesson } from './about.tsx'
+import { Plot } from './plot.tsx'
+
+type Trial = Lesson['trials'][number]
+type Report = NonNullable<Trial['report']>
+
+const maxDecades = 6
+
+function runningMean(scores: number[]): number[] {
+  let sum = 0
+  return scores.map((score, index) => {
+    sum += score
+    return sum / (index + 1)
+  })
+}
+
+/** Powers of ten that span the values. What lies below a thousandth is drawn at the floor. */
+function decadesOver(values: number[]): number[] {
+  const low = Math.max(-3, Math.floor(Math.log10(Math.min(1, ...values))))
+  const high = Math.ceil(Math.log10(Math.max(...values)))
+  const step = Math.ceil((high - low) / maxDecades) || 1
+  return Array.from({ length: Math.ceil((high - low) / step) + 1 }, (_, index) => 10 ** (low + index * step))
+}
+
+const decade = (value: number): string =>
+  value < 10_000 ? String(Number(value.toPrecision(1))) : value.toExponential(0)
+
+export function TrialView({ trial: { state, report, admitted_at, deadline } }: { trial: Trial }) {
+  return (
+    <div className="trial">
+      <p>
+        <Badge of={report?.verdict ?? state} />{' '}
+        {report ? (
+          <Text>{sentence(report.summary)}</Text>
+        ) : (
+          <>
+            Asked for <Time at={admitted_at} />.{' '}
+            {state === 'queued' && (
+              <>
+                It needs a process with an evaluator (<code>--trial-command</code>), and lapses{' '}
+                <Time at={deadline} />.
+              </>
+            )}
+          </>
+        )}
+      </p>
+      {report?.cause && <Facts of={{ Cause: report.cause }} />}
+      {report && report.pairs.length > 0 && <Measured report={report} />}
+    </div>
+  )
+}
+
+function Measured({
+  report: { pairs, baselineRate, trialRate, eValue, threshold, guards },
+}: {
+  report: Report
+}) {
+  const evidence = pairs.map((pair) => pair.eValue)
+  return (
+    <>
+      <div className="plots">
+        <Plot
+          title={`Mean score: ${percent(baselineRate)} without, ${percent(trialRate)} with`}
+          description={`Over ${counted(pairs.length, 'pair')}, ${percent(baselineRate)} without the lesson and ${percent(trialRate)} with it`}
+          ticks={[0, 0.25, 0.5, 0.75, 1]}
+          label={percent}
+          series={[
+            {
+              name: 'Without the lesson',
+              className: 'without',
+              values: runningMean(pairs.map((pair) => pair.without)),
+            },
+            { name: 'With it', className: 'with', values: runningMean(pairs.map((pair) => pair.with)) },
+          ]}
+        />
+        <Plot
+          title={`Evidence of a gain: ${figure(eValue)}, of ${figure(threshold)} needed`}
+          description={`The evidence ended at ${figure(eValue)}, against a threshold of ${figure(threshold)}`}
+          ticks={decadesOver([...evidence, threshold])}
+          label={decade}
+          scale={Math.log10}
+          series={[{ name: 'Evidence (e-value)', className: 'with', values: evidence }]}
+          limit={{ name: 'Threshold', value: threshold }}
+        />
+      </div>
+      {guards.length > 0 && (
+        <Table
+          columns={['Guard topic', 'Verdict', 'Without', 'With']}
+          rows={guards.map((guard, key) => ({
+            key,
+            cells: [
+              String(guard.topic.target ?? guard.topic.type),
+              spaced(guard.verdict),
+              percent(guard.baselineRate),
+              percent(guard.trialRate),
+            ],
+          }))}
+        />
+      )}
+      <details>
+        <summary>The {counted(pairs.length, 'pair')}, one by one</summary>
+        <Table
+          columns={['Pair', 'Seed', 'Without', 'With', 'Evidence']}
+          rows={pairs.map((pair, key) => ({
+            key,
+            cells: [key + 1, pair.seed, figure(pair.without), figure(pair.with), figure(pair.eValue)],
+          }))}
+        />
+      </details>
+    </>
+  )
+}

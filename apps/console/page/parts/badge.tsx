@@ -1,0 +1,40 @@
+import { spaced } from '../format.ts'
+import { Text } from './text.tsx'
+
+type Tone = 'good' | 'bad' | 'wary'
+
+const byTone: Record<Tone, string[]> = {
+  good: ['active', 'absorbed', 'allow', 'agreed', 'completed', 'gain', 'verified'],
+  bad: [
+    'rejected',
+    'deny',
+    'folded',
+    'failed',
+    'lapsed',
+    'revoked',
+    'harm',
+    'flagged',
+    'late',
+    'never_started',
+    'never_ended',
+    'alarm',
+  ],
+  wary: ['isolated', 'rolled_back', 'inconclusive', 'no_gain'],
+}
+
+const tones = new Map(Object.entries(byTone).flatMap(([tone, codes]) => codes.map((code) => [code, tone])))
+
+const labels = new Map([
+  ['allow', 'allowed'],
+  ['deny', 'refused'],
+  ['folded', 'refused'],
+])
+
+/** A status, an outcome or a verdict. */
+export function Badge({ of }: { of: string }) {
+  return (
+    <span className={`badge ${tones.get(of) ?? ''}`}>
+      <Text>{labels.get(of) ?? spaced(of)}</Text>
+    </span>
+  )
+}

@@ -1,0 +1,62 @@
+import { type ReactNode, useEffect, useId, useRef } from 'react'
+import { sentence } from '../format.ts'
+import { Text } from './text.tsx'
+
+type Props = {
+  title: string
+  children: ReactNode
+  onClose(): void
+  /** Without it, the dialog only informs. */
+  action?: { label: string; isDangerous?: boolean; run(form: FormData): void }
+  /** A failure leaves the dialog open, with what was typed. */
+  state?: { isPending: boolean; error: Error | null }
+}
+
+export function Dialog({ title, children, onClose, action, state }: Props) {
+  const dialog = useRef<HTMLDialogElement>(null)
+  const titleId = useId()
+  useEffect(() => {
+    const opener = document.activeElement
+    dialog.current?.showModal()
+    return () => (opener instanceof HTMLElement ? opener.focus() : undefined)
+  }, [])
+
+  return (
+    <dialog ref={dialog} aria-labelledby={titleId} onClose={onClose}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault()
+          if (!state?.isPending) action?.run(new FormData(event.currentTarget))
+        }}
+      >
+        <h2 id={titleId}>
+          <Text>{title}</Text>
+        </h2>
+        {children}
+        {state?.error && (
+          <p className="callout bad" role="alert">
+            <Text>{sentence(state.error.message)}</Text>
+          </p>
+        )}
+        <div className="actions end">
+          {action && (
+            <button
+              type="submit"
+              className={action.isDangerous ? 'danger' : 'primary'}
+              disabled={state?.isPending}
+            >
+              {action.label}
+            </button>
+          )}
+          <button type="button" onClick={onClose}>
+            {action ? 'Cancel' : 'Close'}
+          </button>
+        </div>
+      </form>
+    </dialog>
+  )
+}
+
+/** A field's text, or `undefined` if it is blank. */
+export const typed = (form: FormData, name: string): string | undefined =>
+  String(form.get(name) ?? '').trim() || undefined

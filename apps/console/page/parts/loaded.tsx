@@ -1,0 +1,40 @@
+import type { UseQueryResult } from '@tanstack/react-query'
+import type { ReactNode } from 'react'
+import { sentence } from '../format.ts'
+import { Text } from './text.tsx'
+
+type Props<Data> = { query: UseQueryResult<Data>; children(data: Data): ReactNode }
+
+/** What was read once stays up when reading it again fails, so that nothing being typed is lost. */
+export function Loaded<Data>({ query: { data, error, refetch }, children }: Props<Data>) {
+  return (
+    <>
+      {error && (
+        <div className="callout bad" role="alert">
+          <p>
+            {data === undefined ? 'This could not be loaded.' : 'This may be out of date.'}{' '}
+            <Text>{sentence(error.message)}</Text>
+          </p>
+          <button type="button" onClick={() => refetch()}>
+            Try again
+          </button>
+        </div>
+      )}
+      {data !== undefined && children(data)}
+      {data === undefined && !error && (
+        <p className="loading" aria-busy="true">
+          Loading…
+        </p>
+      )}
+    </>
+  )
+}
+
+export function Empty({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <div className="empty">
+      <h2>{title}</h2>
+      <p>{children}</p>
+    </div>
+  )
+}

@@ -1,0 +1,69 @@
+import { useState } from 'react'
+import { useAction } from '../api.ts'
+import { Dialog, typed } from '../parts/dialog.tsx'
+import { Time } from '../parts/time.tsx'
+import { trustLabels } from './trust.ts'
+
+export function Invite({ onClose }: { onClose(): void }) {
+  const invite = useAction('invite')
+  const [copying, setCopying] = useState('Copy the command')
+
+  if (invite.data) {
+    const command = `a2a join ${invite.data.code}`
+    const copy = () =>
+      navigator.clipboard.writeText(command).then(
+        () => setCopying('Copied'),
+        () => setCopying('Select the text to copy it'),
+      )
+    return (
+      <Dialog key="code" title="Give this to the other operator" onClose={onClose}>
+        <p>
+          It pairs whoever runs it first, so send it privately. It expires{' '}
+          <Time at={invite.data.expires_at} />, and is not shown again.
+        </p>
+        <code className="command">{command}</code>
+        <button type="button" className="primary" onClick={copy}>
+          {copying}
+        </button>
+      </Dialog>
+    )
+  }
+
+  const run = (form: FormData) =>
+    invite.mutate({
+      url: typed(form, 'url'),
+      name: typed(form, 'name'),
+      trust: form.get('trust') === 'absorb' ? 'absorb' : 'review',
+    })
+  return (
+    <Dialog
+      key="terms"
+      title="Invite a peer"
+      action={{ label: 'Make the invite', run }}
+      state={invite}
+      onClose={onClose}
+    >
+      <label>
+        Your address
+        <span className="hint">
+          Where they reach your <code>a2a serve</code>. Leave it empty to use <code>publicUrl</code>.
+        </span>
+        <input name="url" type="url" placeholder="https://hub.example" />
+      </label>
+      <label>
+        Their name <span className="hint">Optional. Without one, they choose it.</span>
+        <input name="name" autoComplete="off" />
+      </label>
+      <label>
+        Their lessons
+        <select name="trust">
+          {Object.entries(trustLabels).map(([trust, label]) => (
+            <option key={trust} value={trust}>
+              {label}
+            </option>
+          ))}
+        </select>
+      </label>
+    </Dialog>
+  )
+}

@@ -1,0 +1,166 @@
+import { Link, useSearchParams } from 'wouter'
+import { type OutputOf, useAction, useApi } from '../api.ts'
+import { address, capitalized, counted, figure, spaced } from '../format.ts'
+import { Card, Facts, Heading, Table } from '../parts/frame.tsx'
+import { Loaded } from '../parts/loaded.tsx'
+import { notifyFailure } from '../parts/notices.tsx'
+import { Text } from '../parts/text.tsx'
+import { Time } from '../parts/time.tsx'
+import { SenderActions } from './sender-actions.tsx'
+import { type KnownPeer, relationOf, trustLabels } from './trust.ts'
+
+type Sender = OutputOf<'sender'>
+
+export function SenderPage() {
+  const name = useSearchParams()[0].get('name') ?? ''
+  return (
+    <>
+      <Link href="/peers" className="back">
+        ← Peers
+      </Link>
+      <Loaded query={useApi('sender', { name })}>
+        {(sender) => (
+          <>
+            <Heading title={name} lead={relationOf(sender)}>
+              <SenderActions sender={sender} />
+            </Heading>
+            {sender.peer && <Warnings peer={sender.peer} />}
+            <TrackRecord sender={sender} />
+            {sender.peer && (
+              <div className="columns">
+                <div>
+                  <Agreements sender={sender} />
+                  <Outbox sender={sender} total={sender.peer.outbox} />
+                </div>
+                <Connection peer={sender.peer} />
+              </div>
+            )}
+          </>
+        )}
+      </Loaded>
+    </>
+  )
+}
+
+function Warnings({ peer: { name, is_self_named, log, held = [] } }: { peer: KnownPeer }) {
+  const confirm = useAction('confirmName')
+  return (
+    <>
+      {log?.alarm && (
+        <p className="callout bad">
+          <strong>Its signed log raised an alarm.</strong> <Text>{log.alarm.meaning}</Text>{' '}
+          <code>a2a peers --json</code> has the evidence.
+        </p>
+      )}
+      {is_self_named && (
+        <div className="callout wary">
+          <p>
+            It chose this name itself, so your rules for that name do not hold for it until you confirm it.
+          </p>
+          <button type="button" onClick={() => confirm.mutate({ name }, { onError: notifyFailure })}>
+            Confirm the name
+          </button>
+        </div>
+      )}
+      {held.map(({ reason, items }) => (
+        <p key={reason} className="callout wary">
+          You have refused {counted(items, 'item')} in its feed for now: <Text>{reason}</Text>
+        </p>
+      ))}
+    </>
+  )
+}
+
+function TrackRecord({ sender: { name, lessons, trials } }: { sender: Sender }) {
+  return (
+    <Card title="Track record">
+      <div className="figures">
+        {(['active', 'isolated', 'rejected', 'rolled_back'] as const).map((status) => (
+          <Link key={status} href={address('/lessons', { sender: name, status })}>
+            <strong>{figure(lessons[status] ?? 0)}</strong> {capitalized(spaced(status))}
+          </Link>
+        ))}
+        <div>
+          <strong>
+            {figure(trials.passed)} of {figure(trials.run)}
+          </strong>{' '}
+          Trials passed
+        </div>
+      </div>
+      <Link href={address('/audit', { peer: name })}>All decisions about it</Link>
+    </Card>
+  )
+}
+
+function Agreements({ sender: { agreements } }: { sender: Sender }) {
+  return (
+    <Card title="Agreements">
+      {agreements.length === 0 ? (
+        <p className="muted">
+          None is in force. <code>a2a propose</code> asks it to change a constraint.
+        </p>
+      ) : (
+        <Table
+          columns={['Constraint', 'Whose', 'Agreed value', 'Ends']}
+          rows={agreements.map(({ id, role, terms, ends_at }) => ({
+            key: id,
+            cells: [
+              terms.target,
+              role === 'owner' ? 'Yours' : 'Theirs',
+              terms.change,
+              <Time key="end" at={ends_at} />,
+            ],
+          }))}
+        />
+      )}
+    </Card>
+  )
+}
+
+function Outbox({ sender: { outbox }, total }: { sender: Sender; total: number }) {
+  return (
+    <Card title="Outbox">
+      <p className="muted">
+        {total === 0
+          ? 'Nothing waits to go to it.'
+          : `${counted(total, 'item')} will go when either side syncs.${total > outbox.length ? ` These are the first ${outbox.length}.` : ''}`}
+      </p>
+      {outbox.length > 0 && (
+        <Table
+          columns={['What', 'About', 'Goes']}
+          rows={outbox.map(({ kind, subject, title, postponed_until }, key) => ({
+            key,
+            cells: [
+              capitalized(spaced(kind)),
+              title && (
+                <Link key="lesson" href={`/lessons/${subject}`}>
+                  <Text>{title}</Text>
+                </Link>
+              ),
+              postponed_until ? <Time key="time" at={postponed_until} /> : 'With the next sync',
+            ],
+          }))}
+        />
+      )}
+    </Card>
+  )
+}
+
+function Connection({ peer: { trust, url, fingerprint, protocol, last_sync, log } }: { peer: KnownPeer }) {
+  return (
+    <Card title="Trust and connection">
+      <Facts
+        of={{
+          'Its lessons': trustLabels[trust],
+          Address: url ?? 'None: it calls you',
+          Fingerprint: fingerprint,
+          Protocol: protocol,
+          'Last sync': last_sync && <Time at={last_sync.at} />,
+          'Sync failed': last_sync?.error,
+          'Its log': log?.size !== undefined && counted(log.size, 'record'),
+          'Log restarted': log?.restart && <Time at={log.restart.at} />,
+        }}
+      />
+    </Card>
+  )
+}

@@ -1,0 +1,24 @@
+import type { OutputOf } from '../api.ts'
+
+export type Sender = OutputOf<'senders'>[number]
+export type KnownPeer = NonNullable<Sender['peer']>
+
+export const trustLabels: Record<KnownPeer['trust'], string> = {
+  review: 'Needs a trial or a review',
+  absorb: 'Taken untested',
+}
+
+const relations: Record<KnownPeer['relation'], string> = {
+  invited: 'Joined by your invite',
+  joined: 'You joined it',
+  added: 'Added by address',
+}
+
+const unpaired = new Map([
+  ['local', 'Learned or imported here'],
+  ['anonymous', 'Senders that nothing identifies'],
+  ['shared-key', 'Whoever holds the shared key'],
+])
+
+export const relationOf = ({ name, peer }: Sender): string =>
+  peer ? relations[peer.relation] : (unpaired.get(name) ?? 'Not paired')

@@ -1,0 +1,31 @@
+import { auditOperations } from './audit.ts'
+import { lessonOperations } from './lessons.ts'
+import type { Operation } from './operation.ts'
+import { type Context, operation } from './operation.ts'
+import { peerOperations } from './peers.ts'
+import { requestOperations, waitingProposals } from './requests.ts'
+
+export function createApi(context: Context) {
+  const { peer, hasEvaluator } = context
+  return {
+    /** The page polls this. Every change adds a record, so the rest is read again only when `records` moves. */
+    pulse: operation({}, async () => {
+      const { lessons, log_records, outbox_items } = await peer.operation.census()
+      return { records: log_records, outbox: outbox_items, lessons }
+    }),
+    overview: operation({}, async () => ({
+      fingerprint: peer.identity().fingerprint,
+      hasEvaluator,
+      proposals: (await waitingProposals(peer)).length,
+      consents: (await peer.grants.requests()).length,
+    })),
+    ...lessonOperations(context),
+    ...requestOperations(context),
+    ...peerOperations(context),
+    ...auditOperations(context),
+  }
+}
+
+export type Api = ReturnType<typeof createApi>
+export type InputOf<Name extends keyof Api> = Api[Name] extends Operation<infer Input> ? Input : never
+export type OutputOf<Name extends keyof Api> = Awaited<ReturnType<Api[Name]['run']>>

@@ -1,0 +1,47 @@
+import * as z from 'zod/mini'
+import { type Context, collect, operation, pageOf, pageSize, text } from './operation.ts'
+import { Verification } from './verification.ts'
+
+/** The outcomes that each view shows. A folded record stands for many refusals. */
+const outcomes = { all: [undefined], refusals: ['deny', 'folded'], lapses: ['lapsed'] }
+
+const maxPromises = 200
+
+export function auditOperations(context: Context) {
+  const { peer, closing } = context
+  const verification = new Verification(context)
+
+  return {
+    decisions: operation(
+      {
+        kind: z.enum(['all', 'refusals', 'lapses']),
+        peer: z.optional(text),
+        workflow: z.optional(text),
+        after: z.optional(z.int()),
+      },
+      async ({ kind, ...filter }) => {
+        const lists = await Promise.all(
+          outcomes[kind].map((outcome) =>
+            collect(peer.audit.query({ ...filter, outcome, first: 'newest', limit: pageSize + 1 })),
+          ),
+        )
+        return pageOf(
+          lists.flat().sort((a, b) => b.seq - a.seq),
+          ({ seq }) => seq,
+        )
+      },
+    ),
+
+    workflows: operation({}, () => peer.audit.workflows()),
+    workflow: operation({ name: text }, ({ name }) => peer.audit.workflow(name)),
+
+    /** With `asks`, those who made them are asked for news first. */
+    promises: operation({ asks: z.boolean() }, async ({ asks }) => {
+      const unkept = await collect(peer.audit.promises({ asks, signal: closing }), maxPromises)
+      return unkept.sort((a, b) => Number(b.is_broken) - Number(a.is_broken))
+    }),
+
+    verification: operation({}, () => verification.state()),
+    verify: operation({}, () => verification.start()),
+  }
+}

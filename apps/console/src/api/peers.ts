@@ -1,0 +1,73 @@
+import { A2AError, abbreviate } from '@a2a/core'
+import type { PeerSummary } from '@a2a/peer'
+import * as z from 'zod/mini'
+import { type Context, operation, pageSize, text } from './operation.ts'
+import { headlineOf } from './readable.ts'
+
+const trust = z.enum(['review', 'absorb'])
+
+/** Without the evidence of an alarm, which can be large and is for `a2a peers --json`. */
+const shown = ({ profile, log, ...summary }: PeerSummary) => ({
+  ...summary,
+  log: log && { ...log, alarm: log.alarm && { at: log.alarm.at, meaning: log.alarm.meaning } },
+})
+
+export function peerOperations({ peer }: Context) {
+  /** The peers, and then the other senders whose lessons are here. */
+  async function senders() {
+    const [peers, records] = await Promise.all([peer.peers(), peer.trackRecords()])
+    const names = new Set([...peers.map(({ name }) => name), ...records.map(({ sender }) => sender)])
+    return Array.from(names, (name) => {
+      const known = peers.find((each) => each.name === name)
+      const { lessons = {}, trials = { run: 0, passed: 0 } } =
+        records.find(({ sender }) => sender === name) ?? {}
+      return { name, peer: known && shown(known), lessons, trials }
+    })
+  }
+
+  /** An item has a title if it is about a lesson. */
+  async function outboxOf(name: string) {
+    const titleOf = (id: string) =>
+      peer.show(id).then(
+        ({ delta_id, packet }) => (delta_id === id ? headlineOf(packet).title : undefined),
+        () => undefined,
+      )
+    const items = await peer.outbox(name, { limit: pageSize })
+    return Promise.all(items.map(async (item) => ({ ...item, title: await titleOf(item.subject) })))
+  }
+
+  return {
+    senders: operation({}, senders),
+
+    sender: operation({ name: text }, async ({ name }) => {
+      const sender = (await senders()).find((each) => each.name === name)
+      if (!sender) throw new A2AError('peer_not_found', `no peer or sender is called ${abbreviate(name)}`)
+      return {
+        ...sender,
+        agreements: sender.peer ? await peer.negotiation.agreements({ peer: name }) : [],
+        outbox: sender.peer ? await outboxOf(name) : [],
+      }
+    }),
+
+    invite: operation({ url: z.optional(text), name: z.optional(text), trust }, (terms) =>
+      peer.invite(terms),
+    ),
+
+    setTrust: operation({ name: text, trust }, async ({ name, trust }) => {
+      await peer.updatePeer(name, { trust })
+    }),
+
+    confirmName: operation({ name: text }, async ({ name }) => {
+      await peer.confirmName(name)
+    }),
+
+    removePeer: operation({ name: text }, async ({ name }) => {
+      await peer.removePeer(name)
+    }),
+
+    rollbackSender: operation(
+      { name: text, reason: z.optional(text), isHarmful: z.optional(z.boolean()) },
+      async ({ name, ...options }) => (await peer.rollbackSender(name, options)).length,
+    ),
+  }
+}

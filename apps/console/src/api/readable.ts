@@ -1,0 +1,75 @@
+import { abbreviate, checkContent, type ExperiencePacket, isJsonObject, type JsonValue } from '@a2a/core'
+import type { Lesson } from '@a2a/peer'
+
+/** One text of a packet, and the keys that lead to it. Both are the author's. */
+export type Field = { path: string[]; text: string }
+
+const titleKeys = ['title', 'name', 'problem', 'trigger', 'error', 'description', 'compressed_signal']
+const leadingKeys = ['title', 'name', 'description', 'problem', 'trigger', 'error', 'fix']
+
+const maxTitleLength = 140
+const maxExcerptLength = 240
+
+const isWord = (value: JsonValue): boolean => typeof value === 'string' && /^[^\n,]{1,60}$/.test(value)
+
+/** Nothing is left out, not even a key with no value: a reviewer must see all that a model would. */
+function fieldsOf(value: JsonValue, path: string[] = []): Field[] {
+  if (Array.isArray(value) && value.every(isWord)) return [{ path, text: value.join(', ') }]
+  const members = Array.isArray(value)
+    ? value.map((item, index) => [String(index + 1), item] as const)
+    : isJsonObject(value) && Object.entries(value)
+  if (!members) return [{ path, text: String(value) }]
+  if (members.length === 0 && path.length > 0) return [{ path, text: '' }]
+  return members.flatMap(([key, member]) => fieldsOf(member, [...path, key]))
+}
+
+function rankOf({ path: [key = ''] }: Field): number {
+  const rank = leadingKeys.indexOf(key)
+  return rank >= 0 ? rank : leadingKeys.length + Number(key === 'meta')
+}
+
+export function headlineOf({ id, content }: ExperiencePacket): { title: string; excerpt: string } {
+  const texts = [...titleKeys.map((key) => content[key]), content.fix, ...Object.values(content)].filter(
+    (text): text is string => typeof text === 'string' && text.trim() !== '',
+  )
+  const [first = id] = texts
+  const second = [content.fix, ...texts].find((text) => typeof text === 'string' && text !== first)
+  return {
+    title: abbreviate(first.trim().split(/\r?\n/, 1)[0] ?? '', maxTitleLength),
+    excerpt: abbreviate(
+      String(second ?? '')
+        .slice(0, maxExcerptLength * 2)
+        .replace(/[ \t\r\n]+/g, ' ')
+        .trim(),
+      maxExcerptLength,
+    ),
+  }
+}
+
+/** A packet as text to read. The screen runs again, since its findings are not stored. */
+export function readable(packet: ExperiencePacket) {
+  const { id, type, content, provenance, verification_claim, prior_outcomes, absorption, ...rest } = packet
+  const { method, target, ...hints } = absorption
+  const claims = { verification_claim, prior_outcomes, ...hints, ...rest }
+  return {
+    ...headlineOf(packet),
+    type,
+    method,
+    target,
+    provenance,
+    content: fieldsOf(content).sort((a, b) => rankOf(a) - rankOf(b)),
+    claims: Object.entries(claims).flatMap(([key, value]) =>
+      value === undefined ? [] : fieldsOf(value, [key]),
+    ),
+    findings: checkContent(packet)?.findings ?? [],
+  }
+}
+
+export type Readable = ReturnType<typeof readable>
+
+export function rowOf({ delta_id, status, evidence, reason, sender, created_at, packet }: Lesson) {
+  const isFlagged = /^(isolated: )?content_policy/.test(reason ?? '')
+  return { delta_id, status, evidence, sender, created_at, isFlagged, ...headlineOf(packet) }
+}
+
+export type LessonRow = ReturnType<typeof rowOf>

@@ -1,0 +1,35 @@
+import type { NegotiationSummary, Peer } from '@a2a/peer'
+import * as z from 'zod/mini'
+import { type Context, operation, text } from './operation.ts'
+import { readable } from './readable.ts'
+
+export const waitingProposals = async (peer: Peer): Promise<NegotiationSummary[]> =>
+  (await peer.negotiation.list()).filter(({ phase }) => phase === 'deciding').reverse()
+
+const decision = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('accept') }),
+  z.object({ type: z.literal('reject'), reason: z.optional(text) }),
+  z.object({ type: z.literal('counter'), change: text, duration: z.optional(text) }),
+])
+
+export const requestOperations = ({ peer }: Context) => ({
+  proposals: operation({}, async () =>
+    (await waitingProposals(peer)).map(({ conditional_packet, ...proposal }) => ({
+      ...proposal,
+      lesson: conditional_packet && readable(conditional_packet),
+    })),
+  ),
+
+  /** `offer` is the one that the page showed: the peer may have replaced it since. */
+  answerProposal: operation({ id: text, offer: text, decision }, async ({ id, offer, decision }) => {
+    await peer.negotiation.decide(id, decision, { ifOffer: offer })
+  }),
+
+  consents: operation({}, async () =>
+    (await peer.grants.requests()).map(({ chain, missing, ...request }) => request),
+  ),
+
+  answerConsent: operation({ id: text, isGranted: z.boolean() }, async ({ id, isGranted }) => {
+    await (isGranted ? peer.grants.consent(id) : peer.grants.decline(id))
+  }),
+})

@@ -1,0 +1,1 @@
+export { type ConsoleOptions, type RunningConsole, serveConsole } from './server.ts'

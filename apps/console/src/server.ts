@@ -1,0 +1,89 @@
+import { randomBytes } from 'node:crypto'
+import { once } from 'node:events'
+import { createServer, type IncomingMessage } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { A2AError, errorMessage } from '@a2a/core'
+import type { Peer } from '@a2a/peer'
+import { type Answer, answerCall, denied } from './answer.ts'
+import { createApi } from './api/api.ts'
+import { pageFiles } from './generated/page.ts'
+import { checkPlace, checkToken, securityHeaders } from './guard.ts'
+
+export type ConsoleOptions = {
+  /** Default: a free one. */
+  port?: number
+  /** Whether the peer has an evaluator. If not, the page says that a trial waits for another process. */
+  hasEvaluator?: boolean
+  /** Hears of failures whose cause the page is not told. */
+  onError?(error: unknown): void
+}
+
+/** `url` holds the token, which lasts until `close()`. Closing leaves the peer open. */
+export type RunningConsole = { url: string; port: number; token: string; close(): Promise<void> }
+
+const maxConnections = 64
+const requestTimeoutMs = 10_000
+
+const mediaTypes: Record<string, string> = {
+  html: 'text/html',
+  js: 'text/javascript',
+  css: 'text/css',
+  svg: 'image/svg+xml',
+}
+
+/** Serves the console on 127.0.0.1. @throws A2AError `listen_failed` */
+export async function serveConsole(peer: Peer, options: ConsoleOptions = {}): Promise<RunningConsole> {
+  const { hasEvaluator = false, onError = () => {} } = options
+  const token = randomBytes(32).toString('base64url')
+  const closing = new AbortController()
+  const api = createApi({ peer, hasEvaluator, closing: closing.signal })
+  const answering = new Set<Promise<unknown>>()
+
+  async function answer(request: IncomingMessage): Promise<Answer> {
+    const { method, headers } = request
+    const [path = ''] = (request.url ?? '').split('?')
+    const isCall = path.startsWith('/api/')
+    const denial = checkPlace(headers, port) ?? (isCall ? checkToken(headers, token) : undefined)
+    if (denial) return denied(denial)
+    if (isCall ? method !== 'POST' : method !== 'GET' && method !== 'HEAD')
+      return denied({ status: 405, code: 'method_not_allowed', message: `use ${isCall ? 'POST' : 'GET'}` })
+    return isCall ? answerCall(api, path.slice('/api/'.length), request, onError) : pageFile(path)
+  }
+
+  const server = createServer({ requestTimeout: requestTimeoutMs }, (request, response) => {
+    const answered = answer(request).then(({ status, type, body }) => {
+      response.writeHead(status, { ...securityHeaders, 'Content-Type': `${type}; charset=utf-8` }).end(body)
+      answering.delete(answered)
+    })
+    answering.add(answered)
+  })
+  server.maxConnections = maxConnections
+  try {
+    await once(server.listen(options.port ?? 0, '127.0.0.1'), 'listening')
+  } catch (cause) {
+    const message = `cannot serve the console on port ${options.port}: ${errorMessage(cause)}`
+    throw new A2AError('listen_failed', message, { cause })
+  }
+  server.on('error', onError)
+  const { port } = server.address() as AddressInfo
+
+  return {
+    // A browser never sends the fragment, so the token stays out of logs and of Referer.
+    url: `http://127.0.0.1:${port}/#token=${token}`,
+    port,
+    token,
+    async close() {
+      closing.abort()
+      server.close().closeAllConnections()
+      await Promise.all(answering)
+    },
+  }
+}
+
+/** Any path outside the assets is one of the page's own views. The files hold no data, so they need no token. */
+function pageFile(path: string): Answer {
+  const name = path.startsWith('/assets/') ? path : '/index.html'
+  const body = pageFiles.get(name)
+  if (body === undefined) return denied({ status: 404, code: 'not_found', message: 'no such file' })
+  return { status: 200, type: mediaTypes[name.split('.').at(-1) ?? ''] ?? 'text/plain', body }
+}
