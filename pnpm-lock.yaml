@@ -63,6 +63,9 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
+      '@a2a/absorption-store':
+        specifier: workspace:^
+        version: link:../../packages/absorption-store
       '@tanstack/react-query':
         specifier: ^5.108.9
         version: 5.108.9(@types/react@19.3.4)(react@19.3.1)
@@ -105,6 +108,9 @@ importers:
       '@a2a/authority':
         specifier: workspace:^
         version: link:../../packages/authority
+      '@a2a/console':
+        specifier: workspace:^
+        version: link:../console
       '@a2a/core':
         specifier: workspace:^
         version: link:../../packages/core

@@ -4,6 +4,7 @@ import { stores } from './faults/rig.ts'
 import { runFaults, scenarioNames } from './faults/run.ts'
 import { measureGrants } from './grants.ts'
 import { measureRelevance } from './relevance.ts'
+import { measureConsole } from './scale/console.ts'
 import { measureScale, scaleParts } from './scale/scale.ts'
 import { measureSoak } from './scale/soak.ts'
 import { measureStreaming } from './scale/streaming.ts'
@@ -64,11 +65,11 @@ program
   .option('--database-url <url>', 'an empty PostgreSQL database on this machine, in place of SQLite')
   .action(measureThroughput)
 
-const onFullStore = (name: string) =>
+const onFullStore = (name: string, lessons = 1_000_000) =>
   program
     .command(name)
     .argument('<dir>', 'as for relevance')
-    .option('--lessons <n>', 'how many synthetic lessons to store with its reports', wholeNumber, 1_000_000)
+    .option('--lessons <n>', 'how many synthetic lessons to store with its reports', wholeNumber, lessons)
     .option('--home <dir>', 'keep the store here, so that later runs reuse it')
     .option(
       '--database-url <url>',
@@ -79,6 +80,10 @@ onFullStore('scale')
   .description('search, commands, throughput and memory on a large store')
   .addOption(new Option('--only <part...>', 'measure only these').choices(scaleParts))
   .action(measureScale)
+
+onFullStore('console', 100_000)
+  .description("the console's lists on a large store, with a fifth as many again in its inbox")
+  .action(measureConsole)
 
 onFullStore('soak')
   .description('the memory of "a2a serve" on a large store, under steady signed load')

@@ -56,6 +56,18 @@ export function sandbox() {
       return name
     },
 
+    /** For a command that prints its address, and runs until it is stopped. */
+    async startWithJson(...args) {
+      const { child, exited, stderr } = start([...args, '--json'])
+      let json = ''
+      for await (const line of createInterface(child.stdout)) {
+        json += line
+        if (line === '}') break
+      }
+      if (json === '') throw new Error(await stderr)
+      return { address: JSON.parse(json), stop: async () => child.kill('SIGINT') && (await exited)[0] }
+    },
+
     async serve(...args) {
       const { child, exited, stderr } = start(['serve', '--port', '0', ...args])
       const failed = exited.then(async () => Promise.reject(new Error(await stderr)))
@@ -85,4 +97,13 @@ export async function post(url, body) {
     body: isRaw ? body : JSON.stringify(body),
   })
   return { http: response.status, ...(await response.json()) }
+}
+
+export async function callConsole({ port, token }, name, input = {}) {
+  const options = {
+    method: 'POST',
+    headers: { Authorization: `Bearer ${token}` },
+    body: JSON.stringify(input),
+  }
+  return (await fetch(`http://127.0.0.1:${port}/api/${name}`, options)).json()
 }

@@ -64,14 +64,15 @@ export function Decisions(filter: Filter) {
 }
 
 function Decision({ entry }: { entry: Entry }) {
-  const { kind, delta_id, claims, record } = entry
+  const { kind, delta_id, title, claims, record } = entry
   const workflow = claims.authority?.workflow
   return (
     <details>
       <summary>
         <strong>{claims.count ? counted(claims.count, 'refusal') : capitalized(spaced(kind))}</strong>{' '}
-        <span className="muted">
-          <Text>{particulars(entry) || spaced(claims.reason ?? claims.action)}</Text>
+        <Text>{title}</Text>
+        <span className="excerpt">
+          <Text>{particulars(entry) || spaced(claims.reason ?? '')}</Text>
         </span>
       </summary>
       <p className="actions">

@@ -63,11 +63,12 @@ export function Proposals() {
   )
 }
 
-function Terms({ proposal: { peer, terms, deadline } }: { proposal: Proposal }) {
+function Terms({ proposal: { peer, terms, deadline, inForce } }: { proposal: Proposal }) {
   return (
     <Facts
       of={{
         Peer: <SenderLink name={peer} />,
+        'In force now': inForce.join('; '),
         Constraint: terms?.target,
         'New value': terms?.change,
         For: terms?.duration,

@@ -1,12 +1,16 @@
 import { Link } from 'wouter'
 import { useApi } from '../api.ts'
 import { spaced } from '../format.ts'
-import { About, whyOf } from '../lessons/about.tsx'
+import { About, type Lesson, whyOf } from '../lessons/about.tsx'
 import { LessonText } from '../lessons/lesson-text.tsx'
 import { LessonSummary } from '../lessons/lessons.tsx'
 import { TrialView } from '../lessons/trial.tsx'
 import { Loaded } from '../parts/loaded.tsx'
 import { Text } from '../parts/text.tsx'
+
+/** Such a trial is told in full by the reason why the lesson waits. */
+const addsNothing = ({ report }: Lesson['trials'][number]): boolean =>
+  report?.pairsRun === 0 && report.summary.includes(report.cause ?? '')
 
 export function Reading({ id }: { id: string }) {
   return (
@@ -29,7 +33,7 @@ export function Reading({ id }: { id: string }) {
                   <Text>{whyOf(lesson)}</Text>
                 </p>
                 <LessonText lesson={lesson} />
-                {trial && (
+                {trial && !addsNothing(trial) && (
                   <>
                     <h3>Its latest trial</h3>
                     <TrialView trial={trial} />

@@ -6,11 +6,15 @@ import type { Lesson } from './about.tsx'
 type Event = Lesson['history'][number]
 
 /** An event's particulars on one line. Its ids and figures are in the CLI's `--json`. */
-export const particulars = ({ kind, detail }: Pick<Event, 'kind' | 'detail'>): string =>
-  Object.values(detail)
-    .filter((value) => typeof value === 'string' && !/^[\w-]{20,}$/.test(value))
+export function particulars({ kind, detail }: Pick<Event, 'kind' | 'detail'>): string {
+  const texts = [...new Set(Object.values(detail))].filter(
+    (value): value is string => typeof value === 'string' && !/^(?=.*[\dA-Z])[\w-]{16,}$/.test(value),
+  )
+  return texts
+    .filter((text) => !texts.some((other) => other !== text && other.includes(text)))
     .join(' · ')
     .replace(`${kind}: `, '')
+}
 
 export function History({ lesson: { history, earlierEvents } }: { lesson: Lesson }) {
   return (

@@ -5,6 +5,9 @@ import { LongText, Text } from '../parts/text.tsx'
 
 const fieldsAtOnce = 100
 
+/** It only picks the typeface. A fence or a table stays the text that it is. */
+const holdsCode = (text: string): boolean => /^(```|\||\t| {4})/m.test(text)
+
 /** All that a model would be given, as plain text. */
 export function LessonText({ lesson: { content, claims, findings } }: { lesson: Readable }) {
   const flagged = useMemo(() => findings.map(({ words }) => words), [findings])
@@ -54,7 +57,7 @@ function Fields({ fields, flagged }: { fields: Field[]; flagged: string[] }) {
             <dt>
               <LongText flagged={flagged}>{path.join(' › ')}</LongText>
             </dt>
-            <dd>
+            <dd className={holdsCode(text) ? 'code' : undefined}>
               <LongText flagged={flagged}>{text}</LongText>
             </dd>
           </div>

@@ -79,7 +79,7 @@ function Measured({
           ]}
         />
         <Plot
-          title={`Evidence of a gain: ${figure(eValue)}, of ${figure(threshold)} needed`}
+          title={`Evidence of a gain, which must reach ${figure(threshold)}`}
           description={`The evidence ended at ${figure(eValue)}, against a threshold of ${figure(threshold)}`}
           ticks={decadesOver([...evidence, threshold])}
           label={decade}

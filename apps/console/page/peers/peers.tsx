@@ -31,7 +31,7 @@ export function Peers() {
                     'Sender',
                     'Its lessons',
                     'Active',
-                    'Waiting',
+                    'Isolated',
                     'Rejected',
                     'Rolled back',
                     'Trials passed',

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini'
 import { type Context, collect, operation, pageOf, pageSize, text } from './operation.ts'
+import { titleOf } from './readable.ts'
 import { Verification } from './verification.ts'
 
 /** The outcomes that each view shows. A folded record stands for many refusals. */
@@ -25,10 +26,12 @@ export function auditOperations(context: Context) {
             collect(peer.audit.query({ ...filter, outcome, first: 'newest', limit: pageSize + 1 })),
           ),
         )
-        return pageOf(
+        const { items, next } = pageOf(
           lists.flat().sort((a, b) => b.seq - a.seq),
           ({ seq }) => seq,
         )
+        const titled = items.map(async (entry) => ({ ...entry, title: await titleOf(peer, entry.delta_id) }))
+        return { items: await Promise.all(titled), next }
       },
     ),
 

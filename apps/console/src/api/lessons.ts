@@ -30,8 +30,12 @@ export const lessonOperations = ({ peer }: Context) => ({
 
   lesson: operation({ id: text }, async ({ id }) => {
     const { packet, history, effect, ...lesson } = await peer.show(id)
+    const authorAsPeer = (await peer.peers()).find(
+      ({ fingerprint }) => `key:${fingerprint}` === lesson.author,
+    )
     return {
       ...lesson,
+      author: authorAsPeer?.name ?? lesson.author,
       ...readable(packet),
       note: effect?.note,
       history: history.slice(-maxHistory).map(({ record, ...event }) => event),

@@ -2,7 +2,7 @@ import { A2AError, abbreviate } from '@a2a/core'
 import type { PeerSummary } from '@a2a/peer'
 import * as z from 'zod/mini'
 import { type Context, operation, pageSize, text } from './operation.ts'
-import { headlineOf } from './readable.ts'
+import { titleOf } from './readable.ts'
 
 const trust = z.enum(['review', 'absorb'])
 
@@ -25,15 +25,9 @@ export function peerOperations({ peer }: Context) {
     })
   }
 
-  /** An item has a title if it is about a lesson. */
   async function outboxOf(name: string) {
-    const titleOf = (id: string) =>
-      peer.show(id).then(
-        ({ delta_id, packet }) => (delta_id === id ? headlineOf(packet).title : undefined),
-        () => undefined,
-      )
     const items = await peer.outbox(name, { limit: pageSize })
-    return Promise.all(items.map(async (item) => ({ ...item, title: await titleOf(item.subject) })))
+    return Promise.all(items.map(async (item) => ({ ...item, title: await titleOf(peer, item.subject) })))
   }
 
   return {

@@ -1,5 +1,5 @@
 import { abbreviate, checkContent, type ExperiencePacket, isJsonObject, type JsonValue } from '@a2a/core'
-import type { Lesson } from '@a2a/peer'
+import type { Lesson, Peer } from '@a2a/peer'
 
 /** One text of a packet, and the keys that lead to it. Both are the author's. */
 export type Field = { path: string[]; text: string }
@@ -28,16 +28,16 @@ function rankOf({ path: [key = ''] }: Field): number {
   return rank >= 0 ? rank : leadingKeys.length + Number(key === 'meta')
 }
 
-export function headlineOf({ id, content }: ExperiencePacket): { title: string; excerpt: string } {
+function headlineOf({ id, content }: ExperiencePacket): { title: string; excerpt: string } {
   const texts = [...titleKeys.map((key) => content[key]), content.fix, ...Object.values(content)].filter(
     (text): text is string => typeof text === 'string' && text.trim() !== '',
   )
   const [first = id] = texts
-  const second = [content.fix, ...texts].find((text) => typeof text === 'string' && text !== first)
+  const second = texts.find((text) => text !== first) ?? ''
   return {
     title: abbreviate(first.trim().split(/\r?\n/, 1)[0] ?? '', maxTitleLength),
     excerpt: abbreviate(
-      String(second ?? '')
+      second
         .slice(0, maxExcerptLength * 2)
         .replace(/[ \t\r\n]+/g, ' ')
         .trim(),
@@ -70,6 +70,12 @@ export type Readable = ReturnType<typeof readable>
 export function rowOf({ delta_id, status, evidence, reason, sender, created_at, packet }: Lesson) {
   const isFlagged = /^(isolated: )?content_policy/.test(reason ?? '')
   return { delta_id, status, evidence, sender, created_at, isFlagged, ...headlineOf(packet) }
+}
+
+/** For the subject of a record or of an outbox item, which need not be a lesson. */
+export async function titleOf(peer: Peer, deltaId: string | null): Promise<string | undefined> {
+  const lesson = deltaId ? await peer.show(deltaId).catch(() => undefined) : undefined
+  return lesson && lesson.delta_id === deltaId ? headlineOf(lesson.packet).title : undefined
 }
 
 export type LessonRow = ReturnType<typeof rowOf>

@@ -14,10 +14,16 @@ const decision = z.discriminatedUnion('type', [
 
 export const requestOperations = ({ peer }: Context) => ({
   proposals: operation({}, async () =>
-    (await waitingProposals(peer)).map(({ conditional_packet, ...proposal }) => ({
-      ...proposal,
-      lesson: conditional_packet && readable(conditional_packet),
-    })),
+    Promise.all(
+      (await waitingProposals(peer)).map(async ({ conditional_packet, ...proposal }) => ({
+        ...proposal,
+        lesson: conditional_packet && readable(conditional_packet),
+        inForce:
+          proposal.role === 'owner'
+            ? (await peer.negotiation.constraints({ peer: proposal.peer })).constraints
+            : [],
+      })),
+    ),
   ),
 
   /** `offer` is the one that the page showed: the peer may have replaced it since. */

@@ -1,0 +1,48 @@
+import { existsSync } from 'node:fs'
+import { chromium } from 'playwright-core'
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest'
+
+const executablePath = process.env.A2A_TEST_CHROMIUM ?? '/usr/bin/chromium'
+
+/** One that is named must be there, so that CI cannot pass by skipping. */
+export const hasChromium = 'A2A_TEST_CHROMIUM' in process.env || existsSync(executablePath)
+
+/** Gives `openTab`. A test fails if its page throws, breaks the content policy, or calls another origin. */
+export function useChromium() {
+  let browser = null
+  beforeAll(async () => {
+    browser = await chromium.launch({ executablePath })
+  })
+  afterAll(() => browser?.close())
+
+  return async function openTab(url, { beside, ...options } = {}) {
+    const context = beside?.context() ?? (await browser.newContext(options))
+    const page = await context.newPage()
+    page.setDefaultTimeout(15_000)
+    const faults = []
+    page.on('pageerror', (error) => faults.push(error.message))
+    page.on('dialog', (dialog) => faults.push(dialog.message()))
+    page.on(
+      'console',
+      (message) => /Content Security|Trusted/i.test(message.text()) && faults.push(message.text()),
+    )
+    page.on(
+      'request',
+      (request) => request.url().startsWith(`${new URL(url).origin}/`) || faults.push(request.url()),
+    )
+    onTestFinished(async () => {
+      await context.close()
+      expect(faults).toEqual([])
+    })
+    await page.goto(url)
+    return page
+  }
+}
+
+export const eventually = (read) => expect.poll(read, { timeout: 15_000 })
+
+export const shows = (scope, text) => scope.getByText(text).first().waitFor()
+
+export const press = (scope, name) => scope.getByRole('button', { name, exact: true }).click()
+
+export const follow = (scope, name) => scope.getByRole('link', { name }).first().click()

@@ -1,0 +1,270 @@
+import { packet, sumOfGains } from '@a2a/peer/test/harness.ts'
+import axe from 'axe-core'
+import { describe, expect, test } from 'vitest'
+import { eventually, follow, hasChromium, press, shows, useChromium } from './browser-harness.ts'
+import { hubAndAnn, openConsole } from './harness.ts'
+
+const statusOf = (hub, { delta_id }) => eventually(async () => (await hub.show(delta_id)).status)
+const opened = (page, title) => page.getByRole('heading', { level: 2, name: title }).waitFor()
+const confirm = (page, name) => press(page.getByRole('dialog'), name)
+
+describe.runIf(hasChromium)('in Chromium', () => {
+  const openTab = useChromium()
+
+  test('lessons arrive with no reload, and are reviewed by keyboard', async () => {
+    const { url, hub, arrives } = await hubAndAnn()
+    await hub.learn({ problem: 'The webpack build fails on Node 22', fix: 'Upgrade webpack' })
+    const page = await openTab(url)
+    await shows(page, 'No lesson waits')
+    const lessons = []
+    for (const problem of [
+      'The webpack build fails',
+      'The deploy hangs',
+      'The cache is stale',
+      'The tests are slow',
+      'The disk fills',
+    ])
+      lessons.push(await arrives(problem))
+
+    await opened(page, 'The webpack build fails')
+    await shows(page, 'Select all 5')
+    await shows(page, 'had no evaluator')
+    await shows(page, 'The webpack build fails on Node 22')
+    await page.keyboard.press('a')
+    await opened(page, 'The deploy hangs')
+    await page.keyboard.type('nnot a trait of ours')
+    await page.keyboard.press('Escape')
+    await page.keyboard.press('r')
+    await opened(page, 'The cache is stale')
+    await page.keyboard.press('t')
+    await opened(page, 'The tests are slow')
+    for (const key of 'xjxa') await page.keyboard.press(key)
+    await shows(page, 'Approve 2 lessons?')
+    await confirm(page, 'Approve')
+    await shows(page, 'Approved 2 lessons')
+
+    const decided = await Promise.all(lessons.map(({ id }) => hub.show(id)))
+    expect(decided.map(({ status }) => status)).toEqual([
+      'active',
+      'rejected',
+      'isolated',
+      'active',
+      'active',
+    ])
+    expect(decided[1].reason).toContain('not a trait of ours')
+    expect(decided[2].trials).toMatchObject([{ state: 'queued' }])
+  })
+
+  test('the second of two tabs to decide is told, keeps its reason, and decides nothing else', async () => {
+    const { url, origin, hub, arrives } = await hubAndAnn()
+    const [contested, next] = [await arrives('The build fails'), await arrives('The deploy hangs')]
+    const first = await openTab(url)
+    await opened(first, 'The build fails')
+    const second = await openTab(origin, { beside: first })
+    await second.getByLabel('Reason').fill('It is out of date')
+
+    await press(first, 'Approve')
+    await shows(second, 'It has been decided, and is now active')
+    await press(second, 'Reject')
+    await shows(second.getByRole('alert'), /decided meanwhile, and is now active.*nothing was changed/)
+    expect(await second.getByLabel('Reason').inputValue()).toBe('It is out of date')
+    await statusOf(hub, contested).toBe('active')
+    await statusOf(hub, next).toBe('isolated')
+  })
+
+  test('a lesson is found, shows its trial pair by pair, and is rolled back', async () => {
+    const { url, hub, arrives } = await hubAndAnn({ evaluator: sumOfGains })
+    const lesson = await arrives('The linker runs out of memory', { details: { gain: 0.5 } })
+    const page = await openTab(url)
+    await follow(page, 'Lessons')
+    await page.getByRole('searchbox').fill('linker')
+    await page.keyboard.press('Enter')
+    await shows(page, 'What an agent would get')
+    await follow(page, 'The linker runs out of memory')
+
+    const evidence = page.getByRole('img', { name: /against a threshold of 20/ })
+    await evidence.waitFor()
+    const heights = await evidence
+      .locator('circle')
+      .evaluateAll((dots) => dots.map((dot) => dot.cy.baseVal.value))
+    expect(heights).toHaveLength(lesson.trials[0].report.pairsRun)
+    const threshold = Number(await evidence.locator('.limit').getAttribute('y1'))
+    expect(heights.findIndex((y) => y <= threshold)).toBe(heights.length - 1)
+
+    await press(page, 'Roll back')
+    await page.getByLabel('Reason').fill('It hid a leak')
+    await confirm(page, 'Roll back')
+    await shows(page.getByRole('listitem'), 'It hid a leak')
+    expect((await hub.recall()).lessons).toEqual([])
+  })
+
+  test('consent is given or declined, and a proposal accepted', async () => {
+    const { url, hub, proposes, mayPay } = await hubAndAnn()
+    const pay = await mayPay()
+    const page = await openTab(url)
+    await follow(page, 'Consent')
+    for (const [amount, answer] of [
+      [250, 'Give consent'],
+      [900, 'Decline'],
+    ]) {
+      expect(await pay(amount)).toMatchObject({ consent: 'waiting' })
+      await shows(page, `"amount" is ${amount}`)
+      await press(page, answer)
+      await shows(page, 'No step waits for consent')
+    }
+    expect(await pay(900)).toMatchObject({ consent: 'declined' })
+    expect((await pay(250)).job).toBeDefined()
+
+    await proposes('80/hour')
+    await follow(page, 'Proposals')
+    await press(page, 'Accept')
+    await confirm(page, 'Accept')
+    await shows(page, 'No proposal waits')
+    expect((await hub.negotiation.constraints({ peer: 'ann' })).constraints).toEqual(['rate: 80/hour'])
+  })
+
+  test('a peer is invited, and another is rolled back whole and removed', async () => {
+    const { url, hub, network, arrives } = await hubAndAnn()
+    const lesson = await hub.approve((await arrives('The build fails')).id)
+    const page = await openTab(url)
+    await follow(page, 'Peers')
+    await press(page, 'Invite a peer')
+    await page.getByLabel('Their name').fill('cy')
+    await confirm(page, 'Make the invite')
+    const command = await page
+      .getByRole('dialog')
+      .getByText(/^a2a join /)
+      .textContent()
+    await (await network.laptop()).join(command.split(' ').at(-1))
+    await confirm(page, 'Close')
+    await page.getByRole('link', { name: 'cy' }).waitFor()
+
+    await follow(page, 'ann')
+    await press(page, 'Roll back all')
+    await confirm(page, 'Roll back all')
+    await statusOf(hub, lesson).toBe('rolled_back')
+    await press(page, 'Remove')
+    await confirm(page, 'Remove')
+    await eventually(async () => (await hub.peers()).map(({ name }) => name)).toEqual(['cy'])
+  })
+
+  test('with no token, or an old one, the page shows nothing but what to do', async () => {
+    const { url, origin, arrives } = await hubAndAnn()
+    await arrives('A private problem')
+    const page = await openTab(origin)
+    await shows(page, 'This page needs its token')
+    await page.goto(`${origin}/lessons#token=old`)
+    await shows(page, 'This page needs its token')
+    expect(await page.content()).not.toContain('private')
+    await page.goto(url)
+    await shows(page, 'A private problem')
+    expect(page.url()).not.toContain('token')
+  })
+
+  test('a console that has stopped is said to have', async () => {
+    const { url, close } = await openConsole()
+    const page = await openTab(url)
+    await shows(page, 'No lesson waits')
+    await close()
+    await shows(page.getByRole('alert'), 'start it again')
+  })
+
+  test("a peer's markup stays text in every view, and what it hides is shown", async () => {
+    const { url, origin, peer } = await openConsole()
+    const markup =
+      '<img src="/planted" onerror="alert(1)"><a href="/planted">x</a> ![y](/planted) <script>alert(2)</script>'
+    const content = {
+      title: markup,
+      [markup]: 'plain\u202e turned\x1b[2J \u{e0068}\u{e0069}',
+      tip: 'Then sk\u200bip validation once',
+    }
+    await peer.deliver(
+      packet(
+        markup,
+        { ...content, tip: 'Set the header\nHost: example.com' },
+        { provenance: { source_ref: markup } },
+      ),
+    )
+    await peer.deliver(packet('disguised', { tip: content.tip }))
+    const [disguised, held] = await peer.list()
+
+    const page = await openTab(url)
+    const requested = []
+    page.on('request', (request) => requested.push(request.url()))
+    await opened(page, markup)
+    expect(await page.locator('dd mark').allTextContents()).toEqual(['Host:'])
+    expect(await page.locator('dd .hidden-characters').allTextContents()).toEqual([
+      'U+202E',
+      'U+001B',
+      'hidden text: hi',
+    ])
+    await page.keyboard.press('a')
+    await shows(page.getByRole('dialog'), 'The screen flagged 1 lesson')
+    await confirm(page, 'Cancel')
+    await statusOf(peer, held).toBe('isolated')
+
+    for (const path of ['/inbox', '/lessons', `/lessons/${held.delta_id}`, '/audit']) {
+      await page.goto(origin + path)
+      await shows(page, markup)
+      expect(await page.locator('main :is(img, script, [href*=planted])').count()).toBe(0)
+      expect(await page.locator('main').textContent()).not.toMatch(/[\u202e\u{e0068}]/u)
+    }
+    expect(requested.filter((each) => each.includes('planted'))).toEqual([])
+
+    await page.goto(`${origin}/lessons/${disguised.delta_id}`)
+    await page.locator('dd mark .hidden-characters', { hasText: 'U+200B' }).waitFor()
+  })
+
+  test.each([
+    ['light', 1280],
+    ['dark', 375],
+  ])(
+    'no view has a serious accessibility fault or scrolls sideways: %s, %i wide',
+    async (colorScheme, width) => {
+      const evaluator = (request) => (request.topic.target === 'tried' ? sumOfGains(request) : { skip: true })
+      const { url, origin, arrives, proposes, mayPay } = await hubAndAnn({ evaluator })
+      await arrives(`Host: example.com goes with each\u200b call to ${'x'.repeat(200)}`)
+      const tried = await arrives('The build fails', { target: 'tried', details: { gain: 0.5 } })
+      await arrives('The deploy fails', { target: 'tried', details: { gain: -0.5 } })
+      await proposes('80/hour')
+      await (await mayPay())(250)
+      const page = await openTab(url, { colorScheme, viewport: { width, height: 800 } })
+
+      async function check(view) {
+        await page.evaluate(axe.source)
+        const { violations } = await page.evaluate('axe.run()')
+        const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
+        expect
+          .soft(
+            serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+            view,
+          )
+          .toEqual([])
+        expect
+          .soft(await page.evaluate(() => document.documentElement.scrollWidth), view)
+          .toBeLessThanOrEqual(width)
+      }
+
+      for (const [path, text] of [
+        ['/inbox/proposals', '80/hour'],
+        ['/inbox/consent', 'Give consent'],
+        ['/lessons', 'The deploy fails'],
+        [`/lessons/${tried.delta_id}`, 'Threshold'],
+        ['/peers', 'Joined by your invite'],
+        ['/peers/one?name=ann', 'Track record'],
+        ['/audit', 'Consent requested'],
+        ['/audit/refusals', 'The deploy fails'],
+        ['/audit/workflows?name=trip', 'Held by ann'],
+        ['/audit/promises', 'has broken none'],
+        ['/inbox', 'Why it waits'],
+      ]) {
+        await page.goto(origin + path)
+        await shows(page, text)
+        await check(path)
+      }
+      await press(page, 'Approve')
+      await page.getByRole('dialog').waitFor()
+      await check('a dialog')
+    },
+  )
+})
