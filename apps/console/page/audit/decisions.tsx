@@ -72,7 +72,7 @@ function Decision({ entry }: { entry: Entry }) {
         <strong>{claims.count ? counted(claims.count, 'refusal') : capitalized(spaced(kind))}</strong>{' '}
         <Text>{title}</Text>
         <span className="excerpt">
-          <Text>{particulars(entry) || spaced(claims.reason ?? '')}</Text>
+          <Text>{particulars(entry) || (claims.reason === kind ? '' : spaced(claims.reason ?? ''))}</Text>
         </span>
       </summary>
       <p className="actions">

@@ -166,12 +166,17 @@ function Use({ lesson: { served, feedback, evidence, active_copies } }: { lesson
   )
 }
 
-function Shares({ lesson: { shares, delta_id } }: { lesson: Lesson }) {
+function Shares({ lesson: { shares, delta_id, status } }: { lesson: Lesson }) {
   return (
     <Card title="Where it went">
       {shares.length === 0 && (
         <p className="muted">
-          To no peer. <code>a2a share {delta_id}</code> offers an active lesson.
+          To no peer.{' '}
+          {status === 'active' && (
+            <>
+              <code>a2a share {delta_id}</code> offers it.
+            </>
+          )}
         </p>
       )}
       <ul className="stack">
