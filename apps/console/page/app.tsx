@@ -14,40 +14,46 @@ import { SenderPage } from './peers/sender-page.tsx'
 const sections = ['Inbox', 'Lessons', 'Peers', 'Audit']
 
 export function App() {
-  const { data, error, isPending } = usePulse()
-  if (isPending) return null
-  if (error?.code === 'unauthorized') return <Locked />
+  const { data, error, isFetched } = usePulse()
+  const isLocked = error?.code === 'unauthorized'
+  if (!isFetched) return null
 
+  // The views stay mounted behind the lock, so that what was typed outlasts a restart of the console.
   return (
-    <div className="shell">
-      <Navigation isolated={data?.lessons.isolated ?? 0} />
-      <main>
-        {error && (
-          <p className="callout bad" role="alert">
-            {sentence(error.message)} What you see may be out of date. The page keeps trying; if{' '}
-            <code>a2a console</code> has stopped, start it again and open the address that it prints.
-          </p>
-        )}
-        <Switch>
-          <Route path="/inbox/:tab?">{({ tab }) => <Inbox tab={tab} />}</Route>
-          <Route path="/lessons" component={Lessons} />
-          <Route path="/lessons/:id">{({ id }) => <LessonPage key={id} id={id} />}</Route>
-          <Route path="/peers" component={Peers} />
-          <Route path="/peers/one" component={SenderPage} />
-          <Route path="/audit/:tab?">{({ tab }) => <Audit tab={tab} />}</Route>
-          <Route path="/">
-            <Redirect to="/inbox" replace />
-          </Route>
-          <Route>
-            <h1>No such page</h1>
-            <Empty title="Nothing is at this address">
-              <Link href="/inbox">Go to the inbox</Link>
-            </Empty>
-          </Route>
-        </Switch>
-      </main>
-      <Notices />
-    </div>
+    <>
+      {isLocked && <Locked />}
+      {(data || !isLocked) && (
+        <div hidden={isLocked}>
+          <Navigation isolated={data?.lessons.isolated ?? 0} />
+          <main>
+            {error && (
+              <p className="callout bad" role="alert">
+                {sentence(error.message)} What you see may be out of date. The page keeps trying; if{' '}
+                <code>a2a console</code> has stopped, start it again and open the address that it prints.
+              </p>
+            )}
+            <Switch>
+              <Route path="/inbox/:tab?">{({ tab }) => <Inbox tab={tab} />}</Route>
+              <Route path="/lessons" component={Lessons} />
+              <Route path="/lessons/:id">{({ id }) => <LessonPage key={id} id={id} />}</Route>
+              <Route path="/peers" component={Peers} />
+              <Route path="/peers/one" component={SenderPage} />
+              <Route path="/audit/:tab?">{({ tab }) => <Audit tab={tab} />}</Route>
+              <Route path="/">
+                <Redirect to="/inbox" replace />
+              </Route>
+              <Route>
+                <h1>No such page</h1>
+                <Empty title="Nothing is at this address">
+                  <Link href="/inbox">Go to the inbox</Link>
+                </Empty>
+              </Route>
+            </Switch>
+          </main>
+          <Notices />
+        </div>
+      )}
+    </>
   )
 }
 

@@ -9,7 +9,9 @@ export const spaced = (code: string): string => code.replaceAll('_', ' ')
 
 export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1)
 
-export const sentence = (text: string): string => capitalized(text).replace(/(?<![.!?])$/, '.')
+/** An id or a code at the start keeps its case. */
+export const sentence = (text: string): string =>
+  (/^[a-z]+[ ,]/.test(text) ? capitalized(text) : text).replace(/(?<![.!?])$/, '.')
 
 /** A path of this page. Names go in the query, where any text is safe. */
 export function address(path: string, query: Record<string, string | undefined>): string {

@@ -9,7 +9,7 @@ import './styles/layout.css'
 import './styles/parts.css'
 import './styles/views.css'
 
-watchForToken(() => queryClient.resetQueries())
+watchForToken(() => queryClient.invalidateQueries())
 
 createRoot(document.getElementById('root') as HTMLElement).render(
   <StrictMode>

@@ -125,6 +125,18 @@ export function apiSuite(store) {
     expect(await hub.negotiation.agreements()).toEqual([])
   })
 
+  test("a removed peer's requests are declined, and its ended agreement is no broken promise", async () => {
+    const { hub, call, proposes, mayPay } = await hubAndAnn(await store())
+    await proposes('80/hour')
+    await hub.negotiation.decide((await call('proposals'))[0].id, { type: 'accept' })
+    await (await mayPay())(200)
+    expect(await call('consents')).toHaveLength(1)
+    await call('removePeer', { name: 'ann' })
+    expect(await call('consents')).toEqual([])
+    expect(await all(hub.audit.query({ outcome: 'lapsed' }))).toHaveLength(1)
+    expect((await call('decisions', { kind: 'lapses' })).items).toEqual([])
+  })
+
   test('a workflow is a tree of grants, which outlasts them', async () => {
     const { now, advance } = settableClock(Date.now())
     const { call, mayPay } = await hubAndAnn({ ...(await store()), now })

@@ -70,6 +70,41 @@ describe.runIf(hasChromium)('in Chromium', () => {
     expect(await second.getByLabel('Reason').inputValue()).toBe('It is out of date')
     await statusOf(hub, contested).toBe('active')
     await statusOf(hub, next).toBe('isolated')
+    await second.keyboard.press('j')
+    await opened(second, 'The deploy hangs')
+  })
+
+  test('no text is out of sight without a sign, and each lesson opens at its top', async () => {
+    const { url, hub, arrives } = await hubAndAnn()
+    const lines = Array.from({ length: 150 }, (_, n) => `Step ${n}`).join('\n')
+    const long = await arrives('Long', { fix: `${'word '.repeat(4100)}the last words` })
+    await arrives('Gapped', { fix: `Run it.${'\n'.repeat(300)}Then more.\n${lines}` })
+    const page = await openTab(url)
+    await opened(page, 'Long')
+    await page.keyboard.press('a')
+    await shows(page.getByRole('dialog'), 'too long to be shown at once')
+    await confirm(page, 'Cancel')
+    await page.getByRole('button', { name: /^Read on/ }).click()
+    await shows(page, 'the last words')
+
+    await page.keyboard.press('j')
+    await shows(page, 'a gap of 300 blanks')
+    await page.getByText('Step 149').evaluate((text) => text.scrollIntoView(false))
+    await page.keyboard.press('k')
+    await eventually(async () => (await page.getByText('Why it waits').boundingBox()).y).toBeGreaterThan(0)
+    await statusOf(hub, long).toBe('isolated')
+  })
+
+  test('deciding the last page goes back to the one before', async () => {
+    const { url, peer } = await openConsole()
+    await Promise.all(Array.from({ length: 52 }, (_, n) => peer.deliver(packet(`p${n}`))))
+    const page = await openTab(url)
+    await press(page, 'Next')
+    await page.getByLabel('Select all 2').check()
+    await press(page, 'Reject')
+    await confirm(page, 'Reject')
+    await shows(page, 'Select all 50')
+    expect(await peer.list({ status: 'rejected' })).toHaveLength(2)
   })
 
   test('a lesson is found, shows its trial pair by pair, and is rolled back', async () => {
@@ -110,6 +145,7 @@ describe.runIf(hasChromium)('in Chromium', () => {
       expect(await pay(amount)).toMatchObject({ consent: 'waiting' })
       await shows(page, `"amount" is ${amount}`)
       await press(page, answer)
+      await confirm(page, answer)
       await shows(page, 'No step waits for consent')
     }
     expect(await pay(900)).toMatchObject({ consent: 'declined' })
@@ -117,6 +153,11 @@ describe.runIf(hasChromium)('in Chromium', () => {
 
     await proposes('80/hour')
     await follow(page, 'Proposals')
+    await press(page, 'Counter')
+    await page.getByLabel('New value').fill('plenty')
+    await confirm(page, 'Counter')
+    await page.getByRole('dialog').getByRole('alert').waitFor()
+    await confirm(page, 'Cancel')
     await press(page, 'Accept')
     await confirm(page, 'Accept')
     await shows(page, 'No proposal waits')
@@ -161,12 +202,18 @@ describe.runIf(hasChromium)('in Chromium', () => {
     expect(page.url()).not.toContain('token')
   })
 
-  test('a console that has stopped is said to have', async () => {
-    const { url, close } = await openConsole()
+  test('a console that stops says so, and a reason outlasts its restart', async () => {
+    const { url, hub, port, close, arrives } = await hubAndAnn()
+    await arrives('The build fails')
     const page = await openTab(url)
-    await shows(page, 'No lesson waits')
+    await page.getByLabel('Reason').fill('Half a thought')
     await close()
     await shows(page.getByRole('alert'), 'start it again')
+    const restarted = await openConsole(hub, { port })
+    await shows(page, 'This page needs its token')
+    await page.goto(`${page.url()}#token=${restarted.token}`)
+    await opened(page, 'The build fails')
+    expect(await page.getByLabel('Reason').inputValue()).toBe('Half a thought')
   })
 
   test("a peer's markup stays text in every view, and what it hides is shown", async () => {

@@ -33,6 +33,7 @@ export function Verification() {
 }
 
 function Finding({ verification }: { verification: State }) {
+  const records = useApi('pulse', {}).data?.records ?? 0
   switch (verification.state) {
     case 'never':
       return (
@@ -52,6 +53,8 @@ function Finding({ verification }: { verification: State }) {
         <>
           <strong>The log verifies.</strong> {counted(verification.records, 'record')}, checked against this
           peer's public keys on <Time at={verification.at} isExact />.
+          {records > verification.records &&
+            ` The ${figure(records - verification.records)} since are not checked yet.`}
           {verification.restarts > 0 &&
             ` It was restarted ${counted(verification.restarts, 'time')}, as by a restore, and may lack records from before.`}
         </>

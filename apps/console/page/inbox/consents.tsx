@@ -1,23 +1,22 @@
+import { useState } from 'react'
 import { Link } from 'wouter'
-import { useAction, useApi } from '../api.ts'
+import { type OutputOf, useAction, useApi } from '../api.ts'
 import { address } from '../format.ts'
-import { onFirstClick } from '../parts/click.ts'
+import { Dialog } from '../parts/dialog.tsx'
 import { Card, Facts } from '../parts/frame.tsx'
 import { Empty, Loaded } from '../parts/loaded.tsx'
-import { notify, notifyFailure } from '../parts/notices.tsx'
+import { notify } from '../parts/notices.tsx'
 import { Text } from '../parts/text.tsx'
 import { Time } from '../parts/time.tsx'
+
+type Request = OutputOf<'consents'>[number]
+type Asked = { request: Request; isGranted: boolean }
 
 // A request expires without a record, so the pulse would not tell.
 const every = () => 15_000
 
 export function Consents() {
-  const { mutateAsync, isPending } = useAction('answerConsent')
-  const answer = (id: string, isGranted: boolean) =>
-    mutateAsync({ id, isGranted }).then(
-      () => notify(isGranted ? 'Consent given.' : 'Consent declined.'),
-      notifyFailure,
-    )
+  const [asked, setAsked] = useState<Asked>()
 
   return (
     <div className="narrow">
@@ -29,37 +28,18 @@ export function Consents() {
               <code>a2a grant issue</code> starts a workflow.
             </Empty>
           ) : (
-            requests.map(({ id, sender, workflow, lacks, would_permit, asked_at, expires_at }) => (
-              <Card key={id} title={`${sender} asks for more than its grant permits`}>
-                <Facts
-                  of={{
-                    'It lacks': lacks,
-                    'Consent permits': would_permit.map((line) => (
-                      <p key={line}>
-                        <strong>
-                          <Text>{line}</Text>
-                        </strong>
-                      </p>
-                    )),
-                    Workflow: (
-                      <Link href={address('/audit/workflows', { name: workflow })}>
-                        <Text>{workflow}</Text>
-                      </Link>
-                    ),
-                    Asked: <Time at={asked_at} />,
-                    'Request ends': <Time at={expires_at} />,
-                  }}
-                />
+            requests.map((request) => (
+              <Card key={request.id} title={`${request.sender} asks for more than its grant permits`}>
+                <Step request={request} />
                 <div className="actions">
                   <button
                     type="button"
                     className="primary"
-                    disabled={isPending}
-                    onClick={onFirstClick(() => answer(id, true))}
+                    onClick={() => setAsked({ request, isGranted: true })}
                   >
                     Give consent
                   </button>
-                  <button type="button" disabled={isPending} onClick={onFirstClick(() => answer(id, false))}>
+                  <button type="button" onClick={() => setAsked({ request, isGranted: false })}>
                     Decline
                   </button>
                 </div>
@@ -68,6 +48,52 @@ export function Consents() {
           )
         }
       </Loaded>
+      {asked && <Answer {...asked} onClose={() => setAsked(undefined)} />}
     </div>
+  )
+}
+
+function Step({ request: { workflow, lacks, would_permit, asked_at, expires_at } }: { request: Request }) {
+  return (
+    <Facts
+      of={{
+        'It lacks': lacks,
+        'Consent permits': would_permit.map((line) => (
+          <p key={line}>
+            <strong>
+              <Text>{line}</Text>
+            </strong>
+          </p>
+        )),
+        Workflow: (
+          <Link href={address('/audit/workflows', { name: workflow })}>
+            <Text>{workflow}</Text>
+          </Link>
+        ),
+        Asked: <Time at={asked_at} />,
+        'Request ends': <Time at={expires_at} />,
+      }}
+    />
+  )
+}
+
+/** It repeats the step, since the list may have moved under the pointer. */
+function Answer({ request, isGranted, onClose }: Asked & { onClose(): void }) {
+  const answer = useAction('answerConsent')
+  const label = isGranted ? 'Give consent' : 'Decline'
+  const onSuccess = () => {
+    notify(isGranted ? 'Consent given.' : 'Consent declined.')
+    onClose()
+  }
+  const run = () => answer.mutate({ id: request.id, isGranted }, { onSuccess })
+  return (
+    <Dialog
+      title={`${isGranted ? 'Give consent to' : 'Decline'} ${request.sender}?`}
+      action={{ label, run }}
+      state={answer}
+      onClose={onClose}
+    >
+      <Facts of={{ 'The step': request.would_permit.join('; ') }} />
+    </Dialog>
   )
 }

@@ -1,16 +1,17 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { Link } from 'wouter'
 import type { LessonRow } from '../../src/api/readable.ts'
-import { queryClient, useApi } from '../api.ts'
-import { counted } from '../format.ts'
+import { useApi } from '../api.ts'
+
 import { actionLabels } from '../lessons/decide.tsx'
 import { Badge } from '../parts/badge.tsx'
 import { onFirstClick } from '../parts/click.ts'
-import { Dialog } from '../parts/dialog.tsx'
+
 import { Empty, Loaded } from '../parts/loaded.tsx'
 import { Pager, usePaging } from '../parts/pager.tsx'
 import { Text } from '../parts/text.tsx'
 import { Time } from '../parts/time.tsx'
+import { Confirmation, cautionAbout, type Question } from './confirmation.tsx'
 import { Reading } from './reading.tsx'
 import { Shortcuts } from './shortcuts.tsx'
 import { type Review, useReview, type Verdict } from './use-review.ts'
@@ -18,8 +19,10 @@ import { type Review, useReview, type Verdict } from './use-review.ts'
 /** The oldest come first, so that an arrival never moves what is being read. */
 export function Queue() {
   const paging = usePaging<string>()
+  const query = useApi('lessons', { status: 'isolated', first: 'oldest', after: paging.after })
+  if (paging.page > 1 && query.data?.items.length === 0 && !query.isFetching) paging.back()
   return (
-    <Loaded query={useApi('lessons', { status: 'isolated', first: 'oldest', after: paging.after })}>
+    <Loaded query={query}>
       {({ items, next }) => (
         <Desk key={paging.page} listed={items} pager={<Pager paging={paging} next={next} />} />
       )}
@@ -30,8 +33,16 @@ export function Queue() {
 function Desk({ listed, pager }: { listed: LessonRow[]; pager: ReactNode }) {
   const review = useReview(listed)
   const { rows, open, selected } = review
-  const [asked, setAsked] = useState<{ verdict: Verdict; targets: LessonRow[] }>()
+  const [asked, setAsked] = useState<Question>()
+  const decidedAtMs = useRef(Number.NEGATIVE_INFINITY)
   const reasonField = useRef<HTMLInputElement>(null)
+
+  const pane = useRef<HTMLElement>(null)
+  const openId = open?.delta_id
+  useEffect(() => {
+    // The next lesson must be read from its top, wherever the last was left.
+    if (openId && (pane.current?.getBoundingClientRect().top ?? 0) < 0) pane.current?.scrollIntoView()
+  }, [openId])
 
   if (open === undefined)
     return (
@@ -46,11 +57,12 @@ function Desk({ listed, pager }: { listed: LessonRow[]; pager: ReactNode }) {
 
   const ask = (verdict: Verdict) => {
     if (review.isPending) return
-    if (selected.length > 0) return setAsked({ verdict, targets: selected })
-    const isOnScreen = queryClient.getQueryData(['lesson', { id: open.delta_id }]) !== undefined
-    if (verdict === 'approve' && (open.isFlagged || !isOnScreen))
-      return setAsked({ verdict, targets: [open] })
-    void review.carryOut(verdict, [open])
+    const targets = selected.length > 0 ? selected : [open]
+    const caution =
+      verdict === 'approve' ? cautionAbout(targets, performance.now() - decidedAtMs.current) : undefined
+    if (caution || selected.length > 0) return setAsked({ verdict, targets, caution })
+    decidedAtMs.current = performance.now()
+    void review.carryOut(verdict, targets)
   }
 
   return (
@@ -67,8 +79,8 @@ function Desk({ listed, pager }: { listed: LessonRow[]; pager: ReactNode }) {
           </label>
           <Shortcuts
             on={{
-              j: () => review.move(1),
-              k: () => review.move(-1),
+              j: () => review.toNext(),
+              k: () => review.toPrevious(),
               x: () => review.toggle(open),
               a: () => ask('approve'),
               r: () => ask('reject'),
@@ -85,7 +97,7 @@ function Desk({ listed, pager }: { listed: LessonRow[]; pager: ReactNode }) {
         {pager}
       </section>
 
-      <section className="card flush" aria-label="The open lesson">
+      <section ref={pane} className="card flush" aria-label="The open lesson">
         <div className="bar deciding">
           {selected.length > 0 && (
             <button type="button" className="quiet" onClick={() => review.setSelected([])}>
@@ -97,6 +109,7 @@ function Desk({ listed, pager }: { listed: LessonRow[]; pager: ReactNode }) {
               key={verdict}
               type="button"
               className={verdict === 'approve' ? 'primary' : undefined}
+              disabled={verdict === 'trial' && selected.length === 0 && open.isFlagged}
               aria-keyshortcuts={verdict[0]}
               onClick={onFirstClick(() => ask(verdict))}
             >
@@ -147,38 +160,5 @@ function Entry({ row, review }: { row: LessonRow; review: Review }) {
         </span>
       </button>
     </li>
-  )
-}
-
-type Asked = { verdict: Verdict; targets: LessonRow[]; review: Review; onClose(): void }
-
-function Confirmation({ verdict, targets, review, onClose }: Asked) {
-  const flagged = targets.filter(({ isFlagged }) => isFlagged)
-  const label = actionLabels[verdict]
-  const isRisky = verdict === 'approve' && flagged.length > 0
-  const run = () => {
-    onClose()
-    void review.carryOut(verdict, targets)
-  }
-  return (
-    <Dialog
-      title={`${label}${verdict === 'trial' ? ' of' : ''} ${counted(targets.length, 'lesson')}?`}
-      action={{ label, isDangerous: isRisky, run }}
-      onClose={onClose}
-    >
-      {isRisky && (
-        <p className="callout bad">
-          The screen flagged {counted(flagged.length, 'lesson')} here for words that may be aimed at your
-          agent.
-        </p>
-      )}
-      <ul className="stack">
-        {[...new Set([...flagged, ...targets])].map(({ delta_id, title, isFlagged }) => (
-          <li key={delta_id}>
-            {isFlagged && <Badge of="flagged" />} <Text>{title}</Text>
-          </li>
-        ))}
-      </ul>
-    </Dialog>
   )
 }

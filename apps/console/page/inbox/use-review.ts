@@ -11,6 +11,7 @@ export type Verdict = 'approve' | 'reject' | 'trial'
  */
 export function useReview(listed: LessonRow[]) {
   const [open, setOpen] = useState<LessonRow>()
+  const [place, setPlace] = useState(0)
   const [selected, setSelected] = useState<LessonRow[]>([])
   const [reasons, setReasons] = useState<Record<string, string>>({})
   const [settled, setSettled] = useState({ listed, ids: [] as string[] })
@@ -21,7 +22,10 @@ export function useReview(listed: LessonRow[]) {
     settled.listed === listed ? listed.filter(({ delta_id }) => !settled.ids.includes(delta_id)) : listed
   if (open === undefined && rows[0] !== undefined) setOpen(rows[0])
 
-  const place = rows.findIndex(({ delta_id }) => delta_id === open?.delta_id)
+  // A lesson that was decided elsewhere has left the list, and its neighbours are those of its last place.
+  const found = rows.findIndex(({ delta_id }) => delta_id === open?.delta_id)
+  if (found >= 0 && found !== place) setPlace(found)
+  const [earlier, later] = [rows.slice(0, place), rows.slice(found >= 0 ? place + 1 : place)]
   const isSelected = (row: LessonRow) => selected.some(({ delta_id }) => delta_id === row.delta_id)
   const reasonKey = selected.length > 0 ? 'selected' : (open?.delta_id ?? '')
   const setReason = (reason: string) => setReasons((all) => ({ ...all, [reasonKey]: reason }))
@@ -34,11 +38,14 @@ export function useReview(listed: LessonRow[]) {
     })
     notify(summary, refusals.length > 0 ? refusals : undefined)
     const isLeft = ({ delta_id }: LessonRow) => !decided.includes(delta_id)
-    setSelected((all) => all.filter(isLeft))
-    if (refusals.length === 0) setReason('')
+    // What was refused and is no longer listed could not be unticked.
+    setSelected((all) =>
+      all.filter((row) => isLeft(row) && rows.some(({ delta_id }) => delta_id === row.delta_id)),
+    )
+    if (refusals.length === 0 && action !== 'trial') setReason('')
     if (action !== 'trial')
       setSettled((before) => ({ listed, ids: [...(before.listed === listed ? before.ids : []), ...decided] }))
-    const next = rows.slice(place + 1).find(isLeft) ?? rows.findLast(isLeft)
+    const next = later.find(isLeft) ?? rows.findLast(isLeft)
     setOpen((now) => (now && isLeft(now) ? now : (next ?? (action === 'trial' ? now : undefined))))
   }
 
@@ -46,7 +53,8 @@ export function useReview(listed: LessonRow[]) {
     rows,
     open,
     setOpen,
-    move: (by: number) => setOpen(rows[place < 0 ? 0 : place + by] ?? (place < 0 ? undefined : open)),
+    toNext: () => setOpen(later[0] ?? open),
+    toPrevious: () => setOpen(earlier.at(-1) ?? open),
     selected,
     setSelected,
     isSelected,

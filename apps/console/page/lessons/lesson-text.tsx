@@ -1,9 +1,7 @@
-import { useMemo, useState } from 'react'
+import { useMemo } from 'react'
 import type { Field, Readable } from '../../src/api/readable.ts'
-import { counted, spaced } from '../format.ts'
+import { spaced } from '../format.ts'
 import { LongText, Text } from '../parts/text.tsx'
-
-const fieldsAtOnce = 100
 
 /** It only picks the typeface. A fence or a table stays the text that it is. */
 const holdsCode = (text: string): boolean => /^(```|\||\t| {4})/m.test(text)
@@ -48,26 +46,18 @@ function Findings({ findings }: Pick<Readable, 'findings'>) {
 }
 
 function Fields({ fields, flagged }: { fields: Field[]; flagged: string[] }) {
-  const [shown, setShown] = useState(fieldsAtOnce)
   return (
-    <>
-      <dl className="fields">
-        {fields.slice(0, shown).map(({ path, text }) => (
-          <div key={JSON.stringify(path)}>
-            <dt>
-              <LongText flagged={flagged}>{path.join(' › ')}</LongText>
-            </dt>
-            <dd className={holdsCode(text) ? 'code' : undefined}>
-              <LongText flagged={flagged}>{text}</LongText>
-            </dd>
-          </div>
-        ))}
-      </dl>
-      {fields.length > shown && (
-        <button type="button" className="more" onClick={() => setShown(shown * 2)}>
-          Read on: {counted(fields.length - shown, 'more field')}
-        </button>
-      )}
-    </>
+    <dl className="fields">
+      {fields.map(({ path, text }) => (
+        <div key={JSON.stringify(path)}>
+          <dt>
+            <Text flagged={flagged}>{path.join(' › ')}</Text>
+          </dt>
+          <dd className={holdsCode(text) ? 'code' : undefined}>
+            <LongText flagged={flagged}>{text}</LongText>
+          </dd>
+        </div>
+      ))}
+    </dl>
   )
 }

@@ -4,6 +4,9 @@ export type Span = { at: number; text: string; isFlagged: boolean; isHidden: boo
 /** Line breaks and tabs show as what they do. U+2800 is a blank that counts as a symbol. */
 const hidden = /(?:(?![\n\t]|\r\n)[\p{C}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\u2800])+/gu
 
+/** So much blank space would push what follows out of sight. */
+const isGap = (blank: string): boolean => blank.length >= 120 || blank.split('\n').length > 5
+
 /** The screen cuts long findings with an ellipsis. */
 function flaggedRanges(text: string, findings: readonly string[]): [number, number][] {
   const ranges: [number, number][] = []
@@ -20,7 +23,8 @@ export function spansOf(text: string, findings: readonly string[] = []): Span[] 
   const [flagged, unseen] = [1, 2]
   const kinds = new Uint8Array(text.length)
   for (const [start, end] of flaggedRanges(text, findings)) kinds.fill(flagged, start, end)
-  for (const { 0: run, index } of text.matchAll(hidden))
+  const gaps = Array.from(text.matchAll(/\s{5,}/g)).filter(([blank]) => isGap(blank))
+  for (const { 0: run, index } of [...text.matchAll(hidden), ...gaps])
     for (let at = index; at < index + run.length; at++) kinds[at] = (kinds[at] ?? 0) | unseen
 
   const spans: Span[] = []
@@ -46,6 +50,8 @@ export function nameHidden(run: string): string {
   const spelled = points.filter((point) => point >= firstTag + 0x20 && point < firstTag + 0x7f)
   if (spelled.length > 1)
     return `hidden text: ${spelled.map((point) => String.fromCharCode(point - firstTag)).join('')}`
+
+  if (/^[ \t\r\n]{5,}$/.test(run)) return `a gap of ${run.length} blanks and line breaks`
 
   const distinct = [...new Set(points)]
   const names = distinct

@@ -17,7 +17,7 @@ export function Text({ children = '', flagged }: Props) {
   )
 }
 
-const charactersAtOnce = 20_000
+export const charactersAtOnce = 20_000
 
 /** A megabyte at once would freeze the page. */
 export function LongText({ children = '', flagged }: Props) {

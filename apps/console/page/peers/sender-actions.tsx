@@ -20,11 +20,7 @@ export function SenderActions({ sender }: { sender: Sender }) {
           Change trust
         </button>
       )}
-      <button
-        type="button"
-        disabled={!lessons.active && !lessons.rolled_back}
-        onClick={() => setAsked('rollback')}
-      >
+      <button type="button" disabled={!lessons.active} onClick={() => setAsked('rollback')}>
         Roll back all
       </button>
       {peer && (

@@ -1,3 +1,4 @@
+import type { AuditEntry } from '@a2a/peer'
 import * as z from 'zod/mini'
 import { type Context, collect, operation, pageOf, pageSize, text } from './operation.ts'
 import { titleOf } from './readable.ts'
@@ -7,6 +8,11 @@ import { Verification } from './verification.ts'
 const outcomes = { all: [undefined], refusals: ['deny', 'folded'], lapses: ['lapsed'] }
 
 const maxPromises = 200
+
+/** An agreement that runs out lapses too, and breaks no promise. */
+async function* withoutEndedAgreements(kind: keyof typeof outcomes, entries: AsyncIterable<AuditEntry>) {
+  for await (const entry of entries) if (kind !== 'lapses' || entry.claims.commitment) yield entry
+}
 
 export function auditOperations(context: Context) {
   const { peer, closing } = context
@@ -23,7 +29,10 @@ export function auditOperations(context: Context) {
       async ({ kind, ...filter }) => {
         const lists = await Promise.all(
           outcomes[kind].map((outcome) =>
-            collect(peer.audit.query({ ...filter, outcome, first: 'newest', limit: pageSize + 1 })),
+            collect(
+              withoutEndedAgreements(kind, peer.audit.query({ ...filter, outcome, first: 'newest' })),
+              pageSize + 1,
+            ),
           ),
         )
         const { items, next } = pageOf(

@@ -2,7 +2,7 @@ import { isA2AError } from '@a2a/core'
 import { lessonStatuses } from '@a2a/peer'
 import * as z from 'zod/mini'
 import { type Context, operation, pageOf, pageSize, text } from './operation.ts'
-import { readable, rowOf } from './readable.ts'
+import { isFlagged, readable, rowOf } from './readable.ts'
 
 const status = z.enum(lessonStatuses)
 
@@ -37,6 +37,7 @@ export const lessonOperations = ({ peer }: Context) => ({
       ...lesson,
       author: authorAsPeer?.name ?? lesson.author,
       ...readable(packet),
+      isFlagged: isFlagged(lesson),
       note: effect?.note,
       history: history.slice(-maxHistory).map(({ record, ...event }) => event),
       earlierEvents: Math.max(0, history.length - maxHistory),

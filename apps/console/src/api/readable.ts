@@ -1,4 +1,12 @@
-import { abbreviate, checkContent, type ExperiencePacket, isJsonObject, type JsonValue } from '@a2a/core'
+import {
+  abbreviate,
+  checkContent,
+  type ExperiencePacket,
+  formatJson,
+  isJsonObject,
+  type JsonObject,
+  type JsonValue,
+} from '@a2a/core'
 import type { Lesson, Peer } from '@a2a/peer'
 
 /** One text of a packet, and the keys that lead to it. Both are the author's. */
@@ -10,17 +18,28 @@ const leadingKeys = ['title', 'name', 'description', 'problem', 'trigger', 'erro
 const maxTitleLength = 140
 const maxExcerptLength = 240
 
+const maxFields = 300
+const maxPathLength = 500
+
 const isWord = (value: JsonValue): boolean => typeof value === 'string' && /^[^\n,]{1,60}$/.test(value)
 
 /** Nothing is left out, not even a key with no value: a reviewer must see all that a model would. */
-function fieldsOf(value: JsonValue, path: string[] = []): Field[] {
-  if (Array.isArray(value) && value.every(isWord)) return [{ path, text: value.join(', ') }]
+function* leavesOf(value: JsonValue, path: string[]): Generator<Field> {
   const members = Array.isArray(value)
-    ? value.map((item, index) => [String(index + 1), item] as const)
+    ? !value.every(isWord) && value.map((item, index) => [String(index + 1), item] as const)
     : isJsonObject(value) && Object.entries(value)
-  if (!members) return [{ path, text: String(value) }]
-  if (members.length === 0 && path.length > 0) return [{ path, text: '' }]
-  return members.flatMap(([key, member]) => fieldsOf(member, [...path, key]))
+  if (!members) yield { path, text: Array.isArray(value) ? value.join(', ') : String(value) }
+  else if (members.length === 0 && path.length > 0) yield { path, text: '' }
+  else for (const [key, member] of members) yield* leavesOf(member, [...path, key])
+}
+
+/** Each field repeats its keys, so a small packet could make a vast page. Such a one is shown as its JSON. */
+function fieldsOf(value: JsonObject): Field[] {
+  const fields: Field[] = []
+  for (const field of leavesOf(value, []))
+    if (fields.push(field) > maxFields || field.path.join('').length > maxPathLength)
+      return [{ path: ['as JSON'], text: formatJson(value) }]
+  return fields
 }
 
 function rankOf({ path: [key = ''] }: Field): number {
@@ -58,8 +77,8 @@ export function readable(packet: ExperiencePacket) {
     target,
     provenance,
     content: fieldsOf(content).sort((a, b) => rankOf(a) - rankOf(b)),
-    claims: Object.entries(claims).flatMap(([key, value]) =>
-      value === undefined ? [] : fieldsOf(value, [key]),
+    claims: fieldsOf(
+      Object.fromEntries(Object.entries(claims).filter(([, value]) => value !== undefined)) as JsonObject,
     ),
     findings: checkContent(packet)?.findings ?? [],
   }
@@ -67,9 +86,20 @@ export function readable(packet: ExperiencePacket) {
 
 export type Readable = ReturnType<typeof readable>
 
-export function rowOf({ delta_id, status, evidence, reason, sender, created_at, packet }: Lesson) {
-  const isFlagged = /^(isolated: )?content_policy/.test(reason ?? '')
-  return { delta_id, status, evidence, sender, created_at, isFlagged, ...headlineOf(packet) }
+export const isFlagged = ({ reason = '' }: { reason?: string }): boolean =>
+  /^(isolated: )?content_policy/.test(reason)
+
+export function rowOf(lesson: Lesson) {
+  const { delta_id, status, evidence, sender, created_at, packet } = lesson
+  return {
+    delta_id,
+    status,
+    evidence,
+    sender,
+    created_at,
+    isFlagged: isFlagged(lesson),
+    ...headlineOf(packet),
+  }
 }
 
 /** For the subject of a record or of an outbox item, which need not be a lesson. */

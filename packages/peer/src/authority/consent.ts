@@ -140,6 +140,11 @@ export async function declineRequest(deciding: Change, id: string): Promise<Cons
   return summaryOf(request)
 }
 
+export async function declineRequestsOf(deciding: Change, sender: string): Promise<void> {
+  for (const request of await waitingRequests(deciding))
+    if (request.sender === sender) await declineRequest(deciding, request.id)
+}
+
 async function findWaiting({ read, nowMs }: View, id: string): Promise<StoredRequest> {
   const request = await read.consents.get(id, nowMs)
   if (!request) throw new A2AError('consent_not_found', `no request for consent has the id ${abbreviate(id)}`)

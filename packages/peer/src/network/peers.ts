@@ -3,6 +3,7 @@ import { A2AError, abbreviate, type ProtocolVersion } from '@a2a/core'
 import { continuesChain, readKeyChain } from '@a2a/crypto'
 import { messageUrl, type Pairing } from '@a2a/transport-http'
 import { type LogReport, reportOn } from '../audit/alarms.ts'
+import { declineRequestsOf } from '../authority/consent.ts'
 import { barKeys } from '../authority/revocation.ts'
 import { demand, demandKnownKeys } from '../demand.ts'
 import { abandonNegotiations } from '../negotiation/upkeep.ts'
@@ -152,6 +153,7 @@ export function removePeer(parts: Parts, name: string): Promise<PeerSummary> {
     const { tx, cause } = removing
     const peer = await findPeer(removing, name)
     await abandonNegotiations(removing, name)
+    await declineRequestsOf(removing, name)
     await barKeys(removing, peer)
     await tx.peers.put({ ...peer, is_removed: true, offers: undefined }, { ...cause, kind: 'peer_removed' })
     await tx.outbox.completeThrough(name, Number.MAX_SAFE_INTEGER)
