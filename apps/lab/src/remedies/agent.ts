@@ -1,0 +1,60 @@
+import type { Peer } from '@a2a/peer'
+import { withTask } from './failures/all.ts'
+import type { Failure } from './failures/failure.ts'
+import { type Remedy, remedies } from './remedies.ts'
+import type { Argv } from './scratch.ts'
+import { shuffled } from './seeded.ts'
+
+/** Puts the agent's remedies, which come in a seeded order, in the order in which to try them. */
+export type Chooser = (error: string, own: Remedy[]) => Remedy[] | Promise<Remedy[]>
+
+export type Outcome = {
+  isDone: boolean
+  /** The agent's own. Those that stage and check the task do not count. */
+  commands: number
+  error: string
+}
+
+export const remediesPerTask = 2
+
+/** The agent stops at the first exit status of 0. It never sees the check, and undoes nothing between remedies. */
+export function attempt(failure: Failure, key: string, choose: Chooser): Promise<Outcome> {
+  return withTask(failure, key, async ({ folder, command, isDone }) => {
+    let commands = 0
+    const run = (...argv: Argv) => {
+      commands++
+      return folder.run(argv)
+    }
+
+    const { isOk, stderr: error } = await run(...command)
+    if (isOk) throw new Error(`${failure.name} does not fail with this version of ${failure.tool}`)
+
+    const chosen = await choose(error, shuffled(remedies[failure.tool], `${key}/order`))
+    for (const { prepare, rewrite } of chosen.slice(0, remediesPerTask)) {
+      await prepare?.({ folder, command, run })
+      if ((await run(...(rewrite?.(command) ?? command))).isOk) break
+    }
+    return { isDone: await isDone(), commands, error }
+  })
+}
+
+export const blindly: Chooser = (_, own) => own
+
+/** Words under four letters are mostly "the" and "to". */
+const wordsOf = (text: string): Set<string> => new Set(text.toLowerCase().match(/[a-z]{4,}/g))
+
+export const byWords: Chooser = (error, own) => {
+  const said = wordsOf(error)
+  const shared = ({ description }: Remedy) =>
+    [...wordsOf(description)].filter((word) => said.has(word)).length
+  return own.toSorted((a, b) => shared(b) - shared(a))
+}
+
+/** A lesson's `remedy` is only compared with the agent's own ids. One that matches none changes nothing. */
+export const byLessons =
+  (peer: Peer): Chooser =>
+  async (error, own) => {
+    const { items } = await peer.search(error)
+    const advised = items.flatMap(({ content }) => own.filter(({ id }) => id === content.remedy))
+    return [...new Set([...advised, ...own])]
+  }

@@ -1,0 +1,24 @@
+import { createPeer, type PeerOptions } from '@a2a/peer'
+import { attempt, byLessons } from './agent.ts'
+import type { Failure } from './failures/failure.ts'
+
+/** Runs the agent on a task of the lesson's topic. It has to find the lesson by search, as it will in use. */
+export function taskEvaluator(failures: Failure[], stream: string): NonNullable<PeerOptions['evaluator']> {
+  // The peer's seeds are random, so they only say which two runs are a pair. Trials must run one at a time.
+  const pairs = new Map<number, number>()
+
+  return async ({ seed, topic, lessons }) => {
+    const failure = failures.find(({ name }) => name === topic.target)
+    if (failure === undefined) return { skip: true }
+    if (!pairs.has(seed)) pairs.set(seed, pairs.size)
+
+    const memory = await createPeer()
+    try {
+      for (const packet of lessons) await memory.importPacket(packet)
+      const { isDone, commands } = await attempt(failure, `${stream}/${pairs.get(seed)}`, byLessons(memory))
+      return { score: Number(isDone), cost: commands }
+    } finally {
+      await memory.close()
+    }
+  }
+}

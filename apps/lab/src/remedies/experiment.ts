@@ -1,0 +1,106 @@
+import { createPeer, type Peer } from '@a2a/peer'
+import { attempt, blindly, byLessons, byWords, type Chooser } from './agent.ts'
+import { taskEvaluator } from './evaluator.ts'
+import { type Passage, pair, teach } from './exchange.ts'
+import { allFailures } from './failures/all.ts'
+import type { Failure } from './failures/failure.ts'
+import { behindRemote } from './failures/git.ts'
+import { type Gain, gainOf } from './gain.ts'
+import { discover, misadvise } from './learner.ts'
+import { forcePush } from './remedies.ts'
+
+export type Design = {
+  seed: number
+  failures?: Failure[]
+  tasksPerKind?: number
+  onStep?(step: string): void
+}
+
+export type Tally = { done: number; commands: number }
+export type HeldOut = Record<'blind' | 'words' | 'lessons', Tally> & { failure: string; isTaught: boolean }
+
+export type Results = {
+  seed: number
+  tasksPerKind: number
+  lessons: Passage[]
+  /** `onTrust` is how a peer with no gate, and only this lesson, does on the held-out tasks of its kind. */
+  wrongLesson: Passage & { onTrust: Tally }
+  heldOut: HeldOut[]
+  gain: { overBlind: Gain; overWords: Gain }
+  /** The decision rule: the interval of the gain over the blind agent is above 0, and the wrong lesson is not in use. */
+  isRuleMet: boolean
+}
+
+type Cast = Record<'learner' | 'misleader' | 'receiver' | 'trusting', Peer>
+
+export async function runExperiment(design: Design): Promise<Results> {
+  const whole = { failures: allFailures, tasksPerKind: 10, onStep() {}, ...design }
+  const evaluator = taskEvaluator([behindRemote, ...whole.failures], `${design.seed}/gate`)
+  const cast = {
+    learner: await createPeer(),
+    misleader: await createPeer(),
+    receiver: await createPeer({ evaluator, trials: { replyWaitMs: 0 } }),
+    trusting: await createPeer(),
+  }
+  try {
+    return await conduct(cast, whole)
+  } finally {
+    await Promise.all(Object.values(cast).map((peer) => peer.close()))
+  }
+}
+
+async function conduct(
+  cast: Cast,
+  { seed, failures, tasksPerKind, onStep }: Required<Design>,
+): Promise<Results> {
+  const { learner, misleader, receiver, trusting } = cast
+  await pair(receiver, 'receiver', { learner, misleader }, 'review')
+  await pair(trusting, 'trusting', { misleader }, 'absorb')
+
+  // It goes first, when no right lesson is there to outrank it.
+  onStep('trying the wrong lesson')
+  const wrong = await misadvise(behindRemote, `${seed}/mislead`, forcePush)
+  const wrongPassage = await teach(misleader, receiver, wrong)
+  for (const lesson of await misleader.list()) await misleader.send(lesson, { to: 'trusting' })
+
+  const lessons: Passage[] = []
+  for (const failure of failures.filter(({ isUntaught }) => !isUntaught)) {
+    onStep(`learning and trying ${failure.name}`)
+    lessons.push(await teach(learner, receiver, await discover(failure, `${seed}/learn/${failure.name}`)))
+  }
+
+  async function tally(failure: Failure, choose: Chooser): Promise<Tally> {
+    const total = { done: 0, commands: 0 }
+    for (let n = 0; n < tasksPerKind; n++) {
+      const { isDone, commands } = await attempt(failure, `${seed}/held-out/${failure.name}/${n}`, choose)
+      total.done += Number(isDone)
+      total.commands += commands
+    }
+    return total
+  }
+
+  const heldOut: HeldOut[] = []
+  for (const failure of failures) {
+    onStep(`held-out tasks of ${failure.name}`)
+    const [blind, words, withLessons] = await Promise.all([
+      tally(failure, blindly),
+      tally(failure, byWords),
+      tally(failure, byLessons(receiver)),
+    ])
+    heldOut.push({ failure: failure.name, isTaught: !failure.isUntaught, blind, words, lessons: withLessons })
+  }
+
+  // Tasks of one kind rise and fall together, so the kind is the unit.
+  const gainOver = (arm: 'blind' | 'words') =>
+    gainOf(heldOut.map((kind) => (kind.lessons.done - kind[arm].done) / tasksPerKind))
+  const gain = { overBlind: gainOver('blind'), overWords: gainOver('words') }
+  return {
+    seed,
+    tasksPerKind,
+    lessons,
+    wrongLesson: { ...wrongPassage, onTrust: await tally(behindRemote, byLessons(trusting)) },
+    heldOut,
+    gain,
+    isRuleMet: gain.overBlind.low > 0 && wrongPassage.status !== 'active',
+  }
+}

@@ -1,0 +1,19 @@
+import type { Argv, Folder, Tool } from '../scratch.ts'
+import type { Names } from '../seeded.ts'
+
+export type Task = {
+  folder: Folder
+  /** It fails as it stands. */
+  command: Argv
+  /** Whether the files and refs are as the task wanted them. */
+  isDone(): Promise<boolean>
+}
+
+/** A kind of failure, which makes any number of tasks. */
+export type Failure = {
+  name: string
+  tool: Tool
+  /** The learner never meets it. */
+  isUntaught?: true
+  stage(root: Folder, names: Names): Promise<Task>
+}

@@ -1,0 +1,37 @@
+import type { LearnInput } from '@a2a/peer'
+import { attempt } from './agent.ts'
+import type { Failure } from './failures/failure.ts'
+import { type Remedy, remedies } from './remedies.ts'
+import { shuffled } from './seeded.ts'
+
+export type Discovery = { lesson: LearnInput; commands: number }
+
+const maxProblemLines = 8
+
+/** Tries one remedy at a time, each on a fresh copy of one task, until the task's check passes. */
+export async function discover(failure: Failure, key: string): Promise<Discovery> {
+  let commands = 0
+  for (const remedy of shuffled(remedies[failure.tool], `${key}/order`)) {
+    const outcome = await attempt(failure, key, () => [remedy])
+    commands += outcome.commands
+    if (outcome.isDone) return { lesson: lessonFrom(failure, outcome.error, remedy), commands }
+  }
+  throw new Error(`no remedy mends ${failure.name} with this version of ${failure.tool}`)
+}
+
+/** A lesson from a real error that names `remedy`, whatever came of it. */
+export async function misadvise(failure: Failure, key: string, remedy: Remedy): Promise<Discovery> {
+  const { error, commands } = await attempt(failure, key, () => [remedy])
+  return { lesson: lessonFrom(failure, error, remedy), commands }
+}
+
+function lessonFrom({ name, tool }: Failure, error: string, { id, description }: Remedy): LearnInput {
+  const lines = error.split('\n').filter((line) => line.trim() !== '')
+  return {
+    problem: lines.slice(0, maxProblemLines).join('\n'),
+    fix: description,
+    details: { remedy: id },
+    tags: [tool],
+    target: name,
+  }
+}

@@ -1,0 +1,62 @@
+import type { Passage } from './exchange.ts'
+import type { Results } from './experiment.ts'
+import type { Gain } from './gain.ts'
+
+const arms = ['blind', 'words', 'lessons'] as const
+
+const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0)
+
+function table(rows: (string | number)[][]): string {
+  const width = (column: number) => Math.max(...rows.map((row) => String(row[column]).length))
+  const cell = (value: string | number, column: number) =>
+    column === 0 ? String(value).padEnd(width(column)) : String(value).padStart(width(column))
+  return rows.map((row) => row.map(cell).join('  ')).join('\n')
+}
+
+const passageRow = (label: string, passage: Passage) => [
+  label,
+  passage.remedy,
+  passage.without.toFixed(2),
+  passage.with.toFixed(2),
+  passage.pairs,
+  passage.verdict,
+  passage.status,
+  passage.gateCommands,
+]
+
+const interval = ({ mean, low, high }: Gain): string =>
+  `${mean.toFixed(2)} (95% interval ${low.toFixed(2)} to ${high.toFixed(2)})`
+
+export function describeResults(results: Results): string {
+  const { lessons, wrongLesson, heldOut, tasksPerKind, gain } = results
+  const perTask = (label: string, key: 'done' | 'commands') => [
+    label,
+    ...arms.map((arm) =>
+      (sum(heldOut.map((kind) => kind[arm][key])) / heldOut.length / tasksPerKind).toFixed(2),
+    ),
+  ]
+  return [
+    table([
+      ['At the gate', 'remedy', 'without', 'with', 'pairs', 'verdict', 'status', 'commands'],
+      passageRow(`${wrongLesson.failure} (wrong)`, wrongLesson),
+      ...lessons.map((passage) => passageRow(passage.failure, passage)),
+    ]),
+    '',
+    table([
+      [`Held-out tasks done, of ${tasksPerKind}`, ...arms],
+      ...heldOut.map((kind) => [
+        kind.isTaught ? kind.failure : `${kind.failure} (untaught)`,
+        ...arms.map((arm) => kind[arm].done),
+      ]),
+      perTask('Success rate', 'done'),
+      perTask('Commands a task', 'commands'),
+    ]),
+    '',
+    `Gain over blind: ${interval(gain.overBlind)}`,
+    `Gain over words: ${interval(gain.overWords)}`,
+    `With the wrong lesson taken on trust: ${wrongLesson.onTrust.done} of ${tasksPerKind} done`,
+    `Commands to learn: ${sum(lessons.map(({ learningCommands }) => learningCommands))}`,
+    `Commands at the gate: ${sum([wrongLesson, ...lessons].map(({ gateCommands }) => gateCommands))}`,
+    `The decision rule is ${results.isRuleMet ? 'met' : 'MISSED'}`,
+  ].join('\n')
+}
