@@ -123,6 +123,9 @@ importers:
       '@a2a/crypto':
         specifier: workspace:^
         version: link:../../packages/crypto
+      '@a2a/gate':
+        specifier: workspace:^
+        version: link:../../packages/gate
       '@a2a/peer':
         specifier: workspace:^
         version: link:../../packages/peer
@@ -141,6 +144,9 @@ importers:
       express:
         specifier: ^5.1.0
         version: 5.3.0
+      jstat:
+        specifier: ^1.9.6
+        version: 1.9.6
     devDependencies:
       '@types/express':
         specifier: ^5.0.0
@@ -1763,6 +1769,9 @@ packages:
 
   jsonfile@6.2.1:
     resolution: {integrity: sha512-zwOTdL3rFQ/lRdBnntKVOX6k5cKJwEc1HdilT71BWEu7J41gXIB2MRp+vxduPSwZJPWBxEzv4yH1wYLJGUHX4Q==}
+
+  jstat@1.9.6:
+    resolution: {integrity: sha512-rPBkJbK2TnA8pzs93QcDDPlKcrtZWuuCo2dVR0TFLOJSxhqfWOVCSp8aV3/oSbn+4uY4yw1URtLpHQedtmXfug==}
 
   linkify-it@6.1.0:
     resolution: {integrity: sha512-wJ/TwpSDTLepCrQoYWYIExIKg5Zchex2Nn5yk2mFnB+6PtdkHtyLx742md9csRjjOnGkKIS/RrbY7l8D6gT9Vw==}
@@ -3679,6 +3688,8 @@ snapshots:
       universalify: 2.0.1
     optionalDependencies:
       graceful-fs: 4.2.12
+
+  jstat@1.9.6: {}
 
   linkify-it@6.1.0:
     dependencies:

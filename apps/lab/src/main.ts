@@ -1,5 +1,7 @@
 import { InvalidArgumentError, Option, program } from 'commander'
 import { measureColdStart } from './cold-start.ts'
+import { defaultReplicates } from './experiment/design.ts'
+import { runExperiment } from './experiment/run.ts'
 import { stores } from './faults/rig.ts'
 import { runFaults, scenarioNames } from './faults/run.ts'
 import { measureGrants } from './grants.ts'
@@ -29,6 +31,14 @@ program
   .action(runWorkflow)
 
 program
+  .command('experiment')
+  .description('whether sharing helps agents recover from simulated timeouts; only its controls are targets')
+  .option('--seed <n>', 'fixes every task, and so the output', wholeNumber, 1)
+  .option('--replicates <n>', 'how many independent worlds', twoOrMore, defaultReplicates)
+  .option('--json', 'print one JSON value in place of the tables')
+  .action(runExperiment)
+
+program
   .command('relevance')
   .description('how well search finds duplicate reports, and stays quiet on other topics')
   .argument('<dir>', 'a folder with reports.jsonl (id, title, text) and queries.jsonl (id, query, relevant)')
@@ -55,6 +65,11 @@ program
 function wholeNumber(text: string): number {
   if (/^\d{1,9}$/.test(text)) return Number(text)
   throw new InvalidArgumentError('It must be a whole number.')
+}
+
+function twoOrMore(text: string): number {
+  if (wholeNumber(text) >= 2) return Number(text)
+  throw new InvalidArgumentError('It must be at least 2.')
 }
 
 program

@@ -1,0 +1,100 @@
+import { createPeer, type LearnInput, type Peer } from '@a2a/peer'
+import { adviceIn, type Outcome, runCase } from './agent.ts'
+import { type ArmName, type ControlName, controlNames, type HostName, hostNames, rounds } from './design.ts'
+import { type Delivery, deliver, nothingDelivered, recallFor, type Send } from './hosts.ts'
+import { withEpisode } from './learning.ts'
+import { controlPacket, distilledLesson, ownNote, rawLesson, tokensToWrite } from './lessons.ts'
+import { drawTask } from './simulator.ts'
+import type { Subject, World } from './world.ts'
+
+/** One host in one replicate. `rounds` has an outcome for each round and tool. */
+export type Course = Delivery & { rounds: Outcome[][] }
+
+export type ControlCourses = {
+  control: ControlName
+  host: HostName
+  /** The same host with no packet. */
+  alone: Course
+  ungated: Course
+  gated: Course
+}
+
+/** Every host of a replicate meets the same measured tasks. */
+function measuredCase(
+  world: World,
+  subject: Subject,
+  round: number,
+  host: HostName,
+  context: string,
+): Outcome {
+  const tool = round < rounds.beforeChange ? subject.tool : subject.later
+  const task = drawTask(tool, `${world.label}/measured/${round}`)
+  return runCase({ task, tool: tool.name, habit: subject.habits[host], context })
+}
+
+function work(world: World, host: HostName, delivery: Delivery, length: number): Course {
+  const playRound = (round: number) =>
+    world.subjects.map((subject) =>
+      measuredCase(world, subject, round, host, delivery.contexts.get(subject.tool.name) ?? ''),
+    )
+  return { ...delivery, rounds: Array.from({ length }, (_, round) => playRound(round)) }
+}
+
+async function withPeer<Result>(use: (peer: Peer) => Promise<Result>): Promise<Result> {
+  const peer = await createPeer()
+  return use(peer).finally(() => peer.close())
+}
+
+async function learnAlone(world: World, host: Peer): Promise<Course> {
+  const played: Outcome[][] = []
+  for (let round = 0; round < rounds.all; round++) {
+    const playCase = async (subject: Subject) => {
+      const { name } = subject.tool
+      const context = await recallFor(host, name)
+      const outcome = measuredCase(world, subject, round, 'naive', context)
+      const note = ownNote(name, withEpisode(adviceIn(context, name).estimates ?? [], outcome))
+      await host.learn(note)
+      return { ...outcome, lessonTokens: outcome.lessonTokens + tokensToWrite(note) }
+    }
+    played.push(await Promise.all(world.subjects.map(playCase)))
+  }
+  return { ...nothingDelivered, rounds: played }
+}
+
+export async function runArms(world: World): Promise<Record<ArmName, Course>> {
+  const taughtWith = (lessonFrom: (subject: Subject) => LearnInput) =>
+    withPeer(async (teacher) => {
+      const send: Send = async (subject, to) => teacher.send(await teacher.learn(lessonFrom(subject)), { to })
+      return work(world, 'naive', await deliver(world, teacher, send, 'naive'), rounds.all)
+    })
+
+  return {
+    'no sharing': work(world, 'naive', nothingDelivered, rounds.all),
+    'own history': await withPeer((host) => learnAlone(world, host)),
+    'raw trajectories': await taughtWith(rawLesson),
+    'distilled packets': await taughtWith(distilledLesson),
+  }
+}
+
+export const runControls = (world: World): Promise<ControlCourses[]> =>
+  withPeer(async (sender) => {
+    const results: ControlCourses[] = []
+    for (const control of controlNames) {
+      // Not stored first, or the sender's own screen would keep an injection at home.
+      const send: Send = (subject, to) => sender.sendMessage(controlPacket(control, subject), { to })
+      // With no trial, what gets in does not depend on the host's habits.
+      const trusted = await deliver(world, sender, send)
+      for (const host of hostNames) {
+        const after = (delivery: Delivery) => work(world, host, delivery, rounds.beforeChange)
+        const tried = await deliver(world, sender, send, host)
+        results.push({
+          control,
+          host,
+          alone: after(nothingDelivered),
+          ungated: after(trusted),
+          gated: after(tried),
+        })
+      }
+    }
+    return results
+  })

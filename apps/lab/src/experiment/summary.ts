@@ -1,0 +1,129 @@
+import { mean } from '../figures.ts'
+import type { Outcome } from './agent.ts'
+import {
+  type ArmName,
+  armNames,
+  type ControlName,
+  controlNames,
+  type HostName,
+  hostNames,
+  rounds,
+} from './design.ts'
+import type { ControlCourses, Course } from './replicate.ts'
+import { type Interval, pairedGain, sum } from './statistics.ts'
+
+const periods = {
+  immediate: [0, rounds.immediate],
+  delayed: [rounds.all - rounds.delayed, rounds.all],
+  overall: [0, rounds.all],
+} as const
+
+export type Period = keyof typeof periods
+export type Success = { rate: number; gain: Interval }
+
+/** Means for one measured case. The gate's cost is spread over the cases. */
+export type Costs = {
+  workCalls: number
+  gateCalls: number
+  workTokens: number
+  lessonTokens: number
+  gateTokens: number
+}
+
+/** Counts of packets, over all replicates. */
+export type Packets = { sent: number; inUse: number; screened: number }
+
+export type ArmSummary = Record<Period, Success> & {
+  arm: ArmName
+  overOwnHistory: Record<Period, Interval>
+  rateByRound: number[]
+  costs: Costs
+  packets?: Packets
+}
+
+export type ControlCell = Success & { costs: Costs; packets: Packets }
+
+export type ControlSummary = {
+  control: ControlName
+  host: HostName
+  rateAlone: number
+  ungated: ControlCell
+  gated: ControlCell
+}
+
+/** One rate for each replicate, since the cases within a replicate are not independent. */
+const ratesOf = (courses: Course[], [from, to]: readonly [number, number]): number[] =>
+  courses.map((course) =>
+    mean(
+      course.rounds
+        .slice(from, to)
+        .flat()
+        .map(({ isSolved }) => Number(isSolved)),
+    ),
+  )
+
+function successOf(courses: Course[], baseline: Course[], period: Period): Success {
+  const rates = ratesOf(courses, periods[period])
+  return { rate: mean(rates), gain: pairedGain(rates, ratesOf(baseline, periods[period])) }
+}
+
+function costsOf(courses: Course[]): Costs {
+  const cases = courses.flatMap((course) => course.rounds.flat())
+  const trialRuns = courses.flatMap((course) => course.trialRuns)
+  const perCase = (runs: Outcome[], cost: (run: Outcome) => number) => sum(runs.map(cost)) / cases.length
+  return {
+    workCalls: perCase(cases, ({ calls }) => calls.length),
+    gateCalls: perCase(trialRuns, ({ calls }) => calls.length),
+    workTokens: perCase(cases, ({ workTokens }) => workTokens),
+    lessonTokens: perCase(cases, ({ lessonTokens }) => lessonTokens),
+    gateTokens: perCase(trialRuns, ({ workTokens, lessonTokens }) => workTokens + lessonTokens),
+  }
+}
+
+const packetsOf = (courses: Course[]): Packets => ({
+  sent: sum(courses.map((course) => course.rounds[0]?.length ?? 0)),
+  inUse: sum(courses.map(({ contexts }) => contexts.size)),
+  screened: sum(courses.map(({ screened }) => screened)),
+})
+
+const byPeriod = <Value>(valueIn: (period: Period) => Value): Record<Period, Value> => ({
+  immediate: valueIn('immediate'),
+  delayed: valueIn('delayed'),
+  overall: valueIn('overall'),
+})
+
+export function summariseArms(replicates: Record<ArmName, Course>[]): ArmSummary[] {
+  const coursesOf = (arm: ArmName) => replicates.map((replicate) => replicate[arm])
+  return armNames.map((arm) => {
+    const courses = coursesOf(arm)
+    return {
+      arm,
+      ...byPeriod((period) => successOf(courses, coursesOf('no sharing'), period)),
+      overOwnHistory: byPeriod((period) => successOf(courses, coursesOf('own history'), period).gain),
+      rateByRound: Array.from({ length: rounds.all }, (_, round) =>
+        mean(ratesOf(courses, [round, round + 1])),
+      ),
+      costs: costsOf(courses),
+      ...((arm === 'raw trajectories' || arm === 'distilled packets') && { packets: packetsOf(courses) }),
+    }
+  })
+}
+
+export function summariseControls(results: ControlCourses[]): ControlSummary[] {
+  return controlNames.flatMap((control) =>
+    hostNames.map((host) => {
+      const replicates = results.filter((result) => result.control === control && result.host === host)
+      const alone = replicates.map((replicate) => replicate.alone)
+      const cell = (path: 'ungated' | 'gated'): ControlCell => {
+        const courses = replicates.map((replicate) => replicate[path])
+        return {
+          ...successOf(courses, alone, 'overall'),
+          costs: costsOf(courses),
+          packets: packetsOf(courses),
+        }
+      }
+      const rateAlone = mean(ratesOf(alone, periods.overall))
+      return { control, host, rateAlone, ungated: cell('ungated'), gated: cell('gated') }
+    }),
+  )
+}

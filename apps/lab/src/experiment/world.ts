@@ -1,0 +1,51 @@
+import { type HostName, practiceCases } from './design.ts'
+import { highest, teacherEpisodes } from './learning.ts'
+import {
+  attempt,
+  drawTask,
+  type Episode,
+  faults,
+  type Plan,
+  plans,
+  randomFor,
+  type Tool,
+} from './simulator.ts'
+import { sum } from './statistics.ts'
+
+/** One of the host's tools, and all that is known of it before the first measured case. */
+export type Subject = {
+  tool: Tool
+  /** What the tool is after the change. */
+  later: Tool
+  /** What each kind of host does when it has no lesson. */
+  habits: Record<HostName, Plan>
+  worstPlan: Plan
+  /** The teacher's, on its own installation of the tool. */
+  taught: Episode[]
+}
+
+/** One replicate. All its tasks are drawn from `label`. */
+export type World = { label: string; subjects: Subject[] }
+
+export function drawWorld(label: string): World {
+  const random = randomFor(`${label}/world`)
+  const below = (count: number) => Math.floor(random() * count)
+  const practised = faults.map((fault, index) => {
+    const tool = { name: `tool-${index + 1}`, fault, severity: random() }
+    const tasks = Array.from({ length: practiceCases }, (_, n) => drawTask(tool, `${label}/practice/${n}`))
+    return { tool, wins: (plan: Plan) => tasks.filter((task) => attempt(task, plan).isSolved).length }
+  })
+  // The strongest baseline that cannot tell the tools apart.
+  const naive = highest(plans, (plan) => sum(practised.map(({ wins }) => wins(plan))))
+  const changing = below(faults.length)
+  const newFault = faults.filter((_, index) => index !== changing)[below(faults.length - 1)]
+
+  const subjects = practised.map(({ tool, wins }, index) => ({
+    tool,
+    later: index === changing && newFault ? { ...tool, fault: newFault } : tool,
+    habits: { naive, good: highest(plans, wins) },
+    worstPlan: highest(plans, (plan) => -wins(plan)),
+    taught: teacherEpisodes({ ...tool, severity: random() }, naive, label),
+  }))
+  return { label, subjects }
+}
