@@ -37,6 +37,7 @@ export {
   withoutDeliveryFields,
 } from './messages.ts'
 export { checkCoreConstraints, checkRoundCap, negotiationIdOf } from './negotiation-guards.ts'
+export { checkPublishable } from './publishing/check-publishable.ts'
 export type { Caller, Credentials, Incoming, Receiver, Reply } from './receiver.ts'
 export { redactForSharing, redactSecrets, type SharingOptions } from './redact/redact.ts'
 export type { Redaction } from './redact/report.ts'

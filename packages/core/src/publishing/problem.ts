@@ -1,0 +1,34 @@
+export type PublishingRule =
+  | 'redaction'
+  | 'source_ref'
+  | 'unknown_source'
+  | 'run_id'
+  | 'numeric_gain'
+  | 'hop_limit'
+  | 'truncation_mark'
+  | 'verification_claim'
+  | 'counter_example'
+  | 'expected_rejection'
+  | 'duplicate_id'
+  | 'unmatched_result'
+  | 'licence'
+
+/** What one rule has against one packet or message. It never quotes a secret. */
+export type Objection = {
+  rule: PublishingRule
+  /** A warning leaves the corpus publishable. */
+  severity: 'error' | 'warning'
+  /** The field, as in `provenance.chain.2`. Empty for the whole. */
+  path: string
+  detail: string
+}
+
+/** `index` is the message's place in the corpus. A problem of the corpus as a whole has none. */
+export type PublishingProblem = Objection & { index?: number }
+
+const objection =
+  (severity: Objection['severity']) =>
+  (rule: PublishingRule, path: string, detail: string): Objection => ({ rule, severity, path, detail })
+
+export const error = objection('error')
+export const warning = objection('warning')
