@@ -33,7 +33,7 @@ const passes = <Value>(validate: (given: Value) => unknown) =>
 const rules = keysOf(defaultTrialRules, z.number()).check(passes(resolveTrialRules))
 const constraints = z.array(text).check(passes(validateConstraints))
 
-const schema = optionalKeys({
+export const configSchema = optionalKeys({
   host: text,
   port: whole(0, 65_535),
   allowAnonymous: z.boolean(),
@@ -77,12 +77,12 @@ const schema = optionalKeys({
   }),
 })
 
-export type Config = z.infer<typeof schema>
+export type Config = z.infer<typeof configSchema>
 
 /** @throws A2AError `invalid_config`, naming the file and the key. */
 export function checkConfig(json: JsonObject, path: string): Config {
   // Settings want plain numbers, even where the file says 600.0.
-  const { data, error } = schema.safeParse(
+  const { data, error } = configSchema.safeParse(
     mapLeaves(json, (leaf) => (leaf instanceof ExactNumber ? Number(leaf) : leaf)),
     { error: english().localeError },
   )

@@ -21,7 +21,7 @@ import { addExport, addImport } from './commands/transfer.ts'
 import { commandLine } from './run.ts'
 
 /** In the order in which the help lists them. */
-const commands = [
+export const commands = [
   addDemo,
   addLearn,
   addSearch,

@@ -1,5 +1,5 @@
 import type { ProtocolVersion } from '@a2a/core'
-import { Argument, Option } from 'commander'
+import { Option } from 'commander'
 import {
   type Action,
   type Cli,
@@ -21,7 +21,7 @@ const protocolOption = () =>
 
 export function addPeers(cli: Cli): void {
   const peers = commandGroup(cli, commandNamed('peers', 'list, add, change and remove peers'))
-  for (const add of [addList, addAdd, addSet, addTrust, addConfirm, addRemove, addDiscover]) add(peers)
+  for (const add of [addList, addAdd, addSet, addConfirm, addRemove, addDiscover]) add(peers)
 }
 
 function addList(cli: Cli): void {
@@ -85,18 +85,6 @@ function addSet(cli: Cli): void {
       ...termsFrom(flags),
     }
     const changed = await (await call.peer()).updatePeer(name, settings)
-    call.print(changed, () => describePeer(changed))
-  })
-}
-
-function addTrust(cli: Cli): void {
-  const command = commandNamed('trust', "say whether a peer's lessons are reviewed, or absorbed untested")
-    .argument('<name>')
-    .addArgument(new Argument('<level>').choices(['review', 'absorb']))
-  defineCommand(cli, command, async (call, _flags, [name = '', level]) => {
-    const changed = await (await call.peer()).updatePeer(name, {
-      trust: level === 'absorb' ? 'absorb' : 'review',
-    })
     call.print(changed, () => describePeer(changed))
   })
 }

@@ -1,5 +1,5 @@
 import { A2AError, isA2AError } from '@a2a/core'
-import { Option } from 'commander'
+
 import { type Cli, commandNamed, defineCommand, examples, repeated, wholeNumber } from '../define-command.ts'
 import { describeStanding } from '../describe.ts'
 import { describeAlarm, describeDelays, describeSync } from '../describe-sync.ts'
@@ -13,38 +13,33 @@ export function addShare(cli: Cli): void {
   const command = commandNamed('share', 'offer lessons to peers', leavesWithSync)
     .argument('<id...>', "packets' ids or delta_ids")
     .option('--to <name>', 'a peer (repeatable; default: the only peer, or those that you invited)', repeated)
-    .option('--hops <n>', 'how far your lesson may travel (default: as last given, or 3)', wholeNumber(1, 10))
-    .addOption(new Option('--no-relay', 'forbid passing it on; the same as --hops 1').conflicts('hops'))
+    .option(
+      '--hops <n>',
+      'how far it may travel; 1 forbids passing it on (default: as last given, or 3)',
+      wholeNumber(1, 10),
+    )
     .addHelpText('after', examples('a2a share lesson-5f0c1e9a7b3d2c48 && a2a sync'))
 
-  defineCommand<{ to?: string[]; hops?: number; relay: boolean }>(
-    cli,
-    command,
-    async (call, { to, hops, relay }, ids) => {
-      const offers = await (await call.peer())
-        .share(ids, { to, hopLimit: relay ? hops : 1 })
-        .catch((error: unknown) => {
-          throw isA2AError(error, 'ambiguous_peer')
-            ? new A2AError('usage', `with --to, ${error.message}`)
-            : error
-        })
-      call.print(offers, () =>
-        offers.map(({ id, peer, reason }) =>
-          reason ? `not sent  ${id} to ${peer}: ${reason}` : `queued  ${id} for ${peer}`,
-        ),
-      )
-      const widerAt = new Map(offers.map(({ id, wider_at }) => [id, wider_at]))
-      for (const [id, peers] of widerAt) {
-        if (peers)
-          tell(
-            `${id} has left for ${peers.join(', ')} with more hops already; only "a2a retract" takes that back.`,
-          )
-      }
-      const isQueued = offers.some(({ state }) => state === 'offered')
-      if (isQueued && !call.isJson) tell(leavesWithSync)
-      return isQueued ? exitStatus.done : exitStatus.failed
-    },
-  )
+  defineCommand<{ to?: string[]; hops?: number }>(cli, command, async (call, { to, hops }, ids) => {
+    const offers = await (await call.peer()).share(ids, { to, hopLimit: hops }).catch((error: unknown) => {
+      throw isA2AError(error, 'ambiguous_peer') ? new A2AError('usage', `with --to, ${error.message}`) : error
+    })
+    call.print(offers, () =>
+      offers.map(({ id, peer, reason }) =>
+        reason ? `not sent  ${id} to ${peer}: ${reason}` : `queued  ${id} for ${peer}`,
+      ),
+    )
+    const widerAt = new Map(offers.map(({ id, wider_at }) => [id, wider_at]))
+    for (const [id, peers] of widerAt) {
+      if (peers)
+        tell(
+          `${id} has left for ${peers.join(', ')} with more hops already; only "a2a retract" takes that back.`,
+        )
+    }
+    const isQueued = offers.some(({ state }) => state === 'offered')
+    if (isQueued && !call.isJson) tell(leavesWithSync)
+    return isQueued ? exitStatus.done : exitStatus.failed
+  })
 }
 
 export function addRetract(cli: Cli): void {

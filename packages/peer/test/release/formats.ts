@@ -1,0 +1,41 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { gunzipSync } from 'node:zlib'
+import { expect } from 'vitest'
+import { verifiedLog } from '../audit-harness.ts'
+import { packet, rejected, scratchHome } from '../harness.ts'
+import { learnAbout, memoryNetwork } from '../network-harness.ts'
+import { contentsOf, settings } from './used-home.ts'
+
+export const formatsFolder = fileURLToPath(new URL('formats', import.meta.url))
+
+export const releasedFormats = readdirSync(formatsFolder)
+
+export const storedFile = (format, name) =>
+  gunzipSync(readFileSync(join(formatsFolder, format, `${name}.gz`)))
+
+/** A scratch folder with these files of a format's. */
+export function unpacked(format, ...names) {
+  const home = scratchHome()
+  for (const name of names) writeFileSync(join(home, name), storedFile(format, name), { mode: 0o600 })
+  return home
+}
+
+/** Later releases may add members to what is read, and must lose none. A restore adds a record. */
+export async function expectWholeAndWorking(format, options) {
+  const { contents, held } = JSON.parse(storedFile(format, 'expected.json'))
+  const network = memoryNetwork()
+  const peer = await network.server('hub', { ...settings, databaseUrl: undefined, ...options })
+  const { records, ...rest } = await contentsOf(peer)
+  expect({ ...rest, records: records.slice(0, contents.records.length) }).toMatchObject(contents)
+
+  expect((await peer.search('The cache fails')).items[0].content.fix).toBe('Mend the cache')
+  expect(await peer.deliverRaw(held.captured)).toMatchObject(rejected('replay_or_stale'))
+  expect((await peer.importPacket(packet('again', { tip: 'Delete the lockfile' }))).lesson.status).not.toBe(
+    'active',
+  )
+  await (await network.laptop({ now: settings.now, databaseUrl: undefined })).join(held.invite)
+  await learnAbout(peer, 'upgrade')
+  expect((await verifiedLog(peer)).records).toBeGreaterThan(contents.records.length)
+}
