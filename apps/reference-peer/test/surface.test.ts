@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest'
 import * as z from 'zod/mini'
+import { mcpPath } from '../../../packages/mcp-bridge/src/transports/guards.ts'
 import { paths } from '../../../packages/peer/src/network/wire.ts'
-import * as transportPaths from '../../../packages/transport-http/src/paths.ts'
+import { healthPath, messagePath, readinessPath } from '../../../packages/transport-http/src/paths.ts'
+import { rpcPath } from '../../../packages/v1-bridge/src/card.ts'
 import { configSchema } from '../src/config-schema.ts'
 import { commands } from '../src/main.ts'
 import { buildProgram } from '../src/program.ts'
@@ -45,7 +47,11 @@ test('the commands and their flags', () =>
 test('the config keys', () =>
   expectPromised('config', [...membersOf(z.toJSONSchema(configSchema, { unrepresentable: 'any' }), '')]))
 
-test('the routes', () => expectPromised('routes', Object.values({ ...paths, ...transportPaths }).sort()))
+test('the routes', () =>
+  expectPromised(
+    'routes',
+    [messagePath, healthPath, readinessPath, rpcPath, mcpPath, ...Object.values(paths)].sort(),
+  ))
 
 test('the MCP tools and their arguments', async () => {
   const { tools } = await (await overStdio(sandbox())).client.listTools()
