@@ -57,20 +57,23 @@ importers:
   apps/console:
     dependencies:
       '@a2a/audit':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/audit
       '@a2a/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/core
       '@a2a/peer':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/peer
+      '@types/node':
+        specifier: '>=20'
+        version: 20.19.43
       zod:
         specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
       '@a2a/absorption-store':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/absorption-store
       '@tanstack/react-query':
         specifier: ^5.108.9
@@ -243,23 +246,26 @@ importers:
   packages/absorption-store:
     dependencies:
       '@a2a/audit':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../audit
       '@a2a/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@a2a/crypto':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../crypto
       '@a2a/gate':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../gate
       '@a2a/negotiation':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../negotiation
       '@photostructure/sqlite':
         specifier: ~1.2.1
         version: 1.2.1
+      '@types/node':
+        specifier: '>=20'
+        version: 20.19.43
       stemmer:
         specifier: ^2.0.1
         version: 2.0.1
@@ -274,20 +280,26 @@ importers:
   packages/audit:
     dependencies:
       '@a2a/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@a2a/crypto':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../crypto
+      '@types/node':
+        specifier: '>=20'
+        version: 20.19.43
 
   packages/authority:
     dependencies:
       '@a2a/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@a2a/crypto':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../crypto
+      '@types/node':
+        specifier: '>=20'
+        version: 20.19.43
       canonicalize:
         specifier: ^4.0.0
         version: 4.0.0
@@ -314,25 +326,31 @@ importers:
   packages/crypto:
     dependencies:
       '@a2a/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
+      '@types/node':
+        specifier: '>=20'
+        version: 20.19.43
 
   packages/gate:
     dependencies:
       '@a2a/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
+      '@types/node':
+        specifier: '>=20'
+        version: 20.19.43
 
   packages/mcp-bridge:
     dependencies:
       '@a2a/authority':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../authority
       '@a2a/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@a2a/crypto':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../crypto
       '@modelcontextprotocol/node':
         specifier: ~2.1.2
@@ -340,18 +358,21 @@ importers:
       '@modelcontextprotocol/server':
         specifier: ~2.6.0
         version: 2.6.0
+      '@types/node':
+        specifier: '>=20'
+        version: 20.19.43
       zod:
         specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
       '@a2a/absorption-store':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../absorption-store
       '@a2a/audit':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../audit
       '@a2a/peer':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../peer
       '@modelcontextprotocol/client':
         specifier: ~2.6.0
@@ -363,44 +384,50 @@ importers:
   packages/negotiation:
     dependencies:
       '@a2a/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
 
   packages/peer:
     dependencies:
       '@a2a/absorption-store':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../absorption-store
       '@a2a/audit':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../audit
       '@a2a/authority':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../authority
       '@a2a/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@a2a/crypto':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../crypto
       '@a2a/gate':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../gate
       '@a2a/negotiation':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../negotiation
       '@a2a/transport-http':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../transport-http
+      '@types/node':
+        specifier: '>=20'
+        version: 20.19.43
 
   packages/transport-http:
     dependencies:
       '@a2a/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@a2a/crypto':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../crypto
+      '@types/node':
+        specifier: '>=20'
+        version: 20.19.43
       http-message-signatures:
         specifier: ^1.0.6
         version: 1.0.6
@@ -417,17 +444,20 @@ importers:
         specifier: ~1.3.0
         version: 1.3.0(express@5.3.0)(pg@8.23.1)
       '@a2a/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@a2a/transport-http':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../transport-http
+      '@types/node':
+        specifier: '>=20'
+        version: 20.19.43
     devDependencies:
       '@a2a/crypto':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../crypto
       '@a2a/peer':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../peer
 
 packages:

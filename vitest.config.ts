@@ -2,7 +2,10 @@ import { fileURLToPath } from 'node:url'
 import { defineConfig } from 'vitest/config'
 
 const packages = fileURLToPath(new URL('packages', import.meta.url))
-const tests = (suffix: string) => [`{packages,apps}/*/{src,test}/**/*.${suffix}.ts`]
+const tests = (suffix: string) => [
+  `{packages,apps}/*/{src,test}/**/*.${suffix}.ts`,
+  `.scripts/**/*.${suffix}.ts`,
+]
 
 export default defineConfig({
   // Tests import the packages' sources. Only those that start a process need the build.
@@ -10,6 +13,7 @@ export default defineConfig({
     alias: [
       { find: /^@a2a\/([\w-]+\/test\/.+)$/, replacement: `${packages}/$1` },
       { find: /^@a2a\/([\w-]+)$/, replacement: `${packages}/$1/src/index.ts` },
+      { find: /^@a2a\/([\w-]+)\/internal$/, replacement: `${packages}/$1/src/internal.ts` },
     ],
   },
   test: {

@@ -1,13 +1,12 @@
 import {
   type AbsorptionResult,
   type Ack,
-  abbreviate,
   formatJson,
   type JsonObject,
   type JsonValue,
   type Redaction,
-  visitStrings,
 } from '@a2a/core'
+import { abbreviate, visitStrings } from '@a2a/core/internal'
 import type { Lesson, LessonDetail, SearchItem, StoredEvent } from '@a2a/peer'
 import { tableRow } from './output.ts'
 

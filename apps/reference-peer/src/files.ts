@@ -1,7 +1,8 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { buffer } from 'node:stream/consumers'
-import { A2AError, decodeText, errorMessage, isJsonObject, type JsonObject, parseJson } from '@a2a/core'
+import { A2AError, isJsonObject, type JsonObject, parseJson } from '@a2a/core'
+import { decodeText, errorMessage } from '@a2a/core/internal'
 
 const plainCauses: Record<string, string> = {
   ENOENT: 'there is no such file',

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
-
-import { createSearcher, type Peer, type Searcher } from '@a2a/peer'
+import type { Peer } from '@a2a/peer'
+import { createSearcher, type Searcher } from '@a2a/peer/internal'
 import envPaths from 'env-paths'
 import { type Config, loadConfig, peerOptionsIn } from './config.ts'
 import { type DatabaseFlags, resolveDatabaseUrl } from './database-url.ts'

@@ -1,5 +1,6 @@
 import { type ConsoleOptions, serveConsole } from '@a2a/console'
-import { A2AError, errorMessage } from '@a2a/core'
+import { A2AError } from '@a2a/core'
+import { errorMessage } from '@a2a/core/internal'
 import type { Peer } from '@a2a/peer'
 import type { ConsoleFlags } from './commands/console.ts'
 import type { Invocation } from './invocation.ts'

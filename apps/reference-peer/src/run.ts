@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url'
 import { inspect } from 'node:util'
-import { errorMessage, isA2AError } from '@a2a/core'
+import { isA2AError } from '@a2a/core'
+import { errorMessage } from '@a2a/core/internal'
 import { CommanderError } from 'commander'
 import { withoutPassword } from './database-url.ts'
 import { type ExitStatus, exitStatus } from './exit-status.ts'

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import { existsSync, linkSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { A2AError, errorMessage } from '@a2a/core'
+import { A2AError } from '@a2a/core'
+import { errorMessage } from '@a2a/core/internal'
 import { generateIdentity, type Identity, restoreIdentity, rotateIdentity, saveIdentity } from '@a2a/crypto'
 import type { KeyKeeper } from './keyring.ts'
 

@@ -1,5 +1,7 @@
-import { A2AError, errorMessage } from '@a2a/core'
-import { continuesChain, type Identity, restoreIdentity, type SavedIdentity, saveIdentity } from '@a2a/crypto'
+import { A2AError } from '@a2a/core'
+import { errorMessage } from '@a2a/core/internal'
+import { type Identity, restoreIdentity, type SavedIdentity, saveIdentity } from '@a2a/crypto'
+import { continuesChain } from '@a2a/crypto/internal'
 import type { Sql } from './sql.ts'
 
 /** This peer's own key. */

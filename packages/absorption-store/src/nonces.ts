@@ -1,4 +1,5 @@
-import type { NonceVerdict, ReplayWindow, Stamp } from '@a2a/crypto'
+import type { ReplayWindow, Stamp } from '@a2a/crypto'
+import type { NonceVerdict } from '@a2a/crypto/internal'
 import type { OpenBatch } from './batch-memory.ts'
 import { covers, type Span, withMoments } from './spans.ts'
 import { fixedSizeKey, insertRows, type Sql } from './sql.ts'

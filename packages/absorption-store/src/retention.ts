@@ -1,5 +1,5 @@
 import { canonicalJson, type ExperiencePacket, parseJson } from '@a2a/core'
-import { digestOf } from '@a2a/crypto'
+import { digestOf } from '@a2a/crypto/internal'
 import type { Cause, EventWriter } from './events.ts'
 import type { LessonRow } from './lesson.ts'
 import type { Sql } from './sql.ts'

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs'
 import { exportLog, readRecord, verifyExport } from '@a2a/audit'
 import { expect, test } from 'vitest'
-import { backUpStore, restoreStore } from '../src/index.ts'
+import { backUpStore, restoreStore } from '../src/copy/lazy.ts'
 import { addLesson, cause, contentsOf, fill, nextSeqs, note, openAt, scratchFile } from './harness.ts'
 
 export const remember = (store, timestamp) =>

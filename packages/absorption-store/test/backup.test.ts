@@ -1,7 +1,7 @@
 import { copyFileSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
-import { backUpStore, restoreStore } from '../src/index.ts'
+import { backUpStore, restoreStore } from '../src/copy/lazy.ts'
 import { SqliteConnection } from '../src/sqlite/connection.ts'
 import { backupContract, backupOf, remember } from './backup-contract.ts'
 import { addLesson, emptyLocation, note, openAt, scratchFile } from './harness.ts'

@@ -2,7 +2,9 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
-import { lexicalRanker, openPostgresStore, openSqliteStore } from '../src/index.ts'
+import { openPostgresStore } from '../src/postgres/open.ts'
+import { lexicalRanker } from '../src/search/lexical-ranker.ts'
+import { openSqliteStore } from '../src/sqlite/open.ts'
 import { newLesson } from './store-contract.ts'
 
 export const cause = { actor: 'tester', atMs: 1_700_000_000_000 }

@@ -1,5 +1,6 @@
 import { canonicalJson, parseJson } from '@a2a/core'
-import { forgetAt, newNegotiation } from '@a2a/negotiation'
+import { newNegotiation } from '@a2a/negotiation'
+import { forgetAt } from '@a2a/negotiation/internal'
 import { describe, expect, test } from 'vitest'
 
 const peer = (name, more) => ({ name, relation: 'added', trust: 'review', is_removed: false, ...more })

@@ -1,6 +1,6 @@
 import { checkpointOf } from '@a2a/audit'
 import { describe, expect, test } from 'vitest'
-import { moveStore, restoreStore } from '../src/index.ts'
+import { moveStore, restoreStore } from '../src/copy/lazy.ts'
 import { backupContract, backupOf } from './backup-contract.ts'
 import { addLesson, contentsOf, emptyLocation, fill, nextSeqs, note, openAt } from './harness.ts'
 import { onPostgres, query, relayTo, scratchSchema } from './postgres-harness.ts'

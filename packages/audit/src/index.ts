@@ -1,8 +1,11 @@
+/// <reference types="node" preserve="true" />
+
 export { type AuditLog, type AuditLogOptions, createAuditLog } from './audit-log.ts'
 export {
   type CommitmentState,
   type CommitmentStatus,
   type CommitmentTracker,
+  commitmentStates,
   isBroken,
   isPromise,
   trackCommitments,
@@ -15,6 +18,7 @@ export type { Fault, FaultCode } from './fault.ts'
 export { createRefusalFolder, type FoldingLimits, type RefusalFolder } from './folding.ts'
 export { sha256 } from './hash.ts'
 export { type IssuerKeys, readJwks } from './keys.ts'
+export type { ByteSource } from './lines.ts'
 export { type Checkpoint, noteVerifierKey, verifyCheckpoint } from './log/checkpoint.ts'
 export { formatProofFile, type Inclusion, parseProofFile } from './log/proof-file.ts'
 export {
@@ -45,4 +49,11 @@ export {
 export type { AuditStorage } from './storage/append.ts'
 export { fileStorage } from './storage/file.ts'
 export { memoryStorage } from './storage/memory.ts'
-export { type CheckpointJudgement, judgeCheckpoint, judgeRecord, type RecordJudgement } from './witness.ts'
+export {
+  type CheckpointJudgement,
+  type InvalidProof,
+  judgeCheckpoint,
+  judgeRecord,
+  type RecordJudgement,
+  type Unchecked,
+} from './witness.ts'

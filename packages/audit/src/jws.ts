@@ -1,5 +1,6 @@
 import { sign, verify } from 'node:crypto'
-import { type Identity, type PublicKey, verifySignature } from '@a2a/crypto'
+import type { Identity, PublicKey } from '@a2a/crypto'
+import { verifySignature } from '@a2a/crypto/internal'
 import { type Fault, fault } from './fault.ts'
 import { hashSyntax } from './hash.ts'
 import { type IssuerKeys, rankOf } from './keys.ts'

@@ -8,9 +8,9 @@ import { verifyRecord } from './record/read.ts'
 import type { AuditRecord } from './record/types.ts'
 
 /** As a peer sent it. */
-type Unchecked<Shape> = { [Member in keyof Shape]?: unknown }
+export type Unchecked<Shape> = { [Member in keyof Shape]?: unknown }
 
-type Invalid = { verdict: 'invalid'; fault: Fault }
+export type InvalidProof = { verdict: 'invalid'; fault: Fault }
 
 /** Keep the new checkpoint after `consistent` and `new_epoch`, and the old one otherwise. */
 export type CheckpointJudgement =
@@ -23,7 +23,7 @@ export type CheckpointJudgement =
   | { verdict: 'unproven'; checkpoint: Checkpoint }
   /** `unacknowledged` counts the records under the kept checkpoint beyond those that the opening record admits to. */
   | { verdict: 'new_epoch'; checkpoint: Checkpoint; opening: AuditRecord; unacknowledged: number }
-  | Invalid
+  | InvalidProof
 
 /** Judges what a log says now against the checkpoint kept from before. With none kept, any valid one is consistent. */
 export function judgeCheckpoint(
@@ -109,7 +109,7 @@ export type RecordJudgement =
   /** The checkpoint is of another epoch, or ends before the record. */
   | { verdict: 'not_covered'; checkpoint: Checkpoint }
   | { verdict: 'unproven'; checkpoint: Checkpoint }
-  | Invalid
+  | InvalidProof
 
 /** Judges a kept record against a checkpoint. `logged` is the record that the log has in that place, if it says. */
 export function judgeRecord(
@@ -140,4 +140,4 @@ const isRival = (a: AuditRecord, b: AuditRecord): boolean =>
 const isOlderKey = (a: { kid: string }, b: { kid: string }, keys: IssuerKeys): boolean =>
   rankOf(keys, a.kid) < rankOf(keys, b.kid)
 
-const invalid = (fault: Fault): Invalid => ({ verdict: 'invalid', fault })
+const invalid = (fault: Fault): InvalidProof => ({ verdict: 'invalid', fault })

@@ -1,5 +1,6 @@
 import { expect, test, vi } from 'vitest'
-import { createAuditLog, judgeCheckpoint, judgeRecord, memoryStorage, verifyExport } from '../src/index.ts'
+import { createAuditLog, judgeCheckpoint, judgeRecord, verifyExport } from '../src/index.ts'
+import { memoryStorage } from '../src/storage/memory.ts'
 import { allow, deny, first, many, rotated, startMs, stranger } from './fixtures.ts'
 
 async function open() {

@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { expect } from 'vitest'
-import { openTree, verifyConsistency, verifyInclusion } from '../src/index.ts'
+import { openTree } from '../src/merkle/tree.ts'
+import { verifyConsistency, verifyInclusion } from '../src/merkle/verify.ts'
 import { entryStorage, naiveTree } from './naive-tree.ts'
 
 export const sizeAndIndex = (sizes) => sizes.chain((size) => fc.tuple(fc.constant(size), fc.nat(size - 1)))

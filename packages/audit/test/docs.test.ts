@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { jwksOf } from '@a2a/crypto'
 import { afterAll, expect, test } from 'vitest'
-import { knownOutcomes } from '../src/index.ts'
+import { knownOutcomes } from '../src/record/types.ts'
 import { withBuiltImports } from './built.ts'
 import { allow, deny, logOf, rotated, stranger } from './fixtures.ts'
 

@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { exportLog, memoryStorage, verifyExport } from '../src/index.ts'
+import { exportLog, verifyExport } from '../src/index.ts'
+import { memoryStorage } from '../src/storage/memory.ts'
 import {
   allow,
   collect,

@@ -1,7 +1,9 @@
 import { createHash, createPrivateKey, createPublicKey, sign } from 'node:crypto'
 import { canonicalJson } from '@a2a/core'
 import { restoreIdentity } from '@a2a/crypto'
-import { exportLog, memoryStorage, newEpoch, openTree, sealRecords, sha256 } from '../src/index.ts'
+import { exportLog, newEpoch, sealRecords, sha256 } from '../src/index.ts'
+import { openTree } from '../src/merkle/tree.ts'
+import { memoryStorage } from '../src/storage/memory.ts'
 
 export const startMs = 1_800_000_000_000
 export const base64url = (data) => Buffer.from(data).toString('base64url')

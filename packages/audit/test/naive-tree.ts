@@ -1,6 +1,6 @@
 // The recursive definitions of RFC 9162, section 2.1, which share nothing with the code under test.
 import { createHash } from 'node:crypto'
-import { memoryStorage } from '../src/index.ts'
+import { memoryStorage } from '../src/storage/memory.ts'
 
 const sha = (...parts) => createHash('sha256').update(Buffer.concat(parts)).digest()
 const split = (count) => 2 ** Math.ceil(Math.log2(count) - 1)

@@ -1,7 +1,9 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { openTree, sha256, verifyConsistency, verifyInclusion } from '../src/index.ts'
+import { sha256 } from '../src/index.ts'
 import { leafHash, RunningRoot } from '../src/merkle/hashing.ts'
+import { openTree } from '../src/merkle/tree.ts'
+import { verifyConsistency, verifyInclusion } from '../src/merkle/verify.ts'
 import { compareWithNaiveTree, sizeAndIndex } from './compare-trees.ts'
 import { entryStorage, naiveTree } from './naive-tree.ts'
 

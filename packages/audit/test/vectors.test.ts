@@ -3,7 +3,6 @@ import { Ajv2020 } from 'ajv/dist/2020.js'
 import { describe, expect, test } from 'vitest'
 import {
   judgeRecord,
-  openTree,
   parseProofFile,
   proveConsistency,
   proveInclusion,
@@ -12,6 +11,7 @@ import {
   verifyExport,
   verifyRecord,
 } from '../src/index.ts'
+import { openTree } from '../src/merkle/tree.ts'
 import { epochId, eventfulLog, payloadOf } from './fixtures.ts'
 import { entryStorage } from './naive-tree.ts'
 import { buildVectors } from './vector-cases.ts'

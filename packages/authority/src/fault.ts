@@ -1,4 +1,5 @@
-import { A2AError, abbreviate } from '@a2a/core'
+import { A2AError } from '@a2a/core'
+import { abbreviate } from '@a2a/core/internal'
 
 export type DenyCode =
   | 'no_grant'

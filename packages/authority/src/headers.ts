@@ -27,7 +27,7 @@ export function writeHeaders({ chain, proof }: { chain: string; proof: string })
   return { [grantHeader]: chain, [proofHeader]: proof }
 }
 
-type NodeHeaders = Readonly<Record<string, string | string[] | undefined>>
+export type NodeHeaders = Readonly<Record<string, string | string[] | undefined>>
 
 /** From Fetch's headers or Node's, to hand to a verifier. A repeated header is joined, and then refused there. */
 export function readHeaders(headers: Headers | NodeHeaders): {

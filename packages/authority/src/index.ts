@@ -1,11 +1,26 @@
+/// <reference types="node" preserve="true" />
 export { type ConsentOptions, consentScope, consentTo } from './consent.ts'
 export { type ChainDescription, describeChain, type HopDescription } from './describe.ts'
 export type { DenyCode } from './fault.ts'
-export { citeChain, grantHeader, proofHeader, readHeaders, writeHeaders } from './headers.ts'
-export { type DelegateOptions, delegateGrant, type IssueOptions, issueGrant } from './issue.ts'
+export {
+  citeChain,
+  grantHeader,
+  type NodeHeaders,
+  proofHeader,
+  readHeaders,
+  writeHeaders,
+} from './headers.ts'
+export {
+  type DelegateOptions,
+  delegateGrant,
+  type GrantOptions,
+  type IssueOptions,
+  issueGrant,
+} from './issue.ts'
+export type { Json, JsonRecord } from './json.ts'
 export { type KeySource, type PublicJwk, type Root, rootOf, thumbprintUri } from './keys.ts'
 export { type Revocation, type RevokeOptions, revokeGrant } from './revocation.ts'
-export type { Actions, ArgumentLimit, ArgumentLimits, Limit } from './scope/limit.ts'
+export type { Actions, ArgumentLimit, ArgumentLimits, Limit, Range } from './scope/limit.ts'
 export {
   describeMissing,
   findMissing,

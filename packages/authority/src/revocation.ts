@@ -1,5 +1,6 @@
 import { A2AError } from '@a2a/core'
-import { type Identity, type KeyChain, signStatement, verifyStatement } from '@a2a/crypto'
+import type { Identity, KeyChain } from '@a2a/crypto'
+import { signStatement, verifyStatement } from '@a2a/crypto/internal'
 import { Fault } from './fault.ts'
 import { type Chain, linkChain, separator, splitChain, workflowOf } from './token/chain.ts'
 import { isSignedBy } from './token/jws.ts'

@@ -1,7 +1,8 @@
 import { parseJson } from '@a2a/core'
 import { generateIdentity, rotateIdentity } from '@a2a/crypto'
 import { describe, expect, test } from 'vitest'
-import { citeChain, findOwnHop, rootOf, testScope, thumbprintUri } from '../src/index.ts'
+import { citeChain, findOwnHop, rootOf, testScope } from '../src/index.ts'
+import { thumbprintUri } from '../src/keys.ts'
 import {
   alice,
   audience,

@@ -1,6 +1,7 @@
 import { rotateIdentity } from '@a2a/crypto'
 import { describe, expect, test } from 'vitest'
-import { citeChain, consentTo, describeChain, readMissing } from '../src/index.ts'
+import { citeChain, consentTo, describeChain } from '../src/index.ts'
+import { readMissing } from '../src/scope/missing.ts'
 import {
   actions,
   alice,

@@ -4,12 +4,16 @@ export { A2AError, errorMessage, isA2AError } from './errors.ts'
 export { type ExpiryFacts, type ExpiryVerdict, judgeExpiry } from './expiry.ts'
 export type {
   AbsorptionResult,
+  Accept,
   AgentProfile,
+  Counter,
   ExperiencePacket,
   NegotiationMessage,
+  Propose,
+  Reject,
 } from './generated/types.ts'
 export { checkHardGate } from './hard-gate.ts'
-export { parseJson } from './json/parse.ts'
+export { type ParseOptions, parseJson } from './json/parse.ts'
 export {
   ExactNumber,
   isJsonNumber,
@@ -43,7 +47,7 @@ export { redactForSharing, redactSecrets, type SharingOptions } from './redact/r
 export type { Redaction } from './redact/report.ts'
 export type { Redacted } from './redact/walk.ts'
 export { type Refusal, type RefusalCode, reasonFor, rejection } from './refusal.ts'
-export type { DirectiveClass } from './screen/patterns.ts'
+export { type DirectiveClass, directiveClasses } from './screen/patterns.ts'
 export { normalize as normalizeText, prepare as foldText } from './screen/prepare.ts'
 export { checkContent, directivesIn } from './screen/screen.ts'
 export type { Finding, Screening } from './screen/screening.ts'

@@ -1,13 +1,7 @@
 // Nothing here is timed: at this size, a stage that turns quadratic runs into the test timeout.
 import { expect, test, vi } from 'vitest'
-import {
-  canonicalJson,
-  checkContent,
-  checkVersion,
-  maxBodyBytes,
-  parseJson,
-  validateMessage,
-} from '../src/index.ts'
+import { canonicalJson, checkContent, checkVersion, parseJson, validateMessage } from '../src/index.ts'
+import { maxBodyBytes } from '../src/limits.ts'
 import { hostileContent, packetText } from './hostile-content.ts'
 
 // Unguarded NFKC, the mildest such stage, takes about a minute, which the usual timeout might allow.

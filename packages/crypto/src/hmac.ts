@@ -1,5 +1,6 @@
 import { createHmac, timingSafeEqual } from 'node:crypto'
-import { canonicalJson, isJsonObject, type JsonObject, omit } from '@a2a/core'
+import { canonicalJson, isJsonObject, type JsonObject } from '@a2a/core'
+import { omit } from '@a2a/core/internal'
 
 const algorithm = 'hmac-sha256'
 

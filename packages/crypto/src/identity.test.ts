@@ -1,15 +1,14 @@
 import { expect, test } from 'vitest'
 import {
-  continuesChain,
   generateIdentity,
   jwksOf,
   readKeyChain,
   restoreIdentity,
   rotateIdentity,
   saveIdentity,
-  signStatement,
-  verifyStatement,
 } from './index.ts'
+import { continuesChain } from './key-chain.ts'
+import { signStatement, verifyStatement } from './statement.ts'
 
 test('a fingerprint is the thumbprint of RFC 8037, appendix A.3', () => {
   expect(readKeyChain('11qYAYKxCrfVS_7TyWQHOg7hcvPapiMlrwIaaPcHURo').fingerprint).toBe(

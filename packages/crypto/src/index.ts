@@ -1,3 +1,5 @@
+/// <reference types="node" preserve="true" />
+
 export { digestOf } from './digest.ts'
 export { type Signature, signMessage, verifyMessage } from './hmac.ts'
 export {

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto'
-import { type JsonObject, type Refusal, timestampSeconds } from '@a2a/core'
+import type { JsonObject, Refusal } from '@a2a/core'
+import { timestampSeconds } from '@a2a/core/internal'
 
 /** What makes one delivery of a message unique. */
 export type Stamp = { nonce: string; timestamp: number }

@@ -1,5 +1,6 @@
 // Prints the figures in docs/evaluators.md. Build the package first.
-import { defaultTrialRules, tightenedRules } from '@a2a/gate'
+import { defaultTrialRules } from '@a2a/gate'
+import { tightenedRules } from '@a2a/gate/internal'
 import { passRates, rareDisaster, simulateStreaks, simulateTrials } from './simulation.js'
 
 const trials = 2000

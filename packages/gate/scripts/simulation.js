@@ -1,4 +1,5 @@
-import { defaultTrialRules, runTrial, tightenedRules } from '@a2a/gate'
+import { defaultTrialRules, runTrial } from '@a2a/gate'
+import { tightenedRules } from '@a2a/gate/internal'
 
 export const candidate = {
   id: 'candidate',

@@ -1,6 +1,9 @@
+/// <reference types="node" preserve="true" />
 export { type CommandEvaluator, type CommandOptions, commandEvaluator } from './command/command-evaluator.ts'
+export type { ShellOptions } from './command/shell.ts'
 export type { Evaluator, Topic, TrialAnswer, TrialRequest } from './evaluator.ts'
 export type { PairResult } from './pairs.ts'
-export type { GuardReport, TrialReport, TrialVerdict } from './report.ts'
+export type { GuardReport, TrialFigures, TrialReport, TrialVerdict } from './report.ts'
 export { defaultTrialRules, resolveTrialRules, type TrialRules, tightenedRules } from './rules.ts'
+export type { GainVerdict, GuardVerdict } from './sequential-test.ts'
 export { type Guard, runTrial, type Trial } from './trial.ts'

@@ -1,4 +1,4 @@
-import { abbreviate } from '@a2a/core'
+import { abbreviate } from '@a2a/core/internal'
 import type { Topic } from './evaluator.ts'
 import type { Measurement, PairResult } from './pairs.ts'
 import type { TrialRules } from './rules.ts'
@@ -8,7 +8,7 @@ import type { GainVerdict, GuardVerdict } from './sequential-test.ts'
 export type TrialVerdict = GainVerdict | 'no_evidence'
 
 /** What was measured on one topic. The rates are mean scores over complete pairs, and 0 if there is none. */
-type Figures = {
+export type TrialFigures = {
   pairsRun: number
   baselineRate: number
   trialRate: number
@@ -17,10 +17,10 @@ type Figures = {
 }
 
 /** Here `eValue` is the evidence that any drop is smaller than `guardTolerance`. */
-export type GuardReport = Figures & { topic: Topic; verdict: GuardVerdict | 'no_evidence' }
+export type GuardReport = TrialFigures & { topic: Topic; verdict: GuardVerdict | 'no_evidence' }
 
 /** Plain JSON. The figures at the top are those of the candidate's own topic. */
-export type TrialReport = Figures & {
+export type TrialReport = TrialFigures & {
   verdict: TrialVerdict
   /** One line that is safe to show the sender: it quotes neither the evaluator nor a guard topic. */
   summary: string
@@ -102,7 +102,7 @@ function conclude(
   }
 }
 
-function figuresOf(pairs: PairResult[]): Figures {
+function figuresOf(pairs: PairResult[]): TrialFigures {
   const mean = (scores: number[]): number => sum(scores) / Math.max(scores.length, 1)
   return {
     pairsRun: pairs.length,

@@ -1,5 +1,6 @@
 import { inspect } from 'node:util'
-import { abbreviate, isA2AError } from '@a2a/core'
+import { isA2AError } from '@a2a/core'
+import { abbreviate } from '@a2a/core/internal'
 import type { Evaluator, TrialRequest } from './evaluator.ts'
 
 /** Why a run gave no score. `cause` can hold anything that the evaluator said, so it is for the operator alone. */

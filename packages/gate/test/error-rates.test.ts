@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { passRates, rareDisaster, simulateTrials } from '../scripts/simulation.js'
-import { defaultTrialRules, tightenedRules } from '../src/index.ts'
+import { defaultTrialRules } from '../src/index.ts'
+import { tightenedRules } from '../src/rules.ts'
 
 const trials = 2000
 

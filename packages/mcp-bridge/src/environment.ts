@@ -1,4 +1,5 @@
-import { A2AError, abbreviate } from '@a2a/core'
+import { A2AError } from '@a2a/core'
+import { abbreviate } from '@a2a/core/internal'
 
 /** The tools read it on every call. */
 export type Environment = Readonly<Record<string, string | undefined>>

@@ -1,7 +1,18 @@
-export * from './agents/index.ts'
 export { type BridgeOptions, createBridge } from './bridge.ts'
 export type { JobTool } from './commitments/job-tools.ts'
 export type { Environment } from './environment.ts'
-export type { BridgePeer, Folder, FolderReader, LessonSource } from './peer.ts'
-export { type HttpOptions, type HttpServer, maxRequestBytes, serveOverHttp } from './transports/http.ts'
+export type {
+  BridgePeer,
+  ConstraintReport,
+  Experience,
+  FeedbackCounts,
+  Folder,
+  FolderReader,
+  LessonSource,
+  Scope,
+  SearchOptions,
+  SearchResult,
+  Standing,
+} from './peer.ts'
+export { type HttpOptions, type HttpServer, serveOverHttp } from './transports/http.ts'
 export { type StdioServer, serveOverStdio } from './transports/stdio.ts'

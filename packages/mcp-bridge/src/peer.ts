@@ -37,7 +37,7 @@ export type LessonSource = {
   fetch(id: string, scope: Scope): Promise<Experience>
 }
 
-type Standing = { id: string; delta_id: string; status: string; reason?: string; project?: string }
+export type Standing = { id: string; delta_id: string; status: string; reason?: string; project?: string }
 
 export type ConstraintReport = {
   peer?: string
@@ -91,6 +91,7 @@ export type BridgePeer = LessonSource & {
     message: JsonObject,
     options: { to: string; signKey: string; signal: AbortSignal; onRedacted(removed: Redaction[]): void },
   ): Promise<AbsorptionResult | Ack>
+  /** @internal */
   grants: {
     authorizerOptions(): AuthorizerOptions | undefined
     checkHolder(proven: Proven): Promise<Refusal | undefined>
@@ -99,6 +100,7 @@ export type BridgePeer = LessonSource & {
     ): Promise<{ id: string; state: 'waiting' | 'granted' | 'declined'; grant?: string } | undefined>
     consent(id: string): Promise<{ chain: string }>
   }
+  /** @internal */
   audit: {
     recordAnswer(
       answer: Partial<Proven> & {
@@ -109,6 +111,7 @@ export type BridgePeer = LessonSource & {
     ): Promise<string | undefined>
     query(filter: { commitment: string; limit: number }): AsyncIterable<{ record: string }>
   }
+  /** @internal */
   jobs: {
     actions(): string[]
     admit(order: OnBehalf & { action: string; args: JsonObject; withinMs?: number }): Promise<Commitment>

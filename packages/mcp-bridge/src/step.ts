@@ -1,5 +1,5 @@
 import { isA2AError, type JsonValue } from '@a2a/core'
-import { digestOf } from '@a2a/crypto'
+import { digestOf } from '@a2a/crypto/internal'
 
 /** What a record says of a call. Arguments that are nested too deeply to be written have no digest. */
 export function stepDigest(action: string, args: unknown): string | undefined {

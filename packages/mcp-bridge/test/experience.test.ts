@@ -1,6 +1,6 @@
 import { parseJson } from '@a2a/core'
 import { expect, test } from 'vitest'
-import { agentsClient } from '../src/index.ts'
+import { agentsClient } from '../src/agents/index.ts'
 import { connect, openPeer, packet } from './harness.ts'
 
 const lesson = {

@@ -1,7 +1,8 @@
 import { once } from 'node:events'
 import { request } from 'node:http'
 import { expect, test } from 'vitest'
-import { createBridge, maxRequestBytes, serveOverHttp } from '../src/index.ts'
+import { createBridge, serveOverHttp } from '../src/index.ts'
+import { maxRequestBytes } from '../src/transports/http.ts'
 import { openPeer, serve } from './harness.ts'
 
 const openBridge = async (options) => createBridge({ peer: await openPeer(), env: {}, ...options })

@@ -21,6 +21,7 @@ export type {
   MessageContext,
   Negotiation,
   NegotiationEvent,
+  NestedPackets,
   Offer,
   PacketSlot,
   Phase,

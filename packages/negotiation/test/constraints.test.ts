@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { checkConstraints, effectiveConstraints, rateOf, validateConstraints } from '../src/index.ts'
+import { rateOf } from '../src/constraints/enforce.ts'
+import { checkConstraints, effectiveConstraints, validateConstraints } from '../src/index.ts'
 import { packet } from './fixtures.ts'
 
 const agreed = (target, change, fields) => ({

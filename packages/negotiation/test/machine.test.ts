@@ -1,13 +1,9 @@
 import { ExactNumber } from '@a2a/core'
 import { expect, test } from 'vitest'
-import {
-  decisionProblem,
-  forgetAt,
-  isRepeat,
-  negotiationKey,
-  nextTickAt,
-  pendingOffer,
-} from '../src/index.ts'
+import { negotiationKey, nextTickAt, pendingOffer } from '../src/index.ts'
+import { isRepeat } from '../src/machine/correlate.ts'
+import { decisionProblem } from '../src/machine/decide.ts'
+import { forgetAt } from '../src/machine/state.ts'
 import { day, hour, ofType, packet, side } from './fixtures.ts'
 
 const start = (fields) => ({ type: 'start', proposal: { target: 'budget', change: '50', ...fields } })

@@ -1,6 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { checkConstraints, effectiveConstraints, forgetAt, rateOf, rulesPolicy } from '../src/index.ts'
+import { rateOf } from '../src/constraints/enforce.ts'
+import { checkConstraints, effectiveConstraints, rulesPolicy } from '../src/index.ts'
+import { forgetAt } from '../src/machine/state.ts'
 import { day, hour, ofType, packet } from './fixtures.ts'
 import { simulatedPeer, world } from './world.ts'
 

@@ -1,4 +1,4 @@
-import { lexicalRanker } from '@a2a/absorption-store'
+import { lexicalRanker, type Store } from '@a2a/absorption-store/internal'
 import { type Authorizer, createAuthorizer } from '@a2a/authority'
 import { A2AError, type JsonObject } from '@a2a/core'
 import { createClient, createHandler, type Listener } from '@a2a/transport-http'
@@ -45,7 +45,7 @@ import { queueOnly } from './trials/schedule.ts'
 export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
   const settings = resolveSettings(options)
   const client = createClient({ now: options.now, ...options.client })
-  const store = options.store ?? (await openHomeStore(options))
+  const store = (options.store as Store | undefined) ?? (await openHomeStore(options))
   const { keyring } = store
   const { observer } = options
   if (observer?.committed) store.watchCommits((commit) => observer.committed?.(commit))

@@ -7,7 +7,7 @@ import {
   type RestoreOptions,
   restoreStore,
   storePathIn,
-} from '@a2a/absorption-store'
+} from '@a2a/absorption-store/internal'
 import { openHomeStore, setUpHome } from './home.ts'
 import { signatureWindowSeconds } from './limits.ts'
 import type { PeerOptions } from './options.ts'

@@ -1,25 +1,27 @@
 export {
   type Census,
-  type Copied,
+  type Ending,
   type Evidence,
   type FeedbackCounts,
+  type GrantRole,
   type LessonStatus,
   lessonStatuses,
   type NestedPacket,
   type Origin,
   type Servings,
-  type Share,
   type ShareRule,
+  type ShareVerdict,
   type StoredEvent,
   type Trial,
   type Trust,
 } from '@a2a/absorption-store'
+export type { Copied, Share } from '@a2a/absorption-store/internal'
 export type { Decision, Phase, Policy, Role, Rule } from '@a2a/negotiation'
-export type { LogReport } from './audit/alarms.ts'
+export type { AlarmKind, LogReport } from './audit/alarms.ts'
 export type { Audit, AuditEntry, ReceivedRecord, RecordFilter, RecordQuery } from './audit/audit.ts'
 export type { PromiseOptions, UnkeptPromise } from './audit/promises.ts'
 export type { Hop, WorkflowTree } from './audit/workflow.ts'
-export type { ConsentState } from './authority/ask.ts'
+export type { Asking, ConsentState } from './authority/ask.ts'
 export type { ConsentRequest } from './authority/consent.ts'
 export type { Grants, GrantTerms } from './authority/grants.ts'
 export type { RevokedGrant } from './authority/revocation.ts'
@@ -32,13 +34,13 @@ export { examineHome } from './doctor/examine-home.ts'
 export type { Finding } from './doctor/finding.ts'
 export { backUpHome, type Home, moveHome, type Restored, restoreHome } from './home-copies.ts'
 export type { Job, JobHandler, JobRun } from './jobs/job.ts'
-export type { Jobs, LocalOrder } from './jobs/jobs.ts'
+export type { JobLocation, Jobs, LocalOrder } from './jobs/jobs.ts'
 export type { OwnJob } from './jobs/lookup.ts'
 export type { JobAnswer, JobOrder } from './jobs/request.ts'
 export type { Feedback, RatedLesson } from './lessons/feedback.ts'
 export type { LearnedLesson, LearnInput } from './lessons/learn.ts'
 export type { LessonDetail, ListOptions } from './lessons/lookup.ts'
-export type { ReviewOptions, RollbackOptions } from './lessons/review.ts'
+export type { Precondition, ReviewOptions, RollbackOptions } from './lessons/review.ts'
 export type { Lesson } from './lessons/staleness.ts'
 export type { ExportOptions, ImportedPacket } from './lessons/transfer.ts'
 export { defaultLimits, type Limits } from './limits.ts'
@@ -47,16 +49,19 @@ export type { Negotiator } from './negotiation/negotiator.ts'
 export type { ProposalInput } from './negotiation/propose.ts'
 export type { AgreementSummary, NegotiationSummary, TermsSummary } from './negotiation/summary.ts'
 export type { Discovery, Introduction, NewPeer } from './network/discovery.ts'
+export type { Followers } from './network/followers.ts'
 export type { HeldItems } from './network/hold.ts'
 export type { Network, OwnIdentity } from './network/network.ts'
-export type { Invitation, InviteOptions, JoinOptions } from './network/pairing.ts'
+export type { Invitation, InviteOptions, JoinOptions, PairingTerms } from './network/pairing.ts'
 export type { PeerSettings, PeerSummary } from './network/peers.ts'
 export type { RetractedLesson } from './network/retraction.ts'
 export type { Offer, ShareOptions } from './network/share.ts'
 export type { SyncOptions, SyncReport } from './network/sync.ts'
 export type { OutboxEntry, TrackRecord } from './network/track-record.ts'
-export type { Observer } from './operation/observer.ts'
+export type { Waiting } from './operation/backlog.ts'
+export type { Answered, Observer } from './operation/observer.ts'
 export type { Operation } from './operation/operation.ts'
+export type { Tidied } from './operation/retention.ts'
 export {
   type Logger,
   type NegotiationOptions,

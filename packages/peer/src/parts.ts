@@ -1,14 +1,14 @@
+import type { Ranker } from '@a2a/absorption-store'
 import type {
   Cause,
   Keyring,
-  Ranker,
   Readers,
   Recorded,
   RequestFacts,
   Store,
   Transaction,
   WriteOptions,
-} from '@a2a/absorption-store'
+} from '@a2a/absorption-store/internal'
 import type { Authorizer } from '@a2a/authority'
 import type { Client } from '@a2a/transport-http'
 import type { Refusals } from './audit/refusals.ts'

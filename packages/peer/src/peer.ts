@@ -43,7 +43,7 @@ export type Peer = Receiver &
     recall(query: string, options?: SearchOptions): Promise<Recollection>
     /** The newest active lessons, wrapped for a prompt. */
     recall(options?: RecallOptions): Promise<Recollection>
-    /** As `search`, for an operator: whole lessons, which do not count as served. */
+    /** @internal As `search`, for an operator: whole lessons, which do not count as served. */
     nearest(query: string, options?: Omit<SearchOptions, 'maxTokens'>): Promise<Lesson[]>
     /** One active lesson, whole, as an agent may see it. */
     fetch(id: string, scope?: ProjectScope): Promise<Experience>

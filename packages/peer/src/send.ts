@@ -6,8 +6,8 @@ import {
   type ProtocolVersion,
   type Redaction,
   redactForSharing,
-  toV03,
 } from '@a2a/core'
+import { toV03 } from '@a2a/core/internal'
 import { type Asking, askWithAuthority } from './authority/ask.ts'
 import { stepsOfMessage } from './authority/steps.ts'
 import { findLesson } from './lessons/lookup.ts'

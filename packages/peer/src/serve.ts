@@ -1,12 +1,6 @@
 import { A2AError, type Receiver } from '@a2a/core'
-import {
-  isLoopbackHost,
-  type Listener,
-  listen,
-  type Route,
-  type ServerLimits,
-  type Site,
-} from '@a2a/transport-http'
+import { type Listener, listen, type Route, type ServerLimits, type Site } from '@a2a/transport-http'
+import { isLoopbackHost } from '@a2a/transport-http/internal'
 import { recordsRoute } from './audit/routes.ts'
 import { enforcesAuthority } from './authority/enforce.ts'
 import { authorityRoutes } from './authority/routes.ts'

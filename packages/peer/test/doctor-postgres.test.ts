@@ -8,7 +8,8 @@ import {
   urlWith,
 } from '@a2a/absorption-store/test/postgres-harness.ts'
 import { expect, onTestFinished, test } from 'vitest'
-import { createPeer, examineHome, moveHome } from '../src/index.ts'
+import { moveHome } from '../src/home-copies.ts'
+import { createPeer, examineHome } from '../src/index.ts'
 import { openPeer, packet, scratchHome, settableClock } from './harness.ts'
 
 async function wrongAt(databaseUrl, home = scratchHome()) {

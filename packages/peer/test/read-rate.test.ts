@@ -1,5 +1,6 @@
 import { generateIdentity } from '@a2a/crypto'
-import { createClient, rateLimitIn } from '@a2a/transport-http'
+import { createClient } from '@a2a/transport-http'
+import { rateLimitIn } from '@a2a/transport-http/internal'
 import { expect, onTestFinished, test } from 'vitest'
 import { ReadRate } from '../src/operation/read-rate.ts'
 import { openPeer, settableClock } from './harness.ts'

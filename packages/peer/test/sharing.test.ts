@@ -1,4 +1,5 @@
-import { generateIdentity, signStatement } from '@a2a/crypto'
+import { generateIdentity } from '@a2a/crypto'
+import { signStatement } from '@a2a/crypto/internal'
 import { describe, expect, test, vi } from 'vitest'
 import { openPeer, packet, rejected, scratchHome, sumOfGains } from './harness.ts'
 import {

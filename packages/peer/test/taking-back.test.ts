@@ -1,4 +1,5 @@
-import { rotateIdentity, signStatement } from '@a2a/crypto'
+import { rotateIdentity } from '@a2a/crypto'
+import { signStatement } from '@a2a/crypto/internal'
 import { describe, expect, test } from 'vitest'
 import { scratchHome } from './harness.ts'
 import {

@@ -1,3 +1,5 @@
+/// <reference types="node" preserve="true" />
+
 export { type CheckedReply, checkReply, type PeerReply } from './client/check-reply.ts'
 export {
   type CallOptions,
@@ -12,7 +14,7 @@ export type { Exchange } from './client/network.ts'
 export type { Pairing } from './client/pairing.ts'
 export { defaultRetryPolicy, type RetryNotice, type RetryPolicy } from './client/retry.ts'
 export { maxContextBytes } from './context.ts'
-export type { HttpRequest, HttpResponse } from './http.ts'
+export type { HttpRequest, HttpResponse, ReceivedHeaders } from './http.ts'
 export { isLoopbackHost } from './loopback.ts'
 export { messagePath } from './paths.ts'
 export { createHandler, type HandlerOptions } from './server/handler.ts'

@@ -1,7 +1,7 @@
 import { canonicalJson, ExactNumber } from '@a2a/core'
 import { signMessage } from '@a2a/crypto'
 import { expect, test } from 'vitest'
-import { checkReply } from '../src/index.ts'
+import { checkReply } from '../src/client/check-reply.ts'
 import { isolated, key, packet } from './fixtures.ts'
 
 const profile = { constraints: [], improvement_prefs: [], shareable_types: [] }

@@ -1,7 +1,9 @@
-import { canonicalJson, maxBodyBytes } from '@a2a/core'
+import { canonicalJson } from '@a2a/core'
+import { maxBodyBytes } from '@a2a/core/internal'
 import { verifyMessage } from '@a2a/crypto'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
-import { createClient, messageUrl } from '../src/index.ts'
+import { createClient } from '../src/index.ts'
+import { messageUrl } from '../src/urls.ts'
 import { dial, isolated, key, packet, replies, scriptedPeer, serve, until } from './fixtures.ts'
 
 const startMs = Date.UTC(2031, 0, 5, 12)

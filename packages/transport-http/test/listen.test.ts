@@ -1,7 +1,7 @@
 import dns from 'node:dns'
 import { Server } from 'node:net'
 import { afterEach, expect, test, vi } from 'vitest'
-import { isLoopbackHost } from '../src/index.ts'
+import { isLoopbackHost } from '../src/loopback.ts'
 import { isolate, serve } from './fixtures.ts'
 
 afterEach(() => vi.restoreAllMocks())

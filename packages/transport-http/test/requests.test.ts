@@ -1,4 +1,5 @@
-import { canonicalJson, ExactNumber, maxBodyBytes } from '@a2a/core'
+import { canonicalJson, ExactNumber } from '@a2a/core'
+import { maxBodyBytes } from '@a2a/core/internal'
 import { signMessage } from '@a2a/crypto'
 import { describe, expect, test, vi } from 'vitest'
 import { listen } from '../src/index.ts'

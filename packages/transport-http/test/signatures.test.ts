@@ -1,6 +1,6 @@
 import { generateIdentity, rotateIdentity } from '@a2a/crypto'
 import { describe, expect, test, vi } from 'vitest'
-import { maxContextBytes } from '../src/index.ts'
+import { maxContextBytes } from '../src/context.ts'
 import { exchange, isolated, packet, refuse, replies, request, scriptedPeer } from './fixtures.ts'
 import { failure, pairedPeers, quickClient, reverseProxy } from './paired.ts'
 

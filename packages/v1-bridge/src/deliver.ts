@@ -4,10 +4,10 @@ import {
   type Incoming,
   isJsonObject,
   type JsonValue,
-  mapLeaves,
   type Receiver,
   type Reply,
 } from '@a2a/core'
+import { mapLeaves } from '@a2a/core/internal'
 
 /**
  * Hands over the data as it arrived. Protobuf has only doubles, so the Python client sends a signed `1`

@@ -1,4 +1,5 @@
-import { abbreviate, isJsonObject, type JsonObject, type JsonValue } from '@a2a/core'
+import { isJsonObject, type JsonObject, type JsonValue } from '@a2a/core'
+import { abbreviate } from '@a2a/core/internal'
 import { Message, Role } from '@a2a-js/sdk'
 import { ContentTypeNotSupportedError, RequestMalformedError, TaskNotFoundError } from '@a2a-js/sdk/errors'
 import { mediaType } from './card.ts'

@@ -3,7 +3,8 @@ import { json } from 'node:stream/consumers'
 import { canonicalJson, parseJson } from '@a2a/core'
 import { ListTasksRequest } from '@a2a-js/sdk'
 import { expect, test } from 'vitest'
-import { cardPath, extensionUri, v1Routes } from '../src/index.ts'
+import { cardPath, extensionUri } from '../src/card.ts'
+import { v1Routes } from '../src/index.ts'
 import { callFor, packet, serve } from './harness.ts'
 
 const fetchCard = (url, headers = {}) =>

@@ -4,7 +4,8 @@ import { createPeer } from '@a2a/peer'
 import { Message, SendMessageRequest } from '@a2a-js/sdk'
 import { ClientFactory } from '@a2a-js/sdk/client'
 import { expect, onTestFinished } from 'vitest'
-import { rpcPath, v1Routes } from '../src/index.ts'
+import { rpcPath } from '../src/card.ts'
+import { v1Routes } from '../src/index.ts'
 
 export const key = 'shared-test-key'
 

@@ -1,11 +1,13 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { canonicalJson, ExactNumber, mapLeaves } from '@a2a/core'
+import { canonicalJson, ExactNumber } from '@a2a/core'
+import { mapLeaves } from '@a2a/core/internal'
 import { generateIdentity, restoreIdentity, signMessage, stampMessage, verifyMessage } from '@a2a/crypto'
 import { createClient } from '@a2a/transport-http'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { rpcPath, v1Routes } from '../src/index.ts'
+import { rpcPath } from '../src/card.ts'
+import { v1Routes } from '../src/index.ts'
 import { callFor, key, openPeer, packet, serve } from './harness.ts'
 
 const unheard = /^signature verification failed/

@@ -1,4 +1,5 @@
-import { A2AError, abbreviate } from '@a2a/core'
+import { A2AError } from '@a2a/core'
+import { abbreviate } from '@a2a/core/internal'
 import type { PeerSummary } from '@a2a/peer'
 import * as z from 'zod/mini'
 import { type Context, operation, pageSize, text } from './operation.ts'

@@ -1,5 +1,4 @@
 import {
-  abbreviate,
   checkContent,
   type ExperiencePacket,
   formatJson,
@@ -7,6 +6,7 @@ import {
   type JsonObject,
   type JsonValue,
 } from '@a2a/core'
+import { abbreviate } from '@a2a/core/internal'
 import type { Lesson, Peer } from '@a2a/peer'
 
 /** One text of a packet, and the keys that lead to it. Both are the author's. */

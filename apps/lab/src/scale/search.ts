@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { termsOf } from '@a2a/absorption-store'
+import { termsOf } from '@a2a/absorption-store/internal'
 import { createPeer } from '@a2a/peer'
 import { DatabaseSync } from '@photostructure/sqlite'
 import { type Figure, median, p95, report } from '../figures.ts'

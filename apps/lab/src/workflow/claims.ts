@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { RecordClaims } from '@a2a/audit'
-import { describeChain, thumbprintUri } from '@a2a/authority'
+import { describeChain } from '@a2a/authority'
+import { thumbprintUri } from '@a2a/authority/internal'
 import { claim, type Log, recordsIn } from './evidence.ts'
 import { type OperatorName, route } from './operators.ts'
 

@@ -1,4 +1,4 @@
-import { findMissing } from '@a2a/authority'
+import { findMissing } from '@a2a/authority/internal'
 import { expect, test } from 'vitest'
 import { scopeFrom } from './scope.ts'
 import { readArguments } from './values.ts'

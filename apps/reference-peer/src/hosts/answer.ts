@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
-import { A2AError, decodeText, isJsonObject, type JsonObject, wrapAllUntrusted } from '@a2a/core'
+import { A2AError, isJsonObject, type JsonObject, wrapAllUntrusted } from '@a2a/core'
+import { decodeText } from '@a2a/core/internal'
 import type { SearchItem } from '@a2a/peer'
 import type { Invocation } from '../invocation.ts'
 import { currentProject } from '../project.ts'

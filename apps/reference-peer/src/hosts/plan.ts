@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from 'node:fs'
-import { A2AError, errorMessage, isA2AError } from '@a2a/core'
+import { A2AError, isA2AError } from '@a2a/core'
+import { errorMessage } from '@a2a/core/internal'
 import type { Entry } from './entries.ts'
 import {
   backupPath,

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import * as fs from 'node:fs'
 import { dirname, resolve } from 'node:path'
-import { A2AError, decodeText } from '@a2a/core'
+import { A2AError } from '@a2a/core'
+import { decodeText } from '@a2a/core/internal'
 
 export type SettingsFile = {
   /** Where any symbolic link leads. */

@@ -1,4 +1,5 @@
-import { A2AError, abbreviate } from '@a2a/core'
+import { A2AError } from '@a2a/core'
+import { abbreviate } from '@a2a/core/internal'
 import { createBridge, serveOverHttp, serveOverStdio } from '@a2a/mcp-bridge'
 import { type TrustFlags, unknownRootWarnings } from '../authority/trust-flag.ts'
 import { readText } from '../files.ts'

@@ -1,4 +1,5 @@
-import { type Decision, type Head, headAfter, newEpoch, openTree, readRecord } from '@a2a/audit'
+import { type Decision, type Head, headAfter, newEpoch, readRecord } from '@a2a/audit'
+import { openTree } from '@a2a/audit/internal'
 import { A2AError } from '@a2a/core'
 import type { Sql } from '../sql.ts'
 import { logStorage } from './log-storage.ts'

@@ -1,4 +1,5 @@
-import { type AuditRecord, type Decision, type Head, startSealing, toCode, toName } from '@a2a/audit'
+import { type AuditRecord, type Decision, type Head, toCode, toName } from '@a2a/audit'
+import { startSealing } from '@a2a/audit/internal'
 import { formatJson } from '@a2a/core'
 import type { BatchMemory } from '../batch-memory.ts'
 import { type EventWriter, eventReader, type NewEvent } from '../events.ts'

@@ -1,4 +1,5 @@
-import { type AuditRecord, isPromise } from '@a2a/audit'
+import type { AuditRecord } from '@a2a/audit'
+import { isPromise } from '@a2a/audit/internal'
 import { type Sql, where } from '../sql.ts'
 
 /** Another peer's record of what it decided about a request of ours. */

@@ -1,10 +1,12 @@
 import { placeholders, type Sql, where } from '../sql.ts'
 
+export type GrantRole = 'held' | 'issued'
+
 /** A chain of grants that this peer holds, or whose last grant it signed. */
 export type StoredGrant = {
   /** Of its last grant. */
   hash: string
-  role: 'held' | 'issued'
+  role: GrantRole
   /** The one peer that a held chain is shown to, or that an issued one was sent to. */
   peer?: string
   workflow: string

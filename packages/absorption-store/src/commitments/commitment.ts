@@ -17,7 +17,7 @@ export type Commitment = {
   /** The lesson, for a trial. */
   delta_id?: string
   state: 'queued' | 'running' | Ending
-  /** Until when it is held for another operator to take. It counts as running meanwhile. */
+  /** @internal Until when it is held for another operator to take. It counts as running meanwhile. */
   handing_over_until?: string
   admitted_at: string
   /** It does not start before this time. */
@@ -26,18 +26,19 @@ export type Commitment = {
   updated_at: string
   /** Rises with every claim, and so fences off a worker that lost its lease. */
   attempt: number
-  /** How often a worker vanished while it held the lease. */
+  /** @internal How often a worker vanished while it held the lease. */
   crashes: number
-  /** What each of its records says of the request that it was admitted on. */
+  /** @internal What each of its records says of the request that it was admitted on. */
   request: RequestFacts
+  /** @internal */
   input?: JsonObject
-  /** The chain under which its worker may ask others. */
+  /** @internal The chain under which its worker may ask others. */
   grant?: string
   /** What it gave, or why it did not. */
   result?: JsonValue
   /** When retention removed `input` and `result`. */
   purged_at?: string
-  /** What is then left of the input. */
+  /** @internal What is then left of the input. */
   input_digest?: string
 }
 

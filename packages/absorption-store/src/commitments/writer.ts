@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import type { Commitment as Promised } from '@a2a/audit'
 import { A2AError, canonicalJson, type JsonValue } from '@a2a/core'
-import { digestOf } from '@a2a/crypto'
+import { digestOf } from '@a2a/crypto/internal'
 import type { Cause, EventWriter, NewEvent } from '../events.ts'
 import { purgeJobs } from '../retention.ts'
 import type { Sql } from '../sql.ts'

@@ -1,4 +1,5 @@
-import { openTree, type TreeHead } from '@a2a/audit'
+import type { TreeHead } from '@a2a/audit'
+import { openTree } from '@a2a/audit/internal'
 import { A2AError } from '@a2a/core'
 import type { Identity } from '@a2a/crypto'
 import { logStorage } from '../audit/log-storage.ts'

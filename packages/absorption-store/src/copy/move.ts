@@ -1,5 +1,6 @@
 import { dirname } from 'node:path'
-import { A2AError, errorMessage } from '@a2a/core'
+import { A2AError } from '@a2a/core'
+import { errorMessage } from '@a2a/core/internal'
 import { readMark, refuseMoved, setMark } from '../mark.ts'
 import { parseAddress } from '../postgres/address.ts'
 import { openSqliteEnd, refuseWrites } from '../sqlite/end.ts'

@@ -15,6 +15,17 @@ export type Journey = {
 /** A peer from which a lesson came. */
 export type Route = Link & Journey
 
+/** What a peer answered to a lesson. */
+export type ShareVerdict = {
+  status: AbsorptionResult['status']
+  said: string
+  at: string
+  /** @internal Orders the peer's results, which may arrive in any order. */
+  revision: number
+  /** True for a refusal after which the lesson is tried again. */
+  is_waiting?: boolean
+}
+
 /** A peer to which a lesson goes. */
 export type Share = Link &
   Journey & {
@@ -28,15 +39,7 @@ export type Share = Link &
     sent?: { hop_limit: number; is_nested: boolean }
     /** True once the lesson was found harmful, whether or not the peer could be told. */
     is_warned?: boolean
-    verdict?: {
-      status: AbsorptionResult['status']
-      said: string
-      at: string
-      /** Orders the peer's results, which may arrive in any order. */
-      revision: number
-      /** True for a refusal after which the lesson is tried again. */
-      is_waiting?: boolean
-    }
+    verdict?: ShareVerdict
   }
 
 export type LinkReader<Row> = {

@@ -1,5 +1,6 @@
 import type { NegotiationMessage } from '@a2a/core'
-import { forgetAt, type Negotiation, nextTickAt, type PacketSlot } from '@a2a/negotiation'
+import { type Negotiation, nextTickAt, type PacketSlot } from '@a2a/negotiation'
+import { forgetAt } from '@a2a/negotiation/internal'
 import type { Cause, EventWriter } from '../events.ts'
 import { fixedSizeKey, type Sql, type SqlValue, where } from '../sql.ts'
 

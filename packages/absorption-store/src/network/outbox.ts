@@ -1,4 +1,5 @@
-import { canonicalJson, type JsonObject, maxNestingDepth, parseJson } from '@a2a/core'
+import { canonicalJson, type JsonObject, parseJson } from '@a2a/core'
+import { maxNestingDepth } from '@a2a/core/internal'
 import { type Sql, where } from '../sql.ts'
 
 export type OutboxKind = 'share' | 'result' | 'retraction' | 'warning' | 'message' | 'grant' | 'revocation'

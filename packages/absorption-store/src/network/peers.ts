@@ -47,23 +47,27 @@ export type KnownPeer = {
   /** `invited`: it redeemed our invite. `joined`: we redeemed its. */
   relation: 'invited' | 'joined' | 'added'
   trust: Trust
+  /** @internal */
   is_removed: boolean
   /** Set by the operator alone. Without one, the peer has to pull. */
   url?: string
   fingerprint?: string
-  /** Its key chain as we last saw it. */
+  /** @internal Its key chain as we last saw it. */
   keys?: string
-  /** In place of a fingerprint, for a peer that knows only the base protocol. */
+  /** @internal In place of a fingerprint, for a peer that knows only the base protocol. */
   shared_key?: string
   protocol?: ProtocolVersion
   share_rule?: ShareRule
   profile?: AgentProfile
-  /** Its signed profile, as it can be shown to others. */
+  /** @internal Its signed profile, as it can be shown to others. */
   card?: string
-  /** How far through the events its offers have been worked out, and under which rules. */
+  /** @internal How far through the events its offers have been worked out, and under which rules. */
   offers?: { basis: string; through: number }
+  /** @internal */
   sync?: { at_ms?: number; next_at_ms: number; failures: number; error?: string; is_claimed?: boolean }
+  /** @internal */
   hold?: FeedHold
+  /** @internal */
   log?: WitnessedLog
 }
 

@@ -1,4 +1,5 @@
-import { A2AError, errorMessage, isA2AError } from '@a2a/core'
+import { A2AError, isA2AError } from '@a2a/core'
+import { errorMessage } from '@a2a/core/internal'
 import type { Pool, PoolClient, QueryConfig, QueryResult } from 'pg'
 import type { WriteConnection } from '../group-commit.ts'
 import type { Sql, SqlValue } from '../sql.ts'

@@ -1,4 +1,5 @@
-import { A2AError, errorMessage } from '@a2a/core'
+import { A2AError } from '@a2a/core'
+import { errorMessage } from '@a2a/core/internal'
 import pg from 'pg'
 import type { Address } from './address.ts'
 

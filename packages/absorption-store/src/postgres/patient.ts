@@ -1,4 +1,4 @@
-import { errorMessage } from '@a2a/core'
+import { errorMessage } from '@a2a/core/internal'
 import { type Patient, patienceMs } from '../inspect/patient.ts'
 import { readStoredKey } from '../keyring.ts'
 import type { Address } from './address.ts'

@@ -1,4 +1,5 @@
-import { type ExperiencePacket, visitStrings } from '@a2a/core'
+import type { ExperiencePacket } from '@a2a/core'
+import { visitStrings } from '@a2a/core/internal'
 import { linesOf, withoutColours } from './lines.ts'
 import { termsOf } from './terms.ts'
 

@@ -1,4 +1,4 @@
-import { normalizeText } from '@a2a/core'
+import { normalizeText } from '@a2a/core/internal'
 import { stemmer } from 'stemmer'
 
 // Scripts written without spaces between words, and Korean, whose particles stick to theirs.

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { A2AError, errorMessage } from '@a2a/core'
+import { A2AError } from '@a2a/core'
+import { errorMessage } from '@a2a/core/internal'
 import type { WriteConnection } from '../group-commit.ts'
 import { refuseNul, type SqlValue } from '../sql.ts'
 import { type NativeDatabase, openNative, type Statement } from './driver.ts'

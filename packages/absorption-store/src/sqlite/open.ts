@@ -1,6 +1,6 @@
 import { dirname } from 'node:path'
 import { A2AError } from '@a2a/core'
-import { continuesChain } from '@a2a/crypto'
+import { continuesChain } from '@a2a/crypto/internal'
 import { type KeyFile, keyFileIn } from '../key-file.ts'
 import { latestRotation, readStoredKey } from '../keyring.ts'
 import { readMark, refuseMoved, setMark } from '../mark.ts'

@@ -1,6 +1,6 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { errorMessage } from '@a2a/core'
+import { errorMessage } from '@a2a/core/internal'
 import { type Patient, patienceMs } from '../inspect/patient.ts'
 import { keyFileIn } from '../key-file.ts'
 import { readStoredKey } from '../keyring.ts'

@@ -1,4 +1,4 @@
-import { abbreviate } from '@a2a/core'
+import { abbreviate } from '@a2a/core/internal'
 import { Fault, quote } from '../fault.ts'
 import { isRecord, type Json, type JsonRecord, member, toRecord } from '../json.ts'
 import { checkLimit } from './codec.ts'

@@ -1,4 +1,4 @@
-import { abbreviate } from '@a2a/core'
+import { abbreviate } from '@a2a/core/internal'
 import { spell } from '../fault.ts'
 import { type Json, jcs } from '../json.ts'
 import { type Actions, allowsOthers, type Limit, namedLimits, noArguments, type Range } from './limit.ts'

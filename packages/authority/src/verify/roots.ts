@@ -1,4 +1,5 @@
-import { A2AError, errorMessage } from '@a2a/core'
+import { A2AError } from '@a2a/core'
+import { errorMessage } from '@a2a/core/internal'
 import type { PublicKey } from '@a2a/crypto'
 import { Fault, quote } from '../fault.ts'
 import type { JsonRecord } from '../json.ts'

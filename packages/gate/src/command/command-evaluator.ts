@@ -1,7 +1,8 @@
-import { A2AError, abbreviate, formatJson, isUsableString } from '@a2a/core'
+import { A2AError, formatJson } from '@a2a/core'
+import { abbreviate, isUsableString } from '@a2a/core/internal'
 import type { Evaluator, TrialAnswer, TrialRequest } from '../evaluator.ts'
 import { EvaluatorProcess } from './evaluator-process.ts'
-import type { CommandOptions as ShellOptions } from './shell.ts'
+import type { ShellOptions } from './shell.ts'
 
 export type CommandOptions = ShellOptions & {
   /** How long an unused process is kept. The default is five minutes. */

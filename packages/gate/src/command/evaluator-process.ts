@@ -1,7 +1,8 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process'
 import { Socket } from 'node:net'
-import { A2AError, abbreviate } from '@a2a/core'
-import { type CommandOptions, describeExit, killTree, spawnShell } from './shell.ts'
+import { A2AError } from '@a2a/core'
+import { abbreviate } from '@a2a/core/internal'
+import { describeExit, killTree, type ShellOptions, spawnShell } from './shell.ts'
 
 const maxAnswerLength = 65_536
 const stderrTailLength = 1500
@@ -31,7 +32,7 @@ export class EvaluatorProcess {
   #hasAnswered = false
   #stopped = false
 
-  constructor(command: string, options: CommandOptions) {
+  constructor(command: string, options: ShellOptions) {
     const child = spawnShell(command, options)
     this.#child = child
     child.on('error', (error) => {

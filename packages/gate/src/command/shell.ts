@@ -1,6 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
 
-export type CommandOptions = {
+export type ShellOptions = {
   cwd?: string
   /** The whole environment of the command. The default is that of this process. */
   env?: NodeJS.ProcessEnv
@@ -13,7 +13,7 @@ const secretVariables = ['A2A_SIGN_KEY', 'A2A_MCP_TOKEN', 'A2A_DATABASE_URL', 'P
 
 export function spawnShell(
   command: string,
-  { cwd, env = process.env }: CommandOptions,
+  { cwd, env = process.env }: ShellOptions,
 ): ChildProcessWithoutNullStreams {
   // Windows ignores a name's case.
   const inherited = Object.entries(env).filter(([name]) => !secretVariables.includes(name.toUpperCase()))

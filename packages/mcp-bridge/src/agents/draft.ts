@@ -49,8 +49,14 @@ export const getResult = cacheHints.extend({
   _meta: z.record(z.string(), z.unknown()).optional(),
 })
 
-export type AgentCard = z.infer<typeof agentCard>
-export type ModelRoutingHint = z.infer<typeof modelRoutingHint>
-export type CacheHints = z.infer<typeof cacheHints>
+export type AgentCard = { name: string; description?: string; capabilities: string[] }
+export type ModelRoutingHint = { role?: 'small' | 'medium' | 'large'; vision: boolean }
+export type CacheHints = { ttlMs: number; cacheScope: 'public' | 'private' }
 export type AgentPage = z.infer<typeof listResult>
-export type AgentDetails = z.infer<typeof getResult>
+export type AgentDetails = CacheHints & {
+  agent: string
+  tools: Tool[]
+  instructions?: string
+  modelRoutingHint?: ModelRoutingHint
+  _meta?: Record<string, unknown>
+}

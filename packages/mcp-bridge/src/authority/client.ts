@@ -1,4 +1,5 @@
-import { citeChain, createProof, type Missing, type ProofOptions, readMissing } from '@a2a/authority'
+import { citeChain, createProof, type Missing, type ProofOptions } from '@a2a/authority'
+import { readMissing } from '@a2a/authority/internal'
 import { z } from 'zod'
 import type { ToolCall } from '../agents/connection.ts'
 import { metaKeys } from './meta.ts'
@@ -8,7 +9,7 @@ export type CallAuthority = Pick<ProofOptions, 'chain' | 'holder' | 'audience' |
   cite?: boolean
 }
 
-type GuardedRequest = { method: string; params?: Record<string, unknown> & Pick<ToolCall, '_meta'> }
+export type GuardedRequest = { method: string; params?: Record<string, unknown> & Pick<ToolCall, '_meta'> }
 
 export type AuthorityResult = {
   record?: string | undefined

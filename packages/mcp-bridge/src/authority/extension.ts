@@ -1,19 +1,21 @@
 import { randomBytes } from 'node:crypto'
-import type { Authorizer } from '@a2a/authority'
+import type { Authorizer, Decision } from '@a2a/authority'
 import { A2AError } from '@a2a/core'
 import type { Identity } from '@a2a/crypto'
 import type { ServerExtension } from '@modelcontextprotocol/server'
 import { askToRetry } from '../store-failure.ts'
 import { readCall } from './call.ts'
-import { type Consents, consentsBy } from './consent.ts'
-import { type GuardParts, guardCall } from './guard.ts'
+import { type ConsentRequired, type Consents, consentsBy } from './consent.ts'
+import { type GuardedCall, guardCall } from './guard.ts'
 import { extensionId } from './meta.ts'
 import { createRounds } from './rounds.ts'
 
 export type AuthorityOptions = {
   authorizer: Authorizer
   /** Awaited before the tool runs or the refusal leaves. The caller gets what it returns. If it throws, no tool runs. */
-  onDecision?: GuardParts['onDecision'] | undefined
+  onDecision?:
+    | ((decision: Decision, call: GuardedCall) => string | undefined | Promise<string | undefined>)
+    | undefined
   /**
    * The person's key, to sign consent with. The question goes to the client that made the call, and whoever runs that
    * client can say yes. So set this only where the client is the person's own, or narrow it with `mayAsk`.
@@ -22,7 +24,7 @@ export type AuthorityOptions = {
   /** In place of `issuer`, for consents that are kept and signed elsewhere. */
   consents?: Consents | undefined
   /** Whether this caller's answer is the person's. Default: yes. */
-  mayAsk?: GuardParts['mayAsk'] | undefined
+  mayAsk?: ((refusal: ConsentRequired, call: GuardedCall) => boolean | Promise<boolean>) | undefined
   /** Further methods to guard, such as `tasks/get`. A grant names them as it does tools. */
   methods?: readonly string[] | undefined
   /** At least 32 bytes, to MAC the state between rounds of a call. Replicas share one. Default: random. */

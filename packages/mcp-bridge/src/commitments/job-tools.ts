@@ -1,4 +1,5 @@
-import { A2AError, formatJson, type JsonObject, maxBodyBytes } from '@a2a/core'
+import { A2AError, formatJson, type JsonObject } from '@a2a/core'
+import { maxBodyBytes } from '@a2a/core/internal'
 import { z } from 'zod'
 import type { Tool } from '../tool.ts'
 import { defineCommitmentTool } from './define.ts'

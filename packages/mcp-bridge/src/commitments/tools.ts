@@ -1,4 +1,5 @@
-import { A2AError, abbreviate } from '@a2a/core'
+import { A2AError } from '@a2a/core'
+import { abbreviate } from '@a2a/core/internal'
 import { z } from 'zod'
 import { lessonInReach } from '../tools/lessons.ts'
 import { lessonId, usableText } from '../tools/shapes.ts'

@@ -1,7 +1,6 @@
 import {
   A2AError,
   canonicalJson,
-  errorMessage,
   isA2AError,
   type JsonObject,
   messageKind,
@@ -9,6 +8,7 @@ import {
   type Redaction,
   wrapUntrusted,
 } from '@a2a/core'
+import { errorMessage } from '@a2a/core/internal'
 import { z } from 'zod'
 import { allowedPeer } from '../environment.ts'
 import type { Bridge } from '../tool.ts'

@@ -1,4 +1,5 @@
-import { A2AError, abbreviate, isA2AError, wrapAllUntrusted } from '@a2a/core'
+import { A2AError, isA2AError, wrapAllUntrusted } from '@a2a/core'
+import { abbreviate } from '@a2a/core/internal'
 import { z } from 'zod'
 import type { Experience, Folder } from '../peer.ts'
 import type { Bridge } from '../tool.ts'

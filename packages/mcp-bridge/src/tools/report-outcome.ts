@@ -1,4 +1,5 @@
-import { A2AError, abbreviate } from '@a2a/core'
+import { A2AError } from '@a2a/core'
+import { abbreviate } from '@a2a/core/internal'
 import { z } from 'zod'
 import { type Bridge, defineTool } from '../tool.ts'
 import { lessonInReach } from './lessons.ts'

@@ -1,4 +1,5 @@
-import { isUsableString, type Redaction } from '@a2a/core'
+import type { Redaction } from '@a2a/core'
+import { isUsableString } from '@a2a/core/internal'
 import { z } from 'zod'
 
 export const usableText = z.string().min(1).refine(isUsableString, 'must not be blank')

@@ -4,7 +4,6 @@ import {
   checkHardGate,
   checkVersion,
   ExactNumber,
-  errorMessage,
   isJsonObject,
   type JsonObject,
   type JsonValue,
@@ -14,6 +13,7 @@ import {
   reasonFor,
   validateMessage,
 } from '@a2a/core'
+import { errorMessage } from '@a2a/core/internal'
 import { verifyMessage } from '@a2a/crypto'
 import { z } from 'zod'
 import { skipsSchema } from '../environment.ts'

@@ -1,7 +1,8 @@
 import { McpServer } from '@modelcontextprotocol/server'
 import { describe, expect, test } from 'vitest'
 import { z } from 'zod'
-import { agentMetaKey, agentsExtension } from '../../src/agents/index.ts'
+import { agentsExtension } from '../../src/agents/index.ts'
+import { agentMetaKey } from '../../src/agents/staleness.ts'
 import { ask, billing, clients, connect, info, refund, serve, shop, support } from './harness.ts'
 
 const get = (client, name = 'billing') => ask(client, 'agents/get', { name })

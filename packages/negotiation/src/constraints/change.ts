@@ -1,4 +1,5 @@
-import { abbreviate, checkCoreConstraints, type Refusal } from '@a2a/core'
+import type { Refusal } from '@a2a/core'
+import { abbreviate, checkCoreConstraints } from '@a2a/core/internal'
 import type { Terms } from '../terms.ts'
 import {
   type Constraint,

@@ -1,4 +1,5 @@
-import { abbreviate, type ExperiencePacket, type Refusal } from '@a2a/core'
+import type { ExperiencePacket, Refusal } from '@a2a/core'
+import { abbreviate } from '@a2a/core/internal'
 import {
   excludedBy,
   fold,

@@ -1,4 +1,5 @@
-import { A2AError, type AbsorptionMethod, abbreviate, foldText, packetTypes } from '@a2a/core'
+import { A2AError, type AbsorptionMethod } from '@a2a/core'
+import { abbreviate, foldText, packetTypes } from '@a2a/core/internal'
 
 const methods = [
   'prompt_injection',

@@ -1,4 +1,5 @@
-import { abbreviate, type NegotiationMessage } from '@a2a/core'
+import type { NegotiationMessage } from '@a2a/core'
+import { abbreviate } from '@a2a/core/internal'
 import { maxIdLength, maxTextLength } from './limits.ts'
 import type { Negotiation } from './types.ts'
 

@@ -1,12 +1,5 @@
-import {
-  abbreviate,
-  checkCoreConstraints,
-  checkRoundCap,
-  formatJson,
-  type NegotiationMessage,
-  type Refusal,
-  reasonFor,
-} from '@a2a/core'
+import { formatJson, type NegotiationMessage, type Refusal, reasonFor } from '@a2a/core'
+import { abbreviate, checkCoreConstraints, checkRoundCap } from '@a2a/core/internal'
 import { checkCoreTarget } from '../constraints/change.ts'
 import { changeIn, digestOf, isAccept, isOffer, type OfferMessage } from './correlate.ts'
 import { termsProblem } from './decide.ts'

@@ -1,4 +1,5 @@
-import { checkRoundCap, type NegotiationMessage, type Refusal } from '@a2a/core'
+import type { NegotiationMessage, Refusal } from '@a2a/core'
+import { checkRoundCap } from '@a2a/core/internal'
 import { digestOf, isAccept, isOffer } from './correlate.ts'
 import { decide, start } from './decide.ts'
 import { defaultOfferTtlMs, spareMessages } from './limits.ts'

@@ -34,17 +34,20 @@ export type Negotiation = {
   reason?: string
   /** Fixed at the start, so that a new setting cannot strand an answer. */
   maxRounds: number
-  /** False if the peer opened without a `negotiation_id`. It may not know the field, so we omit it too. */
+  /** @internal False if the peer opened without a `negotiation_id`. It may not know the field, so we omit it too. */
   sendsId: boolean
+  /** @internal */
   roundsReceived: number
+  /** @internal */
   offersSent: number
   /** What a counter without a target is about, even if the proposal that named it was refused. */
   target?: string
-  /** The latest offer. */
+  /** @internal The latest offer. */
   offer?: StoredOffer
   agreement?: Agreement
-  /** The id of the peer's packet that lasts as long as the agreement. */
+  /** @internal The id of the peer's packet that lasts as long as the agreement. */
   conditionalPacketId?: string
+  /** @internal */
   seen: { digest: string; offerId?: string; refusal?: Refusal }[]
   updatedAt: number
 }

@@ -1,4 +1,5 @@
-import { A2AError, abbreviate } from '@a2a/core'
+import { A2AError } from '@a2a/core'
+import { abbreviate } from '@a2a/core/internal'
 import { fold, isListName, parseConstraint, parseRate, valueProblem } from '../constraints/syntax.ts'
 import { durationProblem } from '../duration.ts'
 import type { Role } from '../terms.ts'

@@ -1,11 +1,11 @@
-import type { WitnessedLog } from '@a2a/absorption-store'
+import type { WitnessedLog } from '@a2a/absorption-store/internal'
 import { verifyCheckpoint } from '@a2a/audit'
 import type { JsonObject } from '@a2a/core'
 import { readKeyChain } from '@a2a/crypto'
 import type { Change } from '../parts.ts'
 import { noteMessage } from '../receive/traffic.ts'
 
-type AlarmKind = NonNullable<WitnessedLog['alarm']>['kind']
+export type AlarmKind = 'fork' | 'shrunk' | 'unproven'
 
 /** A peer's log as we have witnessed it. */
 export type LogReport = {

@@ -1,4 +1,4 @@
-import type { EventFilter, StoredEvent } from '@a2a/absorption-store'
+import type { StoredEvent } from '@a2a/absorption-store'
 import {
   checkpointOf,
   type Decision,
@@ -29,12 +29,14 @@ export type RecordFilter = {
   outcome?: string
 }
 
-export type RecordQuery = RecordFilter &
-  Pick<EventFilter, 'commitment' | 'first'> & {
-    /** Goes on after the entry with this `seq`. */
-    after?: number
-    limit?: number
-  }
+export type RecordQuery = RecordFilter & {
+  commitment?: string
+  /** Default `oldest`. */
+  first?: 'newest' | 'oldest'
+  /** Goes on after the entry with this `seq`. */
+  after?: number
+  limit?: number
+}
 
 /** A decision: what was signed, beside what only this peer knows of it. */
 export type AuditEntry = StoredEvent & { claims: RecordClaims }
@@ -61,7 +63,7 @@ export type Audit = {
   export(filter?: RecordFilter): AsyncIterable<string>
   /** Signs a decision of your own into the log, and gives its record. */
   record(decision: Decision): Promise<string>
-  /** The same for an answer to someone else. A refusal past its rate is only counted, and gives no record. */
+  /** @internal The same for an answer to someone else. A refusal past its rate is only counted, and gives no record. */
   recordAnswer(answer: Answer): Promise<string | undefined>
   /** What other peers signed about this one's requests, oldest first. */
   received(filter?: RecordFilter): AsyncIterable<ReceivedRecord>

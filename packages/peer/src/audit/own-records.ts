@@ -1,4 +1,5 @@
-import { type Lesson, lessonStatuses } from '@a2a/absorption-store'
+import type { Lesson } from '@a2a/absorption-store'
+import { lessonStatuses } from '@a2a/absorption-store'
 import { formatProofFile, proveInclusion, readRecord } from '@a2a/audit'
 import type { JsonObject, JsonValue } from '@a2a/core'
 import { lapseOverdue } from '../commitments/lapse.ts'

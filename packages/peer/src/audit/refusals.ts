@@ -1,6 +1,7 @@
-import type { NewEvent } from '@a2a/absorption-store'
+import type { NewEvent } from '@a2a/absorption-store/internal'
 import { createRefusalFolder, type RefusalFolder } from '@a2a/audit'
-import { abbreviate, type Refusal, reasonFor } from '@a2a/core'
+import { type Refusal, reasonFor } from '@a2a/core'
+import { abbreviate } from '@a2a/core/internal'
 import { hourMs } from '../durations.ts'
 import { actors, type Behalf, type Parts } from '../parts.ts'
 

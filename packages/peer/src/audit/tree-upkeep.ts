@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { type LogStorage, openTree } from '@a2a/audit'
+import type { LogStorage } from '@a2a/audit'
+import { openTree } from '@a2a/audit/internal'
 import type { Parts } from '../parts.ts'
 
 /** Hashes new records into the log's tree until `signal` aborts, so that no checkpoint or proof meets a backlog. */

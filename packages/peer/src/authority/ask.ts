@@ -1,5 +1,6 @@
 import { sha256 } from '@a2a/audit'
-import { createProof, thumbprintUri } from '@a2a/authority'
+import { createProof } from '@a2a/authority'
+import { thumbprintUri } from '@a2a/authority/internal'
 import { type Credentials, isA2AError, type JsonObject } from '@a2a/core'
 import type { RequestOptions } from '@a2a/transport-http'
 import { keepReplyRecord, type Source } from '../audit/keep.ts'

@@ -5,13 +5,13 @@ import {
   consentTo,
   describeActions,
   describeChain,
-  describeMissing,
   type Missing,
-  readMissing,
   type VerifiedGrant,
 } from '@a2a/authority'
-import { A2AError, abbreviate, type JsonObject } from '@a2a/core'
-import { digestOf } from '@a2a/crypto'
+import { describeMissing, readMissing } from '@a2a/authority/internal'
+import { A2AError, type JsonObject } from '@a2a/core'
+import { abbreviate } from '@a2a/core/internal'
+import { digestOf } from '@a2a/crypto/internal'
 import type { Change, View } from '../parts.ts'
 import { ownIssuer } from './roots.ts'
 import { chainAuthority, type Grant, grantOf, noteIssued, readChain } from './wallet.ts'

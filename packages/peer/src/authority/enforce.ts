@@ -1,14 +1,7 @@
-import type { RequestFacts } from '@a2a/absorption-store'
+import type { RequestFacts } from '@a2a/absorption-store/internal'
 import { type Authority, toCode, toName } from '@a2a/audit'
-import {
-  type Actions,
-  type Deny,
-  describeMissing,
-  findMissing,
-  testScope,
-  type Verified,
-  type VerifiedGrant,
-} from '@a2a/authority'
+import { type Actions, type Deny, testScope, type Verified, type VerifiedGrant } from '@a2a/authority'
+import { describeMissing, findMissing } from '@a2a/authority/internal'
 import type { Credentials, Refusal } from '@a2a/core'
 import { readKeyChain } from '@a2a/crypto'
 import { dayMs } from '../durations.ts'

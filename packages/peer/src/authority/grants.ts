@@ -3,15 +3,17 @@ import {
   type Actions,
   type AuthorizerOptions,
   delegateGrant,
-  findMissing,
   issueGrant,
   type KeySource,
   type Missing,
   type PublicJwk,
   type Verified,
 } from '@a2a/authority'
-import { A2AError, abbreviate, type JsonObject, type Refusal, reasonFor } from '@a2a/core'
-import { digestOf, readKeyChain } from '@a2a/crypto'
+import { findMissing } from '@a2a/authority/internal'
+import { A2AError, type JsonObject, type Refusal, reasonFor } from '@a2a/core'
+import { abbreviate } from '@a2a/core/internal'
+import { readKeyChain } from '@a2a/crypto'
+import { digestOf } from '@a2a/crypto/internal'
 import { findCallee } from '../network/callee.ts'
 import { findPeer } from '../network/peers.ts'
 import { paths } from '../network/wire.ts'
@@ -73,11 +75,11 @@ export type Grants = {
   consent(request: string | { chain: string; action: string; args?: JsonObject }): Promise<Grant>
   decline(id: string): Promise<ConsentRequest>
 
-  /** For a front end of your own: this peer's roots, revocations and spent proofs. `undefined` if it trusts no root. */
+  /** @internal For a front end of your own: this peer's roots, revocations and spent proofs. `undefined` if it trusts no root. */
   authorizerOptions(): AuthorizerOptions | undefined
-  /** For the same, once a proof is spent: refuses a removed peer, a retired key, and a holder past its limits. */
+  /** @internal For the same, once a proof is spent: refuses a removed peer, a retired key, and a holder past its limits. */
   checkHolder(proven: Proven): Promise<Refusal | undefined>
-  /** For the same: puts a step in `requests`, or tells what became of it. `undefined` if it cannot wait here. */
+  /** @internal For the same: puts a step in `requests`, or tells what became of it. `undefined` if it cannot wait here. */
   askConsent(
     step: Proven & { missing: Missing },
   ): Promise<(Pick<ConsentRequest, 'id' | 'state'> & { grant?: string }) | undefined>

@@ -1,8 +1,11 @@
-import type { StoredGrant } from '@a2a/absorption-store'
+import type { GrantRole } from '@a2a/absorption-store'
+import type { StoredGrant } from '@a2a/absorption-store/internal'
 import { type Authority, toName } from '@a2a/audit'
 import { type ChainDescription, describeChain, type HopDescription } from '@a2a/authority'
-import { A2AError, errorMessage, type JsonValue, type Refusal } from '@a2a/core'
-import { type KeyChain, type PublicKey, verifySignature } from '@a2a/crypto'
+import { A2AError, type JsonValue, type Refusal } from '@a2a/core'
+import { errorMessage } from '@a2a/core/internal'
+import type { KeyChain, PublicKey } from '@a2a/crypto'
+import { verifySignature } from '@a2a/crypto/internal'
 import type { Change, View } from '../parts.ts'
 import { noteMessage } from '../receive/traffic.ts'
 import { uncoveredStep } from './enforce.ts'
@@ -17,7 +20,7 @@ export type Grant = ChainDescription & {
   chain: string
   /** Of its last grant. */
   hash: string
-  role: StoredGrant['role']
+  role: GrantRole
   peer?: string
   is_revoked: boolean
 }

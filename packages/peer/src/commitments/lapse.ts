@@ -1,4 +1,5 @@
-import type { Commitment, End } from '@a2a/absorption-store'
+import type { Commitment } from '@a2a/absorption-store'
+import type { End } from '@a2a/absorption-store/internal'
 import { findLesson } from '../lessons/lookup.ts'
 import { isolatedBecause } from '../lessons/result.ts'
 import { setStanding } from '../lessons/standing.ts'

@@ -1,4 +1,5 @@
-import type { Inspection, KnownPeer } from '@a2a/absorption-store'
+import type { KnownPeer } from '@a2a/absorption-store'
+import type { Inspection } from '@a2a/absorption-store/internal'
 import { exportLog, readRecord, verifyExport } from '@a2a/audit'
 import { reportOn } from '../audit/alarms.ts'
 import { type Finding, isoTime, ok, restoreAdvice, skipped, wrong } from './finding.ts'

@@ -1,5 +1,6 @@
-import { type Inspection, inspectStore, storePathIn } from '@a2a/absorption-store'
-import { errorMessage, isA2AError } from '@a2a/core'
+import { type Inspection, inspectStore, storePathIn } from '@a2a/absorption-store/internal'
+import { isA2AError } from '@a2a/core'
+import { errorMessage } from '@a2a/core/internal'
 import type { Home } from '../home-copies.ts'
 import { checkClock, checkCommitments, checkIntegrity, checkKey, checkLog, checkPeers } from './contents.ts'
 import { checkDisk, checkHome, checkPermissions } from './files.ts'

@@ -1,4 +1,4 @@
-import { trialKind } from '@a2a/absorption-store'
+import { trialKind } from '@a2a/absorption-store/internal'
 import { readRecord } from '@a2a/audit'
 import { A2AError } from '@a2a/core'
 import { endAsRevoked, isRevoked } from '../commitments/lapse.ts'

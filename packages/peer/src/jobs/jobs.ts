@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { type Commitment, type CommitmentFilter, type RequestFacts, trialKind } from '@a2a/absorption-store'
+import type { Commitment, CommitmentFilter } from '@a2a/absorption-store'
+import type { RequestFacts } from '@a2a/absorption-store/internal'
+import { trialKind } from '@a2a/absorption-store/internal'
 import { decisionProblem, toCode } from '@a2a/audit'
 import { A2AError, checkContent, reasonFor } from '@a2a/core'
 import { authorityOf } from '../authority/enforce.ts'
@@ -27,13 +29,16 @@ type OnBehalf = {
   holder?: Proven
 }
 
-export type LocalOrder = Pick<JobOrder, 'action' | 'args' | 'key' | 'withinMs'> &
-  OnBehalf & {
-    /** A chain that this peer holds, for the job's subtasks. */
-    grant?: string
-  }
+export type LocalOrder = Pick<JobOrder, 'action' | 'args' | 'key' | 'withinMs'> & {
+  /** @internal */
+  request?: OnBehalf['request']
+  /** @internal */
+  holder?: OnBehalf['holder']
+  /** A chain that this peer holds, for the job's subtasks. */
+  grant?: string
+}
 
-type At = {
+export type JobLocation = {
   /** The name or URL of the peer that has the job. Default: this one. */
   at?: string
   signal?: AbortSignal
@@ -48,14 +53,15 @@ export type Jobs = {
   /**
    * Promises a received lesson's trial to someone who is not the operator: within its sender's ration, and only if
    * it has had none, so that nobody can repeat trials until one passes. No error quotes the lesson.
+   * @internal
    */
   admitTrial(id: string, behalf?: OnBehalf): Promise<OwnJob>
   /** Asks another peer, by its name or URL. A refusal is returned. */
   request(to: string, order: JobOrder): Promise<JobAnswer>
   get(id: string): Promise<OwnJob>
-  get(id: string, where: At): Promise<Job & { record?: string }>
+  get(id: string, where: JobLocation): Promise<Job & { record?: string }>
   /** Resolves once the job has ended. `record` is then its signed outcome, lapse or hand-over. */
-  wait(id: string, where?: At): Promise<Job & { record?: string }>
+  wait(id: string, where?: JobLocation): Promise<Job & { record?: string }>
   /** Trials too, newest first. */
   list(filter?: CommitmentFilter & { limit?: number }): Promise<OwnJob[]>
   cancel(id: string): Promise<OwnJob>
@@ -66,7 +72,7 @@ export type Jobs = {
 export function createJobs(parts: Parts, worker: Worker | undefined, closing: AbortSignal): Jobs {
   const { store, settings, now } = parts
 
-  async function get(id: string, { at, signal }: At = {}) {
+  async function get(id: string, { at, signal }: JobLocation = {}) {
     if (at !== undefined) return flat(await fetchJob(parts, await findCallee(parts, at), id, signal))
     await lapseOverdue(parts)
     return ownJobOf(viewOf(parts), await findCommitment(viewOf(parts), id))

@@ -1,6 +1,7 @@
 import type { Commitment } from '@a2a/absorption-store'
 import { readRecord } from '@a2a/audit'
-import { A2AError, abbreviate } from '@a2a/core'
+import { A2AError } from '@a2a/core'
+import { abbreviate } from '@a2a/core/internal'
 import type { Parts, View } from '../parts.ts'
 import { isOpen, type Job, jobOf } from './job.ts'
 

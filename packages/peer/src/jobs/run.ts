@@ -1,4 +1,5 @@
-import type { Commitment, End } from '@a2a/absorption-store'
+import type { Commitment } from '@a2a/absorption-store'
+import type { End } from '@a2a/absorption-store/internal'
 import { toName } from '@a2a/audit'
 import { A2AError, canonicalJson, isA2AError, parseJson } from '@a2a/core'
 import { ownIssuer } from '../authority/roots.ts'

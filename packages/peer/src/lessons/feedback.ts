@@ -1,5 +1,5 @@
 import type { FeedbackCounts, Outcome } from '@a2a/absorption-store'
-import { isUsableString } from '@a2a/core'
+import { isUsableString } from '@a2a/core/internal'
 import { demand } from '../demand.ts'
 import { maxNameLength } from '../limits.ts'
 import { actors, type Change, change, type Parts } from '../parts.ts'

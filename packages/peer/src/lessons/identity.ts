@@ -1,19 +1,16 @@
 import { hash, randomUUID } from 'node:crypto'
-import type { NewLesson, Origin } from '@a2a/absorption-store'
+import type { Origin } from '@a2a/absorption-store'
+import type { NewLesson } from '@a2a/absorption-store/internal'
 import {
-  abbreviate,
   type ExperiencePacket,
-  foldText,
   isJsonNumber,
   isJsonObject,
-  isUsableString,
   type JsonObject,
   type JsonValue,
   judgeExpiry,
-  omit,
-  withoutDeliveryFields,
 } from '@a2a/core'
-import { digestOf } from '@a2a/crypto'
+import { abbreviate, foldText, isUsableString, omit, withoutDeliveryFields } from '@a2a/core/internal'
+import { digestOf } from '@a2a/crypto/internal'
 import { maxNameLength } from '../limits.ts'
 import { actors } from '../parts.ts'
 

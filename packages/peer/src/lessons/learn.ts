@@ -1,13 +1,13 @@
 import {
   A2AError,
   type AbsorptionMethod,
-  isUsableString,
   type JsonObject,
   type PacketType,
   type Redaction,
   redactSecrets,
 } from '@a2a/core'
-import { digestOf } from '@a2a/crypto'
+import { isUsableString } from '@a2a/core/internal'
+import { digestOf } from '@a2a/crypto/internal'
 import { actors, change, type Parts, viewOf } from '../parts.ts'
 import { draftLesson } from './identity.ts'
 import { addLocal, checkedPacket, recordedByModel } from './local.ts'

@@ -1,4 +1,5 @@
-import type { NewLesson, Standing } from '@a2a/absorption-store'
+import type { Standing } from '@a2a/absorption-store'
+import type { NewLesson } from '@a2a/absorption-store/internal'
 import {
   A2AError,
   canonicalJson,

@@ -1,5 +1,14 @@
-import type { FeedbackCounts, LessonFilter, Servings, Share, StoredEvent, Trial } from '@a2a/absorption-store'
-import { A2AError, abbreviate } from '@a2a/core'
+import type {
+  FeedbackCounts,
+  LessonStatus,
+  Servings,
+  ShareVerdict,
+  StoredEvent,
+  Trial,
+} from '@a2a/absorption-store'
+import type { LessonFilter } from '@a2a/absorption-store/internal'
+import { A2AError } from '@a2a/core'
+import { abbreviate } from '@a2a/core/internal'
 import type { View } from '../parts.ts'
 import { activeCopies } from './policy.ts'
 import { asOfNow, type Lesson } from './staleness.ts'
@@ -7,10 +16,16 @@ import { asOfNow, type Lesson } from './staleness.ts'
 const maxChoicesListed = 20
 const pageSize = 200
 
-export type ListOptions = Pick<
-  LessonFilter,
-  'status' | 'sender' | 'target' | 'containing' | 'after' | 'first'
-> & {
+export type ListOptions = {
+  status?: LessonStatus
+  sender?: string
+  target?: string
+  /** Only those whose packet or `delta_id` holds each of these words, in any ASCII case. It reads lessons one by one. */
+  containing?: string
+  /** Continues a listing after the lesson with this `delta_id`. */
+  after?: string
+  /** Default `newest`. */
+  first?: 'newest' | 'oldest'
   limit?: number
 }
 
@@ -18,7 +33,7 @@ export type LessonDetail = Lesson & {
   history: StoredEvent[]
   trials: Trial[]
   /** The peers that it went to, each with its verdict once that is in. */
-  shares: Pick<Share, 'peer' | 'state' | 'verdict'>[]
+  shares: { peer: string; state: 'offered' | 'unwanted'; verdict?: ShareVerdict }[]
   /** How many of them absorbed it. */
   confirmations: number
   feedback: FeedbackCounts

@@ -1,12 +1,7 @@
-import type { Lesson, Readers, Standing } from '@a2a/absorption-store'
-import {
-  abbreviate,
-  type ExperiencePacket,
-  isUsableString,
-  type Refusal,
-  unknownRef,
-  visitStrings,
-} from '@a2a/core'
+import type { Lesson, Standing } from '@a2a/absorption-store'
+import type { Readers } from '@a2a/absorption-store/internal'
+import type { ExperiencePacket, Refusal } from '@a2a/core'
+import { abbreviate, isUsableString, unknownRef, visitStrings } from '@a2a/core/internal'
 import { maxNameLength } from '../limits.ts'
 import type { Settings } from '../settings.ts'
 

@@ -1,5 +1,6 @@
 import type { LessonStatus } from '@a2a/absorption-store'
-import { A2AError, abbreviate, isUsableString } from '@a2a/core'
+import { A2AError } from '@a2a/core'
+import { abbreviate, isUsableString } from '@a2a/core/internal'
 import { tellRecipients } from '../network/followers.ts'
 import { retractionOf } from '../network/retraction-keys.ts'
 import { actors, type Change, change, type Parts, type View } from '../parts.ts'

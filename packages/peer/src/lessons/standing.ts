@@ -1,4 +1,5 @@
-import type { NewLesson, Standing } from '@a2a/absorption-store'
+import type { Standing } from '@a2a/absorption-store'
+import type { NewLesson } from '@a2a/absorption-store/internal'
 import { tellRecipients, tellSenders } from '../network/followers.ts'
 import { actors, type Change } from '../parts.ts'
 import { predecessorOf } from './identity.ts'

@@ -1,6 +1,5 @@
 import {
   A2AError,
-  abbreviate,
   type ExperiencePacket,
   type JsonObject,
   type Redacted,
@@ -8,6 +7,7 @@ import {
   redactForSharing,
   redactSecrets,
 } from '@a2a/core'
+import { abbreviate } from '@a2a/core/internal'
 import { actors, type Change, type Parts, recordedChange, viewOf } from '../parts.ts'
 import { draftLesson, packetDigestOf } from './identity.ts'
 import { addLocal, checkedPacket, recordedByModel } from './local.ts'

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import type { StoredNegotiation } from '@a2a/absorption-store'
+import type { StoredNegotiation } from '@a2a/absorption-store/internal'
 import type { JsonObject, Refusal } from '@a2a/core'
 import { type Effect, type Environment, type NegotiationEvent, newNegotiation, step } from '@a2a/negotiation'
 import { releaseCondition } from '../lessons/condition.ts'

@@ -1,6 +1,7 @@
-import type { StoredNegotiation } from '@a2a/absorption-store'
+import type { StoredNegotiation } from '@a2a/absorption-store/internal'
 import type { NegotiationMessage } from '@a2a/core'
-import { isUnlinkedCounter, negotiationKey } from '@a2a/negotiation'
+import { negotiationKey } from '@a2a/negotiation'
+import { isUnlinkedCounter } from '@a2a/negotiation/internal'
 import type { View } from '../parts.ts'
 
 /** How far back we look for the negotiation of a message that does not name it. */

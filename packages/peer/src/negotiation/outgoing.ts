@@ -1,15 +1,9 @@
-import type { StoredNegotiation } from '@a2a/absorption-store'
-import {
-  A2AError,
-  canonicalJson,
-  errorMessage,
-  type JsonObject,
-  parseJson,
-  reasonFor,
-  validateMessage,
-} from '@a2a/core'
-import { digestOf } from '@a2a/crypto'
-import { type Effect, isOffer } from '@a2a/negotiation'
+import type { StoredNegotiation } from '@a2a/absorption-store/internal'
+import { A2AError, canonicalJson, type JsonObject, parseJson, reasonFor, validateMessage } from '@a2a/core'
+import { errorMessage } from '@a2a/core/internal'
+import { digestOf } from '@a2a/crypto/internal'
+import type { Effect } from '@a2a/negotiation'
+import { isOffer } from '@a2a/negotiation/internal'
 import { maxSendableBytes } from '../limits.ts'
 import type { Change } from '../parts.ts'
 import type { Carriage } from './advance.ts'

@@ -1,18 +1,16 @@
-import type { StoredNegotiation } from '@a2a/absorption-store'
-import {
-  type AbsorptionResult,
-  abbreviate,
-  checkCoreConstraints,
-  type JsonObject,
-  type JsonValue,
-  type NegotiationMessage,
-  packetRefOf,
-  type Refusal,
-  type Screening,
-  unknownRef,
-  type Validation,
+import type { StoredNegotiation } from '@a2a/absorption-store/internal'
+import type {
+  AbsorptionResult,
+  JsonObject,
+  JsonValue,
+  NegotiationMessage,
+  Refusal,
+  Screening,
+  Validation,
 } from '@a2a/core'
-import { isOffer, isRepeat, negotiationKey } from '@a2a/negotiation'
+import { abbreviate, checkCoreConstraints, packetRefOf, unknownRef } from '@a2a/core/internal'
+import { negotiationKey } from '@a2a/negotiation'
+import { isOffer, isRepeat } from '@a2a/negotiation/internal'
 import { findLesson } from '../lessons/lookup.ts'
 import type { Lesson } from '../lessons/staleness.ts'
 import { maxNameLength } from '../limits.ts'

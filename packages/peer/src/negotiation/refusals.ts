@@ -1,17 +1,14 @@
 import {
   type AbsorptionResult,
-  abbreviate,
   isJsonObject,
   type JsonObject,
   type JsonValue,
   type NegotiationMessage,
-  negotiationIdOf,
-  packetRefOf,
   type Refusal,
   reasonFor,
-  unknownRef,
 } from '@a2a/core'
-import { isOffer } from '@a2a/negotiation'
+import { abbreviate, negotiationIdOf, packetRefOf, unknownRef } from '@a2a/core/internal'
+import { isOffer } from '@a2a/negotiation/internal'
 import { maxNameLength } from '../limits.ts'
 import type { Change } from '../parts.ts'
 import { queueRejection } from '../receive/rejections.ts'

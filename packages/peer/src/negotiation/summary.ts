@@ -1,6 +1,8 @@
-import type { NestedPacket, StoredAgreement, StoredNegotiation } from '@a2a/absorption-store'
+import type { NestedPacket } from '@a2a/absorption-store'
+import type { StoredAgreement, StoredNegotiation } from '@a2a/absorption-store/internal'
 import type { ExperiencePacket } from '@a2a/core'
-import { formatDuration, type Phase, pendingOffer, type Role, step, type Terms } from '@a2a/negotiation'
+import { type Phase, pendingOffer, type Role, step, type Terms } from '@a2a/negotiation'
+import { formatDuration } from '@a2a/negotiation/internal'
 import type { View } from '../parts.ts'
 import { environmentOf } from './advance.ts'
 

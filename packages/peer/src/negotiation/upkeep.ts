@@ -1,4 +1,5 @@
-import { forgetAt, nextTickAt } from '@a2a/negotiation'
+import { nextTickAt } from '@a2a/negotiation'
+import { forgetAt } from '@a2a/negotiation/internal'
 import { actors, type Change, change, type Parts } from '../parts.ts'
 import { advance } from './advance.ts'
 import { subjectPrefix } from './outgoing.ts'

@@ -1,6 +1,6 @@
 import { A2AError } from '@a2a/core'
 import { type KeyChain, readKeyChain } from '@a2a/crypto'
-import type { Pairing } from '@a2a/transport-http'
+import type { Pairing } from '@a2a/transport-http/internal'
 import { type Parts, viewOf } from '../parts.ts'
 import { fetchCard } from './discovery.ts'
 import { currentPeers, findPeer, pairingWith } from './peers.ts'

@@ -1,4 +1,4 @@
-import type { Share } from '@a2a/absorption-store'
+import type { Share } from '@a2a/absorption-store/internal'
 import type { Lesson } from '../lessons/staleness.ts'
 import type { Change } from '../parts.ts'
 import { journeyByRule } from './offers.ts'

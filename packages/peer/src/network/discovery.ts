@@ -1,5 +1,6 @@
 import type { KnownPeer } from '@a2a/absorption-store'
-import { A2AError, type AgentProfile, errorMessage, type JsonObject } from '@a2a/core'
+import { A2AError, type AgentProfile, type JsonObject } from '@a2a/core'
+import { errorMessage } from '@a2a/core/internal'
 import { demand, demandKnownKeys } from '../demand.ts'
 import { actors, change, type Parts, type View, viewOf } from '../parts.ts'
 import { demandName } from './names.ts'

@@ -1,4 +1,4 @@
-import type { Journey } from '@a2a/absorption-store'
+import type { Journey } from '@a2a/absorption-store/internal'
 import {
   type ExperiencePacket,
   type JsonObject,
@@ -6,7 +6,7 @@ import {
   type Refusal,
   redactForSharing,
 } from '@a2a/core'
-import { digestOf, signStatement, verifyStatement } from '@a2a/crypto'
+import { digestOf, signStatement, verifyStatement } from '@a2a/crypto/internal'
 import { packetDigestOf } from '../lessons/identity.ts'
 import type { Lesson } from '../lessons/staleness.ts'
 import { maxHopLimit } from '../limits.ts'

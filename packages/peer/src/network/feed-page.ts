@@ -1,12 +1,6 @@
 import type { KnownPeer } from '@a2a/absorption-store'
-import {
-  canonicalJson,
-  type JsonObject,
-  type JsonValue,
-  maxBodyBytes,
-  rejection,
-  unknownRef,
-} from '@a2a/core'
+import { canonicalJson, type JsonObject, type JsonValue, rejection } from '@a2a/core'
+import { maxBodyBytes, unknownRef } from '@a2a/core/internal'
 import { credentialsFor } from '../authority/ask.ts'
 import { type Steps, stepOfNotice, stepsOfMessage } from '../authority/steps.ts'
 import { chooseChain } from '../authority/wallet.ts'

@@ -1,6 +1,7 @@
 import type { FeedHold, KnownPeer } from '@a2a/absorption-store'
-import { abbreviate, type JsonObject, type Refusal, reasonFor } from '@a2a/core'
-import { digestOf } from '@a2a/crypto'
+import { type JsonObject, type Refusal, reasonFor } from '@a2a/core'
+import { abbreviate } from '@a2a/core/internal'
+import { digestOf } from '@a2a/crypto/internal'
 import { refusalEvent } from '../audit/refusals.ts'
 import type { Sender } from '../receive/sender.ts'
 

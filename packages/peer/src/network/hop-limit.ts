@@ -1,4 +1,4 @@
-import type { Journey } from '@a2a/absorption-store'
+import type { Journey } from '@a2a/absorption-store/internal'
 import type { Lesson } from '../lessons/staleness.ts'
 import type { Change, View } from '../parts.ts'
 

@@ -1,5 +1,6 @@
 import type { KnownPeer } from '@a2a/absorption-store'
-import { A2AError, abbreviate } from '@a2a/core'
+import { A2AError } from '@a2a/core'
+import { abbreviate } from '@a2a/core/internal'
 import type { PeerOptions } from '../options.ts'
 import { actors, type Change, type View } from '../parts.ts'
 import { keyName } from './authors.ts'

@@ -1,4 +1,4 @@
-import type { OutboxItem, Share } from '@a2a/absorption-store'
+import type { OutboxItem, Share } from '@a2a/absorption-store/internal'
 import { isJsonObject, type JsonObject, type Refusal, redactForSharing } from '@a2a/core'
 import { recordsBesideResult } from '../audit/own-records.ts'
 import { takeRevocation } from '../authority/revocation.ts'

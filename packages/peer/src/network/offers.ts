@@ -1,5 +1,6 @@
-import type { Journey, KnownPeer, Route, Share } from '@a2a/absorption-store'
-import { digestOf } from '@a2a/crypto'
+import type { KnownPeer } from '@a2a/absorption-store'
+import type { Journey, Route, Share } from '@a2a/absorption-store/internal'
+import { digestOf } from '@a2a/crypto/internal'
 import { findLesson } from '../lessons/lookup.ts'
 import type { Lesson } from '../lessons/staleness.ts'
 import { actors, type Change, change, type Parts, type View } from '../parts.ts'

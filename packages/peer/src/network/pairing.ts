@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto'
 import { hostname } from 'node:os'
 import type { KnownPeer } from '@a2a/absorption-store'
 import { A2AError, type Caller, isA2AError, type JsonObject, type Refusal } from '@a2a/core'
-import { continuesChain } from '@a2a/crypto'
-import { messageUrl, normalBaseUrl } from '@a2a/transport-http'
+import { continuesChain } from '@a2a/crypto/internal'
+import { messageUrl, normalBaseUrl } from '@a2a/transport-http/internal'
 import { demand, demandKnownKeys } from '../demand.ts'
 import { dayMs } from '../durations.ts'
 import { actors, type Change, change, type Parts, type View, viewOf } from '../parts.ts'
@@ -22,12 +22,12 @@ import { type Card, ownCard, readCard } from './profile.ts'
 import { catchUp } from './reunion.ts'
 import { paths } from './wire.ts'
 
-type Terms = Pick<PeerSettings, 'trust' | 'shareRule'> & {
+export type PairingTerms = Pick<PeerSettings, 'trust' | 'shareRule'> & {
   /** What to call the other peer here. */
   name?: string
 }
 
-export type InviteOptions = Terms & {
+export type InviteOptions = PairingTerms & {
   /** Where the other peer can reach this one. Default: `publicUrl`. */
   url?: string
   /** Default 86,400. */
@@ -36,7 +36,7 @@ export type InviteOptions = Terms & {
 
 export type Invitation = { code: string; expires_at: string }
 
-export type JoinOptions = Terms & {
+export type JoinOptions = PairingTerms & {
   /** What to ask the other peer to call this one. Default: this machine's name. */
   as?: string
 }

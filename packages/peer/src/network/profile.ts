@@ -1,6 +1,7 @@
 import type { KnownPeer } from '@a2a/absorption-store'
 import { type AgentProfile, type ExperiencePacket, isJsonObject, validateMessage } from '@a2a/core'
-import { type KeyChain, signStatement, verifyStatement } from '@a2a/crypto'
+import type { KeyChain } from '@a2a/crypto'
+import { signStatement, verifyStatement } from '@a2a/crypto/internal'
 import { hourMs } from '../durations.ts'
 import type { Change, View } from '../parts.ts'
 import type { Settings } from '../settings.ts'

@@ -1,16 +1,15 @@
-import type { KnownPeer, OutboxItem } from '@a2a/absorption-store'
+import type { KnownPeer } from '@a2a/absorption-store'
+import type { OutboxItem } from '@a2a/absorption-store/internal'
 import {
   A2AError,
   type AbsorptionResult,
   type Ack,
-  abbreviate,
   isA2AError,
   type JsonObject,
   messageKind,
-  toV03,
-  unknownRef,
 } from '@a2a/core'
-import { rateLimitIn } from '@a2a/transport-http'
+import { abbreviate, toV03, unknownRef } from '@a2a/core/internal'
+import { rateLimitIn } from '@a2a/transport-http/internal'
 import { type Asking, askWithAuthority } from '../authority/ask.ts'
 import { lacksAuthority } from '../authority/enforce.ts'
 import { stepOfNotice, stepsOfMessage } from '../authority/steps.ts'

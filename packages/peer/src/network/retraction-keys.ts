@@ -1,4 +1,5 @@
-import { continuesChain, type KeyChain, signStatement, verifyStatement } from '@a2a/crypto'
+import type { KeyChain } from '@a2a/crypto'
+import { continuesChain, signStatement, verifyStatement } from '@a2a/crypto/internal'
 import type { Lesson } from '../lessons/staleness.ts'
 import type { View } from '../parts.ts'
 import { statementTypes } from './wire.ts'

@@ -1,6 +1,6 @@
 import type { Standing } from '@a2a/absorption-store'
 import { A2AError, type JsonObject, type JsonValue, type Refusal } from '@a2a/core'
-import { continuesChain, verifyStatement } from '@a2a/crypto'
+import { continuesChain, verifyStatement } from '@a2a/crypto/internal'
 import { dayMs } from '../durations.ts'
 import { countFeedback } from '../lessons/feedback.ts'
 import { findLesson } from '../lessons/lookup.ts'

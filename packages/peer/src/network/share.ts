@@ -1,4 +1,5 @@
-import type { Journey, KnownPeer, Share } from '@a2a/absorption-store'
+import type { KnownPeer } from '@a2a/absorption-store'
+import type { Journey, Share } from '@a2a/absorption-store/internal'
 import { A2AError } from '@a2a/core'
 import { demandHopLimit, demandKnownKeys } from '../demand.ts'
 import { findLesson } from '../lessons/lookup.ts'
@@ -18,7 +19,10 @@ export type ShareOptions = {
   hopLimit?: number
 }
 
-export type Offer = Pick<Share, 'delta_id' | 'peer' | 'state'> & {
+export type Offer = {
+  delta_id: string
+  peer: string
+  state: 'offered' | 'unwanted'
   id: string
   reason?: string
   /** The peers for which the lesson has left already, under a limit above the one now given. */

@@ -1,5 +1,5 @@
-import { errorMessage } from '@a2a/core'
-import { rateLimitIn } from '@a2a/transport-http'
+import { errorMessage } from '@a2a/core/internal'
+import { rateLimitIn } from '@a2a/transport-http/internal'
 import { type LogReport, reportOn } from '../audit/alarms.ts'
 import { swapCheckpoints } from '../audit/witness.ts'
 import { lapseOverdue } from '../commitments/lapse.ts'

@@ -1,5 +1,6 @@
-import type { Share } from '@a2a/absorption-store'
-import { type AbsorptionResult, abbreviate, type JsonObject } from '@a2a/core'
+import type { Share } from '@a2a/absorption-store/internal'
+import type { AbsorptionResult, JsonObject } from '@a2a/core'
+import { abbreviate } from '@a2a/core/internal'
 import type { Change } from '../parts.ts'
 import { isRetryable, noteMessage } from '../receive/traffic.ts'
 import { authorFor } from './authors.ts'

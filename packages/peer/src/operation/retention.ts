@@ -1,4 +1,4 @@
-import type { Cause, Transaction } from '@a2a/absorption-store'
+import type { Cause, Transaction } from '@a2a/absorption-store/internal'
 import { dayMs } from '../durations.ts'
 import { actors, change, type Parts } from '../parts.ts'
 

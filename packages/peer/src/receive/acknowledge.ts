@@ -1,4 +1,5 @@
-import { type AbsorptionResult, type AgentProfile, abbreviate, canonicalJson } from '@a2a/core'
+import { type AbsorptionResult, type AgentProfile, canonicalJson } from '@a2a/core'
+import { abbreviate } from '@a2a/core/internal'
 import { keepPushedRecords } from '../audit/keep.ts'
 import { takeRefusalOfMove } from '../negotiation/refusals.ts'
 import { changeProfile } from '../network/profile.ts'

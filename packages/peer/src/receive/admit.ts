@@ -1,4 +1,5 @@
-import type { Journey, NewLesson, Standing } from '@a2a/absorption-store'
+import type { Standing } from '@a2a/absorption-store'
+import type { Journey, NewLesson } from '@a2a/absorption-store/internal'
 import { type ExperiencePacket, type Refusal, reasonFor, type Screening } from '@a2a/core'
 import { checkConstraints } from '@a2a/negotiation'
 import { hasLapsed, renewCondition } from '../lessons/condition.ts'

@@ -1,17 +1,17 @@
-import type { Recorded } from '@a2a/absorption-store'
+import type { Recorded } from '@a2a/absorption-store/internal'
 import {
   checkContent,
   checkHardGate,
   checkVersion,
   type JsonObject,
   messageKind,
-  packetRefOf,
   type Refusal,
   rejection,
   type Screening,
   type Validation,
   validateMessage,
 } from '@a2a/core'
+import { packetRefOf } from '@a2a/core/internal'
 import { refusalEvent } from '../audit/refusals.ts'
 import { behalfOf, checkAuthority, lacksAuthority } from '../authority/enforce.ts'
 import { stepsOfMessage } from '../authority/steps.ts'

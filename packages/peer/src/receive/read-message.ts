@@ -1,4 +1,5 @@
-import { errorMessage, isA2AError, isJsonObject, type JsonObject, parseJson, type Refusal } from '@a2a/core'
+import { isA2AError, isJsonObject, type JsonObject, parseJson, type Refusal } from '@a2a/core'
+import { errorMessage } from '@a2a/core/internal'
 import { isStoreFailure } from '../operation/outages.ts'
 import type { Parts } from '../parts.ts'
 

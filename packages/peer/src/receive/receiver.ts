@@ -1,16 +1,14 @@
 import { sha256 } from '@a2a/audit'
 import {
-  abbreviate,
   checkHardGate,
   type Incoming,
   type JsonObject,
-  packetRefOf,
   type Receiver,
   type Refusal,
   type Reply,
   rejection,
-  unknownRef,
 } from '@a2a/core'
+import { abbreviate, packetRefOf, unknownRef } from '@a2a/core/internal'
 import { signMessage } from '@a2a/crypto'
 import { standingRecord } from '../audit/own-records.ts'
 import { refusalEvent } from '../audit/refusals.ts'

@@ -1,5 +1,6 @@
-import { type AbsorptionResult, abbreviate, type JsonObject } from '@a2a/core'
-import { digestOf } from '@a2a/crypto'
+import type { AbsorptionResult, JsonObject } from '@a2a/core'
+import { abbreviate } from '@a2a/core/internal'
+import { digestOf } from '@a2a/crypto/internal'
 import { maxNameLength } from '../limits.ts'
 import type { Change } from '../parts.ts'
 

@@ -1,5 +1,6 @@
 import { sha256 } from '@a2a/audit'
-import { type Incoming, type JsonObject, type Refusal, rejection, unknownRef } from '@a2a/core'
+import { type Incoming, type JsonObject, type Refusal, rejection } from '@a2a/core'
+import { unknownRef } from '@a2a/core/internal'
 import type { Route, RouteReply } from '@a2a/transport-http'
 import { refusalEvent } from '../audit/refusals.ts'
 import { behalfOf, checkAuthority } from '../authority/enforce.ts'

@@ -1,4 +1,5 @@
-import { A2AError, abbreviate, wrapAllUntrusted } from '@a2a/core'
+import { A2AError, wrapAllUntrusted } from '@a2a/core'
+import { abbreviate } from '@a2a/core/internal'
 import { demand } from '../demand.ts'
 import { lessonsKnownAs } from '../lessons/lookup.ts'
 import type { Lesson } from '../lessons/staleness.ts'

@@ -1,4 +1,4 @@
-import { lexicalRanker } from '@a2a/absorption-store'
+import { lexicalRanker, type Store } from '@a2a/absorption-store/internal'
 import { openHomeStore } from '../home.ts'
 import { listLessons } from '../lessons/lookup.ts'
 import type { PeerOptions } from '../options.ts'
@@ -12,7 +12,7 @@ export type Searcher = Pick<Peer, 'search' | 'list' | 'close'>
 /** The part of a peer that looks lessons up. A bundler leaves out the rest, for a program that has to start quickly. */
 export async function createSearcher(options: PeerOptions = {}): Promise<Searcher> {
   const settings = resolveSettings(options)
-  const store = options.store ?? (await openHomeStore(options))
+  const store = (options.store as Store | undefined) ?? (await openHomeStore(options))
   const { logger: log = silent, now = Date.now } = options
   const reading: Reading = {
     store,

@@ -1,4 +1,4 @@
-import { trialKind } from '@a2a/absorption-store'
+import { trialKind } from '@a2a/absorption-store/internal'
 import type { Evaluator } from '@a2a/gate'
 import { pollEveryMs, Worker } from '../commitments/worker.ts'
 import { findLesson } from '../lessons/lookup.ts'

@@ -1,12 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises'
-import {
-  A2AError,
-  type AbsorptionResult,
-  type Ack,
-  type Credentials,
-  type JsonObject,
-  maxBodyBytes,
-} from '@a2a/core'
+import { A2AError, type AbsorptionResult, type Ack, type Credentials, type JsonObject } from '@a2a/core'
+import { maxBodyBytes } from '@a2a/core/internal'
 import type { HttpResponse } from '../http.ts'
 import { withDefaults } from '../settings.ts'
 import { messageUrl, routeUrl } from '../urls.ts'
@@ -26,14 +20,15 @@ export type ClientOptions = {
   maxReplyBytes?: number
   /** The certificates to trust for HTTPS, in PEM, in place of Node's own. */
   ca?: string | Buffer
-  /** Replaces the network. The limits on time and size still apply. */
+  /** @internal Replaces the network. The limits on time and size still apply. */
   exchange?: Exchange
   /** Called before each wait. */
   onRetry?(notice: RetryNotice): void
   /** Unix time in milliseconds. */
   now?(): number
-  /** From 0 to 1, for jitter only. Nonces always come from the system's secure source. */
+  /** @internal From 0 to 1, for jitter only. Nonces always come from the system's secure source. */
   random?(): number
+  /** @internal */
   sleep?(ms: number, signal: AbortSignal): Promise<void>
 }
 
@@ -42,18 +37,18 @@ export type RequestOptions = {
   signal?: AbortSignal
   /** Overrides the retry policy's number of tries. */
   attempts?: number
-  /** Gives the authority for one attempt, whose proof should be fresh and bound to `body`. */
+  /** @internal Gives the authority for one attempt, whose proof should be fresh and bound to `body`. */
   credentials?(body: Uint8Array): Promise<Credentials>
-  /** Gets the unverified record that came with the reply to `body`, a refusal's too. It is awaited. */
+  /** @internal Gets the unverified record that came with the reply to `body`, a refusal's too. It is awaited. */
   onRecord?(record: string, body: Uint8Array): void | Promise<void>
 }
 
 export type SendOptions = RequestOptions & {
   /** Signs the message and, without a pairing, makes that key's signature on the reply mandatory. Empty means none. */
   signKey?: string
-  /** Signs the request, and makes the other peer's signature on the reply mandatory. */
+  /** @internal Signs the request, and makes the other peer's signature on the reply mandatory. */
   pairing?: Pairing
-  /** Travels beside the message under the pairing's signature. Without a pairing it is not sent. */
+  /** @internal Travels beside the message under the pairing's signature. Without a pairing it is not sent. */
   context?: JsonObject
 }
 
@@ -71,12 +66,14 @@ export type Client = {
    * Posts `value` to a route of a paired peer, and resolves to its verified answer.
    *
    * @throws A2AError `refused`, with the peer's reason as its message, or what `send` throws.
+   * @internal
    */
   call(baseUrl: string, path: string, value: JsonObject, options: CallOptions): Promise<JsonObject>
   /**
    * Fetches a public document. Nothing is signed, so the document has to vouch for itself.
    *
    * @throws A2AError `invalid_url`, `transport_failure`, `protocol_violation` or `client_closed`.
+   * @internal
    */
   get(baseUrl: string, path: string, options?: RequestOptions): Promise<JsonObject>
   /** Closes all connections. Requests that are under way, and later ones, reject with `client_closed`. */

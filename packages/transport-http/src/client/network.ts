@@ -1,4 +1,4 @@
-import { errorMessage } from '@a2a/core'
+import { errorMessage } from '@a2a/core/internal'
 import { errorCode } from '../error-code.ts'
 import { flattenHeaders, type HttpRequest, type HttpResponse } from '../http.ts'
 import { oneLine } from '../one-line.ts'

@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http'
-import { maxBodyBytes, type Refusal } from '@a2a/core'
+import type { Refusal } from '@a2a/core'
+import { maxBodyBytes } from '@a2a/core/internal'
 import type { Head } from './head.ts'
 
 export const invalidLength: Refusal = {

@@ -1,4 +1,5 @@
-import { A2AError, errorMessage, type Receiver } from '@a2a/core'
+import { A2AError, type Receiver } from '@a2a/core'
+import { errorMessage } from '@a2a/core/internal'
 import { errorCode } from '../error-code.ts'
 import { withoutBrackets } from '../loopback.ts'
 import { oneLine } from '../one-line.ts'

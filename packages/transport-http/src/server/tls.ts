@@ -2,7 +2,7 @@ import { constants, createPrivateKey, X509Certificate } from 'node:crypto'
 import type { Server as HttpServer } from 'node:http'
 import { createServer, type Server } from 'node:net'
 import { createSecureContext, type SecureContext, TLSSocket } from 'node:tls'
-import { errorMessage } from '@a2a/core'
+import { errorMessage } from '@a2a/core/internal'
 import type { Certificate } from './listen.ts'
 
 /**

@@ -1,5 +1,6 @@
-import { errorMessage } from '@a2a/core'
-import { type Identity, type KeyChain, readKeyChain, signBytes, verifySignature } from '@a2a/crypto'
+import { errorMessage } from '@a2a/core/internal'
+import { type Identity, type KeyChain, readKeyChain } from '@a2a/crypto'
+import { signBytes, verifySignature } from '@a2a/crypto/internal'
 import { httpbis, type Request, type Response } from 'http-message-signatures'
 import {
   type InnerList,

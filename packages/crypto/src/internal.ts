@@ -1,0 +1,6 @@
+// For the other @a2a packages only. Any release may change or remove these.
+export { digestOf } from './digest.ts'
+export { signBytes } from './identity.ts'
+export { continuesChain, verifySignature } from './key-chain.ts'
+export { checkNonceVerdict, type NonceVerdict } from './replay.ts'
+export { signStatement, verifyStatement } from './statement.ts'

@@ -1,0 +1,8 @@
+// For the other @a2a packages only. Any release may change or remove these.
+
+export type { CallOptions } from './client/client.ts'
+export { type RateLimit, rateLimitIn } from './client/deliver.ts'
+export type { Pairing } from './client/pairing.ts'
+export { isLoopbackHost } from './loopback.ts'
+export { messagePath } from './paths.ts'
+export { messageUrl, normalBaseUrl } from './urls.ts'
