@@ -35,6 +35,7 @@ program
   .description('whether sharing helps agents recover from simulated timeouts; only its controls are targets')
   .option('--seed <n>', 'fixes every task, and so the output', wholeNumber, 1)
   .option('--replicates <n>', 'how many independent worlds', twoOrMore, defaultReplicates)
+  .option('--plot <file>', 'also write a plot, as SVG')
   .option('--json', 'print one JSON value in place of the tables')
   .action(runExperiment)
 

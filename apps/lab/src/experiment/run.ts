@@ -1,3 +1,6 @@
+import { writeFile } from 'node:fs/promises'
+import { errorMessage } from '@a2a/core'
+import { plotOf } from './plot.ts'
 import { runArms, runControls } from './replicate.ts'
 import { type Ruling, ruleOnArms, ruleOnControls } from './rules.ts'
 import { type ArmSummary, type ControlSummary, summariseArms, summariseControls } from './summary.ts'
@@ -42,9 +45,14 @@ export const tablesOf = ({ seed, replicates, arms, controls, rulings }: Results)
     rulingTable([...rulings.arms, ...rulings.controls]),
   ].join('\n\n')
 
-export async function runExperiment(options: Size & { json?: boolean }): Promise<void> {
+export async function runExperiment(options: Size & { json?: boolean; plot?: string }): Promise<void> {
   const results = await measureExperiment(options)
   console.log(options.json ? JSON.stringify(results) : tablesOf(results))
   // What the arms show is a finding. A control that fails is a fault, in the product or in the experiment.
   if (results.rulings.controls.some(({ isMet }) => !isMet)) process.exitCode = 1
+  if (options.plot === undefined) return
+  await writeFile(options.plot, plotOf(results.arms, results.controls)).catch((error: unknown) => {
+    console.error(`The plot was not written: ${errorMessage(error)}`)
+    process.exitCode = 1
+  })
 }

@@ -7,8 +7,8 @@ function signed(value: number, digits: number): string {
   return Number(size) === 0 ? size : `${value < 0 ? '-' : '+'}${size}`
 }
 
-const gainText = ({ mean, low, high }: Interval): string =>
-  `${signed(mean, 2)} [${signed(low, 2)}, ${signed(high, 2)}]`
+const gainText = ({ mean, low, high }: Interval, digits = 2): string =>
+  `${signed(mean, digits)} [${signed(low, digits)}, ${signed(high, digits)}]`
 
 const inUseText = ({ inUse, sent }: Packets): string => `${inUse}/${sent}`
 
@@ -31,7 +31,7 @@ export const successTable = (arms: ArmSummary[]): string =>
         period,
         summary[period].rate.toFixed(2),
         summary.arm === 'no sharing' ? '' : gainText(summary[period].gain),
-        summary.packets ? gainText(summary.overOwnHistory[period]) : '',
+        summary.packets ? gainText(summary.overOwnHistory[period], 3) : '',
       ]),
     ),
   )
