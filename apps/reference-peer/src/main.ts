@@ -18,6 +18,7 @@ import { addServe } from './commands/serve.ts'
 import { addRetract, addShare, addSync } from './commands/share.ts'
 import { addBackup, addMove, addRestore } from './commands/store.ts'
 import { addExport, addImport } from './commands/transfer.ts'
+import { addValidate } from './commands/validate.ts'
 import { commandLine } from './run.ts'
 
 /** In the order in which the help lists them. */
@@ -30,6 +31,7 @@ export const commands = [
   addHook,
   addImport,
   addExport,
+  addValidate,
   addMcp,
   addServe,
   addInvite,

@@ -11,16 +11,26 @@ export function addImport(cli: Cli): void {
     'store packets and Markdown notes as lessons of your own',
     'Secrets are removed first. A repeat stores nothing twice, and a bad file or line does not stop the rest.',
   )
-    .argument('<path...>', 'JSON, JSON Lines or Markdown files, folders, or - for packets on standard input')
+    .argument('[path...]', 'JSON, JSON Lines or Markdown files, folders, or - for packets on standard input')
+    .option('--starter', 'the starter corpus: model-written lessons on git, npm, Node, Python and more')
     .option('--project [name]', 'serve them only in this project, or the one named')
-    .addHelpText('after', examples('a2a import docs/lessons AGENTS.md --project', 'a2a import lessons.jsonl'))
+    .addHelpText(
+      'after',
+      examples(
+        'a2a import docs/lessons AGENTS.md --project',
+        'a2a import lessons.jsonl',
+        'a2a import --starter',
+      ),
+    )
 
-  defineCommand<{ project?: string | true }>(cli, command, async (call, flags, paths) => {
+  defineCommand<{ project?: string | true; starter?: boolean }>(cli, command, async (call, flags, paths) => {
+    const { starter } = flags
+    if (paths.length === 0 && !starter) throw new A2AError('usage', 'give a path to import, or --starter')
     const project = flags.project === true ? currentProject() : flags.project
     if (project !== undefined && !isUsableString(project)) throw new A2AError('usage', '--project is blank')
 
     const { runImport } = await import('../transfer/run-import.ts')
-    const report = await runImport(await call.peer(), paths, { project, home: call.home })
+    const report = await runImport(await call.peer(), paths, { project, starter, home: call.home })
     call.print(report.summary, () => report.describe())
     return report.summary.failed.length > 0 ? exitStatus.failed : exitStatus.done
   })

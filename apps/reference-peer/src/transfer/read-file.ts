@@ -20,7 +20,7 @@ export async function* readFile(path: string, format: Format, project?: string):
     const entries = format === 'packets' ? readPackets(lines) : readNote(path, lines, project)
     for await (const entry of entries) {
       isEmpty = false
-      yield project === undefined ? entry : inProject(entry, project)
+      yield inProject(entry, project)
     }
     if (isEmpty) yield { line: null, warning: 'it is empty' }
   } catch (error) {
@@ -28,8 +28,9 @@ export async function* readFile(path: string, format: Format, project?: string):
   }
 }
 
-function inProject(entry: Entry, only_in_project: string): Entry {
-  if (!('packet' in entry) || !isJsonObject(entry.packet.content)) return entry
+export function inProject(entry: Entry, only_in_project: string | undefined): Entry {
+  if (only_in_project === undefined || !('packet' in entry) || !isJsonObject(entry.packet.content))
+    return entry
   return { ...entry, packet: { ...entry.packet, content: { ...entry.packet.content, only_in_project } } }
 }
 

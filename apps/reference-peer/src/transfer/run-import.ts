@@ -4,6 +4,7 @@ import type { Candidate, Entry } from './entry.ts'
 import { findFiles } from './find-files.ts'
 import { ImportReport } from './import-report.ts'
 import { readFile } from './read-file.ts'
+import { readStarter } from './starter.ts'
 
 /** Packets in flight together share a commit. */
 const maxInFlight = 400
@@ -19,7 +20,7 @@ type Result = { path: string; entry: Attempt | Exclude<Entry, Candidate> }
 export async function runImport(
   peer: Peer,
   paths: string[],
-  { project, home }: { project?: string; home?: string },
+  { project, home, starter }: { project?: string; home?: string; starter?: boolean },
 ): Promise<ImportReport> {
   const report = new ImportReport()
   const inFlight: Promise<Result>[] = []
@@ -42,6 +43,7 @@ export async function runImport(
   }
 
   try {
+    if (starter) for (const entry of await readStarter(project)) await add('--starter', entry)
     for await (const { path, format, error } of findFiles(paths, home)) {
       if (error !== undefined) await add(path, { line: null, error })
       else if (format === undefined) report.summary.skipped++

@@ -1,0 +1,85 @@
+import { checkPublishable, type ValidMessage } from '@a2a/core'
+import { findFiles } from '../transfer/find-files.ts'
+import { readFile } from '../transfer/read-file.ts'
+import { checkMessage } from './check-message.ts'
+import { checkLicences } from './licence.ts'
+import { describeProblem, type Fault, fault, type Problem, type Source } from './problem.ts'
+
+export type ValidationSummary = {
+  valid: boolean
+  messages: number
+  errors: number
+  warnings: number
+  /** Files in a folder that are not JSON. */
+  skipped: number
+  problems: Problem[]
+}
+
+type Publishing = { privateDomains?: string[] }
+
+/** A message, or a place where none could be read. */
+type Checked = Source & { faults: Fault[]; valid?: ValidMessage }
+
+/** With `publishing`, all of `paths` are one corpus, which is held in memory. */
+export async function runValidate(paths: string[], publishing?: Publishing): Promise<ValidationSummary> {
+  const checked: Checked[] = []
+  const note = (file: string, line: number | null, found: Fault) =>
+    checked.push({ file, line, faults: [found] })
+  let messages = 0
+  let skipped = 0
+
+  for await (const { path: file, format, error } of findFiles(paths)) {
+    if (error !== undefined) note(file, null, fault('error', 'unreadable', error))
+    else if (format !== 'packets' && !paths.includes(file)) skipped++
+    else
+      for await (const { line, ...entry } of readFile(file, 'packets')) {
+        if ('warning' in entry) note(file, line, fault('warning', 'no_messages', entry.warning))
+        else if ('error' in entry) note(file, line, unread(line, entry.error))
+        else {
+          messages++
+          const { faults, valid } = checkMessage(entry.packet)
+          if (publishing || faults.length > 0) checked.push({ file, line, faults, valid })
+        }
+      }
+  }
+  // A check of nothing must not pass.
+  if (messages === 0 && !checked.some(({ faults }) => faults.some(isError)))
+    note(paths.join(', '), null, fault('error', 'no_messages', 'found no message to check'))
+
+  const ofLicences = publishing ? await applyPublishingRules(checked, publishing) : []
+  const problems = checked
+    .flatMap(({ file, line, faults }) => faults.map((found): Problem => ({ file, line, ...found })))
+    .concat(ofLicences)
+  const errors = problems.filter(isError).length
+  return { valid: errors === 0, messages, errors, warnings: problems.length - errors, skipped, problems }
+}
+
+const isError = ({ severity }: Fault): boolean => severity === 'error'
+
+function unread(line: number | null, error: string): Fault {
+  const detail = error.replace(/^invalid JSON: /, '')
+  return fault('error', line === null && detail === error ? 'unreadable' : 'invalid_json', detail)
+}
+
+/** Adds to the faults of each message, and returns the problems of the licence. */
+async function applyPublishingRules(checked: Checked[], publishing: Publishing): Promise<Problem[]> {
+  const corpus = checked.filter((one): one is Required<Checked> => one.valid !== undefined)
+  const messages = corpus.map(({ valid }) => valid)
+  for (const { index = -1, ...found } of checkPublishable(messages, publishing)) {
+    const owner = corpus[index]
+    if (!owner) continue
+    if (found.rule === 'expected_rejection' && owner.valid.kind === 'packet')
+      owner.faults = owner.faults.filter(({ rule }) => rule !== 'content_policy')
+    owner.faults.push(found)
+  }
+  return checkLicences(corpus.map(({ file }) => file))
+}
+
+export function describeValidation(summary: ValidationSummary): string[] {
+  const { problems, messages, errors, warnings, skipped } = summary
+  const others = skipped > 0 ? `, other files skipped ${skipped}` : ''
+  return [
+    ...problems.map(describeProblem),
+    `Messages ${messages}, errors ${errors}, warnings ${warnings}${others}`,
+  ]
+}
