@@ -74,7 +74,7 @@ withTools('a key fixes the error, and another key varies it', async () => {
 })
 
 withTools('a small run absorbs the right lesson and keeps out the wrong one', async () => {
-  const failures = ['tar-not-gzip', 'tar-file-exists'].map(failureNamed)
+  const failures = ['tar-not-gzip', 'git-stale-lock'].map(failureNamed)
   const results = await runExperiment({ seed: 7, failures, tasksPerKind: 4 })
   const [taught, untaught] = results.heldOut
 
