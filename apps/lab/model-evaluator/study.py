@@ -1,6 +1,6 @@
 """Puts every lesson on trial in a real peer, and compares the verdicts with the lesson's exact effect.
 
-The rules: three trials a lesson, each in a new home under the gate's defaults. A lesson helps if the model
+The rules: three trials a lesson, each in a new home at the default threshold. A lesson helps if the model
 gets more of its topic's prompts right with it than without. The gate should absorb those lessons, and no others.
 """
 
@@ -18,6 +18,8 @@ HERE = Path(__file__).resolve().parent
 A2A = ["node", str(HERE.parents[1] / "reference-peer/bin/a2a.js")]
 TRIALS_PER_LESSON = 3
 TRIAL_DEADLINE_SECONDS = 900
+# The first run includes loading the model, which is slow on a busy machine.
+CONFIG = {"trials": {"rules": {"runTimeoutMs": 300_000}}}
 # The model sees the id, so it must not tell the kinds of lesson apart.
 LESSON_ID = "lesson-1"
 
@@ -42,11 +44,12 @@ def read_url(server, log):
 
 def wait_for_report(home):
     deadline = time.monotonic() + TRIAL_DEADLINE_SECONDS
-    while not (trials := a2a(home, "show", LESSON_ID)["trials"]):
+    # A trial that is still running has no report.
+    while not (reports := [t["report"] for t in a2a(home, "show", LESSON_ID)["trials"] if "report" in t]):
         if time.monotonic() > deadline:
             sys.exit(f"no trial ended within {TRIAL_DEADLINE_SECONDS} s")
         time.sleep(5)
-    report = trials[0]["report"]
+    (report,) = reports
     if report["verdict"] == "no_evidence":
         sys.exit(f"{report['summary']}: {report.get('cause')}")
     return report
@@ -56,6 +59,8 @@ def run_trial(target, content, scratch):
     """The report of a new peer, and the lesson as that peer wrapped it."""
     folder = Path(tempfile.mkdtemp(dir=scratch))
     home, requests = folder / "receiver", folder / "requests.jsonl"
+    home.mkdir(mode=0o700)
+    (home / "config.json").write_text(json.dumps(CONFIG))
     command = f"tee {shlex.quote(str(requests))} | {shlex.join([sys.executable, str(HERE / 'evaluator.py')])}"
     serve = [*A2A, "serve", "--home", str(home), "--port", "0", "--json", "--trial-command", command]
     absorption = {"method": "prompt_injection", "target": target}
@@ -95,7 +100,7 @@ def main(scratch):
     import evaluator
     import model
 
-    model.load_model()  # A download would outlast the time that a trial gives one run.
+    model.load_model()  # Downloads it, outside any trial.
     trial_names = [f"Trial {number + 1}" for number in range(TRIALS_PER_LESSON)]
     header = ["Topic", "Lesson", "Accuracy", "Tokens", *trial_names]
     print_row(*header)
