@@ -1,4 +1,4 @@
-// A package imports only from the layers before its own, and only what its package.json declares.
+// A package imports only from the layers before its own, and just what its package.json declares.
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { isBuiltin } from 'node:module'
 import { dirname, join, relative, resolve, sep } from 'node:path'
@@ -19,6 +19,9 @@ const layers = [
 // Their agreement with the packages proves something only while they share no code, even in tests.
 const independent = ['apps/second-impl', 'apps/conformance']
 
+// The command's bundle takes in the store, which finds its native driver only at run time.
+const loadedByBundle = { 'apps/reference-peer': ['@photostructure/sqlite'] }
+
 const root = resolve(process.argv[2] ?? fileURLToPath(new URL('..', import.meta.url)))
 const importPattern =
   /(?:^|\n)(?:import|export)\b[^'"=]*?from\s+'([^']+)'|(?:^|\n)import\s+'([^']+)'|\bimport\('([^']+)'\)/g
@@ -32,10 +35,15 @@ const projects = ['packages', 'apps']
     manifest: JSON.parse(readFileSync(join(root, folder, 'package.json'), 'utf8')),
   }))
 
+const sourcesIn = (folder) =>
+  (existsSync(folder) ? readdirSync(folder, { recursive: true }) : [])
+    .filter((name) => /\.[jt]sx?$/.test(name))
+    .map((name) => join(folder, name))
+
+const isTestOf = (home, file) => /\.test\.tsx?$/.test(file) || file.startsWith(join(home, 'test'))
+
 function* imports(folder) {
-  if (!existsSync(folder)) return
-  for (const name of readdirSync(folder, { recursive: true }).filter((file) => /\.[jt]sx?$/.test(file))) {
-    const file = join(folder, name)
+  for (const file of sourcesIn(folder)) {
     for (const match of readFileSync(file, 'utf8').matchAll(importPattern)) {
       yield { file, specifier: match[1] ?? match[2] ?? match[3] }
     }
@@ -60,7 +68,6 @@ function* faultsOf({ folder, layer, manifest }) {
     ...imports(join(home, part)),
   ])) {
     const where = relative(root, file)
-    const isTest = /\.test\.tsx?$/.test(file) || file.startsWith(join(home, 'test'))
     const name = /^(@[^/]+\/)?[^/]+/.exec(specifier)[0]
     if (specifier.startsWith('.')) {
       const target = resolve(dirname(file), specifier)
@@ -68,12 +75,36 @@ function* faultsOf({ folder, layer, manifest }) {
       if (!isInside) yield `${where} reaches out of its package for ${specifier}`
     } else if (name !== manifest.name && forbidden(name)) {
       yield `${where} may not import ${name}`
-    } else if (!isTest && !isBuiltin(specifier) && !(name in runtime)) {
+    } else if (!isTestOf(home, file) && !isBuiltin(specifier) && !(name in runtime)) {
       yield `${where} imports ${name}, which is not among its dependencies`
     }
   }
 }
 
-const faults = projects.flatMap((project) => [...faultsOf(project)])
+/** The scripts count too, since a bundler's externals are named there alone. */
+function* unusedBy({ folder, manifest }) {
+  const home = join(root, folder)
+  const namedIn = (files) => {
+    const text = files.map((file) => readFileSync(file, 'utf8')).join('\n')
+    return (name) => text.includes(`'${name}'`) || text.includes(`'${name}/`)
+  }
+  const files = readdirSync(home, { withFileTypes: true })
+    .filter((entry) => entry.isDirectory() && !['node_modules', 'dist'].includes(entry.name))
+    .flatMap(({ name }) => sourcesIn(join(home, name)))
+  const [isUsedAtAll, isUsedByProduct] = [
+    namedIn(files),
+    namedIn(files.filter((file) => !isTestOf(home, file))),
+  ]
+
+  const runtime = { ...manifest.dependencies, ...manifest.peerDependencies, ...manifest.optionalDependencies }
+  for (const name of Object.keys({ ...runtime, ...manifest.devDependencies })) {
+    const subject = name.replace('@types/', '')
+    if (subject === 'node' || loadedByBundle[folder]?.includes(name)) continue
+    if (!isUsedAtAll(subject)) yield `${folder} declares ${name}, and does not use it`
+    else if (name in runtime && !isUsedByProduct(subject)) yield `${folder} needs ${name} only in its tests`
+  }
+}
+
+const faults = projects.flatMap((project) => [...faultsOf(project), ...unusedBy(project)])
 console.log(faults.join('\n') || `The layer order holds in ${projects.length} packages and apps.`)
 process.exitCode = faults.length > 0 ? 1 : 0
