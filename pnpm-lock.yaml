@@ -7,6 +7,25 @@ settings:
 importers:
 
   .:
+    dependencies:
+      '@photostructure/sqlite':
+        specifier: ~1.2.1
+        version: 1.2.1
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
+      pg:
+        specifier: ^8.23.1
+        version: 8.23.1
+      pino:
+        specifier: ^10.4.0
+        version: 10.4.0
+      prom-client:
+        specifier: ^15.1.3
+        version: 15.1.3
+      undici:
+        specifier: ^7.30.5
+        version: 7.30.5
     devDependencies:
       '@biomejs/biome':
         specifier: ^2.6.11
@@ -236,6 +255,7 @@ importers:
       esbuild:
         specifier: ^0.28.2
         version: 0.28.2
+    publishDirectory: .pack
 
   apps/second-impl:
     dependencies:

@@ -1,9 +1,11 @@
 // A hook runs `a2a` after every failed command, and loading two hundred small modules would take
 // longer than the search itself. What a command imports lazily becomes a chunk of its own.
-import { readdirSync, rmSync } from 'node:fs'
+import { readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { build } from 'esbuild'
 import { bundleLookup } from './bundle-lookup.js'
+import { licensesOf } from './licenses.js'
+import { unbundled } from './unbundled.js'
 
 // Importing one of Node's modules as ESM evaluates all of its lazy exports, such as Web Crypto. `require` does not.
 const requiredBuiltins = {
@@ -28,9 +30,7 @@ const options = {
   target: 'node20.19',
   metafile: true,
   plugins: [requiredBuiltins],
-
-  // These load files of their own at run time.
-  external: ['pg', 'pino', 'prom-client', 'undici'],
+  external: unbundled,
   // Bundled CommonJS still calls require for Node's own modules.
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
@@ -47,3 +47,6 @@ const current = new Set(
 )
 for (const name of readdirSync('dist'))
   if (!current.has(name)) rmSync(join('dist', name), { recursive: true })
+
+const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs))
+writeFileSync('dist/third-party-licenses.txt', licensesOf(inputs))

@@ -1,0 +1,30 @@
+import { cpSync, existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { root } from '../../.scripts/workspace.js'
+import { checkCommand } from './command.js'
+import { binOf, check, newProject, npm, run, scratch } from './sandbox.js'
+
+/** A repository of the files as they are now, since the checkout may be shallow, detached or not yet committed. */
+async function snapshot() {
+  const folder = join(scratch, 'repository')
+  const listed = await run(root, 'git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'])
+  for (const path of listed.split('\0').filter((path) => path && existsSync(join(root, path))))
+    cpSync(join(root, path), join(folder, path))
+  const settings = ['user.name=CI', 'user.email=ci@example.com', 'commit.gpgsign=false']
+  const git = (...args) => run(folder, 'git', [...settings.flatMap((setting) => ['-c', setting]), ...args])
+  await git('init')
+  await git('add', '--all')
+  await git('commit', '--message', 'Snapshot')
+  return `git+${pathToFileURL(folder)}`
+}
+
+export async function checkGitUrl({ isGlobal }) {
+  const project = newProject('from git')
+  const flags = isGlobal ? ['--global', '--prefix', project, '--install-links'] : []
+  await check('the git URL installs', async () =>
+    npm(project, 'install', '--allow-git=all', ...flags, await snapshot()),
+  )
+  const bin = isGlobal ? join(project, 'bin', 'a2a') : binOf(project, 'a2a')
+  await check('git URL: demo, console and MCP server', () => checkCommand(bin))
+}
