@@ -13,7 +13,7 @@ import {
 } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { basename, join } from 'node:path'
-import { checkProject, dependenciesOf, environmentFor } from './npm-project.js'
+import { checkProject, dependenciesOf, environmentFor, withTarballs } from './npm-project.js'
 import { pack, Refusal, run, runScript, shipped, userPath } from './workspace.js'
 
 const vendor = 'vendor/a2a'
@@ -40,12 +40,10 @@ function withSiblings(names) {
   return [...needed].sort()
 }
 
-/** The tarballs that the project has from us, as paths within it, by package name. */
+/** The tarballs that the project has from us, as paths within it. */
 const vendored = (project) =>
-  new Map(
-    dependenciesOf(project)
-      .map(([name, specifier]) => [name, /^file:(vendor\/a2a\/a2a-[\w.+-]+\.tgz)$/.exec(specifier)?.[1]])
-      .filter(([, path]) => path),
+  dependenciesOf(project).flatMap(
+    ([, from]) => /^file:(vendor\/a2a\/a2a-[\w.+-]+\.tgz)$/.exec(from)?.[1] ?? [],
   )
 
 /** npm would keep its copy of a tarball whose name has not changed, so the name follows the content. */
@@ -54,22 +52,27 @@ function pathFor(tarball) {
   return `${vendor}/${basename(tarball, '.tgz')}-${digest}.tgz`
 }
 
+/** `tarballs` maps each package's name to its tarball. If npm fails, the project keeps what it had. */
 function install(project, tarballs) {
-  const earlier = [...vendored(project).values()]
-  const paths = tarballs.map(pathFor)
-  const added = paths.filter((path) => !existsSync(join(project, path)))
-  mkdirSync(join(project, vendor), { recursive: true })
-  writeFileSync(join(project, vendor, '.gitignore'), '# package.json needs these.\n!*.tgz\n')
+  const paths = new Map([...tarballs].map(([name, tarball]) => [name, pathFor(tarball)]))
+  const isNew = (path) => !existsSync(join(project, path))
+  const ours = [...vendored(project), ...[...paths.values()].filter(isNew)]
+  const manifestFile = join(project, 'package.json')
+  const manifest = readFileSync(manifestFile, 'utf8')
   try {
-    for (const [index, path] of paths.entries()) copyFileSync(tarballs[index], join(project, path))
-    const options = { cwd: project, env: environmentFor(project), stdio: ['ignore', 2, 2] }
-    run('npm', ['install', '--save', ...paths.map((path) => `./${path}`)], options)
+    mkdirSync(join(project, vendor), { recursive: true })
+    writeFileSync(join(project, vendor, '.gitignore'), '# package.json needs these.\n!*.tgz\n')
+    for (const [name, path] of paths) copyFileSync(tarballs.get(name), join(project, path))
+    writeFileSync(manifestFile, withTarballs(manifest, paths))
+    run('npm', ['install'], { cwd: project, env: environmentFor(project), stdio: ['ignore', 2, 2] })
+  } catch (error) {
+    writeFileSync(manifestFile, manifest)
+    throw error
   } finally {
-    const used = [...vendored(project).values()]
-    for (const path of [...earlier, ...added])
-      if (!used.includes(path)) rmSync(join(project, path), { force: true })
+    const used = vendored(project)
+    for (const path of ours) if (!used.includes(path)) rmSync(join(project, path), { force: true })
   }
-  return paths
+  return [...paths.values()]
 }
 
 runScript(([folder, ...words]) => {

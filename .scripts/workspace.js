@@ -89,13 +89,12 @@ export const changeset = (...args) => runTool('@changesets/cli/bin.js', args)
 export const build = (names) =>
   runTool('turbo/bin/turbo', ['run', 'build', '--output-logs=errors-only', ...filters(names)])
 
-/** Builds and packs the named packages, and returns the paths of their tarballs. */
+/** Builds and packs the named packages, and returns the path of each one's tarball by name. */
 export function pack(names, folder) {
   console.error('Building and packing…')
   build(names)
   pnpm(...filters(names), 'pack', '--reporter=append-only', '--pack-destination', folder)
   const packages = shipped()
-  return names.map((name) =>
-    join(folder, `${name.slice(1).replace('/', '-')}-${packages.get(name).version}.tgz`),
-  )
+  const fileOf = (name) => `${name.slice(1).replace('/', '-')}-${packages.get(name).version}.tgz`
+  return new Map(names.map((name) => [name, join(folder, fileOf(name))]))
 }

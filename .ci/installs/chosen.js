@@ -2,7 +2,17 @@ import assert from 'node:assert/strict'
 import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { readManifest, root } from '../../.scripts/workspace.js'
-import { check, installedIn, newProject, npm, pnpm, run, runProgram, scratch } from './sandbox.js'
+import {
+  check,
+  installedIn,
+  installTarballs,
+  newProject,
+  npm,
+  pnpm,
+  run,
+  runProgram,
+  scratch,
+} from './sandbox.js'
 
 const signing = `
 import { formatJson, parseJson } from '@a2a/core'
@@ -24,7 +34,8 @@ async function installOlderRelease(project) {
     writeFileSync(join(folder, 'package.json'), JSON.stringify(manifest))
     await npm(folder, 'pack', '--pack-destination', join(project, 'vendor/a2a'))
   }
-  await npm(project, 'install', ...Object.keys(releases).map((name) => `./vendor/a2a/a2a-${name}-0.0.1.tgz`))
+  const paths = Object.keys(releases).map((name) => [`@a2a/${name}`, `vendor/a2a/a2a-${name}-0.0.1.tgz`])
+  await installTarballs(project, new Map(paths))
 }
 
 async function checkRefusals() {
@@ -53,7 +64,7 @@ export async function checkChosen() {
     await installOlderRelease(project)
     await pnpm('install-into', project, 'gate')
     const used = Object.values(readManifest(project).dependencies).map((path) => path.split('/').at(-1))
-    assert.deepEqual(readdirSync(join(project, 'vendor/a2a')).sort(), ['.gitignore', ...used])
+    assert.deepEqual(readdirSync(join(project, 'vendor/a2a')).sort(), ['.gitignore', ...used.sort()])
 
     cpSync(project, moved, { recursive: true, filter: (path) => !path.endsWith('node_modules') })
     renameSync(project, `${project}-gone`)

@@ -2,7 +2,6 @@
 // With --global, the git URL is installed into a scratch prefix and not into a project.
 import { checkChosen } from './chosen.js'
 import { checkGitUrl } from './git-url.js'
-import { assertScopeNotAsked } from './sandbox.js'
 import { checkTarballs } from './tarballs.js'
 
 const results = await Promise.allSettled([
@@ -14,4 +13,3 @@ for (const { reason } of results.filter(({ status }) => status === 'rejected')) 
   console.error(reason)
   process.exitCode = 1
 }
-assertScopeNotAsked()

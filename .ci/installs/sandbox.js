@@ -7,6 +7,7 @@ import { createServer } from 'node:http'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
+import { withTarballs } from '../../.scripts/npm-project.js'
 import { readManifest, root } from '../../.scripts/workspace.js'
 
 export const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'a2a-installs-')))
@@ -19,7 +20,7 @@ const registry = createServer((request, response) => {
   response.writeHead(404).end()
 })
 await once(registry.listen(0, '127.0.0.1').unref(), 'listening')
-export const assertScopeNotAsked = () => assert.deepEqual(asked, [], 'a registry was asked for an @a2a name')
+const assertScopeNotAsked = () => assert.deepEqual(asked, [], 'a registry was asked for an @a2a name')
 
 export async function run(cwd, command, args, env = {}) {
   const options = { cwd, env: { ...process.env, ...env }, timeout: 600_000, maxBuffer: 64 * 2 ** 20 }
@@ -39,6 +40,13 @@ export function newProject(name) {
   return project
 }
 
+/** `paths` has the tarball of each package, by name. */
+export function installTarballs(project, paths) {
+  const file = join(project, 'package.json')
+  writeFileSync(file, withTarballs(readFileSync(file, 'utf8'), paths))
+  return npm(project, 'install')
+}
+
 export function runProgram(project, code) {
   writeFileSync(join(project, 'program.js'), code)
   return run(project, process.execPath, ['program.js'])
@@ -52,7 +60,7 @@ export function installedIn(project) {
 }
 
 export async function check(name, work) {
-  const result = await work()
+  await work()
+  assertScopeNotAsked()
   console.log(`ok  ${name} (at ${Math.round(process.uptime())} s)`)
-  return result
 }

@@ -4,7 +4,7 @@ import { isBuiltin } from 'node:module'
 import { join } from 'node:path'
 import { readManifest, root, shipped } from '../../.scripts/workspace.js'
 import { checkCommand } from './command.js'
-import { binOf, check, newProject, npm, pnpm, run, runProgram, scratch } from './sandbox.js'
+import { binOf, check, installTarballs, newProject, pnpm, run, runProgram, scratch } from './sandbox.js'
 
 const importPattern = /(?:^import [^"]*|\bfrom ?|\bimport\(|import\.meta\.url\)\()"([@\w][\w@/:.-]*)"[;)]/gm
 
@@ -25,7 +25,7 @@ export async function checkTarballs() {
   const packages = [...shipped().values()]
   await check('the tarballs pack and install', async () => {
     const tarballs = (await pnpm('pack-all', folder)).trim().split('\n')
-    await npm(project, 'install', ...tarballs)
+    await installTarballs(project, new Map(packages.map(({ name }, index) => [name, tarballs[index]])))
     const libraries = packages.filter(({ exports }) => exports)
     await runProgram(project, libraries.map(({ name }) => `import '${name}'`).join('\n'))
   })
