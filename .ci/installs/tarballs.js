@@ -6,7 +6,7 @@ import { readManifest, root, shipped } from '../../.scripts/workspace.js'
 import { checkCommand } from './command.js'
 import { binOf, check, installTarballs, newProject, pnpm, run, runProgram, scratch } from './sandbox.js'
 
-const importPattern = /(?:^import [^"]*|\bfrom ?|\bimport\(|import\.meta\.url\)\()"([@\w][\w@/:.-]*)"[;)]/gm
+const importPattern = /(?:^import |\bfrom ?|\bimport\(|import\.meta\.url\)\()"([@\w][\w@/:.-]*)"[;)]/gm
 
 function checkDependencies(cli) {
   const loaded = readdirSync(join(cli, 'dist'))
