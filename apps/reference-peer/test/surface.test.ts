@@ -1,9 +1,5 @@
 import { expect, test } from 'vitest'
 import * as z from 'zod/mini'
-import { mcpPath } from '../../../packages/mcp-bridge/src/transports/guards.ts'
-import { paths } from '../../../packages/peer/src/network/wire.ts'
-import { healthPath, messagePath, readinessPath } from '../../../packages/transport-http/src/paths.ts'
-import { rpcPath } from '../../../packages/v1-bridge/src/card.ts'
 import { configSchema } from '../src/config-schema.ts'
 import { commands } from '../src/main.ts'
 import { buildProgram } from '../src/program.ts'
@@ -47,11 +43,38 @@ test('the commands and their flags', () =>
 test('the config keys', () =>
   expectPromised('config', [...membersOf(z.toJSONSchema(configSchema, { unrepresentable: 'any' }), '')]))
 
-test('the routes', () =>
-  expectPromised(
-    'routes',
-    [messagePath, healthPath, readinessPath, rpcPath, mcpPath, ...Object.values(paths)].sort(),
-  ))
+const routes = {
+  GET: [
+    '/healthz',
+    '/readyz',
+    '/.well-known/jwks.json',
+    '/.well-known/a2a-profile.json',
+    '/.well-known/agent-card.json',
+  ],
+  POST: [
+    'message',
+    'pair',
+    'feed',
+    'notice',
+    'introductions',
+    'checkpoint',
+    'records',
+    'grants',
+    'consent',
+    'revocations',
+    'jobs',
+    'jobs/status',
+    'v1',
+  ].map((name) => `/a2a/${name}`),
+}
+
+test('the routes', async () => {
+  const { url } = await sandbox().serve('--a2a-v1')
+  const isServed = async (method, path) => (await fetch(url + path, { method })).status !== 404
+  for (const [method, paths] of Object.entries(routes))
+    for (const path of paths) expect(await isServed(method, path), path).toBe(true)
+  expect(await isServed('POST', '/a2a/other')).toBe(false)
+})
 
 test('the MCP tools and their arguments', async () => {
   const { tools } = await (await overStdio(sandbox())).client.listTools()

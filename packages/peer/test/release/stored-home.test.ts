@@ -1,8 +1,7 @@
 import { join } from 'node:path'
+import { currentFormat, tablesIn } from '@a2a/absorption-store/test/format-harness.ts'
 import { describe, expect, test } from 'vitest'
 
-import { migrations } from '../../../absorption-store/src/postgres/inspect.ts'
-import { openNative } from '../../../absorption-store/src/sqlite/driver.ts'
 import { createPeer, restoreHome } from '../../src/index.ts'
 import { scratchHome } from '../harness.ts'
 import { expectWholeAndWorking, releasedFormats, unpacked } from './formats.ts'
@@ -10,14 +9,11 @@ import { settings } from './used-home.ts'
 
 async function tablesAfterOpening(home) {
   await (await createPeer({ home })).close()
-  const database = openNative(join(home, 'store.db'))
-  const tables = database.prepare('SELECT name, sql FROM sqlite_schema ORDER BY name').all()
-  database.close()
-  return tables
+  return tablesIn(join(home, 'store.db'))
 }
 
 test('each format has a stored home', () => {
-  expect(releasedFormats).toHaveLength(migrations.length)
+  expect(releasedFormats).toHaveLength(currentFormat)
 })
 
 describe.each(releasedFormats)('what was stored in format %s', (format) => {

@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process'
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
+import { emptyLog } from '@a2a/absorption-store/test/format-harness.ts'
 import { clusterUrl, onPostgres, query, scratchSchema } from '@a2a/absorption-store/test/postgres-harness.ts'
 import { test } from 'vitest'
-import { briefly } from '../../../absorption-store/src/sqlite/driver.ts'
 import { backUpHome, moveHome } from '../../src/index.ts'
 import { scratchHome } from '../harness.ts'
 import { expectWholeAndWorking, formatsFolder, releasedFormats, storedFile } from './formats.ts'
@@ -40,7 +40,7 @@ onPostgres('what was stored in PostgreSQL', () => {
     const { hub, held } = await useEverything(home)
     keep('expected.json', JSON.stringify({ contents: await contentsOf(hub), held }))
     await hub.close()
-    briefly(join(home, 'store.db'), (database) => database.exec('PRAGMA wal_checkpoint(TRUNCATE)'))
+    emptyLog(join(home, 'store.db'))
     await backUpHome({ home }, join(home, 'backup.db'))
     for (const name of ['store.db', 'identity.json', 'backup.db']) keep(name, readFileSync(join(home, name)))
     const databaseUrl = await scratchSchema()
