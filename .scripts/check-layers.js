@@ -19,9 +19,6 @@ const layers = [
 // Their agreement with the packages proves something only while they share no code, even in tests.
 const independent = ['apps/second-impl', 'apps/conformance']
 
-// The command's bundle takes in the store, which finds its native driver only at run time.
-const loadedByBundle = { 'apps/reference-peer': ['@photostructure/sqlite'] }
-
 const root = resolve(process.argv[2] ?? fileURLToPath(new URL('..', import.meta.url)))
 const importPattern =
   /(?:^|\n)(?:import|export)\b[^'"=]*?from\s+'([^']+)'|(?:^|\n)import\s+'([^']+)'|\bimport\('([^']+)'\)/g
@@ -89,7 +86,7 @@ function* unusedBy({ folder, manifest }) {
     return (name) => text.includes(`'${name}'`) || text.includes(`'${name}/`)
   }
   const files = readdirSync(home, { withFileTypes: true })
-    .filter((entry) => entry.isDirectory() && !['node_modules', 'dist'].includes(entry.name))
+    .filter((entry) => entry.isDirectory() && !/^(\..*|node_modules|dist)$/.test(entry.name))
     .flatMap(({ name }) => sourcesIn(join(home, name)))
   const [isUsedAtAll, isUsedByProduct] = [
     namedIn(files),
@@ -99,7 +96,7 @@ function* unusedBy({ folder, manifest }) {
   const runtime = { ...manifest.dependencies, ...manifest.peerDependencies, ...manifest.optionalDependencies }
   for (const name of Object.keys({ ...runtime, ...manifest.devDependencies })) {
     const subject = name.replace('@types/', '')
-    if (subject === 'node' || loadedByBundle[folder]?.includes(name)) continue
+    if (subject === 'node') continue
     if (!isUsedAtAll(subject)) yield `${folder} declares ${name}, and does not use it`
     else if (name in runtime && !isUsedByProduct(subject)) yield `${folder} needs ${name} only in its tests`
   }

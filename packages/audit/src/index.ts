@@ -6,8 +6,6 @@ export {
   type CommitmentStatus,
   type CommitmentTracker,
   commitmentStates,
-  isBroken,
-  isPromise,
   trackCommitments,
 } from './commitments.ts'
 export type { ExportFilter } from './export/format.ts'
@@ -29,12 +27,10 @@ export {
   type WitnessUpdate,
 } from './log/prove.ts'
 export type { EpochSize, LogStorage, Subtree } from './log/storage.ts'
-export { openTree, type Tree } from './merkle/tree.ts'
-export { verifyConsistency, verifyInclusion } from './merkle/verify.ts'
 export { decisionProblem } from './record/claims.ts'
 export { toCode, toName } from './record/fields.ts'
 export { type RecordVerdict, readRecord, verifyRecord } from './record/read.ts'
-export { headAfter, type NewEpoch, newEpoch, type Sealed, sealRecords, startSealing } from './record/seal.ts'
+export { headAfter, type NewEpoch, newEpoch, type Sealed, sealRecords } from './record/seal.ts'
 export {
   type AuditRecord,
   type Authority,
@@ -48,7 +44,6 @@ export {
 } from './record/types.ts'
 export type { AuditStorage } from './storage/append.ts'
 export { fileStorage } from './storage/file.ts'
-export { memoryStorage } from './storage/memory.ts'
 export {
   type CheckpointJudgement,
   type InvalidProof,

@@ -2,14 +2,7 @@
 export { type ConsentOptions, consentScope, consentTo } from './consent.ts'
 export { type ChainDescription, describeChain, type HopDescription } from './describe.ts'
 export type { DenyCode } from './fault.ts'
-export {
-  citeChain,
-  grantHeader,
-  type NodeHeaders,
-  proofHeader,
-  readHeaders,
-  writeHeaders,
-} from './headers.ts'
+export { citeChain, type NodeHeaders, readHeaders, writeHeaders } from './headers.ts'
 export {
   type DelegateOptions,
   delegateGrant,
@@ -18,16 +11,10 @@ export {
   issueGrant,
 } from './issue.ts'
 export type { Json, JsonRecord } from './json.ts'
-export { type KeySource, type PublicJwk, type Root, rootOf, thumbprintUri } from './keys.ts'
+export { type KeySource, type PublicJwk, type Root, rootOf } from './keys.ts'
 export { type Revocation, type RevokeOptions, revokeGrant } from './revocation.ts'
 export type { Actions, ArgumentLimit, ArgumentLimits, Limit, Range } from './scope/limit.ts'
-export {
-  describeMissing,
-  findMissing,
-  type Missing,
-  type MissingArgument,
-  readMissing,
-} from './scope/missing.ts'
+export type { Missing, MissingArgument } from './scope/missing.ts'
 export { describeActions } from './scope/words.ts'
 export { createProof, type ProofId, type ProofOptions, type VerifiedProof } from './token/proof.ts'
 export {

@@ -1,6 +1,4 @@
 /// <reference types="node" preserve="true" />
-
-export { digestOf } from './digest.ts'
 export { type Signature, signMessage, verifyMessage } from './hmac.ts'
 export {
   generateIdentity,
@@ -10,15 +8,6 @@ export {
   rotateIdentity,
   type SavedIdentity,
   saveIdentity,
-  signBytes,
 } from './identity.ts'
-export { continuesChain, type KeyChain, type PublicKey, readKeyChain, verifySignature } from './key-chain.ts'
-export {
-  checkNonceVerdict,
-  checkStamp,
-  type NonceVerdict,
-  type ReplayWindow,
-  type Stamp,
-  stampMessage,
-} from './replay.ts'
-export { type Statement, signStatement, verifyStatement } from './statement.ts'
+export { type KeyChain, type PublicKey, readKeyChain } from './key-chain.ts'
+export { checkStamp, type ReplayWindow, type Stamp, stampMessage } from './replay.ts'

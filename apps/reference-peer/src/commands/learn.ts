@@ -1,4 +1,5 @@
-import { A2AError, type JsonObject, judgeExpiry, type PacketType, packetTypes } from '@a2a/core'
+import { A2AError, type JsonObject, judgeExpiry, type PacketType } from '@a2a/core'
+import { packetTypes } from '@a2a/core/internal'
 import { Option } from 'commander'
 import { type Cli, commandNamed, defineCommand, examples, repeated } from '../define-command.ts'
 import { describeRedactions, describeStanding } from '../describe.ts'

@@ -1,4 +1,5 @@
-import { A2AError, isUsableString } from '@a2a/core'
+import { A2AError } from '@a2a/core'
+import { isUsableString } from '@a2a/core/internal'
 import { type LessonStatus, lessonStatuses } from '@a2a/peer'
 import { Option } from 'commander'
 import { type Cli, commandNamed, defineCommand, examples } from '../define-command.ts'

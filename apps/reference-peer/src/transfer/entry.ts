@@ -1,5 +1,6 @@
 import { getSystemErrorMap } from 'node:util'
-import { errorMessage, type JsonObject } from '@a2a/core'
+import type { JsonObject } from '@a2a/core'
+import { errorMessage } from '@a2a/core/internal'
 
 /** `line` counts from 1, and is `null` for a file as a whole. */
 export type Place = { line: number | null }

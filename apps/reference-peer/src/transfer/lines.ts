@@ -1,4 +1,5 @@
-import { A2AError, decodeText, errorMessage } from '@a2a/core'
+import { A2AError } from '@a2a/core'
+import { decodeText, errorMessage } from '@a2a/core/internal'
 
 export type Line = { line: number; text: string }
 export type BadLine = { line: number; error: string }

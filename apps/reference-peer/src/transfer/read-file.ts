@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs'
 import { basename, dirname, parse } from 'node:path'
-import { isJsonObject, maxBodyBytes } from '@a2a/core'
+import { isJsonObject } from '@a2a/core'
+import { maxBodyBytes } from '@a2a/core/internal'
 import { causeOf, type Entry } from './entry.ts'
 import type { Format } from './find-files.ts'
 import { type BadLine, holdsNul, type Line, linesOf } from './lines.ts'

@@ -1,4 +1,5 @@
-import { errorMessage, isJsonObject, parseJson } from '@a2a/core'
+import { isJsonObject, parseJson } from '@a2a/core'
+import { errorMessage } from '@a2a/core/internal'
 import type { Entry, Failure } from './entry.ts'
 import { type BadLine, type Line, maxLineBytes } from './lines.ts'
 

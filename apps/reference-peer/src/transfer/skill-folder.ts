@@ -1,14 +1,8 @@
 import { lstat, mkdir, readdir, readFile, rm, rmdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import {
-  canonicalJson,
-  decodeText,
-  isJsonObject,
-  type JsonObject,
-  maxNestingDepth,
-  parseJson,
-} from '@a2a/core'
-import { digestOf } from '@a2a/crypto'
+import { canonicalJson, isJsonObject, type JsonObject, parseJson } from '@a2a/core'
+import { decodeText, maxNestingDepth } from '@a2a/core/internal'
+import { digestOf } from '@a2a/crypto/internal'
 import { printableJson } from '../output.ts'
 
 export const skillFile = 'SKILL.md'

@@ -1,14 +1,6 @@
-import {
-  abbreviate,
-  type ExperiencePacket,
-  formatJson,
-  isUsableString,
-  type JsonObject,
-  type JsonValue,
-  visitStrings,
-  wrapUntrusted,
-} from '@a2a/core'
-import { digestOf } from '@a2a/crypto'
+import { type ExperiencePacket, formatJson, type JsonObject, type JsonValue, wrapUntrusted } from '@a2a/core'
+import { abbreviate, isUsableString, visitStrings } from '@a2a/core/internal'
+import { digestOf } from '@a2a/crypto/internal'
 import type { Lesson } from '@a2a/peer'
 import { printable, printableJson } from '../output.ts'
 

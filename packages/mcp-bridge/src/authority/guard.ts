@@ -15,7 +15,7 @@ import { errorWithNotes, refusalError, refusalResult, withNotes } from './result
 import { checkAgain, type Round, type Rounds, roundSeconds } from './rounds.ts'
 
 /** `args` are as they came, and may not even be an object. */
-export type GuardedCall = Pick<Call, 'action' | 'args' | 'ctx'>
+export type GuardedCall = { action: string; args: unknown; ctx: ServerContext }
 
 export type GuardParts = {
   authorizer: Authorizer

@@ -1,4 +1,5 @@
-export { allowOf, type Call } from './call.ts'
+export type { ToolCall } from '../agents/connection.ts'
+export { allowOf } from './call.ts'
 export {
   type AuthorityResult,
   authorityIn,

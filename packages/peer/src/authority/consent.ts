@@ -1,4 +1,4 @@
-import type { ConsentRequest as StoredRequest } from '@a2a/absorption-store'
+import type { ConsentRequest as StoredRequest } from '@a2a/absorption-store/internal'
 import { toName } from '@a2a/audit'
 import {
   consentScope,
@@ -20,7 +20,12 @@ import { chainAuthority, type Grant, grantOf, noteIssued, readChain } from './wa
 const maxWaitingPerWorkflow = 20
 
 /** A step that a grant of this peer's does not cover. */
-export type ConsentRequest = Pick<StoredRequest, 'id' | 'state' | 'workflow' | 'sender' | 'chain'> & {
+export type ConsentRequest = {
+  id: string
+  state: 'waiting' | 'granted' | 'declined'
+  workflow: string
+  sender: string
+  chain: string
   asked_at: string
   expires_at: string
   missing: Missing

@@ -1,4 +1,5 @@
-import type { FeedHold, KnownPeer } from '@a2a/absorption-store'
+import type { KnownPeer } from '@a2a/absorption-store'
+import type { FeedHold } from '@a2a/absorption-store/internal'
 import { type JsonObject, type Refusal, reasonFor } from '@a2a/core'
 import { abbreviate } from '@a2a/core/internal'
 import { digestOf } from '@a2a/crypto/internal'
@@ -14,7 +15,7 @@ const maxIdsListed = 5
 const maxTakenRemembered = 500
 
 /** Items of a peer's feed that wait there for one reason. `ids` are those of the first few packets. */
-export type HeldItems = Omit<FeedHold['causes'][number], 'code'>
+export type HeldItems = { reason: string; items: number; ids: string[] }
 
 export const heldIn = ({ hold }: KnownPeer): HeldItems[] | undefined =>
   hold?.causes.map(({ code, ...held }) => held)

@@ -1,8 +1,8 @@
 import { join } from 'node:path'
 import { currentFormat, tablesIn } from '@a2a/absorption-store/test/format-harness.ts'
 import { describe, expect, test } from 'vitest'
-
-import { createPeer, restoreHome } from '../../src/index.ts'
+import { restoreHome } from '../../src/home-copies.ts'
+import { createPeer } from '../../src/index.ts'
 import { scratchHome } from '../harness.ts'
 import { expectWholeAndWorking, releasedFormats, unpacked } from './formats.ts'
 import { settings } from './used-home.ts'
