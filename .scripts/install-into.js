@@ -52,21 +52,31 @@ function pathFor(tarball) {
   return `${vendor}/${basename(tarball, '.tgz')}-${digest}.tgz`
 }
 
+/** Returns a function that puts the files back as they are now. */
+function remember(files) {
+  const contents = files.map((file) => [file, existsSync(file) && readFileSync(file)])
+  return () => {
+    for (const [file, content] of contents)
+      if (content) writeFileSync(file, content)
+      else rmSync(file, { force: true })
+  }
+}
+
 /** `tarballs` maps each package's name to its tarball. If npm fails, the project keeps what it had. */
 function install(project, tarballs) {
   const paths = new Map([...tarballs].map(([name, tarball]) => [name, pathFor(tarball)]))
   const isNew = (path) => !existsSync(join(project, path))
   const ours = [...vendored(project), ...[...paths.values()].filter(isNew)]
   const manifestFile = join(project, 'package.json')
-  const manifest = readFileSync(manifestFile, 'utf8')
+  const restore = remember([manifestFile, join(project, 'package-lock.json')])
   try {
     mkdirSync(join(project, vendor), { recursive: true })
     writeFileSync(join(project, vendor, '.gitignore'), '# package.json needs these.\n!*.tgz\n')
     for (const [name, path] of paths) copyFileSync(tarballs.get(name), join(project, path))
-    writeFileSync(manifestFile, withTarballs(manifest, paths))
+    writeFileSync(manifestFile, withTarballs(readFileSync(manifestFile, 'utf8'), paths))
     run('npm', ['install'], { cwd: project, env: environmentFor(project), stdio: ['ignore', 2, 2] })
   } catch (error) {
-    writeFileSync(manifestFile, manifest)
+    restore()
     throw error
   } finally {
     const used = vendored(project)

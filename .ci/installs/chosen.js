@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { readManifest, root } from '../../.scripts/workspace.js'
 import {
@@ -40,13 +40,17 @@ async function installOlderRelease(project) {
 
 async function checkRefusals() {
   const project = newProject('refused')
-  const manifest = readFileSync(join(project, 'package.json'), 'utf8')
+  const manifest = '{ "scripts": { "postinstall": "exit 1" } }'
+  writeFileSync(join(project, 'package.json'), manifest)
   const refuses = (args, code, stderr) =>
     assert.rejects(run(root, process.execPath, ['.scripts/install-into.js', ...args]), { code, stderr })
   await refuses([project, 'cor'], 2, /no package "cor".* core,/)
   await refuses([project], 2, /name a package/)
   await refuses([join(project, 'missing'), 'core'], 1, /missing has no package\.json/)
   await refuses([join(root, 'apps/lab'), 'core'], 1, /part of this clone/)
+  await refuses([project, 'core'], 1, /"npm install" failed/)
+  assert.deepEqual(readdirSync(join(project, 'vendor/a2a')), ['.gitignore'])
+  assert.ok(!existsSync(join(project, 'package-lock.json')))
   writeFileSync(join(project, 'yarn.lock'), '')
   await refuses([project, 'core'], 1, /uses yarn/)
   assert.equal(readFileSync(join(project, 'package.json'), 'utf8'), manifest)
@@ -73,5 +77,5 @@ export async function checkChosen() {
     await checkSigning(moved)
     assert.deepEqual(installedIn(moved), ['@a2a/core', '@a2a/crypto', '@a2a/gate', 'other', 'semver'])
   })
-  await check('install-into refuses what it cannot do', checkRefusals)
+  await check('install-into refuses what it cannot do, and undoes a failed install', checkRefusals)
 }
