@@ -6,6 +6,7 @@ import { stores } from './faults/rig.ts'
 import { runFaults, scenarioNames } from './faults/run.ts'
 import { measureGrants } from './grants.ts'
 import { measureRelevance } from './relevance.ts'
+import { addRemedies } from './remedies/command.ts'
 import { measureConsole } from './scale/console.ts'
 import { measureScale, scaleParts } from './scale/scale.ts'
 import { measureSoak } from './scale/soak.ts'
@@ -15,6 +16,8 @@ import { measureThroughput } from './throughput.ts'
 import { runWorkflow } from './workflow/run.ts'
 
 program.name('a2a-lab').description('Examples and benchmarks. Each exits with 1 if it misses its target.')
+
+addRemedies(program)
 
 program
   .command('workflow')
