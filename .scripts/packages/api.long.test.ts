@@ -1,4 +1,4 @@
-// After a deliberate change, `pnpm test:long api.long --update` rewrites each package's api.txt.
+// After a deliberate change, `pnpm build` and then `pnpm vitest run api.long --update` rewrite each api.txt.
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
