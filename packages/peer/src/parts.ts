@@ -1,7 +1,7 @@
-import type { Ranker } from '@a2a/absorption-store'
 import type {
   Cause,
   Keyring,
+  Ranker,
   Readers,
   Recorded,
   RequestFacts,
