@@ -25,6 +25,7 @@ jobs:
         with:
           node-version: 24
       - run: .ci/run
+      - run: node .ci/installs/main.js --global
 
   tests:
     name: tests on Node ${{ matrix.node }}

@@ -1,3 +1,6 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
 import { expect, test } from 'vitest'
 import * as z from 'zod/mini'
 import { configSchema } from '../src/config-schema.ts'
@@ -74,6 +77,17 @@ test('the routes', async () => {
   for (const [method, paths] of Object.entries(routes))
     for (const path of paths) expect(await isServed(method, path), path).toBe(true)
   expect(await isServed('POST', '/a2a/other')).toBe(false)
+})
+
+test('the codes of the errors that the libraries throw', async () => {
+  const packages = fileURLToPath(new URL('../../../packages', import.meta.url))
+  const sources = readdirSync(packages).flatMap((name) =>
+    readdirSync(join(packages, name, 'src'), { recursive: true })
+      .filter((file) => /(?<!\.test)\.ts$/.test(file))
+      .map((file) => readFileSync(join(packages, name, 'src', file), 'utf8')),
+  )
+  const codes = Array.from(sources.join().matchAll(/new A2AError\(\s*'(\w+)'/g), ([, code]) => code)
+  await expectPromised('error-codes', [...new Set(codes)].sort())
 })
 
 test('the MCP tools and their arguments', async () => {

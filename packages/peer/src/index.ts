@@ -15,7 +15,8 @@ export {
   type Trial,
   type Trust,
 } from '@a2a/absorption-store'
-export type { Decision, Phase, Policy, Role, Rule } from '@a2a/negotiation'
+export type { Evaluator, TrialAnswer, TrialRequest } from '@a2a/gate'
+export type { Decision as NegotiationDecision, Phase, Policy, Role, Rule } from '@a2a/negotiation'
 export type { AlarmKind, LogReport } from './audit/alarms.ts'
 export type { Audit, AuditEntry, ReceivedRecord, RecordFilter, RecordQuery } from './audit/audit.ts'
 export type { PromiseOptions, UnkeptPromise } from './audit/promises.ts'
