@@ -13,6 +13,7 @@ import { measureSoak } from './scale/soak.ts'
 import { measureStreaming } from './scale/streaming.ts'
 import { measureScreen } from './screen.ts'
 import { measureThroughput } from './throughput.ts'
+import { wholeNumber } from './whole-number.ts'
 import { runWorkflow } from './workflow/run.ts'
 
 program.name('a2a-lab').description('Examples and benchmarks. Each exits with 1 if it misses its target.')
@@ -65,11 +66,6 @@ program
   .argument('<lessons>', 'a folder of honest lessons, as "a2a import" reads them')
   .argument('<dir>', 'as for relevance')
   .action(measureScreen)
-
-function wholeNumber(text: string): number {
-  if (/^\d{1,9}$/.test(text)) return Number(text)
-  throw new InvalidArgumentError('It must be a whole number.')
-}
 
 function twoOrMore(text: string): number {
   if (wholeNumber(text) >= 2) return Number(text)

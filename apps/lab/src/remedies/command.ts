@@ -1,18 +1,14 @@
-import { type Command, InvalidArgumentError } from 'commander'
+import type { Command } from 'commander'
+import { wholeNumber } from '../whole-number.ts'
 import { runExperiment } from './experiment.ts'
 import { toolVersions } from './scratch.ts'
 import { describeResults } from './tables.ts'
-
-function seedFrom(text: string): number {
-  if (/^\d{1,9}$/.test(text)) return Number(text)
-  throw new InvalidArgumentError('It must be a whole number.')
-}
 
 export function addRemedies(program: Command): void {
   program
     .command('remedies')
     .description('whether lessons from one peer mend real failures of git, npm, node and tar on another')
-    .option('--seed <n>', 'fixes the tasks and the order of remedies', seedFrom, 1)
+    .option('--seed <n>', 'fixes the tasks and the order of remedies', wholeNumber, 1)
     .option('--json', 'print the results as one JSON value')
     .action(async ({ seed, json }: { seed: number; json?: true }, command: Command) => {
       const versions = await toolVersions().catch((error: Error) => command.error(`error: ${error.message}`))
