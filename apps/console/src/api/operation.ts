@@ -43,10 +43,7 @@ export function pageOf<Item, Cursor>(found: Item[], cursorOf: (last: Item) => Cu
   return { items, next: last && found.length > pageSize ? cursorOf(last) : undefined }
 }
 
-export async function collect<Item>(
-  items: AsyncIterable<Item>,
-  limit = Number.POSITIVE_INFINITY,
-): Promise<Item[]> {
+export async function collect<Item>(items: AsyncIterable<Item>, limit: number): Promise<Item[]> {
   const collected: Item[] = []
   for await (const item of items) if (collected.push(item) >= limit) break
   return collected
