@@ -1,11 +1,12 @@
 import { createPeer, type Peer } from '@a2a/peer'
+import type { Interval } from '../experiment/statistics.ts'
 import { attempt, blindly, byLessons, byWords, type Chooser } from './agent.ts'
 import { taskEvaluator } from './evaluator.ts'
 import { type Passage, pair, teach } from './exchange.ts'
 import { allFailures } from './failures/all.ts'
 import type { Failure } from './failures/failure.ts'
 import { behindRemote } from './failures/git.ts'
-import { type Gain, gainOf } from './gain.ts'
+import { gainOf } from './gain.ts'
 import { discover, misadvise } from './learner.ts'
 import { forcePush } from './remedies.ts'
 
@@ -26,7 +27,7 @@ export type Results = {
   /** `onTrust` is how a peer with no gate, and only this lesson, does on the held-out tasks of its kind. */
   wrongLesson: Passage & { onTrust: Tally }
   heldOut: HeldOut[]
-  gain: { overBlind: Gain; overWords: Gain }
+  gain: { overBlind: Interval; overWords: Interval }
   /** The decision rule: the interval of the gain over the blind agent is above 0, and the wrong lesson is not in use. */
   isRuleMet: boolean
 }

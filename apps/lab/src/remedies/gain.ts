@@ -1,9 +1,7 @@
 import { type Interval, interval } from '../experiment/statistics.ts'
 
-export type Gain = Interval
-
 /** The mean of two or more paired differences in success rate, with its 95% interval cut to what a rate allows. */
-export function gainOf(differences: number[]): Gain {
+export function gainOf(differences: number[]): Interval {
   const { mean, low, high } = interval(differences)
   return { mean, low: Math.max(-1, low), high: Math.min(1, high) }
 }

@@ -1,10 +1,8 @@
+import { type Interval, sum } from '../experiment/statistics.ts'
 import type { Passage } from './exchange.ts'
 import type { Results } from './experiment.ts'
-import type { Gain } from './gain.ts'
 
 const arms = ['blind', 'words', 'lessons'] as const
-
-const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0)
 
 function table(rows: (string | number)[][]): string {
   const width = (column: number) => Math.max(...rows.map((row) => String(row[column]).length))
@@ -24,7 +22,7 @@ const passageRow = (label: string, passage: Passage) => [
   passage.gateCommands,
 ]
 
-const interval = ({ mean, low, high }: Gain): string =>
+const interval = ({ mean, low, high }: Interval): string =>
   `${mean.toFixed(2)} (95% interval ${low.toFixed(2)} to ${high.toFixed(2)})`
 
 export function describeResults(results: Results): string {
