@@ -87,6 +87,8 @@ export async function launchPeer(template: string, settings: Settings = {}): Pro
         signalGroup(pid, 'SIGKILL')
         await comesTrue(isGone, leftoverGraceMs)
       }
+      // An exit can be seen before the last of stderr, which a process outside the group may also hold open.
+      await comesTrue(() => child.stderr.closed, Math.min(graceMs, leftoverGraceMs))
       child.stderr.destroy()
       live.delete(pid)
       return obeyed
