@@ -1,4 +1,4 @@
-import { setTimeout as delay } from 'node:timers/promises'
+import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promises'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import {
   dial,
@@ -49,6 +49,16 @@ describe('time limits', () => {
     const slow = (incoming) => delay(400).then(() => isolate(incoming))
     const server = await serve(slow, { limits: { requestTimeoutMs: 250, keepAliveMs: 20 } })
     expect((await exchange(server, request())).status).toBe(200)
+  })
+
+  test('a request that arrives whole while the process stands still is answered', async () => {
+    const client = await dial(await serve(isolate, { limits: { requestTimeoutMs: 500 } }))
+    await delay(20)
+    // From here, timers run before the sockets are next read.
+    await nextTurn()
+    client.socket.write(request())
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 600)
+    expect((await client.next()).status).toBe(200)
   })
 
   test('a connection serves one request after another', async () => {

@@ -20,8 +20,10 @@ export class Connections {
 
   /** Enforces the time limits, to within a tenth, until the returned function is called. */
   watch(): () => void {
+    // Sockets are read first, so that a pause of this process is not blamed on a client that sent in time.
+    const sweepAfterReads = () => setImmediate((nowMs) => this.#sweep(nowMs), performance.now())
     // One timer for all spares each request a timer of its own.
-    const timer = setInterval(() => this.#sweep(), Math.min(...Object.values(this.#allowedMs)) / 10)
+    const timer = setInterval(sweepAfterReads, Math.min(...Object.values(this.#allowedMs)) / 10)
     return () => clearInterval(timer)
   }
 
@@ -73,8 +75,7 @@ export class Connections {
     return longest
   }
 
-  #sweep(): void {
-    const nowMs = performance.now()
+  #sweep(nowMs: number): void {
     for (const [socket, connection] of this.#open) {
       connection.noticeNewRequest()
       const allowedMs = this.#allowedMs[connection.phase]
