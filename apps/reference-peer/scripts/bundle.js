@@ -39,6 +39,7 @@ const options = {
 
 const builds = await Promise.all([
   build({ ...options, entryPoints: ['src/main.ts'], splitting: true }),
+  build({ ...options, entryPoints: { worker: '@a2a/peer/worker' } }),
   bundleLookup(options),
 ]).then((results) => results.flat())
 

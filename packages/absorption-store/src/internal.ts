@@ -1,7 +1,6 @@
 // These exports are only for the other @a2a packages. Any release may change or remove them.
 
-export type { NewEvent } from './audit/events.ts'
-export type { RecordedEvent } from './audit/journal.ts'
+export type { NewEvent, RecordedEvent } from './audit/events.ts'
 export type { KeptRecord } from './audit/kept-records.ts'
 export type { ConsentRequest } from './authority/consents.ts'
 export type { StoredGrant } from './authority/grants.ts'
@@ -25,4 +24,5 @@ export type { OutboxItem } from './network/outbox.ts'
 export type { FeedHold, WitnessedLog } from './network/peers.ts'
 export { openPostgresStore } from './postgres/open.ts'
 export { openSqliteStore } from './sqlite/open.ts'
-export type { Readers, Store, Transaction, WriteOptions } from './store/store.ts'
+export type { Store, WriteOptions } from './store/store.ts'
+export type { Readers, Transaction } from './store/transaction.ts'

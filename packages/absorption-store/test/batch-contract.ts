@@ -15,7 +15,15 @@ const delivery = fc.record({
 
 /** Writes that share a commit read ahead and write behind. None may be able to tell. */
 export function batchContract(fresh, cause, newLesson) {
-  function deliver(store, sender, { nonce, id, content, supersedes, ending }, isForeseen) {
+  async function writeAll(tx, batch) {
+    await tx.nonces.preload(batch.flatMap(({ nonce }) => nonce ?? []))
+    await tx.lessons.preload(batch.flatMap(({ lesson }) => lesson ?? []))
+    const results = []
+    for (const { work } of batch) results.push(await work(tx))
+    return results
+  }
+
+  function deliver(store, sender, { nonce, id, content, supersedes, ending }, isPreloaded) {
     const lesson = { id: `${sender}-${id}`, contentDigest: `${sender}-${content}` }
     const key = { author: 'alice', id: lesson.id, variant: '' }
     const work = async (tx) => {
@@ -36,11 +44,8 @@ export function batchContract(fresh, cause, newLesson) {
       if (ending === 'throws') throw new Error('changed my mind')
       return seen
     }
-    const foresees = isForeseen ? { nonce: { sender, nonce }, lesson } : undefined
-    return store.writeRecorded(work, { isRepeatable: true, foresees }).then(
-      ({ value }) => value,
-      ({ message }) => message,
-    )
+    const preloaded = isPreloaded && { nonce: { sender, nonce }, lesson }
+    return store.writeInBatch(writeAll, { work, ...preloaded }).catch(({ message }) => message)
   }
 
   describe('writes that share a commit', () => {
@@ -67,9 +72,9 @@ export function batchContract(fresh, cause, newLesson) {
     test('a statement that the database refuses, or an id that it cannot hold, fails one write alone', async () => {
       const { store } = await fresh()
       const add = (id) =>
-        store.writeRecorded((tx) => tx.lessons.add(newLesson(id), isolated, cause), {
-          isRepeatable: true,
-          foresees: { lesson: { id, contentDigest: 'any' } },
+        store.writeInBatch(writeAll, {
+          work: (tx) => tx.lessons.add(newLesson(id), isolated, cause),
+          lesson: { id, contentDigest: 'any' },
         })
       for (const ids of [
         ['a', 'a', 'b'],

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { parseAddress } from '../src/postgres/address.ts'
 import { PostgresConnection } from '../src/postgres/connection.ts'
 import { defaultTimeouts } from '../src/postgres/timeouts.ts'
-import { GroupCommit } from '../src/sql/group-commit.ts'
+import { createDatabase } from '../src/sql/database.ts'
 import { addLesson, cause, note, openAt } from './harness.ts'
 import { onPostgres, query, relayTo, scratchSchema } from './postgres-harness.ts'
 
@@ -122,16 +122,22 @@ onPostgres('PostgreSQL in trouble', () => {
     ])
   })
 
-  test('a write that hides a failed statement is never announced, nor are its neighbours undone in silence', async () => {
+  test('a write that hides a failed statement, or sent it ahead, is never announced', async () => {
     const url = await scratchSchema()
     await query(url, 'CREATE TABLE notes (text text PRIMARY KEY)')
-    const commits = new GroupCommit(connectionTo(url))
-    const insert = (text, onError) =>
-      commits.write(({ sql }) => sql.run('INSERT INTO notes VALUES (?)', text).catch(onError))
-    const outcomes = await Promise.allSettled([insert('a'), insert('a', () => {}), insert('b')])
-    expect(outcomes.map(({ status }) => status)).toEqual(['rejected', 'rejected', 'rejected'])
-    expect(await query(url, 'SELECT * FROM notes')).toEqual([])
-    await insert('c')
+    const connection = connectionTo(url)
+    const database = createDatabase(connection, connection, async () => {})
+    const insert = 'INSERT INTO notes VALUES (?)'
+    await database.write((sql) => sql.run(insert, 'a'))
+
+    for (const fail of [
+      (sql) => sql.run(insert, 'a').catch(() => {}),
+      (sql) => sql.runAhead(insert, 'a'),
+      (sql) => sql.runAhead(insert, 'n\0l'),
+    ])
+      await expect(database.write((sql) => sql.run(insert, 'b').then(() => fail(sql)))).rejects.toThrow()
+    await database.write((sql) => sql.run(insert, 'c'))
+    expect(await query(url, 'SELECT * FROM notes')).toEqual([{ text: 'a' }, { text: 'c' }])
   })
 
   test("a write is synced and sees the last one, whatever the server's defaults", async () => {

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest'
-import { deferral } from '../src/sql/group-commit.ts'
+import { deferral } from '../src/sql/write-queue.ts'
 import { SqliteConnection } from '../src/sqlite/connection.ts'
 import { openSqliteDatabase } from '../src/sqlite/database.ts'
 import { openFallback } from '../src/sqlite/read-fallback.ts'
@@ -28,7 +28,7 @@ test('an older store that is locked is read as if migrated, and the first write 
     expect(await reader.all('SELECT name FROM tags')).toEqual([])
   }
 
-  const written = writing.write(async ({ sql }) => {
+  const written = writing.write(async (sql) => {
     await sql.run("INSERT INTO tags VALUES ('new')")
     await sql.run("UPDATE notes SET author = 'Ann'")
   })
@@ -44,14 +44,14 @@ test('only so many deferred writes wait', async () => {
   const path = scratchFile()
   const database = await openDatabase(path, [first])
   const release = await holdLock(path)
-  const write = () => database.write(async () => {}, { onDeferred() {}, isRepeatable: true })
+  const write = () => database.write(async () => {}, { onDeferred() {} })
   const waiting = Array.from({ length: deferral.maxQueued }, write)
   await expect(write()).rejects.toThrow('too many writes')
   await release()
   await Promise.all(waiting)
 })
 
-test('the caller of a write that may be deferred goes on, even if one that may not joins its batch', async () => {
+test('the caller of a write that may be deferred goes on, even if one that may not joins the queue', async () => {
   const path = scratchFile()
   const database = await openDatabase(path, [first])
   const release = await holdLock(path)
@@ -78,7 +78,7 @@ test('a connection with no lock notices a write, in the log and once that is fol
     false,
   ])
 
-  await database.write(({ sql }) => sql.run('INSERT INTO notes VALUES (?)', 'x'.repeat(9000)))
+  await database.write((sql) => sql.run('INSERT INTO notes VALUES (?)', 'x'.repeat(9000)))
   expect(fallback.hasChanged()).toBe(true)
   await foldLog()
   expect(fallback.hasChanged()).toBe(true)
@@ -90,6 +90,6 @@ test('every connection asks macOS to flush the drive', async () => {
   const copying = new SqliteConnection(path)
   onTestFinished(() => copying.close())
   const settingsOf = (sql) => sql.get('SELECT * FROM pragma_fullfsync, pragma_checkpoint_fullfsync')
-  const all = [database.write(({ sql }) => settingsOf(sql)), settingsOf(database.reader), settingsOf(copying)]
+  const all = [database.write((sql) => settingsOf(sql)), settingsOf(database.reader), settingsOf(copying)]
   expect(await Promise.all(all)).toEqual(Array(3).fill({ fullfsync: 1, checkpoint_fullfsync: 1 }))
 })

@@ -1,6 +1,6 @@
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs'
 import { describe, expect, onTestFinished, test } from 'vitest'
-import { GroupCommit } from '../src/sql/group-commit.ts'
+import { createDatabase } from '../src/sql/database.ts'
 import { SqliteConnection } from '../src/sqlite/connection.ts'
 import { openSqliteDatabase } from '../src/sqlite/database.ts'
 import { openSqliteStore } from '../src/sqlite/open.ts'
@@ -27,30 +27,29 @@ describe('SQLite', () => {
 
   test('writes ahead and syncs in full', async () => {
     const database = await openDatabase(scratchFile(), [first])
-    const settings = await database.write(({ sql }) =>
+    const settings = await database.write((sql) =>
       sql.get('SELECT * FROM pragma_journal_mode, pragma_synchronous'),
     )
     expect(settings).toEqual({ journal_mode: 'wal', synchronous: 2 })
   })
 
-  test('writes that arrive together share one commit', async () => {
-    const connection = new SqliteConnection(scratchFile())
-    onTestFinished(() => connection.close())
-    await connection.run(first[0])
-    let transactions = 0
-    const begin = connection.begin.bind(connection)
-    connection.begin = () => begin(transactions++)
+  test('repeatable writes that arrive together share a commit, up to a bound, and others have their own', async () => {
+    const store = await openSqliteStore(scratchFile())
+    onTestFinished(() => store.close())
+    const sizes = []
+    store.watchCommits(({ writes }) => sizes.push(writes))
 
-    const commits = new GroupCommit(connection)
-    await Promise.all(Array.from({ length: 50 }, () => commits.write(({ sql }) => sql.run(first[1]))))
-    expect(transactions).toBe(1)
-    expect(await connection.all('SELECT * FROM notes')).toHaveLength(50)
+    const count = (tx) => tx.counters.increment({ name: 'writes', sender: 'me' }, 0, 1000)
+    const repeatable = Array.from({ length: 300 }, () => store.write(count, { isRepeatable: true }))
+    const counts = await Promise.all([...repeatable, store.write(count), store.write(count)])
+    expect(sizes).toEqual([256, 44, 1, 1])
+    expect(counts).toEqual(Array.from({ length: 302 }, (_, index) => index + 1))
   })
 
   test('a full database fails the write as one to retry, and recovers', async () => {
     const database = await openDatabase(scratchFile(), [first])
-    const insert = (text) => database.write(({ sql }) => sql.run('INSERT INTO notes VALUES (?)', text))
-    await database.write(({ sql }) => sql.get('PRAGMA max_page_count = 10'))
+    const insert = (text) => database.write((sql) => sql.run('INSERT INTO notes VALUES (?)', text))
+    await database.write((sql) => sql.get('PRAGMA max_page_count = 10'))
     await expect(insert('x'.repeat(100_000))).rejects.toMatchObject({ code: 'store_unavailable' })
     await insert('small')
     expect(await database.reader.all('SELECT text FROM notes')).toEqual([{ text: 'kept' }, { text: 'small' }])
@@ -88,18 +87,17 @@ describe('SQLite', () => {
       expect(readFileSync(crashed + end).equals(readFileSync(path + end))).toBe(true)
   })
 
-  test('a queue of many batches waits out a held lock once, and not once for each', async () => {
+  test('a queue of many writes waits out a held lock once, and not once for each', async () => {
     const path = scratchFile()
     const [holder, connection] = [0, 1].map(() => new SqliteConnection(path, { maxLockWaitMs: 5 }))
     onTestFinished(() => [holder, connection].map((each) => each.close()))
     await holder.begin()
-    const commits = new GroupCommit(connection)
+    const commits = createDatabase(connection, connection, async () => {})
     const reports = []
-    commits.onCommit = (report) => reports.push(report)
+    commits.watchCommits((report) => reports.push(report))
 
     const writes = await Promise.allSettled(Array.from({ length: 1000 }, () => commits.write(async () => {})))
     expect(new Set(writes.map(({ reason }) => reason?.code))).toEqual(new Set(['store_unavailable']))
-    await commits.idle()
     expect(reports).toMatchObject([{ isCommitted: false }])
     await holder.run('ROLLBACK')
     expect(await commits.write(async () => 'done')).toBe('done')

@@ -18,7 +18,7 @@ export {
   type JsonObject,
   type JsonValue,
 } from './json/value.ts'
-export { canonicalJson, formatJson } from './json/write.ts'
+export { type CanonicalWithout, canonicalJson, canonicalMembers, formatJson } from './json/write.ts'
 export { type ExpiryFacts, type ExpiryVerdict, judgeExpiry } from './protocol/expiry.ts'
 export { checkHardGate } from './protocol/hard-gate.ts'
 export {

@@ -4,7 +4,13 @@ export { errorMessage } from './errors.ts'
 export { mapLeaves, omit, visitStrings } from './json/value.ts'
 export { maxBodyBytes, maxNestingDepth } from './limits.ts'
 export { toV03 } from './protocol/downgrade.ts'
-export { packetRefOf, packetTypes, unknownRef, withoutDeliveryFields } from './protocol/messages.ts'
+export {
+  deliveryFields,
+  packetRefOf,
+  packetTypes,
+  unknownRef,
+  withoutDeliveryFields,
+} from './protocol/messages.ts'
 export { checkCoreConstraints, checkRoundCap, negotiationIdOf } from './protocol/negotiation-guards.ts'
 export { timestampSeconds } from './protocol/timestamp.ts'
 export { type PrivateDetail, privateDetailsIn } from './redact/redact.ts'

@@ -1,6 +1,5 @@
 import { createHmac, timingSafeEqual } from 'node:crypto'
-import { canonicalJson, isJsonObject, type JsonObject } from '@a2a/core'
-import { omit } from '@a2a/core/internal'
+import { type CanonicalWithout, canonicalMembers, isJsonObject, type JsonObject } from '@a2a/core'
 
 const algorithm = 'hmac-sha256'
 
@@ -11,23 +10,26 @@ export function signMessage<Message extends JsonObject>(
   message: Message,
   key: string,
 ): Message & { signature: Signature } {
-  return { ...message, signature: { alg: algorithm, value: hmacOf(message, key) } }
+  return { ...message, signature: { alg: algorithm, value: hmacOf(canonicalMembers(message), key) } }
 }
 
-/** `message` must come from `parseJson`: `JSON.parse` turns `1.0` into `1`, which signs differently. */
-export function verifyMessage(message: JsonObject, key: string): boolean {
+/**
+ * `message` must come from `parseJson`: `JSON.parse` turns `1.0` into `1`, which signs differently.
+ * A caller that has its `canonicalMembers` can pass them, to save writing it again.
+ */
+export function verifyMessage(message: JsonObject, key: string, canonical?: CanonicalWithout): boolean {
   const { signature } = message
   if (!isJsonObject(signature) || signature.alg !== algorithm || typeof signature.value !== 'string')
     return false
   // Compared as text, because decoding the hex would let upper case pass.
   const received = Buffer.from(signature.value)
-  const expected = Buffer.from(hmacOf(message, key))
+  const expected = Buffer.from(hmacOf(canonical ?? canonicalMembers(message), key))
   return received.length === expected.length && timingSafeEqual(received, expected)
 }
 
 /** Only the top-level signature is left out. That of a nested packet is covered like any other member. */
-function hmacOf(message: JsonObject, key: string): string {
+function hmacOf(canonical: CanonicalWithout, key: string): string {
   return createHmac('sha256', key)
-    .update(canonicalJson(omit(message, ['signature'])))
+    .update(canonical(['signature']))
     .digest('hex')
 }

@@ -27,9 +27,11 @@ export const toSigningInput = (header: string, payload: string): string =>
 export const signJws = (signingInput: string, signer: Identity): string =>
   `${signingInput}.${signBytes(signer, Buffer.from(signingInput)).toString('base64url')}`
 
+const signAsync = promisify(sign)
+
 /** Signs as `signJws` does, but on Node's thread pool. */
 export async function signJwsAsync(signingInput: string, { privateKey }: Identity): Promise<string> {
-  const signature = await promisify(sign)(null, Buffer.from(signingInput), privateKey)
+  const signature = await signAsync(null, Buffer.from(signingInput), privateKey)
   return `${signingInput}.${signature.toString('base64url')}`
 }
 

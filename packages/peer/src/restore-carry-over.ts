@@ -79,7 +79,7 @@ async function carryLesson(tx: Transaction, replaced: Readers, later: Lesson, ca
 
   const { packet, sender, origin, author, packet_digest: packetDigest, content_digest: contentDigest } = later
   const digests = { packetDigest, contentDigest }
-  const draft = { ...draftLesson(packet, author, origin, cause.atMs, { digests }), sender }
+  const draft = { ...draftLesson(packet, author, origin, cause.atMs, { prepared: digests }), sender }
   const state = { status: later.status, reason: later.reason }
   const saved = await tx.lessons.find({ author, id: later.id, variant: draft.variant })
   const isKnown = saved !== undefined && saved.updated_at >= later.updated_at

@@ -265,7 +265,7 @@ describe('the store', () => {
     const store = await openStore()
     const failing = {
       ...store,
-      writeRecorded: (work) => store.writeRecorded((tx) => work(tx).then(() => Promise.reject(error))),
+      writeInBatch: (writeAll, item) => store.write((tx) => writeAll(tx, [item]).then(() => Promise.reject(error))),
     }
     const broken = await openPeer({ ...secure, store: failing })
     const message = broken.seal(packet('a'))

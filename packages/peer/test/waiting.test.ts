@@ -49,8 +49,8 @@ describe('an item that is held in a feed', () => {
     onTestFinished(() => store.close())
     // Only `taken` drops single items from the outbox of a peer that pulls.
     const deaf = (work) =>
-      store.writeRecorded((tx) => work({ ...tx, outbox: { ...tx.outbox, complete() {} } }))
-    const hub = await network.server('hub', { store: { ...store, writeRecorded: deaf } })
+      store.write((tx) => work({ ...tx, outbox: { ...tx.outbox, complete() {} } }))
+    const hub = await network.server('hub', { store: { ...store, write: deaf } })
     const ann = await network.laptop({ profile: { constraints: ['rate: 1/hour', 'no bad'] } })
     await pair(hub, ann, 'ann')
     for (const [index, tag] of ['good', 'good', 'bad'].entries())

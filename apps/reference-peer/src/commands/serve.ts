@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os'
 import { A2AError } from '@a2a/core'
 import { Option } from 'commander'
 import { type TrustFlags, unknownRootWarnings, withTrustOption } from '../authority/trust-flag.ts'
@@ -112,6 +113,7 @@ export function addServe(cli: Cli): void {
       // A flag adds to the config's constraints, so that it can never loosen them.
       coreConstraints: [...(config.coreConstraints ?? []), ...(flags.coreConstraint ?? [])],
       unmetered: flags.unmetered,
+      workerThread: availableParallelism() > 1 && !process.env.NOW,
       publicUrl: flags.publicUrl,
       trustRoot: flags.trustRoot,
     })

@@ -53,7 +53,11 @@ export type EventReader = {
   workflows(limit: number): Promise<{ workflow: string; records: number; last_at: string }[]>
 }
 
+/** An event that the open transaction has appended. `record` is filled in when that commits. */
+export type RecordedEvent = { kind: string; deltaId?: string; outcome: string; record: string }
+
 export type EventWriter = EventReader & {
+  readonly appended: readonly RecordedEvent[]
   append(event: NewEvent): Promise<void>
   /** Returns the name under which signed records show an actor. */
   askerOf(actor: string): Promise<string>

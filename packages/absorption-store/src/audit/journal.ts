@@ -1,14 +1,11 @@
 import { type AuditRecord, type Decision, type Head, toCode, toName } from '@a2a/audit'
 import { startSealing } from '@a2a/audit/internal'
 import { formatJson } from '@a2a/core'
-import type { BatchMemory } from '../batch/batch-memory.ts'
+
 import type { Keyring } from '../keys/keyring.ts'
 import { insertRows, type Sql } from '../sql/sql.ts'
 import { findLogEnd, type LogEnd } from './epochs.ts'
-import { type EventWriter, eventReader, type NewEvent } from './events.ts'
-
-/** This describes an event that a write appended. `record` is filled in when the write commits. */
-export type RecordedEvent = { kind: string; deltaId?: string; outcome: string; record: string }
+import { type EventWriter, eventReader, type NewEvent, type RecordedEvent } from './events.ts'
 
 type Entry = RecordedEvent & { event: NewEvent; decision: Decision }
 
@@ -24,33 +21,26 @@ const columns = 'seq, at, kind, actor, delta_id, detail, outcome, concerns, work
 /** Smaller groups would wake the signing threads too often, and larger ones would leave them idle. */
 const signedTogether = 8
 
-/**
- * Collects the events of one commit. They are signed off the main thread while later writes run, and are inserted last,
- * so that they are numbered without a gap even if some of the writes fail.
- */
+/** Collects the events of one transaction. They are signed off the main thread while it goes on, and are inserted last. */
 export class Journal {
   readonly #sql: Sql
   readonly #keyring: Keyring
-  readonly #entries: Entry[]
+  readonly #entries: Entry[] = []
   readonly #askers = new Map(ownActors)
   readonly #signing: Promise<AuditRecord[]>[] = []
   #end: Promise<LogEnd> | undefined
   #chained: { entries: number; head?: Head } = { entries: 0 }
 
-  constructor(sql: Sql, memory: BatchMemory, keyring: Keyring) {
+  constructor(sql: Sql, keyring: Keyring) {
     this.#sql = sql
     this.#keyring = keyring
-    this.#entries = memory.list(() => this.#save())
-  }
-
-  get length(): number {
-    return this.#entries.length
   }
 
   writer(): EventWriter {
     const stored = eventReader(this.#sql)
     return {
       ...stored,
+      appended: this.#entries,
       append: (event) => this.#append(event),
       askerOf: (actor) => this.#askerOf(actor),
       latestSeq: async (deltaId) => {
@@ -62,12 +52,6 @@ export class Journal {
     }
   }
 
-  /** Returns the events of a write that began at `start` and has succeeded. */
-  async settle(start: number): Promise<readonly RecordedEvent[]> {
-    if (this.length - this.#chained.entries >= signedTogether) this.#startSigning(await this.#logEnd())
-    return this.#entries.slice(start)
-  }
-
   #startSigning({ head, opening }: LogEnd): void {
     const entries = this.#entries.slice(this.#chained.entries)
     const atMs = entries.at(-1)?.event.atMs
@@ -75,13 +59,14 @@ export class Journal {
     const decisions = entries.map(({ decision }) => decision)
     if (opening && this.#chained.head === undefined) decisions.unshift(opening)
     const sealing = startSealing(this.#chained.head ?? head, decisions, this.#keyring.current(), atMs)
-    // A batch that fails never asks for its signatures.
+    // A transaction that fails never asks for its signatures.
     sealing.records.catch(() => {})
     this.#signing.push(sealing.records)
-    this.#chained = { entries: this.length, head: sealing.head }
+    this.#chained = { entries: this.#entries.length, head: sealing.head }
   }
 
-  async #save(): Promise<void> {
+  async flush(): Promise<void> {
+    if (this.#entries.length === 0) return
     const end = await this.#logEnd()
     this.#startSigning(end)
     const records = (await Promise.all(this.#signing)).flat()
@@ -143,6 +128,8 @@ export class Journal {
         span: decision.span,
       }),
     )
+    if (this.#entries.length - this.#chained.entries >= signedTogether)
+      this.#startSigning(await this.#logEnd())
   }
 
   /** An outsider can check a fingerprint, while the name that we gave a peer means nothing to it. */

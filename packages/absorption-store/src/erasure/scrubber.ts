@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
-import type { Database, Sql } from '../sql/sql.ts'
+import type { Database } from '../sql/database.ts'
+import type { Sql } from '../sql/sql.ts'
 
 /** A file cleaner removes the copies of deleted text that a database's files still hold. */
 export type FileCleaner = {
@@ -42,7 +43,7 @@ export class Scrubber {
     if (mayWait && due.length === 0) return true
     if (due.length > 0) {
       await this.#files?.rewrite().finally(() => this.#charge(startMs))
-      await this.#database.write(async ({ sql }) => {
+      await this.#database.write(async (sql) => {
         for (const { id } of due) await sql.run('DELETE FROM scrub_requests WHERE id = ?', id)
       })
     }

@@ -1,6 +1,5 @@
-import type { BatchMemory } from '../batch/batch-memory.ts'
 import type { LessonStatus } from '../model/lesson.ts'
-import type { Sql } from '../sql/sql.ts'
+import { type Buffered, insertRows, type Sql } from '../sql/sql.ts'
 
 export type Tally = { status: LessonStatus; lessons: number; size_bytes: number }
 
@@ -23,32 +22,31 @@ export const readAllTallies = (sql: Sql, maxSenders: number): Promise<SenderTall
     maxSenders,
   )
 
-/** One commit's changes are summed, and written once. */
-export function tallyWriter(sql: Sql, memory: BatchMemory): TallyWriter {
-  const changes = memory.list<SenderTally>(async (all) => {
-    for (const sender of new Set(all.map((change) => change.sender))) {
-      for (const { status, lessons, size_bytes } of sum(changesOf(sender))) {
-        await sql.run(
-          `INSERT INTO lesson_tallies (sender, status, lessons, size_bytes) VALUES (?, ?, ?, ?)
-           ON CONFLICT (sender, status) DO UPDATE SET
-             lessons = lesson_tallies.lessons + excluded.lessons,
-             size_bytes = lesson_tallies.size_bytes + excluded.size_bytes`,
-          sender,
-          status,
-          lessons,
-          size_bytes,
-        )
-      }
-    }
-  })
-  const changesOf = (sender: string): Tally[] => changes.filter((change) => change.sender === sender)
+/** A transaction reads each sender's tallies at most once, and writes the sum of its changes. */
+export function tallyWriter(sql: Sql): Buffered<TallyWriter> {
+  const stored = new Map<string, Tally[]>()
+  const changes = new Map<string, Tally[]>()
 
   return {
-    count: (change) => void changes.push(change),
+    count: (change) => void changes.set(change.sender, sum([...(changes.get(change.sender) ?? []), change])),
+
     async of(sender) {
-      const stored = await memory.once(`tallies of ${sender}`, () => readTallies(sql, sender))
-      return sum(stored.concat(changesOf(sender))).filter(({ lessons }) => lessons > 0)
+      const before = stored.get(sender) ?? (await readTallies(sql, sender))
+      stored.set(sender, before)
+      return sum(before.concat(changes.get(sender) ?? [])).filter(({ lessons }) => lessons > 0)
     },
+
+    flush: () =>
+      insertRows(
+        sql,
+        'lesson_tallies (sender, status, lessons, size_bytes)',
+        [...changes].flatMap(([sender, tallies]) =>
+          tallies.map(({ status, lessons, size_bytes }) => [sender, status, lessons, size_bytes]),
+        ),
+        `ON CONFLICT (sender, status) DO UPDATE SET
+           lessons = lesson_tallies.lessons + excluded.lessons,
+           size_bytes = lesson_tallies.size_bytes + excluded.size_bytes`,
+      ),
   }
 }
 

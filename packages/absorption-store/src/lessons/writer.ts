@@ -1,7 +1,7 @@
 import { A2AError, canonicalJson, type ExperiencePacket, formatJson } from '@a2a/core'
-import { documentOf } from '@a2a/search'
+import { documentOf, type SearchDocument } from '@a2a/search'
 import type { EventWriter } from '../audit/events.ts'
-import type { OpenBatch } from '../batch/batch-memory.ts'
+import { eraseQuotations } from '../erasure/erase-quotations.ts'
 import { requestScrub } from '../erasure/scrubber.ts'
 import type { Cause } from '../model/cause.ts'
 import {
@@ -13,7 +13,7 @@ import {
   toLesson,
 } from '../model/lesson.ts'
 import type { TermIndexWriter } from '../search-index/term-index.ts'
-import { isoTime } from '../sql/sql.ts'
+import { type Buffered, findAbsent, isoTime, type WriteSql } from '../sql/sql.ts'
 import { type LessonReader, lessonReader } from './reader.ts'
 import { purgeLessons, removeContent, withoutContent } from './retention.ts'
 import { tallyWriter } from './tallies.ts'
@@ -35,10 +35,15 @@ export type NewLesson = {
   packetDigest: string
   contentDigest: string
   packet: ExperiencePacket
+  /** The packet's canonical JSON and its search terms may be given, to save working them out under the lock. */
+  packetJson?: string
+  document?: SearchDocument
 }
 
 /** Each method appends its own event, so no caller can change a lesson without a record. */
 export type LessonWriter = LessonReader & {
+  /** Looks up a batch's ids and contents together, so that `hasPrecedent` seldom needs a query. It changes no result. */
+  preload(lessons: { id: string; contentDigest: string }[]): Promise<void>
   add(lesson: NewLesson, state: LessonState, cause: Cause): Promise<Lesson>
   /** `bar` keeps the content out from now on. Becoming active lifts any bar, and becoming isolated lifts the lesson's own. */
   update(deltaId: string, state: LessonState, cause: Cause & { bar?: boolean }): Promise<Lesson>
@@ -67,18 +72,20 @@ const codeIn = (reason = ''): string | undefined => /^[a-z_]{1,64}/.exec(reason)
 let insert: string | undefined
 
 export function lessonWriter(
-  { sql, runAhead, memory, absent, erased }: OpenBatch,
+  sql: WriteSql,
   events: EventWriter,
   terms: TermIndexWriter,
-): LessonWriter {
+): Buffered<LessonWriter> {
   const stored = lessonReader(sql)
-  const tallies = tallyWriter(sql, memory)
+  const tallies = tallyWriter(sql)
+  const absent = { lessonIds: new Set<string>(), bars: new Set<string>() }
+  const erased: LessonRow[] = []
 
   async function record(
     row: LessonRow,
     state: LessonState,
     { actor, atMs, request }: Cause,
-    packet?: ExperiencePacket,
+    draft?: NewLesson,
   ) {
     const { status, reason, evidence, effect } = state
     const { delta_id: deltaId, sender, size_bytes } = row
@@ -90,14 +97,9 @@ export function lessonWriter(
     }
     await events.append({ actor, atMs, request, kind: status, deltaId, detail, decision, concerns: sender })
     tallies.count({ sender, status, lessons: 1, size_bytes })
-    const lesson = toLesson(row, packet)
+    const lesson = toLesson(row, draft?.packet)
     // Only what can be served is indexed, so a flood of packets that wait costs search nothing.
-    if (status === 'active')
-      await terms.add(await seqOf(deltaId), {
-        ...documentOf(lesson.packet),
-        delta_id: deltaId,
-        project: row.project,
-      })
+    if (status === 'active') await terms.add(deltaId, draft?.document ?? documentOf(lesson.packet))
     return lesson
   }
 
@@ -110,11 +112,24 @@ export function lessonWriter(
     return row
   }
 
-  const seqOf = async (deltaId: string): Promise<number> =>
-    Number((await sql.get<{ seq: number }>('SELECT seq FROM lessons WHERE delta_id = ?', deltaId))?.seq)
-
   return {
     ...stored,
+
+    async preload(lessons) {
+      // An id that cannot be looked up is left to fail alone.
+      const ids = lessons.map(({ id }) => id).filter((id) => !id.includes('\0'))
+      const digests = lessons.map(({ contentDigest }) => contentDigest)
+      ;[absent.lessonIds, absent.bars] = await Promise.all([
+        findAbsent(sql, ids, 'lessons WHERE packet_id', 'lessons WHERE supersedes'),
+        findAbsent(sql, digests, 'barred_content WHERE content_digest'),
+      ])
+    },
+
+    async flush() {
+      await tallies.flush()
+      for (const row of erased) await eraseQuotations(sql, row)
+    },
+
     hasPrecedent: async (key, contentDigest) =>
       !(absent.lessonIds.has(key.id) && absent.bars.has(contentDigest)) &&
       stored.hasPrecedent(key, contentDigest),
@@ -124,7 +139,7 @@ export function lessonWriter(
     async add(draft, state, cause) {
       const lesson = draft.isErased ? asErased(draft) : draft
       const erasedAt = draft.isErased ? cause.atMs : null
-      const packet = canonicalJson(lesson.packet)
+      const packet = lesson.packetJson ?? canonicalJson(lesson.packet)
       const row = {
         delta_id: lesson.deltaId,
         packet_id: lesson.packet.id,
@@ -153,8 +168,8 @@ export function lessonWriter(
       insert ??= `INSERT INTO lessons (${Object.keys(row).join()}) VALUES (${Object.keys(row).fill('?').join()})`
       absent.lessonIds.delete(row.packet_id)
       if (row.supersedes !== null) absent.lessonIds.delete(row.supersedes)
-      await runAhead(insert, ...Object.values(row))
-      return record(row, state, cause, lesson.packet)
+      await sql.runAhead(insert, ...Object.values(row))
+      return record(row, state, cause, lesson)
     },
 
     async update(deltaId, state, cause) {
@@ -223,7 +238,13 @@ export function lessonWriter(
 const effectOf = ({ effect }: LessonState): string | null =>
   effect === undefined ? null : formatJson(effect)
 
-const asErased = ({ project, conditionalUntilMs, ...lesson }: NewLesson): NewLesson => ({
+const asErased = ({
+  project,
+  conditionalUntilMs,
+  packetJson,
+  document,
+  ...lesson
+}: NewLesson): NewLesson => ({
   ...lesson,
   packet: withoutContent(lesson.packet),
 })

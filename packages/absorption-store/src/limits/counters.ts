@@ -1,5 +1,4 @@
-import type { OpenBatch } from '../batch/batch-memory.ts'
-import { fixedSizeKey, insertRows } from '../sql/sql.ts'
+import { type Buffered, fixedSizeKey, insertRows, type Sql } from '../sql/sql.ts'
 
 /** A counter counts something for one sender, such as its messages this minute or the rounds of one negotiation. */
 export type CounterKey = { name: string; sender: string; subject?: string }
@@ -23,62 +22,72 @@ export type CounterTable = {
 const sweptAtOnce = 1024
 
 type Row = Count & { holdsFromMs: number }
-type Written = Row & { id: string; key: [name: string, sender: string, subject: string] }
+type Counter = { key: [name: string, sender: string, subject: string]; row?: Row; isChanged?: boolean }
 
-const columns = ({ name, sender, subject }: CounterKey): Written['key'] => [
+const columns = ({ name, sender, subject }: CounterKey): Counter['key'] => [
   name,
   sender,
   subject === undefined ? '' : fixedSizeKey(subject),
 ]
 
-/** A commit reads each counter once, and writes it once. */
-export function counterTable({ sql, memory }: OpenBatch): CounterTable {
-  const written = memory.list<Written>(save)
+const liveRow = ({ row }: Counter, nowMs: number): Row | undefined =>
+  row && row.holdsFromMs <= nowMs && nowMs < row.expiresAtMs ? row : undefined
 
-  function save(counts: Written[]): Promise<void> {
-    const latest = new Map(counts.map((count) => [count.id, count]))
+/** A transaction reads each counter once, and writes it once. */
+export function counterTable(sql: Sql): Buffered<CounterTable> {
+  const counters = new Map<string, Counter>()
+
+  async function find(counterKey: CounterKey): Promise<Counter> {
+    const key = columns(counterKey)
+    const id = JSON.stringify(key)
+    const counter = counters.get(id) ?? {
+      key,
+      row: await sql.get<Row>(
+        `SELECT value, holds_from AS "holdsFromMs", expires_at AS "expiresAtMs" FROM counters
+         WHERE name = ? AND sender = ? AND subject = ?`,
+        ...key,
+      ),
+    }
+    counters.set(id, counter)
+    return counter
+  }
+
+  function flush(): Promise<void> {
+    const rows = [...counters.values()].flatMap(({ key, row, isChanged }) =>
+      row && isChanged ? [[...key, row.value, row.holdsFromMs, row.expiresAtMs]] : [],
+    )
+    counters.clear()
     return insertRows(
       sql,
       'counters (name, sender, subject, value, holds_from, expires_at)',
-      Array.from(latest.values(), (row) => [...row.key, row.value, row.holdsFromMs, row.expiresAtMs]),
+      rows,
       `ON CONFLICT (name, sender, subject) DO UPDATE SET
          value = excluded.value, holds_from = excluded.holds_from, expires_at = excluded.expires_at`,
     )
   }
 
-  async function find(
-    counter: CounterKey,
-    nowMs: number,
-  ): Promise<Pick<Written, 'id' | 'key'> & { live?: Row }> {
-    const key = columns(counter)
-    const id = `counter ${JSON.stringify(key)}`
-    const row =
-      written.findLast((count) => count.id === id) ??
-      (await memory.once(id, () =>
-        sql.get<Row>(
-          `SELECT value, holds_from AS "holdsFromMs", expires_at AS "expiresAtMs" FROM counters
-           WHERE name = ? AND sender = ? AND subject = ?`,
-          ...key,
-        ),
-      ))
-    return { id, key, live: row && row.holdsFromMs <= nowMs && nowMs < row.expiresAtMs ? row : undefined }
-  }
-
   return {
-    async read(counter, nowMs) {
-      const { live } = await find(counter, nowMs)
+    flush,
+
+    async read(key, nowMs) {
+      const live = liveRow(await find(key), nowMs)
       return live && { value: live.value, expiresAtMs: live.expiresAtMs }
     },
 
-    async increment(counter, nowMs, lifeMs) {
-      const { id, key, live } = await find(counter, nowMs)
-      const { value = 0, holdsFromMs = nowMs - lifeMs, expiresAtMs = nowMs + lifeMs } = live ?? {}
-      written.push({ id, key, value: value + 1, holdsFromMs, expiresAtMs })
+    async increment(key, nowMs, lifeMs) {
+      const counter = await find(key)
+      const {
+        value = 0,
+        holdsFromMs = nowMs - lifeMs,
+        expiresAtMs = nowMs + lifeMs,
+      } = liveRow(counter, nowMs) ?? {}
+      counter.row = { value: value + 1, holdsFromMs, expiresAtMs }
+      counter.isChanged = true
       return value + 1
     },
 
     async prune({ name, sender }, nowMs) {
-      await save(written)
+      await flush()
       await sql.run(
         'DELETE FROM counters WHERE name = ? AND sender = ? AND expires_at <= ?',
         name,
@@ -90,7 +99,7 @@ export function counterTable({ sql, memory }: OpenBatch): CounterTable {
     },
 
     async sweep(nowMs) {
-      await save(written)
+      await flush()
       return sql.run(
         `DELETE FROM counters WHERE (name, sender, subject) IN (
            SELECT name, sender, subject FROM counters WHERE expires_at <= ? LIMIT ${sweptAtOnce}

@@ -1,13 +1,15 @@
 import type { ReplayWindow, Stamp } from '@a2a/crypto'
 import type { NonceVerdict } from '@a2a/crypto/internal'
-import type { OpenBatch } from '../batch/batch-memory.ts'
-import { fixedSizeKey, insertRows, type Sql } from '../sql/sql.ts'
+
+import { type Buffered, findAbsent, fixedSizeKey, insertRows, type Sql } from '../sql/sql.ts'
 import { covers, mergeMoments, type Span } from './spans.ts'
 
 /** Clearing out in small steps keeps any one message from paying for a whole window. */
 const clearEvery = 512
 
 export type NonceTable = {
+  /** Looks up a batch's nonces in one query, so that `remember` needs none. It changes no result. */
+  preload(nonces: { sender: string; nonce: string }[]): Promise<void>
   /**
    * Records a sender's nonce unless it is known. A nonce is kept for as long as its own timestamp could
    * pass the window, and is never dropped to make room.
@@ -42,28 +44,18 @@ export async function noteLostNonces(sql: Sql, throughMs: number): Promise<void>
   await sql.run(query, Math.ceil(throughMs), throughMs)
 }
 
-export function nonceTable({ sql, memory, absent }: OpenBatch): NonceTable {
+export function nonceTable(sql: Sql): Buffered<NonceTable> {
+  /** Maps the digest of each nonce of this transaction to its timestamp. */
+  const added = new Map<string, number>()
+  let absent = new Set<string>()
+  let loadedSummary: Promise<Summary> | undefined
   let windowMs = 0
-  /** This commit's nonces are written to the table and its summary just before it commits. */
-  const added = memory.list<{ digest: string; stampedAt: number; cutoffMs: number }>(async (nonces) => {
-    const { remembered } = await summary()
-    const cutoffs = nonces.map(({ cutoffMs }) => cutoffMs)
-    const rows = nonces.map(({ digest, stampedAt }) => [digest, stampedAt])
-    await insertRows(sql, 'nonces (digest, stamped_at)', rows)
-    await sql.run(
-      'UPDATE nonce_summary SET remembered = remembered + ?, window_ms = ?',
-      cutoffs.length,
-      windowMs,
-    )
-    if ((remembered % clearEvery) + cutoffs.length >= clearEvery) await forgetBefore(Math.min(...cutoffs))
-  })
+  let earliestCutoffMs = Number.POSITIVE_INFINITY
 
-  const summary = (): Promise<Summary> => memory.once('nonces', () => readSummary(sql))
-
+  const summary = (): Promise<Summary> => (loadedSummary ??= readSummary(sql))
   const isKnown = async (digest: string): Promise<boolean> =>
-    !absent.nonces.has(digest) &&
-    (added.some((nonce) => nonce.digest === digest) ||
-      (await sql.get('SELECT 1 FROM nonces WHERE digest = ?', digest)) !== undefined)
+    added.has(digest) ||
+    (!absent.has(digest) && (await sql.get('SELECT 1 FROM nonces WHERE digest = ?', digest)) !== undefined)
 
   /**
    * Drops old nonces and notes the spans that they covered, so that a wider window or a clock set back cannot reopen
@@ -87,12 +79,29 @@ export function nonceTable({ sql, memory, absent }: OpenBatch): NonceTable {
       spans.at(-1)?.[1] ?? null,
       JSON.stringify(spans),
     )
-    memory.forget('nonces')
+    loadedSummary = undefined
     return dropped
   }
 
   return {
-    // The summary learns of this commit's own window only at its end.
+    async preload(nonces) {
+      const digests = nonces.map(({ sender, nonce }) => fixedSizeKey(sender, nonce))
+      absent = await findAbsent(sql, digests, 'nonces WHERE digest')
+    },
+
+    async flush() {
+      if (added.size === 0) return
+      const { remembered } = await summary()
+      await insertRows(sql, 'nonces (digest, stamped_at)', [...added])
+      await sql.run(
+        'UPDATE nonce_summary SET remembered = remembered + ?, window_ms = ?',
+        added.size,
+        windowMs,
+      )
+      if ((remembered % clearEvery) + added.size >= clearEvery) await forgetBefore(earliestCutoffMs)
+    },
+
+    // The summary learns of this transaction's own window only at its end.
     sweep: async (nowMs) => forgetBefore(nowMs - Math.max(windowMs, (await summary()).window_ms)),
 
     async remember(sender, { nonce, timestamp }, { windowSeconds, nowMs, capacity }) {
@@ -100,7 +109,7 @@ export function nonceTable({ sql, memory, absent }: OpenBatch): NonceTable {
       const stampedAt = Math.ceil(timestamp * 1000)
       windowMs = Math.ceil(windowSeconds * 1000)
       const cutoffMs = nowMs - windowMs
-      const isFull = ({ remembered }: Summary) => remembered + added.length >= capacity
+      const isFull = ({ remembered }: Summary) => remembered + added.size >= capacity
 
       let known = await summary()
       if (isFull(known)) {
@@ -116,8 +125,8 @@ export function nonceTable({ sql, memory, absent }: OpenBatch): NonceTable {
           covers(spansIn(known), stampedAt))
       if (await isKnown(digest)) return 'duplicate'
       if (isForgotten || isFull(known)) return isForgotten ? 'forgotten' : 'full'
-      absent.nonces.delete(digest)
-      added.push({ digest, stampedAt, cutoffMs })
+      added.set(digest, stampedAt)
+      earliestCutoffMs = Math.min(earliestCutoffMs, cutoffMs)
       return 'fresh'
     },
   }

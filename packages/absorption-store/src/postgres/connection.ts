@@ -1,8 +1,8 @@
 import { A2AError, isA2AError } from '@a2a/core'
 import { errorMessage } from '@a2a/core/internal'
 import type { PoolClient, QueryConfig, QueryResult } from 'pg'
-import type { WriteConnection } from '../sql/group-commit.ts'
 import type { Sql, SqlValue } from '../sql/sql.ts'
+import type { WriteConnection } from '../sql/write-queue.ts'
 import type { Address } from './address.ts'
 import { toStoreError } from './errors.ts'
 import { openWritePool } from './pool.ts'
@@ -23,18 +23,18 @@ export type ReloadSharedState = (sql: Sql) => Promise<() => void>
 type Transaction = {
   client: PoolClient
   /** Settles once the server has answered the last statement that nobody waits for. */
-  unawaited?: Promise<void>
+  unawaited?: Promise<unknown>
   /** Once set, nothing more is sent, and so nothing commits. */
   fault?: unknown
 }
 
 /** Runs one transaction at a time. Statements are pipelined, so those that are sent together cost one round trip. */
 export class PostgresConnection implements WriteConnection {
-  readonly isPipelined = true
   readonly #address: Address
   readonly #pool: Pool
   readonly #reload: ReloadSharedState | undefined
   readonly #sql = createSql((statement) => this.#send(statement))
+  readonly #sqlAhead = createSql((statement) => this.#send(statement, { isAhead: true }))
   #transaction: Transaction | undefined
 
   /** `reload` runs at each end of a write, in the round trips that begin and commit it. */
@@ -55,7 +55,14 @@ export class PostgresConnection implements WriteConnection {
   run(query: string, ...parameters: SqlValue[]): Promise<number> {
     if (query === 'COMMIT') return this.#commit().then(() => 0)
     if (query === 'ROLLBACK') return this.#rollBack().then(() => 0)
-    return /^(SAVEPOINT|RELEASE) /.test(query) ? this.#sendAhead(query) : this.#sql.run(query, ...parameters)
+    return this.#sql.run(query, ...parameters)
+  }
+
+  async runAhead(query: string, ...parameters: SqlValue[]): Promise<void> {
+    const transaction = this.#usable()
+    transaction.unawaited = this.#sqlAhead.run(query, ...parameters).catch((error: unknown) => {
+      transaction.fault ??= error
+    })
   }
 
   async begin(): Promise<void> {
@@ -112,7 +119,7 @@ export class PostgresConnection implements WriteConnection {
     return this.#transaction
   }
 
-  async #send(statement: QueryConfig): Promise<QueryResult> {
+  async #send(statement: QueryConfig, { isAhead = false } = {}): Promise<QueryResult> {
     const transaction = this.#usable()
     const { stream } = transaction.client.connection
     // Statements of the same tick leave in one packet.
@@ -122,21 +129,10 @@ export class PostgresConnection implements WriteConnection {
       return await transaction.client.query(statement)
     } catch (cause) {
       const error = toStoreError(cause, this.#address)
-      if (isA2AError(error, 'store_unavailable')) transaction.fault ??= error
+      // Nobody hears of a failure that was sent ahead, so it is given as the cause of the next one.
+      if (isAhead || isA2AError(error, 'store_unavailable')) transaction.fault ??= error
       throw transaction.fault ?? error
     }
-  }
-
-  /** A savepoint costs no round trip. If one fails, a later rollback could undo the wrong write, so all fail. */
-  async #sendAhead(text: string): Promise<number> {
-    const transaction = this.#usable()
-    transaction.unawaited = this.#send({ text }).then(
-      () => {},
-      (error: unknown) => {
-        transaction.fault ??= error
-      },
-    )
-    return 0
   }
 
   async #commit(): Promise<void> {
@@ -159,8 +155,7 @@ export class PostgresConnection implements WriteConnection {
 
   async #rollBack(): Promise<void> {
     if (this.#transaction === undefined) return
-    await this.#sendAhead('ROLLBACK').catch(() => {})
-    if (!this.#transaction.fault) await this.#transaction.unawaited
+    await this.#send({ text: 'ROLLBACK' }, { isAhead: true }).catch(() => {})
     this.#release()
   }
 

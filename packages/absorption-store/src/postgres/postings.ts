@@ -70,7 +70,4 @@ export const postgresPostings: Postings = {
     `ALTER TABLE search_postings ADD ${postingsKey}`,
     'ANALYZE search_postings',
   ],
-
-  // They all go in one round trip. After a failure the server refuses the rest.
-  runAll: (sql, statements) => Promise.all(statements.map((statement) => sql.run(...statement))),
 }

@@ -6,12 +6,12 @@ import {
   splitTerms,
   type TermIndex,
 } from '@a2a/search'
-import type { BatchMemory } from '../batch/batch-memory.ts'
-import type { Sql, Statement } from '../sql/sql.ts'
+
+import type { Buffered, Sql, Statement, WriteSql } from '../sql/sql.ts'
 import { servedInProject } from './project-condition.ts'
 
 export type TermIndexWriter = {
-  add(seq: number, entry: SearchDocument & { delta_id: string; project: string | null }): Promise<void>
+  add(deltaId: string, document: SearchDocument): Promise<void>
   /** Does nothing for a lesson that is not in the index. */
   remove(seq: number): Promise<void>
 }
@@ -28,8 +28,6 @@ export type Postings = {
   remove(seq: number, document: SearchDocument): Statement
   /** These statements rebuild all postings from `search_documents`. */
   rebuild: readonly string[]
-  /** Runs statements in order, as cheaply as the database allows. None takes effect after one that failed. */
-  runAll(sql: Sql, statements: Statement[]): Promise<unknown>
 }
 
 export function termIndex(sql: Sql, postings: Postings): TermIndex {
@@ -71,21 +69,30 @@ export function termIndex(sql: Sql, postings: Postings): TermIndex {
 
 type Change = { seq: number; document: SearchDocument; sign: 1 | -1 }
 
-/** One commit's postings are written together, since FTS5 starts a new segment whenever other statements come between. */
-export function termIndexWriter(sql: Sql, memory: BatchMemory, postings: Postings): TermIndexWriter {
-  const changes = memory.list<Change>(async (all) => {
-    await postings.runAll(sql, [
-      ...all.map(({ seq, document, sign }) => (sign > 0 ? postings.add : postings.remove)(seq, document)),
-      ...counts(all, postings),
-    ])
-  })
+/** A transaction's postings are written together, since FTS5 starts a new segment whenever other statements come between. */
+export function termIndexWriter(sql: WriteSql, postings: Postings): Buffered<TermIndexWriter> {
+  const changes: Change[] = []
 
   return {
-    async add(seq, { delta_id, project, ...document }) {
+    async flush() {
+      if (changes.length === 0) return
+      for (const { seq, document, sign } of changes)
+        await sql.runAhead(...(sign > 0 ? postings.add : postings.remove)(seq, document))
+      for (const statement of counts(changes, postings)) await sql.runAhead(...statement)
+    },
+
+    async add(deltaId, document) {
       const { may_expire, head, body } = document
-      const insert = 'INSERT INTO search_documents VALUES (?, ?, ?, ?, ?, ?, ?)'
-      await sql.run(insert, seq, delta_id, project, splitTerms(body).length, may_expire, head, body)
-      changes.push({ seq, document, sign: 1 })
+      const inserted = await sql.get<{ seq: number }>(
+        `INSERT INTO search_documents SELECT seq, delta_id, project, ?, ?, ?, ? FROM lessons WHERE delta_id = ?
+         RETURNING seq`,
+        splitTerms(body).length,
+        may_expire,
+        head,
+        body,
+        deltaId,
+      )
+      if (inserted) changes.push({ seq: inserted.seq, document, sign: 1 })
     },
 
     async remove(seq) {

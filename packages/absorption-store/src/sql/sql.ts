@@ -14,32 +14,17 @@ export type Sql = {
   run(query: string, ...parameters: SqlValue[]): Promise<number>
 }
 
-/** A batch is the group of writes that share one commit. */
-export type Batch = {
-  sql: Sql
-  /** Works like `sql.run`, but may resolve before the answer. A failure still fails the write that sent the statement. */
-  runAhead(...statement: Statement): Promise<unknown>
-  /** Runs `finish` after the last write of the batch. If it throws, all the writes fail. */
-  beforeCommit(finish: () => Promise<void>): void
+/** The connection of an open transaction. */
+export type WriteSql = Sql & {
+  /** Works like `run`, but need not wait for the answer. A failure still fails the transaction. */
+  runAhead(query: string, ...parameters: SqlValue[]): Promise<unknown>
 }
 
-export type RepeatOptions = {
-  /** The work does nothing outside its transaction, so it may be run again. Such writes are cheaper together. */
-  isRepeatable?: boolean
-}
+/** A table that keeps a transaction's changes in memory, so that a whole batch costs it one statement. */
+export type Buffered<Table> = Table & { flush(): Promise<void> }
 
-/** This reports one transaction, which holds the writes that arrived together. `seconds` includes the wait for the lock. */
+/** This reports one transaction, which holds one write or a batch. `seconds` includes the wait for the lock. */
 export type CommitReport = { writes: number; seconds: number; isCommitted: boolean }
-
-export type Database = {
-  /** The reader sees only committed data. */
-  reader: Sql
-  /** Runs `work` atomically, after every earlier write of any process, and resolves once it is durable. */
-  write<T>(work: (batch: Batch) => Promise<T>, options?: RepeatOptions): Promise<T>
-  /** `listener` replaces any earlier one, and must not throw. */
-  watchCommits(listener: (report: CommitReport) => void): void
-  close(): Promise<void>
-}
 
 export type Statement = readonly [query: string, ...parameters: SqlValue[]]
 
@@ -78,6 +63,25 @@ export async function insertRows(sql: Sql, into: string, rows: SqlValue[][], onC
       ...rows.slice(start, start + count).flat(),
     )
   }
+}
+
+/**
+ * Finds out in one query which of `keys` are in none of the `places`, each of the form `table WHERE column`.
+ * On PostgreSQL that saves a round trip for each key.
+ */
+export async function findAbsent(sql: Sql, keys: string[], ...places: string[]): Promise<Set<string>> {
+  const absent = new Set(keys)
+  if (keys.length === 0) return absent
+  // The list is padded to a power of two, so that few statements need preparing.
+  const padded = Array.from({ length: 2 ** Math.ceil(Math.log2(keys.length)) }, (_, at) => keys[at] ?? null)
+  // Unlike EXISTS, a limit keeps PostgreSQL from reading a whole table into a hash.
+  const isPresent = places.map((place) => `(SELECT 1 FROM ${place} = wanted.column1 LIMIT 1) = 1`)
+  const present = await sql.all<{ column1: string }>(
+    `SELECT column1 FROM (VALUES ${padded.map(() => '(?)').join()}) AS wanted WHERE ${isPresent.join(' OR ')}`,
+    ...padded,
+  )
+  for (const { column1 } of present) absent.delete(column1)
+  return absent
 }
 
 export const isoTime = (ms: number): string => new Date(ms).toISOString()

@@ -2,8 +2,8 @@ import { dirname } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { A2AError } from '@a2a/core'
 import { errorMessage } from '@a2a/core/internal'
-import type { WriteConnection } from '../sql/group-commit.ts'
 import { refuseNul, type SqlValue } from '../sql/sql.ts'
+import type { WriteConnection } from '../sql/write-queue.ts'
 import { isFull, isReadOnly } from './disk.ts'
 import { type NativeDatabase, type NativeStatement, openNative } from './driver.ts'
 
@@ -45,6 +45,9 @@ export class SqliteConnection implements WriteConnection {
   run(query: string, ...parameters: SqlValue[]): Promise<number> {
     return this.#attempt(() => Number(this.#prepare(query, parameters).run(...parameters).changes))
   }
+
+  /** SQLite answers at once, so there is nothing to run ahead of. */
+  readonly runAhead = this.run
 
   async begin(): Promise<void> {
     await this.run('BEGIN IMMEDIATE')

@@ -1,6 +1,5 @@
 import type { Migration } from '../schema/migrate.ts'
-import { createDatabase } from '../sql/database.ts'
-import type { Database } from '../sql/sql.ts'
+import { createDatabase, type Database } from '../sql/database.ts'
 import { isWriteFault } from './connection.ts'
 import { hasTable, refuseNewerLog } from './read-only.ts'
 import { SqliteReader } from './reader.ts'

@@ -25,7 +25,7 @@ export async function openSqliteStore(path: string, { now = Date.now } = {}): Pr
   try {
     refuseMoved(path, await readCopyState(database.reader))
     if (await database.reader.get('SELECT 1 FROM own_key'))
-      await database.write(({ sql }) => activateBackup(sql, keyring, now()))
+      await database.write((sql) => activateBackup(sql, keyring, now()))
   } catch (error) {
     await database.close()
     throw error

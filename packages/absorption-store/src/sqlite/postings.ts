@@ -49,9 +49,4 @@ export const sqlitePostings: Postings = {
     "INSERT INTO search_postings (search_postings) VALUES ('delete-all')",
     'INSERT INTO search_postings (rowid, head, body) SELECT seq, head, body FROM search_documents',
   ],
-
-  // They run one by one, because a full disk ends the transaction, and whatever ran next would commit by itself.
-  async runAll(sql, statements) {
-    for (const statement of statements) await sql.run(...statement)
-  },
 }

@@ -1,7 +1,7 @@
 import { A2AError } from '@a2a/core'
 import { type Migration, migrate, pendingMigrations } from '../schema/migrate.ts'
-import type { WriteConnection } from '../sql/group-commit.ts'
 import type { SqlValue } from '../sql/sql.ts'
+import type { WriteConnection } from '../sql/write-queue.ts'
 import { SqliteConnection } from './connection.ts'
 import { hasTable } from './read-only.ts'
 
@@ -58,6 +58,8 @@ export class SqliteWriter implements WriteConnection {
   async run(query: string, ...parameters: SqlValue[]): Promise<number> {
     return this.#connected().run(query, ...parameters)
   }
+
+  readonly runAhead = this.run
 
   close(): void {
     this.#connection?.close()

@@ -1,97 +1,23 @@
 import type { LogStorage } from '@a2a/audit'
-import type { Identity } from '@a2a/crypto'
 import type { TermIndex } from '@a2a/search'
 import { closeEpochs, findLogEnd } from '../audit/epochs.ts'
-import { type EventReader, type EventWriter, eventReader } from '../audit/events.ts'
-import { Journal, type RecordedEvent } from '../audit/journal.ts'
-import { type KeptRecordReader, type KeptRecordTable, keptRecordTable } from '../audit/kept-records.ts'
+import type { RecordedEvent } from '../audit/events.ts'
 import { logStorage } from '../audit/log-storage.ts'
-import { type ConsentReader, type ConsentTable, consentTable } from '../authority/consents.ts'
-import { type GrantReader, type GrantTable, grantTable } from '../authority/grants.ts'
-import { BatchMemory, type OpenBatch } from '../batch/batch-memory.ts'
-import { type Foreseen, findAbsent } from '../batch/foresight.ts'
-import { type CommitmentReader, commitmentReader } from '../commitments/reader.ts'
-import { type TrialReader, type TrialWriter, trialReader, trialWriter } from '../commitments/trials.ts'
-import { type CommitmentWriter, commitmentWriter } from '../commitments/writer.ts'
-import { eraseQuotations } from '../erasure/erase-quotations.ts'
-import { type FileCleaner, requestScrub, Scrubber } from '../erasure/scrubber.ts'
-import type { Keyring, RotatableKeyring } from '../keys/keyring.ts'
-import { type LessonReader, lessonReader } from '../lessons/reader.ts'
-import { type UsageReader, type UsageWriter, usageReader, usageWriter } from '../lessons/usage.ts'
-import { type LessonWriter, lessonWriter } from '../lessons/writer.ts'
-import { type CounterTable, counterTable } from '../limits/counters.ts'
-import { type NonceTable, nonceTable } from '../limits/nonces.ts'
-import type { LessonRow } from '../model/lesson.ts'
-import {
-  type AgreementReader,
-  type AgreementWriter,
-  agreementReader,
-  agreementWriter,
-} from '../network/agreements.ts'
-import { type AuthorKeyReader, type AuthorKeyTable, authorKeyTable } from '../network/author-keys.ts'
-import { type InviteTable, inviteTable } from '../network/invites.ts'
-import { type LinkReader, type LinkTable, linkTable, type Route, type Share } from '../network/links.ts'
-import {
-  type NegotiationReader,
-  type NegotiationWriter,
-  negotiationReader,
-  negotiationWriter,
-} from '../network/negotiations.ts'
-import { type OutboxReader, type OutboxTable, outboxTable } from '../network/outbox.ts'
-import { type PeerReader, type PeerWriter, peerReader, peerWriter } from '../network/peers.ts'
-import { type RetractionReader, type RetractionTable, retractionTable } from '../network/retractions.ts'
-import type { Dialect } from '../schema/dialect.ts'
-import { type Postings, termIndex, termIndexWriter } from '../search-index/term-index.ts'
-import { type CommitOptions, maxBatchSize } from '../sql/group-commit.ts'
-import type { Batch, Database, Sql } from '../sql/sql.ts'
+import { Scrubber } from '../erasure/scrubber.ts'
+import type { Keyring } from '../keys/keyring.ts'
+import { termIndex } from '../search-index/term-index.ts'
+import type { Database } from '../sql/database.ts'
+import type { DeferOptions } from '../sql/write-queue.ts'
 import { type Census, takeCensus } from './census.ts'
 
-export type Readers = {
-  lessons: LessonReader
-  trials: TrialReader
-  events: EventReader
-  usage: UsageReader
-  peers: PeerReader
-  routes: LinkReader<Route>
-  shares: LinkReader<Share>
-  retractions: RetractionReader
-  authorKeys: AuthorKeyReader
-  outbox: OutboxReader
-  negotiations: NegotiationReader
-  agreements: AgreementReader
-  commitments: CommitmentReader
-  grants: GrantReader
-  consents: ConsentReader
-  keptRecords: KeptRecordReader
+import { type Backend, createReaders, type Readers, runTransaction, type Transaction } from './transaction.ts'
+
+export type WriteOptions = DeferOptions & {
+  /** The work does nothing outside its transaction, so it may be run again. Such writes share a commit. */
+  isRepeatable?: boolean
 }
 
-export type Transaction = {
-  lessons: LessonWriter
-  trials: TrialWriter
-  events: EventWriter
-  usage: UsageWriter
-  peers: PeerWriter
-  invites: InviteTable
-  routes: LinkTable<Route>
-  shares: LinkTable<Share>
-  retractions: RetractionTable
-  authorKeys: AuthorKeyTable
-  outbox: OutboxTable
-  negotiations: NegotiationWriter
-  agreements: AgreementWriter
-  commitments: CommitmentWriter
-  grants: GrantTable
-  consents: ConsentTable
-  keptRecords: KeptRecordTable
-  nonces: NonceTable
-  counters: CounterTable
-  /** Gives the new key, which `keyring.current()` gives too once the write has resolved. */
-  rotateKey(): Promise<Identity>
-  /** Has the next `scrub` clear out of the files what this write deletes. `lessons.erase` does so by itself. */
-  requestScrub(): Promise<void>
-}
-
-export type WriteOptions = CommitOptions & { foresees?: Foreseen }
+type Work<T> = (tx: Transaction) => Promise<T>
 
 /** A store holds all of a peer that survives a restart. Any number of processes may have one store open. */
 export type Store = Readers & {
@@ -107,12 +33,21 @@ export type Store = Readers & {
    *
    * @throws A2AError `store_unavailable` when trying again later may succeed.
    */
-  write<T>(work: (tx: Transaction) => Promise<T>): Promise<T>
+  write<T>(work: Work<T>, options?: WriteOptions): Promise<T>
   /** Works like `write`, and also returns the events that `work` appended, with their signed records. */
   writeRecorded<T>(
-    work: (tx: Transaction) => Promise<T>,
+    work: Work<T>,
     options?: WriteOptions,
   ): Promise<{ value: T; events: readonly RecordedEvent[] }>
+  /**
+   * Passes `item` to `writeAll`, in one transaction with up to 255 others that wait for the same function, and gives
+   * its result. If that throws, each item is tried again alone, so it must do nothing outside `tx`.
+   */
+  writeInBatch<Item, Result>(
+    writeAll: (tx: Transaction, items: Item[]) => Promise<Result[]>,
+    item: Item,
+    options?: DeferOptions,
+  ): Promise<Result>
   /** Makes sure that the log has an open epoch. With `hasLostRecords`, it opens a new one. */
   startLog(atMs: number, options?: { hasLostRecords?: boolean }): Promise<void>
   census(nowMs: number): Promise<Census>
@@ -128,123 +63,53 @@ export type Store = Readers & {
   close(): Promise<void>
 }
 
-/** A backend holds the parts that differ between SQLite and PostgreSQL. */
-export type Backend = { keyring: RotatableKeyring; dialect: Dialect; postings: Postings; files?: FileCleaner }
+async function runInOrder<T>(tx: Transaction, works: Work<T>[]): Promise<T[]> {
+  const results: T[] = []
+  for (const work of works) results.push(await work(tx))
+  return results
+}
 
 export function createStore(database: Database, backend: Backend): Store {
   const { keyring, postings } = backend
   const { reader } = database
-  let open: { batch: Batch; memory: BatchMemory; journal: Journal; tx: Transaction } | undefined
-
-  const foreseen: Foreseen[] = []
   const scrubber = new Scrubber(database, backend.files)
 
-  async function openBatch(batch: Batch) {
-    const absent = await findAbsent(batch.sql, foreseen.splice(0))
-    const memory = new BatchMemory(batch)
-    // The first list is saved last, once the commit's events and terms are in their tables.
-    const erased = memory.list<LessonRow>(async (rows) => {
-      for (const row of rows) await eraseQuotations(batch.sql, row)
+  const writeInBatch: Store['writeInBatch'] = (writeAll, item, options) =>
+    database.writeInBatch({
+      item,
+      batchKey: writeAll,
+      writeAll: (sql, items) => runTransaction(sql, backend, (tx) => writeAll(tx, items)),
+      onDeferred: options?.onDeferred,
     })
-    const journal = new Journal(batch.sql, memory, keyring)
-    return {
-      batch,
-      memory,
-      journal,
-      tx: createTransaction({ ...batch, memory, absent, erased }, journal.writer(), backend),
-    }
-  }
 
-  const writeRecorded: Store['writeRecorded'] = (work, options) => {
-    if (options?.foresees && foreseen.length < maxBatchSize) foreseen.push(options.foresees)
-    return database.write(async (batch) => {
-      if (open?.batch !== batch) open = await openBatch(batch)
-      const { memory, journal, tx } = open
-      const [undo, start] = [memory.mark(), journal.length]
-      try {
-        return { value: await work(tx), events: await journal.settle(start) }
-      } catch (error) {
-        undo()
-        throw error
-      }
-    }, options)
-  }
+  const write = <T>(work: Work<T>, options?: WriteOptions): Promise<T> =>
+    options?.isRepeatable
+      ? writeInBatch(runInOrder<T>, work, options)
+      : database.write((sql) => runTransaction(sql, backend, work), options)
 
   return {
     ...createReaders(reader),
     terms: termIndex(reader, postings),
     keyring,
-    log: logStorage(
-      reader,
-      () => keyring.current().fingerprint,
-      (save) => database.write(({ sql }) => save(sql)),
-    ),
-    write: async (work) => (await writeRecorded(work)).value,
-    writeRecorded,
+    log: logStorage(reader, () => keyring.current().fingerprint, database.write),
+    write,
+    writeInBatch,
+    writeRecorded: (work, options) =>
+      write(async (tx) => {
+        const start = tx.events.appended.length
+        return { value: await work(tx), events: tx.events.appended.slice(start) }
+      }, options),
     async startLog(atMs, { hasLostRecords = false } = {}) {
-      if (hasLostRecords) await database.write(({ sql }) => closeEpochs(sql))
+      if (hasLostRecords) await database.write(closeEpochs)
       if ((await findLogEnd(reader, keyring.current().fingerprint)).opening)
-        await writeRecorded((tx) => tx.events.append({ kind: 'log_started', actor: 'local', atMs }))
+        await write((tx) => tx.events.append({ kind: 'log_started', actor: 'local', atMs }))
     },
     census: (nowMs) => takeCensus(reader, nowMs),
     async probe() {
-      await database.write(({ sql }) => sql.run('UPDATE probes SET made = made + 1'), { isRepeatable: true })
+      await database.write((sql) => sql.run('UPDATE probes SET made = made + 1'))
     },
     scrub: (options) => scrubber.scrub(options),
     watchCommits: database.watchCommits,
     close: () => database.close(),
-  }
-}
-
-export function createReaders(reader: Sql): Readers {
-  return {
-    lessons: lessonReader(reader),
-    trials: trialReader(reader),
-    events: eventReader(reader),
-    commitments: commitmentReader(reader),
-    grants: grantTable(reader),
-    consents: consentTable(reader),
-    keptRecords: keptRecordTable(reader),
-    peers: peerReader(reader),
-    routes: linkTable(reader, 'routes'),
-    shares: linkTable(reader, 'shares'),
-    retractions: retractionTable(reader),
-    authorKeys: authorKeyTable(reader),
-    outbox: outboxTable(reader),
-    negotiations: negotiationReader(reader),
-    agreements: agreementReader(reader),
-    usage: usageReader(reader),
-  }
-}
-
-function createTransaction(
-  open: OpenBatch,
-  events: EventWriter,
-  { keyring, dialect, postings }: Backend,
-): Transaction {
-  const { sql, memory } = open
-  const commitments = commitmentWriter(sql, events, dialect.skipLocked)
-  return {
-    events,
-    lessons: lessonWriter(open, events, termIndexWriter(sql, memory, postings)),
-    usage: usageWriter(sql, events),
-    commitments,
-    trials: trialWriter(sql, commitments),
-    grants: grantTable(sql),
-    consents: consentTable(sql),
-    keptRecords: keptRecordTable(sql),
-    peers: peerWriter(sql, events),
-    invites: inviteTable(sql),
-    routes: linkTable(sql, 'routes'),
-    shares: linkTable(sql, 'shares'),
-    retractions: retractionTable(sql),
-    authorKeys: authorKeyTable(sql),
-    outbox: outboxTable(sql),
-    negotiations: negotiationWriter(sql, events),
-    agreements: agreementWriter(sql, events),
-    nonces: nonceTable(open),
-    counters: counterTable(open),
-    requestScrub: () => requestScrub(sql),
-    rotateKey: () => keyring.rotate(sql),
   }
 }

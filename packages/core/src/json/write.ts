@@ -1,6 +1,6 @@
 import { A2AError } from '../errors.ts'
 import { pythonFloat } from './float.ts'
-import { ExactNumber, type JsonValue } from './value.ts'
+import { ExactNumber, type JsonObject, type JsonValue } from './value.ts'
 
 // Far above any message, and low enough to catch a cycle before the stack does.
 const maxWriteDepth = 500
@@ -25,6 +25,17 @@ const canonical: Style = {
  */
 export function canonicalJson(value: JsonValue): string {
   return write(value, canonical, 0)
+}
+
+/** Gives an object's canonical JSON without the members that are named. */
+export type CanonicalWithout = (omitted: readonly string[]) => string
+
+/** Writes each member once, for an object that is signed, stored and digested without different members. */
+export function canonicalMembers(object: JsonObject): CanonicalWithout {
+  const keys = Object.keys(object).filter((key) => object[key] !== undefined)
+  sortByCodePoint(keys)
+  const members = keys.map((key) => `${quote(key)}:${write(object[key], canonical, 1)}`)
+  return (omitted) => `{${members.filter((_, at) => !omitted.includes(keys[at] as string)).join()}}`
 }
 
 /** Writes JSON that any parser reads. It keeps key order and exact numbers; NaN and the infinities become `null`. */

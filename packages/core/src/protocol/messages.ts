@@ -41,9 +41,10 @@ export function packetRefOf(message: JsonObject): string {
   return candidates.find(isUsableString) ?? unknownRef
 }
 
-type DeliveryField = 'version' | 'nonce' | 'timestamp' | 'signature'
+/** These fields belong to one delivery of a packet. */
+export const deliveryFields = ['version', 'nonce', 'timestamp', 'signature'] as const
+type DeliveryField = (typeof deliveryFields)[number]
 
-/** Returns a packet without the fields that belong to one delivery of it. */
 export function withoutDeliveryFields(packet: ExperiencePacket): Omit<ExperiencePacket, DeliveryField> {
-  return omit(packet, ['version', 'nonce', 'timestamp', 'signature'])
+  return omit(packet, deliveryFields)
 }

@@ -90,6 +90,8 @@ export type PeerOptions = {
   limits?: Partial<Limits>
   /** Lifts the rates and quotas of each sender. */
   unmetered?: boolean
+  /** Screens incoming text on a second thread. If you bundle, emit `@a2a/peer/worker` beside the peer as `worker.js`. */
+  workerThread?: boolean
   /** Timeouts and retries for `send`. */
   client?: ClientOptions
   retention?: Partial<RetentionOptions>

@@ -54,8 +54,9 @@ export class RefusalLog {
     if (this.foldsUnauthenticated(event)) return undefined
     const cause = typeof requester === 'string' ? { actor: requester } : requester
     try {
-      const { events } = await store.writeRecorded((tx) =>
-        tx.events.append({ ...cause, ...event, atMs: now() }),
+      const { events } = await store.writeRecorded(
+        (tx) => tx.events.append({ ...cause, ...event, atMs: now() }),
+        { isRepeatable: true },
       )
       return events[0]?.record
     } catch (err) {

@@ -15,6 +15,7 @@ import type { Backlog } from './backlog.ts'
 import type { Logger } from './logger.ts'
 import type { RefusalLog } from './refusal-log.ts'
 import type { Settings } from './settings.ts'
+import type { WorkerThread } from './worker-thread.ts'
 
 /** What a read needs. It includes the time and the settings, because a lesson's expiry is judged as it is read. */
 export type ReadContext = { read: Readers; settings: Settings; keyring: Keyring; nowMs: number }
@@ -40,10 +41,14 @@ export type Services = {
   authorizer(): Authorizer
   refusals: RefusalLog
   backlog: Backlog
+  /** If this is set, it reads the text of incoming messages. */
+  workerThread?: WorkerThread
   /** The negotiations that the policy is being asked about, so that it is asked once. */
   consultations: Map<string, Promise<void>>
   /** Reads what has been committed, as of now. */
   view(): ReadContext
+  /** Makes the context for one requester's part of an open transaction. */
+  writeContext(tx: Transaction, requester: Requester): WriteContext
   /** Runs `work` in one transaction, which is on disk when this resolves. */
   transact<T>(requester: Requester, work: (write: WriteContext) => Promise<T>): Promise<T>
   /** Works as `transact` does, and also gives the events that the work led to, with their signed records. */
@@ -69,17 +74,20 @@ export function createTransactions({
   now,
   authorizer,
   refusals,
-}: Uses<'store' | 'settings' | 'now' | 'authorizer' | 'refusals'>): Uses<'transact' | 'transactRecorded'> {
-  const transactRecorded: Services['transactRecorded'] = (requester, work, options) =>
-    store.writeRecorded((tx) => {
-      const nowMs = now()
-      const { actor, request } =
-        typeof requester === 'string' ? { actor: requester, request: undefined } : requester
-      const cause = { actor, request, atMs: nowMs }
-      return work({ tx, read: tx, settings, keyring: store.keyring, authorizer, refusals, nowMs, cause })
-    }, options)
+}: Uses<'store' | 'settings' | 'now' | 'authorizer' | 'refusals'>): Uses<
+  'writeContext' | 'transact' | 'transactRecorded'
+> {
+  function writeContext(tx: Transaction, requester: Requester): WriteContext {
+    const nowMs = now()
+    const { actor, request } =
+      typeof requester === 'string' ? { actor: requester, request: undefined } : requester
+    const cause = { actor, request, atMs: nowMs }
+    return { tx, read: tx, settings, keyring: store.keyring, authorizer, refusals, nowMs, cause }
+  }
   return {
-    transactRecorded,
-    transact: async (requester, work) => (await transactRecorded(requester, work)).value,
+    writeContext,
+    transact: (requester, work) => store.write((tx) => work(writeContext(tx, requester))),
+    transactRecorded: (requester, work, options) =>
+      store.writeRecorded((tx) => work(writeContext(tx, requester)), options),
   }
 }

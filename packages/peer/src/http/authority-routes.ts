@@ -39,7 +39,7 @@ const tooMany: Refusal = { code: 'quota_exceeded', detail: 'the step is too larg
 
 /** The holder proves the step that it wants. What is missing is worked out here, and not taken on its word. */
 async function hearConsent(
-  services: Uses<'store' | 'transactRecorded' | 'keyring' | 'settings' | 'authorizer' | 'refusals' | 'now'>,
+  services: Uses<'store' | 'writeContext' | 'keyring' | 'settings' | 'authorizer' | 'refusals' | 'now'>,
   { message, caller, credentials, digest }: RouteRequest,
 ): Promise<RouteAnswer> {
   const action = 'a2a.consent'

@@ -108,7 +108,7 @@ export function networkRoutes(services: Services): Route[] {
 
 /** Makes a route for paired peers alone, under the same checks of rate, replay and authority as their messages. */
 function paired(
-  services: Uses<'store' | 'transactRecorded' | 'settings' | 'authorizer' | 'refusals' | 'backlog' | 'log'>,
+  services: Uses<'store' | 'writeContext' | 'settings' | 'authorizer' | 'refusals' | 'backlog' | 'log'>,
   path: string,
   { action, step, decide, answer }: Paired,
 ): Route {

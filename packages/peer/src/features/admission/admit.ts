@@ -9,7 +9,7 @@ import { awaitingTrial, nextTrialSlot, queueTrial } from '../../model/commitment
 import { firstEnvelopeOf, isRetired, updateAuthorKeys } from '../../model/lessons/author-keys.ts'
 import { hasLapsed, renewCondition } from '../../model/lessons/condition.ts'
 import { readEnvelope } from '../../model/lessons/envelope.ts'
-import { type Digests, draftLesson } from '../../model/lessons/identity.ts'
+import { draftLesson, type PreparedPacket, preparePacket } from '../../model/lessons/identity.ts'
 import { type Lesson, withExpiryApplied } from '../../model/lessons/lesson.ts'
 import { findLesson } from '../../model/lessons/lookup.ts'
 import { checkPolicy, statusIfBarred, whyNeverUsed } from '../../model/lessons/policy.ts'
@@ -32,8 +32,8 @@ import { checkQuota } from './quota.ts'
 export type OfferedPacket = Pick<ReceivedMessage, 'sender' | 'context'> & {
   packet: ExperiencePacket
   flagged: Screening | undefined
-  /** The packet's own, if they were worked out before the store was locked. */
-  digests?: Digests
+  /** A packet that came inside an offer has not been prepared. */
+  prepared?: PreparedPacket
   /** A conditional packet is in use until this time, when its agreement ends. */
   conditionalUntilMs?: number
 }
@@ -65,13 +65,13 @@ export async function admitPacket(write: WriteContext, offered: OfferedPacket): 
 
 async function store(write: WriteContext, offered: OfferedPacket): Promise<Admission> {
   const { tx, settings, nowMs } = write
-  const { packet, sender, context, digests, conditionalUntilMs } = offered
+  const { packet, sender, context, prepared = preparePacket(packet), conditionalUntilMs } = offered
   const unfit = checkPolicy(packet, settings)
   if (unfit) return { refusal: unfit }
-  const authorship = readEnvelope(write, packet, sender, context)
+  const authorship = readEnvelope(write, prepared.packetDigest, sender, context)
   if (authorship.refusal) return authorship
 
-  const draft = draftLesson(packet, sender.name, 'received', nowMs, { author: authorship.author, digests })
+  const draft = draftLesson(packet, sender.name, 'received', nowMs, { author: authorship.author, prepared })
   draft.conditionalUntilMs = conditionalUntilMs
   const key = { author: draft.author, id: packet.id, variant: draft.variant }
   const hasPrecedent = await tx.lessons.hasPrecedent(key, draft.contentDigest)

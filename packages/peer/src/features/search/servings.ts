@@ -13,7 +13,7 @@ export async function countServings(
   }
   await new Promise<void>((goOn) => {
     store
-      .writeRecorded(count, { onDeferred: goOn })
+      .write(count, { isRepeatable: true, onDeferred: goOn })
       .catch((err: unknown) => log.warn({ err }, 'could not note that lessons were served'))
       .then(() => goOn(), goOn)
   })

@@ -1,4 +1,4 @@
-import type { RecordedEvent, WriteOptions } from '@a2a/absorption-store/internal'
+import type { RecordedEvent, Transaction } from '@a2a/absorption-store/internal'
 import type { JsonObject, Refusal } from '@a2a/core'
 import { packetRefOf } from '@a2a/core/internal'
 import { actors } from '../../context/actors.ts'
@@ -6,7 +6,7 @@ import { recordMessage } from '../../context/record-message.ts'
 import { refusalEvent } from '../../context/refusal-log.ts'
 import type { Uses, WriteContext } from '../../context/services.ts'
 import { checkAuthority, requesterOf } from '../../model/authority/enforce.ts'
-import { checkRateAndReplay } from '../../model/authority/rate-and-replay.ts'
+import { checkRateAndReplay, nonceOf } from '../../model/authority/rate-and-replay.ts'
 import type { Steps } from '../../model/authority/steps.ts'
 import { isStillHeld } from '../../model/peers/held-items.ts'
 import type { Sender } from '../../model/peers/sender.ts'
@@ -23,6 +23,8 @@ export type IncomingRequest = {
   steps?: Steps
   /** It is set for a message of the base protocol, which may carry its own nonce and names a packet. */
   message?: JsonObject
+  /** It is set for a valid packet, so that a batch's lessons can be looked up together. */
+  lesson?: { id: string; contentDigest: string }
 }
 
 /** Records a refusal that anyone could have caused, outside any transaction of the request's own. */
@@ -44,34 +46,63 @@ export async function refuseRequest(
   }
 }
 
-type DecideOptions<Decided> = WriteOptions & {
-  /** Picks the signed record that the sender gets. By default that is the last. */
-  recordOf?(decided: Decided | RefusedRequest, events: readonly RecordedEvent[]): string | undefined
+type Decision = { refusal?: Refusal }
+
+type QueuedRequest<Decided> = {
+  request: IncomingRequest
+  contextIn(tx: Transaction): WriteContext
+  decide(write: WriteContext): Promise<Decided>
 }
 
-/** Checks a request's sender, rate, nonce and authority, and then runs `decide`, all in one transaction. */
-export async function decideRequest<Decided extends { refusal?: Refusal }>(
-  services: Uses<'transactRecorded' | 'refusals'>,
-  asked: IncomingRequest,
-  decide: (write: WriteContext) => Promise<Decided>,
-  { recordOf = (_, events) => events.at(-1)?.record, ...options }: DecideOptions<Decided> = {},
-): Promise<(Decided & { record?: string }) | RefusedRequest> {
-  const { sender, action, digest, steps, message } = asked
-  if (sender.refusal) return refuseRequest(services, asked, sender.refusal)
+type Admission<Decided> =
+  | { turnedAway: Refusal }
+  | { turnedAway?: undefined; decided: Decided | RefusedRequest; events: readonly RecordedEvent[] }
 
-  const { value, events } = await services.transactRecorded(
-    requesterOf(sender, action, digest),
-    async (write) => {
-      const turnedAway = await checkRateAndReplay(write, sender, message)
-      if (turnedAway) return { turnedAway }
-      const refusal = await checkAuthority(write, sender, steps)
-      const decided = refusal ? { refusal } : await decide(write)
-      if (decided.refusal && !isStillHeld(sender, decided.refusal))
-        await recordMessage(write, refusalEvent(decided.refusal, message && packetRefOf(message)))
-      return { decided }
-    },
-    options,
-  )
-  if (value.turnedAway) return refuseRequest(services, asked, value.turnedAway)
-  return { ...value.decided, record: recordOf(value.decided, events) }
+/** Takes the requests that were waiting for the store through their checks, in order and in one transaction. */
+async function admitBatch<Decided extends Decision>(
+  tx: Transaction,
+  batch: QueuedRequest<Decided>[],
+): Promise<Admission<Decided>[]> {
+  await Promise.all([
+    tx.nonces.preload(batch.flatMap(({ request }) => nonceOf(request.sender, request.message) ?? [])),
+    tx.lessons.preload(batch.flatMap(({ request }) => request.lesson ?? [])),
+  ])
+
+  const admissions: Admission<Decided>[] = []
+  for (const { request, contextIn, decide } of batch) {
+    const { sender, steps, message } = request
+    const write = contextIn(tx)
+    const firstEvent = tx.events.appended.length
+
+    const turnedAway = await checkRateAndReplay(write, sender, message)
+    if (turnedAway) {
+      admissions.push({ turnedAway })
+      continue
+    }
+    const refusal = await checkAuthority(write, sender, steps)
+    const decided = refusal ? { refusal } : await decide(write)
+    if (decided.refusal && !isStillHeld(sender, decided.refusal))
+      await recordMessage(write, refusalEvent(decided.refusal, message && packetRefOf(message)))
+    admissions.push({ decided, events: tx.events.appended.slice(firstEvent) })
+  }
+  return admissions
+}
+
+/**
+ * Checks a request's sender, rate, nonce and authority, and then runs `decide`, which may be run twice and so must change
+ * only the store. `recordOf` picks the signed record that the sender gets.
+ */
+export async function decideRequest<Decided extends Decision>(
+  services: Uses<'store' | 'writeContext' | 'refusals'>,
+  request: IncomingRequest,
+  decide: (write: WriteContext) => Promise<Decided>,
+  recordOf = (_: Decided | RefusedRequest, events: readonly RecordedEvent[]) => events.at(-1)?.record,
+): Promise<(Decided & { record?: string }) | RefusedRequest> {
+  const { sender, action, digest } = request
+  if (sender.refusal) return refuseRequest(services, request, sender.refusal)
+
+  const contextIn = (tx: Transaction) => services.writeContext(tx, requesterOf(sender, action, digest))
+  const admission = await services.store.writeInBatch(admitBatch<Decided>, { request, contextIn, decide })
+  if (admission.turnedAway) return refuseRequest(services, request, admission.turnedAway)
+  return { ...admission.decided, record: recordOf(admission.decided, admission.events) }
 }

@@ -1,20 +1,9 @@
 import type { RecordedEvent } from '@a2a/absorption-store/internal'
-import {
-  checkContent,
-  checkHardGate,
-  checkVersion,
-  messageKind,
-  rejection,
-  type Screening,
-  type Validation,
-  validateMessage,
-} from '@a2a/core'
+import { checkHardGate, checkVersion, messageKind, rejection } from '@a2a/core'
 import { packetRefOf } from '@a2a/core/internal'
 import type { Uses, WriteContext } from '../../context/services.ts'
 import { admitPacket } from '../../features/admission/admit.ts'
-import { nonceOf } from '../../model/authority/rate-and-replay.ts'
 import { stepsOfMessage } from '../../model/authority/steps.ts'
-import { type Digests, digestsOf } from '../../model/lessons/identity.ts'
 import { isRetryable, isStillHeld } from '../../model/peers/held-items.ts'
 import { lacksAuthority } from '../../model/peers/presented-grant.ts'
 import { queueRejection } from '../../model/peers/queue-rejection.ts'
@@ -24,8 +13,8 @@ import { receiveNegotiation } from '../negotiate/receive.ts'
 import { negotiationIdsOf } from '../negotiate/refusals.ts'
 import { receiveProfile, receiveResult } from './acknowledge.ts'
 import { decideRequest, type RefusedRequest, refuseRequest } from './decide-request.ts'
-import { inStep } from './lockstep.ts'
 import type { MessageOutcome } from './outcome.ts'
+import { type PreparedMessage, prepareMessage } from './prepare-message.ts'
 
 /**
  * The order of checks, for every transport and the feed. The first refusal decides. All that a message
@@ -33,27 +22,24 @@ import type { MessageOutcome } from './outcome.ts'
  */
 export async function processMessage(
   services: Uses<
-    'store' | 'transact' | 'transactRecorded' | 'settings' | 'refusals' | 'consultations' | 'log'
+    'store' | 'transact' | 'writeContext' | 'workerThread' | 'settings' | 'refusals' | 'consultations' | 'log'
   >,
   received: ReceivedMessage,
 ): Promise<MessageOutcome & { record?: string }> {
   const { message, sender, digest } = received
   const steps = stepsOfMessage(message)
-  const asked = { sender, action: steps?.action ?? 'a2a.profile', digest, steps, message }
+  const action = steps?.action ?? 'a2a.profile'
+  const asked = { sender, action, digest, steps, message }
   const unheard = checkVersion(message) ?? sender.refusal
   if (unheard) return queueIfPulled(services, received, await refuseRequest(services, asked, unheard))
 
-  // These only compute, so they run before the store is locked. Their verdicts wait their turn.
-  const flagged = await inStep(checkContent, message)
-  const checked = await inStep(validateMessage, message)
-  const digests = checked.kind === 'packet' ? await inStep(digestsOf, checked.message) : undefined
-  const lesson = digests && { id: packetRefOf(message), contentDigest: digests.contentDigest }
-
+  const prepared = await prepareMessage(services, received)
+  const lesson = prepared.packet && { id: packetRefOf(message), contentDigest: prepared.packet.contentDigest }
   const outcome = await decideRequest<MessageOutcome>(
     services,
-    asked,
-    (write) => decide(write, received, { flagged, checked, digests }),
-    { recordOf, isRepeatable: true, foresees: { nonce: nonceOf(sender, message), lesson } },
+    { sender, action, digest, steps, message, lesson },
+    (write) => decide(write, received, prepared),
+    recordOf,
   )
   if (outcome.refusal) return queueIfPulled(services, received, outcome)
   // A policy is the host's code and may be slow, so it runs once the offer is on disk and the lock is free.
@@ -64,7 +50,7 @@ export async function processMessage(
 async function decide(
   write: WriteContext,
   received: ReceivedMessage,
-  { flagged, checked, digests }: { flagged?: Screening; checked: Validation; digests?: Digests },
+  { flagged, checked, packet: prepared }: PreparedMessage,
 ): Promise<MessageOutcome> {
   // A valid packet is stored even if it is flagged, so that the operator can see it.
   if (checked.kind === 'packet')
@@ -73,7 +59,7 @@ async function decide(
       context: received.context,
       packet: checked.message,
       flagged,
-      digests,
+      prepared,
     })
 
   if (checked.kind === 'negotiation' || messageKind(received.message) === 'negotiation')

@@ -1,5 +1,6 @@
 import { sha256 } from '@a2a/audit'
 import {
+  canonicalMembers,
   checkHardGate,
   type Incoming,
   type JsonObject,
@@ -20,7 +21,7 @@ import { verifyCredentials } from '../../model/authority/enforce.ts'
 import { resultFor } from '../../model/lessons/result.ts'
 import { identifySender, type ReceivedMessage } from '../../model/peers/sender.ts'
 import type { AnonymousPolicy } from './anonymous.ts'
-import { gather, inStep } from './lockstep.ts'
+
 import { processMessage } from './pipeline.ts'
 import { readMessage, refusalForFailure } from './read-message.ts'
 
@@ -60,10 +61,13 @@ export function createReceiver(
     try {
       leaveBacklog = services.backlog.enter(incoming.body.length)
       const presented = await verifyCredentials(services, credentials, digest)
-      const sender = await identifySender(services, { message, caller, presented }, true)
+      const { body } = incoming
+      const canonical = canonicalMembers(message)
+      const parsed = { message, body, digest, canonical }
+      const sender = await identifySender(services, { parsed, caller, presented }, true)
       if (sender.name === actors.anonymous) sender.refusal ??= await refuseAnonymous(incoming)
       signKey = sender.signKey
-      const received = { message, sender, digest, context: sender.caller && context }
+      const received = { message, body, digest, canonical, sender, context: sender.caller && context }
       return seal(await answer(received, leaveBacklog), signKey, Boolean(sender.peer ?? signKey))
     } catch (error) {
       leaveBacklog?.()
@@ -104,10 +108,9 @@ export function createReceiver(
   return {
     refuse: (refusal) => refuse(refusal),
 
-    async receive(incoming) {
-      await gather()
+    receive(incoming) {
       const digest = sha256(incoming.body)
-      const { message, refusal } = await inStep(readMessage, incoming.body)
+      const { message, refusal } = readMessage(incoming.body)
       return refusal ? refuse(refusal, { digest }) : receive(message, incoming, digest)
     },
   }

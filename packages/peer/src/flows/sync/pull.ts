@@ -1,7 +1,15 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { KnownPeer } from '@a2a/absorption-store'
 import { sha256 } from '@a2a/audit'
-import { A2AError, canonicalJson, isA2AError, isJsonObject, type JsonObject, type Refusal } from '@a2a/core'
+import {
+  A2AError,
+  canonicalJson,
+  canonicalMembers,
+  isA2AError,
+  isJsonObject,
+  type JsonObject,
+  type Refusal,
+} from '@a2a/core'
 import { maxBodyBytes, packetRefOf, unknownRef } from '@a2a/core/internal'
 import type { CallOptions } from '@a2a/transport-http/internal'
 import type { OutboundServices, Services, Uses } from '../../context/services.ts'
@@ -130,7 +138,8 @@ async function take(
   services: Uses<
     | 'store'
     | 'transact'
-    | 'transactRecorded'
+    | 'writeContext'
+    | 'workerThread'
     | 'settings'
     | 'authorizer'
     | 'refusals'
@@ -168,7 +177,14 @@ async function take(
       ? { message: undefined, refusal: { code: 'payload_too_large' } as const }
       : readMessage(body)
   if (refusal) return refuseRequest(services, { sender, digest, action: 'a2a.request' }, refusal)
-  const received = { message, sender, digest, context: isJsonObject(context) ? context : undefined }
+  const received = {
+    message,
+    body,
+    canonical: canonicalMembers(message),
+    sender,
+    digest,
+    context: isJsonObject(context) ? context : undefined,
+  }
   const id = packetRefOf(message)
   return {
     refusal: (await processMessage(services, received)).refusal,

@@ -59,7 +59,7 @@ async function checkReplay(
 /** The nonce that `checkReplay` is likely to look up. */
 export function nonceOf(
   { name, caller }: Sender,
-  message: JsonObject,
+  message: JsonObject = {},
 ): { sender: string; nonce: string } | undefined {
   const { nonce } = caller ?? message
   return typeof nonce === 'string' ? { sender: name, nonce } : undefined

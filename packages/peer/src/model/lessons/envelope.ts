@@ -37,7 +37,7 @@ export type Authorship =
 /** Who wrote a packet, and how far it has come: by its envelope, and else its sender. */
 export function readEnvelope(
   view: ReadContext,
-  packet: ExperiencePacket,
+  packetDigest: string,
   { name, peer, caller }: Sender,
   context: JsonObject = {},
 ): Authorship {
@@ -52,7 +52,7 @@ export function readEnvelope(
   const statement = verifyStatement(context.envelope, statementTypes.envelope)
   if (statement === undefined) return refused('its signature does not verify')
   const { digest, hop_limit } = statement.claims
-  if (digest !== packetDigestOf(packet)) return refused('the packet is not the one that its author signed')
+  if (digest !== packetDigest) return refused('the packet is not the one that its author signed')
   if (!isHopCount(hop_limit) || !isHopCount(context.hops))
     return refused('hops and hop_limit must be whole numbers from 1')
 

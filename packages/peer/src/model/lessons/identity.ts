@@ -2,6 +2,8 @@ import { hash, randomUUID } from 'node:crypto'
 import type { Origin } from '@a2a/absorption-store'
 import type { NewLesson } from '@a2a/absorption-store/internal'
 import {
+  type CanonicalWithout,
+  canonicalMembers,
   type ExperiencePacket,
   isJsonNumber,
   isJsonObject,
@@ -10,17 +12,35 @@ import {
   judgeExpiry,
   projectForLesson,
 } from '@a2a/core'
-import { abbreviate, foldText, isUsableString, omit, withoutDeliveryFields } from '@a2a/core/internal'
+import {
+  abbreviate,
+  deliveryFields,
+  foldText,
+  isUsableString,
+  omit,
+  withoutDeliveryFields,
+} from '@a2a/core/internal'
 import { digestOf } from '@a2a/crypto/internal'
 import { actors } from '../../context/actors.ts'
 import { maxNameLength } from '../../context/limits.ts'
 
-export type Digests = Pick<NewLesson, 'packetDigest' | 'contentDigest'>
+/** What the store keeps beside a packet, worked out before it is locked. */
+export type PreparedPacket = Pick<NewLesson, 'packetDigest' | 'contentDigest' | 'packetJson' | 'document'>
 
-export function digestsOf(packet: ExperiencePacket): Digests {
+/** Whatever is passed beside the packet is not worked out again. */
+export function preparePacket(
+  packet: ExperiencePacket,
+  canonical = canonicalMembers(packet),
+  { contentDigest = contentDigestOf(packet.content), document }: Partial<PreparedPacket> = {},
+): PreparedPacket {
+  const packetDigest = packetDigestOf(packet, canonical)
+  return { packetDigest, contentDigest, packetJson: canonical(deliveryFields), document }
+}
+
+export function contentDigestOf(content: JsonObject): string {
   // Where content applies, and how it is filed, is no part of what it says.
-  const said = omit(withoutRelayMarks(packet.content), ['only_in_project', 'supersedes', 'tags'])
-  return { packetDigest: packetDigestOf(packet), contentDigest: hash('sha256', normalizedContent(said)) }
+  const said = omit(withoutRelayMarks(content), ['only_in_project', 'supersedes', 'tags'])
+  return hash('sha256', normalizedContent(said))
 }
 
 /** A packet, named and fingerprinted for the store. */
@@ -29,10 +49,10 @@ export function draftLesson(
   sender: string,
   origin: Origin,
   nowMs: number,
-  { author = sender, digests = digestsOf(packet) } = {},
+  { author = sender, prepared = preparePacket(packet) } = {},
 ): NewLesson {
   const stored = withoutDeliveryFields(packet)
-  const { packetDigest, contentDigest } = digests
+  const { packetDigest, contentDigest, packetJson, document } = prepared
   const project = stored.content.only_in_project
 
   return {
@@ -51,14 +71,19 @@ export function draftLesson(
     packetDigest,
     contentDigest,
     packet: stored,
+    packetJson,
+    document,
   }
 }
 
+const editedOnTheWay = [...deliveryFields, 'provenance', 'prior_outcomes']
+
 /** Leaves out what a delivery or a relay edits, since two routes must give one lesson. */
-export function packetDigestOf(packet: ExperiencePacket): string {
-  const authored = omit(withoutDeliveryFields(packet), ['provenance', 'prior_outcomes'])
-  authored.content = withoutRelayMarks(packet.content)
-  return digestOf(authored)
+export function packetDigestOf(packet: ExperiencePacket, canonical?: CanonicalWithout): string {
+  const content = withoutRelayMarks(packet.content)
+  const authored =
+    canonical && content === packet.content ? canonical : canonicalMembers({ ...packet, content })
+  return hash('sha256', authored(editedOnTheWay))
 }
 
 /** Whether two packets hold exactly the same text, whatever their ids and whatever they replace. */

@@ -1,6 +1,6 @@
 import type { KnownPeer } from '@a2a/absorption-store'
 import type { Readers } from '@a2a/absorption-store/internal'
-import type { Caller, JsonObject, Refusal } from '@a2a/core'
+import type { Caller, CanonicalWithout, JsonObject, Refusal } from '@a2a/core'
 import { readKeyChain, verifyMessage } from '@a2a/crypto'
 import { continuesChain } from '@a2a/crypto/internal'
 import { actors, keyName } from '../../context/actors.ts'
@@ -27,8 +27,17 @@ export type Sender = {
   refusal?: Refusal
 }
 
-/** `message` is left out where an HMAC identifies nobody. */
-type Proofs = { message?: JsonObject; caller?: Caller; presented?: PresentedGrant }
+/** A message, with the forms of it that the checks need. */
+export type ParsedMessage = {
+  message: JsonObject
+  body: Uint8Array
+  /** This is the SHA-256 of `body`. */
+  digest: string
+  canonical: CanonicalWithout
+}
+
+/** `parsed` is left out where an HMAC identifies nobody. */
+type Proofs = { parsed?: ParsedMessage; caller?: Caller; presented?: PresentedGrant }
 
 /** A paired key, else the holder of an HMAC key or of a grant, else anonymous. No field of the body is ever identity. */
 export async function identifySender(
@@ -36,10 +45,10 @@ export async function identifySender(
   proofs: Proofs,
   admitsAnonymous: boolean,
 ): Promise<Sender> {
-  const { message, caller, presented } = proofs
+  const { parsed, caller, presented } = proofs
   const known =
     (caller && (await identifyCaller(services.store, caller))) ??
-    (message && (await identifyByHmac(services, message))) ??
+    (parsed && (await identifyByHmac(services, parsed))) ??
     (presented?.outcome === 'verified'
       ? await identifyHolder(services.store, presented.grant.holder)
       : undefined)
@@ -56,13 +65,14 @@ export async function identifySender(
 
 async function identifyByHmac(
   { store, settings }: Uses<'store' | 'settings'>,
-  message: JsonObject,
+  { message, canonical }: ParsedMessage,
 ): Promise<Sender | undefined> {
   if (message.signature === undefined) return undefined
   const { signKey } = settings
-  if (signKey !== undefined && verifyMessage(message, signKey)) return { name: actors.sharedKey, signKey }
+  if (signKey !== undefined && verifyMessage(message, signKey, canonical))
+    return { name: actors.sharedKey, signKey }
   const peer = (await store.peers.withSharedKeys()).find(
-    ({ shared_key }) => shared_key !== undefined && verifyMessage(message, shared_key),
+    ({ shared_key }) => shared_key !== undefined && verifyMessage(message, shared_key, canonical),
   )
   return (
     peer && {
@@ -95,11 +105,8 @@ function refusalOf({ is_removed }: KnownPeer, isCurrentKey: boolean): Refusal | 
   return isCurrentKey ? undefined : { code: 'bad_signature', detail: 'that key has been retired' }
 }
 
-export type ReceivedMessage = {
-  message: JsonObject
+export type ReceivedMessage = ParsedMessage & {
   sender: Sender
   /** What a paired peer sent beside the message. */
   context?: JsonObject
-  /** This is the digest of the message's bytes. */
-  digest: string
 }
