@@ -78,6 +78,7 @@ program
   .argument('<dir>', 'as for relevance; its reports are the text of the packets')
   .option('--seconds <n>', 'the length of each round', Number, 3)
   .option('--database-url <url>', 'an empty PostgreSQL database on this machine, in place of SQLite')
+  .option('--against <file>', "another build's bin/a2a.js, to measure in the same run")
   .action(measureThroughput)
 
 const onFullStore = (name: string, lessons = 1_000_000) =>

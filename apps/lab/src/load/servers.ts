@@ -29,9 +29,9 @@ export const startBaseline = (kind: 'bare' | 'sdk'): Promise<Server> =>
   start([fileURLToPath(new URL('baselines.js', import.meta.url)), kind])
 
 /** Starts the reference peer with its key and replay window on. */
-export const startPeer = (signKey: string, args: string[]): Promise<Server> =>
+export const startPeer = (signKey: string, args: string[], bin = a2aBin): Promise<Server> =>
   start([
-    a2aBin,
+    bin,
     'serve',
     '--port',
     '0',

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process'
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -7,7 +8,7 @@ import { median, report } from '../figures.ts'
 import { readReports } from '../reports.ts'
 import { drive, httpRequest, type Rate } from './drive.ts'
 import { packetMaker } from './packets.ts'
-import { type Server, startBaseline, startPeer } from './servers.ts'
+import { a2aBin, type Server, startBaseline, startPeer } from './servers.ts'
 
 export const signKey = 'benchmark'
 const rounds = 5
@@ -23,12 +24,20 @@ export type Contender = {
 
 const asMessage = (packet: JsonObject) => httpRequest(messagePath, JSON.stringify(packet))
 
-export const peerContender = (server: Server): Contender => ({
-  server,
-  request: asMessage,
-  // The screen turns away a few of any real texts, and those are stored and signed too.
-  isExpected: (reply) => /A2A-Decision: ey[\s\S]*("status":"isolated"|"reason":"content_policy)/.test(reply),
-})
+export function peerContender(server: Server, status = 'isolated'): Contender {
+  // The screen turns away or holds a few of any real texts, and those are stored and signed too.
+  const expected = new RegExp(
+    `A2A-Decision: ey[^]*("status":"${status}"|"reason":"(isolated: )?content_policy)`,
+  )
+  return { server, request: asMessage, isExpected: (reply) => expected.test(reply) }
+}
+
+/** Its sender is a peer with a key of its own and the trust `absorb`, so each lesson becomes active and is indexed. */
+function startTrustingPeer(home: string): Promise<Server> {
+  const sender = ['sender', '--sign-key', signKey, '--trust', 'absorb']
+  execFileSync(process.execPath, [a2aBin, 'peers', 'add', ...sender, '--home', home], { stdio: 'ignore' })
+  return startPeer('a key that nobody uses', ['--home', home])
+}
 
 /** The requests are made beforehand, so that making them costs no server anything. */
 export async function measure(
@@ -63,49 +72,46 @@ export const perSecond = (rates: Rate[] = []): number => median(rates.map((rate)
 
 export async function measureThroughput(
   folder: string,
-  options: { seconds: number; databaseUrl?: string },
+  { seconds, databaseUrl, against }: { seconds: number; databaseUrl?: string; against?: string },
 ): Promise<void> {
-  const { seconds, databaseUrl } = options
-  const home = mkdtempSync(join(tmpdir(), 'a2a-lab-'))
-  const store = ['--home', home, ...(databaseUrl ? ['--database-url', databaseUrl] : [])]
-  const [bare, sdk, peer] = await Promise.all([
-    startBaseline('bare'),
-    startBaseline('sdk'),
-    startPeer(signKey, store),
-  ])
+  const homes = mkdtempSync(join(tmpdir(), 'a2a-lab-'))
+  const store = ['--home', join(homes, 'isolating'), ...(databaseUrl ? ['--database-url', databaseUrl] : [])]
+  const baseline = (server: Server, request: Contender['request'], word: string): Contender => ({
+    server,
+    request,
+    isExpected: (reply) => reply.includes(word),
+    takesRepeats: true,
+  })
+  const contenders: Contender[] = []
   try {
-    const contenders = [
-      {
-        server: bare,
-        request: asMessage,
-        isExpected: (reply: string) => reply.includes('"absorption"'),
-        takesRepeats: true,
-      },
-      {
-        server: sdk,
-        request: asV1Call,
-        isExpected: (reply: string) => reply.includes('"isolated"'),
-        takesRepeats: true,
-      },
-      peerContender(peer),
-    ]
-    const [ofBare, ofSdk, ofPeer = []] = await compare(
-      contenders,
-      packetMaker(readReports(folder), signKey),
-      seconds,
-    )
+    contenders.push(baseline(await startBaseline('bare'), asMessage, '"absorption"'))
+    contenders.push(baseline(await startBaseline('sdk'), asV1Call, '"isolated"'))
+    contenders.push(peerContender(await startPeer(signKey, store)))
+    contenders.push(peerContender(await startTrustingPeer(join(homes, 'trusting')), 'absorbed'))
+    if (against)
+      contenders.push(peerContender(await startPeer(signKey, ['--home', join(homes, 'other')], against)))
+
+    const rates = await compare(contenders, packetMaker(readReports(folder), signKey), seconds)
+    const [bare = 0, sdk = 0, isolated = 0, absorbed = 0, other] = rates.map(perSecond)
     const target = (atLeast: number) => (databaseUrl ? {} : { atLeast })
     report([
-      { name: 'Bare node:http echo, a second', value: perSecond(ofBare) },
-      { name: '@a2a-js/sdk server, a second', value: perSecond(ofSdk) },
-      { name: 'a2a serve, a second', value: perSecond(ofPeer) },
-      { name: 'a2a serve, p99 ms', value: median(ofPeer.map(({ p99Ms }) => p99Ms)) },
-      { name: 'Share of the bare echo', value: perSecond(ofPeer) / perSecond(ofBare), ...target(0.2) },
-      { name: 'Times the SDK server', value: perSecond(ofPeer) / perSecond(ofSdk), ...target(1) },
+      { name: 'Bare node:http echo, a second', value: bare },
+      { name: '@a2a-js/sdk server, a second', value: sdk },
+      { name: 'a2a serve, isolated a second', value: isolated },
+      { name: 'a2a serve, p99 ms', value: median(rates[2]?.map(({ p99Ms }) => p99Ms) ?? []) },
+      { name: 'On SQLite, absorbed and indexed a second', value: absorbed },
+      { name: 'Share of the bare echo', value: isolated / bare, ...target(0.2) },
+      { name: 'Times the SDK server', value: isolated / sdk, ...target(1) },
+      ...(other === undefined
+        ? []
+        : [
+            { name: 'The other build, isolated a second', value: other },
+            { name: 'Times the other build', value: isolated / other },
+          ]),
     ])
   } finally {
-    await Promise.all([bare, sdk, peer].map((server) => server.stop()))
-    rmSync(home, { recursive: true, force: true })
+    await Promise.all(contenders.map(({ server }) => server.stop()))
+    rmSync(homes, { recursive: true, force: true })
   }
 }
 

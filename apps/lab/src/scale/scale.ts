@@ -40,7 +40,11 @@ async function measureServing(folder: string, { flags, databaseUrl }: FullStore)
   ])
   try {
     const makePacket = packetMaker(readReports(folder), signKey)
-    const [ofEmpty, ofFull] = await compare([empty, full].map(peerContender), makePacket, roundSeconds)
+    const [ofEmpty, ofFull] = await compare(
+      [peerContender(empty), peerContender(full)],
+      makePacket,
+      roundSeconds,
+    )
     report([
       { name: 'Empty SQLite store, packets a second', value: perSecond(ofEmpty) },
       { name: 'Full store, packets a second', value: perSecond(ofFull) },
