@@ -4,7 +4,7 @@ import { readKeyChain } from '@a2a/crypto'
 import { continuesChain } from '@a2a/crypto/internal'
 import { actors, keyName } from './context/actors.ts'
 import { createPeer } from './create-peer.ts'
-import { eraseHeldPacket } from './model/lessons/erasure.ts'
+import { eraseHeldPackets } from './model/lessons/erasure.ts'
 import { draftLesson } from './model/lessons/identity.ts'
 import { readRetraction } from './model/lessons/retraction-statement.ts'
 
@@ -31,7 +31,12 @@ export async function carryOver(restored: Store, replaced: Readers, now: () => n
 
   await restored.write(async (tx) => {
     await carryNotices(tx, replaced)
-    await eraseHeldPackets(tx, cause)
+    // A packet that the backup holds in an offer may have been erased before it ever became a lesson.
+    for (const { name, fingerprint = '' } of await tx.peers.list()) {
+      const isErased = async (id: string) =>
+        readRetraction(await tx.retractions.get(keyName(fingerprint), id))?.erases === true
+      await eraseHeldPackets({ tx, cause }, name, isErased)
+    }
   })
 }
 
@@ -115,15 +120,5 @@ async function carryNotices(tx: Transaction, replaced: Readers): Promise<void> {
       const isWarning = kind === 'warning' && (await tx.lessons.get(subject)) !== undefined
       if (kind === 'retraction' || kind === 'revocation' || isWarning) await tx.outbox.add(item)
     }
-  }
-}
-
-/** A conditional packet that the backup holds in an offer may have been erased before it ever became a lesson. */
-async function eraseHeldPackets(tx: Transaction, cause: Cause): Promise<void> {
-  for (const { state } of await tx.negotiations.list()) {
-    const id: string | undefined = state.offer?.heldPacket && JSON.parse(state.offer.heldPacket).id
-    const { fingerprint } = (await tx.peers.get(state.peer)) ?? {}
-    if (id && fingerprint && readRetraction(await tx.retractions.get(keyName(fingerprint), id))?.erases)
-      await eraseHeldPacket({ tx, cause }, state.peer, id)
   }
 }

@@ -1,4 +1,5 @@
 import type { CopyEndpoint } from '../backend/copy-endpoint.ts'
+import { queueErasures } from '../schema/format-2.ts'
 import { insertRows } from '../sql/sql.ts'
 import { pagesOf } from './pages.ts'
 import { schemaTables } from './tables.ts'
@@ -19,6 +20,7 @@ export async function keepWithdrawnRows(
       await insertRows(restored.sql, `${name} (${columns.join()})`, page, replace)
   }
 
+  await restored.sql.run(queueErasures)
   const invites = await replaced.sql.all<{ digest: string; record: string }>(
     'SELECT digest, record FROM invites',
   )

@@ -19,6 +19,8 @@ export type Inspection = Omit<Inspector, 'sql'> & {
   peers: PeerReader
   outbox: OutboxReader
   census(nowMs: number): Promise<Census>
+  /** Counts the erasures whose text may still lie in the unused parts of a SQLite file. */
+  pendingScrubs(): Promise<number>
   /** Lists the timestamps that are refused because their nonces are no longer known. */
   refusedStamps(): Promise<Span[]>
   /** Returns the records that one identity has signed. */
@@ -53,6 +55,7 @@ export async function inspectStore({ path, databaseUrl }: StoreLocation): Promis
     peers: peerReader(sql),
     outbox: outboxTable(sql),
     census: (nowMs) => takeCensus(sql, nowMs),
+    pendingScrubs: async () => (await sql.all('SELECT id FROM scrub_requests')).length,
     refusedStamps: () => refusedStamps(sql),
     logOf: (fingerprint) =>
       logStorage(

@@ -3,17 +3,15 @@ import type { Sql } from '../sql/sql.ts'
 export type RetractionReader = {
   /** Returns the author's signed retraction, which may arrive before the lesson does. */
   get(author: string, packetId: string): Promise<string | undefined>
-  /** Returns the `delta_id`s of the lessons that still have their content, although a retraction may ask for its erasure. */
-  unerased(): Promise<string[]>
+  /** Lists the retractions that ask for an erasure which an upgrade or a restore has left undone. */
+  pendingErasures(): Promise<{ author: string; id: string }[]>
 }
 
 export type RetractionTable = RetractionReader & {
   /** Stores a retraction in place of any earlier one. */
   add(author: string, packetId: string, statement: string): Promise<void>
+  settleErasure(author: string, packetId: string): Promise<void>
 }
-
-/** The encoded claims of a statement that asks for erasure begin with this text. */
-const erasureClaims = Buffer.from('{"erase":tru').toString('base64url')
 
 export function retractionTable(sql: Sql): RetractionTable {
   return {
@@ -22,12 +20,10 @@ export function retractionTable(sql: Sql): RetractionTable {
       return (await sql.get<{ statement: string }>(query, packetId, author))?.statement
     },
 
-    async unerased() {
-      const rows = await sql.all<{ delta_id: string }>(
-        'SELECT delta_id FROM retractions JOIN lessons USING (packet_id, author) WHERE statement LIKE ? AND erased_at IS NULL',
-        `%.${erasureClaims}%`,
-      )
-      return rows.map(({ delta_id }) => delta_id)
+    pendingErasures: () => sql.all('SELECT author, packet_id AS id FROM pending_erasures'),
+
+    async settleErasure(author, packetId) {
+      await sql.run('DELETE FROM pending_erasures WHERE packet_id = ? AND author = ?', packetId, author)
     },
     async add(author, packetId, statement) {
       const query = `INSERT INTO retractions (packet_id, author, statement) VALUES (?, ?, ?)

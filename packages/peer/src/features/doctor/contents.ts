@@ -62,6 +62,16 @@ export async function checkCommitments(store: Inspection, nowMs: number): Promis
   )
 }
 
+export async function checkErasures(store: Inspection): Promise<Finding> {
+  const pending = await store.pendingScrubs()
+  if (pending === 0) return ok('erasures', "none waits to be cleared out of the store's files")
+  return problem(
+    'erasures',
+    `${pending} not yet cleared out of the store's files, which may still hold the erased text`,
+    'run "a2a sync", or erase the lesson again; a running "a2a serve" clears them by itself',
+  )
+}
+
 export async function checkPeers(store: Inspection): Promise<Finding[]> {
   const peers = (await store.peers.list()).filter((peer) => !peer.is_removed)
   const [backlogs, faults]: [Finding[], Finding[]] = [[], peers.flatMap(faultsOf)]

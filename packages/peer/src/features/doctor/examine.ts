@@ -2,7 +2,15 @@ import { type Inspection, inspectStore, storePathIn } from '@a2a/absorption-stor
 import { isA2AError } from '@a2a/core'
 import { errorMessage } from '@a2a/core/internal'
 import type { Home } from '../../context/home.ts'
-import { checkClock, checkCommitments, checkIntegrity, checkKey, checkLog, checkPeers } from './contents.ts'
+import {
+  checkClock,
+  checkCommitments,
+  checkErasures,
+  checkIntegrity,
+  checkKey,
+  checkLog,
+  checkPeers,
+} from './contents.ts'
 import { checkDisk, checkHome, checkPermissions } from './files.ts'
 import { attempt, type Finding, ok, problem, restoreAdvice, skipped } from './finding.ts'
 
@@ -44,6 +52,7 @@ export async function examine(where: Home, { isFull, secretFiles = [] }: Examine
       ...(await attempt('key', 'put the key back from a backup', () => checkKey(store))),
       ...(await attempt('clock', restoreAdvice, () => checkClock(store, now))),
       ...(await attempt('commitments', restoreAdvice, () => checkCommitments(store, now()))),
+      ...(isLocal ? await attempt('erasures', restoreAdvice, () => checkErasures(store)) : []),
       ...(await attempt('peers', restoreAdvice, () => checkPeers(store))),
       ...(await inFull('integrity', () => checkIntegrity(store))),
       ...(await inFull('log', () => checkLog(store))),

@@ -12,7 +12,7 @@ import { retractOwn } from './retraction.ts'
 
 export type ErasedLesson = Lesson &
   Followers & {
-    /** The `delta_id`s of its exact copies here, which were erased with it. */
+    /** Lists the `delta_id`s of the exact copies and the purged copies that were erased with it. */
     erased_copies: string[]
     /** Lists the lessons that differ from it only in spelling, tags, topic or project. They keep their content. */
     near_copies: string[]
@@ -23,13 +23,14 @@ export async function erase(services: Uses<'store' | 'transact'>, id: string): P
   const erased = await services.transact(actors.local, async (write) => {
     const lesson = await findLesson(write, id)
     const same = await listLessons(write, { contentDigest: lesson.content_digest })
-    const others = same.filter(({ delta_id, purged_at }) => delta_id !== lesson.delta_id && !purged_at)
-    const copies = others.filter(({ packet }) => isExactCopy(packet, lesson.packet))
+    const others = same.filter(({ delta_id, erased_at }) => delta_id !== lesson.delta_id && !erased_at)
+    // A purged copy has no content left to compare or to lose, but its reason and history may still quote it.
+    const copies = others.filter(({ packet, purged_at }) => purged_at || isExactCopy(packet, lesson.packet))
     // Erasing a peer's lesson has no effect elsewhere, even if one of its copies is ours.
     const travels = lesson.author === actors.local
     const first = await eraseOne(write, lesson, travels)
     const all = [first]
-    for (const copy of copies) all.push(await eraseOne(write, copy, travels))
+    for (const copy of copies) all.push(await eraseOne(write, copy, travels && !copy.purged_at))
     return {
       ...first,
       told: [...new Set(all.flatMap(({ told }) => told))],

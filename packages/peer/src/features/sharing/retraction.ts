@@ -2,9 +2,9 @@ import { A2AError, type JsonValue, type Refusal } from '@a2a/core'
 import { continuesChain, digestOf } from '@a2a/crypto/internal'
 import { actors } from '../../context/actors.ts'
 import { dayMs } from '../../context/durations.ts'
-import type { Uses, WriteContext } from '../../context/services.ts'
+import type { ReadContext, Uses, WriteContext } from '../../context/services.ts'
 import { firstEnvelopeOf, isRetired } from '../../model/lessons/author-keys.ts'
-import { eraseHeldPacket, eraseLesson } from '../../model/lessons/erasure.ts'
+import { eraseHeldPackets, eraseLesson } from '../../model/lessons/erasure.ts'
 import { isExactCopy } from '../../model/lessons/identity.ts'
 import type { Lesson } from '../../model/lessons/lesson.ts'
 import { findLesson } from '../../model/lessons/lookup.ts'
@@ -40,18 +40,20 @@ export function retract(services: Uses<'transact'>, id: string): Promise<Retract
     const { erases = false } = readRetraction(await retractionOf(write, lesson)) ?? {}
     const withdrawn = await retractOwn(write, lesson, { erases })
     // Sharing replaces a lesson by a copy when it has to leave with other details, and its author may know only the first id.
-    for (let copy = await copyThatReplaces(write, lesson); copy; copy = await copyThatReplaces(write, copy))
-      await retractOwn(write, copy, { erases })
+    for (const copy of await copiesThatReplace(write, lesson)) await retractOwn(write, copy, { erases })
     return withdrawn
   })
 }
 
-async function copyThatReplaces(
-  { read }: WriteContext,
-  { author, id, packet }: Lesson,
-): Promise<Lesson | undefined> {
-  const successors = await read.lessons.list({ author, supersedes: id }, maxSuccessors)
-  return successors.find((next) => next.status !== 'rolled_back' && isExactCopy(next.packet, packet))
+/** Follows the chain of exact copies that supersede a lesson. Imported lessons can form a ring, so none is taken twice. */
+async function copiesThatReplace({ read }: ReadContext, first: Lesson): Promise<Lesson[]> {
+  const chain = [first]
+  for (const { author, id, packet } of chain) {
+    const successors = await read.lessons.list({ author, supersedes: id }, maxSuccessors)
+    const copy = successors.find((next) => next.status !== 'rolled_back' && isExactCopy(next.packet, packet))
+    if (copy && !chain.some(({ delta_id }) => delta_id === copy.delta_id)) chain.push(copy)
+  }
+  return chain.slice(1)
 }
 
 export async function retractOwn(
@@ -105,16 +107,17 @@ export async function receiveRetraction(
 
   await tx.events.append({ ...cause, kind: 'retracted_early', detail: { author, packet_ref: id } })
   const authorAsPeer = erases ? await tx.peers.withFingerprint(signer.fingerprint) : undefined
-  if (authorAsPeer) await eraseHeldPacket(write, authorAsPeer.name, id)
+  if (authorAsPeer) await eraseHeldPackets(write, authorAsPeer.name, (held) => held === id)
   return undefined
 }
 
-/** A store of format 1 kept an erasure as a plain retraction, and passed it on whole. */
+/** Carries out the erasures that an upgrade or a restore has queued. Format 1 kept an erasure as a plain retraction. */
 export async function applyKeptErasures(services: Uses<'store' | 'transact'>): Promise<void> {
-  for (const deltaId of await services.store.retractions.unerased()) {
+  for (const { author, id } of await services.store.retractions.pendingErasures()) {
     await services.transact(actors.local, async (write) => {
-      const lesson = await findLesson(write, deltaId)
-      if (readRetraction(await retractionOf(write, lesson))?.erases)
+      await write.tx.retractions.settleErasure(author, id)
+      const lesson = await write.read.lessons.find({ author, id, variant: '' })
+      if (lesson && !lesson.erased_at && readRetraction(await retractionOf(write, lesson))?.erases)
         await eraseLesson(write, lesson, erasedByAuthor)
     })
   }

@@ -11,19 +11,19 @@ export async function eraseLesson(
   { bar = false } = {},
 ): Promise<Lesson> {
   await setStatus(write, lesson, state, { bar })
-  await eraseHeldPacket(write, lesson.sender, lesson.id)
+  await eraseHeldPackets(write, lesson.sender, (id) => id === lesson.id)
   return write.tx.lessons.erase(lesson.delta_id, write.cause)
 }
 
 /** A conditional packet waits in its negotiation, and is no lesson until the offer is accepted. */
-export async function eraseHeldPacket(
+export async function eraseHeldPackets(
   { tx, cause }: Pick<WriteContext, 'tx' | 'cause'>,
   peer: string,
-  id: string,
+  isErased: (packetId: string) => boolean | Promise<boolean>,
 ): Promise<void> {
   for (const negotiation of await tx.negotiations.list({ peer })) {
     const { offer } = negotiation.state
-    if (offer?.heldPacket === undefined || JSON.parse(offer.heldPacket).id !== id) continue
+    if (offer?.heldPacket === undefined || !(await isErased(JSON.parse(offer.heldPacket).id))) continue
     delete offer.heldPacket
     await tx.negotiations.put(negotiation, { ...cause, on: 'erased' })
     await tx.requestScrub()
