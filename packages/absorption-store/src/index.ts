@@ -17,6 +17,7 @@ export {
   type LessonStatus,
   lessonStatuses,
   type Origin,
+  type ReasonCode,
 } from './model/lesson.ts'
 export type { ShareVerdict } from './network/links.ts'
 export type { NestedPacket } from './network/negotiations.ts'

@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 
-const rolledBack = { status: 'rolled_back', reason: 'rolled_back: by hand' }
-const isolated = { status: 'isolated', reason: 'isolated: waiting' }
+const rolledBack = { status: 'rolled_back', reason: 'rolled_back: by hand', reason_code: 'rolled_back' }
+const isolated = { status: 'isolated', reason: 'isolated: waiting', reason_code: 'isolated' }
 
 const name = fc.constantFrom('a', 'b', 'c', 'd', 'e', 'f')
 const delivery = fc.record({

@@ -145,7 +145,11 @@ onPostgres('search on PostgreSQL', () => {
       )
       await store.write(async ({ lessons }) => {
         for (let at = 0; at < 300; at += 7)
-          await lessons.update(`delta-l${at}`, { status: 'rolled_back', reason: 'by hand' }, cause)
+          await lessons.update(
+            `delta-l${at}`,
+            { status: 'rolled_back', reason: 'by hand', reason_code: 'rolled_back' },
+            cause,
+          )
       })
       const rank = lexicalRanker(store.terms)
       answers.push(await Promise.all(queries.map((text) => rank(text, { project: 'p1', limit: 8 }))))

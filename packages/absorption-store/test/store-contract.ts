@@ -8,8 +8,8 @@ import { commitmentContract } from './commitment-contract.ts'
 import { networkContract } from './network-contract.ts'
 
 const cause = { actor: 'tester', atMs: 1_700_000_000_000 }
-const isolated = { status: 'isolated', reason: 'isolated: waiting' }
-const rolledBack = { status: 'rolled_back', reason: 'rolled_back: by hand' }
+const isolated = { status: 'isolated', reason: 'isolated: waiting', reason_code: 'isolated' }
+const rolledBack = { status: 'rolled_back', reason: 'rolled_back: by hand', reason_code: 'rolled_back' }
 const active = { status: 'active', evidence: 'review', effect: { note: 'approved', metrics: { pairs: 3 } } }
 
 export function newLesson(name, overrides = {}) {

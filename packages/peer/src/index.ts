@@ -8,6 +8,7 @@ export {
   lessonStatuses,
   type NestedPacket,
   type Origin,
+  type ReasonCode,
   type Servings,
   type ShareRule,
   type ShareVerdict,

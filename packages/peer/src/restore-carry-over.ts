@@ -85,7 +85,7 @@ async function carryLesson(tx: Transaction, replaced: Readers, later: Lesson, ca
   const { packet, sender, origin, author, packet_digest: packetDigest, content_digest: contentDigest } = later
   const digests = { packetDigest, contentDigest }
   const draft = { ...draftLesson(packet, author, origin, cause.atMs, { digests }), sender }
-  const state = { status: later.status, reason: later.reason }
+  const state = { status: later.status, reason: later.reason, reason_code: later.reason_code }
   const saved = await tx.lessons.find({ author, id: later.id, variant: draft.variant })
   const isKnown = saved !== undefined && saved.updated_at >= later.updated_at
   if (isKnown && (saved.erased_at || !isErased)) return

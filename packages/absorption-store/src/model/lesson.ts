@@ -19,10 +19,37 @@ export type Origin = 'received' | 'learned' | 'imported' | 'recorded'
 
 export type Effect = NonNullable<AbsorptionResult['effect_summary']>
 
+/** Maps each reason code to the word that begins the reason on the wire, and that the signed record carries. */
+export const reasonPrefixes = {
+  isolated: 'isolated',
+  /** The screen had doubts about the lesson. */
+  held_by_screen: 'isolated',
+  /** A peer wrote the lesson, and it came in a file. */
+  unreviewed_import: 'isolated',
+  content_policy: 'content_policy',
+  trial_failed: 'trial_failed',
+  declined: 'declined',
+  rolled_back: 'rolled_back',
+  /** The lesson was conditional, and its author may offer it again. */
+  agreement_ended: 'rolled_back',
+  retracted: 'retracted',
+  expired: 'expired',
+  superseded: 'superseded',
+} as const
+
+/** A reason code says why a lesson is out of use. Programs branch on it, since the text of a reason is for people. */
+export type ReasonCode = keyof typeof reasonPrefixes
+
 /** This pairs a status with what it requires: an active lesson has evidence, and any other has a reason. */
 export type LessonState =
-  | { status: 'active'; evidence: Evidence; effect: Effect; reason?: undefined }
-  | { status: Exclude<LessonStatus, 'active'>; reason: string; effect?: Effect; evidence?: undefined }
+  | { status: 'active'; evidence: Evidence; effect: Effect; reason?: undefined; reason_code?: undefined }
+  | {
+      status: Exclude<LessonStatus, 'active'>
+      reason: string
+      reason_code: ReasonCode
+      effect?: Effect
+      evidence?: undefined
+    }
 
 /** A lesson is a stored packet. Its keys are spelled as on the wire, because front ends print it as it is. */
 export type Lesson = LessonState & {
@@ -62,6 +89,7 @@ export type LessonRow = {
   conditional_until: number | null
   status: LessonStatus
   reason: string | null
+  reason_code: ReasonCode | null
   evidence: Evidence | null
   effect: string | null
   packet_digest: string
@@ -81,6 +109,7 @@ export function toLesson(row: LessonRow, packet = parseJson(row.packet)): Lesson
   // Spreads would cost more than the query, so members are set one by one, in the order in which front ends print them.
   const lesson: Record<string, unknown> = { id: row.packet_id, delta_id: row.delta_id, status: row.status }
   if (row.reason !== null) lesson.reason = row.reason
+  if (row.reason_code !== null) lesson.reason_code = row.reason_code
   if (row.evidence !== null) lesson.evidence = row.evidence
   if (row.effect !== null) lesson.effect = JSON.parse(row.effect)
   lesson.author = row.author

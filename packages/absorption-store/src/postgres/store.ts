@@ -13,6 +13,7 @@ import { sharedKeyring } from './keyring.ts'
 import { openReader } from './pool.ts'
 import { postgresPostings } from './postings.ts'
 import type { Timeouts } from './timeouts.ts'
+import { copyTimeouts } from './timeouts.ts'
 
 export async function openStore(address: Address, timeouts: Timeouts, home?: string): Promise<Store> {
   const reader = openReader(address, timeouts)
@@ -40,7 +41,8 @@ export async function openStore(address: Address, timeouts: Timeouts, home?: str
 
 /** This runs under the write lock, so if replicas start together, one sets the store up and the others find it done. */
 async function setUp(address: Address, timeouts: Timeouts, home: string | undefined): Promise<Identity> {
-  const connection = new PostgresConnection(address, timeouts)
+  // A migration may have to fill a column of every lesson.
+  const connection = new PostgresConnection(address, { ...timeouts, statementMs: copyTimeouts.statementMs })
   try {
     await connection.begin()
     await migrate(connection, migrations)

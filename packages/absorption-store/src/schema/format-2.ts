@@ -8,9 +8,32 @@ export const queueErasures = `INSERT INTO pending_erasures (packet_id, author)
   SELECT packet_id, author FROM retractions LEFT JOIN lessons USING (packet_id, author)
   WHERE statement LIKE '%.${erasureClaims}%' AND erased_at IS NULL ON CONFLICT DO NOTHING`
 
+/** Format 1 stored only the text of a reason. This expression gives the code of each reason that it wrote. */
+export const reasonCodeOfFormat1 = `CASE
+  WHEN reason = 'rolled_back: the agreement that it came with has ended' THEN 'agreement_ended'
+  WHEN reason LIKE 'isolated: content_policy%' THEN 'held_by_screen'
+  ${[
+    'isolated',
+    'content_policy',
+    'trial_failed',
+    'declined',
+    'rolled_back',
+    'retracted',
+    'expired',
+    'superseded',
+  ]
+    .map((code) => `WHEN reason LIKE '${code}%' THEN '${code}'`)
+    .join(' ')}
+END`
+
 export const format2 = ({ text, integer, keyedTable }: Dialect): string[] => [
   `ALTER TABLE lessons ADD COLUMN erased_at ${integer}`,
   `ALTER TABLE lessons ADD COLUMN kept_details ${text}`,
+  `ALTER TABLE lessons ADD COLUMN reason_code ${text}`,
+  `UPDATE lessons SET reason_code = ${reasonCodeOfFormat1} WHERE reason IS NOT NULL`,
+  // JSON escapes the quotes within a string, so a peer's words cannot pass for this member.
+  `UPDATE shares SET record = replace(record, '"said":"id_conflict', '"is_id_conflict":true,"said":"id_conflict')
+   WHERE record LIKE '%"said":"id_conflict%'`,
   // Each row is an erasure whose text may still lie in the unused parts of the file.
   `CREATE TABLE scrub_requests (id ${text} PRIMARY KEY) ${keyedTable}`,
   `CREATE TABLE pending_erasures (

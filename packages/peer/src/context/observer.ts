@@ -1,6 +1,7 @@
 import type { CommitReport } from '@a2a/absorption-store'
 import type { Receiver, Reply } from '@a2a/core'
 import type { Served } from '@a2a/transport-http'
+import { parseReason } from './parse-reason.ts'
 
 /** `reason` is a code of ours, and `none` for an outcome that needs none. */
 export type Answered = { outcome: 'absorbed' | 'isolated' | 'rejected' | 'acknowledged'; reason: string }
@@ -14,15 +15,11 @@ export type Observer = {
   committed?(commit: CommitReport): void
 }
 
-/** What the reason of a lesson's state can begin with. */
-const standingCode =
-  /^(?:isolated|content_policy|trial_failed|declined|rolled_back|retracted|expired|superseded)\b/
-
 function answerIn({ message, refusal }: Reply): Answered {
   if (!('status' in message)) return { outcome: 'acknowledged', reason: 'none' }
   const { status: outcome, reason } = message
   if (reason === undefined) return { outcome, reason: 'none' }
-  return { outcome, reason: refusal?.code ?? standingCode.exec(reason)?.[0] ?? 'other' }
+  return { outcome, reason: refusal?.code ?? parseReason(reason) ?? 'other' }
 }
 
 export function withObserver(receiver: Receiver, observer: Observer | undefined): Receiver {

@@ -18,13 +18,14 @@ type Collaborators = { store: Store; log: Logger; now(): number }
 
 type Counted = EventBody & { actor: string }
 
-export function refusalEvent(refusal: Refusal, packetRef?: string): EventBody {
-  // Every fault of a grant is `unauthorized` on the wire, and its detail begins with the exact one.
-  const exact = refusal.code === 'unauthorized' ? /^\w+/.exec(refusal.detail ?? '')?.[0] : undefined
+/** Every fault of a grant is `unauthorized` on the wire, while its signed record has the `exactCode`. */
+export type ExactRefusal = Refusal & { exactCode?: string }
+
+export function refusalEvent(refusal: ExactRefusal, packetRef?: string): EventBody {
   return {
     kind: 'refused',
     detail: { packet_ref: packetRef && abbreviate(packetRef), reason: reasonFor(refusal) },
-    decision: { outcome: 'deny', reason: exact ?? refusal.code },
+    decision: { outcome: 'deny', reason: refusal.exactCode ?? refusal.code },
   }
 }
 
@@ -48,7 +49,7 @@ export class RefusalLog {
    * Records a refusal that anyone could have caused, such as a bad signature or a replay, and gives its record
    * unless it was folded. It never throws: the refusal stands even if the store is down.
    */
-  async record(requester: Requester, refusal: Refusal, packetRef?: string): Promise<string | undefined> {
+  async record(requester: Requester, refusal: ExactRefusal, packetRef?: string): Promise<string | undefined> {
     const { store, now, log } = this.#services
     const event = refusalEvent(refusal, packetRef)
     if (this.foldsUnauthenticated(event)) return undefined

@@ -30,6 +30,14 @@ export async function expectWholeAndWorking(format, options) {
   const { records, ...rest } = await contentsOf(peer)
   expect({ ...rest, records: records.slice(0, contents.records.length) }).toMatchObject(contents)
 
+  const codes = rest.lessons.flatMap(({ reason, reason_code }) =>
+    reason ? [[reason.split(':')[0], reason_code]] : [],
+  )
+  expect(codes.map(([, code]) => code)).toEqual(
+    expect.arrayContaining(['trial_failed', 'content_policy', 'retracted']),
+  )
+  for (const [prefix, code] of codes) expect(code).toBe(prefix)
+
   expect((await peer.search('The cache fails')).items[0].content.fix).toBe('Mend the cache')
   expect(await peer.deliverRaw(held.captured)).toMatchObject(rejected('replay_or_stale'))
   expect((await peer.importPacket(packet('again', { tip: 'Delete the lockfile' }))).lesson.status).not.toBe(

@@ -189,7 +189,7 @@ async function recordAnswer(
   const requester = { actor: holder?.name ?? actors.anonymous, request }
   const reason = refusal && toCode(refusal.code)
   if (refusal && !(holder && refusal.isHolders))
-    return services.refusals.record(requester, { code: 'unauthorized', detail: reason })
+    return services.refusals.record(requester, { code: 'unauthorized', detail: reason, exactCode: reason })
   const { events } = await services.transactRecorded(requester, (write) =>
     refusal
       ? recordMessage(write, { kind: 'refused', detail: { reason }, decision: { outcome: 'deny', reason } })

@@ -23,7 +23,7 @@ import { draftLesson, packetDigestOf } from '../../model/lessons/identity.ts'
 import { type Lesson, withExpiryApplied } from '../../model/lessons/lesson.ts'
 import { addLocal, checkedPacket, recordedByModel } from '../../model/lessons/local.ts'
 import { eachLesson, findLesson, type ListOptions, lessonsKnownAs } from '../../model/lessons/lookup.ts'
-import { isolatedBecause } from '../../model/lessons/result.ts'
+import { isolatedBecause, outOfUse } from '../../model/lessons/result.ts'
 
 export type ImportedPacket = {
   /** A `duplicate` changes nothing. Content that was rolled back or turned down here is one. */
@@ -45,10 +45,12 @@ export type ExportOptions = Pick<ListOptions, 'sender' | 'target'> & {
   onPurged?(lesson: Lesson): void
 }
 
-const unreviewed = isolatedBecause(
+const unreviewed = outOfUse(
+  'isolated',
+  'unreviewed_import',
   "it is a peer's lesson, and a file brings neither its evidence nor its retraction; the operator's approval releases it",
 )
-const outOfUse = "it was not in use where it came from; the operator's approval releases it"
+const wasNotInUse = "it was not in use where it came from; the operator's approval releases it"
 
 /**
  * Stores a packet as this peer's own, unless it is marked as a peer's. Calls made together share a commit, so make
@@ -73,7 +75,7 @@ export async function importPacket(
       outcome: lesson.status === 'isolated' || lesson.status === 'rejected' ? 'isolated' : 'imported',
       lesson,
       redacted,
-      isUnreviewed: lesson.reason === unreviewed.reason,
+      isUnreviewed: lesson.reason_code === 'unreviewed_import',
     }
   }
   return (await services.transactRecorded(actors.local, store, { isRepeatable: true })).value
@@ -91,8 +93,8 @@ function holdFor({ packet, origin }: NewLesson): LessonState | undefined {
   if (!wasOutOfUse(packet)) return origin === 'received' ? unreviewed : undefined
   // A model may ask for the trial of a peer's lesson that waits, and that must not undo a rollback or a retraction.
   return origin === 'received' && packet.prior_outcomes?.last_status === 'rejected'
-    ? { status: 'rejected', reason: `declined: ${outOfUse}` }
-    : isolatedBecause(outOfUse)
+    ? outOfUse('rejected', 'declined', wasNotInUse)
+    : isolatedBecause(wasNotInUse)
 }
 
 /** @throws A2AError `id_conflict` */

@@ -14,7 +14,7 @@ import {
   requireStatus,
   requireUndecided,
 } from '../../model/lessons/preconditions.ts'
-import { activeOn } from '../../model/lessons/result.ts'
+import { activeOn, outOfUse } from '../../model/lessons/result.ts'
 import { retractionOf } from '../../model/lessons/retraction-statement.ts'
 import { rollBackForHarm, setStatus } from '../../model/lessons/status.ts'
 
@@ -52,12 +52,8 @@ export function reject(
 ): Promise<Lesson> {
   return decideOn(services, id, ifStatus, (write, lesson) => {
     requireUndecided(lesson, 'rejected')
-    return setStatus(
-      write,
-      lesson,
-      { status: 'rejected', reason: explained('declined: by the operator', reason) },
-      { bar: true },
-    )
+    const state = outOfUse('rejected', 'declined', explained('by the operator', reason))
+    return setStatus(write, lesson, state, { bar: true })
   })
 }
 
@@ -124,10 +120,7 @@ async function undo(
     return lesson
   }
   if (isHarmful) return rollBackForHarm(write, lesson, explained('the operator found it harmful', reason))
-  const state = {
-    status: 'rolled_back',
-    reason: explained('rolled_back: by the operator', reason),
-  } as const
+  const state = outOfUse('rolled_back', 'rolled_back', explained('by the operator', reason))
   return setStatus(write, lesson, state, { bar: true })
 }
 

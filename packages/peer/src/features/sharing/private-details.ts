@@ -44,7 +44,7 @@ export async function versionToShare(write: WriteContext, lesson: Lesson, keep: 
   const shares = await tx.shares.ofLesson(lesson.delta_id)
   const removals = keep.length > 0 ? await removalsFrom(write, lesson) : []
   const added = removals.flatMap(({ text }) => (text && keep.includes(text) ? text : []))
-  const hasConflict = shares.some(({ verdict }) => verdict?.said.startsWith('id_conflict'))
+  const hasConflict = shares.some(({ verdict }) => verdict?.is_id_conflict)
   if (added.length === 0 && !hasConflict) return lesson
 
   const details = [...(lesson.kept_details ?? []), ...added]

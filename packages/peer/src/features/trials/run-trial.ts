@@ -10,7 +10,7 @@ import { maxCrashes } from '../../model/commitments/worker.ts'
 import type { Lesson } from '../../model/lessons/lesson.ts'
 import { findLesson } from '../../model/lessons/lookup.ts'
 import { activeCopies, statusIfBarred } from '../../model/lessons/policy.ts'
-import { activeOn, isolatedBecause } from '../../model/lessons/result.ts'
+import { activeOn, isolatedBecause, outOfUse } from '../../model/lessons/result.ts'
 import { nearestLessons, newestLessons } from '../../model/lessons/select.ts'
 import { setStatus } from '../../model/lessons/status.ts'
 
@@ -131,7 +131,7 @@ function standingAfter(report: TrialReport | undefined, deltaId: string): Lesson
   const effect = { note: summary, metrics: metricsOf(report, deltaId) }
   if (verdict === 'gain') return activeOn('trial', deltaId, effect)
   if (verdict === 'harm' || verdict === 'no_gain')
-    return { status: 'rejected', reason: `trial_failed: ${summary}`, effect }
+    return { ...outOfUse('rejected', 'trial_failed', summary), effect }
   return { ...isolatedBecause(`${summary}; ${release}`), ...(report.pairsRun > 0 && { effect }) }
 }
 

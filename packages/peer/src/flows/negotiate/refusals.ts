@@ -10,14 +10,22 @@ import {
 import { abbreviate, negotiationIdOf, packetRefOf, unknownRef } from '@a2a/core/internal'
 import { isOffer } from '@a2a/negotiation/internal'
 import { maxNameLength } from '../../context/limits.ts'
+import type { WireReasonCode } from '../../context/parse-reason.ts'
+import { parseReason } from '../../context/parse-reason.ts'
 import type { WriteContext } from '../../context/services.ts'
 import { findNegotiation, latestNegotiationWith } from '../../features/negotiation/locate.ts'
 import { queueRejection } from '../../model/peers/queue-rejection.ts'
 import { advanceNegotiation } from './advance.ts'
 
-/** The reasons that are about a whole message. Under an offered packet's id, any other is about that packet. */
-const aboutTheMessage =
-  /^(negotiation_limit|negotiation_unsupported|immutable_constraint|content_policy|schema_invalid|unsupported_version)/
+/** These reasons are about a whole message. Under an offered packet's id, any other is about that packet. */
+const aboutTheMessage = new Set<WireReasonCode | undefined>([
+  'negotiation_limit',
+  'negotiation_unsupported',
+  'immutable_constraint',
+  'content_policy',
+  'schema_invalid',
+  'unsupported_version',
+])
 
 /** A refusal names one packet at most, so any other that the message held gets it through the outbox. */
 export async function rejectPacketsInOffer(
@@ -52,7 +60,7 @@ export async function receiveReplyToMove(
   move: JsonObject,
   result: AbsorptionResult,
 ): Promise<void> {
-  if (result.packet_ref === unknownRef || aboutTheMessage.test(result.reason ?? ''))
+  if (result.packet_ref === unknownRef || aboutTheMessage.has(parseReason(result.reason)))
     await receiveRefusalOfMove(write, move, result)
 }
 

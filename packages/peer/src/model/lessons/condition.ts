@@ -1,14 +1,12 @@
 import type { WriteContext } from '../../context/services.ts'
 import { agreementEnded, type Lesson } from './lesson.ts'
+import { outOfUse } from './result.ts'
 import { setStatus } from './status.ts'
 
-/** It bars nothing: the lesson did no wrong, and its author may offer it again. */
-const lapsed = { status: 'rolled_back', reason: `rolled_back: ${agreementEnded}` } as const
-
-/** Whether the end of an agreement is all that keeps the lesson out of use. */
-export const hasLapsed = ({ reason }: Lesson): boolean => reason === lapsed.reason
-
-/** Rolls back the conditional lesson of an agreement that has ended, unless another agreement holds it here. */
+/**
+ * Rolls back the conditional lesson of an agreement that has ended, unless another agreement holds it here. It bars
+ * nothing, since the lesson did no wrong and its author may offer it again.
+ */
 export async function releaseCondition(write: WriteContext, deltaId: string): Promise<void> {
   const { tx, cause, nowMs } = write
   const lesson = await tx.lessons.get(deltaId)
@@ -18,7 +16,7 @@ export async function releaseCondition(write: WriteContext, deltaId: string): Pr
   const untilMs = last?.endsAt ?? Math.min(plannedMs, nowMs)
   if (untilMs !== plannedMs) await tx.lessons.setCondition(deltaId, untilMs, cause)
   if (!last && (lesson.status === 'active' || lesson.status === 'isolated'))
-    await setStatus(write, lesson, lapsed)
+    await setStatus(write, lesson, outOfUse('rolled_back', 'agreement_ended', agreementEnded))
 }
 
 /** A conditional lesson has come again: under another agreement, or with `undefined` for good. */

@@ -34,5 +34,5 @@ export function withExpiryApplied(view: ReadContext, lesson: StoredLesson): Less
 }
 
 function asExpired({ evidence, effect, ...rest }: StoredLesson, why: string): Lesson {
-  return { ...rest, status: 'expired', reason: `expired: ${why}` }
+  return { ...rest, status: 'expired', reason: `expired: ${why}`, reason_code: 'expired' }
 }

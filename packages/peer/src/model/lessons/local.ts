@@ -15,7 +15,7 @@ import type { WriteContext } from '../../context/services.ts'
 import type { Settings } from '../../context/settings.ts'
 import type { Lesson } from './lesson.ts'
 import { checkPolicy, statusIfBarred, whyNeverUsed } from './policy.ts'
-import { activeOn, heldByScreen, isolatedBecause } from './result.ts'
+import { activeOn, heldByScreen, isolatedBecause, rejectedByScreen } from './result.ts'
 import { addLesson, statusIfSuperseded } from './status.ts'
 
 /** The `provenance.source_ref` that keeps a model's lesson labelled wherever it goes. */
@@ -46,7 +46,7 @@ function localStatus({ packet, deltaId, origin }: NewLesson, hold: LessonState |
   const flagged = checkContent(packet)
   // A model may be repeating what a hostile page told it. What a person writes is held at worst.
   if (flagged && !flagged.isDoubtful && (origin === 'recorded' || origin === 'received'))
-    return { status: 'rejected', reason: reasonFor(flagged) }
+    return rejectedByScreen(flagged)
   if (hold?.status === 'rejected') return hold
   if (flagged) return heldByScreen(flagged)
   const why = whyNeverUsed(packet)

@@ -1,9 +1,11 @@
 import type { Lesson, LessonState } from '@a2a/absorption-store'
 import type { Readers } from '@a2a/absorption-store/internal'
+import { reasonPrefixes } from '@a2a/absorption-store/internal'
 import type { ExperiencePacket, Refusal } from '@a2a/core'
 import { abbreviate, isUsableString, unknownRef, visitStrings } from '@a2a/core/internal'
 import { maxNameLength } from '../../context/limits.ts'
 import type { Settings } from '../../context/settings.ts'
+import { outOfUse } from './result.ts'
 
 /** What keeps a schema-valid packet from being stored at all. */
 export function checkPolicy(packet: ExperiencePacket, { methods }: Settings): Refusal | undefined {
@@ -46,11 +48,10 @@ export async function statusIfBarred(
 ): Promise<LessonState | undefined> {
   const deltaId = await lessons.barredBy(contentDigest)
   if (deltaId === undefined) return undefined
-  const [prefix] = (await lessons.get(deltaId))?.reason?.split(':') ?? []
-  return {
-    status: 'rejected',
-    reason: `${prefix ?? 'rolled_back'}: the same content was turned away here as ${deltaId}; only the operator's approval brings it back`,
-  }
+  const code = (await lessons.get(deltaId))?.reason_code ?? 'rolled_back'
+  const why = `the same content was turned away here as ${deltaId}; only the operator's approval brings it back`
+  // The copy takes only the general code, since the finer ones say what happened to the first lesson alone.
+  return outOfUse('rejected', reasonPrefixes[code], why)
 }
 
 /** Other active lessons that say the same. */

@@ -41,5 +41,5 @@ export function requireContent({ delta_id, purged_at, erased_at }: Lesson, done:
 
 /** A failed trial is no last word, since the evaluator may have been at fault. */
 export function requireUndecided(lesson: Lesson, done: string): void {
-  if (!lesson.reason?.startsWith('trial_failed:')) requireStatus(lesson, ['isolated'], done)
+  if (lesson.reason_code !== 'trial_failed') requireStatus(lesson, ['isolated'], done)
 }

@@ -1,5 +1,7 @@
-import type { Effect, Evidence, Lesson, LessonState } from '@a2a/absorption-store'
-import { type AbsorptionResult, type Refusal, reasonFor } from '@a2a/core'
+import type { Effect, Evidence, Lesson, LessonState, LessonStatus, ReasonCode } from '@a2a/absorption-store'
+import { reasonPrefixes } from '@a2a/absorption-store/internal'
+import type { Screening } from '@a2a/core'
+import { type AbsorptionResult, reasonFor } from '@a2a/core'
 
 /** What a lesson's sender is told about it now. */
 export function resultFor(lesson: Lesson): AbsorptionResult {
@@ -22,15 +24,26 @@ export function activeOn(evidence: Evidence, deltaId: string, { note, metrics }:
   }
 }
 
-export const isolatedBecause = (why: string): LessonState => ({
-  status: 'isolated',
-  reason: `isolated: ${why}`,
+/** Builds the state of a lesson that is out of use, so that its reason and its code always agree. */
+export function outOfUse(
+  status: Exclude<LessonStatus, 'active'>,
+  code: ReasonCode,
+  why: string,
+): LessonState & { reason: string } {
+  return { status, reason: `${reasonPrefixes[code]}: ${why}`, reason_code: code }
+}
+
+export const isolatedBecause = (why: string): LessonState => outOfUse('isolated', 'isolated', why)
+
+export const heldByScreen = (flagged: Screening): LessonState =>
+  outOfUse('isolated', 'held_by_screen', `${reasonFor(flagged)}; only the operator's approval releases it`)
+
+export const rejectedByScreen = (flagged: Screening): LessonState => ({
+  status: 'rejected',
+  reason: reasonFor(flagged),
+  reason_code: 'content_policy',
 })
 
-export const heldByScreen = (flagged: Refusal): LessonState =>
-  isolatedBecause(`${reasonFor(flagged)}; only the operator's approval releases it`)
-
-export const erasedByAuthor = { status: 'rolled_back', reason: 'retracted: erased by its author' } as const
-export const erasedByOperator = { status: 'rejected', reason: 'declined: erased by the operator' } as const
-
-export const retracted: LessonState = { status: 'rolled_back', reason: 'retracted: by its author' }
+export const erasedByAuthor = outOfUse('rolled_back', 'retracted', 'erased by its author')
+export const erasedByOperator = outOfUse('rejected', 'declined', 'erased by the operator')
+export const retracted = outOfUse('rolled_back', 'retracted', 'by its author')

@@ -6,7 +6,7 @@ import { isUnderRetiredKey } from './author-keys.ts'
 import { predecessorOf } from './identity.ts'
 import { type Lesson, withExpiryApplied } from './lesson.ts'
 import { notifySenders, takeBackWarnings, warnRecipients } from './notify-peers.ts'
-import { erasedByOperator } from './result.ts'
+import { erasedByOperator, outOfUse } from './result.ts'
 
 /** Stores a new lesson. It and `setStatus` are the only ways to a status, so none skips what follows from it. */
 export async function addLesson(write: WriteContext, draft: NewLesson, state: LessonState): Promise<Lesson> {
@@ -53,7 +53,7 @@ export async function rollBackForHarm(
   { isByFeedback = false } = {},
 ): Promise<Lesson> {
   await warnRecipients(write, lesson, isByFeedback)
-  return setStatus(write, lesson, { status: 'rolled_back', reason: `rolled_back: ${why}` }, { bar: true })
+  return setStatus(write, lesson, outOfUse('rolled_back', 'rolled_back', why), { bar: true })
 }
 
 /** A lesson replaces its predecessor only once it is in use itself, and only if one author wrote both. */
@@ -83,7 +83,5 @@ export async function statusIfSuperseded(
   return undefined
 }
 
-const supersededBy = ({ delta_id }: Lesson): LessonState => ({
-  status: 'superseded',
-  reason: `superseded: its author replaced it with ${delta_id}`,
-})
+const supersededBy = ({ delta_id }: Lesson): LessonState =>
+  outOfUse('superseded', 'superseded', `its author replaced it with ${delta_id}`)

@@ -1,13 +1,16 @@
 import type { Deny, Verified } from '@a2a/authority'
-import type { Refusal } from '@a2a/core'
+import type { RefusalCode } from '@a2a/core'
+import type { WireReasonCode } from '../../context/parse-reason.ts'
+import type { ExactRefusal } from '../../context/refusal-log.ts'
 
 /** What a request showed of its authority. */
 export type PresentedGrant = Verified | Deny
 
-export function refusalForDenial({ code, detail }: Pick<Deny, 'code' | 'detail'>): Refusal {
+export function refusalForDenial({ code, detail }: Pick<Deny, 'code' | 'detail'>): ExactRefusal {
   return code === 'consent_required'
     ? { code, detail }
-    : { code: 'unauthorized', detail: `${code}: ${detail}` }
+    : { code: 'unauthorized', detail: `${code}: ${detail}`, exactCode: code }
 }
 
-export const lacksAuthority = (reason: string): boolean => /^(unauthorized|consent_required)/.test(reason)
+export const lacksAuthority = (code: RefusalCode | WireReasonCode | undefined): boolean =>
+  code === 'unauthorized' || code === 'consent_required'
