@@ -10,6 +10,7 @@ import {
   type LessonState,
   type LessonStatus,
   type Origin,
+  reasonPrefixes,
   toLesson,
 } from '../model/lesson.ts'
 import type { TermIndexWriter } from '../search-index/term-index.ts'
@@ -60,9 +61,6 @@ const outcomes: Record<LessonStatus, string> = {
   superseded: 'superseded',
 }
 
-/** A reason begins with a code of ours. What follows may quote a sender, and stays out of the record. */
-const codeIn = (reason = ''): string | undefined => /^[a-z_]{1,64}/.exec(reason)?.[0]
-
 /** The statement is built once, from the columns of the first row. */
 let insert: string | undefined
 
@@ -80,12 +78,12 @@ export function lessonWriter(
     { actor, atMs, request }: Cause,
     packet?: ExperiencePacket,
   ) {
-    const { status, reason, evidence, effect } = state
+    const { status, reason, reason_code, evidence, effect } = state
     const { delta_id: deltaId, sender, size_bytes } = row
     const detail = { reason, evidence, note: effect?.note }
     const decision = {
       outcome: outcomes[status],
-      reason: evidence ?? codeIn(reason),
+      reason: reason_code ? reasonPrefixes[reason_code] : evidence,
       subject: row.packet_digest,
     }
     await events.append({ actor, atMs, request, kind: status, deltaId, detail, decision, concerns: sender })
@@ -147,6 +145,7 @@ export function lessonWriter(
         erased_at: erasedAt,
         status: state.status,
         reason: state.reason ?? null,
+        reason_code: state.reason_code ?? null,
         evidence: state.evidence ?? null,
         effect: effectOf(state),
       }
@@ -187,10 +186,17 @@ export function lessonWriter(
         )
       }
 
-      const { status, reason = null, evidence = null } = state
-      const changed = { status, reason, evidence, effect: effectOf(state), updated_at: cause.atMs }
+      const { status, reason = null, reason_code = null, evidence = null } = state
+      const changed = {
+        status,
+        reason,
+        reason_code,
+        evidence,
+        effect: effectOf(state),
+        updated_at: cause.atMs,
+      }
       const update =
-        'UPDATE lessons SET status = ?, reason = ?, evidence = ?, effect = ?, updated_at = ? WHERE delta_id = ?'
+        'UPDATE lessons SET status = ?, reason = ?, reason_code = ?, evidence = ?, effect = ?, updated_at = ? WHERE delta_id = ?'
       await sql.run(update, ...Object.values(changed), deltaId)
       return record({ ...before, ...changed }, state, cause)
     },

@@ -24,6 +24,8 @@ export type ShareVerdict = {
   revision: number
   /** This is true after a refusal that we will retry. */
   is_waiting?: boolean
+  /** @internal This is true if the peer holds another packet under the lesson's id. */
+  is_id_conflict?: boolean
 }
 
 /** A share records that a lesson goes to a peer. */

@@ -1,13 +1,13 @@
 import type { LessonState } from '@a2a/absorption-store'
 import type { HopBudget, NewLesson } from '@a2a/absorption-store/internal'
-import { type ExperiencePacket, type Refusal, reasonFor, type Screening } from '@a2a/core'
+import type { ExperiencePacket, Refusal, Screening } from '@a2a/core'
 import { checkConstraints } from '@a2a/negotiation'
 import { actors } from '../../context/actors.ts'
 import { recordMessage } from '../../context/record-message.ts'
 import type { WriteContext } from '../../context/services.ts'
 import { awaitingTrial, nextTrialSlot, queueTrial } from '../../model/commitments/trial-schedule.ts'
 import { firstEnvelopeOf, isRetired, updateAuthorKeys } from '../../model/lessons/author-keys.ts'
-import { hasLapsed, renewCondition } from '../../model/lessons/condition.ts'
+import { renewCondition } from '../../model/lessons/condition.ts'
 import { readEnvelope } from '../../model/lessons/envelope.ts'
 import { type Digests, draftLesson } from '../../model/lessons/identity.ts'
 import { type Lesson, withExpiryApplied } from '../../model/lessons/lesson.ts'
@@ -18,6 +18,7 @@ import {
   erasedByAuthor,
   heldByScreen,
   isolatedBecause,
+  rejectedByScreen,
   retracted,
 } from '../../model/lessons/result.ts'
 import { keptRetraction, type Retraction, readRetraction } from '../../model/lessons/retraction-statement.ts'
@@ -147,7 +148,7 @@ async function renew(
   offered: OfferedPacket,
 ): Promise<Lesson> {
   await renewCondition(write, known, offered.conditionalUntilMs)
-  if (!hasLapsed(known)) return findLesson(write, known.delta_id)
+  if (known.reason_code !== 'agreement_ended') return findLesson(write, known.delta_id)
   return enterGate(write, { ...draft, deltaId: known.delta_id }, offered, {
     hasPrecedent: true,
     earlier: known,
@@ -185,7 +186,7 @@ async function statusWithoutTrial(
   { hasPrecedent, retraction }: { hasPrecedent: boolean; retraction: Retraction | undefined },
 ): Promise<LessonState | undefined> {
   const { read, settings } = write
-  if (flagged && !flagged.isDoubtful) return { status: 'rejected', reason: reasonFor(flagged) }
+  if (flagged && !flagged.isDoubtful) return rejectedByScreen(flagged)
   if (retraction) return retracted
   const settled =
     hasPrecedent &&

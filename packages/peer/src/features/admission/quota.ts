@@ -1,5 +1,6 @@
 import type { Refusal } from '@a2a/core'
 import type { WriteContext } from '../../context/services.ts'
+import { outOfUse } from '../../model/lessons/result.ts'
 import { setStatus } from '../../model/lessons/status.ts'
 
 export async function checkQuota(write: WriteContext): Promise<Refusal | undefined> {
@@ -30,6 +31,6 @@ async function dropOverdue(write: WriteContext): Promise<number> {
     100,
   )
   for (const lesson of overdue)
-    await setStatus(write, lesson, { status: 'expired', reason: 'expired: its time to wait ran out' })
+    await setStatus(write, lesson, outOfUse('expired', 'expired', 'its time to wait ran out'))
   return overdue.length
 }
