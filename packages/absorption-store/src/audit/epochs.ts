@@ -24,11 +24,7 @@ export async function findLogEnd(sql: Sql, issuer: string): Promise<LogEnd> {
   const head = headAfter(record)
   if (!last.is_closed) return { lastSeq: last.seq, head }
   const tree = openTree(
-    logStorage(
-      sql,
-      () => issuer,
-      async () => {},
-    ),
+    logStorage(sql, () => issuer),
     head,
   )
   const previous = { ...head, root: await tree.root() }

@@ -1,6 +1,7 @@
 import type { Decision } from '@a2a/audit'
 import type { JsonObject } from '@a2a/core'
 import type { Cause } from '../model/cause.ts'
+import { selectValue } from '../sql/rows.ts'
 import { isoTime, type Sql, where } from '../sql/sql.ts'
 
 export type NewEvent = Cause & {
@@ -42,16 +43,7 @@ export type EventFilter = {
   limit?: number
 }
 
-/** An event shows in `list` and `offers` once it is committed, since it is signed only then. */
-export type EventReader = {
-  list(filter?: EventFilter): Promise<StoredEvent[]>
-  /** Lists the events that may make a lesson due to more peers, because it became active or came by another route. */
-  offers(afterSeq: number, limit: number): Promise<{ seq: number; delta_id: string }[]>
-  /** Returns the `seq` of a lesson's latest event, or 0 if it has none. */
-  latestSeq(deltaId: string): Promise<number>
-  /** Lists the workflows that events name, latest first. */
-  workflows(limit: number): Promise<{ workflow: string; records: number; last_at: string }[]>
-}
+export type EventReader = ReturnType<typeof eventReader>
 
 export type EventWriter = EventReader & {
   append(event: NewEvent): Promise<void>
@@ -61,9 +53,15 @@ export type EventWriter = EventReader & {
 
 type Row = Omit<StoredEvent, 'at' | 'detail'> & { at: number; detail: string }
 
-export function eventReader(sql: Sql): EventReader {
+/** An event shows in `list` and `offers` once it is committed, since it is signed only then. */
+export function eventReader(sql: Sql) {
   return {
-    async list({ first = 'oldest', limit = Number.MAX_SAFE_INTEGER, outcome, ...filter } = {}) {
+    async list({
+      first = 'oldest',
+      limit = Number.MAX_SAFE_INTEGER,
+      outcome,
+      ...filter
+    }: EventFilter = {}): Promise<StoredEvent[]> {
       const { clause, values } = where(
         ['delta_id = ?', filter.deltaId],
         ['kind = ?', filter.kind],
@@ -84,14 +82,16 @@ export function eventReader(sql: Sql): EventReader {
       return rows.map((row) => ({ ...row, at: isoTime(row.at), detail: JSON.parse(row.detail) }))
     },
 
-    offers: (afterSeq, limit) =>
-      sql.all(
+    /** Lists the events that may make a lesson due to more peers, because it became active or came by another route. */
+    offers: (afterSeq: number, limit: number) =>
+      sql.all<{ seq: number; delta_id: string }>(
         "SELECT seq, delta_id FROM events WHERE kind IN ('active', 'route_added') AND seq > ? ORDER BY seq LIMIT ?",
         afterSeq,
         limit,
       ),
 
-    async workflows(limit) {
+    /** Lists the workflows that events name, latest first. */
+    async workflows(limit: number) {
       const rows = await sql.all<{ workflow: string; records: number; at: number }>(
         `SELECT named.workflow, records, at FROM (
            SELECT workflow, count(*) AS records, max(seq) AS last FROM events WHERE workflow IS NOT NULL
@@ -102,9 +102,9 @@ export function eventReader(sql: Sql): EventReader {
       return rows.map(({ at, ...row }) => ({ ...row, last_at: isoTime(at) }))
     },
 
-    async latestSeq(deltaId) {
-      const query = 'SELECT max(seq) AS seq FROM events WHERE delta_id = ?'
-      return (await sql.get<{ seq: number | null }>(query, deltaId))?.seq ?? 0
+    /** Returns the `seq` of a lesson's latest event, or 0 if it has none. */
+    async latestSeq(deltaId: string) {
+      return (await selectValue<number>(sql, 'SELECT max(seq) FROM events WHERE delta_id = ?', deltaId)) ?? 0
     },
   }
 }

@@ -1,10 +1,14 @@
 import type { EpochSize, LogStorage, Subtree } from '@a2a/audit'
+import { selectColumn, selectValue } from '../sql/rows.ts'
 import { insertRows, type Sql } from '../sql/sql.ts'
 
 type Write = (save: (sql: Sql) => Promise<void>) => Promise<void>
 
-/** Presents the events as a Merkle log. Epochs of an earlier identity are left out, since our keys cannot vouch for them. */
-export function logStorage(sql: Sql, issuer: () => string, write: Write): LogStorage {
+/**
+ * Presents the events as a Merkle log. Epochs of an earlier identity are left out, since our keys cannot vouch for them.
+ * Without `write`, the subtrees that are computed are not saved.
+ */
+export function logStorage(sql: Sql, issuer: () => string, write: Write = async () => {}): LogStorage {
   return {
     epochs: () =>
       sql.all<EpochSize>(
@@ -17,11 +21,10 @@ export function logStorage(sql: Sql, issuer: () => string, write: Write): LogSto
       ),
 
     async records(epoch, from, to) {
-      const start = await sql.get<{ first_seq: number }>('SELECT first_seq FROM epochs WHERE id = ?', epoch)
+      const start = await selectValue<number>(sql, 'SELECT first_seq FROM epochs WHERE id = ?', epoch)
       if (start === undefined) return []
       const query = 'SELECT record FROM events WHERE seq >= ? AND seq < ? ORDER BY seq'
-      const rows = await sql.all<{ record: string }>(query, start.first_seq + from, start.first_seq + to)
-      return rows.map(({ record }) => record)
+      return selectColumn(sql, query, start + from, start + to)
     },
 
     subtrees: (epoch, height, from, to) =>

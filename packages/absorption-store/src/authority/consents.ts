@@ -1,4 +1,5 @@
 import type { JsonObject } from '@a2a/core'
+import { selectJson, upsertRow } from '../sql/rows.ts'
 import { type Sql, type SqlValue, where } from '../sql/sql.ts'
 
 /** A consent request asks a person to decide on a step that one of this peer's own grants does not cover. */
@@ -18,31 +19,22 @@ export type ConsentRequest = {
   grant?: string
 }
 
-export type ConsentReader = {
-  /** Neither `get` nor `list` returns a request that has expired. */
-  get(id: string, nowMs: number): Promise<ConsentRequest | undefined>
-  list(
-    filter: Partial<Pick<ConsentRequest, 'state' | 'workflow'>>,
-    nowMs: number,
-    limit: number,
-  ): Promise<ConsentRequest[]>
-}
+export type ConsentTable = ReturnType<typeof consentTable>
+export type ConsentReader = Pick<ConsentTable, 'get' | 'list'>
 
-export type ConsentTable = ConsentReader & {
-  put(request: ConsentRequest): Promise<void>
-  forgetExpired(beforeMs: number): Promise<void>
-}
-
-export function consentTable(sql: Sql): ConsentTable {
-  const select = async (rest: string, ...values: SqlValue[]): Promise<ConsentRequest[]> =>
-    (await sql.all<{ record: string }>(`SELECT record FROM consents ${rest}`, ...values)).map(({ record }) =>
-      JSON.parse(record),
-    )
+/** Neither `get` nor `list` returns a request that has expired. */
+export function consentTable(sql: Sql) {
+  const select = (rest: string, ...values: SqlValue[]) =>
+    selectJson<ConsentRequest>(sql, `SELECT record FROM consents ${rest}`, ...values)
 
   return {
-    get: async (id, nowMs) => (await select('WHERE id = ? AND expires_at > ?', id, nowMs))[0],
+    get: async (id: string, nowMs: number) => (await select('WHERE id = ? AND expires_at > ?', id, nowMs))[0],
 
-    list({ state, workflow }, nowMs, limit) {
+    list(
+      { state, workflow }: Partial<Pick<ConsentRequest, 'state' | 'workflow'>>,
+      nowMs: number,
+      limit: number,
+    ) {
       const { clause, values } = where(
         ['expires_at > ?', nowMs],
         ['state = ?', state],
@@ -51,22 +43,12 @@ export function consentTable(sql: Sql): ConsentTable {
       return select(`${clause} ORDER BY asked_at, id LIMIT ?`, ...values, limit)
     },
 
-    async put(request) {
-      await sql.run(
-        `INSERT INTO consents (id, state, workflow, asked_at, expires_at, record) VALUES (?, ?, ?, ?, ?, ?)
-         ON CONFLICT (id) DO UPDATE SET
-           state = excluded.state, asked_at = excluded.asked_at, expires_at = excluded.expires_at, record = excluded.record`,
-        request.id,
-        request.state,
-        request.workflow,
-        request.askedAtMs,
-        request.expiresAtMs,
-        JSON.stringify(request),
-      )
+    put(request: ConsentRequest) {
+      const { id, state, workflow, askedAtMs: asked_at, expiresAtMs: expires_at } = request
+      const record = JSON.stringify(request)
+      return upsertRow(sql, 'consents', { id }, { state, workflow, asked_at, expires_at, record })
     },
 
-    async forgetExpired(beforeMs) {
-      await sql.run('DELETE FROM consents WHERE expires_at < ?', beforeMs)
-    },
+    forgetExpired: (beforeMs: number) => sql.run('DELETE FROM consents WHERE expires_at < ?', beforeMs),
   }
 }

@@ -1,3 +1,4 @@
+import { insertRow, selectColumn, selectValue } from '../sql/rows.ts'
 import { placeholders, type Sql, where } from '../sql/sql.ts'
 
 export type GrantRole = 'held' | 'issued'
@@ -16,30 +17,19 @@ export type StoredGrant = {
 
 export type GrantFilter = Partial<Pick<StoredGrant, 'hash' | 'role' | 'peer' | 'workflow'>>
 
-export type GrantReader = {
-  /** Lists the grants that have not expired, newest first. */
-  live(filter: GrantFilter, nowMs: number, limit: number): Promise<StoredGrant[]>
-  firstRevoked(hashes: readonly string[]): Promise<string | undefined>
-  /** Lists the chains that `remember` has stored for a workflow. */
-  remembered(workflow: string): Promise<string[]>
-}
-
-export type GrantTable = GrantReader & {
-  /** Returns false if the grant is stored already. */
-  add(grant: StoredGrant): Promise<boolean>
-  /** Keeps a chain for good, since the log names it only by its hashes. It does nothing once the workflow is at its limit. */
-  remember(grant: Pick<StoredGrant, 'hash' | 'workflow' | 'chain'>): Promise<void>
-  /** Returns false if the grant was revoked before. */
-  revoke(hash: string, keepUntilMs: number): Promise<boolean>
-  /** Drops the grants and the revocations that expired before `beforeMs`. */
-  forgetExpired(beforeMs: number): Promise<void>
-}
+export type GrantTable = ReturnType<typeof grantTable>
+export type GrantReader = Pick<GrantTable, 'live' | 'firstRevoked' | 'remembered'>
 
 const maxRememberedPerWorkflow = 200
 
-export function grantTable(sql: Sql): GrantTable {
+export function grantTable(sql: Sql) {
   return {
-    async live({ hash, role, peer, workflow }, nowMs, limit) {
+    /** Lists the grants that have not expired, newest first. */
+    async live(
+      { hash, role, peer, workflow }: GrantFilter,
+      nowMs: number,
+      limit: number,
+    ): Promise<StoredGrant[]> {
       const { clause, values } = where(
         ['expires_at > ?', nowMs],
         ['hash = ?', hash],
@@ -56,51 +46,33 @@ export function grantTable(sql: Sql): GrantTable {
       return rows.map((row) => ({ ...row, peer: row.peer || undefined }))
     },
 
-    async firstRevoked(hashes) {
+    async firstRevoked(hashes: readonly string[]) {
       const query = `SELECT hash FROM revocations WHERE hash IN (${placeholders(hashes)})`
-      const revoked = await sql.all<{ hash: string }>(query, ...hashes)
-      return hashes.find((hash) => revoked.some((row) => row.hash === hash))
+      const revoked = await selectColumn(sql, query, ...hashes)
+      return hashes.find((hash) => revoked.includes(hash))
     },
 
-    remembered: async (workflow) =>
-      (await sql.all<{ chain: string }>('SELECT chain FROM seen_chains WHERE workflow = ?', workflow)).map(
-        ({ chain }) => chain,
-      ),
+    /** Lists the chains that `remember` has stored for a workflow. */
+    remembered: (workflow: string) =>
+      selectColumn(sql, 'SELECT chain FROM seen_chains WHERE workflow = ?', workflow),
 
-    async remember({ hash, workflow, chain }) {
+    /** Keeps a chain for good, since the log names it only by its hashes. It does nothing once the workflow is at its limit. */
+    async remember({ hash, workflow, chain }: Pick<StoredGrant, 'hash' | 'workflow' | 'chain'>) {
       if (await sql.get('SELECT 1 FROM seen_chains WHERE workflow = ? AND hash = ?', workflow, hash)) return
-      const kept = await sql.get<{ chains: number }>(
-        'SELECT count(*) AS chains FROM seen_chains WHERE workflow = ?',
-        workflow,
-      )
-      if (Number(kept?.chains) < maxRememberedPerWorkflow)
-        await sql.run(
-          'INSERT INTO seen_chains (workflow, hash, chain) VALUES (?, ?, ?)',
-          workflow,
-          hash,
-          chain,
-        )
+      const kept = await selectValue(sql, 'SELECT count(*) FROM seen_chains WHERE workflow = ?', workflow)
+      if (Number(kept) < maxRememberedPerWorkflow)
+        await insertRow(sql, 'seen_chains', { workflow, hash, chain })
     },
 
-    add: async ({ hash, role, peer = '', workflow, expiresAtMs, chain }) =>
-      (await sql.run(
-        'INSERT INTO grants (hash, role, peer, workflow, expires_at, chain) VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING',
-        hash,
-        role,
-        peer,
-        workflow,
-        expiresAtMs,
-        chain,
-      )) > 0,
+    /** Returns false if the grant is stored already. */
+    add: ({ hash, role, peer = '', workflow, expiresAtMs: expires_at, chain }: StoredGrant) =>
+      insertRow(sql, 'grants', { hash, role, peer, workflow, expires_at, chain }, 'ON CONFLICT DO NOTHING'),
 
-    revoke: async (hash, keepUntilMs) =>
-      (await sql.run(
-        'INSERT INTO revocations (hash, keep_until) VALUES (?, ?) ON CONFLICT DO NOTHING',
-        hash,
-        keepUntilMs,
-      )) > 0,
+    /** Returns false if the grant was revoked before. */
+    revoke: (hash: string, keepUntilMs: number) =>
+      insertRow(sql, 'revocations', { hash, keep_until: keepUntilMs }, 'ON CONFLICT DO NOTHING'),
 
-    async forgetExpired(beforeMs) {
+    async forgetExpired(beforeMs: number) {
       await sql.run('DELETE FROM grants WHERE expires_at < ?', beforeMs)
       await sql.run('DELETE FROM revocations WHERE keep_until < ?', beforeMs)
     },

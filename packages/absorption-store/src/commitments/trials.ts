@@ -8,8 +8,9 @@ import {
   toCommitment,
   trialKind,
 } from '../model/commitment.ts'
+import { selectColumn, selectValue } from '../sql/rows.ts'
 import type { Sql, SqlValue } from '../sql/sql.ts'
-import type { CommitmentWriter } from './writer.ts'
+import type { CommitmentWriter, NewCommitment } from './writer.ts'
 
 /** A trial is a commitment to try one lesson. */
 export type Trial = Omit<
@@ -21,33 +22,12 @@ export type Trial = Omit<
   report?: TrialReport
 }
 
-export type TrialReader = {
-  get(id: string): Promise<Trial | undefined>
-  /** Lists a lesson's trials, oldest first. */
-  ofLesson(deltaId: string): Promise<Trial[]>
-  /** Returns when the sender's `n`th latest trial was scheduled, from 1. Trials that were cancelled unstarted do not count. */
-  nthLatestMs(sender: string, n: number): Promise<number | undefined>
-  /** Counts the sender's other trials since `sinceMs` that did not pass. Running ones count too, or a burst would escape. */
-  strikes(trial: Pick<Trial, 'id' | 'sender'>, sinceMs: number): Promise<number>
-  /** Counts the sender's trials that ran to a verdict, and those of them that showed a gain. */
-  record(sender: string): Promise<{ run: number; passed: number }>
-}
+export type TrialReader = ReturnType<typeof trialReader>
+export type TrialWriter = ReturnType<typeof trialWriter>
 
-export type NewTrial = {
+type NewTrial = Pick<NewCommitment, 'sender' | 'scheduledAtMs' | 'deadlineMs'> & {
   deltaId: string
-  sender: string
   seed: number
-  scheduledAtMs: number
-  deadlineMs: number
-}
-
-export type TrialWriter = TrialReader & {
-  /** Queues a trial and returns its id. */
-  queue(trial: NewTrial, cause: Cause): Promise<string>
-  /** Returns false, and changes nothing, if the claim no longer holds. */
-  finish(claim: Claim, end: { report?: TrialReport; isStrike: boolean }, cause: Cause): Promise<boolean>
-  /** Ends the lesson's queued or running trial, if it has one. */
-  cancel(deltaId: string, cause: Cause): Promise<void>
 }
 
 type Row = CommitmentRow & { delta_id: string; seed: number; report: string | null }
@@ -60,63 +40,70 @@ function toTrial(row: Row): Trial {
   return { ...commitment, delta_id, seed, ...(report !== null && { report: JSON.parse(report) }) }
 }
 
-export function trialReader(sql: Sql): TrialReader {
+export function trialReader(sql: Sql) {
   const select = async (rest: string, ...values: SqlValue[]) =>
     (await sql.all<Row>(`SELECT * FROM ${joined} ${rest}`, ...values)).map(toTrial)
 
   return {
-    get: async (id) => (await select('WHERE id = ?', id))[0],
+    get: async (id: string) => (await select('WHERE id = ?', id))[0],
 
-    ofLesson: (deltaId) => select('WHERE delta_id = ? ORDER BY seq', deltaId),
+    /** Lists a lesson's trials, oldest first. */
+    ofLesson: (deltaId: string) => select('WHERE delta_id = ? ORDER BY seq', deltaId),
 
-    async nthLatestMs(sender, n) {
+    /** Returns when the sender's `n`th latest trial was scheduled, from 1. Trials that were cancelled unstarted do not count. */
+    nthLatestMs(sender: string, n: number) {
       const query = `SELECT scheduled_at FROM ${joined} WHERE sender = ? AND (state <> 'cancelled' OR attempt > 0)
         ORDER BY scheduled_at DESC LIMIT 1 OFFSET ?`
-      return (await sql.get<{ scheduled_at: number }>(query, sender, n - 1))?.scheduled_at
+      return selectValue<number>(sql, query, sender, n - 1)
     },
 
-    async record(sender) {
+    /** Counts the sender's trials that ran to a verdict, and those of them that showed a gain. */
+    async record(sender: string): Promise<{ run: number; passed: number }> {
       // A report opens with its verdict.
       const query = `SELECT count(*) AS run, count(CASE WHEN report LIKE '{"verdict":"gain"%' THEN 1 END) AS passed
         FROM ${joined} WHERE sender = ? AND report NOT LIKE '{"verdict":"no_evidence"%'`
       return (await sql.get(query, sender)) ?? { run: 0, passed: 0 }
     },
 
-    async strikes({ id, sender }, sinceMs) {
-      const query = `SELECT count(*) AS strikes FROM ${joined}
+    /** Counts the sender's other trials since `sinceMs` that did not pass. Running ones count too, or a burst would escape. */
+    async strikes({ id, sender }: Pick<Trial, 'id' | 'sender'>, sinceMs: number) {
+      const query = `SELECT count(*) FROM ${joined}
         WHERE sender = ? AND id <> ? AND attempt > 0 AND is_cleared = 0 AND updated_at >= ?`
-      return (await sql.get<{ strikes: number }>(query, sender, id, sinceMs))?.strikes ?? 0
+      return Number(await selectValue(sql, query, sender, id, sinceMs))
     },
   }
 }
 
-export function trialWriter(sql: Sql, commitments: CommitmentWriter): TrialWriter {
+export function trialWriter(sql: Sql, commitments: CommitmentWriter) {
   return {
     ...trialReader(sql),
 
-    async queue({ seed, ...trial }, cause) {
+    /** Queues a trial and returns its id. */
+    async queue({ seed, ...trial }: NewTrial, cause: Cause) {
       const { id } = await commitments.admit({ ...trial, kind: trialKind }, cause)
       await sql.run('INSERT INTO trials (id, seed) VALUES (?, ?)', id, seed)
       return id
     },
 
-    async finish(claim, { report, isStrike }, cause) {
+    /** Returns false, and changes nothing, if the claim no longer holds. */
+    async finish(
+      claim: Claim,
+      { report, isStrike }: { report?: TrialReport; isStrike: boolean },
+      cause: Cause,
+    ) {
       const detail = { verdict: report?.verdict, cause: report?.cause }
       const state = report === undefined ? 'failed' : 'completed'
       if (!(await commitments.end(claim, { state, reason: report?.verdict ?? 'not_run', detail }, cause)))
         return false
-      await sql.run(
-        'UPDATE trials SET is_cleared = ?, report = ? WHERE id = ?',
-        Number(!isStrike),
-        report === undefined ? null : formatJson(report),
-        claim.id,
-      )
+      const update = 'UPDATE trials SET is_cleared = ?, report = ? WHERE id = ?'
+      await sql.run(update, Number(!isStrike), report ? formatJson(report) : null, claim.id)
       return true
     },
 
-    async cancel(deltaId, cause) {
+    /** Ends the lesson's queued or running trial, if it has one. */
+    async cancel(deltaId: string, cause: Cause) {
       const query = 'SELECT id FROM commitments WHERE delta_id = ? AND claimable_at IS NOT NULL'
-      for (const { id } of await sql.all<{ id: string }>(query, deltaId))
+      for (const id of await selectColumn(sql, query, deltaId))
         await commitments.end({ id }, { state: 'cancelled', reason: 'decided_without_trial' }, cause)
     },
   }

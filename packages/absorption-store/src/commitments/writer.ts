@@ -13,7 +13,7 @@ import {
   trialKind,
 } from '../model/commitment.ts'
 import type { Sql } from '../sql/sql.ts'
-import { type CommitmentReader, claimable, commitmentReader } from './reader.ts'
+import { claimable, commitmentReader } from './reader.ts'
 import { purgeJobs } from './retention.ts'
 
 export type NewCommitment = Pick<Commitment, 'kind' | 'sender' | 'input' | 'grant'> & {
@@ -36,50 +36,24 @@ export type CommitmentOutcome = {
   successor?: Required<Pick<Promised, 'operator' | 'record'>>
 }
 
-/** A method that takes a claim changes nothing if the claim no longer holds. Each change of state appends its own event. */
-export type CommitmentWriter = CommitmentReader & {
-  admit(commitment: NewCommitment, cause: Cause): Promise<Commitment>
-  /** Leases the commitment with this `id`, or else the one of these kinds that has waited longest. */
-  claim(
-    wanted: { kinds: readonly string[]; id?: string },
-    leaseMs: number,
-    cause: Cause,
-  ): Promise<Commitment | undefined>
-  renew(claim: Claim, untilMs: number): Promise<boolean>
-  /** Takes an open commitment from whichever worker holds it, and keeps all workers off it until `untilMs`. */
-  holdForHandOver(id: string, untilMs: number): Promise<Commitment | undefined>
-  /** Hands a commitment back, so that any worker can start it again. */
-  release(claim: Claim, cause: Cause): Promise<boolean>
-  /** Without an `attempt`, this ends an open commitment whoever holds it. From its deadline on, a commitment can only lapse. */
-  end(
-    claim: { id: string; attempt?: number },
-    outcome: CommitmentOutcome,
-    cause: Cause,
-  ): Promise<Commitment | undefined>
-  /** Removes the input and result of a few jobs that ended before `beforeMs`, and returns their number. */
-  purge(beforeMs: number, cause: Cause): Promise<number>
-  /**
-   * Brings forward the commitments that were queued or leased by a clock that has since been set back. Deadlines stay
-   * as signed.
-   */
-  rescheduleAfterClockReset(nowMs: number): Promise<number>
-}
+export type CommitmentWriter = ReturnType<typeof commitmentWriter>
 
 /** The clocks of working replicas never differ by this much. */
 const maxSkewMs = 60_000
 
 const held = "id = ? AND attempt = ? AND state IN ('running', 'handing_over')"
 
-export function commitmentWriter(sql: Sql, events: EventWriter, skipLocked: string): CommitmentWriter {
-  type Step = { step: string; outcome: string; reason?: string; detail?: NewEvent['detail'] }
+type Step = {
+  step: string
+  outcome: string
+  reason?: string
+  detail?: NewEvent['detail']
+  promised?: Partial<Promised>
+}
 
-  async function record(
-    row: CommitmentRow | undefined,
-    { step, outcome, reason, detail }: Step,
-    cause: Cause,
-    promised?: Partial<Promised>,
-  ): Promise<Commitment | undefined> {
-    if (row === undefined) return undefined
+/** A method that takes a claim changes nothing if the claim no longer holds. Each change of state appends its own event. */
+export function commitmentWriter(sql: Sql, events: EventWriter, skipLocked: string) {
+  async function record(row: CommitmentRow, { step, outcome, reason, detail, promised }: Step, cause: Cause) {
     const commitment = toCommitment(row)
     const { id, kind, attempt, delta_id, sender, request } = commitment
     await events.append({
@@ -102,9 +76,11 @@ export function commitmentWriter(sql: Sql, events: EventWriter, skipLocked: stri
   return {
     ...commitmentReader(sql),
 
-    purge: (beforeMs, cause) => purgeJobs(sql, events, beforeMs, cause),
+    /** Removes the input and result of a few jobs that ended before `beforeMs`, and returns their number. */
+    purge: (beforeMs: number, cause: Cause) => purgeJobs(sql, events, beforeMs, cause),
 
-    rescheduleAfterClockReset: (nowMs) =>
+    /** Brings forward what was queued or leased by a clock that has since been set back. Deadlines stay as signed. */
+    rescheduleAfterClockReset: (nowMs: number) =>
       sql.run(
         `UPDATE commitments SET claimable_at = claimable_at - updated_at + ?,
            scheduled_at = scheduled_at - updated_at + ?, updated_at = ?
@@ -114,7 +90,8 @@ export function commitmentWriter(sql: Sql, events: EventWriter, skipLocked: stri
         nowMs + maxSkewMs,
       ),
 
-    async admit({ kind, sender, deltaId, scheduledAtMs, deadlineMs, key, input, grant, takenOver }, cause) {
+    async admit(commitment: NewCommitment, cause: Cause) {
+      const { kind, sender, deltaId, scheduledAtMs, deadlineMs, key, input, grant, takenOver } = commitment
       // The asker is fixed now, so that all of the commitment's records name the same one, whoever acts on it later.
       const request = {
         action: kind,
@@ -139,21 +116,13 @@ export function commitmentWriter(sql: Sql, events: EventWriter, skipLocked: stri
         textOf(input),
         grant ?? null,
       )
-      const promised = takenOver && {
-        ...takenOver,
-        inherited: inheritedWith(grant ?? cause.request?.authority),
-      }
-      const commitment = await record(
-        row,
-        { step: 'queued', outcome: takenOver ? 'resumed' : 'admitted' },
-        cause,
-        promised,
-      )
-      if (commitment) return commitment
-      throw new A2AError('store_unusable', 'the store did not return the commitment that it wrote')
+      if (!row) throw new A2AError('store_unusable', 'the store did not return the commitment that it wrote')
+      const promised = takenOver && { ...takenOver, inherited: inheritedWith(grant ?? request.authority) }
+      return record(row, { step: 'queued', outcome: takenOver ? 'resumed' : 'admitted', promised }, cause)
     },
 
-    async claim({ kinds, id }, leaseMs, cause) {
+    /** Leases the commitment with this `id`, or else the one of these kinds that has waited longest. */
+    async claim({ kinds, id }: { kinds: readonly string[]; id?: string }, leaseMs: number, cause: Cause) {
       const row = await sql.get<CommitmentRow>(
         `UPDATE commitments SET state = 'running', attempt = attempt + 1, claimable_at = ?, updated_at = ?,
            crashes = crashes + CASE WHEN state = 'running' THEN 1 ELSE 0 END
@@ -168,31 +137,38 @@ export function commitmentWriter(sql: Sql, events: EventWriter, skipLocked: stri
         cause.atMs,
         ...(id === undefined ? [] : [id]),
       )
-      if (row === undefined || row.attempt === 1)
-        return record(row, { step: 'started', outcome: 'started' }, cause)
-      const inherited = inheritedWith(row.grant_chain ?? toCommitment(row).request.authority)
-      return record(row, { step: 'resumed', outcome: 'resumed', reason: 'progress_discarded' }, cause, {
-        inherited,
-      })
+      if (row === undefined) return undefined
+      if (row.attempt === 1) return record(row, { step: 'started', outcome: 'started' }, cause)
+      const promised = { inherited: inheritedWith(row.grant_chain ?? toCommitment(row).request.authority) }
+      return record(
+        row,
+        { step: 'resumed', outcome: 'resumed', reason: 'progress_discarded', promised },
+        cause,
+      )
     },
 
-    renew: async ({ id, attempt }, untilMs) =>
+    renew: async ({ id, attempt }: Claim, untilMs: number) =>
       (await sql.run(`UPDATE commitments SET claimable_at = ? WHERE ${held}`, untilMs, id, attempt)) > 0,
 
-    async holdForHandOver(id, untilMs) {
+    /** Takes an open commitment from whichever worker holds it, and keeps all workers off it until `untilMs`. */
+    async holdForHandOver(id: string, untilMs: number) {
       const query = `UPDATE commitments SET state = 'handing_over', attempt = attempt + 1, claimable_at = ?
         WHERE id = ? AND claimable_at IS NOT NULL RETURNING *`
       const row = await sql.get<CommitmentRow>(query, untilMs, id)
       return row && toCommitment(row)
     },
 
-    async release({ id, attempt }, cause) {
+    /** Hands a commitment back, so that any worker can start it again. */
+    async release({ id, attempt }: Claim, cause: Cause) {
       const query = `UPDATE commitments SET state = 'queued', claimable_at = scheduled_at WHERE ${held} RETURNING *`
       const row = await sql.get<CommitmentRow>(query, id, attempt)
-      return (await record(row, { step: 'interrupted', outcome: 'interrupted' }, cause)) !== undefined
+      if (row) await record(row, { step: 'interrupted', outcome: 'interrupted' }, cause)
+      return row !== undefined
     },
 
-    async end({ id, attempt }, { state, reason, result, detail, successor }, cause) {
+    /** Without an `attempt`, this ends an open commitment whoever holds it. From its deadline on, a commitment can only lapse. */
+    async end({ id, attempt }: { id: string; attempt?: number }, ending: CommitmentOutcome, cause: Cause) {
+      const { state, reason, result, detail, successor } = ending
       const row = await sql.get<CommitmentRow>(
         `UPDATE commitments SET state = ?, claimable_at = NULL, updated_at = ?, result = ?
          WHERE deadline > ? AND ${attempt === undefined ? 'id = ? AND claimable_at IS NOT NULL' : held} RETURNING *`,
@@ -205,12 +181,8 @@ export function commitmentWriter(sql: Sql, events: EventWriter, skipLocked: stri
       )
       // To whoever holds the promise, work that was called off is work that failed, with that as its reason.
       const outcome = state === 'cancelled' ? 'failed' : state
-      return record(
-        row,
-        { step: state === 'completed' ? 'finished' : state, outcome, reason, detail },
-        cause,
-        successor,
-      )
+      const step = state === 'completed' ? 'finished' : state
+      return row && record(row, { step, outcome, reason, detail, promised: successor }, cause)
     },
   }
 }

@@ -10,11 +10,10 @@ import type { StoreLocation } from '../backend/location.ts'
 import { syncFolder } from '../keys/sync-folder.ts'
 import { openSqliteEndpoint } from '../sqlite/copy-endpoint.ts'
 import { addChecksum } from './checksum.ts'
-import { type Copied, type CopyOptions, copyStore } from './copy-store.ts'
+import { type Copied, type CopyOptions, copyStore, keyToCopy } from './copy-store.ts'
 import { createDraft, removeAbandonedDrafts } from './draft.ts'
-import { openPostgresEndpoint } from './open-postgres-endpoint.ts'
+import { openEndpoint } from './open-endpoint.ts'
 import { refuseOwnFile } from './refuse-own-file.ts'
-import { keyToCopy } from './source-key.ts'
 
 export type BackupOptions = CopyOptions & { overwrite?: boolean }
 
@@ -29,7 +28,6 @@ export async function backUpStore(
   file: string,
   options: BackupOptions = {},
 ): Promise<Copied> {
-  const { path, databaseUrl } = from
   refuseOwnFile(from, file)
   removeAbandonedDrafts(file)
   if (existsSync(file) && !options.overwrite) throw exists(file)
@@ -38,13 +36,9 @@ export async function backUpStore(
 
   const draft = await writing(file, async () => createDraft(file))
   try {
-    const opening =
-      databaseUrl === undefined
-        ? openSqliteEndpoint(path, 'snapshot')
-        : openPostgresEndpoint(databaseUrl, 'snapshot')
-    const copied = await withEndpoint(opening, (source) =>
+    const copied = await withEndpoint(openEndpoint(from, 'snapshot'), (source) =>
       withEndpoint(openSqliteEndpoint(draft.path, 'locked', source.format), (target) =>
-        fill(source, target, from, options),
+        fill(source, target, dirname(from.path), options),
       ),
     )
     await writing(file, () => publish(draft.path, file, options))
@@ -57,12 +51,12 @@ export async function backUpStore(
 async function fill(
   source: CopyEndpoint,
   target: CopyEndpoint,
-  { path }: StoreLocation,
+  home: string,
   options: CopyOptions,
 ): Promise<Copied> {
   refuseMoved(source.label, await readCopyState(source.sql))
   // The key is read after the snapshot began, so that no record in it is signed by a later key.
-  const key = await keyToCopy(source, dirname(path))
+  const key = await keyToCopy(source, home)
   const copied = await copyStore(source, target, key, options)
   // The epochs are closed in the copy itself, so that its log opens a new one however the file is put back.
   await closeEpochs(target.sql)

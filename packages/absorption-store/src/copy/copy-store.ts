@@ -4,7 +4,9 @@ import { A2AError } from '@a2a/core'
 import type { Identity } from '@a2a/crypto'
 import { logStorage } from '../audit/log-storage.ts'
 import type { CopyEndpoint, Table } from '../backend/copy-endpoint.ts'
+import { keyFileIn } from '../keys/key-file.ts'
 import { storeKey } from '../keys/keyring.ts'
+import { selectColumn, selectValue } from '../sql/rows.ts'
 import { insertRows, type Sql } from '../sql/sql.ts'
 import { pagesOf } from './pages.ts'
 import { schemaTables } from './tables.ts'
@@ -58,21 +60,33 @@ export async function copyStore(
 }
 
 const countRows = async (sql: Sql, { name }: Table): Promise<number> =>
-  (await sql.get<{ total: number }>(`SELECT count(*) AS total FROM ${name}`))?.total ?? 0
+  Number(await selectValue(sql, `SELECT count(*) FROM ${name}`))
 
 /** Computes the tree head of every epoch. A copy's saved subtrees were copied too, so they prove nothing about its records. */
 async function treeHeads(sql: Sql, from: 'saved subtrees' | 'every record'): Promise<TreeHead[]> {
   const heads: TreeHead[] = []
   const issuers = 'SELECT issuer FROM epochs GROUP BY issuer ORDER BY max(first_seq)'
-  for (const { issuer } of await sql.all<{ issuer: string }>(issuers)) {
-    const saved = logStorage(
-      sql,
-      () => issuer,
-      async () => {},
-    )
+  for (const issuer of await selectColumn(sql, issuers)) {
+    const saved = logStorage(sql, () => issuer)
     const storage = from === 'every record' ? { ...saved, subtrees: async () => [] } : saved
     for (const { epoch, size } of await storage.epochs())
       heads.push({ epoch, size, root: await openTree(storage, { epoch, size }).root() })
   }
   return heads
+}
+
+/**
+ * Returns the key that goes with a copy. A store that has signed nothing may have none yet, and gets one in `home`.
+ *
+ * @throws A2AError `invalid_identity`, since a copy with another key would look whole and belong to another peer.
+ */
+export async function keyToCopy(source: CopyEndpoint, home: string): Promise<Identity> {
+  const key = await source.key()
+  const signer = await selectValue(source.sql, 'SELECT issuer FROM epochs ORDER BY first_seq DESC LIMIT 1')
+  if (signer === undefined) return key ?? keyFileIn(home).current()
+  if (key?.fingerprint === signer) return key
+  throw new A2AError(
+    'invalid_identity',
+    `the log of ${source.label} is signed by ${signer}, but the key is ${key?.fingerprint ?? 'missing'}: put that one back first`,
+  )
 }

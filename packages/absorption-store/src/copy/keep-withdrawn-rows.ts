@@ -1,5 +1,6 @@
 import type { CopyEndpoint } from '../backend/copy-endpoint.ts'
 import { queueErasures } from '../schema/format-2.ts'
+import { overwriteOnConflict } from '../sql/rows.ts'
 import { insertRows } from '../sql/sql.ts'
 import { pagesOf } from './pages.ts'
 import { schemaTables } from './tables.ts'
@@ -15,7 +16,7 @@ export async function keepWithdrawnRows(
 ): Promise<void> {
   for (const table of (await schemaTables()).filter(({ name }) => withdrawals.includes(name))) {
     const { name, columns, key } = table
-    const replace = `ON CONFLICT (${key.join()}) DO UPDATE SET ${columns.map((column) => `${column} = excluded.${column}`).join()}`
+    const replace = overwriteOnConflict(key, columns)
     for await (const page of pagesOf(replaced.sql, table, signal))
       await insertRows(restored.sql, `${name} (${columns.join()})`, page, replace)
   }

@@ -6,9 +6,8 @@ import { readCopyState, refuseMoved, setCopyState } from '../backend/copy-state.
 import { parseAddress } from '../postgres/address.ts'
 import { openSqliteEndpoint, refuseWrites } from '../sqlite/copy-endpoint.ts'
 import { sqliteFileCleaner } from '../sqlite/file-cleaner.ts'
-import { type Copied, type CopyOptions, copyStore } from './copy-store.ts'
-import { openPostgresEndpoint } from './open-postgres-endpoint.ts'
-import { keyToCopy } from './source-key.ts'
+import { type Copied, type CopyOptions, copyStore, keyToCopy } from './copy-store.ts'
+import { openEndpoint } from './open-endpoint.ts'
 import { schemaTables } from './tables.ts'
 
 /** If only `to` is set, the call finished an earlier move whose copy had already arrived. */
@@ -35,7 +34,7 @@ export async function moveStore(
     if (!isResumed) refuseMoved(path, copyState)
     if (copyState?.state === 'backup') throw new A2AError('usage', `${path} is a backup: restore it instead`)
 
-    return withEndpoint(openPostgresEndpoint(databaseUrl, 'locked'), async (target) => {
+    return withEndpoint(openEndpoint({ path, databaseUrl }, 'locked'), async (target) => {
       if (await isUnused(target)) return handOver(source, target, options)
       if (isResumed && (await hasArrived(source, target))) return undefined
       throw new A2AError('store_in_use', `${destination} holds a store already`)

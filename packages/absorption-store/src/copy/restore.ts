@@ -16,7 +16,7 @@ import { createReaders, type Readers, type Store } from '../store/store.ts'
 import { verifyChecksum } from './checksum.ts'
 import { type Copied, type CopyOptions, copyStore } from './copy-store.ts'
 import { keepWithdrawnRows } from './keep-withdrawn-rows.ts'
-import { openPostgresEndpoint } from './open-postgres-endpoint.ts'
+import { openEndpoint } from './open-endpoint.ts'
 import { refuseOwnFile } from './refuse-own-file.ts'
 
 export type RestoreOptions = CopyOptions & {
@@ -49,11 +49,8 @@ export async function restoreStore(
     return key
   })
 
-  const opening =
-    databaseUrl === undefined
-      ? openSqliteEndpoint(path, 'exclusive').catch(explainDamage)
-      : openPostgresEndpoint(databaseUrl, 'exclusive')
-  return withEndpoint(opening, async (target) => {
+  const opening = openEndpoint(to, 'exclusive')
+  return withEndpoint(databaseUrl === undefined ? opening.catch(explainDamage) : opening, async (target) => {
     const key = await keyAfterRestore(saved, target, to, options)
     if (!options.overwrite && !(await isUnused(target)))
       throw new A2AError('store_in_use', `${target.label} holds a store already`)

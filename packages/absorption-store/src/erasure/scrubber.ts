@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import { selectColumn } from '../sql/rows.ts'
 import type { Database, Sql } from '../sql/sql.ts'
 
 /** A file cleaner removes the copies of deleted text that a database's files still hold. */
@@ -38,12 +39,12 @@ export class Scrubber {
   async #run(mayWait: boolean): Promise<boolean> {
     const startMs = performance.now()
     if (mayWait && startMs < this.#pausedUntilMs) return false
-    const due = await this.#database.reader.all<{ id: string }>('SELECT id FROM scrub_requests')
+    const due = await selectColumn(this.#database.reader, 'SELECT id FROM scrub_requests')
     if (mayWait && due.length === 0) return true
     if (due.length > 0) {
       await this.#files?.rewrite().finally(() => this.#charge(startMs))
       await this.#database.write(async ({ sql }) => {
-        for (const { id } of due) await sql.run('DELETE FROM scrub_requests WHERE id = ?', id)
+        for (const id of due) await sql.run('DELETE FROM scrub_requests WHERE id = ?', id)
       })
     }
     return this.#files?.emptyLog() ?? true

@@ -1,31 +1,18 @@
 import { dirname } from 'node:path'
-import type { LogStorage } from '@a2a/audit'
-import { type EventReader, eventReader } from '../audit/events.ts'
+import { eventReader } from '../audit/events.ts'
 import { logStorage } from '../audit/log-storage.ts'
 import type { Inspector } from '../backend/inspector.ts'
 import type { StoreLocation } from '../backend/location.ts'
 import { refusedStamps } from '../limits/nonces.ts'
-import type { Span } from '../limits/spans.ts'
-import { type OutboxReader, outboxTable } from '../network/outbox.ts'
-import { type PeerReader, peerReader } from '../network/peers.ts'
+import { outboxTable } from '../network/outbox.ts'
+import { peerReader } from '../network/peers.ts'
 import { parseAddress } from '../postgres/address.ts'
 import { explainMissingDriver } from '../postgres/open.ts'
+import { selectValue } from '../sql/rows.ts'
 import { openSqliteInspector } from '../sqlite/inspector.ts'
-import { type Census, takeCensus } from '../store/census.ts'
+import { takeCensus } from '../store/census.ts'
 
-/** Unless `format` is `current`, only `whyUnwritable`, `clockMs` and `close` may be called. */
-export type Inspection = Omit<Inspector, 'sql'> & {
-  events: EventReader
-  peers: PeerReader
-  outbox: OutboxReader
-  census(nowMs: number): Promise<Census>
-  /** Counts the erasures whose text may still lie in the unused parts of a SQLite file. */
-  pendingScrubs(): Promise<number>
-  /** Lists the timestamps that are refused because their nonces are no longer known. */
-  refusedStamps(): Promise<Span[]>
-  /** Returns the records that one identity has signed. */
-  logOf(fingerprint: string): LogStorage
-}
+export type Inspection = Awaited<ReturnType<typeof inspectStore>>
 
 /** Each check is one statement, so it holds while others write. It returns a row if something is wrong. */
 const invariants = {
@@ -41,11 +28,12 @@ const invariants = {
 }
 
 /**
- * Opens a store to look at it. Nothing is created, upgraded or written.
+ * Opens a store to look at it. Nothing is created, upgraded or written. Unless its `format` is `current`, only
+ * `whyUnwritable`, `clockMs` and `close` may be called.
  *
  * @throws A2AError as opening the store does.
  */
-export async function inspectStore({ path, databaseUrl }: StoreLocation): Promise<Inspection> {
+export async function inspectStore({ path, databaseUrl }: StoreLocation) {
   const { sql, ...inspector } = await (databaseUrl === undefined
     ? openSqliteInspector(path)
     : openPostgresInspector(databaseUrl, dirname(path)))
@@ -54,15 +42,13 @@ export async function inspectStore({ path, databaseUrl }: StoreLocation): Promis
     events: eventReader(sql),
     peers: peerReader(sql),
     outbox: outboxTable(sql),
-    census: (nowMs) => takeCensus(sql, nowMs),
-    pendingScrubs: async () => (await sql.all('SELECT id FROM scrub_requests')).length,
+    census: (nowMs: number) => takeCensus(sql, nowMs),
+    /** Counts the erasures whose text may still lie in the unused parts of a SQLite file. */
+    pendingScrubs: async () => Number(await selectValue(sql, 'SELECT count(*) FROM scrub_requests')),
+    /** Lists the timestamps that are refused because their nonces are no longer known. */
     refusedStamps: () => refusedStamps(sql),
-    logOf: (fingerprint) =>
-      logStorage(
-        sql,
-        () => fingerprint,
-        async () => {},
-      ),
+    /** Returns the records that one identity has signed. */
+    logOf: (fingerprint: string) => logStorage(sql, () => fingerprint),
 
     async damage() {
       const faults = await inspector.damage()

@@ -1,8 +1,9 @@
-import { type Lesson, type LessonRow, type LessonStatus, toLesson } from '../model/lesson.ts'
+import { type LessonRow, type LessonStatus, toLesson } from '../model/lesson.ts'
 import { mayBeExpired } from '../schema/lessons.ts'
 import { servedInProject } from '../search-index/project-condition.ts'
+import { selectValue } from '../sql/rows.ts'
 import { type Sql, type SqlValue, where } from '../sql/sql.ts'
-import { readAllTallies, readTallies, type SenderTally, type Tally } from './tallies.ts'
+import { readAllTallies, readTallies } from './tallies.ts'
 
 /** These three identify a lesson. `variant` is empty unless the author cannot vouch for its ids, as when it is anonymous. */
 export type LessonKey = { author: string; id: string; variant: string }
@@ -28,21 +29,7 @@ export type LessonFilter = {
   first?: 'newest' | 'oldest'
 }
 
-export type LessonReader = {
-  get(deltaId: string): Promise<Lesson | undefined>
-  find(key: LessonKey): Promise<Lesson | undefined>
-  /** Several authors can choose the same packet id. */
-  withPacketId(id: string, limit: number): Promise<Lesson[]>
-  list(filter: LessonFilter, limit: number): Promise<Lesson[]>
-  /** Counts one sender's lessons and their bytes by status, in constant time. */
-  tallies(sender: string): Promise<Tally[]>
-  /** Returns the tallies of the senders with the most lessons, ordered by name. */
-  allTallies(maxSenders: number): Promise<SenderTally[]>
-  /** Returns false if the store holds neither this lesson, nor a successor to it, nor a bar on its content. */
-  hasPrecedent(key: LessonKey, contentDigest: string): Promise<boolean>
-  /** Returns the `delta_id` of the lesson whose rollback keeps this content out, if there is one. */
-  barredBy(contentDigest: string): Promise<string | undefined>
-}
+export type LessonReader = ReturnType<typeof lessonReader>
 
 /** SQLite plans a query afresh each time that a bare `LIMIT ?` is bound, which costs more than these lookups. */
 const limited = 'LIMIT CAST(? AS BIGINT)'
@@ -59,56 +46,45 @@ function patternsFor(words = ''): string[] {
   })
 }
 
-export function lessonReader(sql: Sql): LessonReader {
+export function lessonReader(sql: Sql) {
   const select = async (rest: string, ...values: SqlValue[]) =>
     (await sql.all<LessonRow>(`SELECT * FROM lessons ${rest}`, ...values)).map((row) => toLesson(row))
 
   return {
-    get: async (deltaId) => (await select('WHERE delta_id = ?', deltaId))[0],
+    get: async (deltaId: string) => (await select('WHERE delta_id = ?', deltaId))[0],
 
-    find: async ({ id, author, variant }) =>
+    find: async ({ id, author, variant }: LessonKey) =>
       (await select('WHERE packet_id = ? AND author = ? AND variant = ?', id, author, variant))[0],
 
-    withPacketId: (id, limit) => select(`WHERE packet_id = ? ORDER BY seq DESC ${limited}`, id, limit),
+    /** Several authors can choose the same packet id. */
+    withPacketId: (id: string, limit: number) =>
+      select(`WHERE packet_id = ? ORDER BY seq DESC ${limited}`, id, limit),
 
-    list(
-      {
-        status,
-        sender,
-        target,
-        contentDigest,
-        author,
-        supersedes,
-        containing,
-        servedIn,
-        overdueAtMs,
-        after,
-        first = 'newest',
-        mayBeExpired: onlyExpiring,
-      },
-      limit,
-    ) {
+    list({ servedIn, first = 'newest', ...filter }: LessonFilter, limit: number) {
       const [beyond, order] = first === 'newest' ? ['<', 'DESC'] : ['>', 'ASC']
       const { clause, values } = where(
-        ['status = ?', status],
-        ['sender = ?', sender],
-        ['target = ?', target],
-        ['content_digest = ?', contentDigest],
-        ['author = ?', author],
-        ['supersedes = ?', supersedes],
+        ['status = ?', filter.status],
+        ['sender = ?', filter.sender],
+        ['target = ?', filter.target],
+        ['content_digest = ?', filter.contentDigest],
+        ['author = ?', filter.author],
+        ['supersedes = ?', filter.supersedes],
         ...(servedIn === undefined ? [] : [servedInProject(servedIn)]),
-        ['waits_until <= ?', overdueAtMs],
-        [`${mayBeExpired} AND 1 = ?`, onlyExpiring ? 1 : undefined],
-        [`seq ${beyond} (SELECT seq FROM lessons WHERE delta_id = ?)`, after],
-        ...patternsFor(containing).map((pattern) => [holds, pattern] as const),
+        ['waits_until <= ?', filter.overdueAtMs],
+        [`${mayBeExpired} AND 1 = ?`, filter.mayBeExpired ? 1 : undefined],
+        [`seq ${beyond} (SELECT seq FROM lessons WHERE delta_id = ?)`, filter.after],
+        ...patternsFor(filter.containing).map((pattern) => [holds, pattern] as const),
       )
       return select(`${clause} ORDER BY seq ${order} ${limited}`, ...values, limit)
     },
 
-    tallies: (sender) => readTallies(sql, sender),
-    allTallies: (maxSenders) => readAllTallies(sql, maxSenders),
+    /** Counts one sender's lessons and their bytes by status, in constant time. */
+    tallies: (sender: string) => readTallies(sql, sender),
+    /** Returns the tallies of the senders with the most lessons, ordered by name. */
+    allTallies: (maxSenders: number) => readAllTallies(sql, maxSenders),
 
-    hasPrecedent: async ({ id, author, variant }, contentDigest) =>
+    /** Returns false if the store holds neither this lesson, nor a successor to it, nor a bar on its content. */
+    hasPrecedent: async ({ id, author, variant }: LessonKey, contentDigest: string) =>
       (await sql.get(
         `SELECT 1 WHERE EXISTS (SELECT 1 FROM lessons WHERE packet_id = ? AND author = ? AND variant = ?)
            OR EXISTS (SELECT 1 FROM lessons WHERE supersedes = ? AND author = ?)
@@ -121,9 +97,8 @@ export function lessonReader(sql: Sql): LessonReader {
         contentDigest,
       )) !== undefined,
 
-    async barredBy(contentDigest) {
-      const query = 'SELECT delta_id FROM barred_content WHERE content_digest = ?'
-      return (await sql.get<{ delta_id: string }>(query, contentDigest))?.delta_id
-    },
+    /** Returns the `delta_id` of the lesson whose rollback keeps this content out, if there is one. */
+    barredBy: (contentDigest: string) =>
+      selectValue(sql, 'SELECT delta_id FROM barred_content WHERE content_digest = ?', contentDigest),
   }
 }

@@ -1,5 +1,6 @@
 import type { EventWriter } from '../audit/events.ts'
 import type { Cause } from '../model/cause.ts'
+import { insertRow } from '../sql/rows.ts'
 import { isoTime, type Sql, where } from '../sql/sql.ts'
 
 export type Outcome = 'helped' | 'harmed'
@@ -10,23 +11,12 @@ export type FeedbackCounts = Record<Outcome, number>
 /** This says how often, and when, a lesson was handed to an agent. */
 export type Servings = { times: number; first_at: string; last_at: string }
 
-export type UsageReader = {
-  feedback(deltaId: string): Promise<FeedbackCounts>
-  servings(deltaId: string): Promise<Servings | undefined>
-}
+export type UsageReader = ReturnType<typeof usageReader>
+export type UsageWriter = ReturnType<typeof usageWriter>
 
-export type UsageWriter = UsageReader & {
-  /** Records the outcome that `cause.actor` reports, in place of its earlier one. It returns false if nothing changed. */
-  report(deltaId: string, outcome: Outcome, cause: Cause): Promise<boolean>
-  /** Forgets a lesson's feedback, or only one reporter's. Its events stay. */
-  clearFeedback(deltaId: string, reporter?: string): Promise<void>
-  /** Counts a serving. It appends no event, because serving changes nothing about a lesson and happens on every search. */
-  served(deltaId: string, atMs: number): Promise<void>
-}
-
-export function usageReader(sql: Sql): UsageReader {
+export function usageReader(sql: Sql) {
   return {
-    async feedback(deltaId) {
+    async feedback(deltaId: string): Promise<FeedbackCounts> {
       const query = 'SELECT outcome, count(*) AS reporters FROM feedback WHERE delta_id = ? GROUP BY outcome'
       const counts = { helped: 0, harmed: 0 }
       for (const row of await sql.all<{ outcome: Outcome; reporters: number }>(query, deltaId))
@@ -34,7 +24,7 @@ export function usageReader(sql: Sql): UsageReader {
       return counts
     },
 
-    async servings(deltaId) {
+    async servings(deltaId: string): Promise<Servings | undefined> {
       const query = 'SELECT times, first_at, last_at FROM servings WHERE delta_id = ?'
       const row = await sql.get<Record<keyof Servings, number>>(query, deltaId)
       return row && { times: row.times, first_at: isoTime(row.first_at), last_at: isoTime(row.last_at) }
@@ -42,11 +32,12 @@ export function usageReader(sql: Sql): UsageReader {
   }
 }
 
-export function usageWriter(sql: Sql, events: EventWriter): UsageWriter {
+export function usageWriter(sql: Sql, events: EventWriter) {
   return {
     ...usageReader(sql),
 
-    async report(deltaId, outcome, cause) {
+    /** Records the outcome that `cause.actor` reports, in place of its earlier one. It returns false if nothing changed. */
+    async report(deltaId: string, outcome: Outcome, cause: Cause) {
       // Format 1 has a reporter for each MCP process, and they are this home's one voice.
       if (cause.actor === 'local')
         await sql.run("DELETE FROM feedback WHERE delta_id = ? AND reporter LIKE 'mcp:%'", deltaId)
@@ -61,19 +52,17 @@ export function usageWriter(sql: Sql, events: EventWriter): UsageWriter {
       return changed > 0
     },
 
-    async clearFeedback(deltaId, reporter) {
+    /** Forgets a lesson's feedback, or only one reporter's. Its events stay. */
+    async clearFeedback(deltaId: string, reporter?: string) {
       const { clause, values } = where(['delta_id = ?', deltaId], ['reporter = ?', reporter])
       await sql.run(`DELETE FROM feedback ${clause}`, ...values)
     },
 
-    async served(deltaId, atMs) {
-      await sql.run(
-        `INSERT INTO servings (delta_id, times, first_at, last_at) VALUES (?, 1, ?, ?)
-         ON CONFLICT (delta_id) DO UPDATE SET times = servings.times + 1, last_at = excluded.last_at`,
-        deltaId,
-        atMs,
-        atMs,
-      )
+    /** Counts a serving. It appends no event, because serving changes nothing about a lesson and happens on every search. */
+    async served(deltaId: string, atMs: number) {
+      const count =
+        'ON CONFLICT (delta_id) DO UPDATE SET times = servings.times + 1, last_at = excluded.last_at'
+      await insertRow(sql, 'servings', { delta_id: deltaId, times: 1, first_at: atMs, last_at: atMs }, count)
     },
   }
 }

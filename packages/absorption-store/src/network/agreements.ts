@@ -2,6 +2,7 @@ import { sha256 } from '@a2a/audit'
 import type { Agreement } from '@a2a/negotiation'
 import type { EventWriter } from '../audit/events.ts'
 import type { Cause } from '../model/cause.ts'
+import { insertRow } from '../sql/rows.ts'
 import { isoTime, type Sql, where } from '../sql/sql.ts'
 
 /** An agreement is stored apart from its negotiation, and only until it ends, because each new packet of its peer reads it. */
@@ -13,18 +14,8 @@ export type StoredAgreement = Agreement & {
   deltaId?: string
 }
 
-export type AgreementReader = {
-  /** Lists the agreements whose time is not up, soonest to end first. It does not rely on a tick having ended the others. */
-  live(nowMs: number, filter?: { peer?: string; deltaId?: string }): Promise<StoredAgreement[]>
-}
-
-export type AgreementWriter = AgreementReader & {
-  /** Stores the agreement, and appends an event that keeps its terms for good. */
-  begin(agreement: Omit<StoredAgreement, 'deltaId'>, cause: Cause): Promise<void>
-  attach(id: string, deltaId: string): Promise<void>
-  /** Removes the agreement, appends an event that says why, and returns what it removed. */
-  end(id: string, reason: string, cause: Cause): Promise<StoredAgreement | undefined>
-}
+export type AgreementReader = ReturnType<typeof agreementReader>
+export type AgreementWriter = ReturnType<typeof agreementWriter>
 
 type Row = { record: string; delta_id: string | null }
 
@@ -33,9 +24,10 @@ const toAgreement = ({ record, delta_id }: Row): StoredAgreement => ({
   ...(delta_id !== null && { deltaId: delta_id }),
 })
 
-export function agreementReader(sql: Sql): AgreementReader {
+export function agreementReader(sql: Sql) {
   return {
-    async live(nowMs, { peer, deltaId } = {}) {
+    /** Lists the agreements whose time is not up, soonest to end first. It does not rely on a tick having ended the others. */
+    async live(nowMs: number, { peer, deltaId }: { peer?: string; deltaId?: string } = {}) {
       const { clause, values } = where(['ends_at > ?', nowMs], ['peer = ?', peer], ['delta_id = ?', deltaId])
       const query = `SELECT record, delta_id FROM agreements ${clause} ORDER BY ends_at, id`
       return (await sql.all<Row>(query, ...values)).map(toAgreement)
@@ -43,35 +35,26 @@ export function agreementReader(sql: Sql): AgreementReader {
   }
 }
 
-export function agreementWriter(sql: Sql, events: EventWriter): AgreementWriter {
+export function agreementWriter(sql: Sql, events: EventWriter) {
   return {
     ...agreementReader(sql),
 
-    async begin(agreement, cause) {
+    /** Stores the agreement, and appends an event that keeps its terms for good. */
+    async begin(agreement: Omit<StoredAgreement, 'deltaId'>, cause: Cause) {
       const { id, peer, role, terms, endsAt } = agreement
-      await sql.run(
-        'INSERT INTO agreements (id, peer, ends_at, record) VALUES (?, ?, ?, ?)',
-        id,
-        peer,
-        Math.ceil(endsAt),
-        JSON.stringify(agreement),
-      )
+      const record = JSON.stringify(agreement)
+      await insertRow(sql, 'agreements', { id, peer, ends_at: Math.ceil(endsAt), record })
       const { target, change, scope } = terms
       const detail = { peer, negotiation: id, role, target, change, scope, ends_at: isoTime(endsAt) }
-      await events.append({
-        ...cause,
-        kind: 'agreed',
-        detail,
-        concerns: peer,
-        decision: { outcome: 'agreed', subject: sha256(id) },
-      })
+      const decision = { outcome: 'agreed', subject: sha256(id) }
+      await events.append({ ...cause, kind: 'agreed', detail, concerns: peer, decision })
     },
 
-    async attach(id, deltaId) {
-      await sql.run('UPDATE agreements SET delta_id = ? WHERE id = ?', deltaId, id)
-    },
+    attach: (id: string, deltaId: string) =>
+      sql.run('UPDATE agreements SET delta_id = ? WHERE id = ?', deltaId, id),
 
-    async end(id, reason, cause) {
+    /** Removes the agreement, appends an event that says why, and returns what it removed. */
+    async end(id: string, reason: string, cause: Cause) {
       const row = await sql.get<Row>('DELETE FROM agreements WHERE id = ? RETURNING record, delta_id', id)
       if (row === undefined) return undefined
       const agreement = toAgreement(row)

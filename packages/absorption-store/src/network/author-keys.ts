@@ -1,20 +1,12 @@
+import { selectValue, upsertRow } from '../sql/rows.ts'
 import type { Sql } from '../sql/sql.ts'
 
-/** Reads the longest key chain that an author's statements have carried, whether or not that author is a peer. */
-export type AuthorKeyReader = { get(fingerprint: string): Promise<string | undefined> }
+export type AuthorKeyTable = ReturnType<typeof authorKeyTable>
+export type AuthorKeyReader = Pick<AuthorKeyTable, 'get'>
 
-export type AuthorKeyTable = AuthorKeyReader & { put(fingerprint: string, keys: string): Promise<void> }
-
-export function authorKeyTable(sql: Sql): AuthorKeyTable {
-  return {
-    async get(fingerprint) {
-      const query = 'SELECT keys FROM author_keys WHERE fingerprint = ?'
-      return (await sql.get<{ keys: string }>(query, fingerprint))?.keys
-    },
-    async put(fingerprint, keys) {
-      const query = `INSERT INTO author_keys (fingerprint, keys) VALUES (?, ?)
-        ON CONFLICT (fingerprint) DO UPDATE SET keys = excluded.keys`
-      await sql.run(query, fingerprint, keys)
-    },
-  }
-}
+/** Keeps the longest key chain that an author's statements have carried, whether or not that author is a peer. */
+export const authorKeyTable = (sql: Sql) => ({
+  get: (fingerprint: string) =>
+    selectValue(sql, 'SELECT keys FROM author_keys WHERE fingerprint = ?', fingerprint),
+  put: (fingerprint: string, keys: string) => upsertRow(sql, 'author_keys', { fingerprint }, { keys }),
+})

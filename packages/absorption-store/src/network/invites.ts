@@ -1,4 +1,6 @@
 import { formatJson } from '@a2a/core'
+import { selectJson, upsertRow } from '../sql/rows.ts'
+import type { SqlValue } from '../sql/sql.ts'
 import { fixedSizeKey, type Sql } from '../sql/sql.ts'
 import type { KnownPeer } from './peers.ts'
 
@@ -12,45 +14,26 @@ export type Invite = Pick<KnownPeer, 'trust' | 'share_rule'> & {
   redeemed_by?: string
 }
 
+export type InviteTable = ReturnType<typeof inviteTable>
+
 /** Only a digest of each secret is kept, so a copy of the store lets nobody join. */
-export type InviteTable = {
-  get(secret: string): Promise<Invite | undefined>
-  put(secret: string, invite: Invite): Promise<void>
-  anyUnexpired(nowMs: number): Promise<boolean>
-  /** Lists the invites that have not expired, including the redeemed ones. */
-  unexpired(nowMs: number): Promise<Invite[]>
-  forgetExpired(beforeMs: number): Promise<void>
-}
+export function inviteTable(sql: Sql) {
+  const select = (condition: string, value: SqlValue) =>
+    selectJson<Invite>(sql, `SELECT record FROM invites WHERE ${condition}`, value)
 
-export function inviteTable(sql: Sql): InviteTable {
   return {
-    async get(secret) {
-      const row = await sql.get<{ record: string }>(
-        'SELECT record FROM invites WHERE digest = ?',
-        fixedSizeKey(secret),
-      )
-      return row && JSON.parse(row.record)
+    get: async (secret: string) => (await select('digest = ?', fixedSizeKey(secret)))[0],
+
+    put(secret: string, invite: Invite) {
+      const row = { expires_at: invite.expires_at_ms, record: formatJson(invite) }
+      return upsertRow(sql, 'invites', { digest: fixedSizeKey(secret) }, row)
     },
 
-    async put(secret, invite) {
-      await sql.run(
-        'INSERT INTO invites (digest, expires_at, record) VALUES (?, ?, ?) ON CONFLICT (digest) DO UPDATE SET record = excluded.record',
-        fixedSizeKey(secret),
-        invite.expires_at_ms,
-        formatJson(invite),
-      )
-    },
+    anyUnexpired: async (nowMs: number) => (await select('expires_at > ?', nowMs)).length > 0,
 
-    anyUnexpired: async (nowMs) =>
-      (await sql.get('SELECT 1 FROM invites WHERE expires_at > ?', nowMs)) !== undefined,
+    /** Lists the invites that have not expired, including the redeemed ones. */
+    unexpired: (nowMs: number) => select('expires_at > ?', nowMs),
 
-    async unexpired(nowMs) {
-      const rows = await sql.all<{ record: string }>('SELECT record FROM invites WHERE expires_at > ?', nowMs)
-      return rows.map(({ record }) => JSON.parse(record))
-    },
-
-    async forgetExpired(beforeMs) {
-      await sql.run('DELETE FROM invites WHERE expires_at < ?', beforeMs)
-    },
+    forgetExpired: (beforeMs: number) => sql.run('DELETE FROM invites WHERE expires_at < ?', beforeMs),
   }
 }

@@ -3,6 +3,7 @@ import { type Negotiation, nextTickAt, type PacketSlot } from '@a2a/negotiation'
 import { forgetAt } from '@a2a/negotiation/internal'
 import type { EventWriter } from '../audit/events.ts'
 import type { Cause } from '../model/cause.ts'
+import { selectColumn, selectJson, upsertRow } from '../sql/rows.ts'
 import { fixedSizeKey, type Sql, type SqlValue, where } from '../sql/sql.ts'
 
 /** A nested packet came inside an offer. */
@@ -26,85 +27,67 @@ export type StoredNegotiation = {
   last_move?: NegotiationMessage
 }
 
-export type NegotiationReader = {
-  get(id: string): Promise<StoredNegotiation | undefined>
-  find(peer: string, key: string): Promise<StoredNegotiation | undefined>
-  /** Lists negotiations, newest first. */
-  list(filter?: { peer?: string; limit?: number }): Promise<StoredNegotiation[]>
-  /** Counts a peer's negotiations. The live ones await our decision or are agreed, and have time left. */
-  tally(peer: string, nowMs: number): Promise<{ stored: number; live: number }>
-  /** Returns the ids of the negotiations that need a tick, or can be forgotten. */
-  overdue(nowMs: number): Promise<string[]>
-  /** Returns the ids of the negotiations that the policy has yet to be asked about. */
-  awaitingPolicy(): Promise<string[]>
-}
+export type NegotiationReader = ReturnType<typeof negotiationReader>
+export type NegotiationWriter = ReturnType<typeof negotiationWriter>
 
-/** Each method appends its own event. */
-export type NegotiationWriter = NegotiationReader & {
-  /** `on` names what brought the change about. */
-  put(negotiation: StoredNegotiation, cause: Cause & { on: string }): Promise<void>
-  forget(negotiation: StoredNegotiation, cause: Cause): Promise<void>
-}
-
-export function negotiationReader(sql: Sql): NegotiationReader {
-  const select = async (rest: string, ...values: SqlValue[]): Promise<StoredNegotiation[]> =>
-    (await sql.all<{ record: string }>(`SELECT record FROM negotiations ${rest}`, ...values)).map(
-      ({ record }) => JSON.parse(record),
-    )
-  const ids = async (condition: string, ...values: SqlValue[]): Promise<string[]> =>
-    (await sql.all<{ id: string }>(`SELECT id FROM negotiations WHERE ${condition}`, ...values)).map(
-      ({ id }) => id,
-    )
+export function negotiationReader(sql: Sql) {
+  const select = (rest: string, ...values: SqlValue[]) =>
+    selectJson<StoredNegotiation>(sql, `SELECT record FROM negotiations ${rest}`, ...values)
 
   return {
-    get: async (id) => (await select('WHERE id = ?', id))[0],
-    find: async (peer, key) => (await select('WHERE peer = ? AND key = ?', peer, fixedSizeKey(key)))[0],
+    get: async (id: string) => (await select('WHERE id = ?', id))[0],
+    find: async (peer: string, key: string) =>
+      (await select('WHERE peer = ? AND key = ?', peer, fixedSizeKey(key)))[0],
 
-    list({ peer, limit = Number.MAX_SAFE_INTEGER } = {}) {
+    /** Lists negotiations, newest first. */
+    list({ peer, limit = Number.MAX_SAFE_INTEGER }: { peer?: string; limit?: number } = {}) {
       const { clause, values } = where(['peer = ?', peer])
       return select(`${clause} ORDER BY seq DESC LIMIT ?`, ...values, limit)
     },
 
-    async tally(peer, nowMs) {
+    /** Counts a peer's negotiations. The live ones await our decision or are agreed, and have time left. */
+    async tally(peer: string, nowMs: number): Promise<{ stored: number; live: number }> {
       const query = `SELECT count(*) AS stored,
         count(CASE WHEN phase IN ('deciding', 'agreed') AND tick_at > ? THEN 1 END) AS live
         FROM negotiations WHERE peer = ?`
       return (await sql.get(query, nowMs, peer)) ?? { stored: 0, live: 0 }
     },
 
-    overdue: (nowMs) => ids('tick_at <= ? OR forget_at <= ?', nowMs, nowMs),
-    awaitingPolicy: () => ids('is_policy_due = 1'),
+    /** Returns the ids of the negotiations that need a tick, or can be forgotten. */
+    overdue: (nowMs: number) =>
+      selectColumn(sql, 'SELECT id FROM negotiations WHERE tick_at <= ? OR forget_at <= ?', nowMs, nowMs),
+
+    /** Returns the ids of the negotiations that the policy has yet to be asked about. */
+    awaitingPolicy: () => selectColumn(sql, 'SELECT id FROM negotiations WHERE is_policy_due = 1'),
   }
 }
 
-export function negotiationWriter(sql: Sql, events: EventWriter): NegotiationWriter {
+/** Each method appends its own event. */
+export function negotiationWriter(sql: Sql, events: EventWriter) {
   const wholeMs = (ms: number | undefined) => (ms === undefined ? null : Math.ceil(ms))
 
   return {
     ...negotiationReader(sql),
 
-    async put(negotiation, { on, ...cause }) {
+    /** `on` names what brought the change about. */
+    async put(negotiation: StoredNegotiation, { on, ...cause }: Cause & { on: string }) {
       const { id, state, is_policy_due } = negotiation
       const { peer, phase, reason } = state
-      await sql.run(
-        `INSERT INTO negotiations (id, peer, key, phase, is_policy_due, tick_at, forget_at, record)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?)
-         ON CONFLICT (id) DO UPDATE SET phase = excluded.phase, is_policy_due = excluded.is_policy_due,
-           tick_at = excluded.tick_at, forget_at = excluded.forget_at, record = excluded.record`,
-        id,
+      const row = {
         peer,
-        fixedSizeKey(state.id),
+        key: fixedSizeKey(state.id),
         phase,
-        Number(is_policy_due),
-        wholeMs(nextTickAt(state)),
-        wholeMs(forgetAt(state)),
-        JSON.stringify(negotiation),
-      )
+        is_policy_due: Number(is_policy_due),
+        tick_at: wholeMs(nextTickAt(state)),
+        forget_at: wholeMs(forgetAt(state)),
+        record: JSON.stringify(negotiation),
+      }
+      await upsertRow(sql, 'negotiations', { id }, row)
       const detail = { peer, negotiation: id, on, phase, reason }
       await events.append({ ...cause, kind: 'negotiation_changed', detail })
     },
 
-    async forget({ id, state: { peer } }, cause) {
+    async forget({ id, state: { peer } }: StoredNegotiation, cause: Cause) {
       await sql.run('DELETE FROM negotiations WHERE id = ?', id)
       await events.append({ ...cause, kind: 'negotiation_forgotten', detail: { peer, negotiation: id } })
     },

@@ -1,5 +1,6 @@
 import { type AgentProfile, formatJson, type JsonObject, type ProtocolVersion } from '@a2a/core'
 import type { EventWriter, NewEvent } from '../audit/events.ts'
+import { selectJson, upsertRow } from '../sql/rows.ts'
 import type { Sql, SqlValue } from '../sql/sql.ts'
 
 /** `review` leaves a peer's lessons to a trial or the operator, and `absorb` takes them untested. */
@@ -73,63 +74,48 @@ export type KnownPeer = {
   log?: WitnessedLog
 }
 
-export type PeerReader = {
-  get(name: string): Promise<KnownPeer | undefined>
-  withFingerprint(fingerprint: string): Promise<KnownPeer | undefined>
-  withSharedKeys(): Promise<KnownPeer[]>
-  /** Lists the peers by name, including the removed ones. */
-  list(): Promise<KnownPeer[]>
-  /** Says whether any stored invite, used or not, asks a peer to call an address beyond loopback. */
-  hasRemoteInvite(): Promise<boolean>
-}
+export type PeerReader = ReturnType<typeof peerReader>
+export type PeerWriter = ReturnType<typeof peerWriter>
 
-export type PeerWriter = PeerReader & {
-  /** Adds or replaces a peer, and appends the event that says why. */
-  put(peer: KnownPeer, event: NewEvent): Promise<KnownPeer>
-  /** Saves bookkeeping that decides nothing, and so appends no event. */
-  note(name: string, progress: Pick<KnownPeer, 'offers' | 'resend' | 'sync' | 'hold' | 'log'>): Promise<void>
-}
+export function peerReader(sql: Sql) {
+  const select = (rest: string, ...values: SqlValue[]) =>
+    selectJson<KnownPeer>(sql, `SELECT record FROM peers ${rest}`, ...values)
 
-export function peerReader(sql: Sql): PeerReader {
-  const select = async (rest: string, ...values: SqlValue[]): Promise<KnownPeer[]> =>
-    (await sql.all<{ record: string }>(`SELECT record FROM peers ${rest}`, ...values)).map(({ record }) =>
-      JSON.parse(record),
-    )
   return {
-    get: async (name) => (await select('WHERE name = ?', name))[0],
-    withFingerprint: async (fingerprint) => (await select('WHERE fingerprint = ?', fingerprint))[0],
+    get: async (name: string) => (await select('WHERE name = ?', name))[0],
+    withFingerprint: async (fingerprint: string) => (await select('WHERE fingerprint = ?', fingerprint))[0],
     withSharedKeys: () => select('WHERE has_shared_key = 1 ORDER BY name'),
+    /** Lists the peers by name, including the removed ones. */
     list: () => select('ORDER BY name'),
+    /** Says whether any stored invite, used or not, asks a peer to call an address beyond loopback. */
     hasRemoteInvite: async () =>
-      (await sql.all<{ record: string }>('SELECT record FROM invites')).some(
-        ({ record }) => JSON.parse(record).is_remote,
+      (await selectJson<{ is_remote?: boolean }>(sql, 'SELECT record FROM invites')).some(
+        ({ is_remote }) => is_remote,
       ),
   }
 }
 
-export function peerWriter(sql: Sql, events: EventWriter): PeerWriter {
+export function peerWriter(sql: Sql, events: EventWriter) {
   const reader = peerReader(sql)
-  const write = (peer: KnownPeer) =>
-    sql.run(
-      `INSERT INTO peers (name, fingerprint, has_shared_key, record) VALUES (?, ?, ?, ?)
-       ON CONFLICT (name) DO UPDATE SET
-         fingerprint = excluded.fingerprint, has_shared_key = excluded.has_shared_key, record = excluded.record`,
-      peer.name,
-      peer.fingerprint ?? null,
-      Number(peer.shared_key !== undefined),
-      formatJson(peer),
-    )
+
+  function write(peer: KnownPeer) {
+    const { name, fingerprint } = peer
+    const has_shared_key = Number(peer.shared_key !== undefined)
+    return upsertRow(sql, 'peers', { name }, { fingerprint, has_shared_key, record: formatJson(peer) })
+  }
 
   return {
     ...reader,
 
-    async put(peer, event) {
+    /** Adds or replaces a peer, and appends the event that says why. */
+    async put(peer: KnownPeer, event: NewEvent) {
       await write(peer)
       await events.append({ ...event, detail: { peer: peer.name, ...event.detail } })
       return peer
     },
 
-    async note(name, progress) {
+    /** Saves bookkeeping that decides nothing, and so appends no event. */
+    async note(name: string, progress: Pick<KnownPeer, 'offers' | 'resend' | 'sync' | 'hold' | 'log'>) {
       const peer = await reader.get(name)
       if (peer) await write({ ...peer, ...progress })
     },

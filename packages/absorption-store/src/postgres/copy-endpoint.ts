@@ -10,6 +10,7 @@ import {
 } from '../backend/copy-endpoint.ts'
 import { readStoredKey } from '../keys/keyring.ts'
 import { formatOf, migrate } from '../schema/migrate.ts'
+import { selectValue } from '../sql/rows.ts'
 import type { Sql } from '../sql/sql.ts'
 import type { Address } from './address.ts'
 import { PostgresConnection } from './connection.ts'
@@ -47,8 +48,8 @@ export async function postgresEndpoint(address: Address, access: AccessMode): Pr
     async serials(tables) {
       const serials: SerialNumbers = new Map()
       for (const { name, sequence } of await serialColumns(sql, tables)) {
-        const query = `SELECT last_value - (NOT is_called)::integer AS last FROM ${sequence}`
-        serials.set(name, (await sql.get<{ last: number }>(query))?.last ?? 0)
+        const query = `SELECT last_value - (NOT is_called)::integer FROM ${sequence}`
+        serials.set(name, (await selectValue<number>(sql, query)) ?? 0)
       }
       return serials
     },
@@ -59,8 +60,8 @@ export async function postgresEndpoint(address: Address, access: AccessMode): Pr
 
     async complete(tables, serials) {
       for (const { name, field } of await serialColumns(sql, tables)) {
-        const held = await sql.get<{ last: number | null }>(`SELECT max(${field}) AS last FROM ${name}`)
-        const next = Math.max(held?.last ?? 0, Number(serials.get(name) ?? 0)) + 1
+        const held = await selectValue<number>(sql, `SELECT max(${field}) FROM ${name}`)
+        const next = Math.max(held ?? 0, Number(serials.get(name) ?? 0)) + 1
         // Unlike setval, this is undone by a rollback.
         await sql.run(`ALTER TABLE ${name} ALTER ${field} RESTART WITH ${next}`)
       }

@@ -1,6 +1,7 @@
 import { errorMessage } from '@a2a/core/internal'
 import { type Inspector, maxLockHoldMs } from '../backend/inspector.ts'
 import { readStoredKey } from '../keys/keyring.ts'
+import { selectValue } from '../sql/rows.ts'
 import type { Address } from './address.ts'
 import { takeWriteLock } from './connection.ts'
 import { readFormat } from './format.ts'
@@ -37,9 +38,8 @@ export async function postgresInspector(address: Address, home: string): Promise
     key: () => readStoredKey(sql),
 
     async whyUnwritable() {
-      const { is_standby, is_read_only, forbidden, may_create } = (await sql.get<Obstacles>(
-        obstacles,
-      )) as Obstacles
+      const found = (await sql.get(obstacles)) as Obstacles
+      const { is_standby, is_read_only, forbidden, may_create } = found
       if (is_standby) return 'the server is a standby'
       if (is_read_only) return 'the server has default_transaction_read_only on'
       if (forbidden !== null) return `this user may not change the table ${forbidden}`
@@ -58,10 +58,7 @@ export async function postgresInspector(address: Address, home: string): Promise
     // The server checks its own files, and its tools for that need a superuser.
     damage: async () => [],
 
-    async clockMs() {
-      const query = 'SELECT (extract(epoch FROM clock_timestamp()) * 1000)::bigint AS ms'
-      return (await sql.get<{ ms: number }>(query))?.ms
-    },
+    clockMs: () => selectValue(sql, 'SELECT (extract(epoch FROM clock_timestamp()) * 1000)::bigint'),
 
     close: () => sql.close(),
   }

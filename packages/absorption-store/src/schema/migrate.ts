@@ -1,4 +1,5 @@
 import { A2AError } from '@a2a/core'
+import { selectValue } from '../sql/rows.ts'
 import type { Sql } from '../sql/sql.ts'
 
 /** A migration is a list of statements. Its number is its place among the migrations, from 1. */
@@ -6,8 +7,7 @@ export type Migration = readonly string[]
 
 /** @throws A2AError `store_too_new` if the store has had a migration that this release does not know. */
 export async function pendingMigrations(sql: Sql, migrations: readonly Migration[]): Promise<Migration[]> {
-  const row = await sql.get<{ version: number | null }>('SELECT max(version) AS version FROM migrations')
-  const version = row?.version ?? 0
+  const version = (await selectValue<number>(sql, 'SELECT max(version) FROM migrations')) ?? 0
   refuseNewer(version, migrations)
   return migrations.slice(version)
 }
