@@ -3,10 +3,10 @@ import { type Authorizer, createAuthorizer } from '@a2a/authority'
 import { A2AError, type JsonObject } from '@a2a/core'
 import { lexicalRanker } from '@a2a/search'
 import { createClient, createHandler, type Listener } from '@a2a/transport-http'
+import { asOperator } from './context/as-operator.ts'
 import { Backlog } from './context/backlog.ts'
 import { openHomeStore } from './context/home.ts'
 import { InFlight } from './context/in-flight.ts'
-import { withLimitedFailures } from './context/log-rate.ts'
 import { silentLogger } from './context/logger.ts'
 import { withObserver } from './context/observer.ts'
 import type { PeerOptions } from './context/options.ts'
@@ -14,7 +14,7 @@ import { Outages } from './context/outages.ts'
 import { RefusalLog } from './context/refusal-log.ts'
 import { createTransactions, createView, type Services } from './context/services.ts'
 import { resolveSettings } from './context/settings.ts'
-import { trustedRoots } from './context/trusted-roots.ts'
+import { ownAuthorizerOptions } from './context/trusted-roots.ts'
 import { createAudit } from './features/audit/audit.ts'
 import { createGrants } from './features/authority/grants.ts'
 import { createJobs } from './features/jobs/jobs.ts'
@@ -32,7 +32,7 @@ import {
   search,
 } from './features/search/search.ts'
 import { erase } from './features/sharing/erase.ts'
-import { queueTrialForAnotherProcess } from './features/trials/request.ts'
+import { queueTrialOnly } from './features/trials/request.ts'
 import { TrialRunner } from './features/trials/runner.ts'
 import { createOperation } from './features/upkeep/operation.ts'
 import { Readiness } from './features/upkeep/readiness.ts'
@@ -53,16 +53,11 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
   const { keyring } = store
   const { observer } = options
   if (observer?.committed) store.watchCommits((commit) => observer.committed?.(commit))
-  const outages = new Outages(withLimitedFailures(options.logger ?? silentLogger))
+  const outages = new Outages(options.logger ?? silentLogger)
   const basics = { store, keyring, settings, log: outages.log, now: options.now ?? Date.now }
   let verifier: Authorizer | undefined
   // It is made on first use, so that a home which only reads never gets a key.
-  const authorizer = () =>
-    (verifier ??= createAuthorizer({
-      roots: trustedRoots(store, settings.trustedRoots),
-      audience: keyring.current().fingerprint,
-      now: basics.now,
-    }))
+  const authorizer = () => (verifier ??= createAuthorizer(ownAuthorizerOptions(basics)))
   const refusals = new RefusalLog(basics, settings.limits)
   const services: Services = {
     ...basics,
@@ -159,13 +154,13 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
     lessons: (filter) => eachLesson(services.view(), filter),
     show: (id) => showLesson(services.view(), id),
 
-    approve: (id, review) => approve(services, id, review),
-    reject: (id, review) => reject(services, id, review),
-    rollback: (id, review) => rollback(services, id, review),
+    approve: asOperator(services, approve),
+    reject: asOperator(services, reject),
+    rollback: asOperator(services, rollback),
     erase: (id) => inFlight.track(erase(services, id)),
     rollbackSender: (sender, review) => rollbackSender(services, sender, review),
     trial: (id, request = {}) =>
-      inFlight.track(worker?.tryNow(id, request) ?? queueTrialForAnotherProcess(services, id, request)),
+      inFlight.track(worker?.tryNow(id, request) ?? asOperator(services, queueTrialOnly)(id, request)),
 
     close() {
       closing ??= close()

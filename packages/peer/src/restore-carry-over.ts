@@ -3,6 +3,7 @@ import type { Cause, Readers, Store, Transaction } from '@a2a/absorption-store/i
 import { readKeyChain } from '@a2a/crypto'
 import { continuesChain } from '@a2a/crypto/internal'
 import { actors, keyName } from './context/actors.ts'
+import { pages } from './context/paging.ts'
 import { createPeer } from './create-peer.ts'
 import { eraseHeldPackets } from './model/lessons/erasure.ts'
 import { draftLesson } from './model/lessons/identity.ts'
@@ -19,14 +20,13 @@ export async function carryOver(restored: Store, replaced: Readers, now: () => n
   for (const peer of await replaced.peers.list()) await carryPeer(restored, peer, cause)
 
   for (const status of ['rolled_back', 'rejected', 'superseded'] as const) {
-    let after: string | undefined
-    do {
-      const lessons = await replaced.lessons.list({ status, after, first: 'oldest' }, batchSize)
+    const read = (last?: Lesson) =>
+      replaced.lessons.list({ status, after: last?.delta_id, first: 'oldest' }, batchSize)
+    for await (const lessons of pages(batchSize, read)) {
       await restored.write(async (tx) => {
         for (const lesson of lessons) await carryLesson(tx, replaced, lesson, cause)
       })
-      after = lessons.at(-1)?.delta_id
-    } while (after !== undefined)
+    }
   }
 
   await restored.write(async (tx) => {

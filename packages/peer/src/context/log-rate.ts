@@ -1,42 +1,33 @@
 import { minuteMs } from './durations.ts'
 import type { Logger } from './logger.ts'
 
-const maxLinesPerMinute = 20
-
 type Log = Logger['info']
+type Rate = { lines: number; perMs: number }
 
-/** Lets 20 lines a minute through to `log`. The next that passes counts those left out, as `omitted`. */
-function limited(log: Log): Log {
-  let startedMs = Number.NEGATIVE_INFINITY
-  let lines = 0
-  let omitted = 0
-  return (fields: { omitted?: number }, message) => {
+/** Returns the fields to log, with a count of the lines `omitted` since the last, or `undefined` past the rate. */
+export type Throttle = (kind: string, fields: { omitted?: number }) => object | undefined
+
+/** Each kind of line has its own rate, so that a flood of one hides no other. Kinds are our own words, and so are few. */
+export function createThrottle({ lines, perMs }: Rate): Throttle {
+  const windows = new Map<string, { startedMs: number; lines: number; omitted: number }>()
+  return (kind, fields) => {
     const nowMs = performance.now()
-    if (nowMs - startedMs >= minuteMs) [startedMs, lines] = [nowMs, 0]
-    omitted += fields.omitted ?? 0
-    if (++lines > maxLinesPerMinute) {
-      omitted++
-      return
-    }
-    log(omitted > 0 ? { ...fields, omitted } : fields, message)
-    omitted = 0
+    const window = windows.get(kind) ?? { startedMs: nowMs, lines: 0, omitted: 0 }
+    windows.set(kind, window)
+    if (nowMs - window.startedMs >= perMs) Object.assign(window, { startedMs: nowMs, lines: 0 })
+    const omitted = window.omitted + (fields.omitted ?? 0)
+    const isPastRate = ++window.lines > lines
+    window.omitted = isPastRate ? omitted + 1 : 0
+    if (isPastRate) return undefined
+    return omitted > 0 ? { ...fields, omitted } : fields
   }
 }
 
-/** Limits each kind of line apart, so that a flood of one hides no other. Kinds are our own words, and so are few. */
+/** Lets 20 lines of each kind through to `log` a minute. */
 export function rateLimited(log: Log): (fields: object, message: string, kind?: string) => void {
-  const byKind = new Map<string, Log>()
+  const throttle = createThrottle({ lines: 20, perMs: minuteMs })
   return (fields, message, kind = message) => {
-    const write = byKind.get(kind) ?? limited(log)
-    byKind.set(kind, write)
-    write(fields, message)
+    const shown = throttle(kind, fields)
+    if (shown) log(shown, message)
   }
 }
-
-/** Whoever can make a request fail can make it fail again, so every warning and error has a rate. */
-export const withLimitedFailures = (logger: Logger): Logger => ({
-  debug: (fields, message) => logger.debug(fields, message),
-  info: (fields, message) => logger.info(fields, message),
-  warn: rateLimited((fields, message) => logger.warn(fields, message)),
-  error: rateLimited((fields, message) => logger.error(fields, message)),
-})

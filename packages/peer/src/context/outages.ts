@@ -1,30 +1,23 @@
 import { isA2AError } from '@a2a/core'
+import { createThrottle, rateLimited } from './log-rate.ts'
 import type { Logger } from './logger.ts'
-
-const quietMs = 10_000
 
 export const isStoreFailure = (error: unknown): boolean =>
   isA2AError(error) && error.code.startsWith('store_')
 
 /** Every failure ends in the log, so this is where an outage shows. It is one fault, however many requests meet it. */
 export class Outages {
-  /** The logger that was given, with one line in ten seconds for each kind of outage. `omitted` counts the rest. */
+  /** Whoever can make a request fail can do so again, so every warning and error has a rate. An outage gets a line in ten seconds. */
   readonly log: Logger
-  readonly #lines = new Map<string, { atMs: number; omitted: number }>()
+  readonly #throttle = createThrottle({ lines: 1, perMs: 10_000 })
   #failedAtMs = Number.NEGATIVE_INFINITY
 
   constructor(logger: Logger) {
-    const thinned =
-      (level: 'warn' | 'error') =>
-      (fields: { err?: unknown }, message: string): void => {
-        const shown = this.#thin(fields)
-        if (shown) logger[level](shown, message)
-      }
     this.log = {
       debug: (fields, message) => logger.debug(fields, message),
       info: (fields, message) => logger.info(fields, message),
-      warn: thinned('warn'),
-      error: thinned('error'),
+      warn: this.#watch(rateLimited((fields, message) => logger.warn(fields, message))),
+      error: this.#watch(rateLimited((fields, message) => logger.error(fields, message))),
     }
   }
 
@@ -32,17 +25,13 @@ export class Outages {
     return performance.now() - this.#failedAtMs
   }
 
-  #thin(fields: { err?: unknown }): object | undefined {
-    const { err } = fields
-    if (!isA2AError(err) || (err.code !== 'overloaded' && !isStoreFailure(err))) return fields
-    const nowMs = performance.now()
-    if (isStoreFailure(err)) this.#failedAtMs = nowMs
-    const last = this.#lines.get(err.code)
-    if (last && nowMs - last.atMs < quietMs) {
-      last.omitted++
-      return undefined
+  #watch(log: Logger['error']): Logger['error'] {
+    return (fields: { err?: unknown; omitted?: number }, message) => {
+      const { err } = fields
+      if (isStoreFailure(err)) this.#failedAtMs = performance.now()
+      const isOutage = isA2AError(err) && (err.code === 'overloaded' || isStoreFailure(err))
+      const shown = isOutage ? this.#throttle(err.code, fields) : fields
+      if (shown) log(shown, message)
     }
-    this.#lines.set(err.code, { atMs: nowMs, omitted: 0 })
-    return last?.omitted ? { ...fields, omitted: last.omitted } : fields
   }
 }

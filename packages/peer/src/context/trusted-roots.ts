@@ -15,8 +15,22 @@ export function checkRoots(roots: readonly TrustedRoot[]): void {
   for (const root of roots) if (typeof root !== 'string') listedRoot(root)
 }
 
+export const ownAuthorizerOptions = ({
+  store,
+  settings,
+  now,
+}: {
+  store: Store
+  settings: { trustedRoots: readonly TrustedRoot[] }
+  now(): number
+}) => ({
+  roots: trustedRoots(store, settings.trustedRoots),
+  audience: store.keyring.current().fingerprint,
+  now,
+})
+
 /** This peer always trusts itself. Of itself and of a peer only the current key counts, so a rotation ends their grants. */
-export function trustedRoots(store: Store, roots: readonly TrustedRoot[]): Roots {
+function trustedRoots(store: Store, roots: readonly TrustedRoot[]): Roots {
   const { keyring } = store
   const listed = roots.flatMap((root) => (typeof root === 'string' ? [] : listedRoot(root)))
   const names = roots.filter((root) => typeof root === 'string')
@@ -47,10 +61,7 @@ function listedRoot({ keys, issuer }: Exclude<TrustedRoot, string>): { issuer: s
     const read = readJwks({ keys: named })
     return { issuer: issuer ?? thumbprintUri(read.fingerprint), keys: read.keys.map(({ jwk }) => jwk) }
   } catch (cause) {
-    throw new A2AError(
-      'invalid_option',
-      `a trusted root is no JWKS of Ed25519 keys: ${errorMessage(cause)}`,
-      { cause },
-    )
+    const message = `a trusted root is no JWKS of Ed25519 keys: ${errorMessage(cause)}`
+    throw new A2AError('invalid_option', message, { cause })
   }
 }

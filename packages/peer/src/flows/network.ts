@@ -1,5 +1,6 @@
 import type { AgentProfile } from '@a2a/core'
 import { actors } from '../context/actors.ts'
+import { asOperator } from '../context/as-operator.ts'
 import type { InFlight } from '../context/in-flight.ts'
 import type { Services } from '../context/services.ts'
 import { keepTreeCurrent } from '../features/audit/tree-upkeep.ts'
@@ -105,19 +106,19 @@ export function createNetwork(services: Services, { worker, inFlight, closing }:
       return Promise.all((await currentPeers(view)).map((peer) => peerSummaryOf(view, peer)))
     },
     addPeer: (name, peer) => inFlight.track(addPeer(services, name, peer)),
-    updatePeer: (name, settings) => updatePeer(services, name, settings),
-    confirmName: (name) => confirmName(services, name),
-    removePeer: (name) => removePeer(services, name),
+    updatePeer: asOperator(services, updatePeer),
+    confirmName: asOperator(services, confirmName),
+    removePeer: asOperator(services, removePeer),
     trackRecords: () => trackRecords(services.view()),
     outbox: (name, options) => outboxOf(services.view(), name, options),
     discover: (tags) => inFlight.track(discover(services, tags)),
 
-    share: (ids, options) => share(services, ids, options),
+    share: asOperator(services, share),
     async removals(id) {
       const view = services.view()
       return removalsFrom(view, await findLesson(view, id))
     },
-    retract: (id) => retract(services, id),
+    retract: asOperator(services, retract),
     sync: (options) => inFlight.track(sync(services, worker, options)),
     syncInBackground() {
       if (!isSyncing)

@@ -1,5 +1,4 @@
-import { actors } from '../context/actors.ts'
-import type { Uses } from '../context/services.ts'
+import type { WriteContext } from '../context/services.ts'
 import { declineRequestsOf } from '../features/authority/consent.ts'
 import { blockKeysOf } from '../features/authority/revocation.ts'
 import { type PeerSummary, peerSummaryOf } from '../features/pairing/peer-settings.ts'
@@ -10,15 +9,13 @@ import { abandonNegotiations } from './negotiate/deadlines.ts'
  * From this commit on the peer is refused and sent nothing, and its agreements are over. Its lessons stay until
  * they are rolled back, except the conditional ones.
  */
-export function removePeer(services: Uses<'transact'>, name: string): Promise<PeerSummary> {
-  return services.transact(actors.local, async (write) => {
-    const { tx, cause } = write
-    const peer = await findPeer(write, name)
-    await abandonNegotiations(write, name)
-    await declineRequestsOf(write, name)
-    await blockKeysOf(write, peer)
-    await tx.peers.put({ ...peer, is_removed: true, offers: undefined }, { ...cause, kind: 'peer_removed' })
-    await tx.outbox.completeThrough(name, Number.MAX_SAFE_INTEGER)
-    return peerSummaryOf(write, peer)
-  })
+export async function removePeer(write: WriteContext, name: string): Promise<PeerSummary> {
+  const { tx, cause } = write
+  const peer = await findPeer(write, name)
+  await abandonNegotiations(write, name)
+  await declineRequestsOf(write, name)
+  await blockKeysOf(write, peer)
+  await tx.peers.put({ ...peer, is_removed: true, offers: undefined }, { ...cause, kind: 'peer_removed' })
+  await tx.outbox.completeThrough(name, Number.MAX_SAFE_INTEGER)
+  return peerSummaryOf(write, peer)
 }

@@ -3,7 +3,7 @@ import { isJsonObject, type Refusal } from '@a2a/core'
 import type { Route } from '@a2a/transport-http'
 import { actors } from '../context/actors.ts'
 import type { Services, Uses } from '../context/services.ts'
-import { ownIssuer, trustedRoots } from '../context/trusted-roots.ts'
+import { ownAuthorizerOptions, ownIssuer } from '../context/trusted-roots.ts'
 import { paths } from '../context/wire.ts'
 import { receiveRevocation } from '../features/authority/revocation.ts'
 import { decideRequest, refuseRequest } from '../flows/receive/decide-request.ts'
@@ -65,7 +65,7 @@ async function hearConsent(
 }
 
 /** A grant that is meant for other verifiers alone can still be brought back to its issuer. */
-function authorizerFor(services: Uses<'store' | 'keyring' | 'settings' | 'authorizer' | 'now'>, chain = '') {
+function authorizerFor(services: Uses<'store' | 'settings' | 'authorizer' | 'now'>, chain = '') {
   let others: string[] = []
   try {
     others = describeChain(chain).hops.flatMap(({ audience = [] }) => audience)
@@ -73,10 +73,6 @@ function authorizerFor(services: Uses<'store' | 'keyring' | 'settings' | 'author
     // The verifier says what is wrong with it.
   }
   if (others.length === 0 || others.includes('')) return services.authorizer()
-  const audience = [services.keyring.current().fingerprint, ...others]
-  return createAuthorizer({
-    roots: trustedRoots(services.store, services.settings.trustedRoots),
-    audience,
-    now: services.now,
-  })
+  const own = ownAuthorizerOptions(services)
+  return createAuthorizer({ ...own, audience: [own.audience, ...others] })
 }

@@ -1,3 +1,4 @@
+import type { Refusal } from '@a2a/core'
 import type { Route } from '@a2a/transport-http'
 import { recordMessage } from '../context/record-message.ts'
 import type { Services } from '../context/services.ts'
@@ -13,6 +14,8 @@ import type { Worker } from '../model/commitments/worker.ts'
 import { identifySender } from '../model/peers/sender.ts'
 import { callRoute } from './routing.ts'
 
+const noSuchJob: Refusal = { code: 'not_found', detail: 'you have no job with this id here' }
+
 /** Jobs are for paired peers, and for holders of a grant. With any trusted root, all need a grant. */
 export function jobRoutes(services: Services, worker: Worker | undefined): Route[] {
   return [
@@ -20,17 +23,13 @@ export function jobRoutes(services: Services, worker: Worker | undefined): Route
       const presented = await verifyCredentials(services, credentials, digest)
       const sender = await identifySender(services, { caller, presented }, false)
       const request = readJobRequest(message)
-      if (request.refusal)
-        return refuseRequest(
-          services,
-          { sender, action: 'a2a.job', digest },
-          sender.refusal ?? request.refusal,
-        )
+      const asked = { sender, action: 'a2a.job', digest }
+      if (request.refusal) return refuseRequest(services, asked, sender.refusal ?? request.refusal)
 
       // The name of a job that does not exist is the sender's text, which stays out of the record.
-      const action = services.settings.jobs.has(request.action) ? request.action : 'a2a.job'
+      const action = services.settings.jobs.has(request.action) ? request.action : asked.action
       const steps = { action: request.action, args: request.args }
-      const admitted = await decideRequest(services, { sender, action, digest, steps }, async (write) => {
+      const admitted = await decideRequest(services, { ...asked, action, steps }, async (write) => {
         const admission = await admitJob(write, request, caller?.keys)
         if (!admission.refusal && !admission.isNew) await recordMessage(write, { kind: 'repeated' })
         return admission
@@ -52,11 +51,7 @@ export function jobRoutes(services: Services, worker: Worker | undefined): Route
       const commitment =
         typeof id === 'string' && /^\w+$/.test(id) ? await services.store.commitments.get(id) : undefined
       // Another's job looks like none at all.
-      if (commitment?.sender !== sender.name)
-        return refuseRequest(services, asked, {
-          code: 'not_found',
-          detail: 'you have no job with this id here',
-        })
+      if (commitment?.sender !== sender.name) return refuseRequest(services, asked, noSuchJob)
       const record = isOpen(commitment) ? undefined : (await ownJobOf(services.view(), commitment)).record
       return { value: { job: jobOf(commitment) }, record }
     }),

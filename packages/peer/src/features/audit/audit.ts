@@ -1,4 +1,5 @@
 import type { StoredEvent } from '@a2a/absorption-store'
+import type { KeptRecord } from '@a2a/absorption-store/internal'
 import {
   checkpointOf,
   type Decision,
@@ -13,8 +14,9 @@ import {
 import { A2AError } from '@a2a/core'
 import { jwksOf } from '@a2a/crypto'
 import { actors } from '../../context/actors.ts'
+import { pages } from '../../context/paging.ts'
 import { recordMessage } from '../../context/record-message.ts'
-import type { Uses } from '../../context/services.ts'
+import type { OutboundServices, Uses } from '../../context/services.ts'
 import { authorityOf } from '../../model/authority/enforce.ts'
 import { identifyProofHolder, type ProvenRequest } from '../../model/authority/identify-holder.ts'
 import { lapseOverdue } from '../../model/commitments/lapse.ts'
@@ -77,17 +79,7 @@ export type Audit = {
 }
 
 export function createAudit(
-  services: Uses<
-    | 'store'
-    | 'view'
-    | 'transact'
-    | 'transactRecorded'
-    | 'client'
-    | 'keyring'
-    | 'settings'
-    | 'refusals'
-    | 'now'
-  >,
+  services: OutboundServices & Uses<'transactRecorded' | 'settings' | 'refusals'>,
 ): Audit {
   const { store, keyring, now } = services
 
@@ -99,13 +91,8 @@ export function createAudit(
     return { storage: store.log, identity: keyring.current() }
   }
 
-  async function* query({
-    peer,
-    workflow,
-    after,
-    limit = Number.POSITIVE_INFINITY,
-    ...filter
-  }: RecordQuery = {}) {
+  async function* query(options: RecordQuery = {}) {
+    const { peer, workflow, after, limit = Number.POSITIVE_INFINITY, ...filter } = options
     const beyond = filter.first === 'newest' ? 'beforeSeq' : 'afterSeq'
     const chosen = { ...filter, concerns: peer, workflow: workflow && toName(workflow) }
     for (let remaining = limit, cursor = after; remaining > 0; remaining -= pageSize) {
@@ -122,12 +109,9 @@ export function createAudit(
 
   async function* received({ peer, workflow, outcome }: RecordFilter = {}) {
     const filter = { from: peer, workflow: workflow && toName(workflow), outcome, limit: pageSize }
-    for (let afterSeq = 0; ; ) {
-      const page = await store.keptRecords.list({ ...filter, afterSeq })
+    const read = (last?: KeptRecord) => store.keptRecords.list({ ...filter, afterSeq: last?.seq })
+    for await (const page of pages(pageSize, read))
       for (const kept of page) yield { ...kept, claims: claimsOf(kept.record) }
-      if (page.length < pageSize) return
-      afterSeq = page.at(-1)?.seq ?? afterSeq
-    }
   }
 
   async function* signedIn(workflow: string): AsyncGenerator<SignedStep> {

@@ -4,6 +4,8 @@ import { isBroken } from '@a2a/audit/internal'
 import { isJsonObject } from '@a2a/core'
 import { errorMessage } from '@a2a/core/internal'
 import { actors } from '../../context/actors.ts'
+import { isoTime } from '../../context/durations.ts'
+import { pages } from '../../context/paging.ts'
 import type { Uses } from '../../context/services.ts'
 import { paths } from '../../context/wire.ts'
 import { type Callee, findCallee } from '../../model/peers/callee.ts'
@@ -44,28 +46,26 @@ export async function* unkeptPromises(
   options: PromiseOptions = {},
 ): AsyncGenerator<UnkeptPromise> {
   const { from, asks = true, signal } = options
-  const callees = new Map<string, Promise<Callee>>()
+  const callees = new Map<string, Callee>()
+  // A peer that is down is tried once, and not for each of its promises.
+  const failures = new Map<string, string>()
 
   async function askFor({ from: name }: KeptRecord, id: string): Promise<string | undefined> {
-    const callee = callees.get(name) ?? findCallee(services, name)
-    callees.set(name, callee)
+    if (failures.has(name)) return failures.get(name)
     try {
-      await fetchRecordsOf(services, await callee, id, signal)
-      return undefined
+      const callee = callees.get(name) ?? (await findCallee(services, name))
+      callees.set(name, callee)
+      await fetchRecordsOf(services, callee, id, signal)
     } catch (error) {
       signal?.throwIfAborted()
-      // One that is down is tried once, and not for each of its promises.
-      callees.set(
-        name,
-        callee.then(() => Promise.reject(error)),
-      )
-      await callees.get(name)?.catch(() => {})
-      return errorMessage(error)
+      failures.set(name, errorMessage(error))
     }
+    return failures.get(name)
   }
 
-  for (let afterSeq = 0, page = pageSize; page === pageSize; ) {
-    const promises = await services.store.keptRecords.unsettledPromises({ from, afterSeq, limit: pageSize })
+  const read = (last?: KeptRecord) =>
+    services.store.keptRecords.unsettledPromises({ from, afterSeq: last?.seq, limit: pageSize })
+  for await (const promises of pages(pageSize, read)) {
     const settled: number[] = []
     for (const kept of promises) {
       const before = await judge(services, kept)
@@ -80,8 +80,6 @@ export async function* unkeptPromises(
         for (const seq of settled) await tx.keptRecords.settle(seq)
       })
     }
-    page = promises.length
-    afterSeq = promises.at(-1)?.seq ?? afterSeq
   }
 }
 
@@ -125,15 +123,7 @@ async function judge(
   ]
   if (status === undefined) return undefined
   const { action, workflow, state, deadlineMs } = status
-  const deadline = new Date(Math.min(deadlineMs, 8.64e15)).toISOString()
-  return {
-    from,
-    id,
-    action,
-    workflow,
-    deadline,
-    state,
-    is_broken: isBroken(status),
-    records: records.map(({ jws }) => jws),
-  }
+  const deadline = isoTime(Math.min(deadlineMs, 8.64e15))
+  const signed = records.map(({ jws }) => jws)
+  return { from, id, action, workflow, deadline, state, is_broken: isBroken(status), records: signed }
 }

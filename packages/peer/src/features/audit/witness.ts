@@ -22,13 +22,12 @@ export async function swapCheckpoints(
   options: CallOptions,
 ): Promise<boolean> {
   const kept = log?.checkpoint
-  const unchecked = {
-    from: name,
-    afterSeq: log?.records_checked_through,
+  const unchecked = { from: name, afterSeq: log?.records_checked_through }
+  const sample = await services.store.keptRecords.list({
+    ...unchecked,
     first: 'newest',
     limit: maxSpotChecks,
-  } as const
-  const sample = await services.store.keptRecords.list(unchecked)
+  })
   const records = sample.map(({ record }) => record)
   const reply = await services.client.call(url, paths.checkpoint, { kept: kept ?? null, records }, options)
   await services.transact(name, async (write) => {
@@ -54,11 +53,8 @@ export async function answerCheckpoint(
 ): Promise<JsonObject> {
   if (request.update === undefined) {
     const inclusions = await proveSample(services, request.records)
-    return {
-      kept: peer.log?.checkpoint ?? null,
-      update: await updateFrom(services, request.kept),
-      inclusions,
-    }
+    const update = await updateFrom(services, request.kept)
+    return { kept: peer.log?.checkpoint ?? null, update, inclusions }
   }
   const since = typeof request.since === 'string' ? request.since : undefined
   await services.transact(peer.name, (write) => witness(write, since, request.update))

@@ -3,6 +3,7 @@ import { consentScope, consentTo, describeActions, describeChain, type Missing }
 import { describeMissing, readMissing } from '@a2a/authority/internal'
 import { A2AError, type JsonObject } from '@a2a/core'
 import { abbreviate } from '@a2a/core/internal'
+import { isoTime } from '../../context/durations.ts'
 import type { ReadContext, WriteContext } from '../../context/services.ts'
 import { authorityOf } from '../../model/authority/enforce.ts'
 import { requestId } from '../../model/authority/request-consent.ts'
@@ -38,15 +39,8 @@ export async function giveConsent(write: WriteContext, chain: string, missing: M
   if (earlier && !earlier.is_revoked && !earlier.problem) return earlier
 
   const grant = await signConsent(write, chain, missing, known?.sender)
-  const times = { askedAtMs: nowMs, expiresAtMs: Date.parse(leaf.expiresAt) }
-  const request = known ?? {
-    id,
-    workflow,
-    chain,
-    sender: cause.actor,
-    missing: missing as JsonObject,
-    ...times,
-  }
+  const asked = { id, workflow, chain, sender: cause.actor, missing: missing as JsonObject }
+  const request = known ?? { ...asked, askedAtMs: nowMs, expiresAtMs: Date.parse(leaf.expiresAt) }
   await tx.consents.put({ ...request, state: 'granted', grant: grant.chain })
   return grant
 }
@@ -121,8 +115,8 @@ function summaryOf({ id, state, workflow, sender, chain, ...request }: StoredReq
     workflow,
     sender,
     chain,
-    asked_at: new Date(request.askedAtMs).toISOString(),
-    expires_at: new Date(request.expiresAtMs).toISOString(),
+    asked_at: isoTime(request.askedAtMs),
+    expires_at: isoTime(request.expiresAtMs),
     missing,
     lacks: describeMissing(missing),
     would_permit: describeActions(consentScope(missing)),

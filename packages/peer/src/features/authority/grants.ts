@@ -15,7 +15,7 @@ import { readKeyChain } from '@a2a/crypto'
 import { digestOf } from '@a2a/crypto/internal'
 import { actors } from '../../context/actors.ts'
 import type { Uses, WriteContext } from '../../context/services.ts'
-import { trustedRoots } from '../../context/trusted-roots.ts'
+import { ownAuthorizerOptions } from '../../context/trusted-roots.ts'
 import { paths } from '../../context/wire.ts'
 import { asArguments, checkAuthority, enforcesAuthority, requesterOf } from '../../model/authority/enforce.ts'
 import { identifyProofHolder, type ProvenRequest, proofUses } from '../../model/authority/identify-holder.ts'
@@ -108,11 +108,8 @@ export function createGrants(
       operate(async (write) => holdGrant(write, chain, (await findPeer(write, peer)).name)),
 
     async list({ role, workflow } = {}) {
-      const grants = await services.store.grants.live(
-        { role, workflow: workflow && toName(workflow) },
-        now(),
-        maxListed,
-      )
+      const filter = { role, workflow: workflow && toName(workflow) }
+      const grants = await services.store.grants.live(filter, now(), maxListed)
       return Promise.all(grants.map((grant) => grantOf(services.view(), grant)))
     },
 
@@ -148,11 +145,9 @@ export function createGrants(
     authorizerOptions() {
       if (!enforcesAuthority(services)) return undefined
       return {
-        roots: trustedRoots(services.store, services.settings.trustedRoots),
-        audience: keyring.current().fingerprint,
+        ...ownAuthorizerOptions(services),
         isRevoked: async (hashes) => (await services.store.grants.firstRevoked(hashes)) !== undefined,
         useProof: async (proof) => proofUses[await operate((write) => rememberProof(write, proof))],
-        now,
       }
     },
 
@@ -168,11 +163,8 @@ export function createGrants(
     },
 
     async askConsent(step) {
-      const requester = requesterOf(
-        await identifyProofHolder(services, step),
-        'consent',
-        digestOf(step.missing as JsonObject),
-      )
+      const holder = await identifyProofHolder(services, step)
+      const requester = requesterOf(holder, 'consent', digestOf(step.missing as JsonObject))
       const request = await services.transact(requester, (write) =>
         requestConsent(write, step.grant, step.missing),
       )

@@ -27,23 +27,14 @@ export type RevokedGrant = {
 
 /** Revokes a grant that this peer signed, or one below it. The consents given for those go with it. */
 export async function revoke(write: WriteContext, chain: string, depth?: number): Promise<RevokedGrant> {
-  const { keyring } = write
-  const statement = revokeGrant({ chain, revoker: keyring.current(), depth })
-  const { workflow, hops, leaf } = readChain(chain)
-  const { hash, expiresAt } = (depth === undefined ? undefined : hops[depth]) ?? leaf
-  const whole = authorityOf(readChain(chain))
-  const above = whole.chain.slice(0, whole.chain.indexOf(hash) + 1)
-  const authority = {
-    ...whole,
-    grant: hash,
-    holder: hops[above.length - 1]?.holder ?? whole.holder,
-    chain: above,
-  }
+  const statement = revokeGrant({ chain, revoker: write.keyring.current(), depth })
+  const { workflow, rootIssuer, hops, leaf } = readChain(chain)
+  const revoked = (depth === undefined ? undefined : hops[depth]) ?? leaf
+  const { hash, expiresAt } = revoked
+  const authority = authorityOf({ rootIssuer, workflow, hops: hops.slice(0, hops.indexOf(revoked) + 1) })
   const cause = { ...write.cause, request: { action: 'revoke', authority } }
-  const told = await apply(
-    { ...write, cause },
-    { hash, workflow, statement, keepUntilMs: Date.parse(expiresAt) },
-  )
+  const revocation = { hash, workflow, statement, keepUntilMs: Date.parse(expiresAt) }
+  const told = await apply({ ...write, cause }, revocation)
 
   const consents = await endConsents(write, workflow, hash)
   return {
@@ -90,10 +81,7 @@ export async function receiveRevocation(
     const detail = `more than ${maxByHoldersPerDay} revocations a day in one workflow; have its root revoked`
     return { code: 'quota_exceeded', detail }
   }
-  const cause = {
-    ...write.cause,
-    request: { ...write.cause.request, action: 'revoke', asker: revoker },
-  }
+  const cause = { ...write.cause, request: { ...write.cause.request, action: 'revoke', asker: revoker } }
   await apply({ ...write, cause }, { hash, workflow, keepUntilMs, statement: String(statement) })
   await endConsents(write, workflow, hash)
   return undefined
@@ -106,19 +94,12 @@ async function apply(
   { tx, cause, nowMs }: WriteContext,
   { hash, workflow, keepUntilMs, statement }: Revocation,
 ) {
+  const decision = { outcome: 'revoked', subject: hash }
   if (await tx.grants.revoke(hash, keepUntilMs))
-    await tx.events.append({
-      ...cause,
-      kind: 'grant_revoked',
-      decision: { outcome: 'revoked', subject: hash },
-    })
-
+    await tx.events.append({ ...cause, kind: 'grant_revoked', decision })
   const told = new Set<string>()
-  for (const { peer, chain } of await tx.grants.live(
-    { role: 'issued', workflow: toName(workflow) },
-    nowMs,
-    maxBelow,
-  )) {
+  const issued = await tx.grants.live({ role: 'issued', workflow: toName(workflow) }, nowMs, maxBelow)
+  for (const { peer, chain } of issued) {
     if (peer === undefined || !includes(chain, hash) || (await tx.peers.get(peer))?.is_removed) continue
     await tx.outbox.add({ peer, kind: 'revocation', subject: hash, body: { statement } })
     told.add(peer)

@@ -1,8 +1,9 @@
 import type { KnownPeer } from '@a2a/absorption-store'
 import type { Inspection } from '@a2a/absorption-store/internal'
 import { exportLog, readRecord, verifyExport } from '@a2a/audit'
+import { isoTime } from '../../context/durations.ts'
 import { logReportOf } from '../../model/peers/log-alarms.ts'
-import { type Finding, isoTime, ok, problem, restoreAdvice, skipped } from './finding.ts'
+import { type Finding, ok, problem, restoreAdvice, skipped } from './finding.ts'
 
 const maxSkewMs = 60_000
 

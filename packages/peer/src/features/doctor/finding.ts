@@ -31,5 +31,3 @@ export async function attempt(
 }
 
 export const restoreAdvice = 'stop every process on this store, and run "a2a restore FILE --force"'
-
-export const isoTime = (ms: number): string => new Date(ms).toISOString()

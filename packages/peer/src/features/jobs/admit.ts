@@ -5,13 +5,13 @@ import { isJsonObject, type JsonObject, type JsonValue, type Refusal } from '@a2
 import { abbreviate } from '@a2a/core/internal'
 import { readKeyChain } from '@a2a/crypto'
 import { digestOf } from '@a2a/crypto/internal'
-import { hourMs } from '../../context/durations.ts'
+import { dayMs, hourMs } from '../../context/durations.ts'
 import type { WriteContext } from '../../context/services.ts'
 import { checkRevoked } from '../../model/authority/enforce.ts'
 import type { Step } from '../../model/authority/steps.ts'
 import { refusalForDenial } from '../../model/peers/presented-grant.ts'
 
-const maxDeadlineMs = 30 * 24 * hourMs
+const maxDeadlineMs = 30 * dayMs
 
 /** A request for a job, as it travels. */
 export type JobRequest = Step & {
@@ -40,14 +40,8 @@ export function readJobRequest(
     return invalid('key, grant and promise: must be strings')
   if (deadline_ms !== undefined && !Number.isSafeInteger(deadline_ms))
     return invalid('deadline_ms: must be a whole number')
-  return {
-    action,
-    args,
-    key,
-    grant,
-    promise,
-    deadline_ms: deadline_ms === undefined ? undefined : Number(deadline_ms),
-  }
+  const deadline = deadline_ms === undefined ? undefined : Number(deadline_ms)
+  return { action, args, key, grant, promise, deadline_ms: deadline }
 }
 
 /** `callerKeys` is the key chain that signed the request, against which a hand-over is checked. */
@@ -73,25 +67,22 @@ export async function admitJob(
   if (takenOver === null)
     return invalid('promise: must be your own signed promise of this action, these args and this deadline')
   const refusal =
-    (await checkNegotiationQuota(write)) ??
-    (grant === undefined ? undefined : await checkDelegation(write, grant))
+    (await checkJobQuota(write)) ?? (grant === undefined ? undefined : await checkDelegation(write, grant))
   if (refusal) return { refusal }
 
   const job = { kind, input, key, grant, takenOver, sender: cause.actor, scheduledAtMs: nowMs, deadlineMs }
   return { commitment: await tx.commitments.admit(job, cause), isNew: true }
 }
 
-async function checkNegotiationQuota({ tx, settings, cause }: WriteContext): Promise<Refusal | undefined> {
+async function checkJobQuota({ tx, settings, cause }: WriteContext): Promise<Refusal | undefined> {
   const { openJobsPerSender, jobsPerSenderPerDay } = settings.limits
   if (
     Number.isFinite(openJobsPerSender) &&
     (await tx.commitments.countOpenJobs(cause.actor)) >= openJobsPerSender
   )
     return { code: 'quota_exceeded', detail: `${openJobsPerSender} of your jobs are open here already` }
-  if (
-    (await tx.counters.increment({ name: 'jobs', sender: cause.actor }, cause.atMs, 24 * hourMs)) >
-    jobsPerSenderPerDay
-  )
+  const counter = { name: 'jobs', sender: cause.actor }
+  if ((await tx.counters.increment(counter, cause.atMs, dayMs)) > jobsPerSenderPerDay)
     return { code: 'quota_exceeded', detail: `more than ${jobsPerSenderPerDay} jobs a day` }
   return undefined
 }

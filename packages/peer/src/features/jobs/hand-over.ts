@@ -34,18 +34,10 @@ export async function handOver(
   let isGone = false
   try {
     const { kind: action, input: args = {}, deadline, grant } = held
-    const job = {
-      action,
-      args,
-      key: id,
-      deadline_ms: Date.parse(deadline),
-      promise: await promiseRecordOf(services, held),
-    }
-    const answer = await sendJob(services, successor, job, {
-      ...options,
-      grant,
-      delegate: grant ? true : undefined,
-    })
+    const promise = await promiseRecordOf(services, held)
+    const job = { action, args, key: id, deadline_ms: Date.parse(deadline), promise }
+    const order = { ...options, grant, delegate: grant ? (true as const) : undefined }
+    const answer = await sendJob(services, successor, job, order)
     if (!answer.job) return answer
     const theirs = readRecord(answer.record)
     if (theirs?.claims.issuer !== successor.fingerprint)

@@ -96,15 +96,16 @@ export function createJobs(
       const authority =
         request?.authority ?? (order.grant === undefined ? undefined : authorityOf(readChain(order.grant)))
       // A record that cannot be signed would fail every write that shares its commit.
-      const facts = {
+      const { asker = 'operator', digest } = request ?? {}
+      const problem = decisionProblem({
         outcome: 'admitted',
         action: 'job',
-        asker: request?.asker ?? 'operator',
-        request: request?.digest,
-      }
-      const problem = decisionProblem({ ...facts, authority })
+        asker,
+        request: digest,
+        authority,
+      })
       if (problem) throw new A2AError('invalid_option', `request: ${problem}`)
-      const requester = await behalfFor(services, action, { request: { ...request, authority }, holder })
+      const requester = await requesterFor(services, action, { request: { ...request, authority }, holder })
       const deadline_ms = withinMs === undefined ? undefined : Math.ceil(now() + withinMs)
       const admission = await services.transact(requester, (write) =>
         admitJob(write, { ...order, action, args, deadline_ms }),
@@ -115,10 +116,10 @@ export function createJobs(
       return promised(admission.commitment)
     },
 
-    async admitTrial(id, requester = {}) {
+    async admitTrial(id, origin = {}) {
       await lapseOverdue(services)
-      const asking = await behalfFor(services, trialKind, requester)
-      return promised(await services.transact(asking, (write) => admitFirstTrial(write, id)))
+      const requester = await requesterFor(services, trialKind, origin)
+      return promised(await services.transact(requester, (write) => admitFirstTrial(write, id)))
     },
 
     request: (to, order) => requestJob(services, to, order),
@@ -145,12 +146,8 @@ export function createJobs(
     async cancel(id) {
       await services.transact(actors.local, async (write) => {
         requireOpen(write, await findCommitment(write, id))
-        await endUnfinished(
-          write,
-          { id },
-          { state: 'cancelled', reason: 'cancelled' },
-          'its trial was cancelled',
-        )
+        const end = { state: 'cancelled', reason: 'cancelled' } as const
+        await endUnfinished(write, { id }, end, 'its trial was cancelled')
       })
       return get(id) as Promise<OwnJob>
     },
@@ -159,7 +156,7 @@ export function createJobs(
   }
 }
 
-async function behalfFor(
+async function requesterFor(
   services: Uses<'store' | 'settings'>,
   action: string,
   { request, holder }: OnBehalf,

@@ -12,6 +12,7 @@ import {
 import { abbreviate } from '@a2a/core/internal'
 import { actors } from '../../context/actors.ts'
 import type { ReadContext, Uses, WriteContext } from '../../context/services.ts'
+import { chosenHopLimit } from '../../model/lessons/envelope.ts'
 import {
   fileSender,
   isMarkedAsFromPeer,
@@ -71,12 +72,8 @@ export async function importPacket(
     if (known) return { outcome: 'duplicate', lesson: known, redacted, isUnreviewed: false }
 
     const lesson = await addLocal(write, draft, holdFor(draft))
-    return {
-      outcome: lesson.status === 'isolated' || lesson.status === 'rejected' ? 'isolated' : 'imported',
-      lesson,
-      redacted,
-      isUnreviewed: lesson.reason_code === 'unreviewed_import',
-    }
+    const outcome = lesson.status === 'isolated' || lesson.status === 'rejected' ? 'isolated' : 'imported'
+    return { outcome, lesson, redacted, isUnreviewed: lesson.reason_code === 'unreviewed_import' }
   }
   return (await services.transactRecorded(actors.local, store, { isRepeatable: true })).value
 }
@@ -147,8 +144,7 @@ export async function* exportPackets(
       onPurged?.(lesson)
       continue
     }
-    const shares = lesson.author === actors.local ? await view.read.shares.ofLesson(lesson.delta_id) : []
-    const hopLimit = shares.find((share) => share.chosen_hop_limit !== undefined)?.chosen_hop_limit
+    const hopLimit = lesson.author === actors.local ? await chosenHopLimit(view, lesson) : undefined
     const packet = markedPacket(lesson, hopLimit)
     yield forSharing ? redactForSharing(packet, services.settings) : redactSecrets(packet)
   }

@@ -58,11 +58,7 @@ export async function learn(
 
   const draft = draftLesson(packet, actors.local, provenance ? 'recorded' : 'learned', services.now())
   const lesson = await services.transact(actors.local, async (write) => {
-    const known = await write.read.lessons.find({
-      author: draft.author,
-      id: packet.id,
-      variant: draft.variant,
-    })
+    const known = await write.read.lessons.find({ author: actors.local, id: packet.id, variant: '' })
     return known ? withExpiryApplied(write, known) : addLocal(write, draft)
   })
   return { ...lesson, redacted: removed }

@@ -28,53 +28,47 @@ export type RollbackOptions = ReviewOptions & {
   isHarmful?: boolean
 }
 
-export function approve(
-  services: Uses<'transact'>,
+export async function approve(
+  write: WriteContext,
   id: string,
   { reason, ifStatus }: ReviewOptions = {},
 ): Promise<Lesson> {
-  return decideOn(services, id, ifStatus, async (write, lesson) => {
-    requireStatus(lesson, ['isolated', 'rejected', 'rolled_back', 'superseded'], 'approved')
-    requireContent(lesson, 'approved')
-    const why = isPastItsAgreement(write, lesson) ? agreementEnded : whyNeverUsed(lesson.packet)
-    if (why) throw new A2AError('never_used', `${lesson.delta_id} cannot be approved: ${why}`)
-    // The operator has weighed the reports so far. Left in place, the next one would undo the approval.
-    await write.tx.usage.clearFeedback(lesson.delta_id)
-    const note = explained('approved by the operator on review, with no trial as evidence', reason)
-    return setStatus(write, lesson, activeOn('review', lesson.delta_id, { note }))
-  })
+  const lesson = await findUnchanged(write, id, ifStatus)
+  requireStatus(lesson, ['isolated', 'rejected', 'rolled_back', 'superseded'], 'approved')
+  requireContent(lesson, 'approved')
+  const why = isPastItsAgreement(write, lesson) ? agreementEnded : whyNeverUsed(lesson.packet)
+  if (why) throw new A2AError('never_used', `${lesson.delta_id} cannot be approved: ${why}`)
+  // The operator has weighed the reports so far. Left in place, the next one would undo the approval.
+  await write.tx.usage.clearFeedback(lesson.delta_id)
+  const note = explained('approved by the operator on review, with no trial as evidence', reason)
+  return setStatus(write, lesson, activeOn('review', lesson.delta_id, { note }))
 }
 
-export function reject(
-  services: Uses<'transact'>,
+export async function reject(
+  write: WriteContext,
   id: string,
   { reason, ifStatus }: ReviewOptions = {},
 ): Promise<Lesson> {
-  return decideOn(services, id, ifStatus, (write, lesson) => {
-    requireUndecided(lesson, 'rejected')
-    const state = outOfUse('rejected', 'declined', explained('by the operator', reason))
-    return setStatus(write, lesson, state, { bar: true })
-  })
+  const lesson = await findUnchanged(write, id, ifStatus)
+  requireUndecided(lesson, 'rejected')
+  const state = outOfUse('rejected', 'declined', explained('by the operator', reason))
+  return setStatus(write, lesson, state, { bar: true })
 }
 
-export function rollback(
-  services: Uses<'transact'>,
+export async function rollback(
+  write: WriteContext,
   id: string,
   options: RollbackOptions = {},
 ): Promise<Lesson> {
-  return decideOn(services, id, options.ifStatus, async (write, lesson) => {
-    // One that is expired for the tool version here would else come back with another.
-    if (lesson.status !== 'expired' && !(options.isHarmful && lesson.erased_at))
-      requireStatus(lesson, undoable(options), 'rolled back')
-    const undone = await undo(write, lesson, options)
-    // Agents would otherwise go on getting the same words under another id.
-    for (const copy of await listLessons(write, {
-      status: 'active',
-      contentDigest: lesson.content_digest,
-    }))
-      await undo(write, copy, options)
-    return undone
-  })
+  const lesson = await findUnchanged(write, id, options.ifStatus)
+  // One that is expired for the tool version here would else come back with another.
+  if (lesson.status !== 'expired' && !(options.isHarmful && lesson.erased_at))
+    requireStatus(lesson, undoable(options), 'rolled back')
+  const undone = await undo(write, lesson, options)
+  // Agents would otherwise go on getting the same words under another id.
+  const copies = await listLessons(write, { status: 'active', contentDigest: lesson.content_digest })
+  for (const copy of copies) await undo(write, copy, options)
+  return undone
 }
 
 /** Rolls back every active lesson from one sender, in commits of bounded size. It can be repeated if cut short. */
@@ -83,22 +77,19 @@ export async function rollbackSender(
   sender: string,
   options: Omit<RollbackOptions, 'ifStatus'> = {},
 ): Promise<Lesson[]> {
-  if (
-    !(await services.store.peers.get(sender)) &&
-    (await services.store.lessons.tallies(sender)).length === 0
-  ) {
+  const { peers, lessons } = services.store
+  if (!(await peers.get(sender)) && (await lessons.tallies(sender)).length === 0)
     throw new A2AError('peer_not_found', `no lesson came from ${abbreviate(sender)}`)
-  }
   const undone: Lesson[] = []
   // An erased lesson may still be in use at the peers that it was passed to.
   for (const status of [...undoable(options), ...(options.isHarmful ? (['rejected'] as const) : [])]) {
     let after: string | undefined
     do {
       after = await services.transact(actors.local, async (write) => {
-        const lessons = await write.read.lessons.list({ status, sender, after }, 200)
-        for (const lesson of lessons)
+        const page = await write.read.lessons.list({ status, sender, after }, 200)
+        for (const lesson of page)
           if (status !== 'rejected' || lesson.erased_at) undone.push(await undo(write, lesson, options))
-        return lessons.at(-1)?.delta_id
+        return page.at(-1)?.delta_id
       })
     } while (after !== undefined)
   }
@@ -122,18 +113,6 @@ async function undo(
   if (isHarmful) return rollBackForHarm(write, lesson, explained('the operator found it harmful', reason))
   const state = outOfUse('rolled_back', 'rolled_back', explained('by the operator', reason))
   return setStatus(write, lesson, state, { bar: true })
-}
-
-/** The lesson is read inside the transaction, so of two operators who race, the second is told. */
-function decideOn(
-  services: Uses<'transact'>,
-  id: string,
-  ifStatus: LessonStatus | undefined,
-  decide: (write: WriteContext, lesson: Lesson) => Promise<Lesson>,
-): Promise<Lesson> {
-  return services.transact(actors.local, async (write) =>
-    decide(write, await findUnchanged(write, id, ifStatus)),
-  )
 }
 
 const explained = (what: string, reason: string | undefined): string =>

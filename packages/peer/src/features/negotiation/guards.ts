@@ -1,14 +1,11 @@
 import type { JsonObject, Refusal } from '@a2a/core'
 import { checkRoundCap, negotiationIdOf } from '@a2a/core/internal'
-import { minuteMs } from '../../context/durations.ts'
+import { dayMs, minuteMs } from '../../context/durations.ts'
 import type { WriteContext } from '../../context/services.ts'
 
 /** Counts by sender alone, so a new `negotiation_id` gains nothing. Refused messages count too. */
-export async function checkNegotiationRate({
-  tx,
-  settings,
-  cause,
-}: WriteContext): Promise<Refusal | undefined> {
+export async function checkNegotiationRate(write: WriteContext): Promise<Refusal | undefined> {
+  const { tx, settings, cause } = write
   const limit = settings.limits.negotiationMessagesPerSenderPerMinute
   const counter = { name: 'negotiation_messages', sender: cause.actor }
   if ((await tx.counters.increment(counter, cause.atMs, minuteMs)) <= limit) return undefined
@@ -16,11 +13,8 @@ export async function checkNegotiationRate({
 }
 
 /** Whether the sender may begin one more negotiation. */
-export async function checkNegotiationQuota({
-  tx,
-  settings,
-  cause,
-}: WriteContext): Promise<Refusal | undefined> {
+export async function checkNegotiationQuota(write: WriteContext): Promise<Refusal | undefined> {
+  const { tx, settings, cause } = write
   const { openNegotiationsPerSender: maxStored, liveNegotiationsPerSender: maxLive } = settings.limits
   const { stored, live } = await tx.negotiations.tally(cause.actor, cause.atMs)
   if (stored >= maxStored)
@@ -30,7 +24,7 @@ export async function checkNegotiationQuota({
 }
 
 /** How long a negotiation's rounds are remembered after its first message. */
-const negotiationLifeMs = 7 * 24 * 60 * minuteMs
+const negotiationLifeMs = 7 * dayMs
 
 /** Rounds count for each sender apart, so nobody can use up another's negotiation. */
 export async function countRound(

@@ -3,6 +3,7 @@ import type { StoredAgreement, StoredNegotiation } from '@a2a/absorption-store/i
 import type { ExperiencePacket } from '@a2a/core'
 import { type Environment, type Phase, pendingOffer, type Role, step, type Terms } from '@a2a/negotiation'
 import { formatDuration } from '@a2a/negotiation/internal'
+import { isoTime } from '../../context/durations.ts'
 import type { ReadContext } from '../../context/services.ts'
 
 /** The words in it may be the other peer's. */
@@ -43,8 +44,6 @@ export type AgreementSummary = {
   delta_id?: string
 }
 
-const isoTime = (ms: number): string => new Date(ms).toISOString()
-
 const termsSummary = ({ durationMs, ...terms }: Terms): TermsSummary => ({
   ...terms,
   duration: formatDuration(durationMs),
@@ -56,7 +55,11 @@ export function negotiationSummaryOf(view: ReadContext, negotiation: StoredNegot
   const { peer, role, phase, reason, offer, agreement } = state
   const isOpen = phase === 'deciding' || phase === 'waiting'
   return {
-    ...{ id: negotiation.id, peer, role, phase, reason },
+    id: negotiation.id,
+    peer,
+    role,
+    phase,
+    reason,
     offer_id: offer?.proposalId,
     terms: offer && termsSummary(offer.terms),
     deadline: offer && isOpen ? isoTime(offer.deadline) : undefined,
@@ -68,12 +71,8 @@ export function negotiationSummaryOf(view: ReadContext, negotiation: StoredNegot
 
 export function agreementSummaryOf(agreement: StoredAgreement): AgreementSummary {
   const { id, peer, role, terms, startsAt, endsAt, deltaId } = agreement
-  return {
-    ...{ id, peer, role, terms: termsSummary(terms) },
-    starts_at: isoTime(startsAt),
-    ends_at: isoTime(endsAt),
-    delta_id: deltaId,
-  }
+  const times = { starts_at: isoTime(startsAt), ends_at: isoTime(endsAt) }
+  return { id, peer, role, terms: termsSummary(terms), ...times, delta_id: deltaId }
 }
 
 export const negotiationEnvironmentOf = ({ nowMs, settings }: ReadContext): Environment => ({

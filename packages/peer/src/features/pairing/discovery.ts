@@ -128,13 +128,10 @@ export async function discover(
       const { cards } = await services.client.call(peer.url, paths.introductions, { tags }, { pairing })
       for (const card of (Array.isArray(cards) ? cards : []).slice(0, maxIntroductions).map(readCard)) {
         if (card?.url === undefined || seen.has(card.signer.fingerprint)) continue
-        seen.add(card.signer.fingerprint)
-        discovery.introductions.push({
-          fingerprint: card.signer.fingerprint,
-          url: card.url,
-          profile: card.profile,
-          introduced_by: peer.name,
-        })
+        const { url, profile } = card
+        const { fingerprint } = card.signer
+        seen.add(fingerprint)
+        discovery.introductions.push({ fingerprint, url, profile, introduced_by: peer.name })
       }
     } catch (error) {
       discovery.failed.push({ peer: peer.name, error: errorMessage(error) })
@@ -151,15 +148,10 @@ export async function introductionsFor(
 ): Promise<JsonObject> {
   if (!view.settings.sharing.introduce) return { cards: [] }
   const wanted = (Array.isArray(tags) ? tags : []).filter((tag) => typeof tag === 'string').slice(0, 100)
+  const interestsOf = ({ profile }: KnownPeer) =>
+    (profile?.interest_tags ?? []).map((tag) => tag.toLowerCase())
   const cards = (await currentPeers(view))
-    .filter(
-      ({ name, profile }) =>
-        name !== asker.name &&
-        matchesInterests(
-          wanted,
-          (profile?.interest_tags ?? []).map((tag) => tag.toLowerCase()),
-        ),
-    )
+    .filter((peer) => peer.name !== asker.name && matchesInterests(wanted, interestsOf(peer)))
     .map(({ card }) => readCard(card))
     .flatMap((card) => (card?.url === undefined ? [] : card.text))
   return { cards: cards.slice(0, maxIntroductions) }

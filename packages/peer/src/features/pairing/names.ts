@@ -4,14 +4,9 @@ import type { ReadContext, WriteContext } from '../../context/services.ts'
 
 /** Finds a name close to the suggested one that no peer, rule or invite has. */
 export async function freeName({ tx, settings, nowMs }: WriteContext, suggestion: unknown): Promise<string> {
-  const words =
-    typeof suggestion === 'string'
-      ? suggestion
-          .slice(0, 100)
-          .toLowerCase()
-          .match(/[a-z0-9]+/g)
-      : null
-  const stem = words?.join('-').slice(0, 32) ?? 'peer'
+  const text = typeof suggestion === 'string' ? suggestion.slice(0, 100).toLowerCase() : ''
+  const words = text.match(/[a-z0-9]+/g) ?? ['peer']
+  const stem = words.join('-').slice(0, 32)
   const promised = (await tx.invites.unexpired(nowMs)).map(({ name }) => name)
   const spokenFor = new Set([...reservedNames, ...settings.namedPeers, ...promised])
   for (let count = 1; ; count++) {

@@ -5,7 +5,7 @@ import { A2AError, type Caller, isA2AError, type JsonObject, type Refusal } from
 import { continuesChain } from '@a2a/crypto/internal'
 import { isLoopbackHost, messageUrl, normalBaseUrl } from '@a2a/transport-http/internal'
 import { actors } from '../../context/actors.ts'
-import { dayMs } from '../../context/durations.ts'
+import { dayMs, isoTime } from '../../context/durations.ts'
 import { requireValidName } from '../../context/peer-names.ts'
 import type { ReadContext, Uses, WriteContext } from '../../context/services.ts'
 import { requireKnownOptions, requireOption } from '../../context/validate.ts'
@@ -45,25 +45,16 @@ export type JoinOptions = PairingTerms & {
   as?: string
 }
 
+const inviteOptionNames = { ...termNames, name: true, url: true, allowHttp: true, expiresInSeconds: true }
+
 /** The code pins this peer's key, and with it its own TLS certificate. It pairs one other peer, once. Whoever holds it can use it. */
 export async function invite(
   services: Uses<'transact' | 'keyring' | 'settings'>,
   options: InviteOptions = {},
 ): Promise<Invitation> {
-  const {
-    url = services.settings.publicUrl ?? '',
-    trust = 'review',
-    name,
-    shareRule,
-    expiresInSeconds = dayMs / 1000,
-  } = options
-  requireKnownOptions('', options, {
-    ...termNames,
-    name: true,
-    url: true,
-    allowHttp: true,
-    expiresInSeconds: true,
-  })
+  const { url = services.settings.publicUrl ?? '', expiresInSeconds = dayMs / 1000 } = options
+  const { trust = 'review', name, shareRule } = options
+  requireKnownOptions('', options, inviteOptionNames)
   requireOption(url !== '', 'url', 'given, since there is no publicUrl')
   requireOption(
     expiresInSeconds > 0 && expiresInSeconds * 1000 <= 366 * dayMs,
@@ -86,16 +77,11 @@ export async function invite(
     const { tx, cause, nowMs } = write
     if (name !== undefined) await requireFreeName(write, name)
     const expires_at_ms = Math.ceil(nowMs + expiresInSeconds * 1000)
-    const expires_at = new Date(expires_at_ms).toISOString()
+    const expires_at = isoTime(expires_at_ms)
     // Kept for a while, so that a latecomer is told that the code expired and not that it is unknown.
     await tx.invites.forgetExpired(nowMs - 30 * dayMs)
-    await tx.invites.put(secret, {
-      trust,
-      name,
-      share_rule: shareRuleOf(shareRule),
-      expires_at_ms,
-      is_remote,
-    })
+    const share_rule = shareRuleOf(shareRule)
+    await tx.invites.put(secret, { trust, name, share_rule, expires_at_ms, is_remote })
     await tx.events.append({ ...cause, kind: 'invite_issued', detail: { trust, expires_at } })
     return { code: writeCode(claims), expires_at }
   })
@@ -212,22 +198,11 @@ async function pair(
   const { name, is_self_named } = known ?? naming
   const before: KnownPeer =
     known && !known.is_removed ? known : { name, is_self_named, relation, trust: 'review', is_removed: false }
-  const peer = withSettings(
-    {
-      ...before,
-      relation: relation === 'invited' ? relation : before.relation,
-      fingerprint,
-      keys,
-      profile: card.profile,
-      card: card.text,
-    },
-    settings,
-  )
-  await write.tx.peers.put(peer, {
-    ...write.cause,
-    kind: 'peer_paired',
-    detail: { relation, trust: peer.trust },
-  })
+  const identity = { fingerprint, keys, profile: card.profile, card: card.text }
+  const paired = { ...before, relation: relation === 'invited' ? relation : before.relation, ...identity }
+  const peer = withSettings(paired, settings)
+  const detail = { relation, trust: peer.trust }
+  await write.tx.peers.put(peer, { ...write.cause, kind: 'peer_paired', detail })
   if (known?.is_removed) await resumeRemovedPeer(write, peer.name)
   return peer
 }

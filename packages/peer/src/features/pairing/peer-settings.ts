@@ -1,8 +1,8 @@
 import type { KnownPeer, ShareRule, Trust } from '@a2a/absorption-store'
 import type { ProtocolVersion } from '@a2a/core'
 import { messageUrl } from '@a2a/transport-http/internal'
-import { actors } from '../../context/actors.ts'
-import type { ReadContext, Uses } from '../../context/services.ts'
+import { isoTime } from '../../context/durations.ts'
+import type { ReadContext, WriteContext } from '../../context/services.ts'
 import { requireKnownOptions, requireOption } from '../../context/validate.ts'
 import { type HeldItems, heldIn } from '../../model/peers/held-items.ts'
 import { findPeer, replanOffers } from '../../model/peers/known-peers.ts'
@@ -43,8 +43,7 @@ export type PeerSettings = {
 
 export async function peerSummaryOf({ read }: ReadContext, peer: KnownPeer): Promise<PeerSummary> {
   const { name, relation, trust, url, fingerprint, protocol, share_rule, profile, sync } = peer
-  const last_sync =
-    sync?.at_ms === undefined ? undefined : { at: new Date(sync.at_ms).toISOString(), error: sync.error }
+  const last_sync = sync?.at_ms === undefined ? undefined : { at: isoTime(sync.at_ms), error: sync.error }
   return {
     name,
     is_self_named: peer.is_self_named,
@@ -96,32 +95,23 @@ export function withSettings(peer: KnownPeer, settings: PeerSettings): KnownPeer
   }
 }
 
-export function updatePeer(
-  services: Uses<'transact'>,
+export async function updatePeer(
+  write: WriteContext,
   name: string,
   settings: PeerSettings,
 ): Promise<PeerSummary> {
-  return services.transact(actors.local, async (write) => {
-    requireKnownOptions('', settings, settingNames)
-    const peer = withSettings(await findPeer(write, name), settings)
-    await write.tx.peers.put(peer, {
-      ...write.cause,
-      kind: 'peer_changed',
-      detail: { trust: peer.trust },
-    })
-    return peerSummaryOf(write, peer)
-  })
+  requireKnownOptions('', settings, settingNames)
+  const peer = withSettings(await findPeer(write, name), settings)
+  await write.tx.peers.put(peer, { ...write.cause, kind: 'peer_changed', detail: { trust: peer.trust } })
+  return peerSummaryOf(write, peer)
 }
 
 /** From now on the rules that name the peer hold for it, although it chose that name itself. */
-export function confirmName(services: Uses<'transact'>, name: string): Promise<PeerSummary> {
-  return services.transact(actors.local, async (write) => {
-    const { tx, cause } = write
-    const { is_self_named, ...peer } = await findPeer(write, name)
-    if (is_self_named) {
-      await tx.peers.put(peer, { ...cause, kind: 'peer_confirmed' })
-      await replanOffers(write)
-    }
-    return peerSummaryOf(write, peer)
-  })
+export async function confirmName(write: WriteContext, name: string): Promise<PeerSummary> {
+  const { is_self_named, ...peer } = await findPeer(write, name)
+  if (is_self_named) {
+    await write.tx.peers.put(peer, { ...write.cause, kind: 'peer_confirmed' })
+    await replanOffers(write)
+  }
+  return peerSummaryOf(write, peer)
 }

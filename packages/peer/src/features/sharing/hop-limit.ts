@@ -1,19 +1,14 @@
 import type { HopBudget } from '@a2a/absorption-store/internal'
 import type { ReadContext, WriteContext } from '../../context/services.ts'
+import { chosenHopLimit } from '../../model/lessons/envelope.ts'
 import { markedHopLimit } from '../../model/lessons/export-marks.ts'
 import type { Lesson } from '../../model/lessons/lesson.ts'
 
 /** The first hop of a lesson whose envelope is ours to sign. */
-export async function ownHopBudget(
-  { read, settings }: ReadContext,
-  { delta_id, packet }: Lesson,
-): Promise<HopBudget> {
-  const chosen = (await read.shares.ofLesson(delta_id)).find((share) => share.chosen_hop_limit !== undefined)
-  const { hopLimit } = settings.sharing
-  return {
-    hops: 1,
-    hop_limit: chosen?.chosen_hop_limit ?? Math.min(hopLimit, markedHopLimit(packet) ?? hopLimit),
-  }
+export async function ownHopBudget(view: ReadContext, lesson: Lesson): Promise<HopBudget> {
+  const { hopLimit } = view.settings.sharing
+  const byDefault = Math.min(hopLimit, markedHopLimit(lesson.packet) ?? hopLimit)
+  return { hops: 1, hop_limit: (await chosenHopLimit(view, lesson)) ?? byDefault }
 }
 
 /**

@@ -28,21 +28,18 @@ const maxSuccessors = 20
 export type RetractedLesson = Lesson & Followers
 
 /** Takes a lesson of our own out of use, here and wherever it has gone. It can be repeated. */
-export function retract(services: Uses<'transact'>, id: string): Promise<RetractedLesson> {
-  return services.transact(actors.local, async (write) => {
-    const lesson = await findLesson(write, id)
-    if (lesson.author !== actors.local) {
-      throw new A2AError(
-        'not_the_author',
-        `only its author can retract ${lesson.delta_id}; roll it back instead`,
-      )
-    }
-    const { erases = false } = readRetraction(await retractionOf(write, lesson)) ?? {}
-    const withdrawn = await retractOwn(write, lesson, { erases })
-    // Sharing replaces a lesson by a copy when it has to leave with other details, and its author may know only the first id.
-    for (const copy of await copiesThatReplace(write, lesson)) await retractOwn(write, copy, { erases })
-    return withdrawn
-  })
+export async function retract(write: WriteContext, id: string): Promise<RetractedLesson> {
+  const lesson = await findLesson(write, id)
+  if (lesson.author !== actors.local)
+    throw new A2AError(
+      'not_the_author',
+      `only its author can retract ${lesson.delta_id}; roll it back instead`,
+    )
+  const { erases = false } = readRetraction(await retractionOf(write, lesson)) ?? {}
+  const withdrawn = await retractOwn(write, lesson, { erases })
+  // Sharing replaces a lesson by a copy when it has to leave with other details, and its author may know only the first id.
+  for (const copy of await copiesThatReplace(write, lesson)) await retractOwn(write, copy, { erases })
+  return withdrawn
 }
 
 /** Follows the chain of exact copies that supersede a lesson. Imported lessons can form a ring, so none is taken twice. */
@@ -61,9 +58,8 @@ export async function retractOwn(
   lesson: Lesson,
   { erases }: Pick<Retraction, 'erases'>,
 ): Promise<RetractedLesson> {
-  const { tx } = write
   const statement = signRetraction(write, { id: lesson.id, erases })
-  await tx.retractions.add(lesson.author, lesson.id, statement)
+  await write.tx.retractions.add(lesson.author, lesson.id, statement)
   return withdraw(write, lesson, statement, erases)
 }
 
@@ -87,14 +83,10 @@ export async function receiveRetraction(
     return { code: 'invalid_envelope', detail: 'the key that signed the retraction has been retired' }
 
   const limit = settings.limits.earlyRetractionsPerSenderPerDay
-  if (
-    !lesson &&
-    (await tx.counters.increment({ name: 'retractions', sender: cause.actor }, nowMs, dayMs)) > limit
-  ) {
-    return {
-      code: 'quota_exceeded',
-      detail: `more than ${limit} retractions a day of lessons that are not here`,
-    }
+  const counter = { name: 'retractions', sender: cause.actor }
+  if (!lesson && (await tx.counters.increment(counter, nowMs, dayMs)) > limit) {
+    const detail = `more than ${limit} retractions a day of lessons that are not here`
+    return { code: 'quota_exceeded', detail }
   }
 
   await tx.retractions.add(author, id, statement)

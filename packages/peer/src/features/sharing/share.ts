@@ -1,8 +1,7 @@
 import type { KnownPeer } from '@a2a/absorption-store'
 import type { HopBudget, Share } from '@a2a/absorption-store/internal'
 import { A2AError } from '@a2a/core'
-import { actors } from '../../context/actors.ts'
-import type { Uses, WriteContext } from '../../context/services.ts'
+import type { WriteContext } from '../../context/services.ts'
 import { requireHopLimit, requireKnownOptions } from '../../context/validate.ts'
 import { fileSender } from '../../model/lessons/export-marks.ts'
 import type { Lesson } from '../../model/lessons/lesson.ts'
@@ -41,50 +40,49 @@ export type Offer = {
 
 /** Queues lessons for peers, all or none. They leave with the next sync, or when the peer pulls. */
 export async function share(
-  services: Uses<'transact'>,
+  write: WriteContext,
   ids: string[],
   options: ShareOptions = {},
 ): Promise<Offer[]> {
   requireKnownOptions('', options, { to: true, hopLimit: true, keep: true })
   const { to, hopLimit, keep = [] } = options
   if (hopLimit !== undefined) requireHopLimit(hopLimit, 'hopLimit')
-  return services.transact(actors.local, async (write) => {
-    const peers = to?.length
-      ? await Promise.all(to.map((name) => findPeer(write, name)))
-      : await defaultPeers(write)
-    const asked: Lesson[] = []
-    for (const id of ids) asked.push(await findLesson(write, id))
-    if (keep.length > 0) requireKeepable(write, asked, keep)
 
-    const offers: Offer[] = []
-    for (const original of asked) {
-      await requireShareable(write, original)
-      const lesson = await versionToShare(write, original, keep)
-      const removed = await removalsFrom(write, lesson)
-      for (const peer of peers) {
-        const offered = await offerForOperator(write, lesson, peer, hopLimit)
-        // The peer may have missed the reinstatement that followed the lesson's approval.
-        if (offered.is_warned !== undefined || offered.verdict?.status === 'rejected')
-          await takeBackWarning(write, offered)
-      }
-      const wider = hopLimit === undefined ? [] : await chooseHopLimit(write, lesson, hopLimit)
-      for (const peer of peers) {
-        const reason = whyUnwanted(write.settings, lesson.packet, peer)
-        if (!reason) await write.tx.outbox.add({ peer: peer.name, kind: 'share', subject: lesson.delta_id })
-        offers.push({
-          id: lesson.id,
-          delta_id: lesson.delta_id,
-          peer: peer.name,
-          state: reason ? 'unwanted' : 'offered',
-          reason,
-          ...(wider.length > 0 && { wider_at: wider }),
-          ...(removed.length > 0 && { removed }),
-          ...(lesson.id !== original.id && { supersedes: original.id }),
-        })
-      }
+  const peers = to?.length
+    ? await Promise.all(to.map((name) => findPeer(write, name)))
+    : await defaultPeers(write)
+  const asked: Lesson[] = []
+  for (const id of ids) asked.push(await findLesson(write, id))
+  if (keep.length > 0) requireKeepable(write, asked, keep)
+
+  const offers: Offer[] = []
+  for (const original of asked) {
+    await requireShareable(write, original)
+    const lesson = await versionToShare(write, original, keep)
+    const removed = await removalsFrom(write, lesson)
+    for (const peer of peers) {
+      const offered = await offerForOperator(write, lesson, peer, hopLimit)
+      // The peer may have missed the reinstatement that followed the lesson's approval.
+      if (offered.is_warned !== undefined || offered.verdict?.status === 'rejected')
+        await takeBackWarning(write, offered)
     }
-    return offers
-  })
+    const wider = hopLimit === undefined ? [] : await chooseHopLimit(write, lesson, hopLimit)
+    for (const peer of peers) {
+      const reason = whyUnwanted(write.settings, lesson.packet, peer)
+      if (!reason) await write.tx.outbox.add({ peer: peer.name, kind: 'share', subject: lesson.delta_id })
+      offers.push({
+        id: lesson.id,
+        delta_id: lesson.delta_id,
+        peer: peer.name,
+        state: reason ? 'unwanted' : 'offered',
+        reason,
+        ...(wider.length > 0 && { wider_at: wider }),
+        ...(removed.length > 0 && { removed }),
+        ...(lesson.id !== original.id && { supersedes: original.id }),
+      })
+    }
+  }
+  return offers
 }
 
 async function defaultPeers(write: WriteContext): Promise<KnownPeer[]> {
@@ -93,10 +91,8 @@ async function defaultPeers(write: WriteContext): Promise<KnownPeer[]> {
   if (chosen.length > 0) return chosen
   if (peers.length === 0)
     throw new A2AError('no_peers', 'there is no peer to share with yet; invite one, or join one')
-  throw new A2AError(
-    'ambiguous_peer',
-    `say which peers to share with: ${peers.map(({ name }) => name).join(', ')}`,
-  )
+  const names = peers.map(({ name }) => name).join(', ')
+  throw new A2AError('ambiguous_peer', `say which peers to share with: ${names}`)
 }
 
 export async function offerForOperator(
@@ -105,10 +101,8 @@ export async function offerForOperator(
   peer: KnownPeer,
   hopLimit?: number,
 ): Promise<Share> {
-  return recordOffer(write, lesson, peer, {
-    ...(await hopBudgetForOperator(write, lesson, hopLimit)),
-    is_explicit: true,
-  })
+  const hopBudget = await hopBudgetForOperator(write, lesson, hopLimit)
+  return recordOffer(write, lesson, peer, { ...hopBudget, is_explicit: true })
 }
 
 /** The operator needs no rule to pass a lesson on, but is bound by its author like anyone else. */

@@ -1,6 +1,5 @@
 import { A2AError, checkContent, reasonFor } from '@a2a/core'
-import { actors } from '../../context/actors.ts'
-import type { Uses, WriteContext } from '../../context/services.ts'
+import type { WriteContext } from '../../context/services.ts'
 import { awaitingTrial, queueTrial } from '../../model/commitments/trial-schedule.ts'
 import type { Lesson } from '../../model/lessons/lesson.ts'
 import { findLesson } from '../../model/lessons/lookup.ts'
@@ -33,14 +32,13 @@ export type TrialRequestOptions = Precondition & {
   waits?: boolean
 }
 
-export function queueTrialForAnotherProcess(
-  services: Uses<'transact'>,
+/** Queues a trial for whichever process has an evaluator, and returns the lesson as it then stands. */
+export async function queueTrialOnly(
+  write: WriteContext,
   id: string,
   { ifStatus }: Precondition,
 ): Promise<Lesson> {
-  return services.transact(actors.local, async (write) => {
-    const lesson = await findUnchanged(write, id, ifStatus)
-    await requestTrial(write, lesson)
-    return findLesson(write, lesson.delta_id)
-  })
+  const lesson = await findUnchanged(write, id, ifStatus)
+  await requestTrial(write, lesson)
+  return findLesson(write, lesson.delta_id)
 }

@@ -4,6 +4,7 @@ import { visitStrings } from '@a2a/core/internal'
 import { type Evaluator, runTrial, type Topic, type TrialReport } from '@a2a/gate'
 import { tightenedRules } from '@a2a/gate/internal'
 import { actors } from '../../context/actors.ts'
+import { dayMs } from '../../context/durations.ts'
 import type { Uses, WriteContext } from '../../context/services.ts'
 import { endAsRevoked, isRevoked } from '../../model/commitments/lapse.ts'
 import { maxCrashes } from '../../model/commitments/worker.ts'
@@ -15,13 +16,15 @@ import { nearestLessons, newestLessons } from '../../model/lessons/select.ts'
 import { setStatus } from '../../model/lessons/status.ts'
 
 /** How long a trial that did not pass keeps tightening its sender's threshold. */
-const strikeLifeMs = 30 * 86_400_000
+const strikeLifeMs = 30 * dayMs
 
 const release = "the operator's approval or another trial releases it"
 
+export type TrialServices = Uses<'store' | 'view' | 'transact' | 'settings' | 'ranker' | 'log' | 'now'>
+
 /** Runs a claimed trial and commits its decision. It rejects, having decided nothing, if `signal` aborts. */
 export async function runLessonTrial(
-  services: Uses<'store' | 'view' | 'transact' | 'settings' | 'ranker' | 'log' | 'now'>,
+  services: TrialServices,
   evaluator: Evaluator,
   commitment: Commitment,
   signal: AbortSignal,
@@ -35,45 +38,33 @@ export async function runLessonTrial(
     !(await isRevoked(services.view(), commitment))
   const report = isWorthTrying ? await measure(services, { evaluator, trial, lesson, signal }) : undefined
 
-  const decided = await services.transact(
-    { actor: actors.gate, request: commitment.request },
-    async (write) => {
-      if (await isRevoked(write, commitment)) return void (await endAsRevoked(write, commitment))
-      // The claim is lost if another worker took over, or the operator decided first.
-      const isHeld = await write.tx.trials.finish(
-        commitment,
-        { report, isStrike: isStrike(report) },
-        write.cause,
-      )
-      return isHeld ? decide(write, await findLesson(write, trial.delta_id), report) : undefined
-    },
-  )
-  if (decided) {
-    const fields = {
-      delta_id: decided.delta_id,
-      status: decided.status,
-      summary: report?.summary,
-      cause: report?.cause,
-    }
-    services.log[report?.cause === undefined ? 'info' : 'warn'](fields, 'trial ended')
-  }
+  const requester = { actor: actors.gate, request: commitment.request }
+  const decided = await services.transact(requester, async (write) => {
+    if (await isRevoked(write, commitment)) return void (await endAsRevoked(write, commitment))
+    // The claim is lost if another worker took over, or the operator decided first.
+    const isHeld = await write.tx.trials.finish(
+      commitment,
+      { report, isStrike: isStrike(report) },
+      write.cause,
+    )
+    return isHeld ? decide(write, await findLesson(write, trial.delta_id), report) : undefined
+  })
+  if (decided === undefined) return
+  const { delta_id, status } = decided
+  const { summary, cause } = report ?? {}
+  services.log[cause === undefined ? 'info' : 'warn']({ delta_id, status, summary, cause }, 'trial ended')
 }
 
 async function decide(write: WriteContext, lesson: Lesson, report: TrialReport | undefined): Promise<Lesson> {
-  if (lesson.status === 'expired')
-    return setStatus(write, lesson, isolatedBecause(`it was stale when its turn came; ${release}`))
-  if ((await write.read.peers.get(lesson.sender))?.is_removed && report?.verdict === 'gain') {
-    return setStatus(
-      write,
-      lesson,
-      isolatedBecause("its sender has been removed; only the operator's approval releases it"),
-    )
-  }
+  const isolate = (why: string) => setStatus(write, lesson, isolatedBecause(why))
+  if (lesson.status === 'expired') return isolate(`it was stale when its turn came; ${release}`)
+  if ((await write.read.peers.get(lesson.sender))?.is_removed && report?.verdict === 'gain')
+    return isolate("its sender has been removed; only the operator's approval releases it")
   const state =
-    (await statusIfBarred(write.read, lesson.content_digest)) ?? standingAfter(report, lesson.delta_id)
+    (await statusIfBarred(write.read, lesson.content_digest)) ?? stateAfter(report, lesson.delta_id)
   // Copies planted in advance would outlive a rollback of the first.
   const [copy] = state.status === 'active' ? await activeCopies(write.read, lesson) : []
-  if (copy) return setStatus(write, lesson, isolatedBecause(`the same content is in use as ${copy}`))
+  if (copy) return isolate(`the same content is in use as ${copy}`)
   // Harm bars the content, or its sender could shop for a topic on which it passes.
   return setStatus(write, lesson, state, { bar: report?.verdict === 'harm' })
 }
@@ -123,7 +114,7 @@ function isStrike(report: TrialReport | undefined): boolean {
   return report !== undefined && report.verdict !== 'gain' && report.pairsRun > 0
 }
 
-function standingAfter(report: TrialReport | undefined, deltaId: string): LessonState {
+function stateAfter(report: TrialReport | undefined, deltaId: string): LessonState {
   if (report === undefined)
     return isolatedBecause(`the peer stopped during its trial ${maxCrashes} times; ${release}`)
 

@@ -1,22 +1,20 @@
 import { trialKind } from '@a2a/absorption-store/internal'
 import type { Evaluator } from '@a2a/gate'
 import { actors } from '../../context/actors.ts'
-import type { Uses } from '../../context/services.ts'
+import { asOperator } from '../../context/as-operator.ts'
 import { pollEveryMs, Worker } from '../../model/commitments/worker.ts'
 import type { Lesson } from '../../model/lessons/lesson.ts'
 import { findLesson } from '../../model/lessons/lookup.ts'
 import { findUnchanged } from '../../model/lessons/preconditions.ts'
-import { queueTrialForAnotherProcess, requestTrial, type TrialRequestOptions } from './request.ts'
+import { queueTrialOnly, requestTrial, type TrialRequestOptions } from './request.ts'
+import type { TrialServices } from './run-trial.ts'
 import { runLessonTrial } from './run-trial.ts'
 
 /** Runs stored trials with this process's evaluator. */
 export class TrialRunner extends Worker {
-  readonly #services: Uses<'store' | 'view' | 'transact' | 'now'>
+  readonly #services: TrialServices
 
-  constructor(
-    services: Uses<'store' | 'view' | 'transact' | 'settings' | 'ranker' | 'log' | 'now'>,
-    evaluator: Evaluator,
-  ) {
+  constructor(services: TrialServices, evaluator: Evaluator) {
     const { runsQueue, concurrency } = services.settings.trials
     super(services, {
       kinds: [trialKind],
@@ -46,8 +44,7 @@ export class TrialRunner extends Worker {
 
   /** Tries one lesson now, ahead of the queue. It is claimed as it is queued, so no other worker's evaluator decides it. */
   async tryNow(id: string, { waits = true, ifStatus }: TrialRequestOptions): Promise<Lesson> {
-    if (!waits)
-      return queueTrialForAnotherProcess(this.#services, id, { ifStatus }).finally(() => this.wake())
+    if (!waits) return asOperator(this.#services, queueTrialOnly)(id, { ifStatus }).finally(() => this.wake())
     const { lesson, claimed } = await this.#services.transact(actors.local, async (write) => {
       const found = await findUnchanged(write, id, ifStatus)
       const claimed = await this.claim(write, await requestTrial(write, found))

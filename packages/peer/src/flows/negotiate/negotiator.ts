@@ -2,8 +2,8 @@ import { A2AError } from '@a2a/core'
 import { abbreviate } from '@a2a/core/internal'
 import type { Decision } from '@a2a/negotiation'
 import { decisionProblem } from '@a2a/negotiation/internal'
-import { actors } from '../../context/actors.ts'
-import type { ReadContext, Uses } from '../../context/services.ts'
+import { asOperator } from '../../context/as-operator.ts'
+import type { ReadContext, Uses, WriteContext } from '../../context/services.ts'
 import { type ConstraintReport, reportConstraints } from '../../features/negotiation/constraint-report.ts'
 import {
   type AgreementSummary,
@@ -38,7 +38,7 @@ export type Negotiator = {
   constraints(filter?: { peer?: string }): Promise<ConstraintReport>
 }
 
-export function createNegotiator(services: Uses<'view' | 'transact' | 'settings'>): Negotiator {
+export function createNegotiator(services: Uses<'view' | 'transact'>): Negotiator {
   /** A misspelt name is an error, so that it does not pass for a peer with nothing to show. */
   async function viewFor(peer: string | undefined): Promise<ReadContext> {
     const view = services.view()
@@ -47,8 +47,8 @@ export function createNegotiator(services: Uses<'view' | 'transact' | 'settings'
   }
 
   return {
-    propose: (proposal) => propose(services, proposal),
-    decide: (id, decision, { ifOffer } = {}) => decide(services, id, decision, ifOffer),
+    propose: asOperator(services, propose),
+    decide: asOperator(services, decide),
     constraints: ({ peer } = {}) => reportConstraints(services.view(), peer),
 
     async list({ peer } = {}) {
@@ -66,29 +66,27 @@ export function createNegotiator(services: Uses<'view' | 'transact' | 'settings'
   }
 }
 
-function decide(
-  services: Uses<'transact' | 'settings'>,
+async function decide(
+  write: WriteContext,
   id: string,
   decision: Decision,
-  ifOffer?: string,
+  { ifOffer }: { ifOffer?: string } = {},
 ): Promise<NegotiationSummary> {
-  return services.transact(actors.local, async (write) => {
-    const stored = await write.read.negotiations.get(id)
-    if (!stored) throw new A2AError('negotiation_not_found', `no negotiation has the id ${abbreviate(id)}`)
-    const { phase, offer_id } = negotiationSummaryOf(write, stored)
-    if (ifOffer !== undefined && (phase !== 'deciding' || offer_id !== ifOffer))
-      throw new A2AError(
-        'wrong_status',
-        `that offer was answered or replaced meanwhile, and ${id} is now ${phase}; nothing was changed`,
-      )
-    const problem = decisionProblem(stored.state, decision, negotiationEnvironmentOf(write))
-    if (problem) throw new A2AError('invalid_decision', `${id}: ${problem}`)
+  const stored = await write.read.negotiations.get(id)
+  if (!stored) throw new A2AError('negotiation_not_found', `no negotiation has the id ${abbreviate(id)}`)
+  const { phase, offer_id } = negotiationSummaryOf(write, stored)
+  if (ifOffer !== undefined && (phase !== 'deciding' || offer_id !== ifOffer))
+    throw new A2AError(
+      'wrong_status',
+      `that offer was answered or replaced meanwhile, and ${id} is now ${phase}; nothing was changed`,
+    )
+  const problem = decisionProblem(stored.state, decision, negotiationEnvironmentOf(write))
+  if (problem) throw new A2AError('invalid_decision', `${id}: ${problem}`)
 
-    const { negotiation } = await advanceNegotiation(write, stored, {
-      type: 'decided',
-      proposalId: stored.state.offer?.proposalId ?? '',
-      decision: redactDecision(decision, services.settings),
-    })
-    return negotiationSummaryOf(write, negotiation)
+  const { negotiation } = await advanceNegotiation(write, stored, {
+    type: 'decided',
+    proposalId: stored.state.offer?.proposalId ?? '',
+    decision: redactDecision(decision, write.settings),
   })
+  return negotiationSummaryOf(write, negotiation)
 }

@@ -1,7 +1,7 @@
 import type { KnownPeer } from '@a2a/absorption-store'
 import { A2AError } from '@a2a/core'
 import { actors } from '../../context/actors.ts'
-import type { Uses, WriteContext } from '../../context/services.ts'
+import type { WriteContext } from '../../context/services.ts'
 import { type NegotiationSummary, negotiationSummaryOf } from '../../features/negotiation/summary.ts'
 import { markAsSent } from '../../features/sharing/before-sending.ts'
 import { recordOffer } from '../../features/sharing/offers.ts'
@@ -29,25 +29,23 @@ export type ProposalInput = {
   conditionalLesson?: string
 }
 
-export function propose(services: Uses<'transact'>, input: ProposalInput): Promise<NegotiationSummary> {
+export async function propose(write: WriteContext, input: ProposalInput): Promise<NegotiationSummary> {
   const { peer: name, offeredLesson, conditionalLesson, ...terms } = input
-  return services.transact(actors.local, async (write) => {
-    const peer = await findPeer(write, name)
-    if (!isReachable(peer))
-      throw new A2AError('no_address', `${name} has no address, and no key to pull with`)
-    const offered = offeredLesson === undefined ? undefined : await nest(write, peer, offeredLesson)
-    const conditional =
-      conditionalLesson === undefined ? undefined : await nest(write, peer, conditionalLesson, true)
 
-    const proposal = { ...terms, offeredPacket: offered?.message, conditionalPacket: conditional?.message }
-    const { negotiation } = await advanceNegotiation(
-      write,
-      blankNegotiation(write, name),
-      { type: 'start', proposal },
-      { context: offered?.context, deltaId: offered?.deltaId },
-    )
-    return negotiationSummaryOf(write, negotiation)
-  })
+  const peer = await findPeer(write, name)
+  if (!isReachable(peer)) throw new A2AError('no_address', `${name} has no address, and no key to pull with`)
+  const offered = offeredLesson === undefined ? undefined : await nest(write, peer, offeredLesson)
+  const conditional =
+    conditionalLesson === undefined ? undefined : await nest(write, peer, conditionalLesson, true)
+
+  const proposal = { ...terms, offeredPacket: offered?.message, conditionalPacket: conditional?.message }
+  const { negotiation } = await advanceNegotiation(
+    write,
+    blankNegotiation(write, name),
+    { type: 'start', proposal },
+    { context: offered?.context, deltaId: offered?.deltaId },
+  )
+  return negotiationSummaryOf(write, negotiation)
 }
 
 /** A lesson as it travels in an offer. It goes on record, so that its result counts and a retraction follows it. */

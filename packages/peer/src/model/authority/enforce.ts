@@ -43,11 +43,8 @@ export async function checkAuthority(
   const { grant } = presented
   const unfit = (await checkRevoked(write, grant)) ?? (await countHolder(write, sender, grant))
   if (unfit) return unfit
-  await write.tx.grants.remember({
-    hash: grant.leafHash,
-    workflow: toName(grant.workflow),
-    chain: grant.chain,
-  })
+  const { leafHash: hash, workflow, chain } = grant
+  await write.tx.grants.remember({ hash, workflow: toName(workflow), chain })
   if (steps === undefined) return undefined
 
   const decision = testScope(presented, steps)

@@ -2,10 +2,11 @@ import type { GrantRole } from '@a2a/absorption-store'
 import type { StoredGrant } from '@a2a/absorption-store/internal'
 import { toName } from '@a2a/audit'
 import { type ChainDescription, describeChain, type HopDescription } from '@a2a/authority'
-import { A2AError, type JsonValue, type Refusal } from '@a2a/core'
+import { A2AError, isA2AError, type JsonValue, type Refusal } from '@a2a/core'
 import { errorMessage } from '@a2a/core/internal'
 import type { KeyChain, PublicKey } from '@a2a/crypto'
 import { verifySignature } from '@a2a/crypto/internal'
+import { isStoreFailure } from '../../context/outages.ts'
 import { recordMessage } from '../../context/record-message.ts'
 import type { ReadContext, WriteContext } from '../../context/services.ts'
 import { authorityOf, uncoveredStep } from './enforce.ts'
@@ -41,15 +42,8 @@ export async function grantOf(
   const { leaf, ...described } = readChain(chain, nowMs)
   const revoked = await read.grants.firstRevoked(described.hops.map(({ hash }) => hash))
   const problem = described.problem ?? endedByRotation(keyring.current(), chain, leaf)
-  return {
-    ...described,
-    ...(problem && { problem }),
-    chain,
-    hash: leaf.hash,
-    role,
-    peer,
-    is_revoked: revoked !== undefined,
-  }
+  const is_revoked = revoked !== undefined
+  return { ...described, ...(problem && { problem }), chain, hash: leaf.hash, role, peer, is_revoked }
 }
 
 function endedByRotation({ keys }: KeyChain, chain: string, leaf: HopDescription): string | undefined {
@@ -111,7 +105,7 @@ export async function receiveGrant(
     await holdGrant(write, String(chain), cause.actor)
     return undefined
   } catch (error) {
-    if (!(error instanceof A2AError) || error.code.startsWith('store_')) throw error
+    if (!isA2AError(error) || isStoreFailure(error)) throw error
     return { code: 'schema_invalid', detail: `chain: ${errorMessage(error)}` }
   }
 }
@@ -126,14 +120,10 @@ export async function issuedTo(view: ReadContext, peer: string): Promise<string[
 async function store({ tx, nowMs }: WriteContext, grant: Pick<StoredGrant, 'chain' | 'role' | 'peer'>) {
   const { workflow, leaf } = readChain(grant.chain)
   await tx.grants.forgetExpired(nowMs - 60_000)
-  const stored = {
-    ...grant,
-    hash: leaf.hash,
-    workflow: toName(workflow),
-    expiresAtMs: Date.parse(leaf.expiresAt),
-  }
+  const { hash, expiresAt } = leaf
+  const stored = { ...grant, hash, workflow: toName(workflow), expiresAtMs: Date.parse(expiresAt) }
   await tx.grants.remember(stored)
-  return { hash: leaf.hash, isNew: await tx.grants.add(stored) }
+  return { hash, isNew: await tx.grants.add(stored) }
 }
 
 /**

@@ -25,14 +25,18 @@ const maxChainLength = 3
 
 export const hopsLeft = ({ hops, hop_limit }: HopBudget): number => hop_limit - hops
 
+/** Returns the hop limit that the operator last gave for a lesson, if any. */
+export async function chosenHopLimit(
+  { read }: ReadContext,
+  { delta_id }: Lesson,
+): Promise<number | undefined> {
+  const shares = await read.shares.ofLesson(delta_id)
+  return shares.find((share) => share.chosen_hop_limit !== undefined)?.chosen_hop_limit
+}
+
+/** `signer` holds the author's keys, as its request or else its envelope shows them. */
 export type Authorship =
-  | {
-      author: string
-      journey: HopBudget /** The author's keys, as its request or else its envelope shows them. */
-      signer?: KeyChain
-      refusal?: undefined
-    }
-  | { refusal: Refusal }
+  { author: string; journey: HopBudget; signer?: KeyChain; refusal?: undefined } | { refusal: Refusal }
 
 /** Who wrote a packet, and how far it has come: by its envelope, and else its sender. */
 export function readEnvelope(
@@ -64,11 +68,8 @@ export function readEnvelope(
   if (hopsLeft(hopBudget) < 0 && author !== actors.local)
     return refused(`its author allows ${hopBudget.hop_limit} hops, and this is hop ${hops}`)
   // An author that brings an earlier envelope itself vouches for it with its current key.
-  return {
-    author,
-    journey: hopBudget,
-    signer: senderKeys?.fingerprint === fingerprint ? senderKeys : statement.signer,
-  }
+  const signer = senderKeys?.fingerprint === fingerprint ? senderKeys : statement.signer
+  return { author, journey: hopBudget, signer }
 }
 
 const isHopCount = (value: unknown): value is number => Number.isInteger(value) && Number(value) >= 1
@@ -82,10 +83,8 @@ export function outgoingPacket(view: ReadContext, lesson: Lesson, hopBudget: Hop
   if (hopBudget.envelope)
     return { message: packet, context: { envelope: hopBudget.envelope, hops: hopBudget.hops }, removed: [] }
 
-  const { value: message, removed } = redactForSharing(packet, {
-    ...view.settings,
-    keep: lesson.kept_details,
-  })
+  const redaction = { ...view.settings, keep: lesson.kept_details }
+  const { value: message, removed } = redactForSharing(packet, redaction)
   const claims = { digest: packetDigestOf(message), hop_limit: hopsLeft(hopBudget) + 1 }
   const envelope = signStatement(view.keyring.current(), statementTypes.envelope, claims)
   return { message, context: { envelope, hops: 1 }, removed }

@@ -22,11 +22,8 @@ export async function nearestLessons(
   const isExpired = async (deltaId: string) => (await current(deltaId))?.status !== 'active'
 
   const ranked = []
-  for (const { deltaId, score } of await services.ranker(query, {
-    project,
-    limit: candidatesFor(limit),
-    isExpired,
-  })) {
+  const candidates = await services.ranker(query, { project, limit: candidatesFor(limit), isExpired })
+  for (const { deltaId, score } of candidates) {
     const feedback = await view.read.usage.feedback(deltaId)
     ranked.push({ deltaId, feedback, score: score * feedbackFactor(feedback) })
   }
@@ -45,9 +42,8 @@ export async function newestLessons(
   services: Uses<'view'>,
   { target, project, limit = 20 }: { target?: string; project?: string; limit?: number },
 ): Promise<Lesson[]> {
-  return (
-    await listLessons(services.view(), { status: 'active', target, servedIn: project ?? null, limit })
-  ).reverse()
+  const filter = { status: 'active', target, servedIn: project ?? null, limit } as const
+  return (await listLessons(services.view(), filter)).reverse()
 }
 
 export type SearchHit = { lesson: Lesson; feedback: FeedbackCounts; score: number }

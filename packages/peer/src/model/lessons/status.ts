@@ -36,10 +36,8 @@ export async function setStatus(
 ): Promise<Lesson> {
   const { tx, cause } = write
   await tx.trials.cancel(delta_id, cause)
-  const lesson = await supersedePredecessor(
-    write,
-    await tx.lessons.update(delta_id, state, { ...cause, bar }),
-  )
+  const stored = await tx.lessons.update(delta_id, state, { ...cause, bar })
+  const lesson = await supersedePredecessor(write, stored)
   await notifySenders(write, lesson)
   if (lesson.status === 'active') await takeBackWarnings(write, lesson)
   return lesson

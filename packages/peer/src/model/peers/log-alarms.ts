@@ -2,6 +2,7 @@ import type { WitnessedLog } from '@a2a/absorption-store/internal'
 import { verifyCheckpoint } from '@a2a/audit'
 import type { JsonObject } from '@a2a/core'
 import { readKeyChain } from '@a2a/crypto'
+import { isoTime } from '../../context/durations.ts'
 import { recordMessage } from '../../context/record-message.ts'
 import type { WriteContext } from '../../context/services.ts'
 
@@ -49,18 +50,18 @@ export function logReportOf(log: WitnessedLog, keys = ''): LogReport {
   const { checkpoint, checked_at_ms, restart, alarm } = log
   const chain = readKeyChain(keys)
   const verdict = chain && verifyCheckpoint(checkpoint, chain)
-  const at = (ms: number) => new Date(ms).toISOString()
+
   return {
     ...(verdict?.ok && { epoch: verdict.checkpoint.epoch, size: verdict.checkpoint.size, checkpoint }),
-    checked_at: checked_at_ms === undefined ? undefined : at(checked_at_ms),
+    checked_at: checked_at_ms === undefined ? undefined : isoTime(checked_at_ms),
     restart: restart && {
-      at: at(restart.at_ms),
+      at: isoTime(restart.at_ms),
       lost_records: restart.lost_records,
       last_checkpoint: restart.last_checkpoint,
     },
     alarm: alarm && {
       kind: alarm.kind,
-      at: at(alarm.at_ms),
+      at: isoTime(alarm.at_ms),
       meaning: meanings[alarm.kind],
       evidence: alarm.evidence,
     },
