@@ -1,4 +1,4 @@
-// For the other @a2a packages only. Any release may change or remove these.
+// These exports are only for the other @a2a packages. Any release may change or remove them.
 
 export type { Copied } from '@a2a/absorption-store/internal'
 export { backUpHome, moveHome, restoreHome } from './backup.ts'

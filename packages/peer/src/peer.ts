@@ -27,7 +27,7 @@ import type { Lesson } from './model/lessons/lesson.ts'
 import type { LessonDetail, ListOptions } from './model/lessons/lookup.ts'
 
 /**
- * The operations that every front end calls. An `id` is a packet's id or a `delta_id`.
+ * Every front end calls these operations. An `id` is a packet's id or a `delta_id`.
  * Failures throw an `A2AError`; what another peer refuses is returned.
  */
 export type Peer = Receiver &
@@ -36,14 +36,14 @@ export type Peer = Receiver &
     learn(lesson: LearnInput): Promise<LearnedLesson>
     /** Stores a packet as this peer's own. Calls made together share a commit. */
     importPacket(packet: JsonObject): Promise<ImportedPacket>
-    /** Lessons as packets that import again unchanged, oldest first. */
+    /** Yields lessons as packets that import again unchanged, oldest first. */
     exportPackets(options?: ExportOptions): AsyncIterable<Redacted<ExperiencePacket>>
 
-    /** The few active lessons closest to raw text, such as a stack trace, within a budget of tokens. */
+    /** Finds the few active lessons closest to raw text, such as a stack trace, within a budget of tokens. */
     search(query: string, options?: SearchOptions): Promise<SearchResult>
     /** Searches as `search` does, and gives the lessons as fenced text for a prompt. */
     recall(query: string, options?: SearchOptions): Promise<Recollection>
-    /** The newest active lessons, wrapped for a prompt. */
+    /** Returns the newest active lessons, wrapped for a prompt. */
     recall(options?: RecallOptions): Promise<Recollection>
     /** @internal Searches for an operator. It gives whole lessons, which do not count as served. */
     nearest(query: string, options?: Omit<SearchOptions, 'maxTokens'>): Promise<Lesson[]>

@@ -65,7 +65,7 @@ async function carryPeer(restored: Store, later: KnownPeer, cause: Cause): Promi
   }
 }
 
-/** What both rules send. An empty list of tags stands for all. */
+/** Returns a rule for what both rules send. An empty list of tags stands for all. */
 function narrowerRule(one: ShareRule | undefined, other: ShareRule | undefined): ShareRule | undefined {
   if (!one || !other) return undefined
   const recorded = one.recorded && other.recorded

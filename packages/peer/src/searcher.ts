@@ -11,7 +11,7 @@ import type { Peer } from './peer.ts'
 
 export type Searcher = Pick<Peer, 'search' | 'list' | 'close'>
 
-/** The part of a peer that looks lessons up. A bundler leaves out the rest, for a program that has to start quickly. */
+/** Opens only the part of a peer that looks lessons up. A bundler leaves out the rest, for a program that has to start quickly. */
 export async function createSearcher(options: PeerOptions = {}): Promise<Searcher> {
   const settings = resolveSettings(options)
   const store = (options.store as Store | undefined) ?? (await openHomeStore(options))

@@ -1,20 +1,20 @@
 import type { RequestFacts } from '@a2a/absorption-store/internal'
-/** The names in a lesson's `author` and `sender`, and in an event's `actor`. */
+/** These names appear in a lesson's `author` and `sender`, and in an event's `actor`. */
 export const actors = {
-  /** This peer: its operator, or the program that embeds it. */
+  /** The operator acts under this name, and so does the program that embeds the peer. */
   local: 'local',
-  /** This peer's own workers. */
+  /** This peer's own workers act under this name. */
   gate: 'gate',
-  /** This peer's rules or function for negotiating. */
+  /** The rules or the function for negotiating act under this name. */
   policy: 'policy',
-  /** Whoever holds the peer's HMAC key. */
+  /** All who hold the peer's HMAC key share this name. */
   sharedKey: 'shared-key',
   anonymous: 'anonymous',
 } as const
 
 export const keyPrefix = 'key:'
 
-/** The name of a key that is no peer's, as an author or a sender. */
+/** Names an author or a sender that has a key, but is not one of our peers. */
 export const keyName = (thumbprint: string): string => keyPrefix + thumbprint
 
 export const isKeyName = (name: string): boolean => name.startsWith(keyPrefix)

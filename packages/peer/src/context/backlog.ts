@@ -3,7 +3,7 @@ import type { Limits } from './limits.ts'
 
 export type Waiting = { requests: number; bytes: number }
 
-/** The requests that wait for the store. It is bounded, so that a slow store makes refusals and not a queue. */
+/** Counts the requests that wait for the store. It is bounded, so that a slow store makes refusals and not a queue. */
 export class Backlog {
   readonly #limits: Limits
   #requests = 0

@@ -6,11 +6,11 @@ import { parseReason } from './parse-reason.ts'
 /** `reason` is a code of ours, and `none` for an outcome that needs none. */
 export type Answered = { outcome: 'absorbed' | 'isolated' | 'rejected' | 'acknowledged'; reason: string }
 
-/** Hears what a peer does, for metrics. No value is a sender's text. They run on each request's path, and must not throw. */
+/** An observer hears what a peer does, for metrics. No value is a sender's text. Its methods run on each request's path, and must not throw. */
 export type Observer = {
-  /** Each reply to a message, and each refusal of a request that was never read as one. */
+  /** Hears each reply to a message, and each refusal of a request that was never read as one. */
   answered?(answer: Answered): void
-  /** Each HTTP request that reached a route. */
+  /** Hears each HTTP request that reached a route. */
   served?(request: Served): void
   committed?(commit: CommitReport): void
 }

@@ -19,7 +19,7 @@ export function requireValidName(name: string, where = "a peer's name"): void {
 }
 
 /**
- * The peers that the options have rules for.
+ * Lists the peers that the options have rules for.
  *
  * @throws A2AError `invalid_option` for a name that no peer can have.
  */

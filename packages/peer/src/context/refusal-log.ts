@@ -66,7 +66,7 @@ export class RefusalLog {
     }
   }
 
-  /** True if the event is past the rate, and has been counted. */
+  /** Returns true if the event is past the rate, and has been counted instead. */
   foldsUnauthenticated(event: EventBody): boolean {
     const isFolded = this.#unauthenticated.fold(reasonOf(event), this.#services.now())
     if (isFolded) this.#schedule()
@@ -129,7 +129,6 @@ export class RefusalLog {
     this.#delay.ms = Math.min(this.#delay.ms * 2, maxDelayMs)
   }
 
-  /** Signs what is left. */
   async close(): Promise<void> {
     await this.flush()
     clearTimeout(this.#timer)

@@ -31,7 +31,7 @@ export type Settings = Pick<
   /** If there is no policy, nobody else can begin a negotiation. */
   policy?: Policy
   trustedRoots: readonly TrustedRoot[]
-  /** The names in the rules and among the roots, which no peer may choose for itself. */
+  /** The rules and the roots use these names, so no peer may choose one for itself. */
   namedPeers: ReadonlySet<string>
   jobs: ReadonlyMap<string, JobHandler>
   methods: readonly AbsorptionMethod[]

@@ -38,14 +38,14 @@ import { syncInBackground } from './sync/background.ts'
 import { type SyncOptions, type SyncReport, sync } from './sync/sync.ts'
 
 export type OwnIdentity = {
-  /** It stays the same when the key is rotated. */
+  /** The fingerprint stays the same when the key is rotated. */
   fingerprint: string
-  /** The id of the key that signs now. */
+  /** This is the id of the key that signs now. */
   key_id: string
   profile: AgentProfile
 }
 
-/** A peer among others. */
+/** These methods deal with other peers. */
 export type Network = {
   identity(): OwnIdentity
   /** Each peer learns the new key from our next request or reply, and from then on refuses the old one. */
@@ -61,13 +61,13 @@ export type Network = {
   removePeer(name: string): Promise<PeerSummary>
   /** Gives the track record of every sender, paired or not, up to the 1,000 with the most lessons. */
   trackRecords(): Promise<TrackRecord[]>
-  /** What waits to be pushed to a peer, or pulled by it, oldest first. By default, 100. */
+  /** Lists what waits to be pushed to a peer, or pulled by it, oldest first. The default limit is 100. */
   outbox(name: string, options?: { limit?: number }): Promise<OutboxEntry[]>
-  /** Asks our peers for others with these interests. Default: our own. */
+  /** Asks our peers for others with these interests, which default to our own. */
   discover(tags?: string[]): Promise<Discovery>
 
   share(ids: string[], options?: ShareOptions): Promise<Offer[]>
-  /** What would be removed from a lesson if it were shared. */
+  /** Lists what would be removed from a lesson if it were shared. */
   removals(id: string): Promise<Removal[]>
   retract(id: string): Promise<RetractedLesson>
   /** Makes one round with each peer: it pulls, runs the trials that are due, and pushes. */
@@ -88,7 +88,7 @@ export function createNetwork(services: Services, { worker, inFlight, closing }:
 
   return {
     identity,
-    // Under the store's lock, so that two rotations cannot fork the chain.
+    // It runs under the store's lock, so that two rotations cannot fork the chain.
     async rotateKey() {
       await services.transact(actors.local, async ({ tx, cause }) => {
         const { current } = await tx.rotateKey()

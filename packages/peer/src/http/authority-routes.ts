@@ -13,13 +13,13 @@ import { refusalForDenial } from '../model/peers/presented-grant.ts'
 import { identifySender } from '../model/peers/sender.ts'
 import { callRoute, type RouteAnswer, type RouteRequest } from './routing.ts'
 
-/** Both are open to anyone, as what they take vouches for itself. */
+/** Both routes are open to anyone, as what they take vouches for itself. */
 export function authorityRoutes(services: Services): Route[] {
   return [
     callRoute(services, paths.revocations, async ({ message, digest }) => {
       const action = 'a2a.revoke'
       const requester = { actor: actors.anonymous, request: { action, digest } }
-      // Verified before the lock is taken, so that strangers cannot hold it with their signatures.
+      // The statement is verified before the lock is taken, so that strangers cannot hold it with their signatures.
       const verdict = await services.authorizer().verifyRevocation(message.statement)
       const refusal =
         verdict.outcome === 'deny'

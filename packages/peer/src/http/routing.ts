@@ -6,7 +6,7 @@ import type { Uses } from '../context/services.ts'
 import type { RefusedRequest } from '../flows/receive/decide-request.ts'
 import { readMessage, refusalForFailure } from '../flows/receive/read-message.ts'
 
-/** A request to one of the routes beside the base protocol's. `digest` is of its body. */
+/** This is a request to one of the routes beside the base protocol's. `digest` is the digest of its body. */
 export type RouteRequest = Incoming & { message: JsonObject; digest: string }
 
 /** A refusal that is returned has been recorded, or counted. */

@@ -12,13 +12,13 @@ import { networkRoutes } from './network-routes.ts'
 import { recordsRoute } from './records-route.ts'
 
 export type ListenOptions = {
-  /** Default 8002; 0 picks a free one. */
+  /** The default is 8002, and 0 picks a free port. */
   port?: number
-  /** Default 127.0.0.1. Any address beyond loopback needs a `signKey`, a trusted root, a peer, an invite, or `allowAnonymous`. */
+  /** The default is 127.0.0.1. Any address beyond loopback needs a `signKey`, a trusted root, a peer, an invite, or `allowAnonymous`. */
   host?: string
-  /** Hears anonymous senders from other machines, and through a proxy. Default: the peer's. A `signKey` overrides it. */
+  /** Hears anonymous senders from other machines, and through a proxy. The default is the peer's. A `signKey` overrides it. */
   allowAnonymous?: boolean
-  /** A certificate chain and its key, in PEM. Without one, the port takes HTTP, and HTTPS under the peer's own key. */
+  /** This is a certificate chain and its key, in PEM. Without one, the port takes HTTP, and HTTPS under the peer's own key. */
   tls?: { cert: string | Buffer; key: string | Buffer }
   /** Adds routes, such as a bridge's. They get the receiver that applies this address's rules, which needs each request's `isLocal`. */
   routes?(receiver: Receiver): Route[] | Promise<Route[]>
@@ -27,7 +27,7 @@ export type ListenOptions = {
 
 export const isExposed = (host: string | undefined): boolean => host !== undefined && !isLoopbackHost(host)
 
-/** What every address of one peer shares. */
+/** Every address of one peer shares these. */
 export type Service = Pick<Site, 'isReady' | 'onServed'> & { jobWorker: Worker | undefined }
 
 export function siteFor(

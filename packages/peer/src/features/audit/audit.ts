@@ -27,54 +27,54 @@ const pageSize = 256
 
 export type RecordFilter = {
   workflow?: string
-  /** A peer's name, `anonymous`, `shared-key`, or `key:` and the thumbprint of a grant's holder. */
+  /** This is a peer's name, `anonymous`, `shared-key`, or `key:` and the thumbprint of a grant's holder. */
   peer?: string
   outcome?: string
 }
 
 export type RecordQuery = RecordFilter & {
   commitment?: string
-  /** Default `oldest`. */
+  /** The default is `oldest`. */
   first?: 'newest' | 'oldest'
   /** Goes on after the entry with this `seq`. */
   after?: number
   limit?: number
 }
 
-/** A decision: what was signed, beside what only this peer knows of it. */
+/** An entry holds a signed decision, beside what only this peer knows of it. */
 export type AuditEntry = StoredEvent & { claims: RecordClaims }
 
 export type ReceivedRecord = { seq: number; from: string; record: string; claims: RecordClaims }
 
-/** What a front end of your own answered to a request, with as much of its grant and proof as verified. */
+/** This is what a front end of your own answered to a request, with as much of its grant and proof as verified. */
 export type Answer = Partial<ProvenRequest> & {
   action: string
-  /** The request's SHA-256. */
+  /** This is the request's SHA-256. */
   digest?: string
-  /** `isHolders` if the proof was spent on it. Until then, anyone who saw the request can earn the same refusal. */
+  /** `isHolders` is true if the proof was spent on it. Until then, anyone who saw the request can earn the same refusal. */
   refusal?: { code: string; isHolders: boolean }
 }
 
-/** This peer's signed log, and the records that others gave it. */
+/** Reads and extends this peer's signed log, and reads the records that others gave it. */
 export type Audit = {
   /** Gives the public keys that verify this peer's records. */
   jwks(): { keys: Record<string, string>[] }
-  /** A signed note of the log's size and root. */
+  /** Returns a signed note of the log's size and root. */
   checkpoint(): Promise<string>
   query(query?: RecordQuery): AsyncIterable<AuditEntry>
-  /** Lines of JSON for `verifyExport`, each with its newline. Here `peer` chooses what that peer asked for. */
+  /** Yields lines of JSON for `verifyExport`, each with its newline. Here `peer` chooses what that peer asked for. */
   export(filter?: RecordFilter): AsyncIterable<string>
   /** Signs a decision of your own into the log, and gives its record. */
   record(decision: Decision): Promise<string>
-  /** @internal The same for an answer to someone else. A refusal past its rate is only counted, and gives no record. */
+  /** @internal Records an answer to someone else. A refusal past its rate is only counted, and gives no record. */
   recordAnswer(answer: Answer): Promise<string | undefined>
-  /** What other peers signed about this one's requests, oldest first. */
+  /** Yields what other peers signed about this one's requests, oldest first. */
   received(filter?: RecordFilter): AsyncIterable<ReceivedRecord>
-  /** The promises made to this peer that are open or broken. Those who made them are asked for news first. */
+  /** Yields the promises made to this peer that are open or broken. Those who made them are asked for news first. */
   promises(options?: PromiseOptions): AsyncIterable<UnkeptPromise>
-  /** The workflows that this peer's records name, the latest first. By default, 100. */
+  /** Lists the workflows that this peer's records name, the latest first. The default limit is 100. */
   workflows(options?: { limit?: number }): Promise<{ workflow: string; records: number; last_at: string }[]>
-  /** A workflow's grants as a tree, with what was decided under each, as far as this peer has seen. */
+  /** Returns a workflow's grants as a tree, with what was decided under each, as far as this peer has seen. */
   workflow(name: string): Promise<WorkflowTree>
 }
 

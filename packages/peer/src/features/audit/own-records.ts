@@ -11,12 +11,12 @@ const maxRecordsInPage = 100
 /** Each proof costs a signed checkpoint. */
 const maxProofsInPage = 10
 
-/** What fits beside a result, in its context header. */
+/** This much fits beside a result, in its context header. */
 const maxLengthBesideResult = 5000
 
 const standings = new Set<string>([...lessonStatuses, 'trial_queued'])
 
-/** The record of how a lesson stands: its last status, or the promise of a trial. Only its sender may have it. */
+/** Returns the record of a lesson's last status, or the promise of its trial. Only its sender may have it. */
 export async function statusRecord(
   view: ReadContext,
   lesson: Lesson,
@@ -25,7 +25,7 @@ export async function statusRecord(
   return (await latestEvents(view, lesson, sender)).find(({ kind }) => standings.has(kind))?.record
 }
 
-/** That record, and those of the lesson's trial, as far as they fit. */
+/** Returns the latest records of a lesson's status and of its trial, as far as they fit. */
 export async function recordsBesideResult(
   view: ReadContext,
   lesson: Lesson,

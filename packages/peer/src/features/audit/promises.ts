@@ -18,17 +18,17 @@ const maxRecordsOfPromise = 100
 
 const unended: CommitmentState[] = ['open', 'never_started', 'never_ended']
 
-/** A promise that another peer made to this one, and has not kept so far. */
+/** Another peer made this promise to this one, and has not kept it so far. */
 export type UnkeptPromise = {
   from: string
   id: string
   action: string
   workflow?: string
   deadline: string
-  /** `open` until the deadline. Then `lapsed`, `late`, or as far as we have heard `never_started` or `never_ended`. */
+  /** It is `open` until the deadline. Then it is `lapsed`, `late`, or as far as we have heard `never_started` or `never_ended`. */
   state: CommitmentState
   is_broken: boolean
-  /** The signed promise, and what else we hold about it. */
+  /** Holds the signed promise, and what else we hold about it. */
   records: string[]
   /** This is set if the promise's maker could not be asked, so it may have kept the promise without our knowing. */
   error?: string

@@ -34,7 +34,7 @@ export async function proveSample(
   return inclusions
 }
 
-/** A peer that answers for none of them does not know of spot checks, and raises nothing. */
+/** Raises an alarm if a peer's log lacks a sampled record. A peer that answers for none does not know of this check. */
 export async function judgeSample(
   write: WriteContext,
   sample: KeptRecord[],

@@ -14,7 +14,7 @@ const maxLeftEpochs = 16
 
 /**
  * Each side learns which checkpoint the other keeps of it, and then proves that its log goes on from there.
- * True if either has opened a new epoch since, so that the other now has things to send again.
+ * It returns true if either has opened a new epoch since, so that the other now has things to send again.
  */
 export async function swapCheckpoints(
   services: Uses<'store' | 'transact' | 'client' | 'keyring' | 'now'>,
@@ -45,7 +45,7 @@ export async function swapCheckpoints(
   return hasOwnRestarted || (await services.store.peers.get(name))?.resend !== undefined
 }
 
-/** The other half of `swapCheckpoints`. */
+/** Answers a peer that runs `swapCheckpoints`. */
 export async function answerCheckpoint(
   services: Uses<'store' | 'transact' | 'keyring' | 'now'>,
   peer: KnownPeer,
@@ -68,7 +68,7 @@ async function updateFrom(
   const identity = keyring.current()
   const verdict = verifyCheckpoint(kept, identity)
   const from = verdict.ok ? verdict.checkpoint : undefined
-  // Our own signature on more than we have: this home was put back from a copy, and has to say so.
+  // If we signed for more records than we have, this home was put back from a copy, and has to say so.
   const latest = (await store.log.epochs()).at(-1)
   const hasLostRecords =
     from?.kid === identity.current.id && from.epoch === latest?.epoch && from.size > latest.size

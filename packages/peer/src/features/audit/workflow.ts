@@ -7,22 +7,22 @@ import { readChain } from '../../model/authority/wallet.ts'
 
 const maxRecordsRead = 5000
 
-/** One grant of a workflow, with the grants below it. */
+/** A hop is one grant of a workflow, with the grants below it. */
 export type Hop = {
   hash: string
-  /** The id of the key that holds it. */
+  /** This is the id of the key that holds it. */
   holder?: string
-  /** That key's peer, or `local`. */
+  /** This names the peer that has that key, or is `local`. */
   holder_name?: string
-  /** What it permits. Records name a grant by its hash, so this is known only if its chain has been here. */
+  /** Records name a grant by its hash, so what it permits is known only if its chain has been here. */
   grant?: Pick<HopDescription, 'may' | 'issuedAt' | 'expiresAt' | 'furtherHops'>
   is_revoked: boolean
-  /** What was decided under it, here or by a peer that told us. `by` is that peer, or `local`. */
+  /** Lists what was decided under it, here or by a peer that told us. `by` is that peer, or `local`. */
   decisions: { by: string; action: string; outcome: string; reason?: string; times: number }[]
   hops: Hop[]
 }
 
-/** `is_partial` if it has more records than are read. */
+/** `is_partial` is true if the workflow has more records than are read. */
 export type WorkflowTree = { workflow: string; roots: Hop[]; is_partial: boolean }
 
 export type SignedStep = { by: string; claims: RecordClaims }

@@ -9,7 +9,7 @@ import { authorityOf } from '../../model/authority/enforce.ts'
 import { requestId } from '../../model/authority/request-consent.ts'
 import { type Grant, grantOf, readChain, recordIssuedGrant } from '../../model/authority/wallet.ts'
 
-/** A step that a grant of this peer's does not cover. */
+/** A consent request is about a step that one of this peer's grants does not cover. */
 export type ConsentRequest = {
   id: string
   state: 'waiting' | 'granted' | 'declined'
@@ -19,7 +19,7 @@ export type ConsentRequest = {
   asked_at: string
   expires_at: string
   missing: Missing
-  /** What the grant lacks, in words. */
+  /** Says in words what the grant lacks. */
   lacks: string
   /** Says in words all that a consent would permit. */
   would_permit: string[]

@@ -30,16 +30,16 @@ import { type RevokedGrant, receiveRevocation, revoke } from './revocation.ts'
 const maxListed = 1000
 
 export type GrantTerms = {
-  /** A paired peer's name, `self`, a peer's URL, or a public key. A paired peer is sent the grant at the next sync. */
+  /** The holder is a paired peer's name, `self`, a peer's URL, or a public key. A paired peer is sent the grant at the next sync. */
   to: string | PublicJwk
   lifetimeSeconds?: number
-  /** How many more times it may be handed on. */
+  /** The grant may be handed on this many more times. */
   furtherHops?: number
-  /** The fingerprints of the only peers that may accept it. */
+  /** Only the peers with these fingerprints may accept the grant. */
   audience?: string[]
 }
 
-/** The grants that this peer signs and holds, and the consents that it is asked for. */
+/** Manages the grants that this peer signs and holds, and the consents that it is asked for. */
 export type Grants = {
   /** Starts a workflow. By default it lasts an hour, and may be handed on eight times. */
   issue(terms: GrantTerms & { actions: Actions; workflow?: string }): Promise<Grant>
@@ -49,7 +49,7 @@ export type Grants = {
   add(chain: string, options: { peer: string }): Promise<Grant>
   /** Lists the grants in force, newest first. */
   list(filter?: { role?: Grant['role']; workflow?: string }): Promise<Grant[]>
-  /** Each of these takes a chain, or the hash of one that `list` shows. */
+  /** This and `revoke` take a chain, or the hash of one that `list` shows. */
   inspect(chain: string): Promise<Grant>
   /** `depth` names a grant above the last, from 0 for the root. */
   revoke(chain: string, options?: { depth?: number }): Promise<RevokedGrant>
@@ -58,7 +58,7 @@ export type Grants = {
   /** Gives a revocation to a peer now, by its name or URL. */
   sendRevocation(statement: string, to: string): Promise<void>
 
-  /** The steps that wait for the operator's consent, oldest first. */
+  /** Lists the steps that wait for the operator's consent, oldest first. */
   requests(): Promise<ConsentRequest[]>
   /** Grants a waiting request by its id, or a step that was reported some other way. */
   consent(request: string | { chain: string; action: string; args?: JsonObject }): Promise<Grant>

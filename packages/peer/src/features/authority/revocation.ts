@@ -13,15 +13,15 @@ import { refusalForDenial } from '../../model/peers/presented-grant.ts'
 /** A holder can make and revoke grants without end. The root's issuer is trusted not to. */
 const maxByHoldersPerDay = 1000
 
-/** How many of a workflow's grants and consents are looked through for those below a revoked one. */
+/** We look through this many of a workflow's grants and consents for those below a revoked one. */
 const maxBelow = 10_000
 
 export type RevokedGrant = {
   hash: string
   workflow: string
-  /** Signed, for anyone to pass on to a peer that may be shown the grant. */
+  /** These are signed, so anyone can pass them on to a peer that may be shown the grant. */
   statements: string[]
-  /** The peers that will hear of it at the next sync. */
+  /** These peers will hear of it at the next sync. */
   told: string[]
 }
 

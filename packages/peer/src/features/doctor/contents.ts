@@ -10,7 +10,7 @@ const maxSkewMs = 60_000
 /** A running peer signs a lapse within a second. */
 const lapseGraceMs = 10_000
 
-/** Ten pages of a feed. */
+/** This many items fill ten pages of a feed. */
 const maxBacklog = 1000
 
 const latestEvent = async ({ events }: Inspection) => (await events.list({ first: 'newest', limit: 1 }))[0]

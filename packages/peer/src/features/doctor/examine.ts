@@ -17,7 +17,7 @@ import { attempt, type Finding, ok, problem, restoreAdvice, skipped } from './fi
 export type ExamineOptions = {
   /** Makes it read all of the store too, and verify every record. */
   isFull?: boolean
-  /** Files beyond the home's own that not every user should be able to read. */
+  /** These files lie outside the home, and should not be readable by every user either. */
   secretFiles?: string[]
 }
 

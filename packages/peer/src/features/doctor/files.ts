@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync, statfsSync, statSync } from 'node:fs
 import { dirname, join } from 'node:path'
 import { type Finding, ok, problem, skipped } from './finding.ts'
 
-/** Room for the write-ahead log at its largest, several times over. */
+/** This leaves room for the write-ahead log at its largest, several times over. */
 const minFreeBytes = 256 * 2 ** 20
 
 const nearestExisting = (path: string): string =>

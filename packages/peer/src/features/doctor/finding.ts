@@ -1,6 +1,6 @@
 import { errorMessage } from '@a2a/core/internal'
 
-/** One thing that was looked at. Its keys are spelled as on the wire, because front ends print it as it is. */
+/** A finding is the result of one check. Its keys are spelled as on the wire, because front ends print it as it is. */
 export type Finding = { check: string; message: string } & (
   | { status: 'ok' | 'skipped'; advice?: undefined }
   | { status: 'wrong'; advice: string }

@@ -13,13 +13,12 @@ import { refusalForDenial } from '../../model/peers/presented-grant.ts'
 
 const maxDeadlineMs = 30 * dayMs
 
-/** A request for a job, as it travels. */
 export type JobRequest = Step & {
   /** The same key from the same sender gets the same job. */
   key?: string
-  /** Unix milliseconds. Default: in an hour. It is cut to 30 days. */
+  /** The deadline is in Unix milliseconds. It defaults to an hour from now, and is cut to 30 days. */
   deadline_ms?: number
-  /** A chain that ends in a grant for the receiver, for the job's subtasks. */
+  /** This chain ends in a grant for the receiver, for the job's subtasks. */
   grant?: string
   /** A hand-over carries the sender's own signed promise of this job. */
   promise?: string

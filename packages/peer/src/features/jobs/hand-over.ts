@@ -8,7 +8,7 @@ import { findCallee } from '../../model/peers/callee.ts'
 import { findCommitment, promiseRecordOf, requireOpen } from './lookup.ts'
 import { type JobAnswer, type JobOrder, sendJob } from './request.ts'
 
-/** How long workers keep off a job while another operator is asked to take it. */
+/** Workers keep off a job for this long while another operator is asked to take it. */
 const handOverMs = 3 * 60_000
 
 export async function handOver(

@@ -1,13 +1,13 @@
 import type { Commitment } from '@a2a/absorption-store'
 import type { JsonValue } from '@a2a/core'
 
-/** Long work that a peer has promised to end by a deadline. */
+/** A job is long work that a peer has promised to end by a deadline. */
 export type Job = Pick<Commitment, 'id' | 'state' | 'admitted_at' | 'updated_at' | 'deadline' | 'attempt'> & {
   action: string
   workflow?: string
-  /** What the handler gave. For one that failed, `{error}`; for one that was handed over, `{to, id}`. */
+  /** This is what the handler returned. It is `{error}` after a failure, and `{to, id}` after a hand-over. */
   result?: JsonValue
-  /** When retention removed its arguments and its result. */
+  /** Retention removed the arguments and the result at this time. */
   purged_at?: string
 }
 

@@ -24,9 +24,8 @@ import { awaitJob, fetchJob, type JobAnswer, type JobOrder, requestJob } from '.
 
 /** Names the sender for whom a front end admits a job. */
 type OnBehalf = {
-  /** Who asked, and under whose authority. */
   request?: Omit<RequestFacts, 'action'>
-  /** The holder of a grant, who is then the asker, and a job's sender. */
+  /** The holder of a grant becomes the asker, and the job's sender. */
   holder?: ProvenRequest
 }
 
@@ -35,19 +34,19 @@ export type LocalOrder = Pick<JobOrder, 'action' | 'args' | 'key' | 'withinMs'> 
   request?: OnBehalf['request']
   /** @internal */
   holder?: OnBehalf['holder']
-  /** A chain that this peer holds, for the job's subtasks. */
+  /** This peer holds this chain, and the job's subtasks run under it. */
   grant?: string
 }
 
 export type JobLocation = {
-  /** The name or URL of the peer that has the job. Default: this one. */
+  /** This is the name or URL of the peer that has the job. By default the job is here. */
   at?: string
   signal?: AbortSignal
 }
 
-/** Long work under a signed promise. The promise and its grant outlive a worker; the worker's progress does not. */
+/** Jobs are long work under a signed promise. The promise and its grant outlive a worker, but the worker's progress does not. */
 export type Jobs = {
-  /** The actions that this peer has handlers for. */
+  /** Lists the actions that this peer has handlers for. */
   actions(): string[]
   /** Promises work of this peer's own. `record` is the promise. */
   admit(order: LocalOrder): Promise<OwnJob>
@@ -63,7 +62,7 @@ export type Jobs = {
   get(id: string, where: JobLocation): Promise<Job & { record?: string }>
   /** Resolves once the job has ended. `record` is then its signed outcome, lapse or hand-over. */
   wait(id: string, where?: JobLocation): Promise<Job & { record?: string }>
-  /** Trials too, newest first. */
+  /** Lists jobs and trials, newest first. */
   list(filter?: CommitmentFilter & { limit?: number }): Promise<OwnJob[]>
   cancel(id: string): Promise<OwnJob>
   /** Has another operator go on with it, under the same deadline and grant. If that one refuses, it stays here. */

@@ -5,14 +5,14 @@ import { abbreviate } from '@a2a/core/internal'
 import type { ReadContext, Uses } from '../../context/services.ts'
 import { isOpen, type Job, jobOf } from './job.ts'
 
-/** A job or a trial here, with the latest signed record of it. */
+/** This is a job or a trial here, with the latest signed record of it. */
 export type OwnJob = Job & {
   sender: string
   asker?: string
   delta_id?: string
   scheduled_at: string
   record?: string
-  /** That record's code, such as a trial's verdict or why it lapsed. */
+  /** This is that record's code, such as a trial's verdict or why it lapsed. */
   reason?: string
 }
 

@@ -24,7 +24,7 @@ export type JobOrder = Asking & {
   args?: JsonObject
   /** Asking again under the same key gives the same job. A subtask's key should follow from its parent's id. */
   key?: string
-  /** How long from now the peer has. Default: an hour. */
+  /** The peer has this long from now. The default is an hour. */
   withinMs?: number
   /** Hands the grant on to the peer, for its own subtasks: all of it, or only these actions. */
   delegate?: true | Actions

@@ -55,7 +55,7 @@ async function attempt(
     const text = canonicalJson(result ?? null)
     if (Buffer.byteLength(text) > maxSendableBytes)
       throw new A2AError('result_too_large', `its result is larger than ${maxSendableBytes} bytes`)
-    // Read back inside what a reply wraps it in, so that what is too deep to be read fails here.
+    // The result is parsed inside what a reply wraps it in, so that one which is too deep to be read fails here.
     parseJson(`[[${text}]]`)
     return { state: 'completed', result: result ?? null }
   } catch (err) {

@@ -10,7 +10,7 @@ import { requireStatus } from '../../model/lessons/preconditions.ts'
 
 export type Feedback = {
   outcome: Outcome
-  /** Each reporter has one voice, and a later report replaces its earlier one. Default: the operator. */
+  /** Each reporter has one voice, and a later report replaces its earlier one. The default is the operator. */
   reporter?: string
 }
 

@@ -31,14 +31,14 @@ export type ImportedPacket = {
   outcome: 'imported' | 'isolated' | 'duplicate'
   lesson: Lesson
   redacted: Redaction[]
-  /** True if it is out of use only because a peer wrote it. A program that vouches for its input can approve it. */
+  /** This is true if the lesson is out of use only because a peer wrote it. A program that vouches for its input can approve it. */
   isUnreviewed: boolean
 }
 
 export type ExportOptions = Pick<ListOptions, 'sender' | 'target'> & {
   /** Picks one lesson by its id or `delta_id`, in place of `sender` and `target`. */
   id?: string
-  /** Default `active`. */
+  /** The default is `active`. */
   status?: ListOptions['status'] | 'all'
   /** Makes it remove home paths, e-mail addresses and private hosts too, as sending does. */
   forSharing?: boolean

@@ -17,22 +17,22 @@ import { addLocal, checkedPacket, recordedByModel } from '../../model/lessons/lo
 import { findLesson } from '../../model/lessons/lookup.ts'
 
 export type LearnInput = {
-  /** What went wrong, best in the words of the error itself. */
+  /** Says what went wrong, best in the words of the error itself. */
   problem: string
   fix: string
   tags?: string[]
-  /** The topic. Trials and `recall` go by it. */
+  /** The target is the lesson's topic. Trials and `recall` go by it. */
   target?: string
-  /** Further members of `content`, such as settings for a program to read. */
+  /** These become further members of `content`, such as settings for a program to read. */
   details?: JsonObject
-  /** Default `failure_mode`. */
+  /** The default is `failure_mode`. */
   type?: PacketType
-  /** Default `retrieval`. */
+  /** The default is `retrieval`. */
   method?: AbsorptionMethod
   expiry?: JsonObject
-  /** The name of the only project in which it is served. */
+  /** The lesson is served only in the project with this name. */
   project?: string
-  /** The id of an earlier lesson of this peer's own, which this one replaces. */
+  /** The lesson replaces this peer's own earlier lesson with this id. */
   supersedes?: string
   /** Labels it as written by a model and not by a person. */
   isRecordedByModel?: boolean
@@ -48,7 +48,7 @@ export async function learn(
 ): Promise<LearnedLesson> {
   const supersedes =
     input.supersedes === undefined ? undefined : await ownPacketId(services, input.supersedes)
-  // Redacted first, or the id would be a digest against which to guess a password.
+  // Redaction comes first, or the id would be a digest against which to guess a password.
   const { value: body, removed } = redactSecrets(bodyFrom({ ...input, supersedes }))
   const provenance = input.isRecordedByModel && { provenance: { source_ref: recordedByModel } }
   const packet = checkedPacket(

@@ -61,7 +61,7 @@ export async function rollback(
   options: RollbackOptions = {},
 ): Promise<Lesson> {
   const lesson = await findUnchanged(write, id, options.ifStatus)
-  // One that is expired for the tool version here would else come back with another.
+  // A lesson that has expired for the tool version here would otherwise come back with another version.
   if (lesson.status !== 'expired' && !(options.isHarmful && lesson.erased_at))
     requireStatus(lesson, undoable(options), 'rolled back')
   const undone = await undo(write, lesson, options)

@@ -10,11 +10,11 @@ export type ConstraintReport = {
   core_constraints: string[]
   /** Lists the constraints that come from an agreement, and so may be in the peer's words. */
   agreed_constraints: string[]
-  /** What we have granted the peer. */
+  /** Lists what we have granted the peer. */
   agreements: AgreementSummary[]
 }
 
-/** What holds for one peer, or with none for every sender that has no agreement. */
+/** Reports what holds for one peer or, without one, for every sender that has no agreement. */
 export async function reportConstraints(view: ReadContext, peer?: string): Promise<ConstraintReport> {
   const known = peer === undefined ? undefined : await findPeer(view, peer)
   const agreements = known ? await view.read.agreements.live(view.nowMs, { peer }) : []

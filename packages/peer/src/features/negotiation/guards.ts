@@ -12,7 +12,7 @@ export async function checkNegotiationRate(write: WriteContext): Promise<Refusal
   return { code: 'negotiation_limit', detail: 'peer rate limit exceeded' }
 }
 
-/** Whether the sender may begin one more negotiation. */
+/** Refuses a sender that may not begin one more negotiation. */
 export async function checkNegotiationQuota(write: WriteContext): Promise<Refusal | undefined> {
   const { tx, settings, cause } = write
   const { openNegotiationsPerSender: maxStored, liveNegotiationsPerSender: maxLive } = settings.limits
@@ -23,7 +23,7 @@ export async function checkNegotiationQuota(write: WriteContext): Promise<Refusa
   return { code: 'negotiation_limit', detail: `more than ${maxLive} undecided offers and agreements` }
 }
 
-/** How long a negotiation's rounds are remembered after its first message. */
+/** A negotiation's rounds are remembered for this long after its first message. */
 const negotiationLifeMs = 7 * dayMs
 
 /** Rounds count for each sender apart, so nobody can use up another's negotiation. */

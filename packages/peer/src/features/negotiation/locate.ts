@@ -4,13 +4,13 @@ import { negotiationKey } from '@a2a/negotiation'
 import { isUnlinkedCounter } from '@a2a/negotiation/internal'
 import type { ReadContext } from '../../context/services.ts'
 
-/** How far back we look for the negotiation of a message that does not name it. */
+/** We look this far back for the negotiation of a message that does not name it. */
 const maxCandidates = 100
 
 export const latestNegotiationWith = ({ read }: ReadContext, peer: string): Promise<StoredNegotiation[]> =>
   read.negotiations.list({ peer, limit: maxCandidates })
 
-/** The negotiation that a peer's message belongs to, unless it would begin one. */
+/** Finds the negotiation that a peer's message belongs to, unless it would begin one. */
 export async function findNegotiation(
   view: ReadContext,
   peer: string,

@@ -7,7 +7,7 @@ import { isOffer } from '@a2a/negotiation/internal'
 import { maxSendableBytes } from '../../context/limits.ts'
 import type { WriteContext } from '../../context/services.ts'
 
-/** The start of the subject of all that a negotiation puts in the outbox. */
+/** The subject of all that a negotiation puts in the outbox begins with this. */
 export const subjectPrefix = ({ id }: StoredNegotiation): string => `${id}/`
 
 /** @throws A2AError `invalid_proposal` for an offer that no peer would take. */
@@ -46,11 +46,11 @@ function whyUnsendable(offer: JsonObject): string | undefined {
   }
 }
 
-/** What the offered packet of this step travels with, be it coming or going. */
+/** This travels with the offered packet of a step, in either direction. */
 export type OfferDelivery = {
   /** Holds the offered packet's envelope and its count of hops. */
   context?: JsonObject
   isPulled?: boolean
-  /** The lesson that we are offering. */
+  /** We are offering this lesson. */
   deltaId?: string
 }

@@ -6,41 +6,40 @@ import { formatDuration } from '@a2a/negotiation/internal'
 import { isoTime } from '../../context/durations.ts'
 import type { ReadContext } from '../../context/services.ts'
 
-/** The words in it may be the other peer's. */
+/** The words of the terms may be the other peer's. */
 export type TermsSummary = { target: string; change: string; scope?: string; duration: string }
 
 export type NegotiationSummary = {
-  /** This peer's own name for it. */
+  /** This peer chose this id. */
   id: string
   peer: string
-  /** Our part. It is the `owner`'s constraint that changes. */
+  /** This is our role. The `owner` is the side whose constraint changes. */
   role: Role
   /** `deciding` awaits a decision here, and `waiting` one at the peer. */
   phase: Phase
   /** Says why the phase is `unanswered`, `ended` or `closed`. */
   reason?: string
-  /** The `proposal_id` of the latest offer. */
+  /** This is the `proposal_id` of the latest offer. */
   offer_id?: string
-  /** These are the terms of the latest offer. */
   terms?: TermsSummary
   /** An open offer can be accepted until this time. */
   deadline?: string
   ends_at?: string
-  /** What accepting would put through the gate. */
+  /** Accepting would put this packet through the gate. */
   conditional_packet?: ExperiencePacket
-  /** What became of the packets in the peer's offers. */
+  /** Says what became of the packets in the peer's offers. */
   packets: NestedPacket[]
 }
 
 export type AgreementSummary = {
-  /** That of its negotiation. */
+  /** The agreement has the id of its negotiation. */
   id: string
   peer: string
   role: Role
   terms: TermsSummary
   starts_at: string
   ends_at: string
-  /** The peer's lesson that lasts as long as it does. */
+  /** This lesson of the peer's lasts as long as the agreement does. */
   delta_id?: string
 }
 

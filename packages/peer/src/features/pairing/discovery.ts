@@ -24,7 +24,7 @@ const maxIntroductions = 50
 export type NewPeer = PeerSettings & {
   /** Pins its key. With neither this nor `signKey`, the key is read from the profile at `url`. */
   fingerprint?: string
-  /** An HMAC key of its own, for a peer that knows only the base protocol. */
+  /** A peer that knows only the base protocol is recognised by this HMAC key of its own. */
   signKey?: string
 }
 

@@ -2,7 +2,7 @@ import { A2AError, isJsonObject, type JsonObject, parseJson } from '@a2a/core'
 
 const codePrefix = 'a2a-invite-'
 
-/** The inviter's address and fingerprint, and the secret that it will know. */
+/** A code holds the inviter's address and fingerprint, and the secret that it will know. */
 export type InviteCode = Record<'url' | 'key' | 'secret', string>
 
 export const writeCode = (claims: InviteCode): string =>
@@ -19,7 +19,7 @@ export function readCode(code: string): InviteCode {
     if (typeof url === 'string' && typeof key === 'string' && typeof secret === 'string')
       return { url, key, secret }
   } catch {
-    // Reported below, like any other text that is no code.
+    // It is reported below, like any other text that is no code.
   }
   throw new A2AError('invalid_invite', `that is not a whole invite code; one starts with ${codePrefix}`)
 }

@@ -25,23 +25,23 @@ import {
 } from './peer-settings.ts'
 
 export type PairingTerms = Pick<PeerSettings, 'trust' | 'shareRule'> & {
-  /** What to call the other peer here. */
+  /** The other peer gets this name here. */
   name?: string
 }
 
 export type InviteOptions = PairingTerms & {
-  /** The other peer reaches this one at this address. Default: `publicUrl`. */
+  /** The other peer reaches this one at this address. The default is `publicUrl`. */
   url?: string
   /** Lets `url` be plain HTTP beyond loopback, where the code's secret and every lesson travel unencrypted. */
   allowHttp?: boolean
-  /** Default 86,400. */
+  /** The default is 86,400. */
   expiresInSeconds?: number
 }
 
 export type Invitation = { code: string; expires_at: string }
 
 export type JoinOptions = PairingTerms & {
-  /** What to ask the other peer to call this one. Default: this machine's name. */
+  /** The other peer is asked to call this one by this name. The default is this machine's name. */
   as?: string
 }
 
@@ -78,7 +78,7 @@ export async function invite(
     if (name !== undefined) await requireFreeName(write, name)
     const expires_at_ms = Math.ceil(nowMs + expiresInSeconds * 1000)
     const expires_at = isoTime(expires_at_ms)
-    // Kept for a while, so that a latecomer is told that the code expired and not that it is unknown.
+    // An expired invite is kept for a while, so that a latecomer is told that the code expired and not that it is unknown.
     await tx.invites.forgetExpired(nowMs - 30 * dayMs)
     const share_rule = shareRuleOf(shareRule)
     await tx.invites.put(secret, { trust, name, share_rule, expires_at_ms, is_remote })
@@ -87,7 +87,7 @@ export async function invite(
   })
 }
 
-/** The inviter's half. A request that fails changes nothing, as anyone can send one. */
+/** Answers a peer that joins. A request that fails changes nothing, as anyone can send one. */
 export async function redeemInvite(
   services: Uses<'transact'>,
   request: JsonObject,
@@ -127,7 +127,7 @@ export async function redeemInvite(
   })
 }
 
-/** The other half. This peer needs no address of its own. */
+/** Redeems another peer's code. This peer needs no address of its own. */
 export async function join(
   services: Uses<'store' | 'view' | 'transact' | 'client' | 'keyring'>,
   code: string,
@@ -141,7 +141,7 @@ export async function join(
   if (name !== undefined) requireValidName(name)
   if (key === services.keyring.current().fingerprint)
     throw new A2AError('invalid_invite', 'this home issued that code; redeem it in another')
-  // Before the code is spent.
+  // The name is checked before the code is spent.
   await requireNameForHost(services.view(), { url, key }, name)
 
   const knownKeys = (await services.store.peers.withFingerprint(key))?.keys

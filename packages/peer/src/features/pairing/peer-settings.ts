@@ -8,7 +8,7 @@ import { type HeldItems, heldIn } from '../../model/peers/held-items.ts'
 import { findPeer, replanOffers } from '../../model/peers/known-peers.ts'
 import { type LogReport, logReportOf } from '../../model/peers/log-alarms.ts'
 
-/** A peer as front ends see it: with no secret. */
+/** A summary shows a peer to front ends, and so holds no secret. */
 export type PeerSummary = Pick<
   KnownPeer,
   | 'name'
@@ -21,17 +21,17 @@ export type PeerSummary = Pick<
   | 'share_rule'
   | 'profile'
 > & {
-  /** How many items wait to be pushed to it, or pulled by it. */
+  /** This many items wait to be pushed to the peer, or pulled by it. */
   outbox: number
-  /** What we have refused for now, and left in its feed. */
+  /** Lists what we have refused for now, and left in its feed. */
   held?: HeldItems[]
   last_sync?: { at: string; error?: string }
-  /** What we have seen of its signed log. */
+  /** Says what we have seen of its signed log. */
   log?: LogReport
 }
 
 export type PeerSettings = {
-  /** Default `review`. */
+  /** The default is `review`. */
   trust?: Trust
   /** We push to this address and pull from it. `null` takes the address away. */
   url?: string | null

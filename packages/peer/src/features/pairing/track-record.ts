@@ -4,7 +4,7 @@ import { findPeer } from '../../model/peers/known-peers.ts'
 
 const maxSenders = 1000
 
-/** What became of one sender's lessons here. */
+/** A track record says what became of one sender's lessons here. */
 export type TrackRecord = {
   sender: string
   /** Lessons are counted by their stored status, so one whose `expiry` has fired still counts as what it was. */

@@ -3,16 +3,16 @@ import type { AbsorptionMethod, ExperiencePacket, JsonObject, PacketType } from 
 import { cutToFit, tokensOf } from '@a2a/search'
 import type { SearchHit } from '../../model/lessons/select.ts'
 
-/** A lesson as an agent gets it. `absorption.hint` is left out, as it is from the wrapper. */
+/** An experience is a lesson as an agent gets it. `absorption.hint` is left out, as it is from the wrapper. */
 export type Experience = Pick<ExperiencePacket, 'provenance' | 'verification_claim'> & {
   id: string
   delta_id: string
   type: PacketType
   content: JsonObject
-  /** True if `content` was shortened to fit. `fetch` gives the whole. */
+  /** This is true if `content` was shortened to fit. `fetch` gives the whole. */
   cut: boolean
   untrusted: true
-  /** What `content`, `provenance` and `verification_claim` cost. */
+  /** Counts what `content`, `provenance` and `verification_claim` cost. */
   tokens: number
   absorption: { method: AbsorptionMethod }
   evidence?: Evidence
@@ -27,7 +27,7 @@ export type SearchItem = Experience & { score: number }
 /** This holds a line of a lesson's problem and one of its fix. Less is not worth showing, unless it is all that we have. */
 const minTokensPerItem = 50
 
-/** The most of what is left that a lesson gives up for those after it. */
+/** A lesson gives up at most this share of the remaining tokens for those after it. */
 const maxReserve = 0.7
 
 /** Each lesson takes what it needs, best first, but leaves the least that is useful for those after it. */

@@ -9,14 +9,14 @@ import { type Experience, fitInBudget, type SearchItem, toExperience } from './i
 import { countServings } from './servings.ts'
 
 export type ProjectScope = {
-  /** The project that the agent works in. Lessons that belong to any other are not served. */
+  /** The agent works in this project. Lessons that belong to any other are not served. */
   project?: string
 }
 
 export type SearchOptions = ProjectScope & {
-  /** Default 5, and never more than 1,000. */
+  /** The default is 5, and no search gives more than 1,000. */
   limit?: number
-  /** Default 800. */
+  /** The default is 800. */
   maxTokens?: number
 }
 
@@ -25,7 +25,7 @@ export type SearchResult = {
   notice: string
   /** The best comes first, and the list is empty when nothing is close. */
   items: SearchItem[]
-  /** True if a close lesson was left out or cut. */
+  /** This is true if a close lesson was left out or cut. */
   truncated: boolean
   tokens: number
 }
@@ -33,14 +33,14 @@ export type SearchResult = {
 export type RecallOptions = ProjectScope & {
   /** Keeps to the lessons with this `absorption.target`. */
   target?: string
-  /** The newest so many. Default 20. */
+  /** Only this many of the newest lessons are given. The default is 20. */
   limit?: number
 }
 
 export type Recollection = {
   /** The oldest comes first, so that where two disagree the later has the last word. For a query, the best comes first. */
   lessons: Lesson[]
-  /** The lessons as readable text between untrusted markers, for a user or tool message. Empty if there are none. */
+  /** This holds the lessons as text between untrusted markers, for a user or tool message. It is empty if there are none. */
   context: string
 }
 

@@ -4,7 +4,7 @@ import { chosenHopLimit } from '../../model/lessons/envelope.ts'
 import { markedHopLimit } from '../../model/lessons/export-marks.ts'
 import type { Lesson } from '../../model/lessons/lesson.ts'
 
-/** The first hop of a lesson whose envelope is ours to sign. */
+/** Returns the first hop of a lesson whose envelope is ours to sign. */
 export async function ownHopBudget(view: ReadContext, lesson: Lesson): Promise<HopBudget> {
   const { hopLimit } = view.settings.sharing
   const byDefault = Math.min(hopLimit, markedHopLimit(lesson.packet) ?? hopLimit)
@@ -12,7 +12,7 @@ export async function ownHopBudget(view: ReadContext, lesson: Lesson): Promise<H
 }
 
 /**
- * Makes `limit` that of each later envelope of a lesson that has been offered, and narrows those that are queued.
+ * Sets the limit of each later envelope of a lesson that has been offered, and narrows those that are queued.
  * It names the peers that may hold a wider one, which cannot be called back.
  */
 export async function chooseHopLimit(

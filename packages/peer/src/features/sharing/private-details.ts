@@ -9,7 +9,7 @@ import { findLesson } from '../../model/lessons/lookup.ts'
 import { activeOn } from '../../model/lessons/result.ts'
 import { addLesson } from '../../model/lessons/status.ts'
 
-/** Something that is removed from a lesson as it leaves. A secret has no `text`, and cannot be kept. */
+/** A removal is a detail that is taken out of a lesson as it leaves. A secret has no `text`, and cannot be kept. */
 export type Removal = { kind: string; text?: string }
 
 export async function removalsFrom({ read, settings }: ReadContext, lesson: Lesson): Promise<Removal[]> {
@@ -35,7 +35,7 @@ export function requireKeepable({ settings }: ReadContext, lessons: Lesson[], ke
 }
 
 /**
- * The lesson to share, which leaves with those of the details that it holds. Peers refuse other text under an id that
+ * Returns the lesson to share, which leaves with those of the details that it holds. Peers refuse other text under an id that
  * they know, so it is superseded by a copy if it has left with other details, or under other rules of redaction.
  */
 export async function versionToShare(write: WriteContext, lesson: Lesson, keep: string[]): Promise<Lesson> {

@@ -16,11 +16,11 @@ import { onwardHopBudget, recordOffer } from './offers.ts'
 import { type Removal, removalsFrom, requireKeepable, versionToShare } from './private-details.ts'
 
 export type ShareOptions = {
-  /** Peers' names. Default: the only peer, or else those that this home invited. */
+  /** Names the peers. The default is the only peer, or else those that this home invited. */
   to?: string[]
   /** Limits how far a lesson of our own may travel. With 1, nobody may pass it on. It keeps its limit until it is given another. */
   hopLimit?: number
-  /** Private details to leave in lessons of our own, for every peer from now on. `removals` lists them. */
+  /** These private details stay in lessons of our own, for every peer from now on. `removals` lists them. */
   keep?: string[]
 }
 
@@ -30,11 +30,11 @@ export type Offer = {
   state: 'offered' | 'unwanted'
   id: string
   reason?: string
-  /** The peers for which the lesson has left already, under a limit above the one now given. */
+  /** The lesson has already left for these peers, under a limit above the one now given. */
   wider_at?: string[]
-  /** What is removed from it as it leaves. */
+  /** Lists what is removed from it as it leaves. */
   removed?: Removal[]
-  /** The id that was asked for, if that lesson had left with other details removed, and this one replaces it. */
+  /** This is the id that was asked for, if that lesson had left with other details removed, and this one replaces it. */
   supersedes?: string
 }
 

@@ -15,7 +15,7 @@ import { activeOn, isolatedBecause, outOfUse } from '../../model/lessons/result.
 import { nearestLessons, newestLessons } from '../../model/lessons/select.ts'
 import { setStatus } from '../../model/lessons/status.ts'
 
-/** How long a trial that did not pass keeps tightening its sender's threshold. */
+/** A trial that did not pass tightens its sender's threshold for this long. */
 const strikeLifeMs = 30 * dayMs
 
 const release = "the operator's approval or another trial releases it"
@@ -93,7 +93,7 @@ async function measure(
   })
 }
 
-/** The topic's lessons, and those nearest to the candidate: a sender that names a new topic still has to beat them. */
+/** Returns the topic's lessons and those nearest to the candidate, so a sender that names a new topic still has to beat them. */
 async function baselineFor(
   services: Uses<'view' | 'ranker'>,
   { packet, project }: Lesson,

@@ -24,7 +24,7 @@ export class TrialRunner extends Worker {
     this.#services = services
   }
 
-  /** The lesson once its trial has ended, or as it stands when `waitMs` is up. Any number of callers can wait. */
+  /** Returns the lesson once its trial has ended, or as it stands when `waitMs` is up. Any number of callers can wait. */
   async decisionOn(lesson: Lesson, waitMs: number): Promise<Lesson> {
     if (lesson.status !== 'isolated') return lesson
     const { store, now } = this.#services

@@ -1,4 +1,4 @@
-/** How long a clock has to stay ahead before anything is deleted on its word. */
+/** A clock has to stay ahead for this long before anything is deleted on its word. */
 const probationMs = 10 * 60_000
 
 /** Smaller steps are a time service at its ordinary work. */
@@ -8,7 +8,7 @@ const minJumpMs = 5000
 export class ClockWatch {
   readonly #now: () => number
   readonly #elapsedMs: () => number
-  /** How far the wall clock was ahead of the other, in the readings of the probation, oldest first. */
+  /** Holds how far the wall clock was ahead of the other, in the readings of the probation, oldest first. */
   #leads: { atMs: number; leadMs: number }[] = []
 
   constructor(now: () => number, elapsedMs = () => performance.now()) {

@@ -5,15 +5,15 @@ import type { Uses } from '../../context/services.ts'
 import type { Readiness } from './readiness.ts'
 import { applyRetention, type Tidied } from './retention.ts'
 
-/** What keeping a peer in service takes. */
+/** These methods serve whoever keeps a peer running. */
 export type Operation = {
-  /** What `/readyz` says: the store can be written, and the peer is not draining. It answers within two seconds. */
+  /** Says, as `/readyz` does, whether the store can be written and the peer is not draining. It answers within two seconds. */
   isReady(): Promise<boolean>
   /** Fails readiness from now on, so that a load balancer turns away. Requests are answered until `close()`. */
   drain(): void
-  /** The requests that wait for the store in this process. */
+  /** Counts the requests that wait for the store in this process. */
   waiting(): Waiting
-  /** How much the store holds. It costs the same with any number of lessons. */
+  /** Counts what the store holds. It costs the same with any number of lessons. */
   census(): Promise<Census>
   /** Applies retention now. A peer that listens, or syncs in the background, does so by itself. */
   tidy(): Promise<Tidied>

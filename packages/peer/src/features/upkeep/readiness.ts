@@ -1,13 +1,13 @@
 import type { Outages } from '../../context/outages.ts'
 import type { Uses } from '../../context/services.ts'
 
-/** How long a probe's verdict stands, and so does a failure: on a full disk a probe may fit where a lesson does not. */
+/** A probe's verdict stands for this long. So does a failed write, since on a full disk a probe may fit where a lesson does not. */
 const verdictLifeMs = 1000
 
 /** A store that takes longer is of no use to a sender. */
 const patienceMs = 2000
 
-/** Whether requests should come here. Anyone may ask, so all who do share one write a second. */
+/** Says whether requests should come here. Anyone may ask, so all who do share one write a second. */
 export class Readiness {
   readonly #services: Uses<'store' | 'log'>
   readonly #outages: Outages

@@ -3,7 +3,7 @@ import { actors } from '../../context/actors.ts'
 import { dayMs } from '../../context/durations.ts'
 import type { Uses } from '../../context/services.ts'
 
-/** How many of each were dropped, or lost their content. */
+/** Counts how many of each were dropped, or lost their content. */
 export type Tidied = { nonces: number; counters: number; lessons: number; jobs: number }
 
 /** Removes what has had its time as of `asOfMs`, in writes so small that requests get their turns between them. */

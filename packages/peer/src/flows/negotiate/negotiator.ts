@@ -34,7 +34,7 @@ export type Negotiator = {
   ): Promise<NegotiationSummary>
   /** Lists the agreements in force, in either role. The first to end comes first. */
   agreements(filter?: { peer?: string }): Promise<AgreementSummary[]>
-  /** This peer's constraints, as its agreements with `peer` leave them. */
+  /** Reports this peer's constraints, as its agreements with `peer` leave them. */
   constraints(filter?: { peer?: string }): Promise<ConstraintReport>
 }
 

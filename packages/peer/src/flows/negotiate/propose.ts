@@ -13,9 +13,9 @@ import { whyUnwanted } from '../../model/peers/profile.ts'
 import { advanceNegotiation, blankNegotiation } from './advance.ts'
 
 export type ProposalInput = {
-  /** The name of the peer whose constraint would change. */
+  /** This names the peer whose constraint would change. */
   peer: string
-  /** The constraint, or its name. */
+  /** The target is the constraint, or its name. */
   target: string
   /** This is the constraint's new value, or `lifted`. */
   change: string
@@ -23,9 +23,9 @@ export type ProposalInput = {
   scope?: string
   /** A duration is written like `12h`. The default is one hour, and the most is 90 days. */
   duration?: string
-  /** The id of a lesson that the peer gets whatever it decides. */
+  /** The peer gets the lesson with this id whatever it decides. */
   offeredLesson?: string
-  /** The id of a lesson of our own that the peer may use for as long as the agreement lasts. */
+  /** The peer may use our own lesson with this id for as long as the agreement lasts. */
   conditionalLesson?: string
 }
 
@@ -48,7 +48,7 @@ export async function propose(write: WriteContext, input: ProposalInput): Promis
   return negotiationSummaryOf(write, negotiation)
 }
 
-/** A lesson as it travels in an offer. It goes on record, so that its result counts and a retraction follows it. */
+/** Prepares a lesson to travel in an offer. It goes on record, so that its result counts and a retraction follows it. */
 async function nest(write: WriteContext, peer: KnownPeer, id: string, isConditional = false) {
   const lesson = await findLesson(write, id)
   const why =
@@ -59,7 +59,7 @@ async function nest(write: WriteContext, peer: KnownPeer, id: string, isConditio
 
   const hopBudget = await hopBudgetForOperator(write, lesson, isConditional ? 1 : undefined)
   const known = await write.read.shares.get(lesson.delta_id, peer.name)
-  // Not explicit, or the next sync would send it by itself, and with no condition.
+  // The share is not explicit, or the next sync would send the lesson by itself, and with no condition.
   const share =
     known?.state === 'offered'
       ? known

@@ -22,9 +22,9 @@ import type { ReceivedMessage } from '../../model/peers/sender.ts'
 import { advanceNegotiation, blankNegotiation } from './advance.ts'
 import { rejectPacketsInOffer } from './refusals.ts'
 
-/** A message that was taken. Its reply is the result for its offered packet, or stands in for one. */
+/** The reply to a message that was taken is the result for its offered packet, or stands in for one. */
 export type NegotiationOutcome = ({ lesson: Lesson } | { result: AbsorptionResult }) & {
-  /** The id of the negotiation, if the policy has yet to be asked. */
+  /** This is the id of the negotiation, if the policy has yet to be asked. */
   forPolicy?: string
   refusal?: undefined
 }
@@ -39,7 +39,7 @@ export async function receiveNegotiation(
   checked: Validation,
 ): Promise<Answer> {
   const { settings } = write
-  // Read again under the lock, so that no agreement can begin after a removal.
+  // The peer is read again under the lock, so that no agreement can begin after a removal.
   const current = received.sender.peer && (await write.read.peers.get(received.sender.name))
   const peer = current?.is_removed ? undefined : current
   const message = checked.kind === 'negotiation' ? checked.message : undefined

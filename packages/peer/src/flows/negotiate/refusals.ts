@@ -45,7 +45,7 @@ export async function rejectPacketsInOffer(
   }
 }
 
-/** What says which move a result refuses, where it is not the reply to that move. */
+/** These ids say which move a result refuses, where it is not the reply to that move. */
 export function negotiationIdsOf(move: JsonObject): JsonObject {
   const negotiationId = negotiationIdOf(move)
   return {
@@ -64,7 +64,7 @@ export async function receiveReplyToMove(
     await receiveRefusalOfMove(write, move, result)
 }
 
-/** The change's actor refused our offer or accept, which `names` names. It counts only for our latest. */
+/** Takes the sender's refusal of the offer or accept that `names` identifies. It counts only for our latest move. */
 export async function receiveRefusalOfMove(
   write: WriteContext,
   names: JsonValue | undefined,

@@ -64,7 +64,7 @@ export async function checkAuthority(
 export const asArguments = (args: object): Parameters<typeof findMissing>[2] =>
   JSON.parse(JSON.stringify(args))
 
-/** The first of a request's steps that a grant's scope does not cover. */
+/** Finds the first of a request's steps that a grant's scope does not cover. */
 export const uncoveredStep = (actions: Actions, steps: Steps): Step | undefined =>
   [steps, ...(steps.nested ?? [])].find(({ action, args }) => findMissing(actions, action, asArguments(args)))
 
@@ -104,7 +104,7 @@ async function countHolder({ tx, settings, nowMs }: WriteContext, sender: Sender
 
 type ChainFacts = { rootIssuer: string; workflow: string; hops: readonly { hash: string; holder: string }[] }
 
-/** What a signed record says of a chain of grants. */
+/** Returns what a signed record says of a chain of grants. */
 export function authorityOf({ rootIssuer, workflow, hops }: ChainFacts): Authority {
   const { hash = '', holder = '' } = hops.at(-1) ?? {}
   return {

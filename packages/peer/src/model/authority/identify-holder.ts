@@ -4,10 +4,10 @@ import { identifySender, type Sender } from '../peers/sender.ts'
 
 export const proofUses = { fresh: 'fresh', duplicate: 'reused', forgotten: 'stale', full: 'full' } as const
 
-/** What a front end has verified of a request. A decision of `@a2a/authority` fits. */
+/** This is what a front end has verified of a request. A decision of `@a2a/authority` fits. */
 export type ProvenRequest = Pick<Verified, 'grant' | 'proof'>
 
-/** The holder under the name that it has over the network, so that it has one set of quotas. */
+/** Finds the name that the holder has over the network, so that it has one set of quotas. */
 export const identifyProofHolder = (
   services: Uses<'store' | 'settings'>,
   { grant, proof }: ProvenRequest,

@@ -1,18 +1,18 @@
 import { isJsonObject, type JsonObject, type JsonValue, messageKind } from '@a2a/core'
 import { maxNameLength } from '../../context/limits.ts'
 
-/** What a grant has to permit, where a peer trusts any root. */
+/** A grant has to permit these actions, where a peer trusts any root. */
 export const peerActions = {
   /** Its arguments are `type`, `method` and `target`, as the packet has them. */
   offer: 'a2a.offer',
   /** Its argument is `target`, the constraint in question, if the message names one. */
   negotiate: 'a2a.negotiate',
-  /** Results, warnings and reinstatements. */
+  /** It covers results, warnings and reinstatements. */
   report: 'a2a.report',
   feed: 'a2a.feed',
 } as const
 
-/** An action with its arguments, as a grant permits it. */
+/** A step is an action with its arguments, as a grant permits it. */
 export type Step = { action: string; args: JsonObject }
 
 /** `nested` are further steps that the grant has to cover. The proof binds them through the body. */

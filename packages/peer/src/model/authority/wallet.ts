@@ -15,7 +15,6 @@ import type { Steps } from './steps.ts'
 /** We keep this many grants for each peer or workflow. */
 export const maxHeld = 100
 
-/** A chain of grants, with what it says. */
 export type Grant = ChainDescription & {
   /** The chain is one line, for a header or a file. It is no secret, since only its holder's key can use it. */
   chain: string
@@ -110,7 +109,7 @@ export async function receiveGrant(
   }
 }
 
-/** The chains in force that this peer has signed for another, oldest first. */
+/** Lists the chains in force that this peer has signed for another, oldest first. */
 export async function issuedTo(view: ReadContext, peer: string): Promise<string[]> {
   const issued = await view.read.grants.live({ role: 'issued', peer }, view.nowMs, maxHeld)
   const grants = await Promise.all(issued.reverse().map((grant) => grantOf(view, grant)))
@@ -127,7 +126,7 @@ async function store({ tx, nowMs }: WriteContext, grant: Pick<StoredGrant, 'chai
 }
 
 /**
- * The chain to show for a step: `given` or a consent in its workflow, or else one of those held for `peer`.
+ * Picks the chain to show for a step: `given` or a consent in its workflow, or else one of those held for `peer`.
  * If none covers the step, the oldest is shown, so that the refusal says what is missing from it.
  */
 export async function chooseChain(

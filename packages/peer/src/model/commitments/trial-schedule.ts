@@ -5,7 +5,7 @@ import type { WriteContext } from '../../context/services.ts'
 import type { Lesson } from '../lessons/lesson.ts'
 import { isolatedBecause } from '../lessons/result.ts'
 
-/** The earliest time at which one more trial keeps its sender within the ration. */
+/** Returns the earliest time at which one more trial keeps its sender within the ration. */
 export async function nextTrialSlot({ tx, settings, cause }: WriteContext): Promise<number> {
   const ration = settings.limits.trialsPerSenderPerHour
   const earlier = Number.isFinite(ration) ? await tx.trials.nthLatestMs(cause.actor, ration) : undefined

@@ -3,7 +3,7 @@ import { actors } from '../../context/actors.ts'
 import type { Uses, WriteContext } from '../../context/services.ts'
 import { lapseOverdue } from './lapse.ts'
 
-/** How long the work of a process that was killed waits before another may take it. */
+/** The work of a process that was killed waits this long before another may take it. */
 const leaseMs = 6000
 const renewEveryMs = leaseMs / 4
 

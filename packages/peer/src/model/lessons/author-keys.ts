@@ -15,7 +15,7 @@ export async function firstEnvelopeOf(
   return (await read.routes.get(delta_id, sender))?.envelope
 }
 
-/** The latest keys of an author that we know of. Where envelopes and pairing disagree, pairing is believed. */
+/** Returns the latest keys of an author that we know of. Where envelopes and pairing disagree, pairing is believed. */
 export async function knownKeysOf(
   { read, keyring }: ReadContext,
   fingerprint: string,
@@ -28,7 +28,7 @@ export async function knownKeysOf(
   return chain && continuesChain(chain, paired) ? seen : paired
 }
 
-/** Whether we know that the author has left this key behind. `envelope` is that of the lesson which it would affect. */
+/** Says whether we know that the author has left this key behind. `envelope` is that of the lesson which it would affect. */
 export async function isRetired(view: ReadContext, signer: KeyChain, envelope?: unknown): Promise<boolean> {
   const known = await knownKeysOf(view, signer.fingerprint)
   return !continuesChain(signer, known) || isOlderThanEnvelope(signer, envelope, known)
@@ -50,7 +50,7 @@ export async function updateAuthorKeys(
     await tx.authorKeys.put(fingerprint, text)
 }
 
-/** Whether the lesson came under a key that its author has retired since, and has not come under a later one. */
+/** Says whether the lesson came under a key that its author has retired since, and has not come under a later one. */
 export async function isUnderRetiredKey(view: ReadContext, lesson: Lesson): Promise<boolean> {
   const signer = signerOfEnvelope(await firstEnvelopeOf(view, lesson))
   return signer !== undefined && isRetired(view, signer)

@@ -19,7 +19,7 @@ export async function releaseCondition(write: WriteContext, deltaId: string): Pr
     await setStatus(write, lesson, outOfUse('rolled_back', 'agreement_ended', agreementEnded))
 }
 
-/** A conditional lesson has come again: under another agreement, or with `undefined` for good. */
+/** Extends a conditional lesson that has come again under another agreement, or with `undefined` for good. */
 export async function renewCondition(
   { tx, cause }: WriteContext,
   { delta_id, conditional_until = '' }: Lesson,

@@ -38,7 +38,7 @@ export async function chosenHopLimit(
 export type Authorship =
   { author: string; journey: HopBudget; signer?: KeyChain; refusal?: undefined } | { refusal: Refusal }
 
-/** Who wrote a packet, and how far it has come: by its envelope, and else its sender. */
+/** Works out who wrote a packet and how far it has come, from its envelope or else its sender. */
 export function readEnvelope(
   view: ReadContext,
   packet: ExperiencePacket,
@@ -76,7 +76,7 @@ const isHopCount = (value: unknown): value is number => Number.isInteger(value) 
 
 export type OutgoingPacket = { message: ExperiencePacket; context: JsonObject; removed: Redaction[] }
 
-/** A lesson as it leaves, with what travels beside it. */
+/** Returns a lesson as it leaves, with what travels beside it. */
 export function outgoingPacket(view: ReadContext, lesson: Lesson, hopBudget: HopBudget): OutgoingPacket {
   const packet = withProvenance(lesson)
   // Its author redacted it before signing, and any change would void that signature.

@@ -6,7 +6,7 @@ import { omit } from '@a2a/core/internal'
 import { digestOf } from '@a2a/crypto/internal'
 import type { Lesson } from './lesson.ts'
 
-/** The `sender` of a peer's lesson that came in a file. No peer can have this name. */
+/** This is the `sender` of a peer's lesson that came in a file. No peer can have this name. */
 export const fileSender = 'file:import'
 
 const peerPrefix = 'peer_absorbed:'
@@ -21,13 +21,13 @@ export function isMarkedAsFromPeer({ provenance }: ExperiencePacket): boolean {
 export const wasOutOfUse = ({ prior_outcomes }: ExperiencePacket): boolean =>
   prior_outcomes?.last_status === 'rejected' || prior_outcomes?.last_status === 'isolated'
 
-/** The limit that the author chose for the lesson in the home that it was exported from. */
+/** Reads the limit that the author chose for the lesson in the home that it was exported from. */
 export function markedHopLimit({ provenance }: ExperiencePacket): number | undefined {
   const limit = provenance?.chain?.map((entry) => hopLimitEntry.exec(entry)?.[1]).find(Boolean)
   return limit === undefined ? undefined : Number(limit)
 }
 
-/** The lesson's packet as it goes into a file. `hopLimit` is the one that its author chose here, if any. */
+/** Returns the lesson's packet as it goes into a file. `hopLimit` is the one that its author chose here, if any. */
 export function markedPacket(lesson: Lesson, hopLimit: number | undefined): ExperiencePacket {
   const provenance =
     lesson.origin === 'received' || isMarkedAsFromPeer(lesson.packet)

@@ -8,11 +8,11 @@ export type RatedLesson = Lesson & { feedback: FeedbackCounts }
 /** One or two reports may be an agent that misapplied a good lesson. */
 export const isHarmClear = ({ helped, harmed }: FeedbackCounts): boolean => harmed >= 3 && harmed > 2 * helped
 
-/** What a lesson's search score is multiplied by: from 0.5 to 1.5, and 1 with no feedback. */
+/** A lesson's search score is multiplied by this factor, which runs from 0.5 to 1.5 and is 1 with no feedback. */
 export const feedbackFactor = ({ helped, harmed }: FeedbackCounts): number =>
   0.5 + (helped + 1) / (helped + harmed + 2)
 
-/** The change's actor is the reporter. */
+/** The actor of the write is the reporter. */
 export async function countFeedback(
   write: WriteContext,
   lesson: Lesson,

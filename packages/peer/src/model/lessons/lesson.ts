@@ -2,9 +2,9 @@ import type { Lesson as StoredLesson } from '@a2a/absorption-store'
 import { judgeExpiry } from '@a2a/core'
 import type { ReadContext } from '../../context/services.ts'
 
-/** A lesson as it stands now. */
+/** This is a lesson as it stands now, with its expiry applied. */
 export type Lesson = StoredLesson & {
-  /** The conditions in its `expiry` that cannot be evaluated here. It may be stale without our knowing. */
+  /** These conditions in its `expiry` cannot be evaluated here, so it may be stale without our knowing. */
   unevaluable_expiry?: string[]
 }
 
@@ -18,7 +18,7 @@ export function withExpiryApplied(view: ReadContext, lesson: StoredLesson): Less
   const { settings, nowMs } = view
   const { packet, status, created_at } = lesson
   if (status !== 'active' && status !== 'isolated') return lesson
-  // Until a sync rolls it back.
+  // It counts as expired until a sync rolls it back.
   if (isPastItsAgreement(view, lesson)) return asExpired(lesson, agreementEnded)
   if (packet.expiry === undefined) return lesson
 

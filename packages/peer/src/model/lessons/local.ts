@@ -18,7 +18,7 @@ import { checkPolicy, statusIfBarred, whyNeverUsed } from './policy.ts'
 import { activeOn, heldByScreen, isolatedBecause, rejectedByScreen } from './result.ts'
 import { addLesson, statusIfSuperseded } from './status.ts'
 
-/** The `provenance.source_ref` that keeps a model's lesson labelled wherever it goes. */
+/** This `provenance.source_ref` keeps a model's lesson labelled wherever it goes. */
 export const recordedByModel = 'local_run:recorded-by-a-model'
 
 /** @throws A2AError `invalid_lesson` for what no peer would take either. */
@@ -27,7 +27,7 @@ export function checkedPacket(candidate: JsonObject, settings: Settings): Experi
   if (Buffer.byteLength(text) > maxSendableBytes) {
     throw new A2AError('invalid_lesson', `the lesson is larger than ${maxSendableBytes} bytes`)
   }
-  // Read back, so that what is too deep for a receiver fails here.
+  // The text is parsed again, so that what is too deep for a receiver fails here.
   const checked = validateMessage(parseJson(text) as JsonObject, 'packet')
   if (checked.refusal) throw new A2AError('invalid_lesson', reasonFor(checked.refusal))
   const refusal = checkPolicy(checked.message, settings)

@@ -24,7 +24,7 @@ export type ListOptions = {
   containing?: string
   /** Continues a listing after the lesson with this `delta_id`. */
   after?: string
-  /** Default `newest`. */
+  /** The default is `newest`. */
   first?: 'newest' | 'oldest'
   limit?: number
 }
@@ -32,14 +32,14 @@ export type ListOptions = {
 export type LessonDetail = Lesson & {
   history: StoredEvent[]
   trials: Trial[]
-  /** The peers that it went to, each with its verdict once that is in. */
+  /** Lists the peers that it went to, each with its verdict once that is in. */
   shares: { peer: string; state: 'offered' | 'unwanted'; verdict?: ShareVerdict }[]
-  /** How many of them absorbed it. */
+  /** This many of those peers absorbed it. */
   confirmations: number
   feedback: FeedbackCounts
   /** Says when it was handed to an agent, and is `null` if it never was. */
   served: Servings | null
-  /** The `delta_id`s of other active lessons that say the same. */
+  /** Lists the `delta_id`s of other active lessons that say the same. */
   active_copies: string[]
 }
 

@@ -15,7 +15,7 @@ export async function notifySenders({ tx }: WriteContext, { delta_id }: Lesson):
 
 export type Followers = {
   told: string[]
-  /** Peers that got the lesson and cannot be told: removed ones, and those that know only the base protocol. */
+  /** These peers got the lesson and cannot be told, because they were removed or know only the base protocol. */
   out_of_reach: string[]
 }
 

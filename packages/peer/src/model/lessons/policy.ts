@@ -7,7 +7,7 @@ import { maxNameLength } from '../../context/limits.ts'
 import type { Settings } from '../../context/settings.ts'
 import { outOfUse } from './result.ts'
 
-/** What keeps a schema-valid packet from being stored at all. */
+/** Refuses a schema-valid packet that may not be stored at all. */
 export function checkPolicy(packet: ExperiencePacket, { methods }: Settings): Refusal | undefined {
   const { method, target = '' } = packet.absorption
   if (!isUsableString(packet.id) || packet.id === unknownRef) {
@@ -41,7 +41,7 @@ export function whyNeverUsed({ content, expiry }: ExperiencePacket): string | un
   return expiry?.condition === 'never_absorb' ? 'its author marked it never_absorb' : undefined
 }
 
-/** The state owed to content that was taken out of use here, under whatever id it returns. */
+/** Returns the state owed to content that was taken out of use here, under whatever id it returns. */
 export async function statusIfBarred(
   { lessons }: Readers,
   contentDigest: string,
@@ -54,7 +54,7 @@ export async function statusIfBarred(
   return outOfUse('rejected', reasonPrefixes[code], why)
 }
 
-/** Other active lessons that say the same. */
+/** Lists other active lessons that say the same. */
 export async function activeCopies(
   { lessons }: Readers,
   { delta_id, content_digest }: Lesson,

@@ -3,7 +3,6 @@ import { reasonPrefixes } from '@a2a/absorption-store/internal'
 import type { Screening } from '@a2a/core'
 import { type AbsorptionResult, reasonFor } from '@a2a/core'
 
-/** What a lesson's sender is told about it now. */
 export function resultFor(lesson: Lesson): AbsorptionResult {
   if (lesson.status === 'active')
     return { packet_ref: lesson.id, status: 'absorbed', effect_summary: lesson.effect }
@@ -15,7 +14,7 @@ export function resultFor(lesson: Lesson): AbsorptionResult {
   }
 }
 
-/** The one way to make a lesson active, so that the evidence on the wire is the evidence in the store. */
+/** This is the one way to make a lesson active, so that the evidence on the wire is the evidence in the store. */
 export function activeOn(evidence: Evidence, deltaId: string, { note, metrics }: Effect): LessonState {
   return {
     status: 'active',

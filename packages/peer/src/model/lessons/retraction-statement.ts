@@ -9,7 +9,7 @@ import type { Lesson } from './lesson.ts'
 export type Retraction = {
   signer: KeyChain
   id: string
-  /** True if each holder is to erase the content too. */
+  /** This is true if each holder is to erase the content too. */
   erases: boolean
 }
 
@@ -29,7 +29,7 @@ export function readRetraction(text: unknown): Retraction | undefined {
 export const isPacketId = (value: unknown): value is string =>
   typeof value === 'string' && value.length <= maxNameLength && !value.includes('\0')
 
-/** The kept retraction, unless it came before the lesson and `envelope` shows that its key was retired. */
+/** Returns the kept retraction, unless it came before the lesson and `envelope` shows that its key was retired. */
 export async function keptRetraction(
   view: ReadContext,
   { author, id }: Pick<Lesson, 'author' | 'id'>,

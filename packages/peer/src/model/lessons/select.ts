@@ -7,7 +7,7 @@ import { listLessons } from './lookup.ts'
 /** The ranker reads more than is wanted, since some turn out to be copies or not close. */
 const candidatesFor = (limit: number): number => Math.min(Math.max(limit * 6, 50), 1000)
 
-/** The active lessons that are close to a query, best first, with each content once. */
+/** Finds the active lessons that are close to a query, best first, with each content once. */
 export async function nearestLessons(
   services: Uses<'view' | 'ranker'>,
   query: string,
@@ -37,7 +37,7 @@ export async function nearestLessons(
   return [...hits.values()]
 }
 
-/** The latest active lessons, oldest first. */
+/** Lists the latest active lessons, oldest first. */
 export async function newestLessons(
   services: Uses<'view'>,
   { target, project, limit = 20 }: { target?: string; project?: string; limit?: number },

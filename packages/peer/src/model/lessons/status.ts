@@ -68,7 +68,7 @@ async function supersedePredecessor(write: WriteContext, stored: Lesson): Promis
   return lesson
 }
 
-/** The state of a lesson that arrives after the one that replaces it. */
+/** Returns the state of a lesson that arrives after the one that replaces it. */
 export async function statusIfSuperseded(
   write: WriteContext,
   { author, packet }: Pick<NewLesson, 'author' | 'packet'>,

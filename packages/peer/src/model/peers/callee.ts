@@ -7,7 +7,7 @@ import { paths } from '../../context/wire.ts'
 import { currentPeers, findPeer, pairingWith } from './known-peers.ts'
 import { type Card, readCard } from './profile.ts'
 
-/** A peer with an address and a key, whether or not we have paired with it. */
+/** This is a peer with an address and a key, whether or not we have paired with it. */
 export type Callee = {
   /** This is the peer's name here, or else its address. */
   name: string
@@ -18,7 +18,7 @@ export type Callee = {
   pairing: Pairing
 }
 
-/** The known peer with this name or address. Any other URL gives none. */
+/** Finds the known peer with this name or address. Any other URL gives none. */
 export async function peerAt(services: Uses<'view'>, to: string): Promise<AddressedPeer | undefined> {
   const view = services.view()
   const sameUrl = (url: string | undefined) => url?.replace(/\/+$/, '') === to.replace(/\/+$/, '')

@@ -14,7 +14,7 @@ export async function constraintsFor(view: ReadContext, { peer }: Sender): Promi
   return constraintsUnder(view, peer ? await view.read.agreements.live(view.nowMs, { peer: peer.name }) : [])
 }
 
-/** Counts one packet of the change's actor against the rate among `constraints`, unless that is spent. */
+/** Counts one of the sender's packets against the rate among `constraints`, unless that is spent. */
 export async function spendRate(
   { tx, cause, nowMs }: WriteContext,
   constraints: string[],

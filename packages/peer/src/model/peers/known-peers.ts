@@ -8,7 +8,7 @@ import { keyName } from '../../context/actors.ts'
 import type { ReadContext, Uses, WriteContext } from '../../context/services.ts'
 import { startResend } from './start-resend.ts'
 
-/** What rules know a peer by. A name of its own choosing may be one that a later rule means for another. */
+/** Rules know a self-named peer by its key, since a later rule may mean that name for another. */
 export const nameForRules = ({ name, is_self_named, fingerprint = '' }: KnownPeer): string =>
   is_self_named ? keyName(fingerprint) : name
 
@@ -48,7 +48,7 @@ export async function updatePeerKeys({ tx, cause }: WriteContext, name: string, 
   )
 }
 
-/** How the client signs for a peer, and checks that the answer is that peer's. */
+/** Tells the client how to sign for a peer, and how to check that the answer is that peer's. */
 export function pairingWith(
   services: Uses<'transact' | 'keyring'>,
   { name, fingerprint, keys }: KnownPeer,
@@ -62,6 +62,6 @@ export function pairingWith(
   }
 }
 
-/** A peer that has an address, or a key to pull with. */
+/** A peer is reachable if it has an address, or a key to pull with. */
 export const isReachable = (peer: KnownPeer | undefined): peer is KnownPeer =>
   peer?.is_removed === false && (peer.url !== undefined || peer.fingerprint !== undefined)

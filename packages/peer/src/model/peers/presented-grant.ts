@@ -3,7 +3,7 @@ import type { RefusalCode } from '@a2a/core'
 import type { WireReasonCode } from '../../context/parse-reason.ts'
 import type { ExactRefusal } from '../../context/refusal-log.ts'
 
-/** What a request showed of its authority. */
+/** This is what a request showed of its authority. */
 export type PresentedGrant = Verified | Deny
 
 export function refusalForDenial({ code, detail }: Pick<Deny, 'code' | 'detail'>): ExactRefusal {

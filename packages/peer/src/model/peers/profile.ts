@@ -7,7 +7,7 @@ import type { ReadContext, WriteContext } from '../../context/services.ts'
 import type { Settings } from '../../context/settings.ts'
 import { statementTypes } from '../../context/wire.ts'
 
-/** A profile as its owner signed it, with the address that it gives for itself. */
+/** A card is a profile as its owner signed it, with the address that it gives for itself. */
 export type Card = { text: string; signer: KeyChain; profile: AgentProfile; url?: string }
 
 export function ownProfile({ settings, keyring }: ReadContext): AgentProfile {
@@ -67,7 +67,7 @@ export async function changeProfile(
   return true
 }
 
-/** A packet's target and tags, in lower case. */
+/** Lists a packet's target and tags, in lower case. */
 export function topicsOf({ absorption, content }: ExperiencePacket): string[] {
   const tags = Array.isArray(content.tags) ? content.tags : []
   return [absorption.target, ...tags].flatMap((topic) =>
