@@ -1,7 +1,7 @@
 import type { CommitReport } from '@a2a/absorption-store'
 import type { Receiver, Reply } from '@a2a/core'
 import type { Served } from '@a2a/transport-http'
-import { parseReason } from './parse-reason.ts'
+import { reasonCodeOf } from './reason-code.ts'
 
 /** `reason` is a code of ours, and `none` for an outcome that needs none. */
 export type Answered = { outcome: 'absorbed' | 'isolated' | 'rejected' | 'acknowledged'; reason: string }
@@ -19,7 +19,7 @@ function answerIn({ message, refusal }: Reply): Answered {
   if (!('status' in message)) return { outcome: 'acknowledged', reason: 'none' }
   const { status: outcome, reason } = message
   if (reason === undefined) return { outcome, reason: 'none' }
-  return { outcome, reason: refusal?.code ?? parseReason(reason) ?? 'other' }
+  return { outcome, reason: refusal?.code ?? reasonCodeOf(reason) ?? 'other' }
 }
 
 export function withObserver(receiver: Receiver, observer: Observer | undefined): Receiver {

@@ -148,10 +148,10 @@ export async function join(
   const pairing = { identity: services.keyring.current, audience: key, knownKeys }
   const reply = await services.client
     .call(url, paths.pair, { secret, name: as, card: ownCard(services.view()) }, { pairing })
-    .catch((cause: unknown) => {
-      if (!isA2AError(cause, 'transport_failure')) throw cause
+    .catch((error: unknown) => {
+      if (!isA2AError(error, 'transport_failure')) throw error
       const advice = 'the code is still good until it expires, so join again once that peer can be reached'
-      throw new A2AError(cause.code, `${cause.message}; ${advice}`, { cause })
+      throw new A2AError(error.code, `${error.message}; ${advice}`, { cause: error })
     })
   const card = readCard(reply.card)
   if (card?.signer.fingerprint !== key)

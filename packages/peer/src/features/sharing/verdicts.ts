@@ -1,7 +1,7 @@
 import type { Share } from '@a2a/absorption-store/internal'
 import type { AbsorptionResult, JsonObject } from '@a2a/core'
 import { abbreviate } from '@a2a/core/internal'
-import { parseReason } from '../../context/parse-reason.ts'
+import { parseReason } from '../../context/reason-code.ts'
 import { recordMessage } from '../../context/record-message.ts'
 import type { WriteContext } from '../../context/services.ts'
 import { erasedByAuthor } from '../../model/lessons/result.ts'

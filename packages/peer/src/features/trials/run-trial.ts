@@ -51,8 +51,8 @@ export async function runLessonTrial(
   })
   if (decided === undefined) return
   const { delta_id, status } = decided
-  const { summary, cause } = report ?? {}
-  services.log[cause === undefined ? 'info' : 'warn']({ delta_id, status, summary, cause }, 'trial ended')
+  const fields = { delta_id, status, summary: report?.summary, cause: report?.cause }
+  services.log[report?.cause === undefined ? 'info' : 'warn'](fields, 'trial ended')
 }
 
 async function decide(write: WriteContext, lesson: Lesson, report: TrialReport | undefined): Promise<Lesson> {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Outages } from '../../context/outages.ts'
 import type { Uses } from '../../context/services.ts'
 
@@ -31,21 +32,17 @@ export class Readiness {
   #verdict(): Promise<boolean> {
     if (this.#probe && performance.now() < this.#probe.staleAtMs) return this.#probe.verdict
     const { store, log } = this.#services
-    const verdict = new Promise<boolean>((resolve) => {
-      const timer = setTimeout(resolve, patienceMs, false)
-      const conclude = (isWritable: boolean) => {
-        clearTimeout(timer)
-        resolve(isWritable)
-        this.#probe = { verdict: Promise.resolve(isWritable), staleAtMs: performance.now() + verdictLifeMs }
-      }
-      store.probe().then(
-        () => conclude(true),
-        (err: unknown) => {
-          log.error({ err }, 'the store cannot be written')
-          conclude(false)
-        },
-      )
+    const probe = store.probe().then(
+      () => true,
+      (err: unknown) => {
+        log.error({ err }, 'the store cannot be written')
+        return false
+      },
+    )
+    probe.then(() => {
+      this.#probe = { verdict: probe, staleAtMs: performance.now() + verdictLifeMs }
     })
+    const verdict = Promise.race([probe, sleep(patienceMs, false, { ref: false })])
     this.#probe = { verdict, staleAtMs: Number.POSITIVE_INFINITY }
     return verdict
   }

@@ -10,8 +10,8 @@ import {
 import { abbreviate, negotiationIdOf, packetRefOf, unknownRef } from '@a2a/core/internal'
 import { isOffer } from '@a2a/negotiation/internal'
 import { maxNameLength } from '../../context/limits.ts'
-import type { WireReasonCode } from '../../context/parse-reason.ts'
-import { parseReason } from '../../context/parse-reason.ts'
+import type { WireReasonCode } from '../../context/reason-code.ts'
+import { reasonCodeOf } from '../../context/reason-code.ts'
 import type { WriteContext } from '../../context/services.ts'
 import { findNegotiation, latestNegotiationWith } from '../../features/negotiation/locate.ts'
 import { queueRejection } from '../../model/peers/queue-rejection.ts'
@@ -60,7 +60,7 @@ export async function receiveReplyToMove(
   move: JsonObject,
   result: AbsorptionResult,
 ): Promise<void> {
-  if (result.packet_ref === unknownRef || aboutTheMessage.has(parseReason(result.reason)))
+  if (result.packet_ref === unknownRef || aboutTheMessage.has(reasonCodeOf(result.reason)))
     await receiveRefusalOfMove(write, move, result)
 }
 

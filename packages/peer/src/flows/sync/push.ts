@@ -10,7 +10,7 @@ import {
 import { abbreviate, toV03, unknownRef } from '@a2a/core/internal'
 import { rateLimitIn } from '@a2a/transport-http/internal'
 import { actors } from '../../context/actors.ts'
-import { parseReason } from '../../context/parse-reason.ts'
+import { parseReason } from '../../context/reason-code.ts'
 import type { OutboundServices } from '../../context/services.ts'
 import { paths } from '../../context/wire.ts'
 import { waitOutRate } from '../../features/sharing/rate-wait.ts'

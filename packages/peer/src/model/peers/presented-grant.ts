@@ -1,6 +1,6 @@
 import type { Deny, Verified } from '@a2a/authority'
 import type { RefusalCode } from '@a2a/core'
-import type { WireReasonCode } from '../../context/parse-reason.ts'
+import type { WireReasonCode } from '../../context/reason-code.ts'
 import type { ExactRefusal } from '../../context/refusal-log.ts'
 
 /** This is what a request showed of its authority. */

@@ -7,6 +7,7 @@ const refusalCodes = [
   'replay_or_stale',
   'rate_limited',
   'overloaded',
+  'internal_error',
   'quota_exceeded',
   'unauthorized',
   'consent_required',
@@ -22,8 +23,11 @@ const otherCodes = [...Object.values(reasonPrefixes), 'not_agreed'] as const
 
 export type WireReasonCode = (typeof refusalCodes | typeof otherCodes)[number]
 
+const codesByPrefix = new Map<string | undefined, WireReasonCode>([
+  ...refusalCodes.map((code) => [reasonFor({ code }), code] as const),
+  ...otherCodes.map((code) => [code, code] as const),
+])
+
 /** A result carries its reason only as text. Call this where one arrives, and branch on the code from there on. */
-export function parseReason(reason = ''): WireReasonCode | undefined {
-  const beginsWith = (prefix: string) => reason.startsWith(prefix) && !/\w/.test(reason.charAt(prefix.length))
-  return refusalCodes.find((code) => beginsWith(reasonFor({ code }))) ?? otherCodes.find(beginsWith)
-}
+export const reasonCodeOf = (reason = ''): WireReasonCode | undefined =>
+  codesByPrefix.get(reason.split(':', 1)[0])
