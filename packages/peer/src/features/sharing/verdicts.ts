@@ -1,7 +1,7 @@
 import type { Share } from '@a2a/absorption-store/internal'
 import type { AbsorptionResult, JsonObject } from '@a2a/core'
 import { abbreviate } from '@a2a/core/internal'
-import { parseReason } from '../../context/reason-code.ts'
+import { reasonCodeOf } from '../../context/reason-code.ts'
 import { recordMessage } from '../../context/record-message.ts'
 import type { WriteContext } from '../../context/services.ts'
 import { erasedByAuthor } from '../../model/lessons/result.ts'
@@ -78,7 +78,7 @@ async function recordVerdict(
     share.verdict?.status === status && share.verdict.said === said ? share.verdict : undefined
   const at = unchanged?.at ?? new Date(write.nowMs).toISOString()
   const waiting = isForNow(result) && !share.sent?.is_nested && { is_waiting: true }
-  const conflict = parseReason(result.reason) === 'id_conflict' && { is_id_conflict: true }
+  const conflict = reasonCodeOf(result.reason) === 'id_conflict' && { is_id_conflict: true }
   await write.tx.shares.put({ ...share, verdict: { status, said, at, revision, ...waiting, ...conflict } })
   if (!unchanged)
     await recordMessage(write, { kind: 'verdict', detail: { status, said }, deltaId: share.delta_id })

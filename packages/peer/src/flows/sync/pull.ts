@@ -4,7 +4,7 @@ import { sha256 } from '@a2a/audit'
 import { A2AError, canonicalJson, isA2AError, isJsonObject, type JsonObject, type Refusal } from '@a2a/core'
 import { maxBodyBytes, packetRefOf, unknownRef } from '@a2a/core/internal'
 import type { CallOptions } from '@a2a/transport-http/internal'
-import { parseReason } from '../../context/reason-code.ts'
+import { reasonCodeOf } from '../../context/reason-code.ts'
 import type { OutboundServices, Services, Uses } from '../../context/services.ts'
 import { paths } from '../../context/wire.ts'
 import { askWithAuthority, callOrRefusal } from '../../model/authority/ask.ts'
@@ -38,7 +38,7 @@ export async function pullIfPermitted(
 ): Promise<string | undefined> {
   const attempt = () =>
     pull(services, peer, pulling).catch((error: unknown) => {
-      if (isA2AError(error, 'refused') && lacksAuthority(parseReason(error.message))) return error.message
+      if (isA2AError(error, 'refused') && lacksAuthority(reasonCodeOf(error.message))) return error.message
       throw error
     })
   const refusal = await attempt()

@@ -10,7 +10,7 @@ import {
 import { abbreviate, toV03, unknownRef } from '@a2a/core/internal'
 import { rateLimitIn } from '@a2a/transport-http/internal'
 import { actors } from '../../context/actors.ts'
-import { parseReason } from '../../context/reason-code.ts'
+import { reasonCodeOf } from '../../context/reason-code.ts'
 import type { OutboundServices } from '../../context/services.ts'
 import { paths } from '../../context/wire.ts'
 import { waitOutRate } from '../../features/sharing/rate-wait.ts'
@@ -122,7 +122,7 @@ async function deliver(
   // An offer has been taken even if there was no room for the packet in it.
   const isFull = !move && reason.startsWith('quota_exceeded')
   // A revocation under a root that the peer does not trust is of no use to it, now or later.
-  const lacksGrant = item.kind !== 'revocation' && lacksAuthority(parseReason(reason))
+  const lacksGrant = item.kind !== 'revocation' && lacksAuthority(reasonCodeOf(reason))
   const mustWait = isFull || lacksGrant
   await services.transact(peer.name, async (write) => {
     const share = outgoing && 'share' in outgoing ? outgoing.share : undefined
