@@ -3,8 +3,9 @@ import type { Cause, Readers, Store, Transaction } from '@a2a/absorption-store/i
 import { readKeyChain } from '@a2a/crypto'
 import { continuesChain } from '@a2a/crypto/internal'
 import { actors, keyName } from './context/actors.ts'
+import { pages } from './context/paging.ts'
 import { createPeer } from './create-peer.ts'
-import { eraseHeldPacket } from './model/lessons/erasure.ts'
+import { eraseHeldPackets } from './model/lessons/erasure.ts'
 import { draftLesson } from './model/lessons/identity.ts'
 import { readRetraction } from './model/lessons/retraction-statement.ts'
 
@@ -19,19 +20,23 @@ export async function carryOver(restored: Store, replaced: Readers, now: () => n
   for (const peer of await replaced.peers.list()) await carryPeer(restored, peer, cause)
 
   for (const status of ['rolled_back', 'rejected', 'superseded'] as const) {
-    let after: string | undefined
-    do {
-      const lessons = await replaced.lessons.list({ status, after, first: 'oldest' }, batchSize)
+    const read = (last?: Lesson) =>
+      replaced.lessons.list({ status, after: last?.delta_id, first: 'oldest' }, batchSize)
+    for await (const lessons of pages(batchSize, read)) {
       await restored.write(async (tx) => {
         for (const lesson of lessons) await carryLesson(tx, replaced, lesson, cause)
       })
-      after = lessons.at(-1)?.delta_id
-    } while (after !== undefined)
+    }
   }
 
   await restored.write(async (tx) => {
     await carryNotices(tx, replaced)
-    await eraseHeldPackets(tx, cause)
+    // A packet that the backup holds in an offer may have been erased before it ever became a lesson.
+    for (const { name, fingerprint = '' } of await tx.peers.list()) {
+      const isErased = async (id: string) =>
+        readRetraction(await tx.retractions.get(keyName(fingerprint), id))?.erases === true
+      await eraseHeldPackets({ tx, cause }, name, isErased)
+    }
   })
 }
 
@@ -60,7 +65,7 @@ async function carryPeer(restored: Store, later: KnownPeer, cause: Cause): Promi
   }
 }
 
-/** What both rules send. An empty list of tags stands for all. */
+/** Returns a rule for what both rules send. An empty list of tags stands for all. */
 function narrowerRule(one: ShareRule | undefined, other: ShareRule | undefined): ShareRule | undefined {
   if (!one || !other) return undefined
   const recorded = one.recorded && other.recorded
@@ -80,7 +85,7 @@ async function carryLesson(tx: Transaction, replaced: Readers, later: Lesson, ca
   const { packet, sender, origin, author, packet_digest: packetDigest, content_digest: contentDigest } = later
   const digests = { packetDigest, contentDigest }
   const draft = { ...draftLesson(packet, author, origin, cause.atMs, { prepared: digests }), sender }
-  const state = { status: later.status, reason: later.reason }
+  const state = { status: later.status, reason: later.reason, reason_code: later.reason_code }
   const saved = await tx.lessons.find({ author, id: later.id, variant: draft.variant })
   const isKnown = saved !== undefined && saved.updated_at >= later.updated_at
   if (isKnown && (saved.erased_at || !isErased)) return
@@ -115,15 +120,5 @@ async function carryNotices(tx: Transaction, replaced: Readers): Promise<void> {
       const isWarning = kind === 'warning' && (await tx.lessons.get(subject)) !== undefined
       if (kind === 'retraction' || kind === 'revocation' || isWarning) await tx.outbox.add(item)
     }
-  }
-}
-
-/** A conditional packet that the backup holds in an offer may have been erased before it ever became a lesson. */
-async function eraseHeldPackets(tx: Transaction, cause: Cause): Promise<void> {
-  for (const { state } of await tx.negotiations.list()) {
-    const id: string | undefined = state.offer?.heldPacket && JSON.parse(state.offer.heldPacket).id
-    const { fingerprint } = (await tx.peers.get(state.peer)) ?? {}
-    if (id && fingerprint && readRetraction(await tx.retractions.get(keyName(fingerprint), id))?.erases)
-      await eraseHeldPacket({ tx, cause }, state.peer, id)
   }
 }

@@ -265,7 +265,8 @@ describe('the store', () => {
     const store = await openStore()
     const failing = {
       ...store,
-      writeInBatch: (writeAll, item) => store.write((tx) => writeAll(tx, [item]).then(() => Promise.reject(error))),
+      writeInBatch: (writeAll, item) =>
+        store.write((tx) => writeAll(tx, [item]).then(() => Promise.reject(error))),
     }
     const broken = await openPeer({ ...secure, store: failing })
     const message = broken.seal(packet('a'))

@@ -48,8 +48,7 @@ describe('an item that is held in a feed', () => {
     const store = await openSqliteStore(join(scratchHome(), 'store.db'))
     onTestFinished(() => store.close())
     // Only `taken` drops single items from the outbox of a peer that pulls.
-    const deaf = (work) =>
-      store.write((tx) => work({ ...tx, outbox: { ...tx.outbox, complete() {} } }))
+    const deaf = (work) => store.write((tx) => work({ ...tx, outbox: { ...tx.outbox, complete() {} } }))
     const hub = await network.server('hub', { store: { ...store, write: deaf } })
     const ann = await network.laptop({ profile: { constraints: ['rate: 1/hour', 'no bad'] } })
     await pair(hub, ann, 'ann')

@@ -1,4 +1,5 @@
 import type { StoredEvent } from '@a2a/absorption-store'
+import type { KeptRecord } from '@a2a/absorption-store/internal'
 import {
   checkpointOf,
   type Decision,
@@ -13,8 +14,9 @@ import {
 import { A2AError } from '@a2a/core'
 import { jwksOf } from '@a2a/crypto'
 import { actors } from '../../context/actors.ts'
+import { pages } from '../../context/paging.ts'
 import { recordMessage } from '../../context/record-message.ts'
-import type { Uses } from '../../context/services.ts'
+import type { OutboundServices, Uses } from '../../context/services.ts'
 import { authorityOf } from '../../model/authority/enforce.ts'
 import { identifyProofHolder, type ProvenRequest } from '../../model/authority/identify-holder.ts'
 import { lapseOverdue } from '../../model/commitments/lapse.ts'
@@ -25,69 +27,59 @@ const pageSize = 256
 
 export type RecordFilter = {
   workflow?: string
-  /** A peer's name, `anonymous`, `shared-key`, or `key:` and the thumbprint of a grant's holder. */
+  /** This is a peer's name, `anonymous`, `shared-key`, or `key:` and the thumbprint of a grant's holder. */
   peer?: string
   outcome?: string
 }
 
 export type RecordQuery = RecordFilter & {
   commitment?: string
-  /** Default `oldest`. */
+  /** The default is `oldest`. */
   first?: 'newest' | 'oldest'
   /** Goes on after the entry with this `seq`. */
   after?: number
   limit?: number
 }
 
-/** A decision: what was signed, beside what only this peer knows of it. */
+/** An entry holds a signed decision, beside what only this peer knows of it. */
 export type AuditEntry = StoredEvent & { claims: RecordClaims }
 
 export type ReceivedRecord = { seq: number; from: string; record: string; claims: RecordClaims }
 
-/** What a front end of your own answered to a request, with as much of its grant and proof as verified. */
+/** This is what a front end of your own answered to a request, with as much of its grant and proof as verified. */
 export type Answer = Partial<ProvenRequest> & {
   action: string
-  /** The request's SHA-256. */
+  /** This is the request's SHA-256. */
   digest?: string
-  /** `isHolders` if the proof was spent on it. Until then, anyone who saw the request can earn the same refusal. */
+  /** `isHolders` is true if the proof was spent on it. Until then, anyone who saw the request can earn the same refusal. */
   refusal?: { code: string; isHolders: boolean }
 }
 
-/** This peer's signed log, and the records that others gave it. */
+/** Reads and extends this peer's signed log, and reads the records that others gave it. */
 export type Audit = {
   /** Gives the public keys that verify this peer's records. */
   jwks(): { keys: Record<string, string>[] }
-  /** A signed note of the log's size and root. */
+  /** Returns a signed note of the log's size and root. */
   checkpoint(): Promise<string>
   query(query?: RecordQuery): AsyncIterable<AuditEntry>
-  /** Lines of JSON for `verifyExport`, each with its newline. Here `peer` chooses what that peer asked for. */
+  /** Yields lines of JSON for `verifyExport`, each with its newline. Here `peer` chooses what that peer asked for. */
   export(filter?: RecordFilter): AsyncIterable<string>
   /** Signs a decision of your own into the log, and gives its record. */
   record(decision: Decision): Promise<string>
-  /** @internal The same for an answer to someone else. A refusal past its rate is only counted, and gives no record. */
+  /** @internal Records an answer to someone else. A refusal past its rate is only counted, and gives no record. */
   recordAnswer(answer: Answer): Promise<string | undefined>
-  /** What other peers signed about this one's requests, oldest first. */
+  /** Yields what other peers signed about this one's requests, oldest first. */
   received(filter?: RecordFilter): AsyncIterable<ReceivedRecord>
-  /** The promises made to this peer that are open or broken. Those who made them are asked for news first. */
+  /** Yields the promises made to this peer that are open or broken. Those who made them are asked for news first. */
   promises(options?: PromiseOptions): AsyncIterable<UnkeptPromise>
-  /** The workflows that this peer's records name, the latest first. By default, 100. */
+  /** Lists the workflows that this peer's records name, the latest first. The default limit is 100. */
   workflows(options?: { limit?: number }): Promise<{ workflow: string; records: number; last_at: string }[]>
-  /** A workflow's grants as a tree, with what was decided under each, as far as this peer has seen. */
+  /** Returns a workflow's grants as a tree, with what was decided under each, as far as this peer has seen. */
   workflow(name: string): Promise<WorkflowTree>
 }
 
 export function createAudit(
-  services: Uses<
-    | 'store'
-    | 'view'
-    | 'transact'
-    | 'transactRecorded'
-    | 'client'
-    | 'keyring'
-    | 'settings'
-    | 'refusals'
-    | 'now'
-  >,
+  services: OutboundServices & Uses<'transactRecorded' | 'settings' | 'refusals'>,
 ): Audit {
   const { store, keyring, now } = services
 
@@ -99,13 +91,8 @@ export function createAudit(
     return { storage: store.log, identity: keyring.current() }
   }
 
-  async function* query({
-    peer,
-    workflow,
-    after,
-    limit = Number.POSITIVE_INFINITY,
-    ...filter
-  }: RecordQuery = {}) {
+  async function* query(options: RecordQuery = {}) {
+    const { peer, workflow, after, limit = Number.POSITIVE_INFINITY, ...filter } = options
     const beyond = filter.first === 'newest' ? 'beforeSeq' : 'afterSeq'
     const chosen = { ...filter, concerns: peer, workflow: workflow && toName(workflow) }
     for (let remaining = limit, cursor = after; remaining > 0; remaining -= pageSize) {
@@ -122,12 +109,9 @@ export function createAudit(
 
   async function* received({ peer, workflow, outcome }: RecordFilter = {}) {
     const filter = { from: peer, workflow: workflow && toName(workflow), outcome, limit: pageSize }
-    for (let afterSeq = 0; ; ) {
-      const page = await store.keptRecords.list({ ...filter, afterSeq })
+    const read = (last?: KeptRecord) => store.keptRecords.list({ ...filter, afterSeq: last?.seq })
+    for await (const page of pages(pageSize, read))
       for (const kept of page) yield { ...kept, claims: claimsOf(kept.record) }
-      if (page.length < pageSize) return
-      afterSeq = page.at(-1)?.seq ?? afterSeq
-    }
   }
 
   async function* signedIn(workflow: string): AsyncGenerator<SignedStep> {
@@ -189,7 +173,7 @@ async function recordAnswer(
   const requester = { actor: holder?.name ?? actors.anonymous, request }
   const reason = refusal && toCode(refusal.code)
   if (refusal && !(holder && refusal.isHolders))
-    return services.refusals.record(requester, { code: 'unauthorized', detail: reason })
+    return services.refusals.record(requester, { code: 'unauthorized', detail: reason, exactCode: reason })
   const { events } = await services.transactRecorded(requester, (write) =>
     refusal
       ? recordMessage(write, { kind: 'refused', detail: { reason }, decision: { outcome: 'deny', reason } })

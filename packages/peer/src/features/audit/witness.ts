@@ -14,7 +14,7 @@ const maxLeftEpochs = 16
 
 /**
  * Each side learns which checkpoint the other keeps of it, and then proves that its log goes on from there.
- * True if either has opened a new epoch since, so that the other now has things to send again.
+ * It returns true if either has opened a new epoch since, so that the other now has things to send again.
  */
 export async function swapCheckpoints(
   services: Uses<'store' | 'transact' | 'client' | 'keyring' | 'now'>,
@@ -22,13 +22,12 @@ export async function swapCheckpoints(
   options: CallOptions,
 ): Promise<boolean> {
   const kept = log?.checkpoint
-  const unchecked = {
-    from: name,
-    afterSeq: log?.records_checked_through,
+  const unchecked = { from: name, afterSeq: log?.records_checked_through }
+  const sample = await services.store.keptRecords.list({
+    ...unchecked,
     first: 'newest',
     limit: maxSpotChecks,
-  } as const
-  const sample = await services.store.keptRecords.list(unchecked)
+  })
   const records = sample.map(({ record }) => record)
   const reply = await services.client.call(url, paths.checkpoint, { kept: kept ?? null, records }, options)
   await services.transact(name, async (write) => {
@@ -46,7 +45,7 @@ export async function swapCheckpoints(
   return hasOwnRestarted || (await services.store.peers.get(name))?.resend !== undefined
 }
 
-/** The other half of `swapCheckpoints`. */
+/** Answers a peer that runs `swapCheckpoints`. */
 export async function answerCheckpoint(
   services: Uses<'store' | 'transact' | 'keyring' | 'now'>,
   peer: KnownPeer,
@@ -54,11 +53,8 @@ export async function answerCheckpoint(
 ): Promise<JsonObject> {
   if (request.update === undefined) {
     const inclusions = await proveSample(services, request.records)
-    return {
-      kept: peer.log?.checkpoint ?? null,
-      update: await updateFrom(services, request.kept),
-      inclusions,
-    }
+    const update = await updateFrom(services, request.kept)
+    return { kept: peer.log?.checkpoint ?? null, update, inclusions }
   }
   const since = typeof request.since === 'string' ? request.since : undefined
   await services.transact(peer.name, (write) => witness(write, since, request.update))
@@ -72,7 +68,7 @@ async function updateFrom(
   const identity = keyring.current()
   const verdict = verifyCheckpoint(kept, identity)
   const from = verdict.ok ? verdict.checkpoint : undefined
-  // Our own signature on more than we have: this home was put back from a copy, and has to say so.
+  // If we signed for more records than we have, this home was put back from a copy, and has to say so.
   const latest = (await store.log.epochs()).at(-1)
   const hasLostRecords =
     from?.kid === identity.current.id && from.epoch === latest?.epoch && from.size > latest.size

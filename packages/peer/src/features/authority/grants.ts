@@ -15,7 +15,7 @@ import { readKeyChain } from '@a2a/crypto'
 import { digestOf } from '@a2a/crypto/internal'
 import { actors } from '../../context/actors.ts'
 import type { Uses, WriteContext } from '../../context/services.ts'
-import { trustedRoots } from '../../context/trusted-roots.ts'
+import { ownAuthorizerOptions } from '../../context/trusted-roots.ts'
 import { paths } from '../../context/wire.ts'
 import { asArguments, checkAuthority, enforcesAuthority, requesterOf } from '../../model/authority/enforce.ts'
 import { identifyProofHolder, type ProvenRequest, proofUses } from '../../model/authority/identify-holder.ts'
@@ -30,16 +30,16 @@ import { type RevokedGrant, receiveRevocation, revoke } from './revocation.ts'
 const maxListed = 1000
 
 export type GrantTerms = {
-  /** A paired peer's name, `self`, a peer's URL, or a public key. A paired peer is sent the grant at the next sync. */
+  /** The holder is a paired peer's name, `self`, a peer's URL, or a public key. A paired peer is sent the grant at the next sync. */
   to: string | PublicJwk
   lifetimeSeconds?: number
-  /** How many more times it may be handed on. */
+  /** The grant may be handed on this many more times. */
   furtherHops?: number
-  /** The fingerprints of the only peers that may accept it. */
+  /** Only the peers with these fingerprints may accept the grant. */
   audience?: string[]
 }
 
-/** The grants that this peer signs and holds, and the consents that it is asked for. */
+/** Manages the grants that this peer signs and holds, and the consents that it is asked for. */
 export type Grants = {
   /** Starts a workflow. By default it lasts an hour, and may be handed on eight times. */
   issue(terms: GrantTerms & { actions: Actions; workflow?: string }): Promise<Grant>
@@ -49,7 +49,7 @@ export type Grants = {
   add(chain: string, options: { peer: string }): Promise<Grant>
   /** Lists the grants in force, newest first. */
   list(filter?: { role?: Grant['role']; workflow?: string }): Promise<Grant[]>
-  /** Each of these takes a chain, or the hash of one that `list` shows. */
+  /** This and `revoke` take a chain, or the hash of one that `list` shows. */
   inspect(chain: string): Promise<Grant>
   /** `depth` names a grant above the last, from 0 for the root. */
   revoke(chain: string, options?: { depth?: number }): Promise<RevokedGrant>
@@ -58,7 +58,7 @@ export type Grants = {
   /** Gives a revocation to a peer now, by its name or URL. */
   sendRevocation(statement: string, to: string): Promise<void>
 
-  /** The steps that wait for the operator's consent, oldest first. */
+  /** Lists the steps that wait for the operator's consent, oldest first. */
   requests(): Promise<ConsentRequest[]>
   /** Grants a waiting request by its id, or a step that was reported some other way. */
   consent(request: string | { chain: string; action: string; args?: JsonObject }): Promise<Grant>
@@ -108,11 +108,8 @@ export function createGrants(
       operate(async (write) => holdGrant(write, chain, (await findPeer(write, peer)).name)),
 
     async list({ role, workflow } = {}) {
-      const grants = await services.store.grants.live(
-        { role, workflow: workflow && toName(workflow) },
-        now(),
-        maxListed,
-      )
+      const filter = { role, workflow: workflow && toName(workflow) }
+      const grants = await services.store.grants.live(filter, now(), maxListed)
       return Promise.all(grants.map((grant) => grantOf(services.view(), grant)))
     },
 
@@ -148,11 +145,9 @@ export function createGrants(
     authorizerOptions() {
       if (!enforcesAuthority(services)) return undefined
       return {
-        roots: trustedRoots(services.store, services.settings.trustedRoots),
-        audience: keyring.current().fingerprint,
+        ...ownAuthorizerOptions(services),
         isRevoked: async (hashes) => (await services.store.grants.firstRevoked(hashes)) !== undefined,
         useProof: async (proof) => proofUses[await operate((write) => rememberProof(write, proof))],
-        now,
       }
     },
 
@@ -168,11 +163,8 @@ export function createGrants(
     },
 
     async askConsent(step) {
-      const requester = requesterOf(
-        await identifyProofHolder(services, step),
-        'consent',
-        digestOf(step.missing as JsonObject),
-      )
+      const holder = await identifyProofHolder(services, step)
+      const requester = requesterOf(holder, 'consent', digestOf(step.missing as JsonObject))
       const request = await services.transact(requester, (write) =>
         requestConsent(write, step.grant, step.missing),
       )

@@ -1,15 +1,16 @@
 import type { KnownPeer } from '@a2a/absorption-store'
 import type { Inspection } from '@a2a/absorption-store/internal'
 import { exportLog, readRecord, verifyExport } from '@a2a/audit'
+import { isoTime } from '../../context/durations.ts'
 import { logReportOf } from '../../model/peers/log-alarms.ts'
-import { type Finding, isoTime, ok, problem, restoreAdvice, skipped } from './finding.ts'
+import { type Finding, ok, problem, restoreAdvice, skipped } from './finding.ts'
 
 const maxSkewMs = 60_000
 
 /** A running peer signs a lapse within a second. */
 const lapseGraceMs = 10_000
 
-/** Ten pages of a feed. */
+/** This many items fill ten pages of a feed. */
 const maxBacklog = 1000
 
 const latestEvent = async ({ events }: Inspection) => (await events.list({ first: 'newest', limit: 1 }))[0]
@@ -59,6 +60,16 @@ export async function checkCommitments(store: Inspection, nowMs: number): Promis
     'commitments',
     `${overdue_commitments} past their deadline, with no outcome`,
     'run "a2a serve", which signs their lapses, and give it the evaluator or handlers to keep the next ones',
+  )
+}
+
+export async function checkErasures(store: Inspection): Promise<Finding> {
+  const pending = await store.pendingScrubs()
+  if (pending === 0) return ok('erasures', "none waits to be cleared out of the store's files")
+  return problem(
+    'erasures',
+    `${pending} not yet cleared out of the store's files, which may still hold the erased text`,
+    'run "a2a sync", or erase the lesson again; a running "a2a serve" clears them by itself',
   )
 }
 

@@ -1,6 +1,6 @@
 import { errorMessage } from '@a2a/core/internal'
 
-/** One thing that was looked at. Its keys are spelled as on the wire, because front ends print it as it is. */
+/** A finding is the result of one check. Its keys are spelled as on the wire, because front ends print it as it is. */
 export type Finding = { check: string; message: string } & (
   | { status: 'ok' | 'skipped'; advice?: undefined }
   | { status: 'wrong'; advice: string }
@@ -31,5 +31,3 @@ export async function attempt(
 }
 
 export const restoreAdvice = 'stop every process on this store, and run "a2a restore FILE --force"'
-
-export const isoTime = (ms: number): string => new Date(ms).toISOString()

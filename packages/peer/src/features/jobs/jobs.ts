@@ -24,9 +24,8 @@ import { awaitJob, fetchJob, type JobAnswer, type JobOrder, requestJob } from '.
 
 /** Names the sender for whom a front end admits a job. */
 type OnBehalf = {
-  /** Who asked, and under whose authority. */
   request?: Omit<RequestFacts, 'action'>
-  /** The holder of a grant, who is then the asker, and a job's sender. */
+  /** The holder of a grant becomes the asker, and the job's sender. */
   holder?: ProvenRequest
 }
 
@@ -35,19 +34,19 @@ export type LocalOrder = Pick<JobOrder, 'action' | 'args' | 'key' | 'withinMs'> 
   request?: OnBehalf['request']
   /** @internal */
   holder?: OnBehalf['holder']
-  /** A chain that this peer holds, for the job's subtasks. */
+  /** This peer holds this chain, and the job's subtasks run under it. */
   grant?: string
 }
 
 export type JobLocation = {
-  /** The name or URL of the peer that has the job. Default: this one. */
+  /** This is the name or URL of the peer that has the job. By default the job is here. */
   at?: string
   signal?: AbortSignal
 }
 
-/** Long work under a signed promise. The promise and its grant outlive a worker; the worker's progress does not. */
+/** Jobs are long work under a signed promise. The promise and its grant outlive a worker, but the worker's progress does not. */
 export type Jobs = {
-  /** The actions that this peer has handlers for. */
+  /** Lists the actions that this peer has handlers for. */
   actions(): string[]
   /** Promises work of this peer's own. `record` is the promise. */
   admit(order: LocalOrder): Promise<OwnJob>
@@ -63,7 +62,7 @@ export type Jobs = {
   get(id: string, where: JobLocation): Promise<Job & { record?: string }>
   /** Resolves once the job has ended. `record` is then its signed outcome, lapse or hand-over. */
   wait(id: string, where?: JobLocation): Promise<Job & { record?: string }>
-  /** Trials too, newest first. */
+  /** Lists jobs and trials, newest first. */
   list(filter?: CommitmentFilter & { limit?: number }): Promise<OwnJob[]>
   cancel(id: string): Promise<OwnJob>
   /** Has another operator go on with it, under the same deadline and grant. If that one refuses, it stays here. */
@@ -96,15 +95,16 @@ export function createJobs(
       const authority =
         request?.authority ?? (order.grant === undefined ? undefined : authorityOf(readChain(order.grant)))
       // A record that cannot be signed would fail every write that shares its commit.
-      const facts = {
+      const { asker = 'operator', digest } = request ?? {}
+      const problem = decisionProblem({
         outcome: 'admitted',
         action: 'job',
-        asker: request?.asker ?? 'operator',
-        request: request?.digest,
-      }
-      const problem = decisionProblem({ ...facts, authority })
+        asker,
+        request: digest,
+        authority,
+      })
       if (problem) throw new A2AError('invalid_option', `request: ${problem}`)
-      const requester = await behalfFor(services, action, { request: { ...request, authority }, holder })
+      const requester = await requesterFor(services, action, { request: { ...request, authority }, holder })
       const deadline_ms = withinMs === undefined ? undefined : Math.ceil(now() + withinMs)
       const admission = await services.transact(requester, (write) =>
         admitJob(write, { ...order, action, args, deadline_ms }),
@@ -115,10 +115,10 @@ export function createJobs(
       return promised(admission.commitment)
     },
 
-    async admitTrial(id, requester = {}) {
+    async admitTrial(id, origin = {}) {
       await lapseOverdue(services)
-      const asking = await behalfFor(services, trialKind, requester)
-      return promised(await services.transact(asking, (write) => admitFirstTrial(write, id)))
+      const requester = await requesterFor(services, trialKind, origin)
+      return promised(await services.transact(requester, (write) => admitFirstTrial(write, id)))
     },
 
     request: (to, order) => requestJob(services, to, order),
@@ -145,12 +145,8 @@ export function createJobs(
     async cancel(id) {
       await services.transact(actors.local, async (write) => {
         requireOpen(write, await findCommitment(write, id))
-        await endUnfinished(
-          write,
-          { id },
-          { state: 'cancelled', reason: 'cancelled' },
-          'its trial was cancelled',
-        )
+        const end = { state: 'cancelled', reason: 'cancelled' } as const
+        await endUnfinished(write, { id }, end, 'its trial was cancelled')
       })
       return get(id) as Promise<OwnJob>
     },
@@ -159,7 +155,7 @@ export function createJobs(
   }
 }
 
-async function behalfFor(
+async function requesterFor(
   services: Uses<'store' | 'settings'>,
   action: string,
   { request, holder }: OnBehalf,

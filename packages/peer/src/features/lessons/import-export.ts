@@ -12,6 +12,7 @@ import {
 import { abbreviate } from '@a2a/core/internal'
 import { actors } from '../../context/actors.ts'
 import type { ReadContext, Uses, WriteContext } from '../../context/services.ts'
+import { chosenHopLimit } from '../../model/lessons/envelope.ts'
 import {
   fileSender,
   isMarkedAsFromPeer,
@@ -23,21 +24,21 @@ import { draftLesson, packetDigestOf } from '../../model/lessons/identity.ts'
 import { type Lesson, withExpiryApplied } from '../../model/lessons/lesson.ts'
 import { addLocal, checkedPacket, recordedByModel } from '../../model/lessons/local.ts'
 import { eachLesson, findLesson, type ListOptions, lessonsKnownAs } from '../../model/lessons/lookup.ts'
-import { isolatedBecause } from '../../model/lessons/result.ts'
+import { isolatedBecause, outOfUse } from '../../model/lessons/result.ts'
 
 export type ImportedPacket = {
   /** A `duplicate` changes nothing. Content that was rolled back or turned down here is one. */
   outcome: 'imported' | 'isolated' | 'duplicate'
   lesson: Lesson
   redacted: Redaction[]
-  /** True if it is out of use only because a peer wrote it. A program that vouches for its input can approve it. */
+  /** This is true if the lesson is out of use only because a peer wrote it. A program that vouches for its input can approve it. */
   isUnreviewed: boolean
 }
 
 export type ExportOptions = Pick<ListOptions, 'sender' | 'target'> & {
   /** Picks one lesson by its id or `delta_id`, in place of `sender` and `target`. */
   id?: string
-  /** Default `active`. */
+  /** The default is `active`. */
   status?: ListOptions['status'] | 'all'
   /** Makes it remove home paths, e-mail addresses and private hosts too, as sending does. */
   forSharing?: boolean
@@ -45,10 +46,12 @@ export type ExportOptions = Pick<ListOptions, 'sender' | 'target'> & {
   onPurged?(lesson: Lesson): void
 }
 
-const unreviewed = isolatedBecause(
+const unreviewed = outOfUse(
+  'isolated',
+  'unreviewed_import',
   "it is a peer's lesson, and a file brings neither its evidence nor its retraction; the operator's approval releases it",
 )
-const outOfUse = "it was not in use where it came from; the operator's approval releases it"
+const wasNotInUse = "it was not in use where it came from; the operator's approval releases it"
 
 /**
  * Stores a packet as this peer's own, unless it is marked as a peer's. Calls made together share a commit, so make
@@ -69,12 +72,8 @@ export async function importPacket(
     if (known) return { outcome: 'duplicate', lesson: known, redacted, isUnreviewed: false }
 
     const lesson = await addLocal(write, draft, holdFor(draft))
-    return {
-      outcome: lesson.status === 'isolated' || lesson.status === 'rejected' ? 'isolated' : 'imported',
-      lesson,
-      redacted,
-      isUnreviewed: lesson.reason === unreviewed.reason,
-    }
+    const outcome = lesson.status === 'isolated' || lesson.status === 'rejected' ? 'isolated' : 'imported'
+    return { outcome, lesson, redacted, isUnreviewed: lesson.reason_code === 'unreviewed_import' }
   }
   return (await services.transactRecorded(actors.local, store, { isRepeatable: true })).value
 }
@@ -91,8 +90,8 @@ function holdFor({ packet, origin }: NewLesson): LessonState | undefined {
   if (!wasOutOfUse(packet)) return origin === 'received' ? unreviewed : undefined
   // A model may ask for the trial of a peer's lesson that waits, and that must not undo a rollback or a retraction.
   return origin === 'received' && packet.prior_outcomes?.last_status === 'rejected'
-    ? { status: 'rejected', reason: `declined: ${outOfUse}` }
-    : isolatedBecause(outOfUse)
+    ? outOfUse('rejected', 'declined', wasNotInUse)
+    : isolatedBecause(wasNotInUse)
 }
 
 /** @throws A2AError `id_conflict` */
@@ -145,8 +144,7 @@ export async function* exportPackets(
       onPurged?.(lesson)
       continue
     }
-    const shares = lesson.author === actors.local ? await view.read.shares.ofLesson(lesson.delta_id) : []
-    const hopLimit = shares.find((share) => share.chosen_hop_limit !== undefined)?.chosen_hop_limit
+    const hopLimit = lesson.author === actors.local ? await chosenHopLimit(view, lesson) : undefined
     const packet = markedPacket(lesson, hopLimit)
     yield forSharing ? redactForSharing(packet, services.settings) : redactSecrets(packet)
   }

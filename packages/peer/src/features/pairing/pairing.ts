@@ -5,7 +5,7 @@ import { A2AError, type Caller, isA2AError, type JsonObject, type Refusal } from
 import { continuesChain } from '@a2a/crypto/internal'
 import { isLoopbackHost, messageUrl, normalBaseUrl } from '@a2a/transport-http/internal'
 import { actors } from '../../context/actors.ts'
-import { dayMs } from '../../context/durations.ts'
+import { dayMs, isoTime } from '../../context/durations.ts'
 import { requireValidName } from '../../context/peer-names.ts'
 import type { ReadContext, Uses, WriteContext } from '../../context/services.ts'
 import { requireKnownOptions, requireOption } from '../../context/validate.ts'
@@ -25,45 +25,36 @@ import {
 } from './peer-settings.ts'
 
 export type PairingTerms = Pick<PeerSettings, 'trust' | 'shareRule'> & {
-  /** What to call the other peer here. */
+  /** The other peer gets this name here. */
   name?: string
 }
 
 export type InviteOptions = PairingTerms & {
-  /** The other peer reaches this one at this address. Default: `publicUrl`. */
+  /** The other peer reaches this one at this address. The default is `publicUrl`. */
   url?: string
   /** Lets `url` be plain HTTP beyond loopback, where the code's secret and every lesson travel unencrypted. */
   allowHttp?: boolean
-  /** Default 86,400. */
+  /** The default is 86,400. */
   expiresInSeconds?: number
 }
 
 export type Invitation = { code: string; expires_at: string }
 
 export type JoinOptions = PairingTerms & {
-  /** What to ask the other peer to call this one. Default: this machine's name. */
+  /** The other peer is asked to call this one by this name. The default is this machine's name. */
   as?: string
 }
+
+const inviteOptionNames = { ...termNames, name: true, url: true, allowHttp: true, expiresInSeconds: true }
 
 /** The code pins this peer's key, and with it its own TLS certificate. It pairs one other peer, once. Whoever holds it can use it. */
 export async function invite(
   services: Uses<'transact' | 'keyring' | 'settings'>,
   options: InviteOptions = {},
 ): Promise<Invitation> {
-  const {
-    url = services.settings.publicUrl ?? '',
-    trust = 'review',
-    name,
-    shareRule,
-    expiresInSeconds = dayMs / 1000,
-  } = options
-  requireKnownOptions('', options, {
-    ...termNames,
-    name: true,
-    url: true,
-    allowHttp: true,
-    expiresInSeconds: true,
-  })
+  const { url = services.settings.publicUrl ?? '', expiresInSeconds = dayMs / 1000 } = options
+  const { trust = 'review', name, shareRule } = options
+  requireKnownOptions('', options, inviteOptionNames)
   requireOption(url !== '', 'url', 'given, since there is no publicUrl')
   requireOption(
     expiresInSeconds > 0 && expiresInSeconds * 1000 <= 366 * dayMs,
@@ -86,22 +77,17 @@ export async function invite(
     const { tx, cause, nowMs } = write
     if (name !== undefined) await requireFreeName(write, name)
     const expires_at_ms = Math.ceil(nowMs + expiresInSeconds * 1000)
-    const expires_at = new Date(expires_at_ms).toISOString()
-    // Kept for a while, so that a latecomer is told that the code expired and not that it is unknown.
+    const expires_at = isoTime(expires_at_ms)
+    // An expired invite is kept for a while, so that a latecomer is told that the code expired and not that it is unknown.
     await tx.invites.forgetExpired(nowMs - 30 * dayMs)
-    await tx.invites.put(secret, {
-      trust,
-      name,
-      share_rule: shareRuleOf(shareRule),
-      expires_at_ms,
-      is_remote,
-    })
+    const share_rule = shareRuleOf(shareRule)
+    await tx.invites.put(secret, { trust, name, share_rule, expires_at_ms, is_remote })
     await tx.events.append({ ...cause, kind: 'invite_issued', detail: { trust, expires_at } })
     return { code: writeCode(claims), expires_at }
   })
 }
 
-/** The inviter's half. A request that fails changes nothing, as anyone can send one. */
+/** Answers a peer that joins. A request that fails changes nothing, as anyone can send one. */
 export async function redeemInvite(
   services: Uses<'transact'>,
   request: JsonObject,
@@ -141,7 +127,7 @@ export async function redeemInvite(
   })
 }
 
-/** The other half. This peer needs no address of its own. */
+/** Redeems another peer's code. This peer needs no address of its own. */
 export async function join(
   services: Uses<'store' | 'view' | 'transact' | 'client' | 'keyring'>,
   code: string,
@@ -155,17 +141,17 @@ export async function join(
   if (name !== undefined) requireValidName(name)
   if (key === services.keyring.current().fingerprint)
     throw new A2AError('invalid_invite', 'this home issued that code; redeem it in another')
-  // Before the code is spent.
+  // The name is checked before the code is spent.
   await requireNameForHost(services.view(), { url, key }, name)
 
   const knownKeys = (await services.store.peers.withFingerprint(key))?.keys
   const pairing = { identity: services.keyring.current, audience: key, knownKeys }
   const reply = await services.client
     .call(url, paths.pair, { secret, name: as, card: ownCard(services.view()) }, { pairing })
-    .catch((cause: unknown) => {
-      if (!isA2AError(cause, 'transport_failure')) throw cause
+    .catch((error: unknown) => {
+      if (!isA2AError(error, 'transport_failure')) throw error
       const advice = 'the code is still good until it expires, so join again once that peer can be reached'
-      throw new A2AError(cause.code, `${cause.message}; ${advice}`, { cause })
+      throw new A2AError(error.code, `${error.message}; ${advice}`, { cause: error })
     })
   const card = readCard(reply.card)
   if (card?.signer.fingerprint !== key)
@@ -212,22 +198,11 @@ async function pair(
   const { name, is_self_named } = known ?? naming
   const before: KnownPeer =
     known && !known.is_removed ? known : { name, is_self_named, relation, trust: 'review', is_removed: false }
-  const peer = withSettings(
-    {
-      ...before,
-      relation: relation === 'invited' ? relation : before.relation,
-      fingerprint,
-      keys,
-      profile: card.profile,
-      card: card.text,
-    },
-    settings,
-  )
-  await write.tx.peers.put(peer, {
-    ...write.cause,
-    kind: 'peer_paired',
-    detail: { relation, trust: peer.trust },
-  })
+  const identity = { fingerprint, keys, profile: card.profile, card: card.text }
+  const paired = { ...before, relation: relation === 'invited' ? relation : before.relation, ...identity }
+  const peer = withSettings(paired, settings)
+  const detail = { relation, trust: peer.trust }
+  await write.tx.peers.put(peer, { ...write.cause, kind: 'peer_paired', detail })
   if (known?.is_removed) await resumeRemovedPeer(write, peer.name)
   return peer
 }

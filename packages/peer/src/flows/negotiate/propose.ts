@@ -1,7 +1,7 @@
 import type { KnownPeer } from '@a2a/absorption-store'
 import { A2AError } from '@a2a/core'
 import { actors } from '../../context/actors.ts'
-import type { Uses, WriteContext } from '../../context/services.ts'
+import type { WriteContext } from '../../context/services.ts'
 import { type NegotiationSummary, negotiationSummaryOf } from '../../features/negotiation/summary.ts'
 import { markAsSent } from '../../features/sharing/before-sending.ts'
 import { recordOffer } from '../../features/sharing/offers.ts'
@@ -13,9 +13,9 @@ import { whyUnwanted } from '../../model/peers/profile.ts'
 import { advanceNegotiation, blankNegotiation } from './advance.ts'
 
 export type ProposalInput = {
-  /** The name of the peer whose constraint would change. */
+  /** This names the peer whose constraint would change. */
   peer: string
-  /** The constraint, or its name. */
+  /** The target is the constraint, or its name. */
   target: string
   /** This is the constraint's new value, or `lifted`. */
   change: string
@@ -23,34 +23,32 @@ export type ProposalInput = {
   scope?: string
   /** A duration is written like `12h`. The default is one hour, and the most is 90 days. */
   duration?: string
-  /** The id of a lesson that the peer gets whatever it decides. */
+  /** The peer gets the lesson with this id whatever it decides. */
   offeredLesson?: string
-  /** The id of a lesson of our own that the peer may use for as long as the agreement lasts. */
+  /** The peer may use our own lesson with this id for as long as the agreement lasts. */
   conditionalLesson?: string
 }
 
-export function propose(services: Uses<'transact'>, input: ProposalInput): Promise<NegotiationSummary> {
+export async function propose(write: WriteContext, input: ProposalInput): Promise<NegotiationSummary> {
   const { peer: name, offeredLesson, conditionalLesson, ...terms } = input
-  return services.transact(actors.local, async (write) => {
-    const peer = await findPeer(write, name)
-    if (!isReachable(peer))
-      throw new A2AError('no_address', `${name} has no address, and no key to pull with`)
-    const offered = offeredLesson === undefined ? undefined : await nest(write, peer, offeredLesson)
-    const conditional =
-      conditionalLesson === undefined ? undefined : await nest(write, peer, conditionalLesson, true)
 
-    const proposal = { ...terms, offeredPacket: offered?.message, conditionalPacket: conditional?.message }
-    const { negotiation } = await advanceNegotiation(
-      write,
-      blankNegotiation(write, name),
-      { type: 'start', proposal },
-      { context: offered?.context, deltaId: offered?.deltaId },
-    )
-    return negotiationSummaryOf(write, negotiation)
-  })
+  const peer = await findPeer(write, name)
+  if (!isReachable(peer)) throw new A2AError('no_address', `${name} has no address, and no key to pull with`)
+  const offered = offeredLesson === undefined ? undefined : await nest(write, peer, offeredLesson)
+  const conditional =
+    conditionalLesson === undefined ? undefined : await nest(write, peer, conditionalLesson, true)
+
+  const proposal = { ...terms, offeredPacket: offered?.message, conditionalPacket: conditional?.message }
+  const { negotiation } = await advanceNegotiation(
+    write,
+    blankNegotiation(write, name),
+    { type: 'start', proposal },
+    { context: offered?.context, deltaId: offered?.deltaId },
+  )
+  return negotiationSummaryOf(write, negotiation)
 }
 
-/** A lesson as it travels in an offer. It goes on record, so that its result counts and a retraction follows it. */
+/** Prepares a lesson to travel in an offer. It goes on record, so that its result counts and a retraction follows it. */
 async function nest(write: WriteContext, peer: KnownPeer, id: string, isConditional = false) {
   const lesson = await findLesson(write, id)
   const why =
@@ -61,7 +59,7 @@ async function nest(write: WriteContext, peer: KnownPeer, id: string, isConditio
 
   const hopBudget = await hopBudgetForOperator(write, lesson, isConditional ? 1 : undefined)
   const known = await write.read.shares.get(lesson.delta_id, peer.name)
-  // Not explicit, or the next sync would send it by itself, and with no condition.
+  // The share is not explicit, or the next sync would send the lesson by itself, and with no condition.
   const share =
     known?.state === 'offered'
       ? known

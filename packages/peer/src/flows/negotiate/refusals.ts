@@ -10,14 +10,22 @@ import {
 import { abbreviate, negotiationIdOf, packetRefOf, unknownRef } from '@a2a/core/internal'
 import { isOffer } from '@a2a/negotiation/internal'
 import { maxNameLength } from '../../context/limits.ts'
+import type { WireReasonCode } from '../../context/reason-code.ts'
+import { reasonCodeOf } from '../../context/reason-code.ts'
 import type { WriteContext } from '../../context/services.ts'
 import { findNegotiation, latestNegotiationWith } from '../../features/negotiation/locate.ts'
 import { queueRejection } from '../../model/peers/queue-rejection.ts'
 import { advanceNegotiation } from './advance.ts'
 
-/** The reasons that are about a whole message. Under an offered packet's id, any other is about that packet. */
-const aboutTheMessage =
-  /^(negotiation_limit|negotiation_unsupported|immutable_constraint|content_policy|schema_invalid|unsupported_version)/
+/** These reasons are about a whole message. Under an offered packet's id, any other is about that packet. */
+const aboutTheMessage = new Set<WireReasonCode | undefined>([
+  'negotiation_limit',
+  'negotiation_unsupported',
+  'immutable_constraint',
+  'content_policy',
+  'schema_invalid',
+  'unsupported_version',
+])
 
 /** A refusal names one packet at most, so any other that the message held gets it through the outbox. */
 export async function rejectPacketsInOffer(
@@ -37,7 +45,7 @@ export async function rejectPacketsInOffer(
   }
 }
 
-/** What says which move a result refuses, where it is not the reply to that move. */
+/** These ids say which move a result refuses, where it is not the reply to that move. */
 export function negotiationIdsOf(move: JsonObject): JsonObject {
   const negotiationId = negotiationIdOf(move)
   return {
@@ -52,11 +60,11 @@ export async function receiveReplyToMove(
   move: JsonObject,
   result: AbsorptionResult,
 ): Promise<void> {
-  if (result.packet_ref === unknownRef || aboutTheMessage.test(result.reason ?? ''))
+  if (result.packet_ref === unknownRef || aboutTheMessage.has(reasonCodeOf(result.reason)))
     await receiveRefusalOfMove(write, move, result)
 }
 
-/** The change's actor refused our offer or accept, which `names` names. It counts only for our latest. */
+/** Takes the sender's refusal of the offer or accept that `names` identifies. It counts only for our latest move. */
 export async function receiveRefusalOfMove(
   write: WriteContext,
   names: JsonValue | undefined,

@@ -2,10 +2,11 @@ import type { GrantRole } from '@a2a/absorption-store'
 import type { StoredGrant } from '@a2a/absorption-store/internal'
 import { toName } from '@a2a/audit'
 import { type ChainDescription, describeChain, type HopDescription } from '@a2a/authority'
-import { A2AError, type JsonValue, type Refusal } from '@a2a/core'
+import { A2AError, isA2AError, type JsonValue, type Refusal } from '@a2a/core'
 import { errorMessage } from '@a2a/core/internal'
 import type { KeyChain, PublicKey } from '@a2a/crypto'
 import { verifySignature } from '@a2a/crypto/internal'
+import { isStoreFailure } from '../../context/outages.ts'
 import { recordMessage } from '../../context/record-message.ts'
 import type { ReadContext, WriteContext } from '../../context/services.ts'
 import { authorityOf, uncoveredStep } from './enforce.ts'
@@ -14,7 +15,6 @@ import type { Steps } from './steps.ts'
 /** We keep this many grants for each peer or workflow. */
 export const maxHeld = 100
 
-/** A chain of grants, with what it says. */
 export type Grant = ChainDescription & {
   /** The chain is one line, for a header or a file. It is no secret, since only its holder's key can use it. */
   chain: string
@@ -41,15 +41,8 @@ export async function grantOf(
   const { leaf, ...described } = readChain(chain, nowMs)
   const revoked = await read.grants.firstRevoked(described.hops.map(({ hash }) => hash))
   const problem = described.problem ?? endedByRotation(keyring.current(), chain, leaf)
-  return {
-    ...described,
-    ...(problem && { problem }),
-    chain,
-    hash: leaf.hash,
-    role,
-    peer,
-    is_revoked: revoked !== undefined,
-  }
+  const is_revoked = revoked !== undefined
+  return { ...described, ...(problem && { problem }), chain, hash: leaf.hash, role, peer, is_revoked }
 }
 
 function endedByRotation({ keys }: KeyChain, chain: string, leaf: HopDescription): string | undefined {
@@ -111,12 +104,12 @@ export async function receiveGrant(
     await holdGrant(write, String(chain), cause.actor)
     return undefined
   } catch (error) {
-    if (!(error instanceof A2AError) || error.code.startsWith('store_')) throw error
+    if (!isA2AError(error) || isStoreFailure(error)) throw error
     return { code: 'schema_invalid', detail: `chain: ${errorMessage(error)}` }
   }
 }
 
-/** The chains in force that this peer has signed for another, oldest first. */
+/** Lists the chains in force that this peer has signed for another, oldest first. */
 export async function issuedTo(view: ReadContext, peer: string): Promise<string[]> {
   const issued = await view.read.grants.live({ role: 'issued', peer }, view.nowMs, maxHeld)
   const grants = await Promise.all(issued.reverse().map((grant) => grantOf(view, grant)))
@@ -126,18 +119,14 @@ export async function issuedTo(view: ReadContext, peer: string): Promise<string[
 async function store({ tx, nowMs }: WriteContext, grant: Pick<StoredGrant, 'chain' | 'role' | 'peer'>) {
   const { workflow, leaf } = readChain(grant.chain)
   await tx.grants.forgetExpired(nowMs - 60_000)
-  const stored = {
-    ...grant,
-    hash: leaf.hash,
-    workflow: toName(workflow),
-    expiresAtMs: Date.parse(leaf.expiresAt),
-  }
+  const { hash, expiresAt } = leaf
+  const stored = { ...grant, hash, workflow: toName(workflow), expiresAtMs: Date.parse(expiresAt) }
   await tx.grants.remember(stored)
-  return { hash: leaf.hash, isNew: await tx.grants.add(stored) }
+  return { hash, isNew: await tx.grants.add(stored) }
 }
 
 /**
- * The chain to show for a step: `given` or a consent in its workflow, or else one of those held for `peer`.
+ * Picks the chain to show for a step: `given` or a consent in its workflow, or else one of those held for `peer`.
  * If none covers the step, the oldest is shown, so that the refusal says what is missing from it.
  */
 export async function chooseChain(

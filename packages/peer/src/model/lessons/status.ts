@@ -6,7 +6,7 @@ import { isUnderRetiredKey } from './author-keys.ts'
 import { predecessorOf } from './identity.ts'
 import { type Lesson, withExpiryApplied } from './lesson.ts'
 import { notifySenders, takeBackWarnings, warnRecipients } from './notify-peers.ts'
-import { erasedByOperator } from './result.ts'
+import { erasedByOperator, outOfUse } from './result.ts'
 
 /** Stores a new lesson. It and `setStatus` are the only ways to a status, so none skips what follows from it. */
 export async function addLesson(write: WriteContext, draft: NewLesson, state: LessonState): Promise<Lesson> {
@@ -36,10 +36,8 @@ export async function setStatus(
 ): Promise<Lesson> {
   const { tx, cause } = write
   await tx.trials.cancel(delta_id, cause)
-  const lesson = await supersedePredecessor(
-    write,
-    await tx.lessons.update(delta_id, state, { ...cause, bar }),
-  )
+  const stored = await tx.lessons.update(delta_id, state, { ...cause, bar })
+  const lesson = await supersedePredecessor(write, stored)
   await notifySenders(write, lesson)
   if (lesson.status === 'active') await takeBackWarnings(write, lesson)
   return lesson
@@ -53,7 +51,7 @@ export async function rollBackForHarm(
   { isByFeedback = false } = {},
 ): Promise<Lesson> {
   await warnRecipients(write, lesson, isByFeedback)
-  return setStatus(write, lesson, { status: 'rolled_back', reason: `rolled_back: ${why}` }, { bar: true })
+  return setStatus(write, lesson, outOfUse('rolled_back', 'rolled_back', why), { bar: true })
 }
 
 /** A lesson replaces its predecessor only once it is in use itself, and only if one author wrote both. */
@@ -70,7 +68,7 @@ async function supersedePredecessor(write: WriteContext, stored: Lesson): Promis
   return lesson
 }
 
-/** The state of a lesson that arrives after the one that replaces it. */
+/** Returns the state of a lesson that arrives after the one that replaces it. */
 export async function statusIfSuperseded(
   write: WriteContext,
   { author, packet }: Pick<NewLesson, 'author' | 'packet'>,
@@ -83,7 +81,5 @@ export async function statusIfSuperseded(
   return undefined
 }
 
-const supersededBy = ({ delta_id }: Lesson): LessonState => ({
-  status: 'superseded',
-  reason: `superseded: its author replaced it with ${delta_id}`,
-})
+const supersededBy = ({ delta_id }: Lesson): LessonState =>
+  outOfUse('superseded', 'superseded', `its author replaced it with ${delta_id}`)
