@@ -3,4 +3,4 @@ const args = process.argv.slice(2)
 const isLookup = args[0] === 'search' || args[0] === 'hook'
 const { main } = await (isLookup ? import('../dist/lookup.js') : import('../dist/main.js'))
 
-process.exitCode = await main(args, import.meta.url)
+await main(args)

@@ -1,15 +1,8 @@
 import { A2AError } from '@a2a/core'
-import { type Command, Option } from 'commander'
 import type { Config } from './config.ts'
 import { readText } from './files.ts'
 
 export type DatabaseFlags = { databaseUrl?: string; databaseUrlFile?: string; ephemeral?: boolean }
-
-export function withDatabaseOptions(command: Command): Command {
-  return command
-    .option('--database-url <url>', 'use PostgreSQL (or set A2A_DATABASE_URL, which other users cannot see)')
-    .addOption(new Option('--database-url-file <file>', 'read that URL from a file').conflicts('databaseUrl'))
-}
 
 /** A flag wins over the environment, and that over the config file. An empty flag is passed on, and refused. */
 export async function resolveDatabaseUrl(flags: DatabaseFlags, config: Config): Promise<string | undefined> {

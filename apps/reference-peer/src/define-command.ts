@@ -1,54 +1,82 @@
-import { Command, InvalidArgumentError } from 'commander'
-import { withDatabaseOptions, withoutPassword } from './database-url.ts'
+import { Command, InvalidArgumentError, Option } from 'commander'
+import { withoutPassword } from './database-url.ts'
 import { type ExitStatus, exitStatus } from './exit-status.ts'
 import { type CommonFlags, Invocation } from './invocation.ts'
 
-/** `bin` is the script that starts the CLI, which `process.argv[1]` is not under a wrapper. */
-export type Cli = { program: Command; bin: string; finish(status: ExitStatus): void }
-
-/** An action that returns no status is done. */
-export type Action<Flags> = (
+/** An action that returns no status has succeeded. */
+type Action<Flags> = (
   call: Invocation,
   flags: Flags,
   operands: string[],
 ) => Promise<ExitStatus> | Promise<void>
 
-export function withCommonOptions(command: Command, opensStore = true): Command {
-  command
-    .option('--home <dir>', "this peer's folder (default: A2A_HOME, else your data folder)")
-    .option('--json', 'print one JSON value on stdout')
-    .configureOutput({ outputError: (text, write) => write(withoutPassword(text)) })
-  return opensStore ? withDatabaseOptions(command) : command
-}
+/** Adds to Commander what every `a2a` command shares. A definition ends with `run`, `runWithoutStore` or `group`. */
+export class CliCommand extends Command {
+  /** Adds options that several commands have in common. */
+  use(addOptions: (command: CliCommand) => unknown): this {
+    addOptions(this)
+    return this
+  }
 
-/** Adds `command` to the program, with the common options and with clean-up after its action. */
-export function defineCommand<Flags>(
-  { program, finish }: Cli,
-  command: Command,
-  action: Action<Flags>,
-  { isDefault, opensStore }: { isDefault?: boolean; opensStore?: boolean } = {},
-): void {
-  withCommonOptions(command, opensStore)
-    .exitOverride()
-    .action(async () => {
-      const flags = command.optsWithGlobals<Flags & CommonFlags>()
+  choice(flags: string, description: string, choices: readonly string[], fallback?: string): this {
+    return this.addOption(new Option(flags, description).choices(choices).default(fallback))
+  }
+
+  exclusiveOption(flags: string, description: string, conflicts: string | string[]): this {
+    return this.addOption(new Option(flags, description).conflicts(conflicts))
+  }
+
+  examples(...lines: string[]): this {
+    return this.addHelpText('after', `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`)
+  }
+
+  run<Flags>(action: Action<Flags>): this {
+    return this.runWithoutStore(action).use(databaseOptions)
+  }
+
+  /** Whatever the action opens through its `Invocation` is closed afterwards. */
+  runWithoutStore<Flags>(action: Action<Flags>): this {
+    return this.use(commonOptions).action(async () => {
+      const flags = this.optsWithGlobals<Flags & CommonFlags>()
       const call = new Invocation(flags)
       try {
-        finish((await action(call, flags, command.args)) ?? exitStatus.done)
+        process.exitCode = (await action(call, flags, this.args)) ?? exitStatus.done
       } finally {
         await call.close()
       }
     })
-  program.addCommand(command, { isDefault })
+  }
+
+  /** Makes this a command that only holds others. `fallback` runs if the user names none of them. */
+  group(commands: Command[], fallback?: Command): this {
+    for (const command of commands) this.addCommand(command, { isDefault: command === fallback })
+    // Without positional options, a value such as `--fix "-V"` would be taken for an option of the group.
+    return this.use(commonOptions).use(databaseOptions).enablePositionalOptions()
+  }
 }
 
-export const createCommand = (name: string, summary: string, details = ''): Command =>
-  new Command(name)
+export const createCommand = (name: string, summary: string, details = ''): CliCommand =>
+  new CliCommand(name)
     .summary(summary)
     .description(`${summary[0]?.toUpperCase()}${summary.slice(1)}. ${details}`.trim())
+    .exitOverride()
 
-export const examples = (...lines: string[]): string =>
-  `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`
+const commonOptions = (command: CliCommand) =>
+  command
+    .option('--home <dir>', "this peer's folder (default: A2A_HOME, else your data folder)")
+    .option('--json', 'print one JSON value on stdout')
+    .configureOutput({ outputError: (text, write) => write(withoutPassword(text)) })
+
+const databaseOptions = (command: CliCommand) =>
+  command
+    .option('--database-url <url>', 'use PostgreSQL (or set A2A_DATABASE_URL, which other users cannot see)')
+    .exclusiveOption('--database-url-file <file>', 'read that URL from a file', 'databaseUrl')
+
+export const trialCommandOption = (command: CliCommand) =>
+  command.option('--trial-command <command>', 'your evaluator (default: trials.command in the config)')
+
+export const protocolOption = (command: CliCommand) =>
+  command.choice('--protocol <version>', 'with 0.3, leave out what such a peer refuses', ['0.3', '0.4'])
 
 /** Parses an option that may be given many times. */
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value]
@@ -74,10 +102,4 @@ export function duration(text: string): number {
   const [, amount, unit = ''] = /^([1-9]\d*)([smhd])$/.exec(text) ?? []
   if (amount === undefined) throw new InvalidArgumentError('It must be a whole number with s, m, h or d.')
   return Number(amount) * (unitSeconds[unit] ?? 0)
-}
-
-/** Adds a command that only holds others, and gives the `Cli` on which to define them. */
-export function commandGroup(cli: Cli, group: Command): Cli {
-  cli.program.addCommand(withCommonOptions(group).enablePositionalOptions().exitOverride())
-  return { ...cli, program: group }
 }

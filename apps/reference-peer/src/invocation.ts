@@ -69,6 +69,17 @@ export class Invocation {
     else printLines(describe())
   }
 
+  /** Prints a list as `print` does, and says `none` if it is empty. */
+  printAll<Item>(items: Item[], describe: (item: Item) => string[], none: string): void {
+    this.print(items, () => items.flatMap(describe))
+    if (items.length === 0) this.hint(none)
+  }
+
+  /** Advises a person on stderr. A program that asked for `--json` needs no advice. */
+  hint(line: string): void {
+    if (!this.isJson) tell(line)
+  }
+
   /** Prints as `print` does, but streams a list of any length. */
   async printEach<Item>(
     items: AsyncIterable<Item>,

@@ -1,59 +1,71 @@
-import { addAudit } from './commands/audit.ts'
-import { commandLine } from './commands/command-line.ts'
-import { addConsole } from './commands/console.ts'
-import { addDemo } from './commands/demo.ts'
-import { addDoctor } from './commands/doctor.ts'
-import { addGrant } from './commands/grant.ts'
-import { addHook } from './commands/hook.ts'
-import { addInstall } from './commands/install.ts'
-import { addLearn } from './commands/learn.ts'
-import { addList, addShow } from './commands/list.ts'
-import { addMcp } from './commands/mcp.ts'
-import { addNegotiation } from './commands/negotiate.ts'
-import { addInvite, addJoin } from './commands/pair.ts'
-import { addIdentity, addPeers } from './commands/peers.ts'
-import { addReview } from './commands/review.ts'
-import { addFeedback, addSearch } from './commands/search.ts'
-import { addSend } from './commands/send.ts'
-import { addServe } from './commands/serve.ts'
-import { addErase, addRetract, addShare, addSync } from './commands/share.ts'
-import { addBackup, addMove, addRestore } from './commands/store.ts'
-import { addExport, addImport } from './commands/transfer.ts'
-import { addValidate } from './commands/validate.ts'
+import { auditCommand } from './commands/audit.ts'
+import { createProgram, runProgram } from './commands/command-line.ts'
+import { consoleCommand } from './commands/console.ts'
+import { demoCommand } from './commands/demo.ts'
+import { doctorCommand } from './commands/doctor.ts'
+import { grantCommand } from './commands/grant.ts'
+import { hookCommand } from './commands/hook.ts'
+import { installCommand, uninstallCommand } from './commands/install.ts'
+import { learnCommand } from './commands/learn.ts'
+import { listCommand, showCommand } from './commands/list.ts'
+import { mcpCommand } from './commands/mcp.ts'
+import {
+  agreementsCommand,
+  constraintsCommand,
+  proposalsCommand,
+  proposeCommand,
+} from './commands/negotiate.ts'
+import { inviteCommand, joinCommand } from './commands/pair.ts'
+import { identityCommand, peersCommand } from './commands/peers.ts'
+import { approveCommand, rejectCommand, rollbackCommand, trialCommand } from './commands/review.ts'
+import { feedbackCommand, searchCommand } from './commands/search.ts'
+import { sendCommand } from './commands/send.ts'
+import { serveCommand } from './commands/serve.ts'
+import { eraseCommand, retractCommand, shareCommand, syncCommand } from './commands/share.ts'
+import { backupCommand, moveCommand, restoreCommand } from './commands/store.ts'
+import { exportCommand, importCommand } from './commands/transfer.ts'
+import { validateCommand } from './commands/validate.ts'
 
 /** The help lists the commands in this order. */
-export const commands = [
-  addDemo,
-  addLearn,
-  addSearch,
-  addFeedback,
-  addInstall,
-  addHook,
-  addImport,
-  addExport,
-  addValidate,
-  addMcp,
-  addServe,
-  addInvite,
-  addJoin,
-  addPeers,
-  addIdentity,
-  addShare,
-  addRetract,
-  addErase,
-  addSync,
-  addSend,
-  addNegotiation,
-  addList,
-  addShow,
-  addReview,
-  addConsole,
-  addGrant,
-  addAudit,
-  addDoctor,
-  addBackup,
-  addRestore,
-  addMove,
-]
+export const program = createProgram([
+  demoCommand,
+  learnCommand,
+  searchCommand,
+  feedbackCommand,
+  installCommand,
+  uninstallCommand,
+  hookCommand,
+  importCommand,
+  exportCommand,
+  validateCommand,
+  mcpCommand,
+  serveCommand,
+  inviteCommand,
+  joinCommand,
+  peersCommand,
+  identityCommand,
+  shareCommand,
+  retractCommand,
+  eraseCommand,
+  syncCommand,
+  sendCommand,
+  proposeCommand,
+  proposalsCommand,
+  agreementsCommand,
+  constraintsCommand,
+  listCommand,
+  showCommand,
+  approveCommand,
+  rejectCommand,
+  rollbackCommand,
+  trialCommand,
+  consoleCommand,
+  grantCommand,
+  auditCommand,
+  doctorCommand,
+  backupCommand,
+  restoreCommand,
+  moveCommand,
+])
 
-export const main = commandLine(commands)
+export const main = (args: string[]) => runProgram(program, args)

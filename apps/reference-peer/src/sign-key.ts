@@ -1,16 +1,15 @@
 import { A2AError } from '@a2a/core'
-import { type Command, Option } from 'commander'
 import type { Config } from './config.ts'
+import type { CliCommand } from './define-command.ts'
 import { readText } from './files.ts'
 import { tell } from './output.ts'
 
 export type SignKeyFlags = { signKey?: string; signKeyFile?: string }
 
-export function withSignKeyOptions(command: Command): Command {
-  return command
+export const signKeyOptions = (command: CliCommand) =>
+  command
     .option('--sign-key <key>', 'the shared HMAC key (or set A2A_SIGN_KEY, which other users cannot see)')
-    .addOption(new Option('--sign-key-file <file>', 'read the key from a file').conflicts('signKey'))
-}
+    .exclusiveOption('--sign-key-file <file>', 'read the key from a file', 'signKey')
 
 /** A flag wins over the environment, and that over the config file. */
 export async function resolveSignKey(flags: SignKeyFlags, config: Config): Promise<string | undefined> {

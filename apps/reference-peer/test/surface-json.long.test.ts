@@ -1,9 +1,8 @@
 import { mkdirSync } from 'node:fs'
 import { createPeer } from '@a2a/peer'
 import { expect, onTestFinished, test } from 'vitest'
-import { commands } from '../src/main.ts'
-import { buildProgram } from '../src/program.ts'
-import { bin, packet, sandbox } from './harness.ts'
+import { program } from '../src/main.ts'
+import { packet, sandbox } from './harness.ts'
 import { shapeOf } from './json-shape.ts'
 
 // `hook` answers in its host's format, the exports write JSON Lines, and `move` has a test on PostgreSQL.
@@ -177,9 +176,7 @@ test('the member names and types of every --json value', async () => {
 
   const names = [...values.keys()].sort()
   const covered = [...names.map((name) => name.split(' --')[0]), ...notRecorded]
-  const missing = leafCommands(buildProgram(commands, bin, () => {})).filter(
-    (name) => !covered.includes(name),
-  )
+  const missing = leafCommands(program).filter((name) => !covered.includes(name))
   expect(missing, 'commands that no scenario runs').toEqual([])
   const empty = names.filter((name) => Object.keys(values.get(name)).length === 0)
   expect(empty, 'commands whose value shows no members').toEqual([])

@@ -4,9 +4,9 @@ import { fileURLToPath } from 'node:url'
 import { expect, test } from 'vitest'
 import * as z from 'zod/mini'
 import { configSchema } from '../src/config-schema.ts'
-import { commands } from '../src/main.ts'
-import { buildProgram } from '../src/program.ts'
-import { bin, sandbox } from './harness.ts'
+import { program } from '../src/main.ts'
+
+import { sandbox } from './harness.ts'
 import { overStdio } from './mcp-clients.ts'
 
 // What scripts, config files and other peers rely on. A released line may gain members, and never loses one.
@@ -40,8 +40,7 @@ function* membersOf({ properties = {}, required = [] }, above) {
   }
 }
 
-test('the commands and their flags', () =>
-  expectPromised('commands', [...usagesOf(buildProgram(commands, bin, () => {}))]))
+test('the commands and their flags', () => expectPromised('commands', [...usagesOf(program)]))
 
 test('the config keys', () =>
   expectPromised('config', [...membersOf(z.toJSONSchema(configSchema, { unrepresentable: 'any' }), '')]))

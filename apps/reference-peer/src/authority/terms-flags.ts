@@ -2,7 +2,8 @@ import type { Actions } from '@a2a/authority'
 import { A2AError, ExactNumber, formatJson, type JsonValue } from '@a2a/core'
 import { mapLeaves } from '@a2a/core/internal'
 import type { GrantTerms, Peer } from '@a2a/peer'
-import { type Command, InvalidArgumentError, Option } from 'commander'
+import { InvalidArgumentError } from 'commander'
+import type { CliCommand } from '../define-command.ts'
 import { duration, repeated, wholeNumber } from '../define-command.ts'
 import { readJsonObject } from '../files.ts'
 import { readHolder } from '../key-files.ts'
@@ -20,7 +21,7 @@ export type GrantFlags = {
 }
 
 /** Adds the options that `issue` and `delegate` share. */
-export function withGrantOptions(command: Command, defaults: { expires: string; depth: string }): Command {
+export const grantOptions = (defaults: { expires: string; depth: string }) => (command: CliCommand) => {
   let latest: string[] | undefined
   const addAction = (action: string, words: ScopeWords = new Map()) => {
     if (action.trim() === '') throw new InvalidArgumentError('It is blank.')
@@ -42,9 +43,7 @@ export function withGrantOptions(command: Command, defaults: { expires: string; 
       addArg,
     )
     .option('--closed', 'refuse arguments that no limit names')
-    .addOption(
-      new Option('--scope <file>', 'actions and limits as JSON, in full').conflicts(['action', 'closed']),
-    )
+    .exclusiveOption('--scope <file>', 'actions and limits as JSON, in full', ['action', 'closed'])
     .option('--expires <duration>', `such as 30m or 7d (default: ${defaults.expires})`, duration)
     .option('--depth <n>', `how often it may be handed on (default: ${defaults.depth})`, wholeNumber(0, 16))
     .option('--audience <name|fingerprint>', 'the only peers that may accept it (repeatable)', repeated)

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { A2AError, isJsonObject, parseJson } from '@a2a/core'
 import { abbreviate } from '@a2a/core/internal'
 import type { Grant, Peer } from '@a2a/peer'
-import type { Command } from 'commander'
+import type { CliCommand } from '../define-command.ts'
 import { readText } from '../files.ts'
 
 const isHash = (text: string): boolean => /^[\w-]{43}$/.test(text)
@@ -11,8 +11,8 @@ const isHash = (text: string): boolean => /^[\w-]{43}$/.test(text)
 export const withoutLineWraps = (text: string): string => text.replace(/\s+/g, '')
 
 /** One hash in 64 begins with a dash, and must not be taken for an option. */
-export function withGrantOperand(command: Command, name: string, description: string): Command {
-  return command
+export const grantOperand = (name: string, description: string) => (command: CliCommand) =>
+  command
     .argument(name, description)
     .allowUnknownOption()
     .allowExcessArguments()
@@ -21,7 +21,6 @@ export function withGrantOperand(command: Command, name: string, description: st
       if (option !== undefined) command.error(`error: unknown option '${option}'`)
       if (args.length > 1) command.error(`error: too many arguments for '${command.name()}'`)
     })
-}
 
 /** Reads a hash or a token, as it was typed, or from a file or standard input. */
 export async function readToken(source: string): Promise<string> {

@@ -1,11 +1,11 @@
 import type { Peer } from '@a2a/peer'
-import type { Command } from 'commander'
+import type { CliCommand } from '../define-command.ts'
 import { repeated } from '../define-command.ts'
 import { isKeyFilePath } from '../key-files.ts'
 
 export type TrustFlags = { trustRoot?: string[] }
 
-export const withTrustOption = (command: Command): Command =>
+export const trustRootOption = (command: CliCommand) =>
   command.option(
     '--trust-root <self|name|file>',
     "require grants, from this peer, a paired one or a JWKS file (repeatable; adds to the config's)",

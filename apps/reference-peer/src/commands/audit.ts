@@ -1,6 +1,5 @@
 import { A2AError } from '@a2a/core'
 import type { RecordFilter, RecordQuery } from '@a2a/peer'
-import type { Command } from 'commander'
 import {
   describeCommitment,
   describeExport,
@@ -8,29 +7,15 @@ import {
   describeRow,
   recordHeading,
 } from '../audit/describe.ts'
-import {
-  type Cli,
-  commandGroup,
-  createCommand,
-  defineCommand,
-  examples,
-  wholeNumber,
-} from '../define-command.ts'
+import type { CliCommand } from '../define-command.ts'
+import { createCommand, wholeNumber } from '../define-command.ts'
 import { exitStatus } from '../exit-status.ts'
 import { readKeyFile } from '../key-files.ts'
 import { printPart, tell } from '../output.ts'
 
 const anySender = "a peer's name, anonymous, shared-key, or key:THUMBPRINT"
 
-export function addAudit(cli: Cli): void {
-  const group = commandGroup(
-    cli,
-    createCommand('audit', 'read, export and verify signed records of decisions'),
-  )
-  for (const add of [addQuery, addExport, addVerify, addReceived, addPromises, addCheckpoint]) add(group)
-}
-
-const withFilterOptions = (command: Command, peerMeaning: string): Command =>
+const filterOptions = (peerMeaning: string) => (command: CliCommand) =>
   command
     .option('--workflow <id>', 'only those of this workflow')
     .option('--peer <name>', peerMeaning)
@@ -46,17 +31,13 @@ function filterFrom({ workflow, peer, outcome }: RecordFilter): RecordFilter {
 
 type QueryFlags = RecordFilter & Pick<RecordQuery, 'commitment' | 'limit'> & { newest?: boolean }
 
-function addQuery(cli: Cli): void {
-  const command = withFilterOptions(
-    createCommand('query', "list this peer's decisions, oldest first"),
-    `only those that concern this sender: ${anySender}`,
-  )
-    .option('--commitment <id>', 'only those of this promise')
-    .option('--newest', 'newest first')
-    .option('--limit <n>', 'at most so many (default: all)', wholeNumber(1))
-    .addHelpText('after', examples('a2a audit query --outcome deny --newest --limit 20'))
-
-  defineCommand<QueryFlags>(cli, command, async (call, flags) => {
+const queryCommand = createCommand('query', "list this peer's decisions, oldest first")
+  .use(filterOptions(`only those that concern this sender: ${anySender}`))
+  .option('--commitment <id>', 'only those of this promise')
+  .option('--newest', 'newest first')
+  .option('--limit <n>', 'at most so many (default: all)', wholeNumber(1))
+  .examples('a2a audit query --outcome deny --newest --limit 20')
+  .run<QueryFlags>(async (call, flags) => {
     const { commitment, limit, newest } = flags
     const query = { ...filterFrom(flags), commitment, limit, first: newest ? 'newest' : 'oldest' } as const
     await call.printEach((await call.peer()).audit.query(query), {
@@ -65,19 +46,15 @@ function addQuery(cli: Cli): void {
       none: 'No record matches.',
     })
   })
-}
 
-function addExport(cli: Cli): void {
-  const command = withFilterOptions(
-    createCommand(
-      'export',
-      'write the log as JSON Lines that anyone can verify',
-      'It holds digests, and never content.',
-    ),
-    `only what this sender asked for: ${anySender}`,
-  ).addHelpText('after', examples('a2a audit export --outcome deny > refusals.jsonl'))
-
-  defineCommand<RecordFilter>(cli, command, async (call, flags) => {
+const exportCommand = createCommand(
+  'export',
+  'write the log as JSON Lines that anyone can verify',
+  'It holds digests, and never content.',
+)
+  .use(filterOptions(`only what this sender asked for: ${anySender}`))
+  .examples('a2a audit export --outcome deny > refusals.jsonl')
+  .run<RecordFilter>(async (call, flags) => {
     const filter = filterFrom(flags)
     const { audit } = await call.peer()
     for await (const line of audit.export(filter)) await printPart(line)
@@ -88,19 +65,16 @@ function addExport(cli: Cli): void {
       .next()
     if (done) tell('No record matches. "a2a audit query" shows what there is.')
   })
-}
 
-function addVerify(cli: Cli): void {
-  const command = createCommand(
-    'verify',
-    "check an export, or one record, against its issuer's public keys",
-    'It needs no network and no home.',
-  )
-    .argument('<file>', 'an export, a file with one record, or - for standard input')
-    .requiredOption('--jwks <file>', 'the keys, from "a2a identity --jwks" or /.well-known/jwks.json there')
-    .addHelpText('after', examples('a2a audit verify refusals.jsonl --jwks hub.jwks.json'))
-
-  defineCommand<{ jwks: string }>(cli, command, async (call, { jwks }, [path = '']) => {
+const verifyCommand = createCommand(
+  'verify',
+  "check an export, or one record, against its issuer's public keys",
+  'It needs no network and no home.',
+)
+  .argument('<file>', 'an export, a file with one record, or - for standard input')
+  .requiredOption('--jwks <file>', 'the keys, from "a2a identity --jwks" or /.well-known/jwks.json there')
+  .examples('a2a audit verify refusals.jsonl --jwks hub.jwks.json')
+  .run<{ jwks: string }>(async (call, { jwks }, [path = '']) => {
     if (path === '-' && jwks === '-')
       throw new A2AError('usage', 'standard input can hold only one of the two')
     const { verifyFile } = await import('../audit/verify-file.ts')
@@ -120,14 +94,13 @@ function addVerify(cli: Cli): void {
       tell('Warning: a retired key signed this, as its thief could. Ask for an export under the newest key.')
     return exitStatus.done
   })
-}
 
-function addReceived(cli: Cli): void {
-  const command = withFilterOptions(
-    createCommand('received', 'list what other peers signed about your requests, oldest first'),
-    'only those from this peer, or from this URL if it is no known peer',
-  )
-  defineCommand<RecordFilter>(cli, command, async (call, flags) => {
+const receivedCommand = createCommand(
+  'received',
+  'list what other peers signed about your requests, oldest first',
+)
+  .use(filterOptions('only those from this peer, or from this URL if it is no known peer'))
+  .run<RecordFilter>(async (call, flags) => {
     const filter = filterFrom(flags)
     await call.printEach((await call.peer()).audit.received(filter), {
       heading: recordHeading('FROM'),
@@ -135,21 +108,18 @@ function addReceived(cli: Cli): void {
       none: 'No record matches.',
     })
   })
-}
 
 type PromiseFlags = { peer?: string; broken?: boolean; offline?: boolean }
 
-function addPromises(cli: Cli): void {
-  const command = createCommand(
-    'promises',
-    'list the promises made to you that are open or broken',
-    'Those who made them are asked for news first.',
-  )
-    .option('--broken', 'only the broken ones')
-    .option('--peer <name>', 'only those from this peer, or from this URL if it is no known peer')
-    .option('--offline', 'ask nobody, and judge by the records that are here')
-
-  defineCommand<PromiseFlags>(cli, command, async (call, flags) => {
+const promisesCommand = createCommand(
+  'promises',
+  'list the promises made to you that are open or broken',
+  'Those who made them are asked for news first.',
+)
+  .option('--broken', 'only the broken ones')
+  .option('--peer <name>', 'only those from this peer, or from this URL if it is no known peer')
+  .option('--offline', 'ask nobody, and judge by the records that are here')
+  .run<PromiseFlags>(async (call, flags) => {
     const options = { from: filterFrom(flags).peer, asks: !flags.offline }
     const { audit } = await call.peer()
     async function* chosen() {
@@ -161,16 +131,17 @@ function addPromises(cli: Cli): void {
       none: `No promise is ${flags.broken ? '' : 'open or '}broken.`,
     })
   })
-}
 
-function addCheckpoint(cli: Cli): void {
-  const command = createCommand(
-    'checkpoint',
-    "print a signed note of the log's size and root",
-    'Whoever keeps it can later show that the log was rewritten.',
-  )
-  defineCommand(cli, command, async (call) => {
-    const checkpoint = await (await call.peer()).audit.checkpoint()
-    call.print({ checkpoint }, () => checkpoint.trimEnd().split('\n'))
-  })
-}
+const checkpointCommand = createCommand(
+  'checkpoint',
+  "print a signed note of the log's size and root",
+  'Whoever keeps it can later show that the log was rewritten.',
+).run(async (call) => {
+  const checkpoint = await (await call.peer()).audit.checkpoint()
+  call.print({ checkpoint }, () => checkpoint.trimEnd().split('\n'))
+})
+
+export const auditCommand = createCommand(
+  'audit',
+  'read, export and verify signed records of decisions',
+).group([queryCommand, exportCommand, verifyCommand, receivedCommand, promisesCommand, checkpointCommand])

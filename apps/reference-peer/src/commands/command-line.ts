@@ -1,19 +1,29 @@
-import { fileURLToPath } from 'node:url'
 import { inspect } from 'node:util'
 import { isA2AError } from '@a2a/core'
 import { errorMessage } from '@a2a/core/internal'
 import { CommanderError } from 'commander'
 import { withoutPassword } from '../database-url.ts'
-import { type ExitStatus, exitStatus } from '../exit-status.ts'
+import { CliCommand } from '../define-command.ts'
+import { exitStatus } from '../exit-status.ts'
 import { dropUnsetVariables } from '../hosts/environment.ts'
+import { version } from '../installation.ts'
 import { printJson, tell } from '../output.ts'
-import { type AddCommand, buildProgram } from '../program.ts'
 
-export const commandLine = (commands: AddCommand[]) => (args: string[], binUrl: string) =>
-  run(commands, args, binUrl)
+export const createProgram = (commands: CliCommand[]): CliCommand =>
+  new CliCommand('a2a')
+    .group(commands)
+    .description('Share what agents learn, and use a lesson only on evidence of your own.')
+    .version(version)
+    .exitOverride()
+    .addHelpText(
+      'after',
+      `
+Start with "a2a demo". "a2a COMMAND --help" explains each command.
+Exit status: 0 done, 1 refused or failed, 2 wrong usage.`,
+    )
 
 /** Runs one command. Whatever goes wrong, the user gets one line; `A2A_DEBUG=1` adds the stack. */
-async function run(commands: AddCommand[], args: string[], binUrl: string): Promise<ExitStatus> {
+export async function runProgram(program: CliCommand, args: string[]): Promise<void> {
   // The reader has gone, as in `a2a list | head`, and that is no failure.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') tell(`a2a: cannot write the output: ${error.message}`)
@@ -23,20 +33,16 @@ async function run(commands: AddCommand[], args: string[], binUrl: string): Prom
   // An installed entry refers to variables that may be unset. They must be gone before the server picks its home.
   if (args[0] === 'mcp') dropUnsetVariables(process.env)
 
-  let status: ExitStatus = exitStatus.done
   try {
-    await buildProgram(commands, fileURLToPath(binUrl), (outcome) => {
-      status = outcome
-    }).parseAsync(args, { from: 'user' })
-    return status
+    await program.parseAsync(args, { from: 'user' })
   } catch (error) {
     // Commander has printed its own message, or the help that was asked for.
-    if (error instanceof CommanderError && error.exitCode === 0) return exitStatus.done
+    if (error instanceof CommanderError && error.exitCode === 0) return
     const code = error instanceof CommanderError ? 'usage' : isA2AError(error) ? error.code : 'unexpected'
     const message = withoutPassword(errorMessage(error))
     if (!(error instanceof CommanderError)) tell(`a2a: ${message}`)
     if (process.env.A2A_DEBUG) console.error(withoutPassword(inspect(error)))
     if (args.includes('--json')) printJson({ error: { code, message } })
-    return code === 'usage' || code === 'invalid_url' ? exitStatus.usage : exitStatus.failed
+    process.exitCode = code === 'usage' || code === 'invalid_url' ? exitStatus.usage : exitStatus.failed
   }
 }

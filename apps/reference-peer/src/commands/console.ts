@@ -1,21 +1,15 @@
-import { type Cli, createCommand, defineCommand, examples, wholeNumber } from '../define-command.ts'
+import { createCommand, trialCommandOption, wholeNumber } from '../define-command.ts'
 import type { ConsoleFlags } from '../operation/run-console.ts'
 
-export function addConsole(cli: Cli): void {
-  const command = createCommand(
-    'console',
-    'review lessons, peers and decisions in a web page',
-    'It listens on 127.0.0.1, and prints its address with a token that lasts until it stops.',
-  )
-    .option('--port <port>', "its own port, never the peer's (default: a free one)", wholeNumber(0, 65_535))
-    .option('--trial-command <command>', 'your evaluator (default: trials.command in the config)')
-    .addHelpText(
-      'after',
-      examples('a2a console', 'a2a console --port 8004    # and from afar: ssh -L 8004:127.0.0.1:8004 HUB'),
-    )
-
-  defineCommand<ConsoleFlags>(cli, command, async (call, flags) => {
+export const consoleCommand = createCommand(
+  'console',
+  'review lessons, peers and decisions in a web page',
+  'It listens on 127.0.0.1, and prints its address with a token that lasts until it stops.',
+)
+  .option('--port <port>', "its own port, never the peer's (default: a free one)", wholeNumber(0, 65_535))
+  .use(trialCommandOption)
+  .examples('a2a console', 'a2a console --port 8004    # and from afar: ssh -L 8004:127.0.0.1:8004 HUB')
+  .run<ConsoleFlags>(async (call, flags) => {
     const { runConsole } = await import('../operation/run-console.ts')
     await runConsole(call, flags)
   })
-}

@@ -1,33 +1,36 @@
 import { A2AError } from '@a2a/core'
 import { errorMessage } from '@a2a/core/internal'
 import { CommanderError } from 'commander'
-import { type Cli, createCommand, defineCommand } from '../define-command.ts'
+import { createCommand } from '../define-command.ts'
 import { exitStatus } from '../exit-status.ts'
 import { hostNamed, hostNames } from '../hosts/names.ts'
 import { printableJson, tell } from '../output.ts'
 
 /**
- * From the start of the process. It is just short of the 10 s that "a2a install" tells hosts to allow, because on a
+ * The deadline counts from the start of the process. It is just short of the 10 s that "a2a install" tells hosts to allow, because on a
  * busy machine a hook that waits for nothing can still take seconds.
  */
 const deadlineMs = 9000
 
 /** Hosts take exit status 2 as "block" and others as a fault to show, so this command always exits 0. */
-export function addHook(cli: Cli): void {
-  const command = createCommand(
-    'hook',
-    "answer a coding agent's event with the lessons for a failed command",
-    '"a2a install" sets it up. It reads the event on standard input, and always exits 0.',
-  ).argument('<host>', hostNames.join(', '))
+export const hookCommand = createCommand(
+  'hook',
+  "answer a coding agent's event with the lessons for a failed command",
+  '"a2a install" sets it up. It reads the event on standard input, and always exits 0.',
+)
+  .argument('<host>', hostNames.join(', '))
 
-  defineCommand(cli, command, async (call, _flags, [name]) => {
-    setTimeout(
-      () => {
-        tell(`a2a: the hook gave up after ${deadlineMs} ms`)
-        process.exit(exitStatus.done)
-      },
-      Math.max(deadlineMs - performance.now(), 0),
-    ).unref()
+  .exitOverride(({ code, message }) => {
+    throw new CommanderError(exitStatus.done, code, message)
+  })
+  .run(async (call, _flags, [name]) => {
+    let isFinished = false
+    // The deadline outlasts the answer, because closing the store can hang too.
+    const exitAtDeadline = () => {
+      if (!isFinished) tell(`a2a: the hook gave up after ${deadlineMs} ms`)
+      process.exit(exitStatus.done)
+    }
+    setTimeout(exitAtDeadline, Math.max(deadlineMs - performance.now(), 0)).unref()
 
     try {
       const host = hostNamed(name)
@@ -35,13 +38,10 @@ export function addHook(cli: Cli): void {
       const { answerEvent } = await import('../hosts/answer.ts')
       const answer = await answerEvent(host, call)
       if (answer) process.stdout.write(`${printableJson(JSON.stringify(answer))}\n`)
+      isFinished = true
       await call.close()
     } catch (error) {
+      isFinished = true
       tell(`a2a: ${errorMessage(error)}`)
     }
   })
-
-  command.exitOverride(({ code, message }) => {
-    throw new CommanderError(exitStatus.done, code, message)
-  })
-}

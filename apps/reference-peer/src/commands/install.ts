@@ -1,52 +1,42 @@
 import { A2AError } from '@a2a/core'
-import { Option } from 'commander'
-import { type Cli, createCommand, defineCommand, examples } from '../define-command.ts'
+import { createCommand } from '../define-command.ts'
 import { hostNamed, hostNames, type Scope } from '../hosts/names.ts'
 import type { Operation } from '../hosts/plan.ts'
 import type { SetupReport } from '../hosts/setup.ts'
+import { binPath } from '../installation.ts'
 import { tell } from '../output.ts'
 
 type SetupFlags = { scope: Scope; dryRun?: boolean }
 
-export function addInstall(cli: Cli): void {
-  addSetup(
-    cli,
-    'install',
-    'connect a coding agent',
-    'It adds the MCP server, and a hook that looks up failed commands. Other settings stay as they are.',
-  )
-  addSetup(cli, 'uninstall', 'disconnect a coding agent', 'Your lessons and its other settings stay.')
-}
+export const installCommand = setupCommand(
+  'install',
+  'connect a coding agent',
+  'It adds the MCP server, and a hook that looks up failed commands. Other settings stay as they are.',
+)
 
-function addSetup(cli: Cli, operation: Operation, summary: string, details: string): void {
-  const command = createCommand(operation, summary, details)
+export const uninstallCommand = setupCommand(
+  'uninstall',
+  'disconnect a coding agent',
+  'Your lessons and its other settings stay.',
+)
+
+function setupCommand(operation: Operation, summary: string, details: string) {
+  return createCommand(operation, summary, details)
     .argument('<host>', hostNames.join(', '))
-    .addOption(
-      new Option('--scope <scope>', 'all your projects, or only this one')
-        .choices(['user', 'project'])
-        .default('user'),
-    )
+    .choice('--scope <scope>', 'all your projects, or only this one', ['user', 'project'], 'user')
     .option('--dry-run', 'say what would change, and write nothing')
-    .addHelpText(
-      'after',
-      examples(`a2a ${operation} claude-code`, `a2a ${operation} cursor --scope project --dry-run`),
-    )
+    .examples(`a2a ${operation} claude-code`, `a2a ${operation} cursor --scope project --dry-run`)
 
-  defineCommand<SetupFlags>(
-    cli,
-    command,
-    async (call, { scope, dryRun = false }, [name]) => {
+    .runWithoutStore<SetupFlags>(async (call, { scope, dryRun = false }, [name]) => {
       const host = hostNamed(name)
       if (!host) throw new A2AError('usage', `unknown host '${name}'; choose from ${hostNames.join(', ')}`)
       const { setUp } = await import('../hosts/setup.ts')
       // A broken config would stop the server later, where the user sees no error.
       if (operation === 'install') await call.config()
-      const report = setUp({ operation, host, scope, dryRun, bin: cli.bin, home: call.home })
+      const report = setUp({ operation, host, scope, dryRun, bin: binPath, home: call.home })
       call.print(report, () => describeSetup(operation, report))
       for (const warning of report.warnings) tell(`Warning: ${warning}`)
-    },
-    { opensStore: false },
-  )
+    })
 }
 
 const kinds = { server: 'MCP server', hook: 'hook' }

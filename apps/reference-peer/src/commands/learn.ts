@@ -1,7 +1,6 @@
 import { A2AError, type JsonObject, judgeExpiry, type PacketType } from '@a2a/core'
 import { packetTypes } from '@a2a/core/internal'
-import { Option } from 'commander'
-import { type Cli, createCommand, defineCommand, examples, repeated } from '../define-command.ts'
+import { createCommand, repeated } from '../define-command.ts'
 import { describeRedactions, describeRemovals, describeStatus } from '../describe.ts'
 import { exitStatus } from '../exit-status.ts'
 import { tell } from '../output.ts'
@@ -19,41 +18,27 @@ type Flags = {
   tool?: string
 }
 
-export function addLearn(cli: Cli): void {
-  const command = createCommand(
-    'learn',
-    'store a lesson of your own',
-    'Secrets are removed first. It stays private until you send it.',
-  )
-    .requiredOption('--problem <text>', 'what went wrong, best in the words of the error')
-    .requiredOption('--fix <text>', 'what solved it')
-    .option('--tag <tag>', 'a keyword (repeatable)', repeated)
-    .option('--target <topic>', "the topic on which a receiver's evaluator should try it")
-    .addOption(new Option('--type <type>', 'the kind of lesson (default: failure_mode)').choices(packetTypes))
-    .option('--project [name]', 'serve it only in this repository, or in the project named')
-    .option('--supersedes <id>', 'an earlier lesson of yours that it replaces')
-    .option('--expires <when>', 'a date such as 2030-01-31, or a duration such as 36h, 30d or 8w')
-    .option('--tool <name@range>', 'the versions for which it holds, such as "vite@<7"')
-    .addHelpText(
-      'after',
-      examples('a2a learn --problem "npm ci: ERESOLVE" --fix "Align the peer versions" --tag npm'),
-    )
-
-  defineCommand<Flags>(cli, command, async (call, flags) => {
+export const learnCommand = createCommand(
+  'learn',
+  'store a lesson of your own',
+  'Secrets are removed first. It stays private until you send it.',
+)
+  .requiredOption('--problem <text>', 'what went wrong, best in the words of the error')
+  .requiredOption('--fix <text>', 'what solved it')
+  .option('--tag <tag>', 'a keyword (repeatable)', repeated)
+  .option('--target <topic>', "the topic on which a receiver's evaluator should try it")
+  .choice('--type <type>', 'the kind of lesson (default: failure_mode)', packetTypes)
+  .option('--project [name]', 'serve it only in this repository, or in the project named')
+  .option('--supersedes <id>', 'an earlier lesson of yours that it replaces')
+  .option('--expires <when>', 'a date such as 2030-01-31, or a duration such as 36h, 30d or 8w')
+  .option('--tool <name@range>', 'the versions for which it holds, such as "vite@<7"')
+  .examples('a2a learn --problem "npm ci: ERESOLVE" --fix "Align the peer versions" --tag npm')
+  .run<Flags>(async (call, flags) => {
     const { problem, fix, tag: tags, target, type, supersedes } = flags
     const project = flags.project === true ? currentProject() : flags.project
     const expiry = expiryFrom(flags)
     const peer = await call.peer()
-    const lesson = await peer.learn({
-      problem,
-      fix,
-      tags,
-      target,
-      type,
-      project,
-      supersedes,
-      expiry,
-    })
+    const lesson = await peer.learn({ problem, fix, tags, target, type, project, supersedes, expiry })
     // Under a share rule it leaves with no `share` command to say what was removed.
     const isSharedByRule = (await peer.peers()).some(({ share_rule }) => share_rule)
     const removed = isSharedByRule ? await peer.removals(lesson.delta_id) : []
@@ -65,7 +50,6 @@ export function addLearn(cli: Cli): void {
     if (lesson.status === 'expired') tell('a2a: to renew it, learn it with another --expires, such as a date')
     return lesson.status === 'active' || lesson.status === 'isolated' ? exitStatus.done : exitStatus.failed
   })
-}
 
 function expiryFrom({ expires, tool }: Flags): JsonObject | undefined {
   const expiry: JsonObject = {}

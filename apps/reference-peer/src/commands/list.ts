@@ -1,19 +1,16 @@
 import { type LessonStatus, lessonStatuses } from '@a2a/peer'
-import { Option } from 'commander'
-import { type Cli, createCommand, defineCommand, examples, wholeNumber } from '../define-command.ts'
+import { createCommand, wholeNumber } from '../define-command.ts'
 import { describeLesson, listHeading, listRow } from '../describe.ts'
 
 type Flags = { status?: LessonStatus; peer?: string; containing?: string; limit?: number }
 
-export function addList(cli: Cli): void {
-  const command = createCommand('list', 'list lessons, newest first')
-    .addOption(new Option('--status <status>', 'only those with this status').choices(lessonStatuses))
-    .option('--peer <name>', 'only those from this sender')
-    .option('--containing <words>', 'only those that hold each of these words, whatever their status')
-    .option('--limit <n>', 'at most so many (default: all)', wholeNumber(1))
-    .addHelpText('after', examples('a2a list --status isolated    # what waits for your review'))
-
-  defineCommand<Flags>(cli, command, async (call, { status, peer, containing, limit }) => {
+export const listCommand = createCommand('list', 'list lessons, newest first')
+  .choice('--status <status>', 'only those with this status', lessonStatuses)
+  .option('--peer <name>', 'only those from this sender')
+  .option('--containing <words>', 'only those that hold each of these words, whatever their status')
+  .option('--limit <n>', 'at most so many (default: all)', wholeNumber(1))
+  .examples('a2a list --status isolated    # what waits for your review')
+  .run<Flags>(async (call, { status, peer, containing, limit }) => {
     const lessons = (await call.peer()).lessons({ status, sender: peer, containing, limit })
     await call.printEach(lessons, {
       heading: listHeading,
@@ -26,16 +23,10 @@ export function addList(cli: Cli): void {
             : 'No lessons yet. Add one with "a2a learn".',
     })
   })
-}
 
-export function addShow(cli: Cli): void {
-  const command = createCommand('show', 'show one lesson with its history').argument(
-    '<id>',
-    "a packet's id or a delta_id",
-  )
-
-  defineCommand(cli, command, async (call, _flags, [id = '']) => {
+export const showCommand = createCommand('show', 'show one lesson with its history')
+  .argument('<id>', "a packet's id or a delta_id")
+  .run(async (call, _flags, [id = '']) => {
     const lesson = await (await call.peer()).show(id)
     call.print(lesson, () => describeLesson(lesson))
   })
-}

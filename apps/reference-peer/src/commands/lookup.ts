@@ -1,7 +1,7 @@
 // A hook runs after every failed command, so these two have a bundle of their own, a fraction of the size.
 
-import { commandLine } from './command-line.ts'
-import { addHook } from './hook.ts'
-import { addSearch } from './search.ts'
+import { createProgram, runProgram } from './command-line.ts'
+import { hookCommand } from './hook.ts'
+import { searchCommand } from './search.ts'
 
-export const main = commandLine([addSearch, addHook])
+export const main = (args: string[]) => runProgram(createProgram([searchCommand, hookCommand]), args)

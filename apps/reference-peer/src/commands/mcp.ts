@@ -1,36 +1,30 @@
-import { Option } from 'commander'
-import { withTrustOption } from '../authority/trust-flag.ts'
-import { type Cli, createCommand, defineCommand, examples, wholeNumber } from '../define-command.ts'
+import { trustRootOption } from '../authority/trust-flag.ts'
+import { createCommand, wholeNumber } from '../define-command.ts'
 import type { McpFlags } from '../mcp/serve-mcp.ts'
-import { withSignKeyOptions } from '../sign-key.ts'
+import { signKeyOptions } from '../sign-key.ts'
 
-export function addMcp(cli: Cli): void {
-  const command = withSignKeyOptions(
-    createCommand(
-      'mcp',
-      'give an agent the lessons as MCP tools',
-      'It speaks on stdin and stdout, unless given --http.',
-    )
-      .option(
-        '--project <name>',
-        'the project (default: A2A_PROJECT, else the repository that the client has open)',
-      )
-      .option('--http <port>', 'serve Streamable HTTP at /mcp; 0 picks a free port', wholeNumber(0, 65_535))
-      .option('--host <address>', 'the address; beyond loopback it needs a token (default: 127.0.0.1)')
-      .option('--token <token>', 'the bearer token (or set A2A_MCP_TOKEN, which other users cannot see)')
-      .addOption(new Option('--token-file <file>', 'read the token from a file').conflicts('token'))
-      .option(
-        '--no-authority',
-        'ask for no grant even if roots are trusted, as your own agent needs (stdio only)',
-      )
-      .option(
-        '--ask-consent',
-        'put steps outside a grant to the client, which must be your own (stdio only)',
-      ),
-  ).addHelpText('after', examples('a2a mcp', 'a2a mcp --http 8003 --token-file mcp.token'))
-
-  defineCommand<McpFlags>(cli, withTrustOption(command), async (call, flags) => {
+export const mcpCommand = createCommand(
+  'mcp',
+  'give an agent the lessons as MCP tools',
+  'It speaks on stdin and stdout, unless given --http.',
+)
+  .option(
+    '--project <name>',
+    'the project (default: A2A_PROJECT, else the repository that the client has open)',
+  )
+  .option('--http <port>', 'serve Streamable HTTP at /mcp; 0 picks a free port', wholeNumber(0, 65_535))
+  .option('--host <address>', 'the address; beyond loopback it needs a token (default: 127.0.0.1)')
+  .option('--token <token>', 'the bearer token (or set A2A_MCP_TOKEN, which other users cannot see)')
+  .exclusiveOption('--token-file <file>', 'read the token from a file', 'token')
+  .option(
+    '--no-authority',
+    'ask for no grant even if roots are trusted, as your own agent needs (stdio only)',
+  )
+  .option('--ask-consent', 'put steps outside a grant to the client, which must be your own (stdio only)')
+  .use(signKeyOptions)
+  .examples('a2a mcp', 'a2a mcp --http 8003 --token-file mcp.token')
+  .use(trustRootOption)
+  .run<McpFlags>(async (call, flags) => {
     const { serveMcp } = await import('../mcp/serve-mcp.ts')
-    await serveMcp(call, flags, cli.program.version())
+    await serveMcp(call, flags)
   })
-}

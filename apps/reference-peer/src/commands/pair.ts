@@ -1,28 +1,28 @@
 import { A2AError, isA2AError } from '@a2a/core'
-import { type Cli, createCommand, defineCommand, duration, examples } from '../define-command.ts'
+import { createCommand, duration } from '../define-command.ts'
 import { readText } from '../files.ts'
 import { tell } from '../output.ts'
-import { describePeer, type TermsFlags, termsFrom, withTermsOptions } from '../sharing/peer-flags.ts'
+import {
+  describePeer,
+  type PeerSettingsFlags,
+  peerSettingsFrom,
+  peerSettingsOptions,
+} from '../sharing/peer-flags.ts'
 
-type InviteFlags = TermsFlags & { url?: string; allowHttp?: boolean; name?: string; expires?: number }
+type InviteFlags = PeerSettingsFlags & { url?: string; allowHttp?: boolean; name?: string; expires?: number }
 
-export function addInvite(cli: Cli): void {
-  const command = withTermsOptions(
-    createCommand(
-      'invite',
-      'make a code with which one peer can join this one',
-      'It works once, and whoever holds it can use it.',
-    )
-      .option('--url <url>', 'where the other peer can reach "a2a serve" (default: publicUrl in the config)')
-      .option('--allow-http', 'allow an http:// address beyond loopback, where nothing is encrypted')
-      .option(
-        '--name <name>',
-        'what to call the newcomer (default: what it calls itself, which no rule goes by)',
-      )
-      .option('--expires <duration>', 'such as 30m or 7d (default: 24h)', duration),
-  ).addHelpText('after', examples('a2a invite --url https://hub.example:8002 --trust absorb'))
-
-  defineCommand<InviteFlags>(cli, command, async (call, flags) => {
+export const inviteCommand = createCommand(
+  'invite',
+  'make a code with which one peer can join this one',
+  'It works once, and whoever holds it can use it.',
+)
+  .option('--url <url>', 'where the other peer can reach "a2a serve" (default: publicUrl in the config)')
+  .option('--allow-http', 'allow an http:// address beyond loopback, where nothing is encrypted')
+  .option('--name <name>', 'what to call the newcomer (default: what it calls itself, which no rule goes by)')
+  .option('--expires <duration>', 'such as 30m or 7d (default: 24h)', duration)
+  .use(peerSettingsOptions)
+  .examples('a2a invite --url https://hub.example:8002 --trust absorb')
+  .run<InviteFlags>(async (call, flags) => {
     const url = flags.url ?? (await call.config()).publicUrl
     if (url === undefined) throw new A2AError('usage', 'give --url, or set publicUrl in the config')
     const invitation = await (await call.peer()).invite({
@@ -30,33 +30,28 @@ export function addInvite(cli: Cli): void {
       allowHttp: flags.allowHttp,
       name: flags.name,
       expiresInSeconds: flags.expires,
-      ...termsFrom(flags),
+      ...peerSettingsFrom(flags),
     })
     call.print(invitation, () => [invitation.code])
-    if (!call.isJson)
-      tell(`The other side runs "a2a join CODE" before ${invitation.expires_at}, while this peer serves.`)
+    call.hint(`The other side runs "a2a join CODE" before ${invitation.expires_at}, while this peer serves.`)
   })
-}
 
-type JoinFlags = TermsFlags & { name?: string; as?: string }
+type JoinFlags = PeerSettingsFlags & { name?: string; as?: string }
 
-export function addJoin(cli: Cli): void {
-  const command = withTermsOptions(
-    createCommand('join', 'pair with the peer that invited you', 'This one needs no address of its own.')
-      .argument('<code>', 'from "a2a invite", or - for standard input')
-      .option('--name <name>', 'what to call it (default: from its address, or "hub")')
-      .option('--as <name>', "what to ask it to call you (default: this machine's name)"),
-  )
-
-  defineCommand<JoinFlags>(cli, command, async (call, flags, [code = '']) => {
+export const joinCommand = createCommand(
+  'join',
+  'pair with the peer that invited you',
+  'This one needs no address of its own.',
+)
+  .argument('<code>', 'from "a2a invite", or - for standard input')
+  .option('--name <name>', 'what to call it (default: from its address, or "hub")')
+  .option('--as <name>', "what to ask it to call you (default: this machine's name)")
+  .use(peerSettingsOptions)
+  .run<JoinFlags>(async (call, flags, [code = '']) => {
     const peer = await call.peer()
-    const terms = termsFrom(flags)
+    const terms = peerSettingsFrom(flags)
     let joined = await peer
-      .join(code === '-' ? await readText('-') : code, {
-        name: flags.name,
-        as: flags.as,
-        ...terms,
-      })
+      .join(code === '-' ? await readText('-') : code, { name: flags.name, as: flags.as, ...terms })
       .catch((error: unknown) => {
         throw isA2AError(error, 'name_needed')
           ? new A2AError('usage', `${error.message}, with --name`)
@@ -78,7 +73,6 @@ export function addJoin(cli: Cli): void {
       )
     }
   })
-}
 
 /** With no terminal nobody is asked, and the answer is no. */
 async function confirms(question: string): Promise<boolean> {

@@ -1,127 +1,88 @@
 import type { ProtocolVersion } from '@a2a/core'
-import { Option } from 'commander'
-import {
-  type Action,
-  type Cli,
-  commandGroup,
-  createCommand,
-  defineCommand,
-  examples,
-  repeated,
-} from '../define-command.ts'
+import { createCommand, protocolOption, repeated } from '../define-command.ts'
 import { exitStatus } from '../exit-status.ts'
 import { printJson, tell } from '../output.ts'
-import { describePeer, type TermsFlags, termsFrom, withTermsOptions } from '../sharing/peer-flags.ts'
+import {
+  describePeer,
+  type PeerSettingsFlags,
+  peerSettingsFrom,
+  peerSettingsOptions,
+} from '../sharing/peer-flags.ts'
 import { readKey, type SignKeyFlags } from '../sign-key.ts'
 
-type Flags = TermsFlags & SignKeyFlags & { url?: string | false; key?: string; protocol?: ProtocolVersion }
+type Flags = PeerSettingsFlags &
+  SignKeyFlags & { url?: string | false; key?: string; protocol?: ProtocolVersion }
 
-const protocolOption = () =>
-  new Option('--protocol <version>', 'with 0.3, leave out what such a peer refuses').choices(['0.3', '0.4'])
+const listCommand = createCommand('list', 'list the peers').run(async (call) => {
+  const peers = await (await call.peer()).peers()
+  call.printAll(peers, describePeer, 'No peers yet. Make one with "a2a invite" or "a2a join".')
+})
 
-export function addPeers(cli: Cli): void {
-  const peers = commandGroup(cli, createCommand('peers', 'list, add, change and remove peers'))
-  for (const add of [addList, addAdd, addSet, addConfirm, addRemove, addDiscover]) add(peers)
-}
-
-function addList(cli: Cli): void {
-  const action: Action<object> = async (call) => {
-    const peers = await (await call.peer()).peers()
-    call.print(peers, () => peers.flatMap(describePeer))
-    if (peers.length === 0 && !call.isJson) tell('No peers yet. Make one with "a2a invite" or "a2a join".')
-  }
-  defineCommand(cli, createCommand('list', 'list the peers'), action, { isDefault: true })
-}
-
-function addAdd(cli: Cli): void {
-  const command = withTermsOptions(
-    createCommand('add', 'add a peer without an invite', 'It has to add this one too.')
-      .argument('<name>', 'what to call it')
-      .option('--url <url>', 'its base URL; with no key given, its key is read from there')
-      .option('--key <fingerprint>', 'the fingerprint that "a2a identity" prints there')
-      .addOption(
-        new Option(
-          '--sign-key <key>',
-          'an HMAC key of its own, if it knows only the base protocol',
-        ).conflicts('key'),
-      )
-      .addOption(
-        new Option('--sign-key-file <file>', 'read that key from a file').conflicts(['key', 'signKey']),
-      )
-      .addOption(protocolOption()),
-  ).addHelpText(
-    'after',
-    examples('a2a peers add python --url http://127.0.0.1:8001 --sign-key-file python.key'),
-  )
-
-  defineCommand<Flags>(cli, command, async (call, flags, [name = '']) => {
+const addCommand = createCommand('add', 'add a peer without an invite', 'It has to add this one too.')
+  .argument('<name>', 'what to call it')
+  .option('--url <url>', 'its base URL; with no key given, its key is read from there')
+  .option('--key <fingerprint>', 'the fingerprint that "a2a identity" prints there')
+  .exclusiveOption('--sign-key <key>', 'an HMAC key of its own, if it knows only the base protocol', 'key')
+  .exclusiveOption('--sign-key-file <file>', 'read that key from a file', ['key', 'signKey'])
+  .use(protocolOption)
+  .use(peerSettingsOptions)
+  .examples('a2a peers add python --url http://127.0.0.1:8001 --sign-key-file python.key')
+  .run<Flags>(async (call, flags, [name = '']) => {
     const signKey = flags.signKeyFile === undefined ? flags.signKey : await readKey(flags.signKeyFile)
     const options = {
       url: flags.url || undefined,
       fingerprint: flags.key,
       signKey,
       protocol: flags.protocol,
-      ...termsFrom(flags),
+      ...peerSettingsFrom(flags),
     }
     const added = await (await call.peer()).addPeer(name, options)
     call.print(added, () => describePeer(added))
     if (signKey === undefined && flags.key === undefined)
       tell('That key came from the address. Check it against "a2a identity" there.')
   })
-}
 
-function addSet(cli: Cli): void {
-  const command = withTermsOptions(
-    createCommand('set', "change a peer's trust, address or share rule")
-      .argument('<name>')
-      .option('--url <url>', 'where to push to it and pull from it')
-      .option('--no-url', 'forget its address')
-      .addOption(protocolOption()),
-  )
-  defineCommand<Flags>(cli, command, async (call, flags, [name = '']) => {
-    const settings = {
-      url: flags.url === false ? null : flags.url,
-      protocol: flags.protocol,
-      ...termsFrom(flags),
-    }
+const setCommand = createCommand('set', "change a peer's trust, address or share rule")
+  .argument('<name>')
+  .option('--url <url>', 'where to push to it and pull from it')
+  .option('--no-url', 'forget its address')
+  .use(protocolOption)
+  .use(peerSettingsOptions)
+  .run<Flags>(async (call, flags, [name = '']) => {
+    const url = flags.url === false ? null : flags.url
+    const settings = { url, protocol: flags.protocol, ...peerSettingsFrom(flags) }
     const changed = await (await call.peer()).updatePeer(name, settings)
     call.print(changed, () => describePeer(changed))
   })
-}
 
-function addConfirm(cli: Cli): void {
-  const command = createCommand(
-    'confirm',
-    'accept the name that a peer chose for itself',
-    'Only then do the rules for that name hold for it. Check its key against "a2a identity" there first.',
-  ).argument('<name>')
-  defineCommand(cli, command, async (call, _flags, [name = '']) => {
+const confirmCommand = createCommand(
+  'confirm',
+  'accept the name that a peer chose for itself',
+  'Only then do the rules for that name hold for it. Check its key against "a2a identity" there first.',
+)
+  .argument('<name>')
+  .run(async (call, _flags, [name = '']) => {
     const confirmed = await (await call.peer()).confirmName(name)
     call.print(confirmed, () => describePeer(confirmed))
   })
-}
 
-function addRemove(cli: Cli): void {
-  const command = createCommand('remove', 'refuse a peer from now on, and send it nothing more').argument(
-    '<name>',
-  )
-  defineCommand(cli, command, async (call, _flags, [name = '']) => {
+const removeCommand = createCommand('remove', 'refuse a peer from now on, and send it nothing more')
+  .argument('<name>')
+  .run(async (call, _flags, [name = '']) => {
     const removed = await (await call.peer()).removePeer(name)
     call.print(removed, () => [
       `Removed ${name}. Its lessons stay in use until "a2a rollback --peer ${name}".`,
       'Add --harmful, then or later, to warn the peers that you passed them to.',
     ])
   })
-}
 
-function addDiscover(cli: Cli): void {
-  const command = createCommand(
-    'discover',
-    'ask your peers whom else they know',
-    'Nobody is contacted or trusted until you add them.',
-  ).option('--tag <tag>', 'an interest to look for (repeatable; default: your own)', repeated)
-
-  defineCommand<{ tag?: string[] }>(cli, command, async (call, { tag }) => {
+const discoverCommand = createCommand(
+  'discover',
+  'ask your peers whom else they know',
+  'Nobody is contacted or trusted until you add them.',
+)
+  .option('--tag <tag>', 'an interest to look for (repeatable; default: your own)', repeated)
+  .run<{ tag?: string[] }>(async (call, { tag }) => {
     const found = await (await call.peer()).discover(tag)
     call.print(found, () =>
       found.introductions.flatMap(({ url, fingerprint, profile, introduced_by }) => [
@@ -140,20 +101,21 @@ function addDiscover(cli: Cli): void {
     )
     return found.failed.length > 0 ? exitStatus.failed : exitStatus.done
   })
-}
 
-export function addIdentity(cli: Cli): void {
-  const command = createCommand('identity', "print this peer's fingerprint, or rotate its key")
-    .option(
-      '--rotate',
-      'sign with a new key from now on; no peer has to pair again, but the grants of the old key end',
-    )
-    .option('--jwks', 'print its public keys, for those who verify its records or grant it authority')
-
-  defineCommand<{ rotate?: boolean; jwks?: boolean }>(cli, command, async (call, { rotate, jwks }) => {
+export const identityCommand = createCommand('identity', "print this peer's fingerprint, or rotate its key")
+  .option(
+    '--rotate',
+    'sign with a new key from now on; no peer has to pair again, but the grants of the old key end',
+  )
+  .option('--jwks', 'print its public keys, for those who verify its records or grant it authority')
+  .run<{ rotate?: boolean; jwks?: boolean }>(async (call, { rotate, jwks }) => {
     const peer = await call.peer()
     const identity = rotate ? await peer.rotateKey() : peer.identity()
     if (jwks) return printJson(peer.audit.jwks())
     call.print(identity, () => [`fingerprint: ${identity.fingerprint}`, `current key: ${identity.key_id}`])
   })
-}
+
+export const peersCommand = createCommand('peers', 'list, add, change and remove peers').group(
+  [listCommand, addCommand, setCommand, confirmCommand, removeCommand, discoverCommand],
+  listCommand,
+)

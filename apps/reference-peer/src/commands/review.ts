@@ -1,6 +1,6 @@
 import { A2AError } from '@a2a/core'
-import type { Command } from 'commander'
-import { type Cli, createCommand, defineCommand } from '../define-command.ts'
+import type { CliCommand } from '../define-command.ts'
+import { createCommand, trialCommandOption } from '../define-command.ts'
 import { describeStatus, listRow } from '../describe.ts'
 import { exitStatus } from '../exit-status.ts'
 import type { Invocation } from '../invocation.ts'
@@ -12,27 +12,22 @@ const staysOut = 'Its content then stays out, under any id, until you approve it
 
 type Flags = { reason?: string; peer?: string; harmful?: boolean }
 
-const withReason = (command: Command): Command =>
+const reasonOption = (command: CliCommand) =>
   command.option('--reason <text>', "kept in the history, and visible to the lesson's sender")
 
-export function addReview(cli: Cli): void {
-  const approve = createCommand(
-    'approve',
-    'put a lesson to use on your own word',
-    'This also brings back one that was rejected, rolled back or superseded.',
-  )
-  const reject = createCommand('reject', 'turn down an isolated lesson', staysOut)
-  for (const [decision, command] of [
-    ['approve', approve],
-    ['reject', reject],
-  ] as const) {
-    defineCommand<Flags>(cli, withReason(command.argument('<id>', idHelp)), (call, flags, [id = '']) =>
-      decide(call, decision, id, flags),
-    )
-  }
-  addRollback(cli)
-  addTrial(cli)
-}
+export const approveCommand = createCommand(
+  'approve',
+  'put a lesson to use on your own word',
+  'This also brings back one that was rejected, rolled back or superseded.',
+)
+  .argument('<id>', idHelp)
+  .use(reasonOption)
+  .run<Flags>((call, flags, [id = '']) => decide(call, 'approve', id, flags))
+
+export const rejectCommand = createCommand('reject', 'turn down an isolated lesson', staysOut)
+  .argument('<id>', idHelp)
+  .use(reasonOption)
+  .run<Flags>((call, flags, [id = '']) => decide(call, 'reject', id, flags))
 
 async function decide(
   call: Invocation,
@@ -47,40 +42,36 @@ async function decide(
   if (copies.length > 0) tell(`The same content is active as ${copies.join(', ')}.`)
 }
 
-function addRollback(cli: Cli): void {
-  const command = createCommand(
-    'rollback',
-    "take an active lesson, or all of one peer's, out of use",
-    staysOut,
-  )
-    .argument('[id]', idHelp)
-    .option('--peer <name>', 'every lesson from this sender, as "a2a list" names it')
-    .option('--harmful', 'warn the peers that it was passed to, even if it is rolled back already')
-
-  defineCommand<Flags>(cli, withReason(command), async (call, { peer, reason, harmful }, [id]) => {
+export const rollbackCommand = createCommand(
+  'rollback',
+  "take an active lesson, or all of one peer's, out of use",
+  staysOut,
+)
+  .argument('[id]', idHelp)
+  .option('--peer <name>', 'every lesson from this sender, as "a2a list" names it')
+  .option('--harmful', 'warn the peers that it was passed to, even if it is rolled back already')
+  .use(reasonOption)
+  .run<Flags>(async (call, { peer, reason, harmful }, [id]) => {
     if (id !== undefined && peer === undefined) return decide(call, 'rollback', id, { reason, harmful })
     if (id !== undefined || peer === undefined)
       throw new A2AError('usage', "give either a lesson's id or --peer")
     const lessons = await (await call.peer()).rollbackSender(peer, { reason, isHarmful: harmful })
     call.print(lessons, () => [...lessons.map(listRow), `Rolled back ${lessons.length} from ${peer}.`])
   })
-}
 
-function addTrial(cli: Cli): void {
-  const command = createCommand(
-    'trial',
-    'try a lesson with your evaluator now',
-    'It must be isolated, or have failed a trial.',
-  )
-    .argument('<id>', idHelp)
-    .option('--trial-command <command>', 'your evaluator (default: trials.command in the config)')
-
-  defineCommand<{ trialCommand?: string }>(cli, command, async (call, flags, [id = '']) => {
-    const trialCommand = flags.trialCommand ?? (await call.config()).trials?.command
-    if (trialCommand === undefined)
+export const trialCommand = createCommand(
+  'trial',
+  'try a lesson with your evaluator now',
+  'It must be isolated, or have failed a trial.',
+)
+  .argument('<id>', idHelp)
+  .use(trialCommandOption)
+  .run<{ trialCommand?: string }>(async (call, flags, [id = '']) => {
+    const evaluator = flags.trialCommand ?? (await call.config()).trials?.command
+    if (evaluator === undefined)
       throw new A2AError('usage', 'give --trial-command, or set trials.command in the config')
 
-    const peer = await call.peer({ trialCommand, trials: { runsQueue: false } })
+    const peer = await call.peer({ trialCommand: evaluator, trials: { runsQueue: false } })
     const lesson = await unlessStopped(peer.trial(id), 'stopped; the trial stays queued')
     call.print(lesson, () => describeStatus(lesson))
     const { report } = (await peer.show(lesson.delta_id)).trials.at(-1) ?? {}
@@ -89,4 +80,3 @@ function addTrial(cli: Cli): void {
       ? exitStatus.failed
       : exitStatus.done
   })
-}

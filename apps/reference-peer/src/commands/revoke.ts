@@ -1,8 +1,9 @@
 import { A2AError, isA2AError } from '@a2a/core'
 import type { Peer } from '@a2a/peer'
-import { readToken, revocationsIn, withGrantOperand } from '../authority/tokens.ts'
-import { type TrustFlags, withTrustOption } from '../authority/trust-flag.ts'
-import { type Cli, createCommand, defineCommand, examples, repeated, wholeNumber } from '../define-command.ts'
+import { grantOperand, readToken, revocationsIn } from '../authority/tokens.ts'
+import type { TrustFlags } from '../authority/trust-flag.ts'
+import { trustRootOption } from '../authority/trust-flag.ts'
+import { createCommand, repeated, wholeNumber } from '../define-command.ts'
 import { exitStatus } from '../exit-status.ts'
 import { tell } from '../output.ts'
 
@@ -17,32 +18,25 @@ type Revoked = {
   is_refused_here: boolean
 }
 
-export function addRevoke(cli: Cli): void {
-  const command = withTrustOption(
-    withGrantOperand(
-      createCommand(
-        'revoke',
-        'end a grant and all below it, and print the statement that says so',
-        'A verifier refuses the grant once it has the statement, which anyone can pass on.',
-      ),
+export const revokeCommand = createCommand(
+  'revoke',
+  'end a grant and all below it, and print the statement that says so',
+  'A verifier refuses the grant once it has the statement, which anyone can pass on.',
+)
+  .use(
+    grantOperand(
       '<chain|statement>',
       "a chain or its hash, or someone else's statement; as text, a file, or - for standard input",
-    )
-      .option(
-        '--hop <n>',
-        'which grant of the chain, from 0 for the root (default: the last)',
-        wholeNumber(0),
-      )
-      .option('--tell <name|url>', 'give the statement to this peer now (repeatable)', repeated),
-  ).addHelpText(
-    'after',
-    examples(
-      'a2a grant revoke refund.grant --tell https://shop.example > revoked.txt',
-      'a2a grant revoke revoked.txt',
     ),
   )
-
-  defineCommand<Flags>(cli, command, async (call, flags, [source = '']) => {
+  .option('--hop <n>', 'which grant of the chain, from 0 for the root (default: the last)', wholeNumber(0))
+  .option('--tell <name|url>', 'give the statement to this peer now (repeatable)', repeated)
+  .use(trustRootOption)
+  .examples(
+    'a2a grant revoke refund.grant --tell https://shop.example > revoked.txt',
+    'a2a grant revoke revoked.txt',
+  )
+  .run<Flags>(async (call, flags, [source = '']) => {
     const token = await readToken(source)
     const given = revocationsIn(token)
     const peer = await call.peer({ trustRoot: flags.trustRoot })
@@ -54,7 +48,6 @@ export function addRevoke(cli: Cli): void {
     if (!call.isJson) describeSpread(revoked, told).forEach(tell)
     return failed.length > 0 ? exitStatus.failed : exitStatus.done
   })
-}
 
 async function sign(peer: Peer, chain: string, { hop }: Flags): Promise<Revoked> {
   const { told: queued, ...revoked } = await peer.grants.revoke(chain, { depth: hop })

@@ -1,48 +1,33 @@
 import { existsSync } from 'node:fs'
 import { A2AError, isA2AError, type ProtocolVersion } from '@a2a/core'
 import type { ConsentState, Peer, SendOptions } from '@a2a/peer'
-import { Option } from 'commander'
 import { adviceOn } from '../authority/advice.ts'
 import { readGrant } from '../authority/tokens.ts'
-import { type Cli, createCommand, defineCommand, examples } from '../define-command.ts'
+import { createCommand, protocolOption } from '../define-command.ts'
 import { describeRedactions, describeReply } from '../describe.ts'
 import { exitStatus } from '../exit-status.ts'
 import { readJsonObject } from '../files.ts'
 import { tell } from '../output.ts'
-import { resolveSignKey, type SignKeyFlags, withSignKeyOptions } from '../sign-key.ts'
+import { resolveSignKey, type SignKeyFlags, signKeyOptions } from '../sign-key.ts'
 
 type Flags = SignKeyFlags & { to: string; protocol?: ProtocolVersion; grant?: string; consentFrom?: string }
 
-export function addSend(cli: Cli): void {
-  const command = withSignKeyOptions(
-    createCommand(
-      'send',
-      'send a lesson or a message to a peer',
-      'The reply is checked, and passing faults are retried.',
-    )
-      .argument(
-        '<file|id>',
-        'a JSON file with a message of any kind, - for standard input, or a stored lesson',
-      )
-      .requiredOption('--to <name|url>', "a peer's name, or its base URL"),
+export const sendCommand = createCommand(
+  'send',
+  'send a lesson or a message to a peer',
+  'The reply is checked, and passing faults are retried.',
+)
+  .argument('<file|id>', 'a JSON file with a message of any kind, - for standard input, or a stored lesson')
+  .requiredOption('--to <name|url>', "a peer's name, or its base URL")
+  .use(signKeyOptions)
+  .use(protocolOption)
+  .option('--grant <file|chain>', 'the grant to show (default: one that you hold for that peer)')
+  .option('--consent-from <name|url>', "where to ask the root's issuer, if the grant falls short")
+  .examples(
+    'a2a send lesson-5f0c1e9a7b3d2c48 --to http://127.0.0.1:8002',
+    'a2a send packet.json --to https://peer.example --sign-key-file team.key',
   )
-    .addOption(
-      new Option('--protocol <version>', 'with 0.3, leave out what such a peer refuses').choices([
-        '0.3',
-        '0.4',
-      ]),
-    )
-    .option('--grant <file|chain>', 'the grant to show (default: one that you hold for that peer)')
-    .option('--consent-from <name|url>', "where to ask the root's issuer, if the grant falls short")
-    .addHelpText(
-      'after',
-      examples(
-        'a2a send lesson-5f0c1e9a7b3d2c48 --to http://127.0.0.1:8002',
-        'a2a send packet.json --to https://peer.example --sign-key-file team.key',
-      ),
-    )
-
-  defineCommand<Flags>(cli, command, async (call, flags, [source = '']) => {
+  .run<Flags>(async (call, flags, [source = '']) => {
     if (source === '-' && flags.grant === '-')
       throw new A2AError('usage', 'standard input cannot hold both the message and the grant')
     const peer = await call.peer()
@@ -70,7 +55,6 @@ export function addSend(cli: Cli): void {
     if (advice) tell(advice)
     return exitStatus.failed
   })
-}
 
 function sendStored(peer: Peer, id: string, options: SendOptions) {
   return peer.send(id, options).catch((error: unknown) => {

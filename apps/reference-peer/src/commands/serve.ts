@@ -1,22 +1,14 @@
 import { A2AError } from '@a2a/core'
-import { Option } from 'commander'
-import { type TrustFlags, unknownRootWarnings, withTrustOption } from '../authority/trust-flag.ts'
+import { type TrustFlags, trustRootOption, unknownRootWarnings } from '../authority/trust-flag.ts'
 import type { Config } from '../config.ts'
 import { maxDrainSeconds } from '../config-limits.ts'
-import {
-  type Cli,
-  createCommand,
-  defineCommand,
-  examples,
-  positiveNumber,
-  repeated,
-  wholeNumber,
-} from '../define-command.ts'
+import { createCommand, positiveNumber, repeated, wholeNumber } from '../define-command.ts'
 import { readText } from '../files.ts'
+import { version } from '../installation.ts'
 import { createLogger, type LogLevel, logLevels } from '../log.ts'
 import { drain } from '../operation/drain.ts'
 import type { MetricsAddress } from '../operation/metrics-server.ts'
-import { resolveSignKey, type SignKeyFlags, withSignKeyOptions } from '../sign-key.ts'
+import { resolveSignKey, type SignKeyFlags, signKeyOptions } from '../sign-key.ts'
 import { stopRequested } from '../signals.ts'
 
 type Flags = SignKeyFlags &
@@ -39,60 +31,53 @@ type Flags = SignKeyFlags &
     drainTimeout?: number
   }
 
-export function addServe(cli: Cli): void {
-  const command = withSignKeyOptions(
-    createCommand(
-      'serve',
-      'receive lessons from other peers, and keep in sync with them',
-      'A lesson waits for "a2a approve" unless a trial shows that it helps.',
-    )
-      .option('--port <n>', 'the port; 0 picks a free one (default: 8002)', wholeNumber(0, 65_535))
-      .option(
-        '--host <address>',
-        'the address; beyond loopback it needs a key, a peer or an invite (default: 127.0.0.1)',
-      )
-      .option('--public-url <url>', 'the address at which others reach it, such as that of its proxy')
-      .option('--tls-cert <file>', 'serve only HTTPS, with this certificate chain in PEM in place of its own')
-      .option('--tls-key <file>', "the certificate's key")
-      .option('--allow-anonymous', 'hear anonymous senders from other machines, and through a proxy')
-      .option('--a2a-v1', "also answer as an agent of the Linux Foundation's A2A 1.0"),
+export const serveCommand = createCommand(
+  'serve',
+  'receive lessons from other peers, and keep in sync with them',
+  'A lesson waits for "a2a approve" unless a trial shows that it helps.',
+)
+  .option('--port <n>', 'the port; 0 picks a free one (default: 8002)', wholeNumber(0, 65_535))
+  .option(
+    '--host <address>',
+    'the address; beyond loopback it needs a key, a peer or an invite (default: 127.0.0.1)',
   )
-    .option(
-      '--replay-window <seconds>',
-      'refuse repeated nonces, and timestamps further off than this',
-      positiveNumber,
-    )
-    .option('--core-constraint <text>', 'a constraint that no negotiation can change (repeatable)', repeated)
-    .option(
-      '--trial-command <command>',
-      'your evaluator: it reads one JSON request a line and answers {"score": 0..1}',
-    )
-    .option('--ephemeral', 'use a throwaway home, deleted on exit')
-    .option('--unmetered', "lift each sender's rates and quotas")
-    .option('--metrics-port <n>', 'serve Prometheus metrics at /metrics on this port', wholeNumber(0, 65_535))
-    .option('--metrics-host <address>', 'their address (default: 127.0.0.1)')
-    .option(
-      '--drain-delay <seconds>',
-      'on SIGTERM, fail /readyz but go on answering for so long (default: 0)',
-      wholeNumber(0, maxDrainSeconds),
-    )
-    .option(
-      '--drain-timeout <seconds>',
-      'then wait at most so long for what is in flight (default: 10)',
-      wholeNumber(1, maxDrainSeconds),
-    )
-    .addOption(
-      new Option('--log-level <level>', 'for the JSON log on stderr (default: info)').choices(logLevels),
-    )
-    .addHelpText(
-      'after',
-      examples(
-        'a2a serve',
-        'a2a serve --sign-key-file team.key --replay-window 600 --trial-command "python3 evaluate.py"',
-      ),
-    )
-
-  defineCommand<Flags>(cli, withTrustOption(command), async (call, flags) => {
+  .option('--public-url <url>', 'the address at which others reach it, such as that of its proxy')
+  .option('--tls-cert <file>', 'serve only HTTPS, with this certificate chain in PEM in place of its own')
+  .option('--tls-key <file>', "the certificate's key")
+  .option('--allow-anonymous', 'hear anonymous senders from other machines, and through a proxy')
+  .option('--a2a-v1', "also answer as an agent of the Linux Foundation's A2A 1.0")
+  .use(signKeyOptions)
+  .option(
+    '--replay-window <seconds>',
+    'refuse repeated nonces, and timestamps further off than this',
+    positiveNumber,
+  )
+  .option('--core-constraint <text>', 'a constraint that no negotiation can change (repeatable)', repeated)
+  .option(
+    '--trial-command <command>',
+    'your evaluator: it reads one JSON request a line and answers {"score": 0..1}',
+  )
+  .option('--ephemeral', 'use a throwaway home, deleted on exit')
+  .option('--unmetered', "lift each sender's rates and quotas")
+  .option('--metrics-port <n>', 'serve Prometheus metrics at /metrics on this port', wholeNumber(0, 65_535))
+  .option('--metrics-host <address>', 'their address (default: 127.0.0.1)')
+  .option(
+    '--drain-delay <seconds>',
+    'on SIGTERM, fail /readyz but go on answering for so long (default: 0)',
+    wholeNumber(0, maxDrainSeconds),
+  )
+  .option(
+    '--drain-timeout <seconds>',
+    'then wait at most so long for what is in flight (default: 10)',
+    wholeNumber(1, maxDrainSeconds),
+  )
+  .choice('--log-level <level>', 'for the JSON log on stderr (default: info)', logLevels)
+  .examples(
+    'a2a serve',
+    'a2a serve --sign-key-file team.key --replay-window 600 --trial-command "python3 evaluate.py"',
+  )
+  .use(trustRootOption)
+  .run<Flags>(async (call, flags) => {
     const stopping = stopRequested()
     const config = await call.config()
     const logger = await createLogger(flags.logLevel ?? config.logLevel ?? 'info')
@@ -124,10 +109,7 @@ export function addServe(cli: Cli): void {
     }
     const tls = await readTls(flags, config)
     const bridge = (flags.a2aV1 ?? config.a2aV1) ? await import('@a2a/v1-bridge') : undefined
-    const card = {
-      publicUrl: flags.publicUrl ?? config.publicUrl,
-      version: cli.program.version(),
-    }
+    const card = { publicUrl: flags.publicUrl ?? config.publicUrl, version }
     const host = flags.host ?? config.host
     const address = await peer.listen({
       port: flags.port ?? config.port,
@@ -154,7 +136,6 @@ export function addServe(cli: Cli): void {
       timeoutSeconds: flags.drainTimeout ?? config.drain?.timeoutSeconds,
     })
   })
-}
 
 function metricsAddress(flags: Flags, { metrics }: Config): MetricsAddress | undefined {
   const { metricsPort: port = metrics?.port, metricsHost: host = metrics?.host } = flags

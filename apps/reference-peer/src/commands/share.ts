@@ -1,7 +1,6 @@
 import { A2AError, isA2AError } from '@a2a/core'
 import type { RetractedLesson } from '@a2a/peer'
-
-import { type Cli, createCommand, defineCommand, examples, repeated, wholeNumber } from '../define-command.ts'
+import { createCommand, repeated, trialCommandOption, wholeNumber } from '../define-command.ts'
 import { describeRemovals, describeStatus } from '../describe.ts'
 import { exitStatus } from '../exit-status.ts'
 import { tell } from '../output.ts'
@@ -12,26 +11,21 @@ export const sentAtNextSync = 'It goes out with "a2a sync", or by itself while "
 
 type ShareFlags = { to?: string[]; hops?: number; keep?: string[]; dryRun?: boolean }
 
-export function addShare(cli: Cli): void {
-  const command = createCommand('share', 'offer lessons to peers', sentAtNextSync)
-    .argument('<id...>', "packets' ids or delta_ids")
-    .option('--to <name>', 'a peer (repeatable; default: the only peer, or those that you invited)', repeated)
-    .option(
-      '--hops <n>',
-      'how far it may travel; 1 forbids passing it on (default: as last given, or 3)',
-      wholeNumber(1, 10),
-    )
-    .option('--keep <text>', 'leave this address, host or path in, for every peer (repeatable)', repeated)
-    .option('--dry-run', 'only show what would be removed')
-    .addHelpText(
-      'after',
-      examples(
-        'a2a share lesson-5f0c1e9a7b3d2c48 && a2a sync',
-        'a2a share lesson-5f0c1e9a7b3d2c48 --keep 10.0.2.2',
-      ),
-    )
-
-  defineCommand<ShareFlags>(cli, command, async (call, { to, hops, keep, dryRun }, ids) => {
+export const shareCommand = createCommand('share', 'offer lessons to peers', sentAtNextSync)
+  .argument('<id...>', "packets' ids or delta_ids")
+  .option('--to <name>', 'a peer (repeatable; default: the only peer, or those that you invited)', repeated)
+  .option(
+    '--hops <n>',
+    'how far it may travel; 1 forbids passing it on (default: as last given, or 3)',
+    wholeNumber(1, 10),
+  )
+  .option('--keep <text>', 'leave this address, host or path in, for every peer (repeatable)', repeated)
+  .option('--dry-run', 'only show what would be removed')
+  .examples(
+    'a2a share lesson-5f0c1e9a7b3d2c48 && a2a sync',
+    'a2a share lesson-5f0c1e9a7b3d2c48 --keep 10.0.2.2',
+  )
+  .run<ShareFlags>(async (call, { to, hops, keep, dryRun }, ids) => {
     const peer = await call.peer()
     if (dryRun) {
       const lessons = await Promise.all(
@@ -68,33 +62,29 @@ export function addShare(cli: Cli): void {
         )
     }
     const isQueued = offers.some(({ state }) => state === 'offered')
-    if (isQueued && !call.isJson) tell(sentAtNextSync)
+    if (isQueued) call.hint(sentAtNextSync)
     return isQueued ? exitStatus.done : exitStatus.failed
   })
-}
 
-export function addRetract(cli: Cli): void {
-  const command = createCommand(
-    'retract',
-    'take back a lesson of yours, here and wherever it has gone',
-    sentAtNextSync,
-  ).argument('<id>', "a packet's id or a delta_id")
-
-  defineCommand(cli, command, async (call, _flags, [id = '']) => {
+export const retractCommand = createCommand(
+  'retract',
+  'take back a lesson of yours, here and wherever it has gone',
+  sentAtNextSync,
+)
+  .argument('<id>', "a packet's id or a delta_id")
+  .run(async (call, _flags, [id = '']) => {
     const lesson = await (await call.peer()).retract(id)
     call.print(lesson, () => [...describeStatus(lesson), ...describeReach(lesson)])
-    if (lesson.told.length > 0 && !call.isJson) tell(sentAtNextSync)
+    if (lesson.told.length > 0) call.hint(sentAtNextSync)
   })
-}
 
-export function addErase(cli: Cli): void {
-  const command = createCommand(
-    'erase',
-    "remove a lesson's content for good",
-    'It cannot be undone. A lesson of yours is also retracted, and every peer that holds it erases it.',
-  ).argument('<id>', "a packet's id or a delta_id")
-
-  defineCommand(cli, command, async (call, _flags, [id = '']) => {
+export const eraseCommand = createCommand(
+  'erase',
+  "remove a lesson's content for good",
+  'It cannot be undone. A lesson of yours is also retracted, and every peer that holds it erases it.',
+)
+  .argument('<id>', "a packet's id or a delta_id")
+  .run(async (call, _flags, [id = '']) => {
     const lesson = await (await call.peer()).erase(id)
     const { erased_copies: copies, near_copies: near } = lesson
     call.print(lesson, () => [
@@ -108,23 +98,20 @@ export function addErase(cli: Cli): void {
     if (lesson.author !== 'local') tell('Other holders keep it until its author erases it.')
     tell('Backups and exported files keep what they held.')
   })
-}
 
 const describeReach = (lesson: RetractedLesson): string[] => [
   ...(lesson.told.length > 0 ? [`  queued for ${lesson.told.join(', ')}`] : []),
   ...(lesson.out_of_reach.length > 0 ? [`  cannot be told: ${lesson.out_of_reach.join(', ')}`] : []),
 ]
 
-export function addSync(cli: Cli): void {
-  const command = createCommand(
-    'sync',
-    'exchange what is waiting with each peer',
-    'It pulls, runs the trials that are due, and pushes.',
-  )
-    .option('--peer <name>', 'only with this peer (repeatable)', repeated)
-    .option('--trial-command <command>', 'your evaluator (default: trials.command in the config)')
-
-  defineCommand<{ peer?: string[]; trialCommand?: string }>(cli, command, async (call, flags) => {
+export const syncCommand = createCommand(
+  'sync',
+  'exchange what is waiting with each peer',
+  'It pulls, runs the trials that are due, and pushes.',
+)
+  .option('--peer <name>', 'only with this peer (repeatable)', repeated)
+  .use(trialCommandOption)
+  .run<{ peer?: string[]; trialCommand?: string }>(async (call, flags) => {
     const peer = await call.peer({
       trialCommand: flags.trialCommand ?? (await call.config()).trials?.command,
     })
@@ -143,4 +130,3 @@ export function addSync(cli: Cli): void {
     if (reports.length === 0 && !call.isJson) tell('No peers yet. Make one with "a2a invite" or "a2a join".')
     return reports.some(({ error, log }) => error || log?.alarm) ? exitStatus.failed : exitStatus.done
   })
-}

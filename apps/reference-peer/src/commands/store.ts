@@ -1,51 +1,38 @@
-import { type Cli, createCommand, defineCommand, duration, examples } from '../define-command.ts'
+import { createCommand, duration } from '../define-command.ts'
 import type { BackupFlags, MoveFlags, RestoreFlags } from '../operation/run-copy.ts'
 
 const load = () => import('../operation/run-copy.ts')
 
-export function addBackup(cli: Cli): void {
-  const command = createCommand(
-    'backup',
-    'copy the store and its key to one file',
-    'Servers may go on running. Whoever can read the file can act as this peer.',
-  )
-    .argument('<file>', 'a new file')
-    .option('--force', 'replace the file if it exists')
-    .addHelpText('after', examples('a2a backup /var/backups/a2a.db --force'))
+export const backupCommand = createCommand(
+  'backup',
+  'copy the store and its key to one file',
+  'Servers may go on running. Whoever can read the file can act as this peer.',
+)
+  .argument('<file>', 'a new file')
+  .option('--force', 'replace the file if it exists')
+  .examples('a2a backup /var/backups/a2a.db --force')
+  .run<BackupFlags>(async (call, flags, [file = '']) => (await load()).runBackup(call, flags, file))
 
-  defineCommand<BackupFlags>(cli, command, async (call, flags, [file = '']) =>
-    (await load()).runBackup(call, flags, file),
+export const restoreCommand = createCommand(
+  'restore',
+  'fill the store from a backup',
+  'Stop the peer that was backed up first. Signed messages are then refused for one replay window.',
+)
+  .argument('<file>', 'what "a2a backup" wrote, from either kind of store')
+  .option('--force', 'replace a store that has been used, keeping what it has taken back')
+  .option(
+    '--stopped-for <duration>',
+    'how long that peer has been down, such as 10m, which shortens the wait',
+    duration,
   )
-}
+  .examples('a2a restore /var/backups/a2a.db --stopped-for 1h')
+  .run<RestoreFlags>(async (call, flags, [file = '']) => (await load()).runRestore(call, flags, file))
 
-export function addRestore(cli: Cli): void {
-  const command = createCommand(
-    'restore',
-    'fill the store from a backup',
-    'Stop the peer that was backed up first. Signed messages are then refused for one replay window.',
-  )
-    .argument('<file>', 'what "a2a backup" wrote, from either kind of store')
-    .option('--force', 'replace a store that has been used, keeping what it has taken back')
-    .option(
-      '--stopped-for <duration>',
-      'how long that peer has been down, such as 10m, which shortens the wait',
-      duration,
-    )
-    .addHelpText('after', examples('a2a restore /var/backups/a2a.db --stopped-for 1h'))
-
-  defineCommand<RestoreFlags>(cli, command, async (call, flags, [file = '']) =>
-    (await load()).runRestore(call, flags, file),
-  )
-}
-
-export function addMove(cli: Cli): void {
-  const command = createCommand(
-    'move',
-    "move the home's store into PostgreSQL",
-    'The key goes with it, and store.db cannot be used afterwards.',
-  )
-    .option('--to <url>', 'an unused database (default: the database URL)')
-    .addHelpText('after', examples('a2a move --to postgres://a2a@db.internal/a2a'))
-
-  defineCommand<MoveFlags>(cli, command, async (call, flags) => (await load()).runMove(call, flags))
-}
+export const moveCommand = createCommand(
+  'move',
+  "move the home's store into PostgreSQL",
+  'The key goes with it, and store.db cannot be used afterwards.',
+)
+  .option('--to <url>', 'an unused database (default: the database URL)')
+  .examples('a2a move --to postgres://a2a@db.internal/a2a')
+  .run<MoveFlags>(async (call, flags) => (await load()).runMove(call, flags))

@@ -1,26 +1,18 @@
-import { type Cli, createCommand, defineCommand, examples } from '../define-command.ts'
+import { createCommand } from '../define-command.ts'
 import { exitStatus } from '../exit-status.ts'
 
-export function addValidate(cli: Cli): void {
-  const command = createCommand(
-    'validate',
-    'check messages as a receiver would, or a corpus before you publish it',
-    'It reads packets, results, profiles and negotiation messages. Nothing is stored or sent.',
-  )
-    .argument('<path...>', 'JSON or JSON Lines files, folders, or - for standard input')
-    .option('--publish', 'also apply the rules for a published corpus')
-    .addHelpText('after', examples('a2a validate packet.json', 'a2a validate corpus --publish'))
-
-  defineCommand<{ publish?: boolean }>(
-    cli,
-    command,
-    async (call, { publish }, paths) => {
-      const { describeValidation, runValidate } = await import('../validate/run-validate.ts')
-      const publishing = publish ? { privateDomains: (await call.config()).privateDomains } : undefined
-      const summary = await runValidate(paths, publishing)
-      call.print(summary, () => describeValidation(summary))
-      return summary.valid ? exitStatus.done : exitStatus.failed
-    },
-    { opensStore: false },
-  )
-}
+export const validateCommand = createCommand(
+  'validate',
+  'check messages as a receiver would, or a corpus before you publish it',
+  'It reads packets, results, profiles and negotiation messages. Nothing is stored or sent.',
+)
+  .argument('<path...>', 'JSON or JSON Lines files, folders, or - for standard input')
+  .option('--publish', 'also apply the rules for a published corpus')
+  .examples('a2a validate packet.json', 'a2a validate corpus --publish')
+  .runWithoutStore<{ publish?: boolean }>(async (call, { publish }, paths) => {
+    const { describeValidation, runValidate } = await import('../validate/run-validate.ts')
+    const publishing = publish ? { privateDomains: (await call.config()).privateDomains } : undefined
+    const summary = await runValidate(paths, publishing)
+    call.print(summary, () => describeValidation(summary))
+    return summary.valid ? exitStatus.done : exitStatus.failed
+  })

@@ -1,7 +1,14 @@
 import { A2AError, isJsonObject, type JsonObject } from '@a2a/core'
 import { referenceTo } from './environment.ts'
 import { JsonSettings } from './json-settings.ts'
-import { hookCommand, isOurHook, isOurServer, type Launcher, optionsOf, serverCommand } from './launcher.ts'
+import {
+  hookShellCommand,
+  isOurHook,
+  isOurServer,
+  type Launcher,
+  optionsOf,
+  serverCommand,
+} from './launcher.ts'
 import type { HookSlot, ServerSlot } from './layouts.ts'
 import type { HostName } from './names.ts'
 import { settingsError } from './settings-error.ts'
@@ -114,7 +121,11 @@ export function hookEntry(slot: HookSlot, launcher: Launcher, host: HostName): E
       const settings = new JsonSettings(text)
       if (version && settings.get(['version']) === undefined) settings.set(['version'], version)
       const earlier = ourHandler(settings)
-      const command = hookCommand(launcher, host, earlier && String(settings.get([...earlier, 'command'])))
+      const command = hookShellCommand(
+        launcher,
+        host,
+        earlier && String(settings.get([...earlier, 'command'])),
+      )
       const handler = { ...fields, command, timeout: hookTimeoutSeconds }
       if (earlier) settings.set([...earlier, 'command'], command)
       else settings.set([...list, -1], groupMatcher ? { matcher: groupMatcher, hooks: [handler] } : handler)

@@ -54,7 +54,7 @@ const leadingVariables = new RegExp(String.raw`^(?:\w+=${shellWord} +)*`)
 const homeWords = new RegExp(` --home[ =]${shellWord}`)
 
 /** The variables that the user has put before an `earlier` command, and the options after it, stay. */
-export function hookCommand(launcher: Launcher, host: HostName, earlier = ''): string {
+export function hookShellCommand(launcher: Launcher, host: HostName, earlier = ''): string {
   const args = [launcher.bin, 'hook', host, ...homeOption(launcher)]
   const words =
     launcher.platform === 'win32'

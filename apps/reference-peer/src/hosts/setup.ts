@@ -4,7 +4,7 @@ import envPaths from 'env-paths'
 import { checkoutOf } from '../project.ts'
 import { chooseServers, distinctSlots, type ServerChoice } from './choose-slots.ts'
 import { type Entry, hookEntry, serverEntry } from './entries.ts'
-import { asksForGrants, checkLauncher, hookCommand, type Launcher, serverCommand } from './launcher.ts'
+import { asksForGrants, checkLauncher, hookShellCommand, type Launcher, serverCommand } from './launcher.ts'
 import { layoutOf, mainCheckoutOf } from './layouts.ts'
 import type { HostName, Scope } from './names.ts'
 import { applyStep, type Change, type Operation, planStep, type Step } from './plan.ts'
@@ -72,7 +72,7 @@ export function setUp({ operation, host, scope, dryRun, bin, home }: SetupReques
 
   // The user's own options are left out, since they may hold secrets.
   const runs = ({ kind, file }: Change): string => {
-    if (kind === 'hook') return hookCommand(launcher, host)
+    if (kind === 'hook') return hookShellCommand(launcher, host)
     const { command, args } = serverCommand(launcher)
     const isGuarded = chosen.some(({ slot, additions }) => slot.file === file && asksForGrants(additions))
     return [command, ...args.filter((arg) => !isGuarded || arg !== '--no-authority')].join(' ')

@@ -4,6 +4,7 @@ import { createBridge, serveOverHttp, serveOverStdio } from '@a2a/mcp-bridge'
 import { rateLimited } from '@a2a/peer/internal'
 import { type TrustFlags, unknownRootWarnings } from '../authority/trust-flag.ts'
 import { readText } from '../files.ts'
+import { version } from '../installation.ts'
 import type { Invocation } from '../invocation.ts'
 import { tell } from '../output.ts'
 import { currentProject, projectOfRoots } from '../project.ts'
@@ -26,7 +27,7 @@ const report = rateLimited((_, line) => tell(line))
 const onError = ({ message }: Error): void =>
   report({}, `a2a: ${abbreviate(message.replace(/\s+/g, ' '), 300)}`, 'mcp')
 
-export async function serveMcp(call: Invocation, flags: McpFlags, version?: string): Promise<void> {
+export async function serveMcp(call: Invocation, flags: McpFlags): Promise<void> {
   const { http: port, host } = flags
   if (port === undefined) demandFitForStdio(flags)
   else checkFlagsForHttp(flags)

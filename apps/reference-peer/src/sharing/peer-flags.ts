@@ -1,10 +1,10 @@
 import { A2AError } from '@a2a/core'
 import type { PeerSettings, PeerSummary } from '@a2a/peer'
-import { type Command, Option } from 'commander'
+import type { CliCommand } from '../define-command.ts'
 import { repeated } from '../define-command.ts'
 import { describeAlarm, describeHeld, describeRestart } from './describe-sync.ts'
 
-export type TermsFlags = {
+export type PeerSettingsFlags = {
   trust?: 'review' | 'absorb'
   share?: boolean
   shareTag?: string[]
@@ -12,26 +12,19 @@ export type TermsFlags = {
 }
 
 /** Adds the options that an operator can set for a peer, however the two were paired. */
-export function withTermsOptions(command: Command): Command {
-  return command
-    .addOption(
-      new Option('--trust <level>', 'with absorb, its lessons are used untested (default: review)').choices([
-        'review',
-        'absorb',
-      ]),
-    )
+export const peerSettingsOptions = (command: CliCommand) =>
+  command
+    .choice('--trust <level>', 'with absorb, its lessons are used untested (default: review)', [
+      'review',
+      'absorb',
+    ])
     .option('--share', 'share every lesson that you learn or import with it, earlier ones too')
     .option('--share-tag <tag>', 'share only those with this tag or target (repeatable)', repeated)
     .option('--share-recorded', 'share those that a model recorded as well')
     .option('--no-share', 'share only what you name with "a2a share" (the default)')
-}
 
-export function termsFrom({
-  trust,
-  share,
-  shareTag,
-  shareRecorded,
-}: TermsFlags): Pick<PeerSettings, 'trust' | 'shareRule'> {
+export function peerSettingsFrom(flags: PeerSettingsFlags): Pick<PeerSettings, 'trust' | 'shareRule'> {
+  const { trust, share, shareTag, shareRecorded } = flags
   const refinesRule = shareTag !== undefined || shareRecorded !== undefined
   if (share === false && refinesRule)
     throw new A2AError('usage', '--no-share cannot go with --share-tag or --share-recorded')
@@ -39,19 +32,8 @@ export function termsFrom({
   return { trust, shareRule: share || refinesRule ? { tags: shareTag, recorded: shareRecorded } : undefined }
 }
 
-export function describePeer({
-  name,
-  is_self_named,
-  relation,
-  trust,
-  url,
-  fingerprint,
-  share_rule,
-  outbox,
-  held = [],
-  last_sync,
-  log,
-}: PeerSummary): string[] {
+export function describePeer(peer: PeerSummary): string[] {
+  const { name, relation, trust, url, fingerprint, share_rule, outbox, held = [], last_sync, log } = peer
   const scope = share_rule?.tags.length
     ? `your lessons tagged ${share_rule.tags.join(', ')}`
     : 'all your lessons'
@@ -61,7 +43,7 @@ export function describePeer({
   return [
     `${name}  (${relation}; trust: ${trust})`,
     ...(log?.alarm ? [`  ${describeAlarm(log.alarm)}`] : []),
-    ...(is_self_named
+    ...(peer.is_self_named
       ? [`  name: its own choice; no rule for that name holds until "a2a peers confirm ${name}"`]
       : []),
     `  address: ${url ?? (fingerprint ? 'none; it pulls from you' : 'none')}`,

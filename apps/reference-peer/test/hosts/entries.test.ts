@@ -4,7 +4,7 @@ import { parse as parseToml } from 'smol-toml'
 import { describe, expect, test } from 'vitest'
 import { hookEntry, serverEntry } from '../../src/hosts/entries.ts'
 import { nodeVariables, serverVariables } from '../../src/hosts/environment.ts'
-import { checkLauncher, hookCommand } from '../../src/hosts/launcher.ts'
+import { checkLauncher, hookShellCommand } from '../../src/hosts/launcher.ts'
 import { layoutOf } from '../../src/hosts/layouts.ts'
 
 const machine = { platform: 'linux', env: {}, userFolder: '/u', projectFolder: '/p' }
@@ -64,7 +64,10 @@ describe('JSON', () => {
   })
 
   test("only our handlers go, even from a group that holds somebody else's", () => {
-    const [mine, theirs] = [{ command: hookCommand(stale, 'codex') }, { command: 'other-a2a hook codex' }]
+    const [mine, theirs] = [
+      { command: hookShellCommand(stale, 'codex') },
+      { command: 'other-a2a hook codex' },
+    ]
     const settings = (...groups) => ({ hooks: { PostToolUse: groups.map((hooks) => ({ hooks })) } })
     const text = JSON.stringify(settings([mine], [mine, theirs], [], [mine]))
     expect(JSON.parse(hook('codex').remove(text))).toEqual(settings([theirs], []))
@@ -142,7 +145,7 @@ test('on Windows the hook is a PowerShell command that needs no call operator, a
     bin: "C:\\O'Neil’s $x\\a2a.js",
     platform: 'win32',
   }
-  expect(hookCommand(windows, 'codex')).toBe(
+  expect(hookShellCommand(windows, 'codex')).toBe(
     "C:\\Program` Files` `(`$`'`)\\node.exe 'C:\\O''Neil’’s $x\\a2a.js' hook codex",
   )
   expect(JSON.parse(hook('codex').remove(hook('codex', windows).add('')))).toEqual({ hooks: {} })
@@ -150,13 +153,13 @@ test('on Windows the hook is a PowerShell command that needs no call operator, a
   const command = "& 'C:\\node.exe' 'C:\\a2a.js' hook cursor --home 'C:\\O''Neil home'"
   const released = JSON.stringify({ version: 1, hooks: { postToolUseFailure: [{ command }] } })
   expect(JSON.parse(hook('cursor', windows).add(released)).hooks.postToolUseFailure).toEqual([
-    { command: hookCommand(windows, 'cursor') },
+    { command: hookShellCommand(windows, 'cursor') },
   ])
 })
 
 test("the store that the user has given the hook stays, as the server's does", () => {
-  const old = hookCommand({ ...stale, home: "/it's a/home" }, 'codex')
-  expect(hookCommand(launcher, 'codex', `PGUSER='a b' ${old} --database-url-file "/c d"`)).toBe(
+  const old = hookShellCommand({ ...stale, home: "/it's a/home" }, 'codex')
+  expect(hookShellCommand(launcher, 'codex', `PGUSER='a b' ${old} --database-url-file "/c d"`)).toBe(
     `PGUSER='a b' /n/node /new/a2a.js hook codex --database-url-file "/c d"`,
   )
 })
