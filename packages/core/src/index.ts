@@ -21,6 +21,7 @@ export {
 export { canonicalJson, formatJson } from './json/write.ts'
 export { type ExpiryFacts, type ExpiryVerdict, judgeExpiry } from './protocol/expiry.ts'
 export { checkHardGate } from './protocol/hard-gate.ts'
+export { headlineOf, headlineTexts } from './protocol/headline.ts'
 export {
   type AbsorptionMethod,
   type Ack,

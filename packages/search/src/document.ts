@@ -1,4 +1,4 @@
-import { type ExperiencePacket, parseProject } from '@a2a/core'
+import { type ExperiencePacket, headlineTexts, parseProject } from '@a2a/core'
 import { visitStrings } from '@a2a/core/internal'
 import { linesOf, withoutColours } from './lines.ts'
 import { termsOf } from './terms.ts'
@@ -15,7 +15,6 @@ export type SearchDocument = {
 }
 
 const maxHeadLength = 300
-const headKeys = ['title', 'name', 'problem', 'trigger', 'error', 'description', 'compressed_signal']
 
 export function documentOf({ content, absorption, expiry }: ExperiencePacket): SearchDocument {
   const texts: string[] = []
@@ -23,10 +22,8 @@ export function documentOf({ content, absorption, expiry }: ExperiencePacket): S
     // The digests of a project are no words, and their digits would match error codes.
     if (!isKey) texts.push((text === content.only_in_project && parseProject(text)?.names[0]) || text)
   })
-  const headline = [...headKeys.map((key) => content[key]), ...texts].find(
-    (text) => typeof text === 'string' && text.trim() !== '',
-  )
-  const said = linesOf(String(headline ?? '').slice(0, 8000)).filter(
+  const headline = headlineTexts(content)[0] ?? texts.find((text) => text.trim() !== '') ?? ''
+  const said = linesOf(headline.slice(0, 8000)).filter(
     ({ text, role }) => role !== 'frame' && text.trim() !== '',
   )
   const line = said.slice(0, 5).find(({ role }) => role === 'error') ?? said[0]
