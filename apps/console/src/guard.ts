@@ -1,7 +1,7 @@
 import { hash, timingSafeEqual } from 'node:crypto'
 import type { IncomingHttpHeaders } from 'node:http'
-
-export type Denial = { status: number; code: string; message: string }
+import type { Answer } from './answer.ts'
+import { denied } from './answer.ts'
 
 /** Only the page's own files load, and no string becomes markup or script even through a bug of ours. */
 const contentSecurityPolicy = [
@@ -27,26 +27,21 @@ export const securityHeaders = {
 }
 
 /** A page elsewhere can reach loopback under a DNS name of its own, or from its own origin. */
-export function checkPlace({ host = '', origin }: IncomingHttpHeaders, port: number): Denial | undefined {
+export function checkHostAndOrigin(
+  { host = '', origin }: IncomingHttpHeaders,
+  port: number,
+): Answer | undefined {
   const hosts = ['127.0.0.1', 'localhost'].map((name) => new URL(`http://${name}:${port}`).host)
   if (!hosts.includes(host))
-    return {
-      status: 403,
-      code: 'forbidden_host',
-      message: `the console answers only as ${hosts.join(' or ')}`,
-    }
+    return denied(403, 'forbidden_host', `the console answers only as ${hosts.join(' or ')}`)
   if (origin !== undefined && origin !== `http://${host}`)
-    return {
-      status: 403,
-      code: 'forbidden_origin',
-      message: 'requests from a page of another origin are refused',
-    }
+    return denied(403, 'forbidden_origin', 'requests from a page of another origin are refused')
   return undefined
 }
 
-export function checkToken({ authorization = '' }: IncomingHttpHeaders, token: string): Denial | undefined {
+export function checkToken({ authorization = '' }: IncomingHttpHeaders, token: string): Answer | undefined {
   const digest = (text: string) => hash('sha256', text, 'buffer')
   return timingSafeEqual(digest(authorization), digest(`Bearer ${token}`))
     ? undefined
-    : { status: 401, code: 'unauthorized', message: 'the token is missing or wrong' }
+    : denied(401, 'unauthorized', 'the token is missing or wrong')
 }

@@ -8,7 +8,7 @@ import type { Peer } from '@a2a/peer'
 import { type Answer, answerCall, denied } from './answer.ts'
 import { createApi } from './api/api.ts'
 import { pageFiles } from './generated/page.ts'
-import { checkPlace, checkToken, securityHeaders } from './guard.ts'
+import { checkHostAndOrigin, checkToken, securityHeaders } from './guard.ts'
 
 export type ConsoleOptions = {
   /** By default, the system picks a free port. */
@@ -44,10 +44,10 @@ export async function serveConsole(peer: Peer, options: ConsoleOptions = {}): Pr
     const { method, headers } = request
     const [path = ''] = (request.url ?? '').split('?')
     const isCall = path.startsWith('/api/')
-    const denial = checkPlace(headers, port) ?? (isCall ? checkToken(headers, token) : undefined)
-    if (denial) return denied(denial)
+    const denial = checkHostAndOrigin(headers, port) ?? (isCall ? checkToken(headers, token) : undefined)
+    if (denial) return denial
     if (isCall ? method !== 'POST' : method !== 'GET' && method !== 'HEAD')
-      return denied({ status: 405, code: 'method_not_allowed', message: `use ${isCall ? 'POST' : 'GET'}` })
+      return denied(405, 'method_not_allowed', `use ${isCall ? 'POST' : 'GET'}`)
     return isCall ? answerCall(api, path.slice('/api/'.length), request, onError) : pageFile(path)
   }
 
@@ -85,6 +85,6 @@ export async function serveConsole(peer: Peer, options: ConsoleOptions = {}): Pr
 function pageFile(path: string): Answer {
   const name = path.startsWith('/assets/') ? path : '/index.html'
   const body = pageFiles.get(name)
-  if (body === undefined) return denied({ status: 404, code: 'not_found', message: 'no such file' })
+  if (body === undefined) return denied(404, 'not_found', 'no such file')
   return { status: 200, type: mediaTypes[name.split('.').at(-1) ?? ''] ?? 'text/plain', body }
 }

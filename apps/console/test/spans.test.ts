@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { nameHidden, spansOf } from '../page/components/spans.ts'
+import { describeHidden, spansOf } from '../page/components/spans.ts'
 
 test('spans lose nothing, and leave no control or format character in the open', () => {
   const unit = fc.oneof(
@@ -35,4 +35,4 @@ test.each([
   ['\u202e', 'U+202E'],
   ['\u200b\u200b\u200b', 'U+200B ×3'],
   ['\u{e0068}\u{e0069}', 'hidden text: hi'],
-])('names a hidden run (%#)', (run, name) => expect(nameHidden(run)).toBe(name))
+])('names a hidden run (%#)', (run, name) => expect(describeHidden(run)).toBe(name))

@@ -10,7 +10,7 @@ export type { Config }
 export async function loadConfig(home: string | undefined): Promise<Config> {
   const path = home && join(home, 'config.json')
   if (!path || !existsSync(path)) return {}
-  // Loaded late, so that a home with no config does not pay for the validator.
+  // The schema is loaded late, so that a home with no config does not pay for the validator.
   const { checkConfig } = await import('./config-schema.ts')
   return checkConfig(await readJsonObject(path), path)
 }

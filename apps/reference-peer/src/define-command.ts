@@ -79,7 +79,7 @@ export const protocolOption = (command: CliCommand) =>
   command.choice('--protocol <version>', 'with 0.3, leave out what such a peer refuses', ['0.3', '0.4'])
 
 /** Parses an option that may be given many times. */
-export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value]
+export const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value]
 
 export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
   return (text) => {

@@ -2,13 +2,13 @@ import {
   type AbsorptionResult,
   type Ack,
   formatJson,
+  headlineOf,
   type JsonObject,
   type JsonValue,
   type Redaction,
 } from '@a2a/core'
 import { abbreviate } from '@a2a/core/internal'
 import type { Lesson, LessonDetail, Removal, SearchItem, StoredEvent } from '@a2a/peer'
-import { headlineOf } from './headline.ts'
 import { tableRow } from './output.ts'
 
 export function describeStatus(lesson: Lesson): string[] {
@@ -35,16 +35,14 @@ export function describeRemovals(id: string, removed: Removal[]): string[] {
   ]
 }
 
-export function describeItem(item: SearchItem): string[] {
+export function describeSearchItem(item: SearchItem): string[] {
   const { id, delta_id, evidence, origin, sender, feedback, content, cut, unevaluable_expiry = [] } = item
-  const source =
-    origin === 'received'
-      ? `from ${sender}, on ${evidence}`
-      : origin === 'recorded'
-        ? 'recorded by a model'
-        : origin
+  const sources: Record<string, string> = {
+    received: `from ${sender}, on ${evidence}`,
+    recorded: 'recorded by a model',
+  }
   return [
-    `${id}  (${source}${feedback.helped + feedback.harmed > 0 ? `; ${describeFeedback(feedback)}` : ''})`,
+    `${id}  (${sources[origin] ?? origin}${feedback.helped + feedback.harmed > 0 ? `; ${describeFeedback(feedback)}` : ''})`,
     ...describeContent(content),
     ...unevaluable_expiry.map((condition) => `  ! may be stale: ${condition}`),
     ...(cut ? [`  ! cut to fit; "a2a show ${delta_id}" has the whole`] : []),
@@ -65,16 +63,16 @@ export function describeReply(reply: AbsorptionResult | Ack): string[] {
 
 const row = tableRow([24, 11, 10, 24])
 
-export const listHeading = row('DELTA_ID', 'STATUS', 'FROM', 'ID', 'ABOUT')
+export const lessonHeading = row('DELTA_ID', 'STATUS', 'FROM', 'ID', 'ABOUT')
 
-export function listRow({ delta_id, status, sender, id, packet, purged_at }: Lesson): string {
-  const about = purged_at ? '(content removed)' : headlineOf(packet.content).replace(/\s+/g, ' ')
-  return row(delta_id, status, sender, abbreviate(id, 24), abbreviate(about, 60))
+export function lessonRow({ delta_id, status, sender, id, packet, purged_at }: Lesson): string {
+  const about = purged_at ? '(content removed)' : (headlineOf(packet.content) ?? 'A lesson')
+  return row(delta_id, status, sender, abbreviate(id, 24), abbreviate(about.replace(/\s+/g, ' '), 60))
 }
 
 export function describeLesson(lesson: LessonDetail): string[] {
-  const { content, ...envelope } = lesson.packet
-  const { id, ...about } = envelope
+  const { id, content, ...about } = lesson.packet
+  const removal = lesson.erased_at ? 'it was erased' : 'retention removed it'
   return [
     ...describeStatus(lesson),
     '',
@@ -89,9 +87,7 @@ export function describeLesson(lesson: LessonDetail): string[] {
     }),
     '',
     ...(lesson.purged_at
-      ? [
-          `Its content is gone: ${lesson.erased_at ? 'it was erased' : 'retention removed it'} at ${lesson.purged_at}.`,
-        ]
+      ? [`Its content is gone: ${removal} at ${lesson.purged_at}.`]
       : ['Content', ...describeContent(content)]),
     '',
     ...describeShares(lesson),

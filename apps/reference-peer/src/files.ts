@@ -15,15 +15,14 @@ const plainCauses: Record<string, string> = {
 const plainCause = (error: unknown): string =>
   plainCauses[(error as NodeJS.ErrnoException).code ?? ''] ?? errorMessage(error)
 
+export const displayPath = (path: string): string => (path === '-' ? 'standard input' : path)
+
 /** Runs `read`, and turns whatever it throws into one line that names the file. */
 export async function withReadErrors<T>(path: string, read: () => Promise<T>): Promise<T> {
   try {
     return await read()
   } catch (cause) {
-    const why = plainCause(cause)
-    throw new A2AError('unreadable_file', `cannot read ${path === '-' ? 'standard input' : path}: ${why}`, {
-      cause,
-    })
+    throw new A2AError('unreadable_file', `cannot read ${displayPath(path)}: ${plainCause(cause)}`, { cause })
   }
 }
 
@@ -32,6 +31,13 @@ export function readText(path: string): Promise<string> {
   return withReadErrors(path, async () =>
     decodeText(await (path === '-' ? buffer(process.stdin) : readFile(untildify(path)))),
   )
+}
+
+/** An empty secret would turn signing off or pick another store, which nobody who names a file wants. */
+export async function readSecretFile(path: string, what: 'key' | 'URL'): Promise<string> {
+  const secret = (await readText(path)).trim()
+  if (secret === '') throw new A2AError('unreadable_file', `${path} holds no ${what}`)
+  return secret
 }
 
 export async function writeText(path: string, text: string): Promise<void> {

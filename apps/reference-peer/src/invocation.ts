@@ -1,4 +1,5 @@
 import { resolve } from 'node:path'
+import { formatJson } from '@a2a/core'
 import type { Peer } from '@a2a/peer'
 import { createSearcher, type Searcher } from '@a2a/peer/internal'
 import envPaths from 'env-paths'
@@ -6,7 +7,7 @@ import untildify from 'untildify'
 import { type Config, loadConfig, peerOptionsIn } from './config.ts'
 import { type DatabaseFlags, resolveDatabaseUrl } from './database-url.ts'
 import type { PeerOverrides } from './open-peer.ts'
-import { printArray, printable, printJson, printLines, printPart, tell } from './output.ts'
+import { jsonArrayChunks, printable, printChunks, printJson, printLines, tell } from './output.ts'
 
 export type CommonFlags = DatabaseFlags & { home?: string; json?: boolean; ephemeral?: boolean }
 
@@ -39,7 +40,7 @@ export class Invocation {
     return this.#config
   }
 
-  /** `undefined` if the store is the home's own. */
+  /** Returns `undefined` if the store is the home's own. */
   databaseUrl(): Promise<string | undefined> {
     this.#databaseUrl ??= this.config().then((config) => resolveDatabaseUrl(this.#databaseFlags, config))
     return this.#databaseUrl
@@ -48,11 +49,7 @@ export class Invocation {
   /** Returns the home's peer, as the config file describes it. It runs trials only if given a `trialCommand`. */
   async peer(overrides: PeerOverrides = {}): Promise<Peer> {
     const { openPeer } = await import('./open-peer.ts')
-    const [config, databaseUrl] = [await this.config(), await this.databaseUrl()]
-    return openPeer(
-      { home: this.home, config, databaseUrl, own: (resource) => this.own(resource) },
-      overrides,
-    )
+    return openPeer(this, overrides)
   }
 
   /** A command that only looks lessons up uses this, so that it need not load a whole peer. */
@@ -85,11 +82,11 @@ export class Invocation {
     items: AsyncIterable<Item>,
     { heading, describe, none }: Listing<Item>,
   ): Promise<void> {
-    if (this.isJson) return printArray(items)
+    if (this.isJson) return printChunks(jsonArrayChunks(items, formatJson))
     let isFirst = true
     for await (const item of items) {
-      for (const line of [...(isFirst && heading ? [heading] : []), ...describe(item)])
-        await printPart(`${printable(line)}\n`)
+      const lines = [...(isFirst && heading ? [heading] : []), ...describe(item)]
+      await printChunks(lines.map((line) => `${printable(line)}\n`))
       isFirst = false
     }
     if (isFirst) tell(none)
@@ -100,7 +97,7 @@ export class Invocation {
     for (const resource of this.#resources.splice(0).reverse()) await resource.close()
   }
 
-  /** It is closed when the command ends. */
+  /** Closes the resource when the command ends. */
   own<Resource extends { close(): Promise<void> }>(resource: Resource): Resource {
     this.#resources.push(resource)
     return resource

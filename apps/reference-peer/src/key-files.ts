@@ -27,12 +27,12 @@ export async function readKeyFile(path: string): Promise<IssuerKeys> {
 
 const newestFirst = ({ keys }: IssuerKeys): PublicJwk[] => keys.toReversed().map(({ jwk }) => jwk)
 
-export async function readHolder(to: string): Promise<GrantTerms['to']> {
+export async function resolveGrantHolder(to: string): Promise<GrantTerms['to']> {
   const [newest] = isKeyFilePath(to) ? newestFirst(await readKeyFile(to)) : []
   return newest ?? to
 }
 
-export const readRoots = (roots: string[]): Promise<TrustedRoot[]> => Promise.all(roots.map(readRoot))
+export const readTrustedRoots = (roots: string[]): Promise<TrustedRoot[]> => Promise.all(roots.map(readRoot))
 
 async function readRoot(root: string): Promise<TrustedRoot> {
   if (isKeyFilePath(root)) return { keys: newestFirst(await readKeyFile(root)) }

@@ -1,27 +1,27 @@
 import { commandEvaluator } from '@a2a/gate'
 import { createPeer, type Peer, type PeerOptions } from '@a2a/peer'
 import { type Config, peerOptionsIn } from './config.ts'
-import { readRoots } from './key-files.ts'
+import { readTrustedRoots } from './key-files.ts'
 
 /** `trustRoot` adds to the config's roots. */
 export type PeerOverrides = PeerOptions & { trialCommand?: string; trustRoot?: string[] }
 
 type PeerSetup = {
   home: string | undefined
-  config: Config
-  databaseUrl: string | undefined
-  /** Takes charge of closing the resource. */
+  config(): Promise<Config>
+  databaseUrl(): Promise<string | undefined>
   own<Resource extends { close(): Promise<void> }>(resource: Resource): Resource
 }
 
 export async function openPeer(
-  { home, config, databaseUrl, own }: PeerSetup,
+  call: PeerSetup,
   { trialCommand, trustRoot = [], ...overrides }: PeerOverrides,
 ): Promise<Peer> {
-  const trustedRoots = await readRoots([...(config.trustedRoots ?? []), ...trustRoot])
+  const [config, databaseUrl] = [await call.config(), await call.databaseUrl()]
+  const trustedRoots = await readTrustedRoots([...(config.trustedRoots ?? []), ...trustRoot])
   const configured = { ...peerOptionsIn(config), trustedRoots, databaseUrl }
-  const evaluator = trialCommand === undefined ? undefined : own(commandEvaluator(trialCommand))
+  const evaluator = trialCommand === undefined ? undefined : call.own(commandEvaluator(trialCommand))
   const given = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined))
   const trials = { ...configured.trials, ...overrides.trials }
-  return own(await createPeer({ home, ...configured, evaluator, ...given, trials }))
+  return call.own(await createPeer({ home: call.home, ...configured, evaluator, ...given, trials }))
 }

@@ -25,20 +25,26 @@ export function printJson(value: unknown): void {
   process.stdout.write(`${printableJson(formatJson(value, { indent: 2 }))}\n`)
 }
 
-/** Writes an item of a long output, and waits if the reader is slower than we are. */
-export async function printPart(text: string): Promise<void> {
-  if (!process.stdout.write(text)) await new Promise((resolve) => process.stdout.once('drain', resolve))
+/** Writes a long output piece by piece, and waits whenever the reader is slower than we are. */
+export async function printChunks(chunks: AsyncIterable<string> | string[]): Promise<void> {
+  for await (const chunk of chunks)
+    if (!process.stdout.write(chunk)) await new Promise((resolve) => process.stdout.once('drain', resolve))
 }
 
-/** Prints one JSON array, an item at a time. */
-export async function printArray(items: AsyncIterable<unknown>): Promise<void> {
+/** Yields the text of one JSON array, an item at a time. */
+export async function* jsonArrayChunks<Item>(
+  items: AsyncIterable<Item>,
+  toJson: (item: Item) => string,
+): AsyncGenerator<string> {
   let separator = '['
   for await (const item of items) {
-    await printPart(`${separator}\n${printableJson(formatJson(item))}`)
+    yield `${separator}\n${printableJson(toJson(item))}`
     separator = ','
   }
-  await printPart(separator === '[' ? '[]\n' : '\n]\n')
+  yield separator === '[' ? '[]\n' : '\n]\n'
 }
+
+export const counted = (count = 0, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`
 
 /** Pads cells to these widths. A cell beyond them stays as it is. */
 export const tableRow =

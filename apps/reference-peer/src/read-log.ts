@@ -4,10 +4,10 @@ import { decodeTextLossy } from './text-encoding.ts'
 export const keptBytes = 64 * 1024
 
 /**
- * The text of a log of any length, without the middle of a long one. Programs print bytes that are no text, and the
+ * Reads a log of any length, and leaves out the middle of a long one. Programs print bytes that are no text, and the
  * cut can split a character, so what cannot be decoded becomes U+FFFD.
  */
-export async function readLog(chunks: AsyncIterable<Buffer>): Promise<string> {
+export async function readLogEnds(chunks: AsyncIterable<Buffer>): Promise<string> {
   const kept = Buffer.alloc(4 * keptBytes)
   let length = 0
   for await (const chunk of chunks) {

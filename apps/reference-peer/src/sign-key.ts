@@ -1,7 +1,6 @@
-import { A2AError } from '@a2a/core'
 import type { Config } from './config.ts'
 import type { CliCommand } from './define-command.ts'
-import { readText } from './files.ts'
+import { readSecretFile } from './files.ts'
 import { tell } from './output.ts'
 
 export type SignKeyFlags = { signKey?: string; signKeyFile?: string }
@@ -14,15 +13,8 @@ export const signKeyOptions = (command: CliCommand) =>
 /** A flag wins over the environment, and that over the config file. */
 export async function resolveSignKey(flags: SignKeyFlags, config: Config): Promise<string | undefined> {
   if (flags.signKey) return flags.signKey
-  // Most likely an unset shell variable, which must not switch off a key that is configured.
+  // An empty flag is most likely an unset shell variable, which must not switch off a key that is configured.
   if (flags.signKey === '') tell('a2a: --sign-key is empty, so it is ignored')
-  if (flags.signKeyFile !== undefined) return readKey(flags.signKeyFile)
-  return process.env.A2A_SIGN_KEY || (config.signKeyFile && readKey(config.signKeyFile))
-}
-
-export async function readKey(path: string): Promise<string> {
-  const key = (await readText(path)).trim()
-  // An empty key turns signing off, which nobody who names a key file wants.
-  if (key === '') throw new A2AError('unreadable_file', `${path} holds no key`)
-  return key
+  if (flags.signKeyFile !== undefined) return readSecretFile(flags.signKeyFile, 'key')
+  return process.env.A2A_SIGN_KEY || (config.signKeyFile && readSecretFile(config.signKeyFile, 'key'))
 }

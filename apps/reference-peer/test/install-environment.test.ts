@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { createPeer } from '@a2a/peer'
 import { expect, test } from 'vitest'
-import { dropUnsetVariables, referenceTo, serverVariables } from '../src/hosts/environment.ts'
+import { dropUnsetVariables, envReference, serverVariables } from '../src/hosts/environment.ts'
 import { startAsCodex, startServer, user } from './install-harness.ts'
 
 const query = 'listen EADDRINUSE: address already in use'
@@ -35,7 +35,7 @@ test("Cursor's server does too, even if references to unset variables arrive une
 })
 
 test('an empty variable counts as unset', () => {
-  const env = { PGPASSWORD: '', https_proxy: '', HTTPS_PROXY: 'x', PGHOST: referenceTo('PGHOST'), OTHER: '' }
+  const env = { PGPASSWORD: '', https_proxy: '', HTTPS_PROXY: 'x', PGHOST: envReference('PGHOST'), OTHER: '' }
   dropUnsetVariables(env)
   expect(env).toEqual({ HTTPS_PROXY: 'x', OTHER: '' })
 })

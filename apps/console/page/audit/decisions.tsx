@@ -1,13 +1,13 @@
 import { Link, useLocation } from 'wouter'
 import { Badge } from '../components/badge.tsx'
-import { Table } from '../components/frame.tsx'
+import { TableCard } from '../components/frame.tsx'
 import { Empty, Loaded } from '../components/loaded.tsx'
 import { Pager, usePaging } from '../components/pager.tsx'
 import { Text } from '../components/text.tsx'
 import { Time } from '../components/time.tsx'
 import { eventDetails } from '../lessons/history.tsx'
 import { type InputOf, type OutputOf, useApi } from '../lib/api.ts'
-import { address, capitalized, counted, spaced } from '../lib/format.ts'
+import { address, capitalized, counted, spacedCode } from '../lib/format.ts'
 
 type Filter = Omit<InputOf<'decisions'>, 'after'>
 type Entry = OutputOf<'decisions'>['items'][number]
@@ -40,20 +40,17 @@ export function Decisions(filter: Filter) {
             <Empty title={title}>{advice}</Empty>
           ) : (
             <>
-              <div className="card flush decisions">
-                <Table
-                  columns={['Decision', 'Outcome', 'By', 'When']}
-                  rows={items.map((entry) => ({
-                    key: entry.seq,
-                    cells: [
-                      <Decision key="what" entry={entry} />,
-                      <Badge key="outcome" of={entry.outcome} />,
-                      entry.actor,
-                      <Time key="time" at={entry.at} isExact />,
-                    ],
-                  }))}
-                />
-              </div>
+              <TableCard
+                className="decisions"
+                rows={items}
+                keyOf={({ seq }) => seq}
+                columns={{
+                  Decision: (entry) => <Decision entry={entry} />,
+                  Outcome: ({ outcome }) => <Badge of={outcome} />,
+                  By: ({ actor }) => actor,
+                  When: ({ at }) => <Time at={at} isExact />,
+                }}
+              />
               <Pager paging={paging} next={next} />
             </>
           )
@@ -69,10 +66,12 @@ function Decision({ entry }: { entry: Entry }) {
   return (
     <details>
       <summary>
-        <strong>{claims.count ? counted(claims.count, 'refusal') : capitalized(spaced(kind))}</strong>{' '}
+        <strong>{claims.count ? counted(claims.count, 'refusal') : capitalized(spacedCode(kind))}</strong>{' '}
         <Text>{title}</Text>
         <span className="excerpt">
-          <Text>{eventDetails(entry) || (claims.reason === kind ? '' : spaced(claims.reason ?? ''))}</Text>
+          <Text>
+            {eventDetails(entry) || (claims.reason === kind ? '' : spacedCode(claims.reason ?? ''))}
+          </Text>
         </span>
       </summary>
       <p className="actions">

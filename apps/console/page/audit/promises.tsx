@@ -1,14 +1,17 @@
 import { Badge } from '../components/badge.tsx'
-import { Table } from '../components/frame.tsx'
+import { TableCard } from '../components/frame.tsx'
 import { Empty, Loaded } from '../components/loaded.tsx'
 import { notify, notifyFailure } from '../components/notices.tsx'
 import { Time } from '../components/time.tsx'
-import { useAction, useApi } from '../lib/api.ts'
-import { spaced } from '../lib/format.ts'
+import { pollForDeadlines, useAction, useApi } from '../lib/api.ts'
+import { spacedCode } from '../lib/format.ts'
 import { Decisions } from './decisions.tsx'
 
-// A promise breaks by the clock alone.
-const every = () => 15_000
+const noPromises = (
+  <Empty title="None is open or broken">
+    A peer that takes on a trial or a job for you signs a promise to end it in time.
+  </Empty>
+)
 
 export function Promises() {
   const ask = useAction('promises')
@@ -27,30 +30,19 @@ export function Promises() {
           {ask.isPending ? 'Asking…' : 'Ask their makers for news'}
         </button>
       </div>
-      <Loaded query={useApi('promises', { asks: false }, { every })}>
-        {(promises) =>
-          promises.length === 0 ? (
-            <Empty title="None is open or broken">
-              A peer that takes on a trial or a job for you signs a promise to end it in time.
-            </Empty>
-          ) : (
-            <div className="card flush">
-              <Table
-                columns={['Promised by', 'Work', 'State', 'Workflow', 'Deadline']}
-                rows={promises.map(({ from, id, action, state, workflow, deadline }) => ({
-                  key: `${from} ${id}`,
-                  cells: [
-                    from,
-                    spaced(action),
-                    <Badge key="state" of={state} />,
-                    workflow,
-                    <Time key="time" at={deadline} isExact />,
-                  ],
-                }))}
-              />
-            </div>
-          )
-        }
+      <Loaded query={useApi('promises', { asks: false }, pollForDeadlines)} empty={noPromises}>
+        {(promises) => (
+          <TableCard
+            rows={promises}
+            columns={{
+              'Promised by': ({ from }) => from,
+              Work: ({ action }) => spacedCode(action),
+              State: ({ state }) => <Badge of={state} />,
+              Workflow: ({ workflow }) => workflow,
+              Deadline: ({ deadline }) => <Time at={deadline} isExact />,
+            }}
+          />
+        )}
       </Loaded>
       <h2>Broken by this peer</h2>
       <Decisions kind="lapses" />

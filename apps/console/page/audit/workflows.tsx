@@ -1,41 +1,35 @@
 import { Link } from 'wouter'
 import { Badge } from '../components/badge.tsx'
-import { Card, Table } from '../components/frame.tsx'
+import { Card, TableCard, WorkflowLink } from '../components/frame.tsx'
 import { Empty, Loaded } from '../components/loaded.tsx'
 import { Text } from '../components/text.tsx'
 import { Time } from '../components/time.tsx'
 import { type OutputOf, useApi } from '../lib/api.ts'
-import { address, counted, figure, spaced } from '../lib/format.ts'
+import { address, counted, figure, spacedCode } from '../lib/format.ts'
 
 type Hop = OutputOf<'workflow'>['roots'][number]
 
+const noWorkflows = (
+  <Empty title="No workflow yet">
+    A workflow is all that is done under one grant and those handed on from it. <code>a2a grant issue</code>{' '}
+    starts one.
+  </Empty>
+)
+
 export function Workflows() {
   return (
-    <Loaded query={useApi('workflows', {})}>
-      {(workflows) =>
-        workflows.length === 0 ? (
-          <Empty title="No workflow yet">
-            A workflow is all that is done under one grant and those handed on from it.{' '}
-            <code>a2a grant issue</code> starts one.
-          </Empty>
-        ) : (
-          <div className="card flush">
-            <Table
-              columns={['Workflow', 'Decisions', 'The latest']}
-              rows={workflows.map(({ workflow, records, last_at }) => ({
-                key: workflow,
-                cells: [
-                  <Link key="name" href={address('/audit/workflows', { name: workflow })}>
-                    <Text>{workflow}</Text>
-                  </Link>,
-                  figure(records),
-                  <Time key="time" at={last_at} />,
-                ],
-              }))}
-            />
-          </div>
-        )
-      }
+    <Loaded query={useApi('workflows', {})} empty={noWorkflows}>
+      {(workflows) => (
+        <TableCard
+          rows={workflows}
+          keyOf={({ workflow }) => workflow}
+          columns={{
+            Workflow: ({ workflow }) => <WorkflowLink name={workflow} />,
+            Decisions: ({ records }) => figure(records),
+            'The latest': ({ last_at }) => <Time at={last_at} />,
+          }}
+        />
+      )}
     </Loaded>
   )
 }
@@ -102,7 +96,7 @@ function Grant({ hop: { hash, holder, holder_name, grant, is_revoked, decisions 
       {decisions.map(({ by, action, outcome, reason, times }) => (
         <p key={[by, action, outcome, reason].join()}>
           <Badge of={outcome} />{' '}
-          <Text>{`${spaced(action)}, at ${nameOf(by)}${reason ? `: ${spaced(reason)}` : ''}${times > 1 ? ` (${times} times)` : ''}`}</Text>
+          <Text>{`${spacedCode(action)}, at ${nameOf(by)}${reason ? `: ${spacedCode(reason)}` : ''}${times > 1 ? ` (${times} times)` : ''}`}</Text>
         </p>
       ))}
     </div>

@@ -1,4 +1,4 @@
-import { spaced } from '../lib/format.ts'
+import { spacedCode } from '../lib/format.ts'
 import { Text } from './text.tsx'
 
 type Tone = 'good' | 'bad' | 'wary'
@@ -34,7 +34,7 @@ const labels = new Map([
 export function Badge({ of }: { of: string }) {
   return (
     <span className={`badge ${tones.get(of) ?? ''}`}>
-      <Text>{labels.get(of) ?? spaced(of)}</Text>
+      <Text>{labels.get(of) ?? spacedCode(of)}</Text>
     </span>
   )
 }

@@ -3,15 +3,9 @@ import { Link } from 'wouter'
 import { address, figure } from '../lib/format.ts'
 import { Text } from './text.tsx'
 
-export function Heading({
-  title,
-  lead,
-  children,
-}: {
-  title: string
-  lead?: ReactNode
-  children?: ReactNode
-}) {
+type HeadingProps = { title: string; lead?: ReactNode; children?: ReactNode }
+
+export function Heading({ title, lead, children }: HeadingProps) {
   useEffect(() => {
     document.title = `${title.replace(/\p{C}/gu, '')} · a2a console`
   }, [title])
@@ -53,7 +47,10 @@ export function Card({ title, children }: { title: string; children: ReactNode }
   )
 }
 
-/** A fact with no value is left out, and a string is taken to be a peer's. */
+/** Any string may be a peer's. */
+const asSafeText = (value: ReactNode) => (typeof value === 'string' ? <Text>{value}</Text> : value)
+
+/** A fact with no value is left out. */
 export function Facts({ of }: { of: Record<string, ReactNode> }) {
   return (
     <dl className="facts">
@@ -62,7 +59,7 @@ export function Facts({ of }: { of: Record<string, ReactNode> }) {
           (value || value === 0) && (
             <div key={name}>
               <dt>{name}</dt>
-              <dd>{typeof value === 'string' ? <Text>{value}</Text> : value}</dd>
+              <dd>{asSafeText(value)}</dd>
             </div>
           ),
       )}
@@ -70,31 +67,32 @@ export function Facts({ of }: { of: Record<string, ReactNode> }) {
   )
 }
 
+type TableProps<Row> = {
+  rows: Row[]
+  /** Maps each column's heading to the function that fills its cells. */
+  columns: Record<string, (row: Row, index: number) => ReactNode>
+  keyOf?(row: Row): string | number
+}
+
 /** On a narrow screen each row becomes a block, whose cells name their columns. */
-export function Table({
-  columns,
-  rows,
-}: {
-  columns: string[]
-  rows: { key: string | number; cells: ReactNode[] }[]
-}) {
+export function Table<Row>({ rows, columns, keyOf }: TableProps<Row>) {
   return (
     <table>
       <thead>
         <tr>
-          {columns.map((column) => (
-            <th key={column} scope="col">
-              {column}
+          {Object.keys(columns).map((heading) => (
+            <th key={heading} scope="col">
+              {heading}
             </th>
           ))}
         </tr>
       </thead>
       <tbody>
-        {rows.map(({ key, cells }) => (
-          <tr key={key}>
-            {columns.map((column, index) => (
-              <td key={column} data-column={column}>
-                {typeof cells[index] === 'string' ? <Text>{cells[index]}</Text> : cells[index]}
+        {rows.map((row, index) => (
+          <tr key={keyOf?.(row) ?? index}>
+            {Object.entries(columns).map(([heading, cellOf]) => (
+              <td key={heading} data-column={heading}>
+                {asSafeText(cellOf(row, index))}
               </td>
             ))}
           </tr>
@@ -104,10 +102,26 @@ export function Table({
   )
 }
 
-export function SenderLink({ name }: { name: string }) {
+export function TableCard<Row>({ className = '', ...table }: TableProps<Row> & { className?: string }) {
   return (
-    <Link href={address('/peers/one', { name })}>
-      <Text>{name}</Text>
+    <div className={`card flush ${className}`}>
+      <Table {...table} />
+    </div>
+  )
+}
+
+export function TextLink({ href, children }: { href: string; children: string }) {
+  return (
+    <Link href={href}>
+      <Text>{children}</Text>
     </Link>
   )
+}
+
+export function SenderLink({ name }: { name: string }) {
+  return <TextLink href={address('/peers/one', { name })}>{name}</TextLink>
+}
+
+export function WorkflowLink({ name }: { name: string }) {
+  return <TextLink href={address('/audit/workflows', { name })}>{name}</TextLink>
 }

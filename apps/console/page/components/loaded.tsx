@@ -3,10 +3,16 @@ import type { ReactNode } from 'react'
 import { sentence } from '../lib/format.ts'
 import { Text } from './text.tsx'
 
-type Props<Data> = { query: UseQueryResult<Data>; children(data: Data): ReactNode }
+type Props<Data> = {
+  query: UseQueryResult<Data>
+  /** This is shown in place of a list that has no items. */
+  empty?: ReactNode
+  children(data: Data): ReactNode
+}
 
 /** What was read once stays up when reading it again fails, so that nothing being typed is lost. */
-export function Loaded<Data>({ query: { data, error, refetch }, children }: Props<Data>) {
+export function Loaded<Data>({ query: { data, error, refetch }, empty, children }: Props<Data>) {
+  const isEmpty = empty !== undefined && Array.isArray(data) && data.length === 0
   return (
     <>
       {error && (
@@ -20,7 +26,7 @@ export function Loaded<Data>({ query: { data, error, refetch }, children }: Prop
           </button>
         </div>
       )}
-      {data !== undefined && children(data)}
+      {data !== undefined && (isEmpty ? empty : children(data))}
       {data === undefined && !error && (
         <p className="loading" aria-busy="true">
           Loading…

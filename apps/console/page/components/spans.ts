@@ -1,4 +1,4 @@
-/** A stretch of text, or a run of characters that would not show. */
+/** A span is a stretch of text, or a run of characters that would not show. */
 export type Span = { at: number; text: string; isFlagged: boolean; isHidden: boolean }
 
 /** Line breaks and tabs show as what they do. U+2800 is a blank that counts as a symbol. */
@@ -45,7 +45,7 @@ const firstTag = 0xe0000
 const maxNamed = 4
 
 /** Names a hidden run. Tag characters are a copy of ASCII that models read, so those are spelled out. */
-export function nameHidden(run: string): string {
+export function describeHidden(run: string): string {
   const points = Array.from(run, (character) => character.codePointAt(0) ?? 0)
   const spelled = points.filter((point) => point >= firstTag + 0x20 && point < firstTag + 0x7f)
   if (spelled.length > 1)

@@ -1,6 +1,6 @@
 import { Fragment, useMemo, useState } from 'react'
 import { counted } from '../lib/format.ts'
-import { nameHidden, spansOf } from './spans.ts'
+import { describeHidden, spansOf } from './spans.ts'
 
 type Props = { children: string | undefined; flagged?: readonly string[] }
 
@@ -10,7 +10,7 @@ export function Text({ children = '', flagged }: Props) {
   return (
     <bdi>
       {spans.map(({ at, text, isFlagged, isHidden }) => {
-        const shown = isHidden ? <span className="hidden-characters">{nameHidden(text)}</span> : text
+        const shown = isHidden ? <span className="hidden-characters">{describeHidden(text)}</span> : text
         return isFlagged ? <mark key={at}>{shown}</mark> : <Fragment key={at}>{shown}</Fragment>
       })}
     </bdi>

@@ -7,12 +7,12 @@ import { type OutputOf, queryClient } from '../lib/api.ts'
 import { counted } from '../lib/format.ts'
 import type { Review, Verdict } from './use-review.ts'
 
-export type Question = { verdict: Verdict; targets: LessonRow[]; caution?: string }
+export type PendingDecision = { verdict: Verdict; targets: LessonRow[]; caution?: string }
 
 const doublePressMs = 600
 
 /** Returns a warning if approving these lessons deserves a second thought. */
-export function cautionAbout(targets: LessonRow[], sinceLastDecisionMs: number): string | undefined {
+export function approvalWarning(targets: LessonRow[], sinceLastDecisionMs: number): string | undefined {
   const flagged = targets.filter(({ isFlagged }) => isFlagged).length
   if (flagged > 0)
     return `The screen flagged ${counted(flagged, 'lesson')} here for words that may be aimed at your agent.`
@@ -30,13 +30,9 @@ export function cautionAbout(targets: LessonRow[], sinceLastDecisionMs: number):
     : undefined
 }
 
-export function Confirmation({
-  verdict,
-  targets,
-  caution,
-  review,
-  onClose,
-}: Question & { review: Review; onClose(): void }) {
+type Props = PendingDecision & { review: Review; onClose(): void }
+
+export function Confirmation({ verdict, targets, caution, review, onClose }: Props) {
   const label = actionLabels[verdict]
   const run = () => {
     onClose()

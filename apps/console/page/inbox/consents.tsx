@@ -1,52 +1,42 @@
 import { useState } from 'react'
-import { Link } from 'wouter'
 import { Dialog } from '../components/dialog.tsx'
-import { Card, Facts } from '../components/frame.tsx'
+import { Card, Facts, WorkflowLink } from '../components/frame.tsx'
 import { Empty, Loaded } from '../components/loaded.tsx'
 import { notify } from '../components/notices.tsx'
 import { Text } from '../components/text.tsx'
 import { Time } from '../components/time.tsx'
-import { type OutputOf, useAction, useApi } from '../lib/api.ts'
-import { address } from '../lib/format.ts'
+import { type OutputOf, pollForDeadlines, useAction, useApi } from '../lib/api.ts'
 
 type Request = OutputOf<'consents'>[number]
 type Asked = { request: Request; isGranted: boolean }
 
-// A request expires without a record, so the pulse would not tell.
-const every = () => 15_000
+const noRequests = (
+  <Empty title="No step waits for consent">
+    When an agent needs more than a grant of yours permits, it asks here. <code>a2a grant issue</code> starts
+    a workflow.
+  </Empty>
+)
 
 export function Consents() {
   const [asked, setAsked] = useState<Asked>()
+  const cardOf = (request: Request) => (
+    <Card key={request.id} title={`${request.sender} asks for more than its grant permits`}>
+      <Step request={request} />
+      <div className="actions">
+        <button type="button" className="primary" onClick={() => setAsked({ request, isGranted: true })}>
+          Give consent
+        </button>
+        <button type="button" onClick={() => setAsked({ request, isGranted: false })}>
+          Decline
+        </button>
+      </div>
+    </Card>
+  )
 
   return (
     <div className="narrow">
-      <Loaded query={useApi('consents', {}, { every })}>
-        {(requests) =>
-          requests.length === 0 ? (
-            <Empty title="No step waits for consent">
-              When an agent needs more than a grant of yours permits, it asks here.{' '}
-              <code>a2a grant issue</code> starts a workflow.
-            </Empty>
-          ) : (
-            requests.map((request) => (
-              <Card key={request.id} title={`${request.sender} asks for more than its grant permits`}>
-                <Step request={request} />
-                <div className="actions">
-                  <button
-                    type="button"
-                    className="primary"
-                    onClick={() => setAsked({ request, isGranted: true })}
-                  >
-                    Give consent
-                  </button>
-                  <button type="button" onClick={() => setAsked({ request, isGranted: false })}>
-                    Decline
-                  </button>
-                </div>
-              </Card>
-            ))
-          )
-        }
+      <Loaded query={useApi('consents', {}, pollForDeadlines)} empty={noRequests}>
+        {(requests) => requests.map(cardOf)}
       </Loaded>
       {asked && <Answer {...asked} onClose={() => setAsked(undefined)} />}
     </div>
@@ -65,11 +55,7 @@ function Step({ request: { workflow, lacks, would_permit, asked_at, expires_at }
             </strong>
           </p>
         )),
-        Workflow: (
-          <Link href={address('/audit/workflows', { name: workflow })}>
-            <Text>{workflow}</Text>
-          </Link>
-        ),
+        Workflow: <WorkflowLink name={workflow} />,
         Asked: <Time at={asked_at} />,
         'Request ends': <Time at={expires_at} />,
       }}

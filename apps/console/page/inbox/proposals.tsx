@@ -5,7 +5,7 @@ import { Empty, Loaded } from '../components/loaded.tsx'
 import { notify } from '../components/notices.tsx'
 import { Time } from '../components/time.tsx'
 import { LessonText } from '../lessons/lesson-text.tsx'
-import { type InputOf, type OutputOf, useAction, useApi } from '../lib/api.ts'
+import { type InputOf, type OutputOf, pollForDeadlines, useAction, useApi } from '../lib/api.ts'
 
 type Proposal = OutputOf<'proposals'>[number]
 type Decision = InputOf<'answerProposal'>['decision']
@@ -13,50 +13,46 @@ type Asked = { proposal: Proposal; type: Decision['type'] }
 
 const labels = { accept: 'Accept', counter: 'Counter', reject: 'Reject' }
 
-// A deadline passes without a record, so the pulse would not tell.
-const every = () => 15_000
+const noProposals = (
+  <Empty title="No proposal waits">
+    A peer's wish to change one of your constraints comes here when a rule in <code>negotiation.rules</code>{' '}
+    says <code>ask</code>, and so does a counter-offer to one of yours.
+  </Empty>
+)
 
 export function Proposals() {
   const [asked, setAsked] = useState<Asked>()
+  const cardOf = (proposal: Proposal) => (
+    <Card
+      key={proposal.id}
+      title={`${proposal.peer} ${proposal.role === 'owner' ? 'asks to change your' : 'offers to change its'} constraint`}
+    >
+      <Terms proposal={proposal} />
+      {proposal.lesson && (
+        <>
+          <h3>If you accept, this lesson meets your gate</h3>
+          <LessonText lesson={proposal.lesson} />
+        </>
+      )}
+      <div className="actions">
+        {(['accept', 'counter', 'reject'] as const).map((type) => (
+          <button
+            key={type}
+            type="button"
+            className={type === 'accept' ? 'primary' : undefined}
+            onClick={() => setAsked({ proposal, type })}
+          >
+            {labels[type]}
+          </button>
+        ))}
+      </div>
+    </Card>
+  )
+
   return (
     <div className="narrow">
-      <Loaded query={useApi('proposals', {}, { every })}>
-        {(proposals) =>
-          proposals.length === 0 ? (
-            <Empty title="No proposal waits">
-              A peer's wish to change one of your constraints comes here when a rule in{' '}
-              <code>negotiation.rules</code> says <code>ask</code>, and so does a counter-offer to one of
-              yours.
-            </Empty>
-          ) : (
-            proposals.map((proposal) => (
-              <Card
-                key={proposal.id}
-                title={`${proposal.peer} ${proposal.role === 'owner' ? 'asks to change your' : 'offers to change its'} constraint`}
-              >
-                <Terms proposal={proposal} />
-                {proposal.lesson && (
-                  <>
-                    <h3>If you accept, this lesson meets your gate</h3>
-                    <LessonText lesson={proposal.lesson} />
-                  </>
-                )}
-                <div className="actions">
-                  {(['accept', 'counter', 'reject'] as const).map((type) => (
-                    <button
-                      key={type}
-                      type="button"
-                      className={type === 'accept' ? 'primary' : undefined}
-                      onClick={() => setAsked({ proposal, type })}
-                    >
-                      {labels[type]}
-                    </button>
-                  ))}
-                </div>
-              </Card>
-            ))
-          )
-        }
+      <Loaded query={useApi('proposals', {}, pollForDeadlines)} empty={noProposals}>
+        {(proposals) => proposals.map(cardOf)}
       </Loaded>
       {asked && <Answer {...asked} onClose={() => setAsked(undefined)} />}
     </div>
@@ -83,23 +79,16 @@ function Answer({ proposal, type, onClose }: Asked & { onClose(): void }) {
   const answer = useAction('answerProposal')
 
   function run(form: FormData) {
-    const decisions: Record<typeof type, Decision> = {
-      accept: { type: 'accept' },
-      reject: { type: 'reject', reason: fieldText(form, 'reason') },
-      counter: {
-        type: 'counter',
-        change: fieldText(form, 'change') ?? '',
-        duration: fieldText(form, 'duration'),
-      },
-    }
+    // The form has only the fields of this type of answer, and the server drops what the type does not take.
+    const [reason, change = '', duration] = ['reason', 'change', 'duration'].map((name) =>
+      fieldText(form, name),
+    )
+    const decision = { type, reason, change, duration }
     const onSuccess = () => {
       notify(`Your answer goes to ${proposal.peer} with the next sync.`)
       onClose()
     }
-    answer.mutate(
-      { id: proposal.id, offer: proposal.offer_id ?? '', decision: decisions[type] },
-      { onSuccess },
-    )
+    answer.mutate({ id: proposal.id, offer: proposal.offer_id ?? '', decision }, { onSuccess })
   }
 
   return (

@@ -1,16 +1,16 @@
+import type { MouseEvent } from 'react'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { Link } from 'wouter'
 import type { LessonRow } from '../../src/api/readable.ts'
 import { Badge } from '../components/badge.tsx'
-import { onFirstClick } from '../components/click.ts'
 import { Empty, Loaded } from '../components/loaded.tsx'
 import { Pager, usePaging } from '../components/pager.tsx'
 import { Text } from '../components/text.tsx'
 import { Time } from '../components/time.tsx'
 import { actionLabels } from '../lessons/decide.tsx'
 import { useApi } from '../lib/api.ts'
-import { Confirmation, cautionAbout, type Question } from './confirmation.tsx'
-import { Reading } from './reading.tsx'
+import { approvalWarning, Confirmation, type PendingDecision } from './confirmation.tsx'
+import { ReadingPane } from './reading.tsx'
 import { Shortcuts } from './shortcuts.tsx'
 import { type Review, useReview, type Verdict } from './use-review.ts'
 
@@ -22,16 +22,16 @@ export function Queue() {
   return (
     <Loaded query={query}>
       {({ items, next }) => (
-        <Desk key={paging.page} listed={items} pager={<Pager paging={paging} next={next} />} />
+        <ReviewPanes key={paging.page} listed={items} pager={<Pager paging={paging} next={next} />} />
       )}
     </Loaded>
   )
 }
 
-function Desk({ listed, pager }: { listed: LessonRow[]; pager: ReactNode }) {
+function ReviewPanes({ listed, pager }: { listed: LessonRow[]; pager: ReactNode }) {
   const review = useReview(listed)
   const { rows, open, selected } = review
-  const [asked, setAsked] = useState<Question>()
+  const [asked, setAsked] = useState<PendingDecision>()
   const decidedAtMs = useRef(Number.NEGATIVE_INFINITY)
   const reasonField = useRef<HTMLInputElement>(null)
 
@@ -57,7 +57,7 @@ function Desk({ listed, pager }: { listed: LessonRow[]; pager: ReactNode }) {
     if (review.isPending) return
     const targets = selected.length > 0 ? selected : [open]
     const caution =
-      verdict === 'approve' ? cautionAbout(targets, performance.now() - decidedAtMs.current) : undefined
+      verdict === 'approve' ? approvalWarning(targets, performance.now() - decidedAtMs.current) : undefined
     if (caution || selected.length > 0) return setAsked({ verdict, targets, caution })
     decidedAtMs.current = performance.now()
     void review.carryOut(verdict, targets)
@@ -126,7 +126,7 @@ function Desk({ listed, pager }: { listed: LessonRow[]; pager: ReactNode }) {
             }
           />
         </div>
-        <Reading key={open.delta_id} id={open.delta_id} />
+        <ReadingPane key={open.delta_id} id={open.delta_id} />
       </section>
 
       {asked && <Confirmation {...asked} review={review} onClose={() => setAsked(undefined)} />}
@@ -160,3 +160,10 @@ function Entry({ row, review }: { row: LessonRow; review: Review }) {
     </li>
   )
 }
+
+/** Ignores a second click, which could land on the next item as it slides under the button. */
+const onFirstClick =
+  (act: () => unknown) =>
+  ({ detail }: MouseEvent): void => {
+    if (detail < 2) act()
+  }

@@ -61,7 +61,7 @@ export function Shortcuts({ on }: { on: Record<Exclude<Key, '?'>, () => void> })
                 setOn(checked)
               }}
             />
-            Use these keys
+            UseAndFeedback these keys
           </label>
         </Dialog>
       )}

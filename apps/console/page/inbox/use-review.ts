@@ -6,7 +6,7 @@ import { useDecide } from '../lessons/decide.tsx'
 export type Verdict = 'approve' | 'reject' | 'trial'
 
 /**
- * The state of a review of `rows`. The open lesson changes only by the operator's hand: were it to follow the
+ * Holds the state of a review of the listed lessons. The open lesson changes only by the operator's hand: were it to follow the
  * list, a decision in another tab could put an unread lesson under the next key press.
  */
 export function useReview(listed: LessonRow[]) {

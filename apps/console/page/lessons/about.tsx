@@ -1,7 +1,7 @@
 import { Facts, SenderLink } from '../components/frame.tsx'
 import { Time } from '../components/time.tsx'
 import type { OutputOf } from '../lib/api.ts'
-import { sentence, spaced } from '../lib/format.ts'
+import { sentence, spacedCode } from '../lib/format.ts'
 
 export type Lesson = OutputOf<'lesson'>
 
@@ -9,7 +9,7 @@ export type Lesson = OutputOf<'lesson'>
 export const plainReason = ({ reason, note = '' }: Lesson): string =>
   sentence((reason ?? note).replace(/^([a-z_]+: )+/, ''))
 
-export function About({ lesson }: { lesson: Lesson }) {
+export function LessonFacts({ lesson }: { lesson: Lesson }) {
   const { sender, author, origin, provenance, created_at, conditional_until, purged_at } = lesson
   return (
     <Facts
@@ -21,7 +21,7 @@ export function About({ lesson }: { lesson: Lesson }) {
         'Says it is from': provenance?.source_ref,
         'Says it came by': provenance?.chain?.join(' → '),
         Topic: lesson.target,
-        Kind: `${spaced(lesson.type)}, by ${spaced(lesson.method)}`,
+        Kind: `${spacedCode(lesson.type)}, by ${spacedCode(lesson.method)}`,
         Project: lesson.project,
         'Packet id': lesson.id,
         'Agreement ends': conditional_until && <Time at={conditional_until} />,

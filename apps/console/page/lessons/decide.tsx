@@ -1,3 +1,4 @@
+import { fieldText } from '../components/dialog.tsx'
 import { type InputOf, useAction, useApi } from '../lib/api.ts'
 import { counted } from '../lib/format.ts'
 
@@ -60,3 +61,9 @@ export function HarmfulField() {
     </label>
   )
 }
+
+/** Reads what `ReasonField` and `HarmfulField` hold. */
+export const reasonAndHarmIn = (form: FormData) => ({
+  reason: fieldText(form, 'reason'),
+  isHarmful: form.has('isHarmful'),
+})

@@ -1,6 +1,6 @@
 import { Text } from '../components/text.tsx'
 import { Time } from '../components/time.tsx'
-import { capitalized, counted, spaced } from '../lib/format.ts'
+import { capitalized, counted, spacedCode } from '../lib/format.ts'
 import type { Lesson } from './about.tsx'
 
 type Event = Lesson['history'][number]
@@ -21,7 +21,7 @@ export function History({ lesson: { history, earlierEvents } }: { lesson: Lesson
     <ol className="timeline">
       {history.toReversed().map((event) => (
         <li key={event.seq}>
-          <strong>{capitalized(spaced(event.kind))}</strong>{' '}
+          <strong>{capitalized(spacedCode(event.kind))}</strong>{' '}
           <span className="muted">
             by <Text>{event.actor}</Text> · <Time at={event.at} isExact />
           </span>

@@ -1,7 +1,7 @@
 import { useState } from 'react'
 import { Link } from 'wouter'
 import { Badge } from '../components/badge.tsx'
-import { Dialog, fieldText } from '../components/dialog.tsx'
+import { Dialog } from '../components/dialog.tsx'
 import { Card, Facts, Heading, SenderLink } from '../components/frame.tsx'
 import { Loaded } from '../components/loaded.tsx'
 import { notify } from '../components/notices.tsx'
@@ -9,8 +9,15 @@ import { Text } from '../components/text.tsx'
 import { Time } from '../components/time.tsx'
 import { useApi } from '../lib/api.ts'
 import { counted } from '../lib/format.ts'
-import { About, type Lesson, plainReason } from './about.tsx'
-import { type Action, actionLabels, HarmfulField, ReasonField, useDecide } from './decide.tsx'
+import { type Lesson, LessonFacts, plainReason } from './about.tsx'
+import {
+  type Action,
+  actionLabels,
+  HarmfulField,
+  ReasonField,
+  reasonAndHarmIn,
+  useDecide,
+} from './decide.tsx'
 import { History } from './history.tsx'
 import { LessonText } from './lesson-text.tsx'
 import { TrialView } from './trial.tsx'
@@ -68,9 +75,9 @@ export function LessonPage({ id }: { id: string }) {
               </div>
               <div>
                 <Card title="About">
-                  <About lesson={lesson} />
+                  <LessonFacts lesson={lesson} />
                 </Card>
-                <Use lesson={lesson} />
+                <UseAndFeedback lesson={lesson} />
                 <Shares lesson={lesson} />
               </div>
             </div>
@@ -89,12 +96,7 @@ function Actions({ lesson }: { lesson: Lesson }) {
 
   async function confirm({ action, status }: NonNullable<typeof asked>, form: FormData) {
     const lessons = [{ id: lesson.delta_id, status }]
-    const { refusals, summary } = await decide({
-      action,
-      lessons,
-      reason: fieldText(form, 'reason'),
-      isHarmful: form.has('isHarmful'),
-    })
+    const { refusals, summary } = await decide({ action, lessons, ...reasonAndHarmIn(form) })
     if (refusals.length > 0) return setRefusal(new Error(refusals[0]))
     setAsked(undefined)
     notify(summary)
@@ -138,7 +140,7 @@ function Actions({ lesson }: { lesson: Lesson }) {
   )
 }
 
-function Use({ lesson: { served, feedback, evidence, active_copies } }: { lesson: Lesson }) {
+function UseAndFeedback({ lesson: { served, feedback, evidence, active_copies } }: { lesson: Lesson }) {
   return (
     <Card title="Use and feedback">
       <Facts
@@ -166,6 +168,11 @@ function Use({ lesson: { served, feedback, evidence, active_copies } }: { lesson
   )
 }
 
+function outcomeOf(state: string, verdict: Lesson['shares'][number]['verdict']): string {
+  if (verdict) return verdict.is_waiting ? 'refused_for_now' : verdict.status
+  return state === 'offered' ? 'no_verdict_yet' : 'not_wanted'
+}
+
 function Shares({ lesson: { shares, delta_id, status } }: { lesson: Lesson }) {
   return (
     <Card title="Where it went">
@@ -182,18 +189,7 @@ function Shares({ lesson: { shares, delta_id, status } }: { lesson: Lesson }) {
       <ul className="stack">
         {shares.map(({ peer, state, verdict }) => (
           <li key={peer}>
-            <SenderLink name={peer} />{' '}
-            <Badge
-              of={
-                verdict
-                  ? verdict.is_waiting
-                    ? 'refused_for_now'
-                    : verdict.status
-                  : state === 'offered'
-                    ? 'no_verdict_yet'
-                    : 'not_wanted'
-              }
-            />
+            <SenderLink name={peer} /> <Badge of={outcomeOf(state, verdict)} />
             {verdict && (
               <p className="muted">
                 <Text>{verdict.said}</Text> · <Time at={verdict.at} />

@@ -1,13 +1,13 @@
 import { useMemo } from 'react'
-import type { Field, Readable } from '../../src/api/readable.ts'
+import type { PacketField, ReadablePacket } from '../../src/api/readable.ts'
 import { LongText, Text } from '../components/text.tsx'
-import { spaced } from '../lib/format.ts'
+import { spacedCode } from '../lib/format.ts'
 
 /** This only picks the typeface. A code fence or a table is still shown as plain text. */
 const holdsCode = (text: string): boolean => /^(```|\||\t| {4})/m.test(text)
 
 /** Shows everything that a model would be given, as plain text. */
-export function LessonText({ lesson: { content, claims, findings } }: { lesson: Readable }) {
+export function LessonText({ lesson: { content, claims, findings } }: { lesson: ReadablePacket }) {
   const flagged = useMemo(() => findings.map(({ words }) => words), [findings])
   return (
     <>
@@ -23,7 +23,7 @@ export function LessonText({ lesson: { content, claims, findings } }: { lesson: 
   )
 }
 
-function Findings({ findings }: Pick<Readable, 'findings'>) {
+function Findings({ findings }: Pick<ReadablePacket, 'findings'>) {
   const distinct = new Map(
     findings.map((finding) => [`${finding.rule} ${finding.path} ${finding.words}`, finding]),
   )
@@ -37,7 +37,7 @@ function Findings({ findings }: Pick<Readable, 'findings'>) {
             <code>
               <Text>{path}</Text>
             </code>{' '}
-            ({spaced(rule)})
+            ({spacedCode(rule)})
           </li>
         ))}
       </ul>
@@ -45,7 +45,7 @@ function Findings({ findings }: Pick<Readable, 'findings'>) {
   )
 }
 
-function Fields({ fields, flagged }: { fields: Field[]; flagged: string[] }) {
+function Fields({ fields, flagged }: { fields: PacketField[]; flagged: string[] }) {
   return (
     <dl className="fields">
       {fields.map(({ path, text }) => (

@@ -2,13 +2,13 @@ import { Link, useLocation, useSearchParams } from 'wouter'
 import type { LessonRow } from '../../src/api/readable.ts'
 import { Badge } from '../components/badge.tsx'
 import { fieldText } from '../components/dialog.tsx'
-import { Heading, Table } from '../components/frame.tsx'
+import { Heading, TableCard, TextLink } from '../components/frame.tsx'
 import { Empty, Loaded } from '../components/loaded.tsx'
 import { Pager, usePaging } from '../components/pager.tsx'
 import { Text } from '../components/text.tsx'
 import { Time } from '../components/time.tsx'
 import { useApi } from '../lib/api.ts'
-import { address, capitalized, counted, figure, spaced } from '../lib/format.ts'
+import { address, capitalized, counted, figure, spacedCode } from '../lib/format.ts'
 
 type Status = LessonRow['status']
 type Filter = { status?: Status; sender?: string; containing?: string }
@@ -61,7 +61,7 @@ export function Lessons() {
             <option value="">Any status</option>
             {statuses.map((status) => (
               <option key={status} value={status}>
-                {capitalized(spaced(status))}
+                {capitalized(spacedCode(status))}
               </option>
             ))}
           </select>
@@ -86,17 +86,12 @@ export function Lessons() {
 }
 
 function Nearest({ query }: { query: string }) {
+  const nothing = <p className="muted">Nothing: no active lesson is close.</p>
   return (
     <section>
       <h2>What an agent would get</h2>
-      <Loaded query={useApi('nearest', { query })}>
-        {(rows) =>
-          rows.length > 0 ? (
-            <Rows rows={rows} />
-          ) : (
-            <p className="muted">Nothing: no active lesson is close.</p>
-          )
-        }
+      <Loaded query={useApi('nearest', { query })} empty={nothing}>
+        {(rows) => <Rows rows={rows} />}
       </Loaded>
     </section>
   )
@@ -132,32 +127,29 @@ function Matching({ filter }: { filter: Filter }) {
 
 function Rows({ rows }: { rows: LessonRow[] }) {
   return (
-    <div className="card flush lesson-rows">
-      <Table
-        columns={['Lesson', 'Status', 'Evidence', 'From', 'Arrived']}
-        rows={rows.map((row) => ({
-          key: row.delta_id,
-          cells: [
-            <LessonSummary key="lesson" row={row} />,
-            <span key="status">
-              <Badge of={row.status} /> {row.isFlagged && <Badge of="flagged" />}
-            </span>,
-            row.evidence,
-            row.sender,
-            <Time key="time" at={row.created_at} />,
-          ],
-        }))}
-      />
-    </div>
+    <TableCard
+      className="lesson-rows"
+      rows={rows}
+      keyOf={({ delta_id }) => delta_id}
+      columns={{
+        Lesson: (row) => <LessonSummary row={row} />,
+        Status: ({ status, isFlagged }) => (
+          <span>
+            <Badge of={status} /> {isFlagged && <Badge of="flagged" />}
+          </span>
+        ),
+        Evidence: ({ evidence }) => evidence,
+        From: ({ sender }) => sender,
+        Arrived: ({ created_at }) => <Time at={created_at} />,
+      }}
+    />
   )
 }
 
 export function LessonSummary({ row: { delta_id, title, excerpt } }: { row: LessonRow }) {
   return (
     <div className="summary">
-      <Link href={`/lessons/${delta_id}`}>
-        <Text>{title}</Text>
-      </Link>
+      <TextLink href={`/lessons/${delta_id}`}>{title}</TextLink>
       <p className="excerpt">
         <Text>{excerpt}</Text>
       </p>

@@ -2,7 +2,7 @@ import { Badge } from '../components/badge.tsx'
 import { Facts, Table } from '../components/frame.tsx'
 import { Text } from '../components/text.tsx'
 import { Time } from '../components/time.tsx'
-import { counted, figure, percent, sentence, spaced } from '../lib/format.ts'
+import { counted, figure, percent, sentence, spacedCode } from '../lib/format.ts'
 import type { Lesson } from './about.tsx'
 import { Plot } from './plot.tsx'
 
@@ -55,11 +55,9 @@ export function TrialView({ trial: { state, report, admitted_at, deadline } }: {
   )
 }
 
-function Measured({
-  report: { pairs, baselineRate, trialRate, eValue, threshold, guards },
-}: {
-  report: Report
-}) {
+function Measured({ report }: { report: Report }) {
+  const { pairs, baselineRate, trialRate, eValue, threshold, guards } = report
+  const meansOf = (side: 'without' | 'with') => runningMean(pairs.map((pair) => pair[side]))
   const evidence = pairs.map((pair) => pair.eValue)
   return (
     <>
@@ -70,12 +68,8 @@ function Measured({
           ticks={[0, 0.25, 0.5, 0.75, 1]}
           label={percent}
           series={[
-            {
-              name: 'Without the lesson',
-              className: 'without',
-              values: runningMean(pairs.map((pair) => pair.without)),
-            },
-            { name: 'With it', className: 'with', values: runningMean(pairs.map((pair) => pair.with)) },
+            { name: 'Without the lesson', className: 'without', values: meansOf('without') },
+            { name: 'With it', className: 'with', values: meansOf('with') },
           ]}
         />
         <Plot
@@ -90,26 +84,26 @@ function Measured({
       </div>
       {guards.length > 0 && (
         <Table
-          columns={['Guard topic', 'Verdict', 'Without', 'With']}
-          rows={guards.map((guard, key) => ({
-            key,
-            cells: [
-              String(guard.topic.target ?? guard.topic.type),
-              spaced(guard.verdict),
-              percent(guard.baselineRate),
-              percent(guard.trialRate),
-            ],
-          }))}
+          rows={guards}
+          columns={{
+            'Guard topic': ({ topic }) => String(topic.target ?? topic.type),
+            Verdict: (guard) => spacedCode(guard.verdict),
+            Without: (guard) => percent(guard.baselineRate),
+            With: (guard) => percent(guard.trialRate),
+          }}
         />
       )}
       <details>
         <summary>The {counted(pairs.length, 'pair')}, one by one</summary>
         <Table
-          columns={['Pair', 'Seed', 'Without', 'With', 'Evidence']}
-          rows={pairs.map((pair, key) => ({
-            key,
-            cells: [key + 1, pair.seed, figure(pair.without), figure(pair.with), figure(pair.eValue)],
-          }))}
+          rows={pairs}
+          columns={{
+            Pair: (_, index) => index + 1,
+            Seed: (pair) => pair.seed,
+            Without: (pair) => figure(pair.without),
+            With: (pair) => figure(pair.with),
+            Evidence: (pair) => figure(pair.eValue),
+          }}
         />
       </details>
     </>

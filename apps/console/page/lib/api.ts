@@ -32,6 +32,9 @@ export const queryClient = new QueryClient({
   defaultOptions: { queries: { retry: false, networkMode: 'always' }, mutations: { networkMode: 'always' } },
 })
 
+/** A deadline passes without a record, so the pulse would not tell of it. */
+export const pollForDeadlines = { every: () => 15_000 }
+
 export function useApi<Name extends keyof Api>(
   name: Name,
   input: InputOf<Name>,

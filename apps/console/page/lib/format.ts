@@ -5,7 +5,7 @@ export const counted = (count: number, noun: string): string =>
 
 export const percent = (rate: number): string => `${Math.round(rate * 100)}%`
 
-export const spaced = (code: string): string => code.replaceAll('_', ' ')
+export const spacedCode = (code: string): string => code.replaceAll('_', ' ')
 
 export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1)
 

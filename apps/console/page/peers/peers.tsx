@@ -1,11 +1,27 @@
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { Badge } from '../components/badge.tsx'
-import { Heading, SenderLink, Table } from '../components/frame.tsx'
+import { Heading, SenderLink, TableCard } from '../components/frame.tsx'
 import { Empty, Loaded } from '../components/loaded.tsx'
 import { useApi } from '../lib/api.ts'
 import { figure } from '../lib/format.ts'
 import { Invite } from './invite.tsx'
 import { relationOf, type Sender, trustLabels } from './trust.ts'
+
+const columns: Record<string, (sender: Sender) => ReactNode> = {
+  Sender: (sender) => (
+    <div className="summary">
+      <SenderLink name={sender.name} /> {sender.peer?.log?.alarm && <Badge of="alarm" />}
+      <p className="excerpt">{relationOf(sender)}</p>
+    </div>
+  ),
+  'Its lessons': ({ name, peer }) => (name === 'local' ? 'Your own' : trustLabels[peer?.trust ?? 'review']),
+  Active: ({ lessons }) => figure(lessons.active ?? 0),
+  Isolated: ({ lessons }) => figure(lessons.isolated ?? 0),
+  Rejected: ({ lessons }) => figure(lessons.rejected ?? 0),
+  'Rolled back': ({ lessons }) => figure(lessons.rolled_back ?? 0),
+  'Trials passed': ({ trials }) => trials.run > 0 && `${figure(trials.passed)} of ${figure(trials.run)}`,
+  Outbox: ({ peer }) => peer && figure(peer.outbox),
+}
 
 export function Peers() {
   const [isInviting, setInviting] = useState(false)
@@ -24,43 +40,11 @@ export function Peers() {
                 Invite one, or take up someone's invite with <code>a2a join CODE</code>.
               </Empty>
             )}
-            {senders.length > 0 && (
-              <div className="card flush">
-                <Table
-                  columns={[
-                    'Sender',
-                    'Its lessons',
-                    'Active',
-                    'Isolated',
-                    'Rejected',
-                    'Rolled back',
-                    'Trials passed',
-                    'Outbox',
-                  ]}
-                  rows={senders.map((sender) => ({ key: sender.name, cells: cellsOf(sender) }))}
-                />
-              </div>
-            )}
+            {senders.length > 0 && <TableCard rows={senders} keyOf={({ name }) => name} columns={columns} />}
           </>
         )}
       </Loaded>
       {isInviting && <Invite onClose={() => setInviting(false)} />}
     </>
   )
-}
-
-function cellsOf(sender: Sender) {
-  const { name, peer, lessons, trials } = sender
-  return [
-    <div key="name" className="summary">
-      <SenderLink name={name} /> {peer?.log?.alarm && <Badge of="alarm" />}
-      <p className="excerpt">{relationOf(sender)}</p>
-    </div>,
-    name === 'local' ? 'Your own' : trustLabels[peer?.trust ?? 'review'],
-    ...[lessons.active, lessons.isolated, lessons.rejected, lessons.rolled_back].map((count = 0) =>
-      figure(count),
-    ),
-    trials.run > 0 ? `${figure(trials.passed)} of ${figure(trials.run)}` : undefined,
-    peer && figure(peer.outbox),
-  ]
 }

@@ -1,8 +1,8 @@
 import { useState } from 'react'
 import { useLocation } from 'wouter'
-import { Dialog, fieldText } from '../components/dialog.tsx'
+import { Dialog } from '../components/dialog.tsx'
 import { notify } from '../components/notices.tsx'
-import { HarmfulField, ReasonField } from '../lessons/decide.tsx'
+import { HarmfulField, ReasonField, reasonAndHarmIn } from '../lessons/decide.tsx'
 import { useAction } from '../lib/api.ts'
 import { counted } from '../lib/format.ts'
 import type { Sender } from './trust.ts'
@@ -37,7 +37,7 @@ export function SenderActions({ sender }: { sender: Sender }) {
 
 function ChangeTrust({ sender: { name, peer }, onClose }: Props) {
   const setTrust = useAction('setTrust')
-  // Fixed when the dialog opens, so that a change in another tab does not turn the question round.
+  // The choice is fixed when the dialog opens, so that a change in another tab does not turn the question round.
   const [trust] = useState(peer?.trust === 'absorb' ? ('review' as const) : ('absorb' as const))
   const label = trust === 'absorb' ? 'Take them untested' : 'Ask for evidence'
   const run = () => setTrust.mutate({ name, trust }, { onSuccess: onClose })
@@ -63,11 +63,7 @@ function RollBackAll({ sender: { name, peer, lessons }, onClose }: Props) {
     notify(`Rolled back ${counted(count, 'lesson')} from ${name}.`)
     onClose()
   }
-  const run = (form: FormData) =>
-    rollback.mutate(
-      { name, reason: fieldText(form, 'reason'), isHarmful: form.has('isHarmful') },
-      { onSuccess },
-    )
+  const run = (form: FormData) => rollback.mutate({ name, ...reasonAndHarmIn(form) }, { onSuccess })
   return (
     <Dialog
       title={`Roll back all from ${name}?`}

@@ -1,11 +1,11 @@
 import { Link, useSearchParams } from 'wouter'
-import { Card, Facts, Heading, Table } from '../components/frame.tsx'
+import { Card, Facts, Heading, Table, TextLink } from '../components/frame.tsx'
 import { Loaded } from '../components/loaded.tsx'
 import { notifyFailure } from '../components/notices.tsx'
 import { Text } from '../components/text.tsx'
 import { Time } from '../components/time.tsx'
 import { type OutputOf, useAction, useApi } from '../lib/api.ts'
-import { address, capitalized, counted, figure, spaced } from '../lib/format.ts'
+import { address, capitalized, counted, figure, spacedCode } from '../lib/format.ts'
 import { SenderActions } from './sender-actions.tsx'
 import { type KnownPeer, relationOf, trustLabels } from './trust.ts'
 
@@ -77,7 +77,7 @@ function TrackRecord({ sender: { name, lessons, trials } }: { sender: Sender }) 
       <div className="figures">
         {(['active', 'isolated', 'rejected', 'rolled_back'] as const).map((status) => (
           <Link key={status} href={address('/lessons', { sender: name, status })}>
-            <strong>{figure(lessons[status] ?? 0)}</strong> {capitalized(spaced(status))}
+            <strong>{figure(lessons[status] ?? 0)}</strong> {capitalized(spacedCode(status))}
           </Link>
         ))}
         <div>
@@ -101,16 +101,13 @@ function Agreements({ sender: { agreements } }: { sender: Sender }) {
         </p>
       ) : (
         <Table
-          columns={['Constraint', 'Whose', 'Agreed value', 'Ends']}
-          rows={agreements.map(({ id, role, terms, ends_at }) => ({
-            key: id,
-            cells: [
-              terms.target,
-              role === 'owner' ? 'Yours' : 'Theirs',
-              terms.change,
-              <Time key="end" at={ends_at} />,
-            ],
-          }))}
+          rows={agreements}
+          columns={{
+            Constraint: ({ terms }) => terms.target,
+            Whose: ({ role }) => (role === 'owner' ? 'Yours' : 'Theirs'),
+            'Agreed value': ({ terms }) => terms.change,
+            Ends: ({ ends_at }) => <Time at={ends_at} />,
+          }}
         />
       )}
     </Card>
@@ -127,19 +124,13 @@ function Outbox({ sender: { outbox }, total }: { sender: Sender; total: number }
       </p>
       {outbox.length > 0 && (
         <Table
-          columns={['What', 'About', 'Goes']}
-          rows={outbox.map(({ kind, subject, title, postponed_until }, key) => ({
-            key,
-            cells: [
-              capitalized(spaced(kind)),
-              title && (
-                <Link key="lesson" href={`/lessons/${subject}`}>
-                  <Text>{title}</Text>
-                </Link>
-              ),
-              postponed_until ? <Time key="time" at={postponed_until} /> : 'With the next sync',
-            ],
-          }))}
+          rows={outbox}
+          columns={{
+            What: ({ kind }) => capitalized(spacedCode(kind)),
+            About: ({ subject, title }) => title && <TextLink href={`/lessons/${subject}`}>{title}</TextLink>,
+            Goes: ({ postponed_until }) =>
+              postponed_until ? <Time at={postponed_until} /> : 'With the next sync',
+          }}
         />
       )}
     </Card>

@@ -1,11 +1,10 @@
 import { auditOperations } from './audit.ts'
 import { lessonOperations } from './lessons.ts'
-import type { Operation } from './operation.ts'
-import { type Context, operation } from './operation.ts'
+import { type ApiContext, type Operation, operation } from './operation.ts'
 import { peerOperations } from './peers.ts'
 import { requestOperations, waitingProposals } from './requests.ts'
 
-export function createApi(context: Context) {
+export function createApi(context: ApiContext) {
   const { peer, hasEvaluator } = context
   return {
     /** The page polls this. Every change adds a record, so the rest is read again only when `records` moves. */

@@ -1,8 +1,8 @@
 import type { AuditEntry } from '@a2a/peer'
 import * as z from 'zod/mini'
-import { type Context, collect, operation, pageOf, pageSize, text } from './operation.ts'
+import { type ApiContext, collect, operation, pageOf, pageSize, text } from './operation.ts'
 import { titleOf } from './readable.ts'
-import { Verification } from './verification.ts'
+import { LogVerification } from './verification.ts'
 
 /** Each view shows these outcomes. A folded record stands for many refusals. */
 const outcomes = { all: [undefined], refusals: ['deny', 'folded'], lapses: ['lapsed'] }
@@ -14,9 +14,9 @@ async function* withoutEndedAgreements(kind: keyof typeof outcomes, entries: Asy
   for await (const entry of entries) if (kind !== 'lapses' || entry.claims.commitment) yield entry
 }
 
-export function auditOperations(context: Context) {
+export function auditOperations(context: ApiContext) {
   const { peer, closing } = context
-  const verification = new Verification(context)
+  const verification = new LogVerification(context)
 
   return {
     decisions: operation(

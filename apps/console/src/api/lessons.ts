@@ -1,8 +1,8 @@
 import { isA2AError } from '@a2a/core'
 import { lessonStatuses } from '@a2a/peer'
 import * as z from 'zod/mini'
-import { type Context, operation, pageOf, pageSize, text } from './operation.ts'
-import { isFlagged, readable, rowOf } from './readable.ts'
+import { type ApiContext, operation, pageOf, pageSize, text } from './operation.ts'
+import { isFlagged, lessonRowOf, readablePacket } from './readable.ts'
 
 const status = z.enum(lessonStatuses)
 
@@ -11,7 +11,7 @@ const maxSimilarQueryLength = 2000
 const maxHistory = 200
 const maxDecidedAtOnce = 200
 
-export const lessonOperations = ({ peer }: Context) => ({
+export const lessonOperations = ({ peer }: ApiContext) => ({
   lessons: operation(
     {
       status: z.optional(status),
@@ -22,11 +22,11 @@ export const lessonOperations = ({ peer }: Context) => ({
     },
     async (filter) => {
       const found = await peer.list({ ...filter, limit: pageSize + 1 })
-      return pageOf(found.map(rowOf), ({ delta_id }) => delta_id)
+      return pageOf(found.map(lessonRowOf), ({ delta_id }) => delta_id)
     },
   ),
 
-  nearest: operation({ query: text }, async ({ query }) => (await peer.nearest(query)).map(rowOf)),
+  nearest: operation({ query: text }, async ({ query }) => (await peer.nearest(query)).map(lessonRowOf)),
 
   lesson: operation({ id: text }, async ({ id }) => {
     const { packet, history, effect, ...lesson } = await peer.show(id)
@@ -36,7 +36,7 @@ export const lessonOperations = ({ peer }: Context) => ({
     return {
       ...lesson,
       author: authorAsPeer?.name ?? lesson.author,
-      ...readable(packet),
+      ...readablePacket(packet),
       isFlagged: isFlagged(lesson),
       note: effect?.note,
       history: history.slice(-maxHistory).map(({ record, ...event }) => event),
@@ -46,14 +46,14 @@ export const lessonOperations = ({ peer }: Context) => ({
 
   similar: operation({ id: text }, async ({ id }) => {
     const { packet, project, delta_id } = await peer.show(id)
-    const { title, content } = readable(packet)
+    const { title, content } = readablePacket(packet)
     const whole = content
       .map((field) => field.text)
       .join('\n')
       .slice(0, maxSimilarQueryLength)
     const scope = { project, limit: maxSimilar + 1 }
     const found = [...(await peer.nearest(title, scope)), ...(await peer.nearest(whole, scope))]
-    const others = new Map(found.map((lesson) => [lesson.delta_id, rowOf(lesson)]))
+    const others = new Map(found.map((lesson) => [lesson.delta_id, lessonRowOf(lesson)]))
     others.delete(delta_id)
     return [...others.values()].slice(0, maxSimilar)
   }),

@@ -2,7 +2,7 @@ import { A2AError } from '@a2a/core'
 import type { Peer } from '@a2a/peer'
 import * as z from 'zod/mini'
 
-export type Context = { peer: Peer; hasEvaluator: boolean; closing: AbortSignal }
+export type ApiContext = { peer: Peer; hasEvaluator: boolean; closing: AbortSignal }
 
 /** Defines one API call. It takes its types from `input` and `run`, so the page and the server cannot drift apart. */
 export type Operation<Input = unknown, Output = unknown> = {

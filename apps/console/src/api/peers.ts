@@ -2,7 +2,7 @@ import { A2AError } from '@a2a/core'
 import { abbreviate } from '@a2a/core/internal'
 import type { PeerSummary } from '@a2a/peer'
 import * as z from 'zod/mini'
-import { type Context, operation, pageSize, text } from './operation.ts'
+import { type ApiContext, operation, pageSize, text } from './operation.ts'
 import { titleOf } from './readable.ts'
 
 const trust = z.enum(['review', 'absorb'])
@@ -13,7 +13,7 @@ const shown = ({ profile, log, ...summary }: PeerSummary) => ({
   log: log && { ...log, alarm: log.alarm && { at: log.alarm.at, meaning: log.alarm.meaning } },
 })
 
-export function peerOperations({ peer }: Context) {
+export function peerOperations({ peer }: ApiContext) {
   /** Lists the peers, and then the other senders whose lessons are here. */
   async function senders() {
     const [peers, records] = await Promise.all([peer.peers(), peer.trackRecords()])

@@ -2,17 +2,18 @@ import {
   checkContent,
   type ExperiencePacket,
   formatJson,
+  headlineOf,
+  headlineTexts,
   isJsonObject,
   type JsonObject,
   type JsonValue,
 } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
+import { abbreviate, isUsableString } from '@a2a/core/internal'
 import type { Lesson, Peer } from '@a2a/peer'
 
 /** Holds one text from a packet and the keys that lead to it. The packet's author wrote both. */
-export type Field = { path: string[]; text: string }
+export type PacketField = { path: string[]; text: string }
 
-const titleKeys = ['title', 'name', 'problem', 'trigger', 'error', 'description', 'compressed_signal']
 const leadingKeys = ['title', 'name', 'description', 'problem', 'trigger', 'error', 'fix']
 
 const maxTitleLength = 140
@@ -24,7 +25,7 @@ const maxPathLength = 500
 const isWord = (value: JsonValue): boolean => typeof value === 'string' && /^[^\n,]{1,60}$/.test(value)
 
 /** Nothing is left out, not even a key with no value: a reviewer must see all that a model would. */
-function* leavesOf(value: JsonValue, path: string[]): Generator<Field> {
+function* leavesOf(value: JsonValue, path: string[]): Generator<PacketField> {
   const members = Array.isArray(value)
     ? !value.every(isWord) && value.map((item, index) => [String(index + 1), item] as const)
     : isJsonObject(value) && Object.entries(value)
@@ -34,44 +35,38 @@ function* leavesOf(value: JsonValue, path: string[]): Generator<Field> {
 }
 
 /** Each field repeats its keys, so a small packet could make a vast page. Such a one is shown as its JSON. */
-function fieldsOf(value: JsonObject): Field[] {
-  const fields: Field[] = []
+function fieldsOf(value: JsonObject): PacketField[] {
+  const fields: PacketField[] = []
   for (const field of leavesOf(value, []))
     if (fields.push(field) > maxFields || field.path.join('').length > maxPathLength)
       return [{ path: ['as JSON'], text: formatJson(value) }]
   return fields
 }
 
-function rankOf({ path: [key = ''] }: Field): number {
+function rankOf({ path: [key = ''] }: PacketField): number {
   const rank = leadingKeys.indexOf(key)
   return rank >= 0 ? rank : leadingKeys.length + Number(key === 'meta')
 }
 
-function headlineOf({ id, content }: ExperiencePacket): { title: string; excerpt: string } {
-  const texts = [...titleKeys.map((key) => content[key]), content.fix, ...Object.values(content)].filter(
-    (text): text is string => typeof text === 'string' && text.trim() !== '',
-  )
-  const [first = id] = texts
-  const second = texts.find((text) => text !== first) ?? ''
+function titleAndExcerpt({ id, content }: ExperiencePacket): { title: string; excerpt: string } {
+  const headline = headlineOf(content) ?? id
+  const texts = [...headlineTexts(content), content.fix, ...Object.values(content)].filter(isUsableString)
+  const titleText = texts.find((text) => text.trim().startsWith(headline))
+  const other = texts.find((text) => text !== titleText) ?? ''
+  const excerpt = other.slice(0, maxExcerptLength * 2).replace(/[ \t\r\n]+/g, ' ')
   return {
-    title: abbreviate(first.trim().split(/\r?\n/, 1)[0] ?? '', maxTitleLength),
-    excerpt: abbreviate(
-      second
-        .slice(0, maxExcerptLength * 2)
-        .replace(/[ \t\r\n]+/g, ' ')
-        .trim(),
-      maxExcerptLength,
-    ),
+    title: abbreviate(headline, maxTitleLength),
+    excerpt: abbreviate(excerpt.trim(), maxExcerptLength),
   }
 }
 
 /** Turns a packet into readable text. The screen runs again, since its findings are not stored. */
-export function readable(packet: ExperiencePacket) {
+export function readablePacket(packet: ExperiencePacket) {
   const { id, type, content, provenance, verification_claim, prior_outcomes, absorption, ...rest } = packet
   const { method, target, ...hints } = absorption
   const claims = { verification_claim, prior_outcomes, ...hints, ...rest }
   return {
-    ...headlineOf(packet),
+    ...titleAndExcerpt(packet),
     type,
     method,
     target,
@@ -84,12 +79,12 @@ export function readable(packet: ExperiencePacket) {
   }
 }
 
-export type Readable = ReturnType<typeof readable>
+export type ReadablePacket = ReturnType<typeof readablePacket>
 
 export const isFlagged = ({ reason = '' }: { reason?: string }): boolean =>
   /^(isolated: )?content_policy/.test(reason)
 
-export function rowOf(lesson: Lesson) {
+export function lessonRowOf(lesson: Lesson) {
   const { delta_id, status, evidence, sender, created_at, packet } = lesson
   return {
     delta_id,
@@ -98,14 +93,14 @@ export function rowOf(lesson: Lesson) {
     sender,
     created_at,
     isFlagged: isFlagged(lesson),
-    ...headlineOf(packet),
+    ...titleAndExcerpt(packet),
   }
 }
 
 /** Finds a title for the subject of a record or an outbox item, which need not be a lesson. */
 export async function titleOf(peer: Peer, deltaId: string | null): Promise<string | undefined> {
   const lesson = deltaId ? await peer.show(deltaId).catch(() => undefined) : undefined
-  return lesson && lesson.delta_id === deltaId ? headlineOf(lesson.packet).title : undefined
+  return lesson && lesson.delta_id === deltaId ? titleAndExcerpt(lesson.packet).title : undefined
 }
 
-export type LessonRow = ReturnType<typeof rowOf>
+export type LessonRow = ReturnType<typeof lessonRowOf>

@@ -1,7 +1,7 @@
 import type { NegotiationSummary, Peer } from '@a2a/peer'
 import * as z from 'zod/mini'
-import { type Context, operation, text } from './operation.ts'
-import { readable } from './readable.ts'
+import { type ApiContext, operation, text } from './operation.ts'
+import { readablePacket } from './readable.ts'
 
 export const waitingProposals = async (peer: Peer): Promise<NegotiationSummary[]> =>
   (await peer.negotiation.list()).filter(({ phase }) => phase === 'deciding').reverse()
@@ -12,12 +12,12 @@ const decision = z.discriminatedUnion('type', [
   z.object({ type: z.literal('counter'), change: text, duration: z.optional(text) }),
 ])
 
-export const requestOperations = ({ peer }: Context) => ({
+export const requestOperations = ({ peer }: ApiContext) => ({
   proposals: operation({}, async () =>
     Promise.all(
       (await waitingProposals(peer)).map(async ({ conditional_packet, ...proposal }) => ({
         ...proposal,
-        lesson: conditional_packet && readable(conditional_packet),
+        lesson: conditional_packet && readablePacket(conditional_packet),
         inForce:
           proposal.role === 'owner'
             ? (await peer.negotiation.constraints({ peer: proposal.peer })).constraints

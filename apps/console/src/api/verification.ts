@@ -1,6 +1,6 @@
 import { readJwks, verifyExport } from '@a2a/audit'
 import { errorMessage } from '@a2a/core/internal'
-import type { Context } from './operation.ts'
+import type { ApiContext } from './operation.ts'
 
 export type VerificationState =
   | { state: 'never' }
@@ -12,11 +12,11 @@ export type VerificationState =
 const maxRecordsUnasked = 5000
 
 /** Exports the log and verifies that as an outsider would, one run at a time. */
-export class Verification {
-  readonly #context: Context
+export class LogVerification {
+  readonly #context: ApiContext
   #state: VerificationState = { state: 'never' }
 
-  constructor(context: Context) {
+  constructor(context: ApiContext) {
     this.#context = context
   }
 

@@ -1,11 +1,9 @@
 import type { AuditRecord, EpochSummary, ExportSummary, RecordClaims } from '@a2a/audit'
 import type { UnkeptPromise } from '@a2a/peer'
-import { tableRow } from '../output.ts'
+import { counted, tableRow } from '../output.ts'
 
 /** A signed time can lie beyond what a `Date` holds. */
 const timeOf = (ms: number): string => new Date(ms).toJSON() ?? `${ms} ms after 1970`
-
-const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`
 
 const listed = (counts: Record<string, number>): string =>
   Object.entries(counts)
@@ -20,10 +18,8 @@ const recordRow = tableRow([24, 12, 14, 20, 36])
 export const recordHeading = (who: string): string =>
   recordRow('TIME', 'OUTCOME', 'ACTION', 'REASON', 'WORKFLOW', who)
 
-export function describeRow(
-  { time_ms, outcome, action, reason, count, authority }: RecordClaims,
-  who: string,
-) {
+export function describeRecordRow(claims: RecordClaims, who: string): string {
+  const { time_ms, outcome, action, reason, count, authority } = claims
   const why = `${count === undefined ? '' : `${count} × `}${reason ?? '-'}`
   return recordRow(timeOf(time_ms), outcome, action, why, authority?.workflow ?? '-', who)
 }
@@ -84,22 +80,10 @@ function describeRestart({ openedAtMs, reason = 'no reason given', previous }: E
   return `The log started again at ${timeOf(openedAtMs)} (${reason}), ${left} of the epoch before`
 }
 
-export function describeCommitment({
-  id,
-  state,
-  is_broken,
-  from,
-  action,
-  ...promise
-}: UnkeptPromise): string[] {
+export function describeCommitment(promise: UnkeptPromise): string[] {
+  const { id, state, is_broken, from, action, workflow, deadline, error } = promise
   return [
     `${is_broken ? `broken (${state})` : state}  ${id}`,
-    ...labelled({
-      from,
-      action,
-      workflow: promise.workflow,
-      deadline: promise.deadline,
-      'may be out of date, as asking failed': promise.error,
-    }),
+    ...labelled({ from, action, workflow, deadline, 'may be out of date, as asking failed': error }),
   ]
 }

@@ -29,7 +29,7 @@ const byConsent: Record<ConsentState | 'unasked', string> = {
 }
 
 /** Says what to do next, if `reason` is a refusal for want of authority. */
-export function adviceOn(reason: string, { consent, showGrant }: Circumstances): string | undefined {
+export function adviceForRefusal(reason: string, { consent, showGrant }: Circumstances): string | undefined {
   if (reason.startsWith('consent_required')) return byConsent[consent ?? 'unasked']
   const [, cause] = /^unauthorized: (\w+)/.exec(reason) ?? []
   if (cause === undefined) return undefined

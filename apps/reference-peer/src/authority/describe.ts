@@ -25,7 +25,7 @@ export function describeGrant({ hash, role, peer, workflow, hops, is_revoked, pr
   ]
 }
 
-export function describeRequest(request: ConsentRequest): string[] {
+export function describeConsentRequest(request: ConsentRequest): string[] {
   return [
     `${request.id}  (from ${request.sender}, at ${request.asked_at})`,
     `  workflow: ${request.workflow}`,

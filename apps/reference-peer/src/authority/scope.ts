@@ -1,8 +1,8 @@
 import { type Actions, type ArgumentLimit, type ArgumentLimits, consentScope } from '@a2a/authority'
-import { readBound, readScalars, usageError } from './values.ts'
+import { argUsageError, readBound, readScalars } from './values.ts'
 
 /** Maps each `--action` to its `--arg` words. */
-export type ScopeWords = Map<string, string[]>
+export type ArgsByAction = Map<string, string[]>
 
 type Terms = {
   isClosed?: boolean
@@ -10,7 +10,7 @@ type Terms = {
   parent?: Actions
 }
 
-export function scopeFrom(words: ScopeWords, { isClosed = false, parent = {} }: Terms = {}): Actions {
+export function scopeFrom(words: ArgsByAction, { isClosed = false, parent = {} }: Terms = {}): Actions {
   return Object.fromEntries(
     [...words].map(([action, args]) => {
       const inherited = Object.hasOwn(parent, action) ? parent[action] : undefined
@@ -28,11 +28,11 @@ function limitsFrom(action: string, words: string[], inherited: ArgumentLimits, 
   for (const word of words) {
     const [, name, operator = '', text = ''] = /^\s*([^=<>!]+?)\s*(<=|>=|!=|=|<|>)\s*(.*)$/s.exec(word) ?? []
     if (name === undefined || text.startsWith('='))
-      throw usageError(word, "write NAME=A,B or NAME!=A,B, or a bound in quotes, such as 'amount<=500'")
+      throw argUsageError(word, "write NAME=A,B or NAME!=A,B, or a bound in quotes, such as 'amount<=500'")
     // A second limit must not quietly take the place of the first.
     const both = `${operators.get(name) ?? ''}${operator[0]}`
     if (!/^(.|<>|><)$/.test(both))
-      throw usageError(word, `${name} has a limit already; list values with commas`)
+      throw argUsageError(word, `${name} has a limit already; list values with commas`)
     operators.set(name, both)
     limits.set(name, limitFrom({ word, operator, text }, limits.get(name)))
   }

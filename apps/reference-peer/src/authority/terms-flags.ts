@@ -4,15 +4,15 @@ import { mapLeaves } from '@a2a/core/internal'
 import type { GrantTerms, Peer } from '@a2a/peer'
 import { InvalidArgumentError } from 'commander'
 import type { CliCommand } from '../define-command.ts'
-import { duration, repeated, wholeNumber } from '../define-command.ts'
+import { duration, repeatable, wholeNumber } from '../define-command.ts'
 import { readJsonObject } from '../files.ts'
-import { readHolder } from '../key-files.ts'
+import { resolveGrantHolder } from '../key-files.ts'
 import { tell } from '../output.ts'
-import { type ScopeWords, scopeFrom } from './scope.ts'
+import { type ArgsByAction, scopeFrom } from './scope.ts'
 
 export type GrantFlags = {
   to: string
-  action?: ScopeWords
+  action?: ArgsByAction
   closed?: boolean
   scope?: string
   expires?: number
@@ -23,7 +23,7 @@ export type GrantFlags = {
 /** Adds the options that `issue` and `delegate` share. */
 export const grantOptions = (defaults: { expires: string; depth: string }) => (command: CliCommand) => {
   let latest: string[] | undefined
-  const addAction = (action: string, words: ScopeWords = new Map()) => {
+  const addAction = (action: string, words: ArgsByAction = new Map()) => {
     if (action.trim() === '') throw new InvalidArgumentError('It is blank.')
     if (words.has(action)) throw new InvalidArgumentError('Name an action once, with all its --arg after it.')
     latest = []
@@ -46,7 +46,7 @@ export const grantOptions = (defaults: { expires: string; depth: string }) => (c
     .exclusiveOption('--scope <file>', 'actions and limits as JSON, in full', ['action', 'closed'])
     .option('--expires <duration>', `such as 30m or 7d (default: ${defaults.expires})`, duration)
     .option('--depth <n>', `how often it may be handed on (default: ${defaults.depth})`, wholeNumber(0, 16))
-    .option('--audience <name|fingerprint>', 'the only peers that may accept it (repeatable)', repeated)
+    .option('--audience <name|fingerprint>', 'the only peers that may accept it (repeatable)', repeatable)
 }
 
 /** Returns `undefined` if the flags name no action. */
@@ -67,7 +67,7 @@ function plainNumber(leaf: JsonValue): JsonValue {
 
 export async function grantTermsFrom(peer: Peer, flags: GrantFlags): Promise<GrantTerms> {
   return {
-    to: await readHolder(flags.to),
+    to: await resolveGrantHolder(flags.to),
     lifetimeSeconds: flags.expires,
     furtherHops: flags.depth,
     audience: flags.audience && (await Promise.all(flags.audience.map((name) => audienceOf(peer, name)))),

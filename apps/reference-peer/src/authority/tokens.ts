@@ -42,7 +42,7 @@ export async function readGrant(peer: Peer, source: string): Promise<Grant> {
   throw new A2AError('malformed', 'that is a revocation and no grant; "a2a grant revoke" takes it')
 }
 
-/** None if the token is no revocation. Line ends are gone by now, so each ends with its signature's 86 characters. */
+/** Returns none if the token is no revocation. Line ends are gone by now, so each ends with its signature's 86 characters. */
 export function revocationsIn(token: string): string[] {
   if (typeOf(token) !== 'a2a-revocation+jwt') return []
   return token.match(/[^.]+\.[^.]+\.[^.]{86}|.+/g) ?? []

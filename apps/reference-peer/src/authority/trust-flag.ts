@@ -1,6 +1,6 @@
 import type { Peer } from '@a2a/peer'
 import type { CliCommand } from '../define-command.ts'
-import { repeated } from '../define-command.ts'
+import { repeatable } from '../define-command.ts'
 import { isKeyFilePath } from '../key-files.ts'
 
 export type TrustFlags = { trustRoot?: string[] }
@@ -9,7 +9,7 @@ export const trustRootOption = (command: CliCommand) =>
   command.option(
     '--trust-root <self|name|file>',
     "require grants, from this peer, a paired one or a JWKS file (repeatable; adds to the config's)",
-    repeated,
+    repeatable,
   )
 
 /** A name may be given before its peer has joined. It may also be misspelt, or meant as a file. */

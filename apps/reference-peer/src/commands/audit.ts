@@ -4,14 +4,15 @@ import {
   describeCommitment,
   describeExport,
   describeRecord,
-  describeRow,
+  describeRecordRow,
   recordHeading,
 } from '../audit/describe.ts'
 import type { CliCommand } from '../define-command.ts'
 import { createCommand, wholeNumber } from '../define-command.ts'
 import { exitStatus } from '../exit-status.ts'
+import { displayPath } from '../files.ts'
 import { readKeyFile } from '../key-files.ts'
-import { printPart, tell } from '../output.ts'
+import { printChunks, tell } from '../output.ts'
 
 const anySender = "a peer's name, anonymous, shared-key, or key:THUMBPRINT"
 
@@ -23,7 +24,7 @@ const filterOptions = (peerMeaning: string) => (command: CliCommand) =>
 
 function filterFrom({ workflow, peer, outcome }: RecordFilter): RecordFilter {
   const filter = { workflow, peer, outcome }
-  // Most likely an unset shell variable.
+  // A blank value is most likely an unset shell variable.
   const [blank] = Object.entries(filter).find(([, value]) => value?.trim() === '') ?? []
   if (blank) throw new A2AError('usage', `--${blank} is blank`)
   return filter
@@ -42,7 +43,7 @@ const queryCommand = createCommand('query', "list this peer's decisions, oldest 
     const query = { ...filterFrom(flags), commitment, limit, first: newest ? 'newest' : 'oldest' } as const
     await call.printEach((await call.peer()).audit.query(query), {
       heading: recordHeading('BY'),
-      describe: ({ claims, actor }) => [describeRow(claims, actor)],
+      describe: ({ claims, actor }) => [describeRecordRow(claims, actor)],
       none: 'No record matches.',
     })
   })
@@ -57,13 +58,10 @@ const exportCommand = createCommand(
   .run<RecordFilter>(async (call, flags) => {
     const filter = filterFrom(flags)
     const { audit } = await call.peer()
-    for await (const line of audit.export(filter)) await printPart(line)
+    await printChunks(audit.export(filter))
     // A misspelt filter gives an export that verifies, and shows nothing.
-    const { done } = await audit
-      .query({ ...filter, limit: 1 })
-      [Symbol.asyncIterator]()
-      .next()
-    if (done) tell('No record matches. "a2a audit query" shows what there is.')
+    const matches = audit.query({ ...filter, limit: 1 })[Symbol.asyncIterator]()
+    if ((await matches.next()).done) tell('No record matches. "a2a audit query" shows what there is.')
   })
 
 const verifyCommand = createCommand(
@@ -82,9 +80,7 @@ const verifyCommand = createCommand(
 
     if (!verdict.ok) {
       call.print(verdict, () => [])
-      tell(
-        `a2a: ${path === '-' ? 'standard input' : path}, line ${verdict.line}: ${verdict.code}: ${verdict.detail}`,
-      )
+      tell(`a2a: ${displayPath(path)}, line ${verdict.line}: ${verdict.code}: ${verdict.detail}`)
       return exitStatus.failed
     }
     call.print(verdict, () =>
@@ -104,7 +100,7 @@ const receivedCommand = createCommand(
     const filter = filterFrom(flags)
     await call.printEach((await call.peer()).audit.received(filter), {
       heading: recordHeading('FROM'),
-      describe: ({ claims, from }) => [describeRow(claims, from)],
+      describe: ({ claims, from }) => [describeRecordRow(claims, from)],
       none: 'No record matches.',
     })
   })

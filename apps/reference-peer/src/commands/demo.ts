@@ -35,12 +35,8 @@ export const demoCommand = createCommand(
       const { showConsole } = await import('../operation/run-console.ts')
       await showConsole(bob, { hasEvaluator: true }, async (address) => {
         await finish(report, { console: address })
-        if (!call.isJson)
-          printLines([
-            '',
-            "6. Bob's console, with more lessons and requests for you to decide:",
-            `   ${address.url}`,
-          ])
+        const heading = "6. Bob's console, with more lessons and requests for you to decide:"
+        if (!call.isJson) printLines(['', heading, `   ${address.url}`])
       })
     }
 

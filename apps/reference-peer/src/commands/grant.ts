@@ -1,12 +1,11 @@
 import { A2AError } from '@a2a/core'
 import type { Grant } from '@a2a/peer'
-import { describeChain, describeGrant, describeRequest } from '../authority/describe.ts'
+import { describeChain, describeConsentRequest, describeGrant } from '../authority/describe.ts'
 import { actionsFrom, type GrantFlags, grantOptions, grantTermsFrom } from '../authority/terms-flags.ts'
 import { grantOperand, readGrant } from '../authority/tokens.ts'
 import { readArguments } from '../authority/values.ts'
-import { createCommand, repeated } from '../define-command.ts'
+import { createCommand, repeatable } from '../define-command.ts'
 import type { Invocation } from '../invocation.ts'
-import { tell } from '../output.ts'
 import { revokeCommand } from './revoke.ts'
 
 const chainOperand = grantOperand(
@@ -17,9 +16,8 @@ const chainOperand = grantOperand(
 /** Only the chain goes to stdout, so that it can be redirected to a file. */
 function printSigned(call: Invocation, grant: Grant): void {
   call.print(grant, () => [grant.chain])
-  if (call.isJson) return
-  describeGrant(grant).forEach(tell)
-  if (grant.peer) tell(`${grant.peer} gets it at the next sync.`)
+  for (const line of describeGrant(grant)) call.hint(line)
+  if (grant.peer) call.hint(`${grant.peer} gets it at the next sync.`)
 }
 
 const issueCommand = createCommand('issue', 'sign a root grant, and print its chain')
@@ -88,7 +86,7 @@ const listCommand = createCommand('list', 'list the grants that have not expired
 const requestsCommand = createCommand('requests', 'list the steps that wait for your consent').run(
   async (call) => {
     const requests = await (await call.peer()).grants.requests()
-    call.printAll(requests, describeRequest, 'Nothing waits.')
+    call.printAll(requests, describeConsentRequest, 'Nothing waits.')
     if (requests.length > 0) call.hint('Answer with "a2a grant consent ID" or "a2a grant decline ID".')
   },
 )
@@ -106,7 +104,7 @@ const consentCommand = createCommand(
     ),
   )
   .option('--action <name>', 'the action of a step that you were told of some other way')
-  .option('--arg <name=value>', 'each of its arguments (repeatable)', repeated)
+  .option('--arg <name=value>', 'each of its arguments (repeatable)', repeatable)
   .examples(
     'a2a grant consent 5f0c1e9a7b3d2c48',
     'a2a grant consent refund.grant --action refund --arg amount=640 > consent.grant',

@@ -1,12 +1,12 @@
 import { A2AError } from '@a2a/core'
 import { createCommand } from '../define-command.ts'
-import { hostNamed, hostNames, type Scope } from '../hosts/names.ts'
-import type { Operation } from '../hosts/plan.ts'
+import { hostNamed, hostNames, type InstallScope } from '../hosts/names.ts'
+import type { SetupOperation } from '../hosts/plan.ts'
 import type { SetupReport } from '../hosts/setup.ts'
 import { binPath } from '../installation.ts'
 import { tell } from '../output.ts'
 
-type SetupFlags = { scope: Scope; dryRun?: boolean }
+type SetupFlags = { scope: InstallScope; dryRun?: boolean }
 
 export const installCommand = setupCommand(
   'install',
@@ -20,7 +20,7 @@ export const uninstallCommand = setupCommand(
   'Your lessons and its other settings stay.',
 )
 
-function setupCommand(operation: Operation, summary: string, details: string) {
+function setupCommand(operation: SetupOperation, summary: string, details: string) {
   return createCommand(operation, summary, details)
     .argument('<host>', hostNames.join(', '))
     .choice('--scope <scope>', 'all your projects, or only this one', ['user', 'project'], 'user')
@@ -30,10 +30,10 @@ function setupCommand(operation: Operation, summary: string, details: string) {
     .runWithoutStore<SetupFlags>(async (call, { scope, dryRun = false }, [name]) => {
       const host = hostNamed(name)
       if (!host) throw new A2AError('usage', `unknown host '${name}'; choose from ${hostNames.join(', ')}`)
-      const { setUp } = await import('../hosts/setup.ts')
+      const { setUpHost } = await import('../hosts/setup.ts')
       // A broken config would stop the server later, where the user sees no error.
       if (operation === 'install') await call.config()
-      const report = setUp({ operation, host, scope, dryRun, bin: binPath, home: call.home })
+      const report = setUpHost({ operation, host, scope, dryRun, bin: binPath, home: call.home })
       call.print(report, () => describeSetup(operation, report))
       for (const warning of report.warnings) tell(`Warning: ${warning}`)
     })
@@ -42,7 +42,10 @@ function setupCommand(operation: Operation, summary: string, details: string) {
 const kinds = { server: 'MCP server', hook: 'hook' }
 const done = { add: 'Added', update: 'Updated', remove: 'Removed' }
 
-function describeSetup(operation: Operation, { scope, dry_run, changes, next_step }: SetupReport): string[] {
+function describeSetup(
+  operation: SetupOperation,
+  { scope, dry_run, changes, next_step }: SetupReport,
+): string[] {
   const lines = changes.flatMap(({ kind, file, action, runs, backup }) => {
     if (action === 'none')
       return operation === 'install'

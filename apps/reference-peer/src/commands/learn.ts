@@ -1,6 +1,6 @@
 import { A2AError, type JsonObject, judgeExpiry, type PacketType } from '@a2a/core'
 import { packetTypes } from '@a2a/core/internal'
-import { createCommand, repeated } from '../define-command.ts'
+import { createCommand, repeatable } from '../define-command.ts'
 import { describeRedactions, describeRemovals, describeStatus } from '../describe.ts'
 import { exitStatus } from '../exit-status.ts'
 import { tell } from '../output.ts'
@@ -25,7 +25,7 @@ export const learnCommand = createCommand(
 )
   .requiredOption('--problem <text>', 'what went wrong, best in the words of the error')
   .requiredOption('--fix <text>', 'what solved it')
-  .option('--tag <tag>', 'a keyword (repeatable)', repeated)
+  .option('--tag <tag>', 'a keyword (repeatable)', repeatable)
   .option('--target <topic>', "the topic on which a receiver's evaluator should try it")
   .choice('--type <type>', 'the kind of lesson (default: failure_mode)', packetTypes)
   .option('--project [name]', 'serve it only in this repository, or in the project named')
@@ -55,18 +55,18 @@ function expiryFrom({ expires, tool }: Flags): JsonObject | undefined {
   const expiry: JsonObject = {}
   if (expires !== undefined) {
     expiry[/^\d+[a-z]$/.test(expires) ? 'ttl' : 'expires_at'] = expires
-    demandEvaluable(expiry, '', '--expires takes a date such as 2030-01-31, or a duration such as 30d')
+    assertEvaluable(expiry, '', '--expires takes a date such as 2030-01-31, or a duration such as 30d')
   }
   if (tool !== undefined) {
     const [, name = '', range = null] = /^(.+)@(.+)$/.exec(tool) ?? []
     Object.assign(expiry, { tool: name, tool_version_range: range })
-    demandEvaluable(expiry, name, '--tool takes a name and a semver range, such as "vite@<7"')
+    assertEvaluable(expiry, name, '--tool takes a name and a semver range, such as "vite@<7"')
   }
   return expires === undefined && tool === undefined ? undefined : expiry
 }
 
-/** A typo would else be stored as a condition that never fires. */
-function demandEvaluable(expiry: JsonObject, tool: string, usage: string): void {
+/** A typo would otherwise be stored as a condition that never fires. */
+function assertEvaluable(expiry: JsonObject, tool: string, usage: string): void {
   const facts = { nowMs: 0, receivedAtMs: 0, isWaiting: false, toolVersions: { [tool]: '1.0.0' } }
   if (judgeExpiry(expiry, facts).unevaluable.length > 0) throw new A2AError('usage', usage)
 }

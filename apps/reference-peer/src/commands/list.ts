@@ -1,6 +1,6 @@
 import { type LessonStatus, lessonStatuses } from '@a2a/peer'
 import { createCommand, wholeNumber } from '../define-command.ts'
-import { describeLesson, listHeading, listRow } from '../describe.ts'
+import { describeLesson, lessonHeading, lessonRow } from '../describe.ts'
 
 type Flags = { status?: LessonStatus; peer?: string; containing?: string; limit?: number }
 
@@ -12,15 +12,11 @@ export const listCommand = createCommand('list', 'list lessons, newest first')
   .examples('a2a list --status isolated    # what waits for your review')
   .run<Flags>(async (call, { status, peer, containing, limit }) => {
     const lessons = (await call.peer()).lessons({ status, sender: peer, containing, limit })
+    const none = status ? `No lesson is ${status}.` : 'No lessons yet. Add one with "a2a learn".'
     await call.printEach(lessons, {
-      heading: listHeading,
-      describe: (lesson) => [listRow(lesson)],
-      none:
-        peer || containing
-          ? 'No lesson fits.'
-          : status
-            ? `No lesson is ${status}.`
-            : 'No lessons yet. Add one with "a2a learn".',
+      heading: lessonHeading,
+      describe: (lesson) => [lessonRow(lesson)],
+      none: peer || containing ? 'No lesson fits.' : none,
     })
   })
 

@@ -1,6 +1,7 @@
 import type { ProtocolVersion } from '@a2a/core'
-import { createCommand, protocolOption, repeated } from '../define-command.ts'
+import { createCommand, protocolOption, repeatable } from '../define-command.ts'
 import { exitStatus } from '../exit-status.ts'
+import { readSecretFile } from '../files.ts'
 import { printJson, tell } from '../output.ts'
 import {
   describePeer,
@@ -8,7 +9,7 @@ import {
   peerSettingsFrom,
   peerSettingsOptions,
 } from '../sharing/peer-flags.ts'
-import { readKey, type SignKeyFlags } from '../sign-key.ts'
+import type { SignKeyFlags } from '../sign-key.ts'
 
 type Flags = PeerSettingsFlags &
   SignKeyFlags & { url?: string | false; key?: string; protocol?: ProtocolVersion }
@@ -28,14 +29,10 @@ const addCommand = createCommand('add', 'add a peer without an invite', 'It has 
   .use(peerSettingsOptions)
   .examples('a2a peers add python --url http://127.0.0.1:8001 --sign-key-file python.key')
   .run<Flags>(async (call, flags, [name = '']) => {
-    const signKey = flags.signKeyFile === undefined ? flags.signKey : await readKey(flags.signKeyFile)
-    const options = {
-      url: flags.url || undefined,
-      fingerprint: flags.key,
-      signKey,
-      protocol: flags.protocol,
-      ...peerSettingsFrom(flags),
-    }
+    const signKey =
+      flags.signKeyFile === undefined ? flags.signKey : await readSecretFile(flags.signKeyFile, 'key')
+    const { url, key: fingerprint, protocol } = flags
+    const options = { url: url || undefined, fingerprint, signKey, protocol, ...peerSettingsFrom(flags) }
     const added = await (await call.peer()).addPeer(name, options)
     call.print(added, () => describePeer(added))
     if (signKey === undefined && flags.key === undefined)
@@ -81,7 +78,7 @@ const discoverCommand = createCommand(
   'ask your peers whom else they know',
   'Nobody is contacted or trusted until you add them.',
 )
-  .option('--tag <tag>', 'an interest to look for (repeatable; default: your own)', repeated)
+  .option('--tag <tag>', 'an interest to look for (repeatable; default: your own)', repeatable)
   .run<{ tag?: string[] }>(async (call, { tag }) => {
     const found = await (await call.peer()).discover(tag)
     call.print(found, () =>
@@ -93,7 +90,7 @@ const discoverCommand = createCommand(
       ]),
     )
     for (const { peer, error } of found.failed) tell(`a2a: ${peer}: ${error}`)
-    // Not a command to paste, since the address is a stranger's text.
+    // The advice is not a command to paste, since the address is a stranger's text.
     tell(
       found.introductions.length > 0
         ? 'To accept one: a2a peers add NAME --url ADDRESS --key KEY'

@@ -1,7 +1,7 @@
 import { A2AError } from '@a2a/core'
 import type { CliCommand } from '../define-command.ts'
 import { createCommand, trialCommandOption } from '../define-command.ts'
-import { describeStatus, listRow } from '../describe.ts'
+import { describeStatus, lessonRow } from '../describe.ts'
 import { exitStatus } from '../exit-status.ts'
 import type { Invocation } from '../invocation.ts'
 import { tell } from '../output.ts'
@@ -56,7 +56,7 @@ export const rollbackCommand = createCommand(
     if (id !== undefined || peer === undefined)
       throw new A2AError('usage', "give either a lesson's id or --peer")
     const lessons = await (await call.peer()).rollbackSender(peer, { reason, isHarmful: harmful })
-    call.print(lessons, () => [...lessons.map(listRow), `Rolled back ${lessons.length} from ${peer}.`])
+    call.print(lessons, () => [...lessons.map(lessonRow), `Rolled back ${lessons.length} from ${peer}.`])
   })
 
 export const trialCommand = createCommand(

@@ -3,7 +3,7 @@ import type { Peer } from '@a2a/peer'
 import { grantOperand, readToken, revocationsIn } from '../authority/tokens.ts'
 import type { TrustFlags } from '../authority/trust-flag.ts'
 import { trustRootOption } from '../authority/trust-flag.ts'
-import { createCommand, repeated, wholeNumber } from '../define-command.ts'
+import { createCommand, repeatable, wholeNumber } from '../define-command.ts'
 import { exitStatus } from '../exit-status.ts'
 import { tell } from '../output.ts'
 
@@ -30,7 +30,7 @@ export const revokeCommand = createCommand(
     ),
   )
   .option('--hop <n>', 'which grant of the chain, from 0 for the root (default: the last)', wholeNumber(0))
-  .option('--tell <name|url>', 'give the statement to this peer now (repeatable)', repeated)
+  .option('--tell <name|url>', 'give the statement to this peer now (repeatable)', repeatable)
   .use(trustRootOption)
   .examples(
     'a2a grant revoke refund.grant --tell https://shop.example > revoked.txt',

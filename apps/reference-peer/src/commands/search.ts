@@ -1,10 +1,10 @@
 import { A2AError } from '@a2a/core'
 import { createCommand, wholeNumber } from '../define-command.ts'
-import { describeFeedback, describeItem, describeStatus } from '../describe.ts'
+import { describeFeedback, describeSearchItem, describeStatus } from '../describe.ts'
 import { withReadErrors } from '../files.ts'
 import { tell } from '../output.ts'
 import { currentProject } from '../project.ts'
-import { readLog } from '../read-log.ts'
+import { readLogEnds } from '../read-log.ts'
 
 type SearchFlags = { limit?: number; maxTokens?: number; project?: string }
 
@@ -26,11 +26,11 @@ export const searchCommand = createCommand(
       throw new A2AError('usage', `unknown option '${misspelt}'; to search for it, quote the whole query`)
 
     const typed = words.join(' ')
-    const query = typed === '-' ? await withReadErrors('-', () => readLog(process.stdin)) : typed
+    const query = typed === '-' ? await withReadErrors('-', () => readLogEnds(process.stdin)) : typed
     const peer = await call.searcher()
     const result = await peer.search(query, { limit, maxTokens, project })
     call.print(result, () =>
-      result.items.flatMap((item, index) => [...(index > 0 ? [''] : []), ...describeItem(item)]),
+      result.items.flatMap((item, index) => [...(index > 0 ? [''] : []), ...describeSearchItem(item)]),
     )
     if (result.items.length > 0 || call.isJson) return
     tell('No lesson is close. Once you have the fix, store it with "a2a learn".')

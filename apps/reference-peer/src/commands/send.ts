@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { A2AError, isA2AError, type ProtocolVersion } from '@a2a/core'
 import type { ConsentState, Peer, SendOptions } from '@a2a/peer'
-import { adviceOn } from '../authority/advice.ts'
+import { adviceForRefusal } from '../authority/advice.ts'
 import { readGrant } from '../authority/tokens.ts'
 import { createCommand, protocolOption } from '../define-command.ts'
 import { describeRedactions, describeReply } from '../describe.ts'
@@ -51,7 +51,7 @@ export const sendCommand = createCommand(
 
     call.print(reply, () => describeReply(reply))
     if (!('status' in reply) || reply.status !== 'rejected') return exitStatus.done
-    const advice = adviceOn(reply.reason ?? '', { consent, showGrant: 'Then send with --grant.' })
+    const advice = adviceForRefusal(reply.reason ?? '', { consent, showGrant: 'Then send with --grant.' })
     if (advice) tell(advice)
     return exitStatus.failed
   })

@@ -2,7 +2,7 @@ import { A2AError } from '@a2a/core'
 import { type TrustFlags, trustRootOption, unknownRootWarnings } from '../authority/trust-flag.ts'
 import type { Config } from '../config.ts'
 import { maxDrainSeconds } from '../config-limits.ts'
-import { createCommand, positiveNumber, repeated, wholeNumber } from '../define-command.ts'
+import { createCommand, positiveNumber, repeatable, wholeNumber } from '../define-command.ts'
 import { readText } from '../files.ts'
 import { version } from '../installation.ts'
 import { createLogger, type LogLevel, logLevels } from '../log.ts'
@@ -52,7 +52,7 @@ export const serveCommand = createCommand(
     'refuse repeated nonces, and timestamps further off than this',
     positiveNumber,
   )
-  .option('--core-constraint <text>', 'a constraint that no negotiation can change (repeatable)', repeated)
+  .option('--core-constraint <text>', 'a constraint that no negotiation can change (repeatable)', repeatable)
   .option(
     '--trial-command <command>',
     'your evaluator: it reads one JSON request a line and answers {"score": 0..1}',

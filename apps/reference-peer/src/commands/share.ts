@@ -1,6 +1,6 @@
 import { A2AError, isA2AError } from '@a2a/core'
 import type { RetractedLesson } from '@a2a/peer'
-import { createCommand, repeated, trialCommandOption, wholeNumber } from '../define-command.ts'
+import { createCommand, repeatable, trialCommandOption, wholeNumber } from '../define-command.ts'
 import { describeRemovals, describeStatus } from '../describe.ts'
 import { exitStatus } from '../exit-status.ts'
 import { tell } from '../output.ts'
@@ -13,13 +13,13 @@ type ShareFlags = { to?: string[]; hops?: number; keep?: string[]; dryRun?: bool
 
 export const shareCommand = createCommand('share', 'offer lessons to peers', sentAtNextSync)
   .argument('<id...>', "packets' ids or delta_ids")
-  .option('--to <name>', 'a peer (repeatable; default: the only peer, or those that you invited)', repeated)
+  .option('--to <name>', 'a peer (repeatable; default: the only peer, or those that you invited)', repeatable)
   .option(
     '--hops <n>',
     'how far it may travel; 1 forbids passing it on (default: as last given, or 3)',
     wholeNumber(1, 10),
   )
-  .option('--keep <text>', 'leave this address, host or path in, for every peer (repeatable)', repeated)
+  .option('--keep <text>', 'leave this address, host or path in, for every peer (repeatable)', repeatable)
   .option('--dry-run', 'only show what would be removed')
   .examples(
     'a2a share lesson-5f0c1e9a7b3d2c48 && a2a sync',
@@ -93,10 +93,9 @@ export const eraseCommand = createCommand(
       ...(copies.length > 0 ? [`  also erased, as exact copies: ${copies.join(', ')}`] : []),
       ...(near.length > 0 ? [`  not erased, though nearly the same: ${near.join(', ')}`] : []),
     ])
-    if (call.isJson) return
-    if (lesson.told.length > 0) tell(sentAtNextSync)
-    if (lesson.author !== 'local') tell('Other holders keep it until its author erases it.')
-    tell('Backups and exported files keep what they held.')
+    if (lesson.told.length > 0) call.hint(sentAtNextSync)
+    if (lesson.author !== 'local') call.hint('Other holders keep it until its author erases it.')
+    call.hint('Backups and exported files keep what they held.')
   })
 
 const describeReach = (lesson: RetractedLesson): string[] => [
@@ -109,7 +108,7 @@ export const syncCommand = createCommand(
   'exchange what is waiting with each peer',
   'It pulls, runs the trials that are due, and pushes.',
 )
-  .option('--peer <name>', 'only with this peer (repeatable)', repeated)
+  .option('--peer <name>', 'only with this peer (repeatable)', repeatable)
   .use(trialCommandOption)
   .run<{ peer?: string[]; trialCommand?: string }>(async (call, flags) => {
     const peer = await call.peer({

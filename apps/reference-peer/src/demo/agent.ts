@@ -57,7 +57,11 @@ async function callTool(url: string, timeoutMs: number): Promise<boolean> {
 export type Measurement = { rate: number; meanCalls: number }
 
 /** Runs the tasks a few at a time: all at once, the process itself would cause timeouts. */
-export async function measure(toolUrl: string, policy: RetryPolicy, tasks: number[]): Promise<Measurement> {
+export async function measurePolicy(
+  toolUrl: string,
+  policy: RetryPolicy,
+  tasks: number[],
+): Promise<Measurement> {
   const pending = tasks.values()
   let successes = 0
   let calls = 0

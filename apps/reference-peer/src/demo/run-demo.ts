@@ -8,10 +8,10 @@ import {
   validateMessage,
 } from '@a2a/core'
 import { createPeer, type Peer } from '@a2a/peer'
-import { describePolicy, measure, policyFrom, runTask } from './agent.ts'
-import { bobsTerms, untestedTopic, withBusyDay } from './busy-day.ts'
-import { demoTopic, findBestPolicy, lessonAbout } from './explore.ts'
+import { describePolicy, measurePolicy, policyFrom, runTask } from './agent.ts'
+import { demoTopic, findBestPolicy, retryLesson } from './find-policy.ts'
 import { startFlakyTool } from './flaky-tool.ts'
+import { bobsOptions, untestedTopic, withSampleActivity } from './sample-activity.ts'
 
 export type DemoOptions = {
   seed: number
@@ -37,7 +37,7 @@ export async function runDemo(options: DemoOptions): Promise<DemoReport> {
   const alice = await createPeer(security)
   const bob = await createPeer({
     ...security,
-    ...bobsTerms,
+    ...bobsOptions,
     async evaluator({ seed, topic, lessons }) {
       if (topic.target === untestedTopic) return { skip: true }
       const { succeeded, calls } = await runTask(tool.url, policyFrom(lessons), seed)
@@ -50,7 +50,7 @@ export async function runDemo(options: DemoOptions): Promise<DemoReport> {
     const stage = { ...options, alice, bob, bobUrl: url, toolUrl: tool.url }
     const report = await play(stage)
     const { explore } = options
-    if (explore) await withBusyDay(stage, () => explore(bob, report))
+    if (explore) await withSampleActivity(stage, () => explore(bob, report))
     return report
   } finally {
     await Promise.all([alice.close(), bob.close()])
@@ -106,7 +106,7 @@ async function firstLesson(stage: Stage): Promise<ExperiencePacket> {
   const best = await findBestPolicy(toolUrl, tasksFrom(seed, 48), ({ rate, policy }) =>
     say(`   ${percent(rate).padStart(4)}  ${describePolicy(policy)}`),
   )
-  const { packet } = await alice.learn(lessonAbout(best))
+  const { packet } = await alice.learn(retryLesson(best))
   say(`   She learns: ${packet.content.fix}`)
   return packet
 }
@@ -122,7 +122,7 @@ async function offer({ alice, bobUrl, say }: Stage, packet: ExperiencePacket): P
 async function measureBob({ bob, toolUrl, seed, say }: Stage, when: string): Promise<number> {
   const policy = policyFrom((await bob.recall()).lessons.map(({ packet }) => packet))
   const tasks = tasksFrom(seed + 1000, 100)
-  const { rate } = await measure(toolUrl, policy, tasks)
+  const { rate } = await measurePolicy(toolUrl, policy, tasks)
   say(`   Bob's agent ${when}: ${percent(rate)} of ${tasks.length} tasks succeed (${describePolicy(policy)})`)
   return rate
 }

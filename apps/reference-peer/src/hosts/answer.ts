@@ -4,12 +4,12 @@ import type { SearchItem } from '@a2a/peer'
 import type { Invocation } from '../invocation.ts'
 import { currentProject } from '../project.ts'
 import { decodeText } from '../text-encoding.ts'
-import { dialects, folderOf } from './events.ts'
+import { eventFolder, eventFormats } from './events.ts'
 import type { HostName } from './names.ts'
 
 const maxEventBytes = 8 * 1024 * 1024
 
-/** Less than a search gives, since the agent has not asked. */
+/** The hook gives less than a search does, since the agent has not asked. */
 const budget = { limit: 3, maxTokens: 600 }
 
 const guidance =
@@ -17,7 +17,7 @@ const guidance =
 
 /** Returns what to tell the host about the event on standard input, if there is anything. */
 export async function answerEvent(host: HostName, call: Invocation): Promise<JsonObject | undefined> {
-  const { failedOutput, answer } = dialects[host]
+  const { failedOutput, answer } = eventFormats[host]
   const event = await readEvent()
   const output = failedOutput(event)?.trim()
   if (!output) return undefined
@@ -25,7 +25,7 @@ export async function answerEvent(host: HostName, call: Invocation): Promise<Jso
   if (!(call.home && existsSync(call.home)) && (await call.databaseUrl()) === undefined) return undefined
 
   const peer = await call.searcher()
-  const { items } = await peer.search(output, { ...budget, project: currentProject(folderOf(event)) })
+  const { items } = await peer.search(output, { ...budget, project: currentProject(eventFolder(event)) })
   if (items.length === 0) return undefined
   return answer([fenceUntrusted(items), ...items.flatMap(cautionOn), guidance].join('\n\n'))
 }

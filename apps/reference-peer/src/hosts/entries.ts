@@ -1,21 +1,21 @@
 import { A2AError, isJsonObject, type JsonObject } from '@a2a/core'
-import { referenceTo } from './environment.ts'
+import { envReference } from './environment.ts'
 import { JsonSettings } from './json-settings.ts'
 import {
   hookShellCommand,
   isOurHook,
   isOurServer,
   type Launcher,
-  optionsOf,
   serverCommand,
+  serverOptionsOf,
 } from './launcher.ts'
-import type { HookSlot, ServerSlot } from './layouts.ts'
+import type { HookLocation, ServerLocation } from './layouts.ts'
 import type { HostName } from './names.ts'
 import { settingsError } from './settings-error.ts'
 import { TomlSettings } from './toml-settings.ts'
 
 /** Describes one thing of ours in one of a host's files. Both edits return the same text if there is nothing to do. */
-export type Entry = {
+export type SettingsEntry = {
   kind: 'server' | 'hook'
   file: string
   add(text: string): string
@@ -28,8 +28,8 @@ const hookTimeoutSeconds = 10
 const open = (file: string, text: string) =>
   file.endsWith('.toml') ? new TomlSettings(text) : new JsonSettings(text)
 
-export function serverEntry(slot: ServerSlot, launcher: Launcher): Entry {
-  const { file, parent, obsoleteParent, fields } = slot
+export function serverEntry(location: ServerLocation, launcher: Launcher): SettingsEntry {
+  const { file, parent, obsoleteParent, fields } = location
   const path = [...parent, 'a2a']
   const obsoletePaths = obsoleteParent ? [[...obsoleteParent, 'a2a']] : []
   return {
@@ -47,11 +47,11 @@ export function serverEntry(slot: ServerSlot, launcher: Launcher): Entry {
       const earlier = settings.get(path)
       if (!isOurServer(earlier))
         throw new A2AError('name_taken', 'it has another server called "a2a"; rename or remove that one')
-      // Key by key, so that what the user has added, such as `env`, stays.
-      const { command, args } = serverCommand(launcher, optionsOf(earlier))
+      // The entry is updated key by key, so that what the user has added, such as `env`, stays.
+      const { command, args } = serverCommand(launcher, serverOptionsOf(earlier))
       settings.set([...path, 'command'], command)
       settings.set([...path, 'args'], args)
-      forwardVariables(settings, path, slot)
+      forwardVariables(settings, path, location)
       return settings.text
     },
 
@@ -68,7 +68,7 @@ export function serverEntry(slot: ServerSlot, launcher: Launcher): Entry {
 function forwardVariables(
   settings: JsonSettings | TomlSettings,
   server: string[],
-  { forward }: ServerSlot,
+  { forward }: ServerLocation,
 ): void {
   if (forward === undefined) return
   const path = [...server, forward.key]
@@ -78,13 +78,13 @@ function forwardVariables(
     settings.set(path, [...listed, ...forward.names.filter((name) => !listed.includes(name))])
   } else {
     for (const name of forward.names)
-      if (settings.get([...path, name]) === undefined) settings.set([...path, name], referenceTo(name))
+      if (settings.get([...path, name]) === undefined) settings.set([...path, name], envReference(name))
   }
 }
 
 /** Returns the options, variables and keys that the user has added to our server, or `undefined` if the text has no such server. */
-export function additionsIn(
-  { file, parent, obsoleteParent = parent }: ServerSlot,
+export function userAdditionsIn(
+  { file, parent, obsoleteParent = parent }: ServerLocation,
   text: string,
 ): string[] | undefined {
   const settings = open(file, text)
@@ -92,10 +92,10 @@ export function additionsIn(
   if (!isOurServer(entry)) return undefined
   const { type, command, args, tools, env_vars, env, ...others }: JsonObject = entry
   const variables = Object.entries(isJsonObject(env) ? env : {}).filter(
-    ([name, value]) => value !== referenceTo(name),
+    ([name, value]) => value !== envReference(name),
   )
   return [
-    ...optionsOf(entry).filter((option) => option !== '--no-authority'),
+    ...serverOptionsOf(entry).filter((option) => option !== '--no-authority'),
     ...variables.map(([name]) => name),
     ...Object.keys(others),
     // VS Code writes "*" itself when it migrates an entry.
@@ -103,8 +103,8 @@ export function additionsIn(
   ]
 }
 
-export function hookEntry(slot: HookSlot, launcher: Launcher, host: HostName): Entry {
-  const { file, event, groupMatcher, fields, version } = slot
+export function hookEntry(location: HookLocation, launcher: Launcher, host: HostName): SettingsEntry {
+  const { file, event, groupMatcher, fields, version } = location
   const list = ['hooks', event]
 
   function ourHandler(settings: JsonSettings) {

@@ -39,7 +39,7 @@ export const serverVariables = [
 export const nodeVariables = ['NODE_EXTRA_CA_CERTS', 'NODE_USE_SYSTEM_CA', 'SSL_CERT_FILE', 'SSL_CERT_DIR']
 
 /** Cursor replaces this with the variable's value, so the value itself is never in its settings. */
-export const referenceTo = (name: string): string => `\${env:${name}}`
+export const envReference = (name: string): string => `\${env:${name}}`
 
 /**
  * A reference to a variable that is not set arrives empty or unexpanded, and neither acts as unset:
@@ -47,5 +47,5 @@ export const referenceTo = (name: string): string => `\${env:${name}}`
  */
 export function dropUnsetVariables(env: NodeJS.ProcessEnv): void {
   for (const name of serverVariables)
-    if (env[name] === '' || env[name] === referenceTo(name)) delete env[name]
+    if (env[name] === '' || env[name] === envReference(name)) delete env[name]
 }

@@ -3,7 +3,7 @@ import { isJsonObject, type JsonObject, type JsonValue } from '@a2a/core'
 import type { HostName } from './names.ts'
 
 /** Describes how one host reports a command, and how it accepts added context. */
-type Dialect = {
+type EventFormat = {
   /** Returns what the command printed, if the event is that of a command that failed. */
   failedOutput(event: JsonObject): string | undefined
   answer(context: string): JsonObject
@@ -30,7 +30,7 @@ const contextFor = (hookEventName: string, additionalContext: string): JsonObjec
   hookSpecificOutput: { hookEventName, additionalContext },
 })
 
-const claudeCode: Dialect = {
+const claudeCode: EventFormat = {
   failedOutput: ({ hook_event_name, is_interrupt, error }) =>
     hook_event_name === 'PostToolUseFailure' && !is_interrupt
       ? outputOf(error).replace(/^Exit code \d+/, '')
@@ -38,7 +38,7 @@ const claudeCode: Dialect = {
   answer: (context) => contextFor('PostToolUseFailure', context),
 }
 
-const cursor: Dialect = {
+const cursor: EventFormat = {
   failedOutput: ({ hook_event_name, is_interrupt, failure_type, error_message }) =>
     hook_event_name === 'postToolUseFailure' && !is_interrupt && failure_type !== 'permission_denied'
       ? outputOf(error_message)
@@ -46,7 +46,7 @@ const cursor: Dialect = {
   answer: (context) => ({ additional_context: context }),
 }
 
-const codex: Dialect = {
+const codex: EventFormat = {
   failedOutput({ hook_event_name, tool_name, tool_input, tool_response }) {
     if (hook_event_name !== 'PostToolUse' || tool_name !== 'Bash') return undefined
     const output = outputOf(tool_response)
@@ -70,7 +70,7 @@ function seemsFailed(command: string, output: string): boolean {
 const failedStatus =
   /(?:Command exited with code|<(?:[^<>\n]* )?(?:exited|completed) with exit code) -?[1-9]\d*>?\s*$/
 
-const vscode: Dialect = {
+const vscode: EventFormat = {
   failedOutput({ tool_name, tool_response, tool_result }) {
     // VS Code runs a hook after every tool, whatever its matcher says.
     if (!/^(?:run_in_terminal|bash|powershell)$/i.test(textOf(tool_name))) return undefined
@@ -81,9 +81,14 @@ const vscode: Dialect = {
   answer: (context) => ({ ...contextFor('PostToolUse', context), additionalContext: context }),
 }
 
-export const dialects: Record<HostName, Dialect> = { 'claude-code': claudeCode, cursor, codex, vscode }
+export const eventFormats: Record<HostName, EventFormat> = {
+  'claude-code': claudeCode,
+  cursor,
+  codex,
+  vscode,
+}
 
 /** Cursor runs a user's hooks in its own folder, and may leave `cwd` empty. */
-export function folderOf({ cwd, workspace_roots }: JsonObject): string | undefined {
+export function eventFolder({ cwd, workspace_roots }: JsonObject): string | undefined {
   return textOf(cwd) || textOf(Array.isArray(workspace_roots) ? workspace_roots[0] : undefined) || undefined
 }

@@ -10,7 +10,7 @@ type Path = Jsonc.JSONPath
 type Node = Jsonc.Node
 
 /**
- * JSON with comments, edited in place. The library's own `modify` would not do:
+ * Edits JSON with comments in place. The library's own `modify` would not do:
  * it reformats the neighbours of what it adds, and drops the comments beside what it removes.
  */
 export class JsonSettings {
@@ -34,7 +34,7 @@ export class JsonSettings {
 
   get(path: Path): unknown {
     const node = this.#find(path)
-    // Cloned for the sake of ordinary prototypes.
+    // The value is cloned, so that its objects have ordinary prototypes.
     return node && structuredClone(jsonc.getNodeValue(node))
   }
 

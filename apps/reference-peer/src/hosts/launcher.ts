@@ -29,7 +29,7 @@ export function checkLauncher(
 const homeOption = ({ home }: Launcher): string[] => (home === undefined ? [] : ['--home', home])
 
 /** Returns the arguments after `a2a.js mcp`, without `--home` and its value. */
-export const optionsOf = ({ args }: ServerCommand): string[] =>
+export const serverOptionsOf = ({ args }: ServerCommand): string[] =>
   args.slice(2).filter((arg, index, all) => !/^--home(=|$)/.test(arg) && all[index - 1] !== '--home')
 
 export const asksForGrants = (options: string[]): boolean =>

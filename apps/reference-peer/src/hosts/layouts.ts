@@ -2,25 +2,25 @@ import { existsSync, statSync } from 'node:fs'
 import { posix, win32 } from 'node:path'
 import type { JsonObject } from '@a2a/core'
 import { nodeVariables, serverVariables } from './environment.ts'
-import type { HostName, Scope } from './names.ts'
+import type { HostName, InstallScope } from './names.ts'
 
-/** Holds everything that decides where a host keeps its settings. */
-export type Machine = {
+/** This is everything that decides where a host keeps its settings. */
+export type HostEnvironment = {
   platform: NodeJS.Platform
   env: NodeJS.ProcessEnv
   userFolder: string
   projectFolder: string
-  /** Set if the project's folder is a linked worktree. */
+  /** This is set if the project's folder is a linked worktree. */
   commonGitDir?: string
 }
 
-type Slot = {
+type Location = {
   file: string
   /** This marks a place that an earlier release wrote to. `install` takes our entry out of it. */
   isObsolete?: boolean
 }
 
-export type ServerSlot = Slot & {
+export type ServerLocation = Location & {
   /** These keys lead to the object that lists the servers by name. */
   parent: string[]
   /** An earlier release put the entry under these keys of the same file. */
@@ -31,7 +31,7 @@ export type ServerSlot = Slot & {
   forward?: { key: 'env_vars' | 'env'; names: string[] }
 }
 
-export type HookSlot = Slot & {
+export type HookLocation = Location & {
   event: string
   /** This is set where handlers stand in groups, as `{ matcher, hooks: [handler] }`. */
   groupMatcher?: string
@@ -41,19 +41,19 @@ export type HookSlot = Slot & {
   version?: number
 }
 
-export type Layout = { servers: ServerSlot[]; hooks: HookSlot[]; nextStep: string }
+export type HostLayout = { servers: ServerLocation[]; hooks: HookLocation[]; nextStep: string }
 
-type Place = Machine & { isUser: boolean; join(...parts: string[]): string }
+type Place = HostEnvironment & { isUser: boolean; join(...parts: string[]): string }
 
 const stdio = { type: 'stdio' }
 
 /** Returns the checkout that a linked worktree was made from. A bare repository has none. */
-export function mainCheckoutOf({ platform, commonGitDir = '' }: Machine): string | undefined {
+export function mainCheckoutOf({ platform, commonGitDir = '' }: HostEnvironment): string | undefined {
   const { basename, dirname } = platform === 'win32' ? win32 : posix
   return basename(commonGitDir) === '.git' ? dirname(commonGitDir) : undefined
 }
 
-function claudeCode(place: Place): Layout {
+function claudeCode(place: Place): HostLayout {
   const { platform, env, userFolder, projectFolder, commonGitDir, isUser, join } = place
   const isWindows = platform === 'win32'
   const configFolder = env.CLAUDE_CONFIG_DIR || join(userFolder, '.claude')
@@ -65,7 +65,7 @@ function claudeCode(place: Place): Layout {
     isWindows ? folder.replaceAll('\\', '/') : folder,
     'mcpServers',
   ]
-  const server = (file: string): ServerSlot => ({
+  const server = (file: string): ServerLocation => ({
     file,
     parent: isUser ? ['mcpServers'] : serversOf(mainCheckout ?? commonGitDir ?? projectFolder),
     obsoleteParent: !isUser && commonGitDir ? serversOf(projectFolder) : undefined,
@@ -75,11 +75,11 @@ function claudeCode(place: Place): Layout {
   // Where this file of its early versions exists, Claude Code reads no other.
   const early = server(join(configFolder, '.config.json'))
 
-  const hook = (file: string): HookSlot => ({
+  const hook = (file: string): HookLocation => ({
     file,
     event: 'PostToolUseFailure',
     groupMatcher: 'Bash|PowerShell',
-    // Else the shell would depend on whether Git Bash is installed.
+    // Otherwise the shell would depend on whether Git Bash is installed.
     fields: { type: 'command', ...(isWindows && { shell: 'powershell' }) },
   })
   const localHook = (folder: string) => hook(join(folder, '.claude', 'settings.local.json'))
@@ -100,50 +100,35 @@ function claudeCode(place: Place): Layout {
   }
 }
 
-function cursor({ env, userFolder, projectFolder, isUser, join }: Place): Layout {
+function cursor({ env, userFolder, projectFolder, isUser, join }: Place): HostLayout {
   const folder = join(isUser ? userFolder : projectFolder, '.cursor')
   // The server can drop a reference that was not filled in, but not before Node has acted on its own variables.
   const names = [...serverVariables, ...nodeVariables.filter((name) => env[name])]
+  const forward = { key: 'env', names } as const
+  const hook = { event: 'postToolUseFailure', fields: { matcher: 'Shell' }, version: 1 }
   return {
-    servers: [
-      {
-        file: join(folder, 'mcp.json'),
-        parent: ['mcpServers'],
-        fields: stdio,
-        forward: { key: 'env', names },
-      },
-    ],
-    hooks: [
-      {
-        file: join(folder, 'hooks.json'),
-        event: 'postToolUseFailure',
-        fields: { matcher: 'Shell' },
-        version: 1,
-      },
-    ],
+    servers: [{ file: join(folder, 'mcp.json'), parent: ['mcpServers'], fields: stdio, forward }],
+    hooks: [{ file: join(folder, 'hooks.json'), ...hook }],
     nextStep: 'Restart Cursor.',
   }
 }
 
-function codex(place: Place): Layout {
+function codex(place: Place): HostLayout {
   const { env, userFolder, projectFolder, isUser, join } = place
   const folder = isUser ? env.CODEX_HOME || join(userFolder, '.codex') : join(projectFolder, '.codex')
   const mainCheckout = isUser ? undefined : mainCheckoutOf(place)
-  const hookIn = (parent: string): HookSlot => ({
+  const hookIn = (parent: string): HookLocation => ({
     file: join(parent, 'hooks.json'),
     event: 'PostToolUse',
     groupMatcher: 'Bash',
     fields: { type: 'command' },
   })
+  const forward: ServerLocation['forward'] = {
+    key: 'env_vars',
+    names: [...serverVariables, ...nodeVariables],
+  }
   return {
-    servers: [
-      {
-        file: join(folder, 'config.toml'),
-        parent: ['mcp_servers'],
-        fields: {},
-        forward: { key: 'env_vars', names: [...serverVariables, ...nodeVariables] },
-      },
-    ],
+    servers: [{ file: join(folder, 'config.toml'), parent: ['mcp_servers'], fields: {}, forward }],
     // In a worktree Codex reads the worktree's own servers, but the main checkout's hooks.
     hooks: mainCheckout
       ? [hookIn(join(mainCheckout, '.codex')), { ...hookIn(folder), isObsolete: true }]
@@ -153,11 +138,11 @@ function codex(place: Place): Layout {
 }
 
 /** VS Code has two harnesses: its own Local one, and Copilot's, which reads the same files as Copilot CLI. */
-function vscode(place: Place): Layout {
+function vscode(place: Place): HostLayout {
   const { env, userFolder, projectFolder, isUser, join } = place
-  const editorServer = (file: string): ServerSlot => ({ file, parent: ['servers'], fields: stdio })
-  const copilotServer = (file: string): ServerSlot => ({ file, parent: ['mcpServers'], fields: stdio })
-  const hookIn = (folder: string): HookSlot => ({
+  const editorServer = (file: string): ServerLocation => ({ file, parent: ['servers'], fields: stdio })
+  const copilotServer = (file: string): ServerLocation => ({ file, parent: ['mcpServers'], fields: stdio })
+  const hookIn = (folder: string): HookLocation => ({
     file: join(folder, 'hooks', 'a2a.json'),
     event: 'PostToolUse',
     fields: { type: 'command' },
@@ -198,7 +183,7 @@ function vscodeData({ platform, env, userFolder, join }: Place): string {
 
 const layouts = { 'claude-code': claudeCode, cursor, codex, vscode }
 
-export function layoutOf(host: HostName, scope: Scope, machine: Machine): Layout {
+export function layoutOf(host: HostName, scope: InstallScope, machine: HostEnvironment): HostLayout {
   const { join } = machine.platform === 'win32' ? win32 : posix
   return layouts[host]({ ...machine, isUser: scope === 'user', join })
 }

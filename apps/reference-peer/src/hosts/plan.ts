@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs'
 import { A2AError, isA2AError } from '@a2a/core'
 import { errorMessage } from '@a2a/core/internal'
-import type { Entry } from './entries.ts'
+import type { SettingsEntry } from './entries.ts'
 import {
   backupPath,
   checkWritable,
@@ -11,20 +11,24 @@ import {
   writeBackup,
 } from './settings-file.ts'
 
-export type Operation = 'install' | 'uninstall'
+export type SetupOperation = 'install' | 'uninstall'
 
-export type Change = {
-  kind: Entry['kind']
+export type SettingsChange = {
+  kind: SettingsEntry['kind']
   file: string
   action: 'add' | 'update' | 'remove' | 'none'
   backup?: string
 }
 
 /** `text` is `undefined` if the file is to go. */
-export type Step = { change: Change; before: SettingsFile; text: string | undefined }
+export type PlannedChange = { change: SettingsChange; before: SettingsFile; text: string | undefined }
 
 /** Writes nothing, so that one bad file stops the whole before anything has changed. */
-export function planStep(operation: Operation, entry: Entry, backupName: string): Step {
+export function planChange(
+  operation: SetupOperation,
+  entry: SettingsEntry,
+  backupName: string,
+): PlannedChange {
   const { kind, file } = entry
   return withFileName(file, () => {
     const before = readSettings(file)
@@ -49,7 +53,7 @@ export function planStep(operation: Operation, entry: Entry, backupName: string)
   })
 }
 
-export function applyStep(steps: Step[]): void {
+export function applyChanges(steps: PlannedChange[]): void {
   const due = steps.filter(({ change }) => change.action !== 'none')
   for (const { change, before } of due) {
     const [{ backup }, { bytes }] = [change, before]

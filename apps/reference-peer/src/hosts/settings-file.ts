@@ -7,7 +7,7 @@ import { decodeText, hasUtf8Bom } from '../text-encoding.ts'
 export type SettingsFile = {
   /** This is the file's path once symbolic links are followed. */
   target: string
-  /** `undefined` if there is no such file yet. */
+  /** This is `undefined` if there is no such file yet. */
   bytes: Buffer | undefined
   text: string
 }

@@ -2,18 +2,24 @@ import { homedir } from 'node:os'
 import { join, resolve, sep } from 'node:path'
 import envPaths from 'env-paths'
 import { checkoutOf } from '../project.ts'
-import { chooseServers, distinctSlots, type ServerChoice } from './choose-slots.ts'
-import { type Entry, hookEntry, serverEntry } from './entries.ts'
+import { chooseServers, distinctLocations, type ServerChoice } from './choose-locations.ts'
+import { hookEntry, type SettingsEntry, serverEntry } from './entries.ts'
 import { asksForGrants, checkLauncher, hookShellCommand, type Launcher, serverCommand } from './launcher.ts'
 import { layoutOf, mainCheckoutOf } from './layouts.ts'
-import type { HostName, Scope } from './names.ts'
-import { applyStep, type Change, type Operation, planStep, type Step } from './plan.ts'
-import { commonGitDirOf } from './worktree.ts'
+import type { HostName, InstallScope } from './names.ts'
+import {
+  applyChanges,
+  type PlannedChange,
+  planChange,
+  type SettingsChange,
+  type SetupOperation,
+} from './plan.ts'
+import { linkedWorktreeGitDir } from './worktree.ts'
 
 export type SetupRequest = {
-  operation: Operation
+  operation: SetupOperation
   host: HostName
-  scope: Scope
+  scope: InstallScope
   dryRun: boolean
   bin: string
   home: string | undefined
@@ -21,18 +27,18 @@ export type SetupRequest = {
 
 export type SetupReport = {
   host: HostName
-  scope: Scope
+  scope: InstallScope
   dry_run: boolean
-  changes: (Change & { runs?: string })[]
+  changes: (SettingsChange & { runs?: string })[]
   warnings: string[]
   next_step?: string
 }
 
-export function setUp({ operation, host, scope, dryRun, bin, home }: SetupRequest): SetupReport {
+export function setUpHost({ operation, host, scope, dryRun, bin, home }: SetupRequest): SetupReport {
   const { platform, env, execPath } = process
   const isInstall = operation === 'install'
   const projectFolder = checkoutOf(process.cwd()) ?? process.cwd()
-  const commonGitDir = scope === 'project' ? commonGitDirOf(projectFolder) : undefined
+  const commonGitDir = scope === 'project' ? linkedWorktreeGitDir(projectFolder) : undefined
   const machine = { platform, env, userFolder: homedir(), projectFolder, commonGitDir }
   const layout = layoutOf(host, scope, machine)
 
@@ -51,30 +57,34 @@ export function setUp({ operation, host, scope, dryRun, bin, home }: SetupReques
       : `${file}.a2a-backup`
 
   // An obsolete place is only worth a word if something of ours was in it.
-  const plan = (entry: Entry, isObsolete = false): Step[] => {
-    const step = planStep(isObsolete ? 'uninstall' : operation, entry, backupName(entry.file))
+  const plan = (entry: SettingsEntry, isObsolete = false): PlannedChange[] => {
+    const step = planChange(isObsolete ? 'uninstall' : operation, entry, backupName(entry.file))
     return isObsolete && step.change.action === 'none' ? [] : [step]
   }
-  const serverSlots = distinctSlots(layout.servers)
+  const serverLocations = distinctLocations(layout.servers)
   const { chosen, skipped } = isInstall
-    ? chooseServers(serverSlots)
-    : { chosen: serverSlots.map((slot) => ({ slot, additions: [] })), skipped: [] }
-  const serverSteps = chosen.flatMap(({ slot }) => plan(serverEntry(slot, launcher), slot.isObsolete))
-  const hookSteps = distinctSlots(layout.hooks).flatMap((slot) =>
-    plan(hookEntry(slot, launcher, host), slot.isObsolete),
+    ? chooseServers(serverLocations)
+    : { chosen: serverLocations.map((location) => ({ location, additions: [] })), skipped: [] }
+  const serverSteps = chosen.flatMap(({ location }) =>
+    plan(serverEntry(location, launcher), location.isObsolete),
+  )
+  const hookSteps = distinctLocations(layout.hooks).flatMap((location) =>
+    plan(hookEntry(location, launcher, host), location.isObsolete),
   )
   const steps = [...serverSteps, ...hookSteps]
-  if (!dryRun) applyStep(steps)
+  if (!dryRun) applyChanges(steps)
 
   const changes = steps.map(({ change }) => change)
   const report = { host, scope, dry_run: dryRun, changes, warnings: [] }
   if (!isInstall) return report
 
   // The user's own options are left out, since they may hold secrets.
-  const runs = ({ kind, file }: Change): string => {
+  const runs = ({ kind, file }: SettingsChange): string => {
     if (kind === 'hook') return hookShellCommand(launcher, host)
     const { command, args } = serverCommand(launcher)
-    const isGuarded = chosen.some(({ slot, additions }) => slot.file === file && asksForGrants(additions))
+    const isGuarded = chosen.some(
+      ({ location, additions }) => location.file === file && asksForGrants(additions),
+    )
     return [command, ...args.filter((arg) => !isGuarded || arg !== '--no-authority')].join(' ')
   }
   return {
@@ -99,12 +109,12 @@ export function setUp({ operation, host, scope, dryRun, bin, home }: SetupReques
 const storeOrProject =
   /^(?:--(?:database-url(?:-file)?|project)(?==|$)|(?:A2A_(?:HOME|DATABASE_URL|PROJECT)|XDG_DATA_HOME|PG[A-Z_]+|envFile)$)/
 
-function serverOnlyWarnings({ slot, additions }: ServerChoice, hookSteps: Step[]): string[] {
+function serverOnlyWarnings({ location, additions }: ServerChoice, hookSteps: PlannedChange[]): string[] {
   return additions
     .flatMap((addition) => storeOrProject.exec(addition) ?? [])
     .filter((name) => !hookSteps.some(({ text }) => text?.includes(name)))
     .map(
       (name) =>
-        `${slot.file} gives ${name} to the MCP server alone, so the hook may use another store or project. Set it in the agent's environment or the home's config.json.`,
+        `${location.file} gives ${name} to the MCP server alone, so the hook may use another store or project. Set it in the agent's environment or the home's config.json.`,
     )
 }

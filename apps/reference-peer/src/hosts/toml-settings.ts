@@ -125,7 +125,7 @@ const isWithin = (path: string[], outer: string[]): boolean =>
 const valueAt = (document: TomlTable, path: string[]): unknown =>
   structuredClone(path.reduce<unknown>((value, key) => (isTable(value) ? value[key] : undefined), document))
 
-/** All but what is at `path`, and the tables that held nothing else. */
+/** Returns the table without what is at the path, and without the tables that held nothing else. */
 function without(table: Record<string, unknown>, [key = '', ...rest]: string[]): Record<string, unknown> {
   const { [key]: inner, ...others } = table
   const left = rest.length > 0 && isTable(inner) ? without(inner, rest) : {}

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 
 /** Returns the Git directory that a linked worktree shares with its repository, or `undefined` for any other folder. */
-export function commonGitDirOf(checkout: string): string | undefined {
+export function linkedWorktreeGitDir(checkout: string): string | undefined {
   const marker = join(checkout, '.git')
   const gitDir = pathIn(marker, checkout)
   if (gitDir === undefined) return undefined

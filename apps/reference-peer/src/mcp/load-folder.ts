@@ -25,7 +25,7 @@ export async function loadFolder(
 
   for (let start = 0; start < names.length; start += filesAtOnce) {
     const batch = names.slice(start, start + filesAtOnce)
-    // Read first and added in order, so that of two files with one id the same one always wins.
+    // Files are read first and then added in order, so that of two files with one id the same one always wins.
     const reads = batch.map((name) => readPacket(join(dir, name)))
     await Promise.allSettled(reads)
     const outcomes = await Promise.allSettled(reads.map(async (read) => add(peer, await read)))

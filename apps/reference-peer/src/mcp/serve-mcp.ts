@@ -29,15 +29,14 @@ const onError = ({ message }: Error): void =>
 
 export async function serveMcp(call: Invocation, flags: McpFlags): Promise<void> {
   const { http: port, host } = flags
-  if (port === undefined) demandFitForStdio(flags)
-  else checkFlagsForHttp(flags)
+  checkFlags(flags)
   const stopping = stopRequested()
   // A server must outlive whoever was reading its log.
   process.stderr.on('error', () => {})
   if (process.env.A2A_SCHEMA_DIR) tell('a2a: A2A_SCHEMA_DIR is not read, as the schemas are built in')
 
   const config = await call.config()
-  const folders = new FolderCache(config.toolVersions)
+
   // What the background sync pulls is tried here, as it would be by a server.
   const peer = await call.peer({ trialCommand: config.trials?.command, trustRoot: flags.trustRoot })
   const roots = [...(config.trustedRoots ?? []), ...(flags.trustRoot ?? [])]
@@ -48,6 +47,7 @@ export async function serveMcp(call: Invocation, flags: McpFlags): Promise<void>
   if (requiresGrants && port === undefined)
     tell('a2a: every tool call needs a grant; for your own coding agent, add --no-authority')
   peer.syncInBackground()
+  const folders = call.own(new FolderCache(config.toolVersions))
   const bridge = createBridge({
     signKey: await resolveSignKey(flags, config),
     peer,
@@ -60,32 +60,24 @@ export async function serveMcp(call: Invocation, flags: McpFlags): Promise<void>
     askConsent: flags.askConsent,
     version,
   })
-  try {
-    if (port === undefined) {
-      const server = serveOverStdio(bridge, { onError })
-      await Promise.race([server.closed, stopping])
-      await server.close()
-    } else {
-      const server = await serveOverHttp(bridge, { port, host, token: await resolveToken(flags), onError })
-      call.print({ url: server.url, port: server.port }, () => [`Listening on ${server.url}`])
-      await stopping
-      await server.close()
-    }
-  } finally {
-    await folders.close()
+  if (port === undefined) {
+    await Promise.race([call.own(serveOverStdio(bridge, { onError })).closed, stopping])
+  } else {
+    const token = await resolveToken(flags)
+    const server = call.own(await serveOverHttp(bridge, { port, host, token, onError }))
+    call.print({ url: server.url, port: server.port }, () => [`Listening on ${server.url}`])
+    await stopping
   }
 }
 
-function demandFitForStdio({ host, token, tokenFile, signKeyFile }: McpFlags): void {
-  if ((host ?? token ?? tokenFile) !== undefined)
+function checkFlags({ http, host, token, tokenFile, signKeyFile, authority, askConsent }: McpFlags): void {
+  const isStdio = http === undefined
+  if (isStdio && (host ?? token ?? tokenFile) !== undefined)
     throw new A2AError('usage', '--host, --token and --token-file need --http')
-  if (signKeyFile === '-')
+  if (isStdio && signKeyFile === '-')
     throw new A2AError('usage', 'standard input carries MCP, so it cannot hold the key')
-}
-
-/** Over HTTP nothing shows that the client is the operator's own. */
-function checkFlagsForHttp({ authority, askConsent }: McpFlags): void {
-  if (!authority || askConsent)
+  // Over HTTP nothing shows that the client is the operator's own.
+  if (!isStdio && (!authority || askConsent))
     throw new A2AError('usage', '--no-authority and --ask-consent cannot go with --http')
 }
 

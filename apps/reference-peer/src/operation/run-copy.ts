@@ -2,6 +2,7 @@ import { A2AError, isA2AError } from '@a2a/core'
 import type { Home } from '@a2a/peer'
 import { backUpHome, type Copied, moveHome, restoreHome } from '@a2a/peer/internal'
 import type { Invocation } from '../invocation.ts'
+import { counted } from '../output.ts'
 import { stopRequested } from '../signals.ts'
 
 export type BackupFlags = { force?: boolean }
@@ -45,8 +46,6 @@ async function homeOf(call: Invocation): Promise<Home> {
   const { replayWindowSeconds } = await call.config()
   return { home: call.home, databaseUrl: await call.databaseUrl(), replayWindowSeconds }
 }
-
-const counted = (count = 0, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`
 
 const contents = ({ rows }: Pick<Copied, 'rows'>): string =>
   `${counted(rows.lessons, 'lesson')}, ${counted(rows.events, 'record')} and the key`

@@ -7,11 +7,10 @@ import { checkPeerOptions } from '@a2a/peer/internal'
 import { type Config, peerOptionsIn } from '../config.ts'
 import { type DatabaseFlags, resolveDatabaseUrl, withoutPassword } from '../database-url.ts'
 import { type ExitStatus, exitStatus } from '../exit-status.ts'
-import { readText } from '../files.ts'
+import { readSecretFile, readText } from '../files.ts'
 import type { Invocation } from '../invocation.ts'
-import { readRoots } from '../key-files.ts'
+import { readTrustedRoots } from '../key-files.ts'
 import { tableRow } from '../output.ts'
-import { readKey } from '../sign-key.ts'
 
 export type DoctorFlags = DatabaseFlags & { full?: boolean }
 
@@ -36,17 +35,13 @@ export async function runDoctor(call: Invocation, flags: DoctorFlags): Promise<E
     )
   }
 
+  const advice = 'put its URL in that file'
   const findings = [
     await checkConfig(call),
     ...(await resolveDatabaseUrl(flags, config).then(
       (databaseUrl) => examine(home, databaseUrl),
       (error: unknown): Finding[] => [
-        {
-          check: 'store',
-          status: 'wrong',
-          message: withoutPassword(errorMessage(error)),
-          advice: 'put its URL in that file',
-        },
+        { check: 'store', status: 'wrong', message: withoutPassword(errorMessage(error)), advice },
       ],
     )),
   ]
@@ -60,8 +55,8 @@ async function checkConfig(call: Invocation): Promise<Finding> {
   try {
     const config = await call.config()
     const { signKeyFile, tls, trustedRoots = [] } = config
-    checkPeerOptions({ ...peerOptionsIn(config), trustedRoots: await readRoots(trustedRoots) })
-    if (signKeyFile) await readKey(signKeyFile)
+    checkPeerOptions({ ...peerOptionsIn(config), trustedRoots: await readTrustedRoots(trustedRoots) })
+    if (signKeyFile) await readSecretFile(signKeyFile, 'key')
     for (const path of Object.values(tls ?? {})) await readText(path)
     const message = Object.keys(config).length > 0 ? 'valid' : 'none, so the defaults apply'
     return { check: 'config', status: 'ok', message }

@@ -58,7 +58,7 @@ function rootIds(checkout: string, gitDir: string): string[] {
 
 /** Returns what Git prints, which is nothing if it fails or is not installed. */
 function git(checkout: string, ...args: string[]): string {
-  // Loaded late, as outside a repository the hook would pay for it in vain.
+  // The module is loaded late, as outside a repository the hook would pay for it in vain.
   const { spawnSync } = process.getBuiltinModule('node:child_process')
   // Inside one of Git's own hooks, these would point it at another repository.
   const { GIT_DIR, GIT_COMMON_DIR, GIT_WORK_TREE, ...env } = process.env

@@ -1,5 +1,5 @@
 /**
- * The host and path of a remote, spelled the same for SSH and HTTPS, and without its user, password, port or query.
+ * Returns a remote's host and path, spelled the same for SSH and HTTPS, and without its user, password, port or query.
  * Gives `undefined` for a folder on this machine.
  */
 export function normalizeRemoteUrl(url: string): string | undefined {

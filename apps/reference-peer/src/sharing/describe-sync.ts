@@ -1,5 +1,5 @@
 import type { HeldItems, LogReport, SyncReport } from '@a2a/peer'
-import { adviceOn } from '../authority/advice.ts'
+import { adviceForRefusal } from '../authority/advice.ts'
 
 export const describeSync = ({ peer, pulled, pushed, waiting }: SyncReport): string =>
   `${peer}: pulled ${pulled}, pushed ${pushed}${waiting > 0 ? `, ${waiting} waiting` : ''}`
@@ -7,7 +7,9 @@ export const describeSync = ({ peer, pulled, pushed, waiting }: SyncReport): str
 /** Says what is waiting and why. None of it is a failure. */
 export function describeDelays({ peer, unread, deferred, held = [], log }: SyncReport): string[] {
   const showGrant = `The next sync fetches it, or "a2a grant add CHAIN --for ${peer}" takes it by hand.`
-  const advice = new Set([unread, deferred].map((reason) => reason && adviceOn(reason, { showGrant })))
+  const advice = new Set(
+    [unread, deferred].map((reason) => reason && adviceForRefusal(reason, { showGrant })),
+  )
   return [
     unread && `${peer} does not let you read its feed: ${unread}`,
     deferred && `${peer} cannot take more yet, so a later sync sends the rest: ${deferred}`,

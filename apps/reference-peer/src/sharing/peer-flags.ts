@@ -1,7 +1,7 @@
 import { A2AError } from '@a2a/core'
 import type { PeerSettings, PeerSummary } from '@a2a/peer'
 import type { CliCommand } from '../define-command.ts'
-import { repeated } from '../define-command.ts'
+import { repeatable } from '../define-command.ts'
 import { describeAlarm, describeHeld, describeRestart } from './describe-sync.ts'
 
 export type PeerSettingsFlags = {
@@ -19,7 +19,7 @@ export const peerSettingsOptions = (command: CliCommand) =>
       'absorb',
     ])
     .option('--share', 'share every lesson that you learn or import with it, earlier ones too')
-    .option('--share-tag <tag>', 'share only those with this tag or target (repeatable)', repeated)
+    .option('--share-tag <tag>', 'share only those with this tag or target (repeatable)', repeatable)
     .option('--share-recorded', 'share those that a model recorded as well')
     .option('--no-share', 'share only what you name with "a2a share" (the default)')
 

@@ -3,9 +3,9 @@ import type { JsonObject } from '@a2a/core'
 import { errorMessage } from '@a2a/core/internal'
 
 /** `line` counts from 1, and is `null` for a file as a whole. */
-export type Place = { line: number | null }
+export type LinePosition = { line: number | null }
 
-export type Candidate = Place & {
+export type FoundPacket = LinePosition & {
   packet: JsonObject
   /** This is roughly the memory that the packet takes. */
   size: number
@@ -14,11 +14,11 @@ export type Candidate = Place & {
   /** For an edited skill, this is the id of the lesson that it was exported from. */
   editOf?: string
 }
-export type Failure = Place & { error: string }
-export type Warning = Place & { warning: string }
+/** `syntaxError` is set if the text is not JSON, and says why without the words that introduce it in `error`. */
+export type ReadFailure = LinePosition & { error: string; syntaxError?: string }
+export type ReadWarning = LinePosition & { warning: string }
 
-/** Reading a file yields packets, failures and warnings. */
-export type Entry = Candidate | Failure | Warning
+export type ReadResult = FoundPacket | ReadFailure | ReadWarning
 
 /** Returns the system's own words, without the call and the path that Node adds. */
 export function systemErrorMessage(error: unknown): string {

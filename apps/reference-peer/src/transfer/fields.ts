@@ -9,7 +9,7 @@ const relativePath = /^\.?[\w-]+(?:[\\/][\w.-]+)+\.[a-z]+$/i
 export const isLocalPath = (text: string): boolean => absolutePath.test(text) || relativePath.test(text)
 
 /** Holds the fields of all blocks of front matter. Each is taken once, and what nobody takes is the rest. */
-export class Fields {
+export class FrontMatterFields {
   #entries: { key: string; name: string; value: JsonValue }[]
 
   constructor(blocks: JsonObject[]) {

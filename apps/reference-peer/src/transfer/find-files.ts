@@ -2,14 +2,14 @@ import { readdir, realpath, stat } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import { systemErrorMessage } from './entry.ts'
 
-export type Format = 'packets' | 'markdown'
+export type FileFormat = 'packets' | 'markdown'
 
 /** A file with no `format` was found in a folder, and is not one that we read. */
-export type Found = { path: string; format?: Format; error?: string }
+export type FoundFile = { path: string; format?: FileFormat; error?: string }
 
 const skippedFolders = ['.git', 'node_modules']
 
-function formatOf(path: string): Format | undefined {
+function formatOf(path: string): FileFormat | undefined {
   const name = basename(path).toLowerCase()
   // macOS leaves one of these beside each file in an archive.
   if (name.startsWith('._')) return undefined
@@ -18,10 +18,10 @@ function formatOf(path: string): Format | undefined {
 }
 
 /** Yields the files at and under `paths`, by name. The peer's own `home` holds no lessons to import. */
-export async function* findFiles(paths: string[], home?: string): AsyncGenerator<Found> {
+export async function* findFiles(paths: string[], home?: string): AsyncGenerator<FoundFile> {
   const visited = new Set(home === undefined ? [] : [await realpath(home)])
 
-  async function* under(folder: string): AsyncGenerator<Found> {
+  async function* under(folder: string): AsyncGenerator<FoundFile> {
     const real = await realpath(folder)
     if (visited.has(real)) return
     visited.add(real)

@@ -1,27 +1,27 @@
 import { isJsonObject, type JsonObject, parseJson } from '@a2a/core'
 import { parseDocument } from 'yaml'
-import type { Warning } from './entry.ts'
+import type { ReadWarning } from './entry.ts'
 
 export type FrontMatter = {
   /** Tools add a block of their own above the one that is there, so there may be several. */
   blocks: JsonObject[]
-  /** The text of whatever could not be read as fields. */
+  /** This keeps the text of whatever could not be read as fields. */
   unread: string[]
   body: string
-  warnings: Warning[]
+  warnings: ReadWarning[]
 }
 
-/** Far more than people write, and little enough for the YAML parser, which is slow on huge maps. */
+/** This is far more than people write, and little enough for the YAML parser, which is slow on huge maps. */
 const maxBlockLength = 16_384
 const maxBlocks = 8
 
 const fenced = /^---+[ \t]*\n((?:.*\n)*?)(?:---+|\.\.\.)[ \t]*(?:\n|$)/
-/** On one line, or closed by a brace at the margin. Dashes may touch it. */
+/** A bare object stands on one line, or is closed by a brace at the margin. Dashes may touch it. */
 const bareJson = /^(?:---[ \t]*)?(\{.*\}|\{[\s\S]*?\n\})[ \t]*(?:---)?[ \t]*(?:\n|$)/
 const opensJson = /^(?:---[ \t]*)?\{\s*"/
 const opensFields = /^---+[ \t]*\n(?:\{|["']?[\p{L}_][\p{L}\w-]*["']?[ \t]*:)/u
 const fieldLine = /^[ \t]*(?:\{|["']?[\p{L}_][\p{L}\w-]*["']?[ \t]*:)/mu
-/** A heading and a blank line: what stands between these dashes is prose between two rules. */
+/** A heading followed by a blank line shows that the dashes around it are rules in prose. */
 const prose = /^#+ .*\n\n/m
 
 /** Splits text whose lines end in `\n`. It never fails, and drops nothing but dashes and YAML comments. */
@@ -89,7 +89,7 @@ function yamlFields(text: string): { fields: JsonObject } | { fault: string; lin
   // Every scalar stays as it was typed: version 1.10 is not 1.1.
   const document = parseDocument(text, { schema: 'failsafe', logLevel: 'error', prettyErrors: false })
   const [error] = document.errors
-  // The code and not the message, which may quote a secret.
+  // The error's message may quote a secret, so only its code is shown.
   if (error) return { fault: error.code.toLowerCase().replaceAll('_', ' '), line: lineAt(text, error.pos[0]) }
   try {
     const fields: unknown = document.toJS({ maxAliasCount: 0 })
@@ -99,7 +99,10 @@ function yamlFields(text: string): { fields: JsonObject } | { fault: string; lin
   }
 }
 
-/** One bad field must not cost the others. Most often it is a line such as `title: npm: ERESOLVE`. */
+/**
+ * One bad field, most often a line such as `title: npm: ERESOLVE`, must not cost the others. The parser's own recovery
+ * puts the fields that follow inside the bad one, so it gets them one at a time. A note's id depends on the result.
+ */
 function salvage({ blocks, unread }: FrontMatter, block: string): void {
   for (const entry of block.split(/\n(?=[^\s#-])/)) {
     const parsed = yamlFields(entry)

@@ -1,7 +1,8 @@
 import type { Redaction } from '@a2a/core'
 import type { ImportedPacket } from '@a2a/peer'
 import { describeRedactions } from '../describe.ts'
-import type { Failure, Place, Warning } from './entry.ts'
+import { displayPath } from '../files.ts'
+import type { LinePosition, ReadFailure, ReadWarning } from './entry.ts'
 import { Progress } from './progress.ts'
 
 type Located<T> = { path: string } & T
@@ -19,16 +20,16 @@ export class ImportReport {
     isolated: 0,
     /** This counts the files in a folder that are neither packets nor Markdown. */
     skipped: 0,
-    failed: [] as Located<Failure>[],
-    warnings: [] as Located<Warning>[],
-    redacted: [] as Located<Place & { id: string; removed: Redaction[] }>[],
+    failed: [] as Located<ReadFailure>[],
+    warnings: [] as Located<ReadWarning>[],
+    redacted: [] as Located<LinePosition & { id: string; removed: Redaction[] }>[],
     /** This counts the entries that did not fit in the lists. */
     unlisted: 0,
   }
   readonly #progress = new Progress()
   #failures = 0
 
-  stored(path: string, { line }: Place, { outcome, lesson, redacted: removed }: ImportedPacket): void {
+  stored(path: string, { line }: LinePosition, { outcome, lesson, redacted: removed }: ImportedPacket): void {
     if (outcome === 'duplicate') {
       this.duplicate()
       return
@@ -49,12 +50,12 @@ export class ImportReport {
     this.#advance()
   }
 
-  fail(path: string, { line, error }: Failure): void {
+  fail(path: string, { line, error }: ReadFailure): void {
     this.#failures++
     this.#list(this.summary.failed, { path, line, error }, error)
   }
 
-  warn(path: string, { line, warning }: Warning): void {
+  warn(path: string, { line, warning }: ReadWarning): void {
     this.#list(this.summary.warnings, { path, line, warning }, `warning: ${warning}`)
   }
 
@@ -78,10 +79,9 @@ export class ImportReport {
     this.#progress.update(() => `${this.#counts()} so far`)
   }
 
-  #list<Item extends Located<Place>>(list: Item[], item: Item, text: string): void {
+  #list<Item extends Located<LinePosition>>(list: Item[], item: Item, text: string): void {
     if (list.length < maxListed) list.push(item)
     else this.summary.unlisted++
-    const file = item.path === '-' ? 'standard input' : item.path
-    this.#progress.tell(`${file}${item.line === null ? '' : `:${item.line}`}: ${text}`)
+    this.#progress.tell(`${displayPath(item.path)}${item.line === null ? '' : `:${item.line}`}: ${text}`)
   }
 }

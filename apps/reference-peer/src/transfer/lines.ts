@@ -10,7 +10,7 @@ export const maxLineBytes = 64 * 2 ** 20
 /** Yields the lines of a file, however they end. One that cannot be read fails alone. */
 export async function* linesOf(source: AsyncIterable<Buffer>): AsyncGenerator<Line | BadLine> {
   let line = 1
-  // One character to a byte, so that a line is decoded only once it is whole.
+  // This holds one character for each byte, so that a line is decoded only once it is whole.
   let pending = ''
   let endedInReturn = false
   for await (const chunk of toUtf8(source)) {

@@ -1,21 +1,21 @@
 import { isJsonObject, type JsonObject, type JsonValue, judgeExpiry, redactSecrets } from '@a2a/core'
 import { abbreviate, mapLeaves, packetTypes } from '@a2a/core/internal'
 import { digestOf } from '@a2a/crypto/internal'
-import type { Warning } from './entry.ts'
-import { Fields, isLocalPath } from './fields.ts'
+import type { ReadWarning } from './entry.ts'
+import { FrontMatterFields, isLocalPath } from './fields.ts'
 import { splitFrontMatter } from './front-matter.ts'
 import { splitSections } from './sections.ts'
 
 type Warn = (warning: string) => void
 
-/** A Markdown file as a packet. There is none if the file says nothing. */
+/** Turns a Markdown file into a packet. There is none if the file says nothing. */
 export function packetFromNote(
   text: string,
   { name, project }: { name: string; project?: string },
-): { packet?: JsonObject; warnings: Warning[] } {
+): { packet?: JsonObject; warnings: ReadWarning[] } {
   const { blocks, unread, body, warnings } = splitFrontMatter(text)
   const warn: Warn = (warning) => warnings.push({ line: 1, warning })
-  const fields = new Fields(blocks)
+  const fields = new FrontMatterFields(blocks)
 
   const givenTitle = fields.text('title', 'name')
   const sections = splitSections(body, givenTitle)
@@ -58,7 +58,7 @@ function idOf(lesson: JsonObject): string {
   return `note-${digestOf(withoutLayout).slice(0, 16)}`
 }
 
-function expiryIn(fields: Fields, warn: Warn): JsonObject | undefined {
+function expiryIn(fields: FrontMatterFields, warn: Warn): JsonObject | undefined {
   const given = fields.take(['expiry', 'expires', 'expires_at'], (value) => value)
   if (given === undefined || isJsonObject(given)) return given
   if (/^(?:never|none|false)$/i.test(String(given))) return undefined
@@ -73,7 +73,7 @@ function expiryIn(fields: Fields, warn: Warn): JsonObject | undefined {
   return { [key]: when }
 }
 
-function predecessorIn(fields: Fields, warn: Warn): string | undefined {
+function predecessorIn(fields: FrontMatterFields, warn: Warn): string | undefined {
   const id = fields.take(['supersedes'], (value) => value)
   if (id === undefined || (typeof id === 'string' && !isLocalPath(id) && !/^delta-|\.md$/.test(id))) return id
   warn('supersedes is ignored: it takes one id from the ID column of "a2a list"')

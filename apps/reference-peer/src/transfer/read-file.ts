@@ -2,19 +2,24 @@ import { createReadStream } from 'node:fs'
 import { basename, dirname, parse } from 'node:path'
 import { isJsonObject } from '@a2a/core'
 import { maxBodyBytes } from '@a2a/core/internal'
-import { type Entry, systemErrorMessage } from './entry.ts'
-import type { Format } from './find-files.ts'
+import type { ReadResult } from './entry.ts'
+import { systemErrorMessage } from './entry.ts'
+import type { FileFormat } from './find-files.ts'
 import { type BadLine, type Line, linesOf } from './lines.ts'
 import { packetFromNote } from './note.ts'
 import { readPackets } from './read-packets.ts'
-import { isUneditedSkill, readRecord, skillFile } from './skill-folder.ts'
+import { isUneditedSkill, readSkillRecord, skillFile } from './skill-folder.ts'
 import { withSkillLimits } from './skill-limits.ts'
 
 /** Each wait for the disk ends a commit, so a chunk holds hundreds of packets. */
 const chunkBytes = 2 ** 18
 
 /** Yields the packets in a file, and all that is wrong with it. It never throws. */
-export async function* readFile(path: string, format: Format, project?: string): AsyncGenerator<Entry> {
+export async function* readFile(
+  path: string,
+  format: FileFormat,
+  project?: string,
+): AsyncGenerator<ReadResult> {
   let isEmpty = true
   try {
     const source = path === '-' ? process.stdin : createReadStream(path, { highWaterMark: chunkBytes })
@@ -30,7 +35,7 @@ export async function* readFile(path: string, format: Format, project?: string):
   }
 }
 
-export function inProject(entry: Entry, only_in_project: string | undefined): Entry {
+function inProject(entry: ReadResult, only_in_project: string | undefined): ReadResult {
   if (only_in_project === undefined || !('packet' in entry) || !isJsonObject(entry.packet.content))
     return entry
   return { ...entry, packet: { ...entry.packet, content: { ...entry.packet.content, only_in_project } } }
@@ -43,7 +48,7 @@ async function* readNote(
   path: string,
   lines: AsyncIterable<Line | BadLine>,
   project: string | undefined,
-): AsyncGenerator<Entry> {
+): AsyncGenerator<ReadResult> {
   let text = ''
   for await (const next of lines) {
     if ('error' in next) return yield next
@@ -53,7 +58,7 @@ async function* readNote(
     }
   }
 
-  const record = basename(path) === skillFile ? await readRecord(dirname(path)) : undefined
+  const record = basename(path) === skillFile ? await readSkillRecord(dirname(path)) : undefined
   if (record && isUneditedSkill(record, text))
     return yield { line: null, packet: record.packet, size: text.length }
 
@@ -63,4 +68,13 @@ async function* readNote(
   const { packet, warning, editOf } = withSkillLimits(note, record)
   if (warning) yield { line: null, warning }
   yield { line: null, packet, size: text.length, hasDerivedId: true, editOf }
+}
+
+/** The build embeds the packets in a chunk of their own, since a bundled CLI has no path to their folder. */
+export async function readStarter(project?: string): Promise<ReadResult[]> {
+  const corpus = await import('../../corpus/packets.json', { with: { type: 'json' } })
+  const packets: unknown[] = corpus.default
+  return packets
+    .filter(isJsonObject)
+    .map((packet) => inProject({ line: null, packet, size: JSON.stringify(packet).length }, project))
 }

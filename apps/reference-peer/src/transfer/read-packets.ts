@@ -1,6 +1,6 @@
 import { isJsonObject, parseJson } from '@a2a/core'
 import { errorMessage } from '@a2a/core/internal'
-import type { Entry, Failure } from './entry.ts'
+import type { ReadFailure, ReadResult } from './entry.ts'
 import { type BadLine, type Line, maxLineBytes } from './lines.ts'
 
 type Lines = AsyncIterable<Line | BadLine>
@@ -9,7 +9,7 @@ type Lines = AsyncIterable<Line | BadLine>
 type Piece = Line & { column?: number }
 
 /** Yields the packets of JSON Lines, of a JSON array, or of indented objects, one at a time. */
-export async function* readPackets(lines: AsyncGenerator<Line | BadLine>): AsyncGenerator<Entry> {
+export async function* readPackets(lines: AsyncGenerator<Line | BadLine>): AsyncGenerator<ReadResult> {
   const head: (Line | BadLine)[] = []
   const opening: string[] = []
   while (opening.length < 2) {
@@ -29,7 +29,13 @@ export async function* readPackets(lines: AsyncGenerator<Line | BadLine>): Async
   }
 }
 
-const isBlank = (line: Line | Failure): boolean => 'text' in line && line.text.trim() === ''
+const invalidJson = (line: number | null, syntaxError: string): ReadFailure => ({
+  line,
+  error: `invalid JSON: ${syntaxError}`,
+  syntaxError,
+})
+
+const isBlank = (line: Line | ReadFailure): boolean => 'text' in line && line.text.trim() === ''
 
 /** Files are often misnamed and standard input has no name, so the first two lines decide. */
 function isDocument([first = '', second = '']: string[]): boolean {
@@ -37,7 +43,7 @@ function isDocument([first = '', second = '']: string[]): boolean {
   return first.startsWith('{') && !first.endsWith('}') && /^["/]/.test(second)
 }
 
-function parsePacket({ line, column = 1, text }: Piece): Entry {
+function parsePacket({ line, column = 1, text }: Piece): ReadResult {
   try {
     const packet = parseJson(text)
     if (isJsonObject(packet)) return { line, packet, size: text.length }
@@ -46,24 +52,24 @@ function parsePacket({ line, column = 1, text }: Piece): Entry {
     const [, what = errorMessage(error), down = '1', across = '1'] =
       /^(.*) at line (\d+), column (\d+)$/.exec(errorMessage(error)) ?? []
     const at = Number(across) + (down === '1' ? column - 1 : 0)
-    return { line: line + Number(down) - 1, error: `invalid JSON: ${what} at column ${at}` }
+    return invalidJson(line + Number(down) - 1, `${what} at column ${at}`)
   }
 }
 
 const token = /"[^"\\]*(?:\\.[^"\\]*)*"?|[{}[\],:]|[^\s"{}[\],:]+/g
 
 /** Finds where each object, or each item of an array, begins and ends. Judging it is left to the parser. */
-async function* valuesIn(lines: Lines): AsyncGenerator<Piece | Failure> {
+async function* valuesIn(lines: Lines): AsyncGenerator<Piece | ReadFailure> {
   let open: Piece | undefined
   let depth = 0
   let isInArray = false
-  const giveUp = (line: number, why: string) => ({ line, error: `${why} (the rest was not read)` })
+  const unread = '(the rest was not read)'
 
   for await (const next of lines) {
-    if ('error' in next) return yield giveUp(next.line, next.error)
+    if ('error' in next) return yield { line: next.line, error: `${next.error} ${unread}` }
     const { line, text } = next
     if (!open && /^\s*(?:\/\/|#|```)/.test(text)) {
-      yield { line, error: 'invalid JSON: it allows no comments or code fences' }
+      yield invalidJson(line, 'it allows no comments or code fences')
       continue
     }
     let from = 0
@@ -75,7 +81,7 @@ async function* valuesIn(lines: Lines): AsyncGenerator<Piece | Failure> {
         }
         if (word === ',') continue
         if (word !== '{' && (!isInArray || /^[:}/]/.test(word))) {
-          return yield giveUp(line, `invalid JSON: expected a packet at column ${index + 1}`)
+          return yield invalidJson(line, `expected a packet at column ${index + 1} ${unread}`)
         }
         open = { line, column: index + 1, text: '' }
         from = index
@@ -88,9 +94,10 @@ async function* valuesIn(lines: Lines): AsyncGenerator<Piece | Failure> {
     }
     if (!open) continue
     open.text += `${text.slice(from)}\n`
-    if (open.text.length > maxLineBytes) return yield giveUp(open.line, 'this packet does not end')
+    if (open.text.length > maxLineBytes)
+      return yield { line: open.line, error: `this packet does not end ${unread}` }
   }
 
   if (open) yield { ...open, text: open.text.trimEnd() }
-  else if (isInArray) yield { line: null, error: 'invalid JSON: the array is never closed' }
+  else if (isInArray) yield invalidJson(null, 'the array is never closed')
 }

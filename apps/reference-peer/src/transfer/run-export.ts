@@ -1,12 +1,12 @@
 import { mkdir, open, rm } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { pipeline } from 'node:stream/promises'
-import { A2AError, canonicalJson, type ExperiencePacket, type Redaction } from '@a2a/core'
+import { A2AError, canonicalJson, type ExperiencePacket } from '@a2a/core'
 import type { ExportOptions, LessonStatus } from '@a2a/peer'
 import { describeRedactions } from '../describe.ts'
 import { type ExitStatus, exitStatus } from '../exit-status.ts'
 import type { Invocation } from '../invocation.ts'
-import { printableJson, printPart, tell } from '../output.ts'
+import { jsonArrayChunks, printableJson, printChunks, tell } from '../output.ts'
 import { systemErrorMessage } from './entry.ts'
 import { exportSkills, type SkillChanges } from './export-skills.ts'
 
@@ -37,15 +37,16 @@ export async function runExport(call: Invocation, flags: ExportFlags): Promise<E
   async function* packets(filter: ExportOptions): AsyncGenerator<ExperiencePacket> {
     for await (const { value, removed } of peer.exportPackets({ ...filter, forSharing, onPurged })) {
       exported++
-      redacted += countOf(removed)
+      redacted += removed.reduce((sum, { count }) => sum + count, 0)
       for (const line of describeRedactions(removed)) tell(`${value.id}: ${line}`)
       yield value
     }
   }
-  const text = () => (format === 'json' ? asArray : asLines)(packets({ status }))
+  const text = () =>
+    format === 'json' ? jsonArrayChunks(packets({ status }), canonicalJson) : jsonLines(packets({ status }))
 
   if (out === undefined) {
-    for await (const part of text()) await printPart(part)
+    await printChunks(text())
     tellOfPurged()
     if (exported + purged === 0) tell(status === 'all' ? 'No lessons yet.' : `No lesson is ${status}.`)
     return exitStatus.done
@@ -66,21 +67,8 @@ export async function runExport(call: Invocation, flags: ExportFlags): Promise<E
   return changes.failed.length > 0 ? exitStatus.failed : exitStatus.done
 }
 
-const countOf = (removed: Redaction[]): number => removed.reduce((sum, { count }) => sum + count, 0)
-
-const lineOf = (packet: ExperiencePacket): string => printableJson(canonicalJson(packet))
-
-async function* asLines(packets: AsyncIterable<ExperiencePacket>): AsyncGenerator<string> {
-  for await (const packet of packets) yield `${lineOf(packet)}\n`
-}
-
-async function* asArray(packets: AsyncIterable<ExperiencePacket>): AsyncGenerator<string> {
-  let separator = '['
-  for await (const packet of packets) {
-    yield `${separator}\n${lineOf(packet)}`
-    separator = ','
-  }
-  yield separator === '[' ? '[]\n' : '\n]\n'
+async function* jsonLines(packets: AsyncIterable<ExperiencePacket>): AsyncGenerator<string> {
+  for await (const packet of packets) yield `${printableJson(canonicalJson(packet))}\n`
 }
 
 /** Half an export would pass for a whole one, so a failure leaves no file. */

@@ -1,12 +1,11 @@
 import { A2AError, isA2AError } from '@a2a/core'
 import { errorMessage } from '@a2a/core/internal'
 import type { ImportedPacket, Peer } from '@a2a/peer'
-import type { Candidate, Entry } from './entry.ts'
+import type { FoundPacket, ReadResult } from './entry.ts'
 import { findFiles } from './find-files.ts'
 import { ImportReport } from './import-report.ts'
-import { readFile } from './read-file.ts'
+import { readFile, readStarter } from './read-file.ts'
 import { packetToImport } from './skill-limits.ts'
-import { readStarter } from './starter.ts'
 
 /** Packets in flight together share a commit. */
 const maxInFlight = 400
@@ -15,8 +14,8 @@ const maxBytesInFlight = 8 * 2 ** 20
 /** These are about one packet. Any other error is about the store, and would meet the next packet too. */
 const packetFaults = ['invalid_lesson', 'invalid_json', 'invalid_text', 'id_conflict']
 
-type Attempt = Candidate & ({ stored: ImportedPacket } | { thrown: unknown })
-type Result = { path: string; entry: Attempt | Exclude<Entry, Candidate> }
+type Attempt = FoundPacket & ({ stored: ImportedPacket } | { thrown: unknown })
+type Result = { path: string; entry: Attempt | Exclude<ReadResult, FoundPacket> }
 
 /** @throws A2AError if the store fails. What was stored until then stays. */
 export async function runImport(
@@ -38,7 +37,7 @@ export async function runImport(
     throw new A2AError(isA2AError(cause) ? cause.code : 'store_unavailable', message, { cause })
   }
 
-  async function add(path: string, entry: Entry): Promise<void> {
+  async function add(path: string, entry: ReadResult): Promise<void> {
     inFlight.push(attempt(peer, path, entry))
     if ('size' in entry) bytesInFlight += entry.size
     if (inFlight.length >= maxInFlight || bytesInFlight >= maxBytesInFlight) await settle()
@@ -58,7 +57,7 @@ export async function runImport(
   }
 }
 
-async function attempt(peer: Peer, path: string, entry: Entry): Promise<Result> {
+async function attempt(peer: Peer, path: string, entry: ReadResult): Promise<Result> {
   if (!('packet' in entry)) return { path, entry }
   try {
     return { path, entry: { ...entry, stored: await peer.importPacket(await packetToImport(peer, entry)) } }

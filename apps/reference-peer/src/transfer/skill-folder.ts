@@ -26,7 +26,7 @@ async function textOf(path: string): Promise<string> {
   return (await lstat(path)).isFile() ? decodeText(await readFile(path)) : ''
 }
 
-export async function readRecord(folder: string): Promise<SkillRecord | undefined> {
+export async function readSkillRecord(folder: string): Promise<SkillRecord | undefined> {
   try {
     const record = parseJson(await textOf(join(folder, recordFile)), { maxDepth: maxNestingDepth + 1 })
     if (!isJsonObject(record) || !isJsonObject(record.packet) || typeof record.digest !== 'string')
@@ -43,7 +43,7 @@ export async function removeSkill(folder: string): Promise<'removed' | 'absent' 
   if (!(await lstat(folder)).isDirectory()) return 'not_ours'
   const names = await readdir(folder)
   if (!names.includes(skillFile) && !names.includes(recordFile)) return 'absent'
-  const record = await readRecord(folder)
+  const record = await readSkillRecord(folder)
   if (!record) return 'not_ours'
   if (names.includes(skillFile)) {
     if (!isUneditedSkill(record, await textOf(join(folder, skillFile)).catch(() => ''))) return 'not_ours'

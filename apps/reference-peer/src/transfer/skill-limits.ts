@@ -1,8 +1,8 @@
 import { isA2AError, isJsonObject, type JsonObject } from '@a2a/core'
 import type { Peer } from '@a2a/peer'
-import type { Candidate } from './entry.ts'
+import type { FoundPacket } from './entry.ts'
 import type { SkillRecord } from './skill-folder.ts'
-import { exportedName, untrustedSlug } from './skill-text.ts'
+import { exportedSkillName, untrustedSlug } from './skill-text.ts'
 
 const heldForReview = (packet: JsonObject): JsonObject => ({
   ...packet,
@@ -12,14 +12,14 @@ const heldForReview = (packet: JsonObject): JsonObject => ({
 /** A formatter's change is an edit too, and must not bring back a lesson that is out of use here. */
 export async function packetToImport(
   peer: Pick<Peer, 'show'>,
-  { packet, editOf }: Candidate,
+  { packet, editOf }: FoundPacket,
 ): Promise<JsonObject> {
   if (editOf === undefined) return packet
   try {
     return (await peer.show(editOf)).status === 'active' ? packet : heldForReview(packet)
   } catch (error) {
-    if (isA2AError(error) && error.code === 'lesson_not_found') return packet
-    if (isA2AError(error) && error.code === 'ambiguous_id') return heldForReview(packet)
+    if (isA2AError(error, 'lesson_not_found')) return packet
+    if (isA2AError(error, 'ambiguous_id')) return heldForReview(packet)
     throw error
   }
 }
@@ -36,19 +36,16 @@ export function withSkillLimits(
   if (record) {
     const { id, provenance, expiry, content: original } = record.packet
     const only_in_project = isJsonObject(original) ? original.only_in_project : undefined
-    return {
-      packet: {
-        ...note,
-        ...(provenance && { provenance }),
-        ...(expiry && { expiry }),
-        content: { ...content, ...(only_in_project && { only_in_project }) },
-      },
-      warning: 'it was edited after its export, so it is a new lesson',
-      editOf: String(id),
+    const packet = {
+      ...note,
+      ...(provenance && { provenance }),
+      ...(expiry && { expiry }),
+      content: { ...content, ...(only_in_project && { only_in_project }) },
     }
+    return { packet, warning: 'it was edited after its export, so it is a new lesson', editOf: String(id) }
   }
 
-  const slug = typeof content.title === 'string' ? exportedName.exec(content.title)?.[1] : undefined
+  const slug = typeof content.title === 'string' ? exportedSkillName.exec(content.title)?.[1] : undefined
   if (slug === undefined) return { packet: note }
   return {
     packet: {

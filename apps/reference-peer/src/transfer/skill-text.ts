@@ -1,8 +1,7 @@
-import { type ExperiencePacket, fenceUntrusted, formatJson, judgeExpiry } from '@a2a/core'
+import { type ExperiencePacket, fenceUntrusted, formatJson, headlineOf, judgeExpiry } from '@a2a/core'
 import { abbreviate, isUsableString } from '@a2a/core/internal'
 import { digestOf } from '@a2a/crypto/internal'
 import type { Lesson } from '@a2a/peer'
-import { headlineOf } from '../headline.ts'
 import { escapeSkillText } from './escape-skill.ts'
 
 // Agent Skills allows 64 characters for a name, and 1,024 for a description.
@@ -16,7 +15,7 @@ export const skillKey = ({ author, id, packet_digest }: Lesson): string =>
   digestOf([author, id, packet_digest]).slice(0, 12)
 
 /** Matches a name that `renderSkill` gives, and captures its slug. */
-export const exportedName = /^([a-z0-9-]+)-[0-9a-f]{12}$/
+export const exportedSkillName = /^([a-z0-9-]+)-[0-9a-f]{12}$/
 
 export const untrustedSlug = 'untrusted-lesson'
 
@@ -56,7 +55,7 @@ function expiryNotice({ created_at }: Lesson, { expiry }: ExperiencePacket): str
 
 function ownSkill({ content }: ExperiencePacket) {
   const { title, description, problem, fix, notes, only_in_project, supersedes, ...others } = content
-  const headline = abbreviate(headlineOf(content), 120)
+  const headline = abbreviate(headlineOf(content) ?? 'A lesson', 120)
   const markdown = [
     `# ${headline}`,
     ...Object.entries({ Description: description, Problem: problem, Fix: fix, Notes: notes, ...others })
@@ -76,7 +75,8 @@ function ownSkill({ content }: ExperiencePacket) {
 
 /** Name and description go into the system prompt, so they get no sentence of the lesson's: only sorted words. */
 function untrustedSkill(packet: ExperiencePacket, source: string) {
-  const words = [...new Intl.Segmenter('en', { granularity: 'word' }).segment(headlineOf(packet.content))]
+  const headline = abbreviate(headlineOf(packet.content) ?? 'A lesson', 300)
+  const words = [...new Intl.Segmenter('en', { granularity: 'word' }).segment(headline)]
     .filter(({ isWordLike, segment }) => isWordLike && segment.length <= maxKeywordLength)
     .map(({ segment }) => segment.toLowerCase())
   const keywords = [...new Set(words)].slice(0, maxKeywords).sort()

@@ -10,12 +10,13 @@ import {
   validateMessage,
 } from '@a2a/core'
 import { maxBodyBytes } from '@a2a/core/internal'
-import { type Fault, fault } from './problem.ts'
+import { type MessageProblem, messageProblem } from './problem.ts'
 
-const refused = ({ code, detail = '' }: Refusal, path: string): Fault => fault('error', code, detail, path)
+const refused = ({ code, detail = '' }: Refusal, path: string): MessageProblem =>
+  messageProblem('error', code, detail, path)
 
 /** Makes those of a receiver's checks that need no key, setting or store. `valid` is set if the schema holds. */
-export function checkMessage(message: JsonObject): { faults: Fault[]; valid?: ValidMessage } {
+export function checkMessage(message: JsonObject): { faults: MessageProblem[]; valid?: ValidMessage } {
   const bytes = Buffer.byteLength(canonicalJson(message))
   if (bytes > maxBodyBytes) {
     const detail = `it takes ${bytes} bytes, and a message holds at most ${maxBodyBytes}`
@@ -25,13 +26,13 @@ export function checkMessage(message: JsonObject): { faults: Fault[]; valid?: Va
   const version = checkVersion(message)
   if (version) return { faults: [refused(version, 'version')] }
 
-  const faults: Fault[] = []
+  const faults: MessageProblem[] = []
   const checked = validateMessage(message)
   const flagged = checkContent(message)
   if (flagged) {
     const isHeld = flagged.isDoubtful && messageKind(message) === 'packet'
     const detail = `would be ${isHeld ? 'held for review' : 'rejected'}: ${flagged.detail}`
-    faults.push(fault(isHeld ? 'warning' : 'error', flagged.code, detail, flagged.findings[0]?.path))
+    faults.push(messageProblem(isHeld ? 'warning' : 'error', flagged.code, detail, flagged.findings[0]?.path))
   }
   const violation = messageKind(message) === 'result' && checkHardGate(message)
   if (violation) faults.push(refused(violation, 'status'))

@@ -1,7 +1,7 @@
 import { readdir, readFile, stat } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'
 import { checkPublishable } from '@a2a/core'
-import { fault, type Problem } from './problem.ts'
+import { messageProblem, type Problem } from './problem.ts'
 
 const noticeName = /^(?:licen[cs]e|copying|cc0)(?:$|[-_.])/i
 
@@ -17,7 +17,11 @@ export async function checkLicences(files: string[]): Promise<Problem[]> {
       problems.set(notice, { file: notice || folder, line: null, ...problem })
   }
   if (files.includes('-'))
-    problems.set('-', { file: '-', line: null, ...fault('warning', 'licence', 'it has no notice to check') })
+    problems.set('-', {
+      file: '-',
+      line: null,
+      ...messageProblem('warning', 'licence', 'it has no notice to check'),
+    })
   return [...problems.values()]
 }
 

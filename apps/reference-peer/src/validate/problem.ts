@@ -1,4 +1,5 @@
-export type Fault = {
+import { displayPath } from '../files.ts'
+export type MessageProblem = {
   severity: 'error' | 'warning'
   rule: string
   /** Names the field, as in `content.steps.2`. It is empty for the whole message. */
@@ -7,11 +8,16 @@ export type Fault = {
 }
 
 /** `line` is where the message starts or the JSON breaks, and `null` for a file as a whole. */
-export type Source = { file: string; line: number | null }
+export type FilePosition = { file: string; line: number | null }
 
-export type Problem = Source & Fault
+export type Problem = FilePosition & MessageProblem
 
-export const fault = (severity: Fault['severity'], rule: string, detail: string, path = ''): Fault => ({
+export const messageProblem = (
+  severity: MessageProblem['severity'],
+  rule: string,
+  detail: string,
+  path = '',
+): MessageProblem => ({
   severity,
   rule,
   path,
@@ -19,6 +25,6 @@ export const fault = (severity: Fault['severity'], rule: string, detail: string,
 })
 
 export function describeProblem({ file, line, severity, rule, path, detail }: Problem): string {
-  const place = `${file === '-' ? 'standard input' : file}${line === null ? '' : `:${line}`}`
+  const place = `${displayPath(file)}${line === null ? '' : `:${line}`}`
   return `${place}: ${severity} [${rule}] ${path && `${path}: `}${detail}`
 }

@@ -1,9 +1,16 @@
 import { checkPublishable, type ValidMessage } from '@a2a/core'
+import type { ReadFailure } from '../transfer/entry.ts'
 import { findFiles } from '../transfer/find-files.ts'
 import { readFile } from '../transfer/read-file.ts'
 import { checkMessage } from './check-message.ts'
 import { checkLicences } from './licence.ts'
-import { describeProblem, type Fault, fault, type Problem, type Source } from './problem.ts'
+import {
+  describeProblem,
+  type FilePosition,
+  type MessageProblem,
+  messageProblem,
+  type Problem,
+} from './problem.ts'
 
 export type ValidationSummary = {
   valid: boolean
@@ -18,23 +25,23 @@ export type ValidationSummary = {
 type Publishing = { privateDomains?: string[] }
 
 /** Stands for a message, or for a place where none could be read. */
-type Checked = Source & { faults: Fault[]; valid?: ValidMessage }
+type Checked = FilePosition & { faults: MessageProblem[]; valid?: ValidMessage }
 
 /** With `publishing`, all of `paths` are one corpus, which is held in memory. */
 export async function runValidate(paths: string[], publishing?: Publishing): Promise<ValidationSummary> {
   const checked: Checked[] = []
-  const note = (file: string, line: number | null, found: Fault) =>
+  const note = (file: string, line: number | null, found: MessageProblem) =>
     checked.push({ file, line, faults: [found] })
   let messages = 0
   let skipped = 0
 
   for await (const { path: file, format, error } of findFiles(paths)) {
-    if (error !== undefined) note(file, null, fault('error', 'unreadable', error))
+    if (error !== undefined) note(file, null, messageProblem('error', 'unreadable', error))
     else if (format !== 'packets' && !paths.includes(file)) skipped++
     else
       for await (const { line, ...entry } of readFile(file, 'packets')) {
-        if ('warning' in entry) note(file, line, fault('warning', 'no_messages', entry.warning))
-        else if ('error' in entry) note(file, line, unread(line, entry.error))
+        if ('warning' in entry) note(file, line, messageProblem('warning', 'no_messages', entry.warning))
+        else if ('error' in entry) note(file, line, readFault({ line, ...entry }))
         else {
           messages++
           const { faults, valid } = checkMessage(entry.packet)
@@ -44,7 +51,7 @@ export async function runValidate(paths: string[], publishing?: Publishing): Pro
   }
   // A check of nothing must not pass.
   if (messages === 0 && !checked.some(({ faults }) => faults.some(isError)))
-    note(paths.join(', '), null, fault('error', 'no_messages', 'found no message to check'))
+    note(paths.join(', '), null, messageProblem('error', 'no_messages', 'found no message to check'))
 
   const ofLicences = publishing ? await applyPublishingRules(checked, publishing) : []
   const problems = checked
@@ -54,12 +61,10 @@ export async function runValidate(paths: string[], publishing?: Publishing): Pro
   return { valid: errors === 0, messages, errors, warnings: problems.length - errors, skipped, problems }
 }
 
-const isError = ({ severity }: Fault): boolean => severity === 'error'
+const isError = ({ severity }: MessageProblem): boolean => severity === 'error'
 
-function unread(line: number | null, error: string): Fault {
-  const detail = error.replace(/^invalid JSON: /, '')
-  return fault('error', line === null && detail === error ? 'unreadable' : 'invalid_json', detail)
-}
+const readFault = ({ line, error, syntaxError }: ReadFailure): MessageProblem =>
+  messageProblem('error', line === null && !syntaxError ? 'unreadable' : 'invalid_json', syntaxError ?? error)
 
 /** Adds to the faults of each message, and returns the problems of the licence. */
 async function applyPublishingRules(checked: Checked[], publishing: Publishing): Promise<Problem[]> {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { dialects, folderOf } from '../../src/hosts/events.ts'
+import { eventFolder, eventFormats } from '../../src/hosts/events.ts'
 
 const error = 'Error: no space left'
 const claude = { hook_event_name: 'PostToolUseFailure', error: `Exit code 1\n\x1b[31m${error}\x1b[0m` }
@@ -24,7 +24,7 @@ test.each([
   ['vscode', vscode(`${error}\n\nCommand exited with code 1`)],
   ['vscode', copilot(127)],
 ])('%s: a failure gives its plain output (%#)', (host, event) => {
-  expect(dialects[host].failedOutput(event).trim()).toBe(error)
+  expect(eventFormats[host].failedOutput(event).trim()).toBe(error)
 })
 
 test.each([
@@ -38,9 +38,9 @@ test.each([
   ['vscode', vscode(`${error}\nCommand exited with code 1`, 'read_file')],
   ['vscode', copilot(0)],
 ])('%s: anything else gives none (%#)', (host, event) => {
-  expect(dialects[host].failedOutput(event)).toBeUndefined()
+  expect(eventFormats[host].failedOutput(event)).toBeUndefined()
 })
 
 test('the workspace stands in for an empty working folder', () => {
-  expect(folderOf({ cwd: '', workspace_roots: ['/shop'] })).toBe('/shop')
+  expect(eventFolder({ cwd: '', workspace_roots: ['/shop'] })).toBe('/shop')
 })

@@ -3,7 +3,7 @@ import { createPeer, type Peer, type PeerOptions } from '@a2a/peer'
 /** Bob's evaluator has no tasks on it, so these lessons wait for his review. */
 export const untestedTopic = 'builds'
 
-export const bobsTerms = {
+export const bobsOptions = {
   profile: { constraints: ['rate: 50/hour'] },
   negotiation: { rules: [{ constraint: 'rate', max: '1000/hour', within: 'ask' }] },
 } satisfies PeerOptions
@@ -37,7 +37,7 @@ const alicesLessons = [
 type Cast = { alice: Peer; bob: Peer; bobUrl: string }
 
 /** Gives Bob something in each of the console's views, by real exchanges, and keeps it so while `work` runs. */
-export async function withBusyDay(cast: Cast, work: () => Promise<void>): Promise<void> {
+export async function withSampleActivity(cast: Cast, work: () => Promise<void>): Promise<void> {
   const shop = await createPeer({
     trustedRoots: [cast.bob.audit.jwks()],
     jobs: { refund: ({ args }) => ({ refunded: args.amount ?? 0 }), reconcile: () => new Promise(() => {}) },
