@@ -61,7 +61,7 @@ export function Shortcuts({ on }: { on: Record<Exclude<Key, '?'>, () => void> })
                 setOn(checked)
               }}
             />
-            UseAndFeedback these keys
+            Use these keys
           </label>
         </Dialog>
       )}
