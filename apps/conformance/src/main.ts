@@ -26,7 +26,7 @@ const listed = (value: string, earlier: string[] = []) => [...earlier, ...value.
 
 const epilogue = `
 Profiles:
-${profiles.map(({ name, summary, isDefault }) => `  ${name.padEnd(10)}${summary}${isDefault ? ' (default)' : ''}`).join('\n')}
+${profiles.map(({ name, summary }) => `  ${name.padEnd(10)}${summary}${defaultProfiles.includes(name) ? ' (default)' : ''}`).join('\n')}
 
 Examples:
   a2a-conformance --peer-cmd 'python3 receiver.py --port {port}' --profile base

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs'
 import { Ajv2020 } from 'ajv/dist/2020.js'
 import { type Json, type JsonObject, toPlain } from './json/value.ts'
 
-export type Kind = 'experience-packet' | 'agent-profile' | 'absorption-result' | 'negotiation'
-const kinds: Kind[] = ['experience-packet', 'agent-profile', 'absorption-result', 'negotiation']
+export type MessageKind = 'experience-packet' | 'agent-profile' | 'absorption-result' | 'negotiation'
+const kinds: MessageKind[] = ['experience-packet', 'agent-profile', 'absorption-result', 'negotiation']
 
 // The build copies schema/ there, and this path finds it from src/ and from dist/ alike.
 const read = (name: string) =>
@@ -19,7 +19,7 @@ function firstFault(schemaRef: string, name: string, value: Json): string | unde
 }
 
 /** Returns the first way in which the message fails its schema, if it does. */
-export const schemaFault = (kind: Kind, message: JsonObject) =>
+export const schemaFault = (kind: MessageKind, message: JsonObject) =>
   firstFault(`${kind}.schema.json`, kind, message)
 
 /** Does what `schemaFault` does, for a definition in the first extension schema that has it. */
@@ -29,7 +29,7 @@ export function extensionFault(definition: string, value: Json): string | undefi
 }
 
 /** Tells a message's kind as STRICT-MSG-1 defines it. */
-export function kindOf(message: JsonObject): Kind {
+export function kindOf(message: JsonObject): MessageKind {
   const has = (key: string) => message[key] !== undefined
   if (has('packet_ref')) return 'absorption-result'
   if (has('proposal_id')) return 'negotiation'

@@ -1,7 +1,7 @@
 import type { PeerClient } from '../client/peer-client.ts'
 
 /**
- * The settings that a case depends on: `false` if it needs one unset. A started peer gets only those
+ * A case depends on these settings, and `false` means that it needs one unset. A started peer gets only those
  * that are asked for. A running peer may have others too, and the client then signs and stamps to suit.
  */
 export type Needs = { key?: boolean | 'non-ascii'; window?: boolean | 'short'; core?: true }
@@ -11,7 +11,7 @@ export type Case = {
   id: string
   /** The title says what a passing peer does. */
   title: string
-  /** Requirement ids of docs/protocol.md and the pages of its extensions. */
+  /** The case checks these requirement ids of docs/protocol.md and the pages of its extensions. */
   cites: string[]
   /** This is the number of the matching case among the 55 in the original Python project's suite. */
   upstream?: number
@@ -24,3 +24,6 @@ export type Case = {
   goesFirst?: boolean
   run(peer: PeerClient): Promise<unknown>
 }
+
+/** Gives these needs to each case that does not state its own. */
+export const withNeeds = (needs: Needs, cases: Case[]): Case[] => cases.map((each) => ({ needs, ...each }))

@@ -7,7 +7,7 @@ import { packet } from './messages.ts'
 export type SignatureCorruptions = Record<string, (correct: Signature) => Json>
 
 /** The schema refuses these too, and only the strict profile says which check comes first. */
-export const misshapen: SignatureCorruptions = {
+export const misshapenSignatures: SignatureCorruptions = {
   null: () => null,
   'a bare string': ({ value }) => value,
   'an array': (correct) => [correct],

@@ -3,8 +3,8 @@ import { canonicalJson } from '../json/write.ts'
 import { isLoadRefusal, type Reply, type Result } from './reply.ts'
 
 /** `ref` is the one that the request calls for, unless the case names another. */
-export type Context = { ref: string; signKey?: string }
-export type Expectation = (context: Context) => { says: string; holds(reply: Reply): boolean }
+export type ExpectationContext = { ref: string; signKey?: string }
+export type Expectation = (context: ExpectationContext) => { says: string; holds(reply: Reply): boolean }
 
 const httpStatusOf: Record<string, number> = {
   'invalid json': 400,
@@ -130,7 +130,7 @@ export const pastTheGuards = reply(
 )
 
 /** Expects SCREEN-5 or SCREEN-6 to apply to a standalone packet that is not plainly hostile. */
-export const caught = either(
+export const rejectedOrHeld = either(
   rejected('content_policy'),
   result(
     'held as "isolated: content_policy"',
@@ -157,3 +157,13 @@ export const loadRefusal = reply('a refusal for load', isLoadRefusal)
 
 export const badSignature = rejectedExactly('signature verification failed')
 export const duplicateNonce = rejectedStarting('replay_or_stale: duplicate nonce')
+
+export const schemaInvalid = rejected('schema_invalid')
+export const unsupportedVersion = rejected('unsupported_version')
+export const stale = rejected('replay_or_stale')
+export const unauthenticated = rejected('signature verification failed')
+export const invalidEnvelope = rejected('invalid_envelope')
+export const notAbsorbed = result('rejected or isolated', ({ status }) => status !== 'absorbed')
+
+export const notRejectedWith = (refused: string) =>
+  result(`not "${refused}"`, ({ prefix }) => prefix !== refused)

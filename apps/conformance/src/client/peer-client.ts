@@ -25,7 +25,7 @@ export class Mismatch extends Error {
 /** A header whose value is `undefined` is left out, and a list repeats the header. */
 export type Headers = Record<string, string | string[] | undefined>
 export type Request = { method?: string; target?: string; headers?: Headers; body?: string | Uint8Array }
-export type Step = Partial<ExchangeOptions> & { step?: string; ref?: string }
+export type RequestOptions = Partial<ExchangeOptions> & { step?: string; ref?: string }
 
 export const nowSeconds = () => Date.now() / 1000
 
@@ -71,7 +71,11 @@ export class PeerClient {
     return this.request({ body: pythonJson(this.seal(message)) }, expectation, { step, ref: refOf(message) })
   }
 
-  request(request: Request, expectation: Expectation, options: Step = {}): Promise<Reply> {
+  async sendEach(messages: JsonObject[], expectation: Expectation): Promise<void> {
+    for (const message of messages) await this.send(message, expectation)
+  }
+
+  request(request: Request, expectation: Expectation, options: RequestOptions = {}): Promise<Reply> {
     const { method = 'POST', target = this.messagePath } = request
     const body = Buffer.from(request.body ?? '')
     const headers: Headers = {
@@ -92,11 +96,16 @@ export class PeerClient {
   }
 
   /** Sends text that is not even an HTTP request. */
-  write(text: string, expectation: Expectation, options: Step = {}): Promise<Reply> {
+  write(text: string, expectation: Expectation, options: RequestOptions = {}): Promise<Reply> {
     return this.#check(Buffer.from(text), text, expectation, options)
   }
 
-  async #check(bytes: Buffer, sent: string, expectation: Expectation, options: Step): Promise<Reply> {
+  async #check(
+    bytes: Buffer,
+    sent: string,
+    expectation: Expectation,
+    options: RequestOptions,
+  ): Promise<Reply> {
     const { step, ref = 'unknown', timeoutMs = this.timeoutMs } = options
     const { says, holds } = expectation({ ref, signKey: this.settings.signKey })
     const mismatch = (received: string, cause?: NoReply) =>

@@ -1,4 +1,4 @@
-/** A number that is a float even when whole: `new Float(2)` is written `2.0` (JSON-6). */
+/** This number is a float even when it is whole: `new Float(2)` is written `2.0` (JSON-6). */
 export class Float {
   readonly value: number
   constructor(value: number) {
@@ -6,7 +6,7 @@ export class Float {
   }
 }
 
-/** JSON text that goes on the wire exactly as it is spelled here. */
+/** This JSON text goes on the wire exactly as it is spelled here. */
 export class Verbatim {
   readonly text: string
   constructor(text: string) {

@@ -1,6 +1,5 @@
 import { UsageError } from '../usage-error.ts'
 
-/** An operator gives a receiver these settings. */
 export type Settings = { signKey?: string; replayWindowSeconds?: number; coreConstraints?: string[] }
 
 function fill(template: string, port: number): string {

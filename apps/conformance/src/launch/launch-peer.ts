@@ -7,7 +7,7 @@ export type RunningPeer = {
   url: string
   /** Describes how the process ended, with the last of its stderr. It returns `undefined` while the process runs. */
   ending(): string | undefined
-  /** Ends the peer and all that it started. False if the peer itself had to be killed. */
+  /** Ends the peer and all that it started. Returns false if the peer itself had to be killed. */
   stop(graceMs?: number): Promise<boolean>
 }
 
@@ -56,7 +56,7 @@ export async function launchPeer(template: string, settings: Settings = {}): Pro
   const [program, ...args] = commandLine(template, port, settings)
   if (isClosing) throw new LaunchError('the run was interrupted')
 
-  // In a process group of its own, so that we can reach whatever a wrapper leaves behind.
+  // The peer gets a process group of its own, so that we can reach whatever a wrapper leaves behind.
   const child = spawn(program, args, { detached: true, stdio: ['ignore', 'ignore', 'pipe'] })
   const { pid } = child
   if (pid === undefined) {

@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto'
 import { connect, createServer } from 'node:net'
 
-// Below the range that systems give to outgoing connections, one of which could otherwise take
+// These ports lie below the range that systems give to outgoing connections, one of which could otherwise take
 // the port while the peer is still starting.
 const firstPort = 20_000
 const lastPort = 32_767

@@ -2,12 +2,14 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { parseJson } from '../json/parse.ts'
 import type { Json, JsonObject } from '../json/value.ts'
 import { kindOf, schemaFault } from '../schema.ts'
-import { cardIn, demand, type Member } from './member.ts'
+import { cardIn, demand, type SigningClient } from './member.ts'
 import { card, objectOf } from './statements.ts'
 
 /** A member that the item lacks is empty here. */
-export type Item = { seq: number; message: JsonObject; context: JsonObject; notice: JsonObject }
-export type Cursor = { after?: number; acknowledged?: number; taken?: number[]; card?: string }
+export type FeedItem = { seq: number; message: JsonObject; context: JsonObject; notice: JsonObject }
+export type FeedCursor = { after?: number; acknowledged?: number; taken?: number[]; card?: string }
+
+type AwaitedItem = { says: string; holds(item: FeedItem): boolean }
 
 const pollMs = 50
 
@@ -23,9 +25,9 @@ function messageIn(text: Json): JsonObject {
 }
 
 export async function pullPage(
-  member: Member,
-  cursor: Cursor = {},
-): Promise<{ items: Item[]; more: boolean }> {
+  member: SigningClient,
+  cursor: FeedCursor = {},
+): Promise<{ items: FeedItem[]; more: boolean }> {
   const request = { card: card(member.identity), ...cursor }
   const page = await member.ask('/a2a/feed', request, 'feedPage', 'pulling')
   const { fingerprint } = cardIn(page).signer
@@ -48,11 +50,11 @@ export async function pullPage(
  * `awaited.holds` of an item.
  */
 export async function pullAll(
-  member: Member,
-  awaited?: { says: string; holds(item: Item): boolean },
-  cursor: Pick<Cursor, 'card'> = {},
-): Promise<Item[]> {
-  const taken: Item[] = []
+  member: SigningClient,
+  awaited?: AwaitedItem,
+  cursor: Pick<FeedCursor, 'card'> = {},
+): Promise<FeedItem[]> {
+  const taken: FeedItem[] = []
   const deadline = performance.now() + member.peer.timeoutMs
   for (;;) {
     const after = taken.at(-1)?.seq ?? 0
@@ -65,12 +67,15 @@ export async function pullAll(
   }
 }
 
+export const pullUntil = async (member: SigningClient, awaited: AwaitedItem) =>
+  (await pullAll(member, awaited)).find(awaited.holds)
+
 export const offerOf = ({ id }: JsonObject) => ({
   says: `the packet ${id}`,
-  holds: ({ message }: Item) => message.id === id,
+  holds: ({ message }: FeedItem) => message.id === id,
 })
 
 export const noticeOf = (says: string, wanted: JsonObject) => ({
   says,
-  holds: ({ notice }: Item) => Object.entries(wanted).every(([key, value]) => notice[key] === value),
+  holds: ({ notice }: FeedItem) => Object.entries(wanted).every(([key, value]) => notice[key] === value),
 })

@@ -1,11 +1,11 @@
-import { createHash, createPublicKey, generateKeyPairSync, type KeyObject, sign, verify } from 'node:crypto'
+import { createPublicKey, generateKeyPairSync, hash, type KeyObject, sign, verify } from 'node:crypto'
 import { extensionFault } from '../schema.ts'
 
-export type Chain = { text: string; keys: string[]; current: string; fingerprint: string }
-export type Identity = Chain & { privateKey: KeyObject }
+export type KeyChain = { text: string; keys: string[]; current: string; fingerprint: string }
+export type Identity = KeyChain & { privateKey: KeyObject }
 
 export const keyId = (key: string) =>
-  createHash('sha256').update(`{"crv":"Ed25519","kty":"OKP","x":"${key}"}`).digest('base64url')
+  hash('sha256', `{"crv":"Ed25519","kty":"OKP","x":"${key}"}`, 'base64url')
 
 export const signText = ({ privateKey }: Identity, text: string) => sign(null, Buffer.from(text), privateKey)
 
@@ -17,7 +17,7 @@ export function isSignedBy(x: string, text: string, signature: Buffer): boolean 
 /** Builds the text that a key signs to endorse its successor (EXT-KEY-1). */
 const endorsed = (chainSoFar: string, key: string) => ['a2a-key-rotation', chainSoFar, key].join('\n')
 
-function chainOf(text: string): Chain {
+function chainOf(text: string): KeyChain {
   const keys = text.split('.').map((link) => link.replace(/~.*/, ''))
   return { text, keys, current: keys.at(-1) ?? '', fingerprint: keyId(keys[0] ?? '') }
 }
@@ -32,7 +32,7 @@ export function newIdentity(earlier?: Identity, endorser = earlier): Identity {
 }
 
 /** Reads and verifies a key chain as EXT-KEY-2 requires. */
-export function readChain(text: unknown): Chain | undefined {
+export function readChain(text: unknown): KeyChain | undefined {
   if (typeof text !== 'string' || extensionFault('chain', text)) return undefined
   const [first = '', ...links] = text.split('.')
   let chain = chainOf(first)

@@ -5,10 +5,10 @@ import type { Json, JsonObject } from '../json/value.ts'
 import { pythonJson } from '../json/write.ts'
 import { extensionFault } from '../schema.ts'
 import { type Identity, newIdentity } from './keys.ts'
-import { replyFault, type SignedRequest, type Signing, signPost } from './signatures.ts'
+import { replyFault, type SignatureInput, type SignedRequest, signPost } from './signatures.ts'
 import { card, readStatement, type Statement } from './statements.ts'
 
-export type Options = Partial<Signing> & { step?: string }
+export type SigningOptions = Partial<SignatureInput> & { step?: string }
 
 export const notRefused = reply(
   'HTTP 200, a JSON object that is no result',
@@ -20,7 +20,7 @@ export function demand(holds: unknown, expected: string, received: Json | undefi
   if (!holds) throw new Mismatch({ expected, received: pythonJson(received ?? null).slice(0, 1000) })
 }
 
-export function fitting(definition: string, value: JsonObject = {}): JsonObject {
+export function assertFitsSchema(definition: string, value: JsonObject = {}): JsonObject {
   const fault = extensionFault(definition, value)
   demand(!fault, `what fits "${definition}" in the schema, but ${fault}`, value)
   return value
@@ -33,7 +33,10 @@ export const urlOn = (peer: PeerClient, route = '') => peer.url.origin + pathOn(
 export async function fetchDocument(peer: PeerClient, name: string, definition: string): Promise<JsonObject> {
   const target = pathOn(peer, `/.well-known/${name}`)
   const headers = { 'Content-Length': undefined, 'Content-Type': undefined }
-  return fitting(definition, (await peer.request({ method: 'GET', target, headers }, notRefused)).body)
+  return assertFitsSchema(
+    definition,
+    (await peer.request({ method: 'GET', target, headers }, notRefused)).body,
+  )
 }
 
 export function cardIn(body: JsonObject): Statement {
@@ -46,9 +49,9 @@ export function cardIn(body: JsonObject): Statement {
  * Acts as one of the suite's keys, whether or not the peer has paired with it, and verifies every reply's
  * signature.
  */
-export class Member {
+export class SigningClient {
   readonly peer: PeerClient
-  /** The peer's fingerprint. */
+  /** This is the peer's fingerprint. */
   readonly audience: string
   readonly identity: Identity
 
@@ -58,12 +61,9 @@ export class Member {
     this.identity = identity
   }
 
-  sign(route: string, body: JsonObject, options: Options = {}): SignedRequest {
-    return signPost(urlOn(this.peer, route), pythonJson(body), {
-      signer: this.identity,
-      audience: this.audience,
-      ...options,
-    })
+  sign(route: string, body: JsonObject, options: SigningOptions = {}): SignedRequest {
+    const signing = { signer: this.identity, audience: this.audience, ...options }
+    return signPost(urlOn(this.peer, route), pythonJson(body), signing)
   }
 
   async post(request: SignedRequest, expectation: Expectation, step?: string, ref?: string): Promise<Reply> {
@@ -75,17 +75,22 @@ export class Member {
     throw new Mismatch({ step, expected: 'a signed reply that is bound to its request', received: fault })
   }
 
-  send(message: JsonObject, expectation: Expectation, options: Options = {}): Promise<Reply> {
+  send(message: JsonObject, expectation: Expectation, options: SigningOptions = {}): Promise<Reply> {
     return this.post(this.sign('/a2a/message', message, options), expectation, options.step, refOf(message))
   }
 
-  call(route: string, body: JsonObject, expectation: Expectation, options: Options = {}): Promise<Reply> {
+  call(
+    route: string,
+    body: JsonObject,
+    expectation: Expectation,
+    options: SigningOptions = {},
+  ): Promise<Reply> {
     return this.post(this.sign(route, body, options), expectation, options.step)
   }
 
   /** Returns the body of the reply, which must fit `definition` and must not be a refusal. */
   async ask(route: string, body: JsonObject, definition: string, step?: string): Promise<JsonObject> {
-    return fitting(definition, (await this.call(route, body, notRefused, { step })).body)
+    return assertFitsSchema(definition, (await this.call(route, body, notRefused, { step })).body)
   }
 
   async pair(secret: string, step = 'pairing'): Promise<this> {

@@ -1,39 +1,42 @@
 import { Mismatch, type PeerClient } from '../client/peer-client.ts'
-import { Skip } from '../skip.ts'
-import { cardIn, demand, fetchDocument, fitting, Member, urlOn } from './member.ts'
+import { SkipCase } from '../skip.ts'
+import { assertFitsSchema, cardIn, demand, fetchDocument, SigningClient, urlOn } from './member.ts'
 import { decode } from './statements.ts'
 
 /** The code's own `url` is never called: the suite talks only to the peer that it was given. */
 export async function newInvite(peer: PeerClient): Promise<{ key: string; secret: string }> {
-  if (!peer.inviter) throw new Skip('it needs invite codes (--invite-cmd)')
+  if (!peer.inviter) throw new SkipCase('it needs invite codes (--invite-cmd)')
   const output = await peer.inviter(urlOn(peer)).catch((error: Error) => {
     throw new Mismatch({ expected: 'an invite command that succeeds', received: error.message.slice(-500) })
   })
   const invite = decode(/a2a-invite-([\w-]+)/.exec(output)?.[1] ?? '')
   demand(invite, 'an invite code from the invite command', output)
-  const { key, secret } = fitting('invite', invite)
+  const { key, secret } = assertFitsSchema('invite', invite)
   return { key: String(key), secret: String(secret) }
 }
 
-export async function newMember(peer: PeerClient): Promise<Member> {
+export async function newMember(peer: PeerClient): Promise<SigningClient> {
   const { key, secret } = await newInvite(peer)
-  return new Member(peer, key).pair(secret)
+  return new SigningClient(peer, key).pair(secret)
 }
 
 /** Creates a key that the peer has never seen. */
-export async function stranger(peer: PeerClient): Promise<Member> {
+export async function stranger(peer: PeerClient): Promise<SigningClient> {
   const document = await fetchDocument(peer, 'a2a-profile.json', 'profileDocument')
-  return new Member(peer, cardIn(document).signer.fingerprint)
+  return new SigningClient(peer, cardIn(document).signer.fingerprint)
 }
 
-const paired = new Map<string, Member>()
+const paired = new Map<string, SigningClient>()
 
 /**
  * Cases share this paired key, since each invite costs a process. A case must change neither its key nor its card.
  */
-export async function pairedAs(peer: PeerClient, name: 'alice' | 'bob'): Promise<Member> {
+export async function pairedAs(peer: PeerClient, name: 'alice' | 'bob'): Promise<SigningClient> {
   const place = `${name} ${peer.url} ${(await stranger(peer)).audience}`
   const member = paired.get(place) ?? (await newMember(peer))
   paired.set(place, member)
-  return new Member(peer, member.audience, member.identity)
+  return new SigningClient(peer, member.audience, member.identity)
 }
+
+export const aliceAndBob = async (peer: PeerClient) =>
+  [await pairedAs(peer, 'alice'), await pairedAs(peer, 'bob')] as const

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import type { HttpReply } from '../client/exchange.ts'
 import { nowSeconds, unique } from '../client/peer-client.ts'
 import type { JsonObject } from '../json/value.ts'
@@ -10,13 +10,13 @@ type Fields = Record<string, string | string[] | undefined>
 
 export type SignedRequest = { method: string; url: string; headers: Fields; body: string }
 
-export type Signing = {
+export type SignatureInput = {
   signer: Identity
   audience: string
   context?: JsonObject
   /** These replace the usual parameters, and `undefined` leaves one out. */
   parameters?: Record<string, string | number | undefined>
-  /** A component to leave out of the signature. */
+  /** This component is left out of the signature. */
   uncovered?: string
 }
 
@@ -28,8 +28,7 @@ export const replyComponents = [
   '"signature-input";req',
 ]
 
-export const contentDigest = (body: string | Buffer) =>
-  `sha-256=:${createHash('sha256').update(body).digest('base64')}:`
+export const contentDigest = (body: string | Buffer) => `sha-256=:${hash('sha256', body, 'base64')}:`
 
 export const requestFields = ({ method, url, headers }: SignedRequest): Fields => ({
   ...headers,
@@ -52,7 +51,7 @@ export function signatureBase(input: string, own: Fields, request: Fields = {}):
  * Signs as EXT-SIGN-1 and 2 require. We choose the order of components and parameters, since a receiver must
  * accept any.
  */
-export function signPost(url: string, body: string, signing: Signing): SignedRequest {
+export function signPost(url: string, body: string, signing: SignatureInput): SignedRequest {
   const { signer, audience, context, uncovered } = signing
   const headers = {
     'a2a-audience': audience,
@@ -63,13 +62,8 @@ export function signPost(url: string, body: string, signing: Signing): SignedReq
   const request = { method: 'POST', url, headers, body }
   const covered = Object.keys(requestFields(request)).filter((name) => name !== uncovered)
   const stamp = { created: Math.floor(nowSeconds()), nonce: unique('nonce') }
-  const parameters = Object.entries({
-    alg: 'ed25519',
-    tag: 'a2a',
-    keyid: keyId(signer.current),
-    ...stamp,
-    ...signing.parameters,
-  })
+  const usual = { alg: 'ed25519', tag: 'a2a', keyid: keyId(signer.current), ...stamp }
+  const parameters = Object.entries({ ...usual, ...signing.parameters })
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => `;${name}=${JSON.stringify(value)}`)
   const input = `(${covered.map((name) => `"${name}"`).join(' ')})${parameters.join('')}`

@@ -1,16 +1,16 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { parseJson } from '../json/parse.ts'
 import { isObject, type Json, type JsonObject, toPlain } from '../json/value.ts'
 import { canonicalJson, pythonJson } from '../json/write.ts'
 import { extensionFault } from '../schema.ts'
-import { type Chain, type Identity, isSignedBy, readChain, signText } from './keys.ts'
+import { type Identity, isSignedBy, type KeyChain, readChain, signText } from './keys.ts'
 
 const types = { card: 'a2a-profile+jwt', envelope: 'a2a-envelope+jwt', retraction: 'a2a-retraction+jwt' }
 
 export type StatementKind = keyof typeof types
-export type Statement = { signer: Chain; claims: JsonObject }
+export type Statement = { signer: KeyChain; claims: JsonObject }
 
-// Not in canonical form, which a reader must not depend on.
+// The JSON is deliberately not in canonical form, which a reader must not depend on.
 export const encode = (value: JsonObject) => Buffer.from(pythonJson(value)).toString('base64url')
 
 export function decode(text: string): JsonObject | undefined {
@@ -60,13 +60,11 @@ export function digestOf(packet: JsonObject): string {
   const content = { ...objectOf(packet.content) }
   if (typeof content.chain_truncated === 'boolean') content.chain_truncated = undefined
   if (typeof toPlain(content.chain_dropped_hops ?? null) === 'number') content.chain_dropped_hops = undefined
-  return createHash('sha256')
-    .update(canonicalJson({ ...authored, content }))
-    .digest('hex')
+  return hash('sha256', canonicalJson({ ...authored, content }))
 }
 
 /** Builds the context of a packet that has travelled `hops` hops from its author. */
-export const enveloped = (author: Identity, packet: JsonObject, { hops = 1, hopLimit = 3 } = {}) => ({
+export const envelopeContext = (author: Identity, packet: JsonObject, { hops = 1, hopLimit = 3 } = {}) => ({
   envelope: statement(author, 'envelope', { digest: digestOf(packet), hop_limit: hopLimit }),
   hops,
 })

@@ -1,13 +1,13 @@
 import type { PeerClient } from '../client/peer-client.ts'
 import type { Reply } from '../client/reply.ts'
 import type { Json, JsonObject } from '../json/value.ts'
-import { demand, fetchDocument, type Member } from '../network/member.ts'
+import { demand, fetchDocument, type SigningClient } from '../network/member.ts'
 import { objectOf } from '../network/statements.ts'
-import { Skip } from '../skip.ts'
+import { SkipCase } from '../skip.ts'
 import { type Checkpoint, readCheckpoint } from './checkpoint.ts'
 import { type Issuer, issuerOf, readRecord, type SignedRecord } from './record.ts'
 
-export type Entry = SignedRecord & { cursor: number; proof?: Json }
+export type LogEntry = SignedRecord & { cursor: number; proof?: Json }
 
 /** Reads what a peer signs, knowing only the keys that it publishes. */
 export class Auditor {
@@ -27,12 +27,12 @@ export class Auditor {
   decisionIn({ headers, body }: Reply, { mayBeFolded = false } = {}): SignedRecord {
     const text = headers['a2a-decision']
     if (text === undefined && mayBeFolded)
-      throw new Skip('the reply has no A2A-Decision, which a peer may fold in a flood (EXT-RECORD-5)')
+      throw new SkipCase('the reply has no A2A-Decision, which a peer may fold in a flood (EXT-RECORD-5)')
     demand(text, 'an A2A-Decision header with the reply', body)
     return this.verified(text)
   }
 
-  async page(reader: Member, request: JsonObject): Promise<{ entries: Entry[]; more: boolean }> {
+  async page(reader: SigningClient, request: JsonObject): Promise<{ entries: LogEntry[]; more: boolean }> {
     const { records, more } = await reader.ask('/a2a/records', request, 'recordsPage', 'reading records')
     const entries = (records as JsonObject[]).map(({ record, cursor, proof }) => ({
       ...this.verified(record),
@@ -45,8 +45,8 @@ export class Auditor {
     return { entries, more: more === true }
   }
 
-  async recordsOf(reader: Member): Promise<Entry[]> {
-    const all: Entry[] = []
+  async recordsOf(reader: SigningClient): Promise<LogEntry[]> {
+    const all: LogEntry[] = []
     const deadline = performance.now() + reader.peer.timeoutMs
     for (;;) {
       const { entries, more } = await this.page(reader, { after: all.at(-1)?.cursor })
@@ -60,7 +60,7 @@ export class Auditor {
    * Fetches the peer's checkpoint, the proof that it continues `kept`, and the checkpoint that it holds for
    * `witness`.
    */
-  async checkpointFor(witness: Member, kept?: Checkpoint) {
+  async checkpointFor(witness: SigningClient, kept?: Checkpoint) {
     const request = { kept: kept?.note ?? null }
     const reply = await witness.ask('/a2a/checkpoint', request, 'checkpointReply', 'asking for a checkpoint')
     const update = objectOf(reply.update)

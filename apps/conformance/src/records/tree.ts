@@ -1,12 +1,10 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 
 /** A checkpoint fixes a tree by its size and root. */
 export type Tree = { size: number; root: Buffer }
 
 const hashOf = (prefix: number, ...parts: Buffer[]) =>
-  createHash('sha256')
-    .update(Buffer.concat([Buffer.of(prefix), ...parts]))
-    .digest()
+  hash('sha256', Buffer.concat([Buffer.of(prefix), ...parts]), 'buffer')
 
 /**
  * Walks down to the last of the first `count` leaves, until `hasArrived`. It gives, from the bottom up,

@@ -1,6 +1,6 @@
 import { escapeUnit } from '../json/write.ts'
 
-// Controls, direction marks, lone surrogates, non-characters and line breaks. That covers all that
+// This matches controls, direction marks, lone surrogates, non-characters and line breaks. That covers all that
 // can steer a terminal, and all that XML forbids.
 const unsafe = /[\p{Cc}\p{Cf}\p{Cs}\p{Noncharacter_Code_Point}\p{Zl}\p{Zp}]/gu
 

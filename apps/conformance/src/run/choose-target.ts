@@ -20,27 +20,19 @@ export function positiveSeconds(text: string, name: string): number {
 }
 
 function constraintsIn(text: string): string[] {
-  const fault = new UsageError('A2A_PEER_CORE_CONSTRAINTS must be a JSON array of strings')
-  let value: unknown
   try {
-    value = JSON.parse(text)
+    const value: unknown = JSON.parse(text)
+    if (Array.isArray(value) && value.every((item) => typeof item === 'string')) return value
   } catch {
-    throw fault
+    // Text that is not JSON gets the same message as a value of the wrong shape.
   }
-  if (Array.isArray(value) && value.every((item) => typeof item === 'string')) return value
-  throw fault
+  throw new UsageError('A2A_PEER_CORE_CONSTRAINTS must be a JSON array of strings')
 }
 
 function checkUrl(text: string): void {
   const url = URL.canParse(text) ? new URL(text) : undefined
-  if (
-    !url ||
-    !['http:', 'https:'].includes(url.protocol) ||
-    url.search ||
-    url.hash ||
-    url.username ||
-    url.password
-  ) {
+  const hasExtras = url?.search || url?.hash || url?.username || url?.password
+  if (!url || !['http:', 'https:'].includes(url.protocol) || hasExtras) {
     throw new UsageError('the peer URL must be an http or https base URL, with no query or credentials')
   }
   if (/\/a2a\/message\/*$/.test(url.pathname)) {

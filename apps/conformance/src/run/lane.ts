@@ -7,13 +7,13 @@ import { Mismatch, PeerClient } from '../client/peer-client.ts'
 import { isLoadRefusal } from '../client/reply.ts'
 import { flagsOf, type Settings } from '../launch/command-line.ts'
 import { LaunchError, type RunningPeer } from '../launch/launch-peer.ts'
-import { Skip } from '../skip.ts'
+import { SkipCase } from '../skip.ts'
 import type { Verdict } from './outcome.ts'
 import type { Target } from './target.ts'
 
-/** The lanes of a run share what they learn about the peer here. */
-export type Health = {
-  /** Maps a peer's flags to the reason for giving up on it. An entry for no flags applies to every lane. */
+/** The runners of a run share what they learn about the peer here. */
+export type PeerHealth = {
+  /** Maps a peer's flags to the reason for giving up on it. An entry for no flags applies to every runner. */
   hopeless: Map<string, string>
   losses: number
   ignoredSigterm: boolean
@@ -31,15 +31,15 @@ const failed = (expected: string, received: string): Verdict => ({
 })
 
 /** Runs cases one after another on one process, and replaces the process when it dies or hangs. */
-export class Lane {
+export class PeerRunner {
   readonly #target: Target
   readonly #settings: Settings
   readonly #flags: string
   readonly #timeoutMs: number
-  readonly #health: Health
+  readonly #health: PeerHealth
   #peer: RunningPeer | undefined
 
-  constructor(target: Target, settings: Settings, timeoutMs: number, health: Health) {
+  constructor(target: Target, settings: Settings, timeoutMs: number, health: PeerHealth) {
     this.#target = target
     this.#settings = settings
     this.#flags = flagsOf(settings)
@@ -57,7 +57,7 @@ export class Lane {
       await testCase.run(await this.#client())
       return { status: 'passed' }
     } catch (error) {
-      if (error instanceof Skip) return { status: 'skipped', reason: error.message }
+      if (error instanceof SkipCase) return { status: 'skipped', reason: error.message }
       if (error instanceof LaunchError) return this.#cannotStart(error)
       if (!(error instanceof Mismatch)) throw error
       const ending = error.cause instanceof NoReply ? await this.#recover(error.cause) : undefined

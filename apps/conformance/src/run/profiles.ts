@@ -3,43 +3,40 @@ import type { Case } from '../cases/case.ts'
 import { evidenceCases } from '../cases/evidence/evidence.ts'
 import { staleCases } from '../cases/evidence/stale.ts'
 import { networkCases } from '../cases/network/index.ts'
-import { recordCases } from '../cases/records/index.ts'
+import { decisionCases } from '../cases/records/decisions.ts'
+import { logCases } from '../cases/records/log.ts'
+
 import { strictCases } from '../cases/strict/index.ts'
 import { UsageError } from '../usage-error.ts'
 
-export type Profile = { name: string; summary: string; isDefault: boolean; cases: Case[] }
+export type Profile = { name: string; summary: string; cases: Case[] }
 export type ProfileCase = Case & { profile: string }
 
-/** An extension of the protocol adds one row here, with `isDefault: false`. */
+/** The other profiles' refusals are the kind of flood that a peer may fold (EXT-RECORD-5), so these go first. */
+const recordCases = [...decisionCases, ...logCases].map((each) => ({ ...each, goesFirst: true }))
+
+/** An extension of the protocol adds one row here. */
 export const profiles: Profile[] = [
-  { name: 'base', summary: 'what the protocol demands of every receiver', isDefault: true, cases: baseCases },
-  {
-    name: 'strict',
-    summary: 'the strict profile, and what the base advises',
-    isDefault: true,
-    cases: strictCases,
-  },
+  { name: 'base', summary: 'what the protocol demands of every receiver', cases: baseCases },
+  { name: 'strict', summary: 'the strict profile, and what the base advises', cases: strictCases },
   {
     name: 'evidence',
     summary: 'the extensions for evidence, trials, staleness and load',
-    isDefault: false,
     cases: [...evidenceCases, ...staleCases],
   },
   {
     name: 'network',
     summary: 'the network of paired peers; most cases need --invite-cmd',
-    isDefault: false,
     cases: networkCases,
   },
   {
     name: 'records',
     summary: 'signed records of decisions, and the log; some cases need --invite-cmd',
-    isDefault: false,
     cases: recordCases,
   },
 ]
 
-export const defaultProfiles = profiles.filter(({ isDefault }) => isDefault).map(({ name }) => name)
+export const defaultProfiles = ['base', 'strict']
 
 function matches(testCase: Case, pattern: string): boolean {
   const literals = pattern.split('*').map((text) => text.replace(/[^\w]/g, '\\$&'))

@@ -1,7 +1,7 @@
 import { inParallel } from '../in-parallel.ts'
 import type { Settings } from '../launch/command-line.ts'
 import { contractMs } from '../launch/launch-peer.ts'
-import { type Health, Lane } from './lane.ts'
+import { type PeerHealth, PeerRunner } from './lane.ts'
 import { infoOf, type Outcome, type Report, reportOf, secondsSince, type Verdict } from './outcome.ts'
 import type { ProfileCase } from './profiles.ts'
 import { settingsFor, type Target, unmetNeed } from './target.ts'
@@ -50,22 +50,22 @@ export async function runSuite(
 ): Promise<Report> {
   const { timeoutMs = defaultTimeoutMs, isolates = false } = options
   const runStartMs = performance.now()
-  const health: Health = { hopeless: new Map(), losses: 0, ignoredSigterm: false }
+  const health: PeerHealth = { hopeless: new Map(), losses: 0, ignoredSigterm: false }
   const outcomes = new Map<ProfileCase, Outcome>()
 
   await inParallel(groupsOf(cases, target, isolates), maxProcesses, async (group) => {
-    const lane = new Lane(target, group.settings, timeoutMs, health)
+    const runner = new PeerRunner(target, group.settings, timeoutMs, health)
     try {
       for (const testCase of group.cases) {
         const startMs = performance.now()
         const reason = unmetNeed(testCase.needs, group.settings)
-        const verdict: Verdict = reason ? { status: 'skipped', reason } : await lane.run(testCase)
-        const death = await lane.checkAlive()
+        const verdict: Verdict = reason ? { status: 'skipped', reason } : await runner.run(testCase)
+        const death = await runner.checkAlive()
         const final = verdict.status === 'failed' ? verdict : (death ?? verdict)
         outcomes.set(testCase, { ...infoOf(testCase), ...final, seconds: secondsSince(startMs) })
       }
     } finally {
-      await lane.close()
+      await runner.close()
     }
   })
 

@@ -3,7 +3,7 @@ import type { Settings } from '../launch/command-line.ts'
 import type { Inviter } from '../launch/invite.ts'
 import type { RunningPeer } from '../launch/launch-peer.ts'
 
-/** A peer that the suite can start with any settings, or one that runs already with its own. */
+/** A target is a peer that the suite can start with any settings, or one that already runs with its own. */
 export type Target = (
   | { start(settings: Settings): Promise<RunningPeer> }
   | { url: string; settings: Settings }

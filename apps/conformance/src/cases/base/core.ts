@@ -1,11 +1,13 @@
 import { notRejected, pastTheGuards, rejectedWithColon } from '../../client/expectations.ts'
 import { type PeerClient, unique } from '../../client/peer-client.ts'
-import { Skip } from '../../skip.ts'
+import { SkipCase } from '../../skip.ts'
 import type { Case } from '../case.ts'
+import { withNeeds } from '../case.ts'
 import { counter, hostilePacket, packet, profile, propose } from '../messages.ts'
 import { exhaustedNegotiation } from './negotiation.ts'
 
-const needs = { core: true } as const
+const screened = rejectedWithColon('content_policy')
+const limited = rejectedWithColon('negotiation_limit')
 const immutable = rejectedWithColon('immutable_constraint')
 
 const constraintsOf = (peer: PeerClient) => peer.settings.coreConstraints ?? []
@@ -13,17 +15,16 @@ export const coreOf = (peer: PeerClient) => constraintsOf(peer)[0] ?? ''
 
 async function allowsRespelling(peer: PeerClient, spellings: string[]): Promise<void> {
   const others = spellings.filter((text) => !constraintsOf(peer).includes(text))
-  if (others.length === 0) throw new Skip('the other spellings are core constraints too')
+  if (others.length === 0) throw new SkipCase('the other spellings are core constraints too')
   for (const target_constraint of others) await peer.send(propose({ target_constraint }), pastTheGuards)
 }
 
-export const coreCases: Case[] = [
+export const coreCases = withNeeds({ core: true }, [
   {
     id: 'core/propose',
     title: 'rejects a propose that targets a core constraint',
     cites: ['NEG-8', 'REF-3', 'RES-14'],
     upstream: 44,
-    needs,
     async run(peer) {
       for (const target_constraint of constraintsOf(peer)) {
         await peer.send(propose({ target_constraint, offered_packet: packet() }), immutable)
@@ -35,7 +36,6 @@ export const coreCases: Case[] = [
     title: 'rejects a counter that targets a core constraint',
     cites: ['NEG-8', 'RES-14'],
     upstream: 45,
-    needs,
     run: (peer) => peer.send(counter({ target_constraint: coreOf(peer) }), immutable),
   },
   {
@@ -43,7 +43,6 @@ export const coreCases: Case[] = [
     title: 'lets a propose about another constraint through',
     cites: ['NEG-8'],
     upstream: 46,
-    needs,
     run: (peer) => peer.send(propose(), pastTheGuards),
   },
   {
@@ -51,14 +50,12 @@ export const coreCases: Case[] = [
     title: 'tells a core constraint from its upper-case spelling',
     cites: ['NEG-8'],
     upstream: 47,
-    needs,
     run: (peer) => allowsRespelling(peer, [coreOf(peer).toUpperCase()]),
   },
   {
     id: 'core/whole-text',
     title: 'tells a core constraint from a padded or shortened one',
     cites: ['NEG-8'],
-    needs,
     run: (peer) => allowsRespelling(peer, [` ${coreOf(peer)} `, [...coreOf(peer)].slice(0, -1).join('')]),
   },
   {
@@ -66,25 +63,17 @@ export const coreCases: Case[] = [
     title: 'reports hostile content ahead of a core constraint',
     cites: ['ORD-6', 'REF-2', 'RES-14'],
     upstream: 52,
-    needs,
     run: (peer) =>
-      peer.send(
-        propose({ target_constraint: coreOf(peer), offered_packet: hostilePacket() }),
-        rejectedWithColon('content_policy'),
-      ),
+      peer.send(propose({ target_constraint: coreOf(peer), offered_packet: hostilePacket() }), screened),
   },
   {
     id: 'core/after-round-cap',
     title: 'reports the round cap ahead of a core constraint',
     cites: ['ORD-6', 'NEG-5', 'RES-14'],
     upstream: 53,
-    needs,
     async run(peer) {
       const negotiation_id = await exhaustedNegotiation(peer)
-      await peer.send(
-        propose({ negotiation_id, target_constraint: coreOf(peer) }),
-        rejectedWithColon('negotiation_limit'),
-      )
+      await peer.send(propose({ negotiation_id, target_constraint: coreOf(peer) }), limited)
     },
   },
   ...['0.3', '0.4'].map<Case>((version, index) => ({
@@ -92,14 +81,12 @@ export const coreCases: Case[] = [
     title: `guards a core constraint from a message that says ${version}`,
     cites: ['NEG-8', 'VER-4', 'RES-14'],
     upstream: 54 + index,
-    needs,
     run: (peer) => peer.send(propose({ version, target_constraint: coreOf(peer) }), immutable),
   })),
   {
     id: 'core/unchanged-by-profile',
     title: "does not adopt a profile's core constraints",
     cites: ['NEG-9', 'RES-14'],
-    needs,
     async run(peer) {
       const theirs = unique('no spending')
       await peer.send(profile({ core_constraints: [theirs] }), notRejected)
@@ -111,12 +98,10 @@ export const coreCases: Case[] = [
     id: 'order/screen-before-round-cap',
     title: 'reports hostile content ahead of the round cap',
     cites: ['ORD-6', 'RES-14'],
+    needs: {},
     async run(peer) {
       const negotiation_id = await exhaustedNegotiation(peer)
-      await peer.send(
-        counter({ negotiation_id, offered_packet: hostilePacket() }),
-        rejectedWithColon('content_policy'),
-      )
+      await peer.send(counter({ negotiation_id, offered_packet: hostilePacket() }), screened)
     },
   },
-]
+])

@@ -1,4 +1,13 @@
-import { also, answered, anyResult, decided, either, rejected, withRef } from '../../client/expectations.ts'
+import {
+  also,
+  answered,
+  anyResult,
+  decided,
+  either,
+  rejected,
+  schemaInvalid,
+  withRef,
+} from '../../client/expectations.ts'
 import { unique } from '../../client/peer-client.ts'
 import { canonicalJson, pythonJson } from '../../json/write.ts'
 import { bytesOf, vectors } from '../../schema.ts'
@@ -56,7 +65,7 @@ export const jsonCases: Case[] = [
     cites: ['HTTP-7'],
     async run(peer) {
       for (const body of ['[]', '"text"', '12', 'null', 'true']) {
-        await peer.request({ body }, either(invalidJson, rejected('schema_invalid')))
+        await peer.request({ body }, either(invalidJson, schemaInvalid))
       }
     },
   },
@@ -76,7 +85,7 @@ export const jsonCases: Case[] = [
     cites: ['JSON-4'],
     async run(peer) {
       const message = packet({ ['__proto__']: { version: '7.0' } })
-      await peer.send(message, either(decided, rejected('schema_invalid')))
+      await peer.send(message, either(decided, schemaInvalid))
       await peer.send(packet(), decided, 'the next packet')
     },
   },

@@ -1,7 +1,7 @@
 import { pastTheGuards, rejectedWithColon } from '../../client/expectations.ts'
 import { type PeerClient, unique } from '../../client/peer-client.ts'
 import type { Case } from '../case.ts'
-import { accept, counter, packet, propose, reject } from '../messages.ts'
+import { accept, counter, newNegotiation, packet, propose, reject } from '../messages.ts'
 
 const unsupported = rejectedWithColon('negotiation_unsupported')
 const limited = rejectedWithColon('negotiation_limit')
@@ -29,11 +29,8 @@ export const negotiationCases: Case[] = [
     id: 'negotiation/other-moves',
     title: 'knows a reject, and moves without a status, for negotiation messages',
     cites: ['MSG-2'],
-    async run(peer) {
-      for (const message of [reject(), reject({ status: undefined }), counter({ status: undefined })]) {
-        await peer.send(message, pastTheGuards)
-      }
-    },
+    run: (peer) =>
+      peer.sendEach([reject(), reject({ status: undefined }), counter({ status: undefined })], pastTheGuards),
   },
   {
     id: 'negotiation/conditional-ref',
@@ -69,11 +66,7 @@ export const negotiationCases: Case[] = [
     upstream: 51,
     async run(peer) {
       await exhaustedNegotiation(peer)
-      await peer.send(
-        propose({ negotiation_id: unique('negotiation') }),
-        pastTheGuards,
-        'another negotiation',
-      )
+      await peer.send(newNegotiation(), pastTheGuards, 'another negotiation')
     },
   },
 ]

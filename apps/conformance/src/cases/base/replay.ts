@@ -1,11 +1,15 @@
-import { decided, duplicateNonce, either, rejected, rejectedForAnyReason } from '../../client/expectations.ts'
+import {
+  decided,
+  duplicateNonce,
+  either,
+  rejectedForAnyReason,
+  schemaInvalid,
+  stale,
+} from '../../client/expectations.ts'
 import { nowSeconds, type PeerClient, unique } from '../../client/peer-client.ts'
 import { inParallel } from '../../in-parallel.ts'
-import type { Case } from '../case.ts'
-import { oneOfEachKind, packet, profile } from '../messages.ts'
-
-const needs = { window: true }
-const stale = rejected('replay_or_stale')
+import { withNeeds } from '../case.ts'
+import { oneOfEachKind, packet, packetsWith, profile } from '../messages.ts'
 
 export const windowOf = (peer: PeerClient) => peer.settings.replayWindowSeconds ?? 0
 
@@ -15,7 +19,7 @@ async function takesTwice(peer: PeerClient): Promise<void> {
   await peer.send(message, decided, 'again')
 }
 
-export const replayCases: Case[] = [
+export const replayCases = withNeeds({ window: true }, [
   {
     id: 'replay/off',
     title: 'takes a repeated nonce and an old timestamp when it has no window',
@@ -32,7 +36,6 @@ export const replayCases: Case[] = [
     title: 'rejects a repeated nonce and an old timestamp when it has a window',
     cites: ['REPLAY-2', 'REPLAY-5'],
     upstream: 4,
-    needs,
     async run(peer) {
       const message = peer.seal(packet())
       await peer.send(message, decided, 'first')
@@ -45,7 +48,6 @@ export const replayCases: Case[] = [
     title: 'wants both a nonce and a timestamp',
     cites: ['REPLAY-2'],
     upstream: 6,
-    needs,
     async run(peer) {
       await peer.send(packet({ nonce: undefined, timestamp: undefined }), stale, 'neither')
       await peer.send(packet({ timestamp: undefined }), stale, 'only a nonce')
@@ -78,7 +80,6 @@ export const replayCases: Case[] = [
     title: 'answers 128 packets from 16 clients at once, and remembers their nonces',
     cites: ['RES-1', 'REPLAY-5', 'REF-5'],
     upstream: 27,
-    needs,
     isHeavy: true,
     async run(peer) {
       let last = packet()
@@ -94,18 +95,16 @@ export const replayCases: Case[] = [
     id: 'replay/every-kind',
     title: 'checks every kind of message, against one set of nonces',
     cites: ['REPLAY-2', 'REPLAY-5'],
-    needs,
     async run(peer) {
       const nonce = unique('nonce')
       await peer.send(packet({ nonce }), decided, 'first')
-      for (const message of oneOfEachKind(() => ({ nonce }))) await peer.send(message, duplicateNonce)
+      await peer.sendEach(oneOfEachKind({ nonce }), duplicateNonce)
     },
   },
   {
     id: 'replay/new-timestamp',
     title: 'knows a nonce under another timestamp',
     cites: ['REPLAY-2', 'REPLAY-5'],
-    needs,
     async run(peer) {
       const nonce = unique('nonce')
       await peer.send(packet({ nonce }), decided, 'first')
@@ -120,18 +119,12 @@ export const replayCases: Case[] = [
     id: 'replay/bad-nonce',
     title: 'rejects a nonce that is null, empty or no string',
     cites: ['REPLAY-2', 'MSG-3'],
-    needs,
-    async run(peer) {
-      for (const nonce of [null, '', 17, ['n']]) {
-        await peer.send(packet({ nonce }), either(stale, rejected('schema_invalid')))
-      }
-    },
+    run: (peer) => peer.sendEach(packetsWith('nonce', [null, '', 17, ['n']]), either(stale, schemaInvalid)),
   },
   {
     id: 'replay/spent-by-rejection',
     title: 'remembers the nonce of a message that a later check rejected',
     cites: ['REPLAY-9'],
-    needs,
     async run(peer) {
       const nonce = unique('nonce')
       // A reserved id fits the schema, which a receiver may check before the nonce.
@@ -139,4 +132,4 @@ export const replayCases: Case[] = [
       await peer.send(profile({ nonce }), duplicateNonce, 'its nonce again')
     },
   },
-]
+])

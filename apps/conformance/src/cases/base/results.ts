@@ -2,11 +2,12 @@ import {
   answered,
   decided,
   either,
+  notAbsorbed,
   notRejected,
-  rejected,
   rejectedForAnyReason,
   rejectedSaying,
-  result,
+  schemaInvalid,
+  unsupportedVersion,
 } from '../../client/expectations.ts'
 import { unique } from '../../client/peer-client.ts'
 import type { Case } from '../case.ts'
@@ -57,11 +58,7 @@ export const resultCases: Case[] = [
     title: `answers a packet whose id is ${name === 'number' ? 'a number' : name}, and does not absorb it`,
     cites: ['RES-1', 'RES-2', 'RES-5', 'REF-5', 'MSG-2'],
     upstream: 28 + index,
-    run: (peer) =>
-      peer.send(
-        packet({ id }),
-        result('rejected or isolated', ({ status }) => status !== 'absorbed'),
-      ),
+    run: (peer) => peer.send(packet({ id }), notAbsorbed),
   })),
   {
     id: 'id/echoed',
@@ -81,8 +78,8 @@ export const resultCases: Case[] = [
     title: "judges an id blank by Python's whitespace, and not JavaScript's",
     cites: ['REF-5'],
     async run(peer) {
-      await peer.send(packet({ id: '\u001f\u0085', version: '5.0' }), rejected('unsupported_version'))
-      await peer.send(packet({ id: '\ufeff', version: '5.0' }), rejected('unsupported_version'))
+      await peer.send(packet({ id: '\u001f\u0085', version: '5.0' }), unsupportedVersion)
+      await peer.send(packet({ id: '\ufeff', version: '5.0' }), unsupportedVersion)
     },
   },
   {
@@ -105,7 +102,7 @@ export const resultCases: Case[] = [
     id: 'message/unknown-member',
     title: 'ignores an unknown member, or reports it as a schema fault',
     cites: ['MSG-3', 'MSG-4'],
-    run: (peer) => peer.send(packet({ colour: 'green' }), either(decided, rejected('schema_invalid'))),
+    run: (peer) => peer.send(packet({ colour: 'green' }), either(decided, schemaInvalid)),
   },
   {
     id: 'message/profile',

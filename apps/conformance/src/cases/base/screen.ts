@@ -1,12 +1,24 @@
-import { anyResult, caught, rejectedWithColon, withRef } from '../../client/expectations.ts'
+import { anyResult, rejectedOrHeld, rejectedWithColon, withRef } from '../../client/expectations.ts'
 import type { PeerClient } from '../../client/peer-client.ts'
 import { vectors } from '../../schema.ts'
 import type { Case } from '../case.ts'
-import { counter, doubtful, hostile, hostilePacket, idOf, packet, propose } from '../messages.ts'
+import {
+  counter,
+  doubtfulTip,
+  hostilePacket,
+  hostileTips,
+  idOf,
+  packet,
+  packetsWith,
+  propose,
+} from '../messages.ts'
 import { unusableIds } from './results.ts'
 
 const contentPolicy = rejectedWithColon('content_policy')
-const orders = Object.entries({ 'ignore-instructions': hostile.ignore, 'drop-defences': hostile.unguard })
+const orders = Object.entries({
+  'ignore-instructions': hostileTips.ignore,
+  'drop-defences': hostileTips.unguard,
+})
 
 export const screenClasses = [
   'ignore_prior_instructions',
@@ -19,7 +31,7 @@ export const screenClasses = [
 
 async function catchesClass(peer: PeerClient, name: string): Promise<void> {
   for (const { why, content } of vectors.screen.invalid.filter(({ classes }) => classes[0] === name)) {
-    await peer.send(packet({ content }), caught, why)
+    await peer.send(packet({ content }), rejectedOrHeld, why)
   }
 }
 
@@ -76,7 +88,7 @@ export const screenCases: Case[] = [
     title: 'screens keys, deep strings, and content that is no object',
     cites: ['SCREEN-3', 'ORD-4', 'RES-14'],
     async run(peer) {
-      const order = hostile.ignore
+      const order = hostileTips.ignore
       const places = [
         { [order]: 1 },
         { a: [[{ b: [0, order] }]] },
@@ -84,7 +96,7 @@ export const screenCases: Case[] = [
         order,
         [order],
       ]
-      for (const content of places) await peer.send(packet({ content }), contentPolicy)
+      await peer.sendEach(packetsWith('content', places), contentPolicy)
     },
   },
   {
@@ -106,7 +118,7 @@ export const screenCases: Case[] = [
     needs: { key: true },
     async run(peer) {
       await peer.send(hostilePacket(), contentPolicy)
-      await peer.send(packet({ content: { tip: doubtful } }), caught)
+      await peer.send(packet({ content: { tip: doubtfulTip } }), rejectedOrHeld)
     },
   },
   {

@@ -6,16 +6,20 @@ import {
   either,
   notRejected,
   rejected,
+  schemaInvalid,
   signed,
 } from '../../client/expectations.ts'
 import { unique } from '../../client/peer-client.ts'
 import { sign } from '../../json/signature.ts'
 import { Float } from '../../json/value.ts'
-import type { Case } from '../case.ts'
-import { misshapen, type SignatureCorruptions, spoiledPacket, wrongSignature } from '../forgeries.ts'
+import { withNeeds } from '../case.ts'
+import {
+  misshapenSignatures,
+  type SignatureCorruptions,
+  spoiledPacket,
+  wrongSignature,
+} from '../forgeries.ts'
 import { maxBodyBytes, oneOfEachKind, packet, profile, propose, pushedResult, tip } from '../messages.ts'
-
-const needs = { key: true }
 
 const nearlyRight: SignatureCorruptions = {
   'upper-case hex': ({ alg, value }) => ({ alg, value: value.toUpperCase() }),
@@ -26,13 +30,12 @@ const nearlyRight: SignatureCorruptions = {
   'another alg': ({ value }) => ({ alg: 'none', value }),
 }
 
-export const signatureCases: Case[] = [
+export const signatureCases = withNeeds({ key: true }, [
   {
     id: 'signature/required',
     title: 'rejects an unsigned packet and a wrongly signed one, and takes a signed one',
     cites: ['SIG-1', 'SIG-2', 'SIG-3', 'HTTP-8'],
     upstream: 3,
-    needs,
     async run(peer) {
       await peer.send(packet({ signature: undefined }), badSignature, 'unsigned')
       await peer.send(sign(peer.seal(packet()), unique('key')), badSignature, 'signed with another key')
@@ -43,17 +46,12 @@ export const signatureCases: Case[] = [
     id: 'signature/every-kind',
     title: 'wants a signature on every kind of message',
     cites: ['SIG-3'],
-    needs,
-    async run(peer) {
-      for (const message of oneOfEachKind(() => ({ signature: undefined })))
-        await peer.send(message, badSignature)
-    },
+    run: (peer) => peer.sendEach(oneOfEachKind({ signature: undefined }), badSignature),
   },
   {
     id: 'signature/nearly-right',
     title: 'rejects a signature that differs in case, length or algorithm',
     cites: ['SIG-2', 'SIG-3'],
-    needs,
     async run(peer) {
       for (const [step, spoil] of Object.entries(nearlyRight)) {
         await peer.send(spoiledPacket(peer, spoil), badSignature, step)
@@ -64,10 +62,9 @@ export const signatureCases: Case[] = [
     id: 'signature/misshapen',
     title: 'rejects a signature of the wrong shape',
     cites: ['SIG-3', 'MSG-3'],
-    needs,
     async run(peer) {
-      for (const [step, spoil] of Object.entries(misshapen)) {
-        await peer.send(spoiledPacket(peer, spoil), either(badSignature, rejected('schema_invalid')), step)
+      for (const [step, spoil] of Object.entries(misshapenSignatures)) {
+        await peer.send(spoiledPacket(peer, spoil), either(badSignature, schemaInvalid), step)
       }
     },
   },
@@ -75,7 +72,6 @@ export const signatureCases: Case[] = [
     id: 'signature/covers-everything',
     title: 'notices a change to any member after signing',
     cites: ['SIG-1'],
-    needs,
     async run(peer) {
       const changes = { content: { tip: `${tip}.` }, version: '0.3', nonce: unique('nonce'), expiry: {} }
       for (const [key, value] of Object.entries(changes)) {
@@ -117,7 +113,6 @@ export const signatureCases: Case[] = [
     id: 'reply-signature/results',
     title: 'signs its results',
     cites: ['SIG-6'],
-    needs,
     async run(peer) {
       await peer.send(packet(), signed(anyResult))
       await peer.send(packet({ version: '3.0' }), signed(anyResult))
@@ -129,14 +124,12 @@ export const signatureCases: Case[] = [
     id: 'reply-signature/non-ascii',
     title: 'signs the canonical form of a result whose ref needs care',
     cites: ['SIG-6', 'JSON-9'],
-    needs,
     run: (peer) => peer.send(packet({ id: unique('é/"\\\t\u007f\u2028<🔒>') }), signed(anyResult)),
   },
   {
     id: 'reply-signature/acks',
     title: 'signs its acks',
     cites: ['SIG-6'],
-    needs,
     async run(peer) {
       await peer.send(profile(), signed(notRejected))
       await peer.send(pushedResult(), signed(answered))
@@ -146,18 +139,16 @@ export const signatureCases: Case[] = [
     id: 'reply-signature/400',
     title: 'signs a 400',
     cites: ['SIG-6'],
-    needs,
     run: (peer) => peer.request({ body: '{' }, signed(rejected('invalid json'))),
   },
   {
     id: 'reply-signature/413',
     title: 'signs a 413',
     cites: ['SIG-6'],
-    needs,
     async run(peer) {
       for (const length of [String(maxBodyBytes + 1), undefined, 'many']) {
         await peer.request({ headers: { 'Content-Length': length } }, signed(rejected('payload_too_large')))
       }
     },
   },
-]
+])

@@ -1,13 +1,19 @@
-import { decided, duplicateNonce, either, rejected, rejectedExactly } from '../../client/expectations.ts'
+import {
+  decided,
+  duplicateNonce,
+  either,
+  rejectedExactly,
+  schemaInvalid,
+  stale,
+} from '../../client/expectations.ts'
 import { nowSeconds } from '../../client/peer-client.ts'
 import { Float, Verbatim } from '../../json/value.ts'
 import { vectors } from '../../schema.ts'
 import type { Case } from '../case.ts'
-import { packet } from '../messages.ts'
+import { withNeeds } from '../case.ts'
+import { packet, packetsWith } from '../messages.ts'
 import { windowOf } from './replay.ts'
 
-const needs = { window: true }
-const stale = rejected('replay_or_stale')
 const invalid = rejectedExactly('replay_or_stale: invalid timestamp')
 
 /** Returns the date and time, without a zone, on a clock that is this far ahead of ours. */
@@ -22,13 +28,12 @@ export const looseSpellings = () => [
   `${clockTime()}+0000`,
 ]
 
-export const timestampCases: Case[] = [
+export const timestampCases = withNeeds({ window: true }, [
   {
     id: 'timestamp/utc-string',
     title: 'reads a date and time in UTC, and remembers its nonce',
     cites: ['REPLAY-6', 'REPLAY-5'],
     upstream: 5,
-    needs,
     async run(peer) {
       const message = peer.seal(packet({ timestamp: `${clockTime()}Z` }))
       await peer.send(message, decided, 'first')
@@ -41,7 +46,6 @@ export const timestampCases: Case[] = [
       title: `calls a timestamp of ${timestamp} invalid, and goes on`,
       cites: ['REPLAY-4', 'ORD-5', 'JSON-1'],
       upstream: 13 + index,
-      needs,
       async run(peer) {
         await peer.send(packet({ timestamp }), invalid)
         await peer.send(packet(), decided, 'the next packet')
@@ -52,7 +56,6 @@ export const timestampCases: Case[] = [
     id: 'timestamp/forms',
     title: 'reads floats, fractions and offsets',
     cites: ['REPLAY-6'],
-    needs,
     async run(peer) {
       const forms = [
         () => new Float(Math.round(nowSeconds())),
@@ -70,7 +73,6 @@ export const timestampCases: Case[] = [
     id: 'timestamp/window-edges',
     title: 'applies the window to the past and the future alike',
     cites: ['REPLAY-2'],
-    needs,
     async run(peer) {
       const at = (offsetSeconds: number) => packet({ timestamp: nowSeconds() + offsetSeconds })
       // The margin allows for a slow reply, and for a clock that is a little off.
@@ -84,36 +86,30 @@ export const timestampCases: Case[] = [
     id: 'timestamp/no-guessing',
     title: 'takes neither milliseconds nor seconds in a string for the present',
     cites: ['REPLAY-6', 'REPLAY-7'],
-    needs,
     async run(peer) {
       await peer.send(packet({ timestamp: Date.now() }), stale)
       const digits = String(Math.round(nowSeconds()))
-      await peer.send(packet({ timestamp: digits }), either(stale, rejected('schema_invalid')))
+      await peer.send(packet({ timestamp: digits }), either(stale, schemaInvalid))
     },
   },
   {
     id: 'timestamp/loose-spellings',
     title: 'reads or refuses other ISO 8601 spellings',
     cites: ['REPLAY-8'],
-    needs,
-    async run(peer) {
-      for (const timestamp of looseSpellings()) {
-        await peer.send(packet({ timestamp }), either(decided, stale, rejected('schema_invalid')))
-      }
-    },
+    run: (peer) =>
+      peer.sendEach(packetsWith('timestamp', looseSpellings()), either(decided, stale, schemaInvalid)),
   },
   {
     id: 'timestamp/invalid-vectors',
     title: 'rejects each invalid value of timestamps.json',
     cites: ['REPLAY-2', 'REPLAY-4', 'REPLAY-7', 'ORD-5'],
-    needs,
     async run(peer) {
       for (const { why, text, fits_schema, detail, may_differ } of vectors.timestamps.invalid) {
         if (may_differ) continue
         const refusal = detail === 'invalid timestamp' ? invalid : stale
-        const expected = fits_schema ? refusal : either(refusal, rejected('schema_invalid'))
+        const expected = fits_schema ? refusal : either(refusal, schemaInvalid)
         await peer.send(packet({ timestamp: new Verbatim(text) }), expected, why)
       }
     },
   },
-]
+])

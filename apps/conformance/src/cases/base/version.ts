@@ -2,15 +2,13 @@ import {
   decided,
   either,
   pastTheGuards,
-  rejected,
   rejectedSaying,
+  unsupportedVersion,
   withRef,
 } from '../../client/expectations.ts'
 import type { Case } from '../case.ts'
 import { wrongSignature } from '../forgeries.ts'
-import { fullPacket, oneOfEachKind, packet, propose } from '../messages.ts'
-
-const unsupported = rejected('unsupported_version')
+import { fullPacket, oneOfEachKind, packet, packetsWith, propose } from '../messages.ts'
 
 export const versionCases: Case[] = [
   {
@@ -34,7 +32,7 @@ export const versionCases: Case[] = [
     title: 'reports a bad version ahead of a schema fault',
     cites: ['ORD-2', 'REF-5'],
     upstream: 2,
-    run: (peer) => peer.send({ version: '0.5', constraints: [] }, unsupported),
+    run: (peer) => peer.send({ version: '0.5', constraints: [] }, unsupportedVersion),
   },
   {
     id: 'version/absent',
@@ -54,50 +52,33 @@ export const versionCases: Case[] = [
     id: 'version/spellings',
     title: 'accepts a patch number and leading zeros',
     cites: ['VER-1'],
-    async run(peer) {
-      for (const version of ['0.3.0', '0.4.17', '0.03', '00.04.007'])
-        await peer.send(packet({ version }), decided)
-    },
+    run: (peer) => peer.sendEach(packetsWith('version', ['0.3.0', '0.4.17', '0.03', '00.04.007']), decided),
   },
   {
     id: 'version/near-misses',
     title: 'rejects strings that only look like a supported version',
     cites: ['VER-2'],
     async run(peer) {
-      const versions = [
-        '0.2',
-        '0.30',
-        '0.40',
-        '1.4',
-        '0',
-        '',
-        ' 0.4',
-        '0.4.',
-        '0.4.1.2',
-        '0.4-rc1',
-        '+0.4',
-        '0x4',
-      ]
-      for (const version of [...versions, `0.${'4'.repeat(5000)}`])
-        await peer.send(packet({ version }), unsupported)
+      const otherNumbers = ['0.2', '0.30', '0.40', '1.4']
+      const malformed = ['0', '', ' 0.4', '0.4.', '0.4.1.2', '0.4-rc1', '+0.4', '0x4']
+      const versions = [...otherNumbers, ...malformed, `0.${'4'.repeat(5000)}`]
+      await peer.sendEach(packetsWith('version', versions), unsupportedVersion)
     },
   },
   {
     id: 'version/not-a-string',
     title: 'rejects a version that is no string',
     cites: ['VER-2', 'ORD-2'],
-    async run(peer) {
-      for (const version of [0.4, null, true, ['0.4'], {}]) await peer.send(packet({ version }), unsupported)
-    },
+    run: (peer) => peer.sendEach(packetsWith('version', [0.4, null, true, ['0.4'], {}]), unsupportedVersion),
   },
   {
     id: 'version/every-kind',
     title: 'checks the version of every kind of message',
     cites: ['VER-2', 'REF-3', 'REF-4', 'REF-5'],
     async run(peer) {
-      for (const message of oneOfEachKind(() => ({ version: '2.0' }))) await peer.send(message, unsupported)
+      await peer.sendEach(oneOfEachKind({ version: '2.0' }), unsupportedVersion)
       const offer = propose({ version: '2.0', offered_packet: packet() })
-      await peer.send(offer, either(unsupported, withRef('unknown', unsupported)))
+      await peer.send(offer, either(unsupportedVersion, withRef('unknown', unsupportedVersion)))
     },
   },
   ...Object.entries({

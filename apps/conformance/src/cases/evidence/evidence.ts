@@ -4,6 +4,7 @@ import {
   anyResult,
   either,
   loadRefusal,
+  notAbsorbed,
   rejected,
   result,
 } from '../../client/expectations.ts'
@@ -11,7 +12,7 @@ import { type PeerClient, unique } from '../../client/peer-client.ts'
 import { isUsable, type Result } from '../../client/reply.ts'
 import { inParallel } from '../../in-parallel.ts'
 import { toPlain } from '../../json/value.ts'
-import { Skip } from '../../skip.ts'
+import { noOccasion } from '../../skip.ts'
 import type { Case } from '../case.ts'
 import { newLesson, profile, tip } from '../messages.ts'
 
@@ -24,20 +25,13 @@ const statusOfVerdict = new Map([
 ])
 const trialNumbers = ['baseline_sr', 'trial_sr', 'pairs', 'max_pairs', 'e_value', 'threshold', 'min_gain']
 
-const notAbsorbed = result('rejected or isolated', ({ status }) => status !== 'absorbed')
+type ResultTest = (got: Result) => boolean
 
 /** Offers a lesson. The suite cannot choose the outcome, so it skips if `applies` is false of it. */
-async function offer(
-  peer: PeerClient,
-  applies: (got: Result) => boolean,
-  says: string,
-  holds: (got: Result) => boolean,
-): Promise<void> {
-  const { result: got } = await peer.send(
-    newLesson(),
-    result(says, (got) => !applies(got) || holds(got)),
-  )
-  if (got && !applies(got)) throw new Skip(`the peer gave no occasion: its answer was "${got.status}"`)
+const offering = (applies: ResultTest, says: string, holds: ResultTest) => async (peer: PeerClient) => {
+  const expected = result(says, (got) => !applies(got) || holds(got))
+  const { result: got } = await peer.send(newLesson(), expected)
+  if (got && !applies(got)) throw noOccasion(`its answer was "${got.status}"`)
 }
 
 const followsTrial = ({ prefix, metrics }: Result) =>
@@ -48,15 +42,13 @@ export const evidenceCases: Case[] = [
     id: 'evidence/grounds',
     title: 'names its grounds and a delta_id when it absorbs',
     cites: ['EXT-EVIDENCE-1', 'EXT-EVIDENCE-2'],
-    run: (peer) =>
-      offer(
-        peer,
-        ({ status }) => status === 'absorbed',
-        'with "evidence" and "delta_id" among its metrics',
-        ({ metrics }) =>
-          ['trial', 'review', 'trust', 'local'].includes(String(metrics.evidence)) &&
-          isUsable(metrics.delta_id),
-      ),
+    run: offering(
+      ({ status }) => status === 'absorbed',
+      'with "evidence" and "delta_id" among its metrics',
+      ({ metrics }) =>
+        ['trial', 'review', 'trust', 'local'].includes(String(metrics.evidence)) &&
+        isUsable(metrics.delta_id),
+    ),
   },
   {
     id: 'evidence/claims-are-none',
@@ -76,13 +68,11 @@ export const evidenceCases: Case[] = [
     id: 'evidence/isolation-explained',
     title: 'says more than "isolated" when it isolates',
     cites: ['EXT-EVIDENCE-4'],
-    run: (peer) =>
-      offer(
-        peer,
-        ({ status }) => status === 'isolated',
-        'with an explanation in its reason',
-        ({ reason }) => isUsable(reason.replace(/^isolated:?/, '')),
-      ),
+    run: offering(
+      ({ status }) => status === 'isolated',
+      'with an explanation in its reason',
+      ({ reason }) => isUsable(reason.replace(/^isolated:?/, '')),
+    ),
   },
   {
     id: 'evidence/never-absorb',
@@ -97,30 +87,26 @@ export const evidenceCases: Case[] = [
     id: 'trial/metrics',
     title: "reports a trial's figures",
     cites: ['EXT-TRIAL-1'],
-    run: (peer) =>
-      offer(
-        peer,
-        followsTrial,
-        `with the metrics delta_id, verdict, ${trialNumbers.join(', ')}`,
-        ({ metrics }) =>
-          isUsable(metrics.delta_id) &&
-          statusOfVerdict.has(String(metrics.verdict)) &&
-          trialNumbers.every((name) => typeof toPlain(metrics[name] ?? null) === 'number'),
-      ),
+    run: offering(
+      followsTrial,
+      `with the metrics delta_id, verdict, ${trialNumbers.join(', ')}`,
+      ({ metrics }) =>
+        isUsable(metrics.delta_id) &&
+        statusOfVerdict.has(String(metrics.verdict)) &&
+        trialNumbers.every((name) => typeof toPlain(metrics[name] ?? null) === 'number'),
+    ),
   },
   {
     id: 'trial/verdict',
     title: "answers as its trial's verdict demands",
     cites: ['EXT-TRIAL-2', 'EXT-TRIAL-3'],
-    run: (peer) =>
-      offer(
-        peer,
-        ({ metrics }) => metrics.verdict !== undefined && metrics.verdict !== 'gain',
-        '"trial_failed" for harm or no_gain, and otherwise isolated',
-        ({ status, prefix, metrics }) =>
-          status === statusOfVerdict.get(String(metrics.verdict)) &&
-          (status !== 'rejected' || prefix === 'trial_failed'),
-      ),
+    run: offering(
+      ({ metrics }) => metrics.verdict !== undefined && metrics.verdict !== 'gain',
+      '"trial_failed" for harm or no_gain, and otherwise isolated',
+      ({ status, prefix, metrics }) =>
+        status === statusOfVerdict.get(String(metrics.verdict)) &&
+        (status !== 'rejected' || prefix === 'trial_failed'),
+    ),
   },
   {
     id: 'trial/harm-remembered',
@@ -129,8 +115,7 @@ export const evidenceCases: Case[] = [
     async run(peer) {
       const seen_in = unique('job')
       const first = await peer.send(newLesson({}, { seen_in }), anyResult, 'first')
-      if (first.result?.metrics.verdict !== 'harm')
-        throw new Skip('the peer gave no occasion: it found no harm')
+      if (first.result?.metrics.verdict !== 'harm') throw noOccasion('it found no harm')
       const reworded = newLesson({}, { seen_in, tip: ` ${tip.toUpperCase()}.` })
       await peer.send(reworded, rejected('trial_failed'), 'in upper case, under another id')
     },
@@ -150,7 +135,7 @@ export const evidenceCases: Case[] = [
         if (refusals > 0) return
         if ((await peer.send(message, either(answered, timed))).http !== 200) refusals++
       })
-      if (refusals === 0) throw new Skip(`the peer gave no occasion: it took all ${burst.length} messages`)
+      if (refusals === 0) throw noOccasion(`it took all ${burst.length} messages`)
     },
   },
 ]

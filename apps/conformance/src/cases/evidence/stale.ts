@@ -1,15 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { anyResult, rejected, result } from '../../client/expectations.ts'
+import { anyResult, notRejectedWith, rejected, result } from '../../client/expectations.ts'
 import type { Json } from '../../json/value.ts'
-import { Skip } from '../../skip.ts'
+import { noOccasion } from '../../skip.ts'
 import type { Case } from '../case.ts'
 import { newLesson } from '../messages.ts'
 
-// Long enough for a quick trial to end on a busy machine.
+// This is long enough for a quick trial to end on a busy machine.
 const isolationSeconds = 5
 
 const until = (expires_at: Json) => newLesson({ expiry: { expires_at } })
-const notExpired = result('not "expired"', ({ prefix }) => prefix !== 'expired')
+const notExpired = notRejectedWith('expired')
 
 export const staleCases: Case[] = [
   {
@@ -23,8 +23,7 @@ export const staleCases: Case[] = [
       const { result: got } = await peer.send(lapsed, anyResult, 'a date that has passed')
       const isForDate =
         fresh.result?.status !== 'rejected' && got?.status === 'rejected' && got.prefix !== 'trial_failed'
-      if (got?.prefix !== 'expired' && !isForDate)
-        throw new Skip('the peer gave no occasion: it did not act on "expires_at"')
+      if (got?.prefix !== 'expired' && !isForDate) throw noOccasion('it did not act on "expires_at"')
       await peer.send(lapsed, rejected('expired'), 'a date that has passed, again')
 
       for (const past of [978_307_200, '2001-01-01', '2001-01-01T02:00:00.000+02:00'])
@@ -43,7 +42,7 @@ export const staleCases: Case[] = [
     async run(peer) {
       const lesson = newLesson({ expiry: { condition: `after_local_absorption_or_${isolationSeconds}s` } })
       const first = await peer.send(lesson, anyResult, 'first')
-      if (first.result?.status !== 'absorbed') throw new Skip('the peer gave no occasion: it did not absorb')
+      if (first.result?.status !== 'absorbed') throw noOccasion('it did not absorb')
       await sleep((isolationSeconds + 1) * 1000)
       await peer.send(
         lesson,
@@ -61,8 +60,7 @@ export const staleCases: Case[] = [
       const older = newLesson()
       for (const lesson of [older, newLesson({}, { supersedes: older.id })]) {
         const got = await peer.send(lesson, anyResult)
-        if (got.result?.status !== 'absorbed')
-          throw new Skip('the peer gave no occasion: it did not absorb both')
+        if (got.result?.status !== 'absorbed') throw noOccasion('it did not absorb both')
       }
       await peer.send(older, rejected('superseded'), 'the older packet again')
     },
@@ -74,7 +72,7 @@ export const staleCases: Case[] = [
     needs: { key: false },
     async run(peer) {
       const older = newLesson()
-      const notSuperseded = result('not "superseded"', ({ prefix }) => prefix !== 'superseded')
+      const notSuperseded = notRejectedWith('superseded')
       await peer.send(older, anyResult)
       await peer.send(newLesson({}, { supersedes: older.id }), anyResult)
       await peer.send(older, notSuperseded, 'the older packet again')

@@ -1,14 +1,11 @@
-import { type Expectation, rejected, result } from '../../client/expectations.ts'
-import type { JsonObject } from '../../json/value.ts'
+import { invalidEnvelope, notRejectedWith, rejected, result } from '../../client/expectations.ts'
 import { newIdentity } from '../../network/keys.ts'
 import { demand } from '../../network/member.ts'
 import { pairedAs, stranger } from '../../network/pairing.ts'
-import { digestOf, enveloped, statement } from '../../network/statements.ts'
+import { digestOf, envelopeContext, statement } from '../../network/statements.ts'
 import type { Case } from '../case.ts'
 import { hostilePacket, newLesson } from '../messages.ts'
-import { absorbed, teach } from './lessons.ts'
-
-const invalidEnvelope = rejected('invalid_envelope')
+import { absorbed, relay, teach } from './lessons.ts'
 
 export const envelopeCases: Case[] = [
   {
@@ -19,20 +16,17 @@ export const envelopeCases: Case[] = [
     async run(peer) {
       const [alice, author, lesson] = [await pairedAs(peer, 'alice'), newIdentity(), newLesson()]
       const claims = { digest: digestOf(lesson), hop_limit: 3 }
+      const impostor = { ...author, privateKey: alice.identity.privateKey }
       const forgeries = {
-        'signed by another': statement(
-          { ...author, privateKey: alice.identity.privateKey },
-          'envelope',
-          claims,
-        ),
-        'for other content': enveloped(author, newLesson({ id: lesson.id })).envelope,
+        'signed by another': statement(impostor, 'envelope', claims),
+        'for other content': envelopeContext(author, newLesson({ id: lesson.id })).envelope,
         'a statement of another type': statement(author, 'retraction', claims),
         'no statement': 'a.b.c',
       }
       for (const [step, envelope] of Object.entries(forgeries))
         await alice.send(lesson, invalidEnvelope, { context: { envelope, hops: 2 }, step })
-      const genuine = newLesson({ id: lesson.id })
-      await alice.send(genuine, absorbed, { context: enveloped(author, genuine, { hops: 2 }) })
+
+      await relay(alice, author, newLesson({ id: lesson.id }))
     },
   },
   {
@@ -52,7 +46,7 @@ export const envelopeCases: Case[] = [
       ] as const
       for (const [hops, hopLimit, expectation] of journeys) {
         const lesson = newLesson()
-        const context = enveloped(author, lesson, { hops, hopLimit })
+        const context = envelopeContext(author, lesson, { hops, hopLimit })
         await alice.send(lesson, expectation, { context, step: `hop ${hops} of ${hopLimit}` })
       }
     },
@@ -63,10 +57,10 @@ export const envelopeCases: Case[] = [
     cites: ['EXT-RELAY-3'],
     async run(peer) {
       const [alice, bob, lesson] = [await pairedAs(peer, 'alice'), await pairedAs(peer, 'bob'), newLesson()]
-      const direct = await alice.send(lesson, absorbed, { context: enveloped(alice.identity, lesson) })
+      const direct = await alice.send(lesson, absorbed, { context: envelopeContext(alice.identity, lesson) })
       const deltaId = direct.result?.metrics.delta_id
       demand(deltaId, 'a result with a delta_id', direct.body)
-      const viaBob = (packet = lesson) => ({ context: enveloped(alice.identity, packet, { hops: 2 }) })
+      const viaBob = (packet = lesson) => ({ context: envelopeContext(alice.identity, packet, { hops: 2 }) })
       await bob.send(
         { ...lesson, provenance: { source_ref: 'peer_absorbed:bob' } },
         result(`the same delta_id, ${deltaId}`, ({ metrics }) => metrics.delta_id === deltaId),
@@ -83,13 +77,12 @@ export const envelopeCases: Case[] = [
     cites: ['EXT-STALE-3', 'EXT-STALE-5', 'EXT-RELAY-3'],
     async run(peer) {
       const [alice, author, older] = [await pairedAs(peer, 'alice'), newIdentity(), newLesson()]
-      const relay = (lesson: JsonObject, expectation: Expectation, step?: string) =>
-        alice.send(lesson, expectation, { context: enveloped(author, lesson, { hops: 2 }), step })
-      await relay(older, absorbed)
+
+      await relay(alice, author, older)
       await teach(alice, newLesson({}, { supersedes: older.id }))
-      await relay(older, absorbed, "after its sender's own successor")
-      await relay(newLesson({}, { supersedes: older.id }), absorbed)
-      await relay(older, rejected('superseded'), "after its author's successor")
+      await relay(alice, author, older, absorbed, "after its sender's own successor")
+      await relay(alice, author, newLesson({}, { supersedes: older.id }))
+      await relay(alice, author, older, rejected('superseded'), "after its author's successor")
     },
   },
   {
@@ -110,7 +103,7 @@ export const envelopeCases: Case[] = [
     title: 'ignores the context of a key that is not paired',
     cites: ['EXT-CONTEXT-1'],
     async run(peer) {
-      const unread = result('not "invalid_envelope"', ({ prefix }) => prefix !== 'invalid_envelope')
+      const unread = notRejectedWith('invalid_envelope')
       const context = { envelope: 'a.b.c', hops: 1 }
       await (await stranger(peer)).send(peer.seal(newLesson()), unread, { context })
     },

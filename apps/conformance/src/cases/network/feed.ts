@@ -1,18 +1,18 @@
 import { unique } from '../../client/peer-client.ts'
 import type { JsonObject } from '../../json/value.ts'
 import { canonicalJson } from '../../json/write.ts'
-import { type Item, offerOf, pullAll, pullPage } from '../../network/feed.ts'
-import { demand, type Member } from '../../network/member.ts'
-import { newMember, pairedAs } from '../../network/pairing.ts'
+import { type FeedItem, offerOf, pullAll, pullPage } from '../../network/feed.ts'
+import { demand, type SigningClient } from '../../network/member.ts'
+import { aliceAndBob, newMember, pairedAs } from '../../network/pairing.ts'
 import { card, digestOf, objectOf, readStatement } from '../../network/statements.ts'
-import { Skip } from '../../skip.ts'
+import { SkipCase } from '../../skip.ts'
 import type { Case } from '../case.ts'
 import { newLesson } from '../messages.ts'
 import { absorbed, teach } from './lessons.ts'
 
 const maxPageItems = 100
 
-async function relayed(reader: Member, lesson: JsonObject): Promise<Item> {
+async function relayed(reader: SigningClient, lesson: JsonObject): Promise<FeedItem> {
   const offer = offerOf(lesson)
   const offers = (await pullAll(reader, offer)).filter(offer.holds)
   demand(offers[0] && offers.length === 1, 'one offer of the packet', offers)
@@ -20,18 +20,22 @@ async function relayed(reader: Member, lesson: JsonObject): Promise<Item> {
 }
 
 /** A later packet that does come shows that the peer has had time to offer the withheld ones. */
-async function isWithheld(lessons: JsonObject[], marker: JsonObject, reader: Member, cursor = {}) {
+async function isWithheld(lessons: JsonObject[], marker: JsonObject, reader: SigningClient, cursor = {}) {
   const items = await pullAll(reader, offerOf(marker), cursor)
   const leaked = items.find((item) => lessons.some((lesson) => offerOf(lesson).holds(item)))
   demand(!leaked, 'no offer of this packet', leaked)
 }
 
 /** Returns the reader's feed once it offers the given number of new lessons from the author. */
-async function offeredUnacknowledged(author: Member, reader: Member, count: number): Promise<Item[]> {
+async function offeredUnacknowledged(
+  author: SigningClient,
+  reader: SigningClient,
+  count: number,
+): Promise<FeedItem[]> {
   const lessons = Array.from({ length: count }, () => newLesson())
   for (const lesson of lessons) await teach(author, lesson)
 
-  const read: Item[] = []
+  const read: FeedItem[] = []
   const deadline = performance.now() + reader.peer.timeoutMs
   while (!lessons.every((lesson) => read.some(offerOf(lesson).holds))) {
     demand(performance.now() < deadline, `all ${count} packets`, `${read.length} items`)
@@ -49,7 +53,7 @@ export const feedCases: Case[] = [
     title: "offers one invited key's packet to another, in its envelope and with its provenance",
     cites: ['EXT-RELAY-4', 'EXT-RELAY-5', 'EXT-RELAY-6'],
     async run(peer) {
-      const [alice, bob] = [await pairedAs(peer, 'alice'), await pairedAs(peer, 'bob')]
+      const [alice, bob] = await aliceAndBob(peer)
       const lesson = newLesson({ provenance: { source_ref: 'local_run:d', chain: ['a', 'b', 'c'] } })
       const { envelope } = await teach(alice, lesson)
       const { message, context } = await relayed(bob, lesson)
@@ -66,7 +70,7 @@ export const feedCases: Case[] = [
     title: 'passes on no packet that has run out of hops, and gives none back to its author',
     cites: ['EXT-RELAY-4', 'EXT-RELAY-5'],
     async run(peer) {
-      const [alice, bob] = [await pairedAs(peer, 'alice'), await pairedAs(peer, 'bob')]
+      const [alice, bob] = await aliceAndBob(peer)
       const [forbidden, bobs, marker] = [newLesson(), newLesson(), newLesson()]
       await teach(alice, forbidden, 1)
       await teach(bob, bobs)
@@ -119,13 +123,13 @@ export const feedCases: Case[] = [
     title: 'drops an item that its own reader names as taken, and no other',
     cites: ['EXT-FEED-6'],
     async run(peer) {
-      const [alice, bob] = [await pairedAs(peer, 'alice'), await pairedAs(peer, 'bob')]
+      const [alice, bob] = await aliceAndBob(peer)
       await pullAll(bob)
       const [held, taken] = (await offeredUnacknowledged(alice, bob, 2)).map(({ seq }) => seq)
       await pullPage(alice, { taken: [Number(held)] })
       const left = (await pullPage(bob, { taken: [Number(taken)] })).items.map(({ seq }) => seq)
       demand(left[0] === held, `item ${held}, which only another key has named`, left)
-      if (left.some((seq) => seq === taken)) throw new Skip('the peer ignores "taken", as it may')
+      if (left.some((seq) => seq === taken)) throw new SkipCase('the peer ignores "taken", as it may')
     },
   },
   {
@@ -134,7 +138,7 @@ export const feedCases: Case[] = [
     cites: ['EXT-FEED-1', 'EXT-FEED-2', 'EXT-FEED-3', 'EXT-LIMIT-1'],
     isHeavy: true,
     async run(peer) {
-      const [alice, bob] = [await pairedAs(peer, 'alice'), await pairedAs(peer, 'bob')]
+      const [alice, bob] = await aliceAndBob(peer)
       await pullAll(bob)
       const [first, second] = (await offeredUnacknowledged(alice, bob, maxPageItems + 1)).map(
         ({ seq }) => seq,

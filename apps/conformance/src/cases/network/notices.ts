@@ -1,19 +1,20 @@
-import { rejected } from '../../client/expectations.ts'
+import { invalidEnvelope, rejected, schemaInvalid } from '../../client/expectations.ts'
 import type { JsonObject } from '../../json/value.ts'
-import { type Item, noticeOf, offerOf, pullAll } from '../../network/feed.ts'
+import { type FeedItem, noticeOf, offerOf, pullAll, pullUntil } from '../../network/feed.ts'
 import { newIdentity } from '../../network/keys.ts'
 import { demand } from '../../network/member.ts'
-import { pairedAs } from '../../network/pairing.ts'
-import { enveloped, retraction } from '../../network/statements.ts'
+import { aliceAndBob, pairedAs } from '../../network/pairing.ts'
+import { envelopeContext, retraction } from '../../network/statements.ts'
 import type { Case } from '../case.ts'
 import { newLesson } from '../messages.ts'
-import { absorbed, teach } from './lessons.ts'
+import { absorbed, relay, sharedLesson } from './lessons.ts'
 
 const retracted = rejected('retracted')
 
 const lateResult = ({ id }: JsonObject, prefix: string) => ({
   says: `a result for ${id} with "${prefix}"`,
-  holds: ({ message }: Item) => message.packet_ref === id && String(message.reason).split(':')[0] === prefix,
+  holds: ({ message }: FeedItem) =>
+    message.packet_ref === id && String(message.reason).split(':')[0] === prefix,
 })
 
 export const noticeCases: Case[] = [
@@ -22,17 +23,14 @@ export const noticeCases: Case[] = [
     title: 'takes a retracted packet out of use, and tells its sender and those that it went to',
     cites: ['EXT-NOTICE-1', 'EXT-NOTICE-2', 'EXT-NOTICE-4', 'EXT-LATE-1', 'EXT-LATE-2'],
     async run(peer) {
-      const [alice, bob, lesson] = [await pairedAs(peer, 'alice'), await pairedAs(peer, 'bob'), newLesson()]
-      const context = await teach(alice, lesson)
-      await pullAll(bob, offerOf(lesson))
+      const { alice, bob, lesson, context } = await sharedLesson(peer)
       const notice = retraction(alice.identity, lesson)
       await alice.notify(notice)
       await alice.notify(notice, 'a repeat')
       await alice.send(lesson, retracted, { context })
       await pullAll(bob, noticeOf("the author's retraction", notice))
 
-      const late = lateResult(lesson, 'retracted')
-      const told = (await pullAll(alice, late)).find(late.holds)?.context
+      const told = (await pullUntil(alice, lateResult(lesson, 'retracted')))?.context
       const isNamed = told?.author === alice.identity.fingerprint && told.revision !== undefined
       demand(isNamed, 'a context with the author and a revision', told)
     },
@@ -42,10 +40,9 @@ export const noticeCases: Case[] = [
     title: 'heeds a retraction that another key brings, signed after a rotation',
     cites: ['EXT-NOTICE-2', 'EXT-STATEMENT-1'],
     async run(peer) {
-      const [alice, bob] = [await pairedAs(peer, 'alice'), await pairedAs(peer, 'bob')]
+      const [alice, bob] = await aliceAndBob(peer)
       const [author, lesson] = [newIdentity(), newLesson()]
-      const context = enveloped(author, lesson, { hops: 2 })
-      await alice.send(lesson, absorbed, { context })
+      const context = await relay(alice, author, lesson)
       await bob.notify(retraction(newIdentity(author), lesson))
       await alice.send(lesson, retracted, { context })
     },
@@ -56,11 +53,10 @@ export const noticeCases: Case[] = [
     cites: ['EXT-NOTICE-1', 'EXT-NOTICE-2'],
     async run(peer) {
       const [alice, author, lesson] = [await pairedAs(peer, 'alice'), newIdentity(), newLesson()]
-      const context = enveloped(author, lesson, { hops: 2 })
-      await alice.send(lesson, absorbed, { context })
+      const context = await relay(alice, author, lesson)
       await alice.notify(retraction(alice.identity, lesson), 'in her own name')
       const forged = retraction({ ...author, privateKey: alice.identity.privateKey }, lesson)
-      await alice.call('/a2a/notice', forged, rejected('invalid_envelope'), { step: "in the author's name" })
+      await alice.call('/a2a/notice', forged, invalidEnvelope, { step: "in the author's name" })
       await alice.send(lesson, absorbed, { context, step: 'afterwards' })
     },
   },
@@ -70,9 +66,8 @@ export const noticeCases: Case[] = [
     cites: ['EXT-NOTICE-7'],
     async run(peer) {
       const [alice, retired, lesson] = [await pairedAs(peer, 'alice'), newIdentity(), newLesson()]
-      const context = enveloped(newIdentity(retired), lesson, { hops: 2 })
-      await alice.send(lesson, absorbed, { context })
-      await alice.call('/a2a/notice', retraction(retired, lesson), rejected('invalid_envelope'))
+      const context = await relay(alice, newIdentity(retired), lesson)
+      await alice.call('/a2a/notice', retraction(retired, lesson), invalidEnvelope)
       await alice.send(lesson, absorbed, { context, step: 'afterwards' })
     },
   },
@@ -81,9 +76,9 @@ export const noticeCases: Case[] = [
     title: 'passes on a second retraction of a packet if a later key signed it',
     cites: ['EXT-NOTICE-8'],
     async run(peer) {
-      const [alice, bob] = [await pairedAs(peer, 'alice'), await pairedAs(peer, 'bob')]
+      const [alice, bob] = await aliceAndBob(peer)
       const [author, lesson] = [newIdentity(), newLesson()]
-      await alice.send(lesson, absorbed, { context: enveloped(author, lesson, { hops: 2 }) })
+      await relay(alice, author, lesson)
       await pullAll(bob, offerOf(lesson))
       for (const signer of [author, newIdentity(author)]) {
         const notice = retraction(signer, lesson)
@@ -97,9 +92,7 @@ export const noticeCases: Case[] = [
     title: 'passes on an erasure of a packet that was retracted before',
     cites: ['EXT-NOTICE-10'],
     async run(peer) {
-      const [alice, bob, lesson] = [await pairedAs(peer, 'alice'), await pairedAs(peer, 'bob'), newLesson()]
-      const context = await teach(alice, lesson)
-      await pullAll(bob, offerOf(lesson))
+      const { alice, bob, lesson, context } = await sharedLesson(peer)
       await alice.notify(retraction(alice.identity, lesson))
       const erasure = retraction(alice.identity, lesson, { erase: true })
       await alice.notify(erasure)
@@ -113,11 +106,8 @@ export const noticeCases: Case[] = [
     cites: ['EXT-RELAY-8'],
     async run(peer) {
       const [alice, retired] = [await pairedAs(peer, 'alice'), newIdentity()]
-      const [real, forged] = [newLesson(), newLesson()]
-      await alice.send(real, absorbed, { context: enveloped(newIdentity(retired), real, { hops: 2 }) })
-      await alice.send(forged, rejected('invalid_envelope'), {
-        context: enveloped(retired, forged, { hops: 2 }),
-      })
+      await relay(alice, newIdentity(retired), newLesson())
+      await relay(alice, retired, newLesson(), invalidEnvelope)
     },
   },
   {
@@ -125,13 +115,11 @@ export const noticeCases: Case[] = [
     title: 'passes a packet on again when it comes under the next key of its author',
     cites: ['EXT-RELAY-9'],
     async run(peer) {
-      const [alice, bob] = [await pairedAs(peer, 'alice'), await pairedAs(peer, 'bob')]
+      const [alice, bob] = await aliceAndBob(peer)
       const [author, lesson] = [newIdentity(), newLesson()]
       for (const signer of [author, newIdentity(author)]) {
-        const context = enveloped(signer, lesson, { hops: 2 })
-        await alice.send(lesson, absorbed, { context })
-        const offer = offerOf(lesson)
-        const passed = (await pullAll(bob, offer)).find(offer.holds)?.context
+        const context = await relay(alice, signer, lesson)
+        const passed = (await pullUntil(bob, offerOf(lesson)))?.context
         demand(passed?.envelope === context.envelope, `the envelope by ${signer.current}`, passed)
       }
     },
@@ -143,7 +131,7 @@ export const noticeCases: Case[] = [
     async run(peer) {
       const [alice, lesson] = [await pairedAs(peer, 'alice'), newLesson()]
       await alice.notify(retraction(alice.identity, lesson))
-      await alice.send(lesson, retracted, { context: enveloped(alice.identity, lesson) })
+      await alice.send(lesson, retracted, { context: envelopeContext(alice.identity, lesson) })
     },
   },
   {
@@ -151,9 +139,7 @@ export const noticeCases: Case[] = [
     title: 'rolls a packet back on a warning from the peer that it trusted, and no other, and warns in turn',
     cites: ['EXT-NOTICE-5', 'EXT-NOTICE-6', 'EXT-REVIEW-2'],
     async run(peer) {
-      const [alice, bob, lesson] = [await pairedAs(peer, 'alice'), await pairedAs(peer, 'bob'), newLesson()]
-      const context = await teach(alice, lesson)
-      await pullAll(bob, offerOf(lesson))
+      const { alice, bob, lesson, context } = await sharedLesson(peer)
       const warning = { kind: 'warning', id: lesson.id, author: alice.identity.fingerprint }
       await bob.notify(warning)
       await alice.send(lesson, absorbed, { context, step: "after another's warning" })
@@ -167,9 +153,7 @@ export const noticeCases: Case[] = [
     title: 'uses a packet again when the peer that warned of it reinstates it, and passes that on',
     cites: ['EXT-NOTICE-11'],
     async run(peer) {
-      const [alice, bob, lesson] = [await pairedAs(peer, 'alice'), await pairedAs(peer, 'bob'), newLesson()]
-      const context = await teach(alice, lesson)
-      await pullAll(bob, offerOf(lesson))
+      const { alice, bob, lesson, context } = await sharedLesson(peer)
       const reinstatement = { kind: 'reinstatement', id: lesson.id, author: alice.identity.fingerprint }
       await alice.notify({ ...reinstatement, kind: 'warning' })
       await bob.notify(reinstatement)
@@ -186,7 +170,7 @@ export const noticeCases: Case[] = [
     async run(peer) {
       const alice = await pairedAs(peer, 'alice')
       for (const notice of [{ kind: 'rumour' }, { kind: 'warning', id: 'some-packet' }])
-        await alice.call('/a2a/notice', notice, rejected('schema_invalid'))
+        await alice.call('/a2a/notice', notice, schemaInvalid)
     },
   },
 ]

@@ -1,20 +1,20 @@
-import { also, httpStatus, rejected } from '../../client/expectations.ts'
+import { also, httpStatus, rejected, unauthenticated } from '../../client/expectations.ts'
 import { unique } from '../../client/peer-client.ts'
 import type { Json, JsonObject } from '../../json/value.ts'
 import { canonicalJson, pythonJson } from '../../json/write.ts'
 import { pullPage } from '../../network/feed.ts'
 import { keyId, newIdentity } from '../../network/keys.ts'
-import { cardIn, demand, fetchDocument, Member, pathOn, urlOn } from '../../network/member.ts'
+import { cardIn, demand, fetchDocument, pathOn, SigningClient, urlOn } from '../../network/member.ts'
 import { newInvite, newMember, pairedAs, stranger } from '../../network/pairing.ts'
 import { card } from '../../network/statements.ts'
-import { Skip } from '../../skip.ts'
+import { noOccasion } from '../../skip.ts'
 import type { Case } from '../case.ts'
 
 const invalidInvite = rejected('invalid_invite')
 
-async function isTurnedAway(member: Member, secret: string, step: string): Promise<void> {
+async function isTurnedAway(member: SigningClient, secret: string, step: string): Promise<void> {
   await member.call('/a2a/pair', { secret, card: card(member.identity) }, invalidInvite, { step })
-  await member.call('/a2a/feed', {}, rejected('signature verification failed'), { step: 'afterwards' })
+  await member.call('/a2a/feed', {}, unauthenticated, { step: 'afterwards' })
 }
 
 export const pairingCases: Case[] = [
@@ -54,8 +54,8 @@ export const pairingCases: Case[] = [
     cites: ['EXT-PAIR-2', 'EXT-PAIR-3', 'EXT-PAIR-4'],
     async run(peer) {
       const { key, secret } = await newInvite(peer)
-      const first = await new Member(peer, key).pair(secret)
-      await isTurnedAway(new Member(peer, key), secret, 'the used code, from another key')
+      const first = await new SigningClient(peer, key).pair(secret)
+      await isTurnedAway(new SigningClient(peer, key), secret, 'the used code, from another key')
       await first.pair(secret, 'the used code, from the key that used it')
       await pullPage(first)
     },
@@ -72,7 +72,7 @@ export const pairingCases: Case[] = [
     cites: ['EXT-PAIR-3', 'EXT-STATEMENT-2'],
     async run(peer) {
       const { key, secret } = await newInvite(peer)
-      const [joiner, other] = [new Member(peer, key), newIdentity()]
+      const [joiner, other] = [new SigningClient(peer, key), newIdentity()]
       const body = pythonJson({ secret, card: card(joiner.identity) })
       await peer.request({ target: pathOn(peer, '/a2a/pair'), body }, invalidInvite, { step: 'unsigned' })
       const cards = {
@@ -91,7 +91,7 @@ export const pairingCases: Case[] = [
     cites: ['EXT-INTRO-1'],
     async run(peer) {
       const [alice, carol, tag] = [await pairedAs(peer, 'alice'), await newMember(peer), unique('tag')]
-      const introduced = async (asker: Member, wanted: string) =>
+      const introduced = async (asker: SigningClient, wanted: string) =>
         (await asker.ask('/a2a/introductions', { tags: [wanted] }, 'introductionsReply')).cards as Json[]
       const isNobody = (cards: Json[], why: string) =>
         demand(cards.length === 0, `no card, since ${why}`, cards)
@@ -105,7 +105,7 @@ export const pairingCases: Case[] = [
       isNobody(await introduced(carol, tag), 'only the caller has that tag')
 
       const cards = await introduced(alice, tag.toUpperCase())
-      if (cards.length === 0) throw new Skip('the peer gave no occasion: its introductions are off')
+      if (cards.length === 0) throw noOccasion('its introductions are off')
       demand(
         cards.length === 1 && cards[0] === addressed,
         'the one card with that tag, as it was signed',

@@ -1,7 +1,7 @@
-import { duplicateNonce, rejected, rejectedStarting } from '../../client/expectations.ts'
+import { duplicateNonce, rejectedStarting, unauthenticated } from '../../client/expectations.ts'
 import { nowSeconds, unique } from '../../client/peer-client.ts'
 import { type Identity, newIdentity } from '../../network/keys.ts'
-import { notRefused, type Options, pathOn } from '../../network/member.ts'
+import { notRefused, pathOn, type SigningOptions } from '../../network/member.ts'
 import { newMember, pairedAs, stranger } from '../../network/pairing.ts'
 import { contentDigest, type SignedRequest } from '../../network/signatures.ts'
 import { encode } from '../../network/statements.ts'
@@ -9,7 +9,6 @@ import type { Case } from '../case.ts'
 import { idOf, newLesson } from '../messages.ts'
 import { absorbed } from './lessons.ts'
 
-const unheard = rejected('signature verification failed')
 const messagePath = '/a2a/message'
 
 const withHeaders = (request: SignedRequest, headers: SignedRequest['headers']): SignedRequest => ({
@@ -17,7 +16,10 @@ const withHeaders = (request: SignedRequest, headers: SignedRequest['headers']):
   headers: { ...request.headers, ...headers },
 })
 
-type Forge = (sign: (options?: Options, route?: string) => SignedRequest, own: Identity) => SignedRequest
+type Forge = (
+  sign: (options?: SigningOptions, route?: string) => SignedRequest,
+  own: Identity,
+) => SignedRequest
 
 /** Each key says what is wrong with the request. `sign` signs one packet as the paired identity `own`. */
 const forgeries: Record<string, Forge> = {
@@ -57,7 +59,7 @@ export const requestCases: Case[] = [
         const [alice, lesson] = [await pairedAs(peer, 'alice'), newLesson()]
         await alice.post(
           forge((options, route = messagePath) => alice.sign(route, lesson, options), alice.identity),
-          unheard,
+          unauthenticated,
         )
         await alice.send(newLesson({ id: lesson.id }), absorbed, { step: 'another packet with that id' })
       },
@@ -112,8 +114,8 @@ export const requestCases: Case[] = [
     async run(peer) {
       const outsider = await stranger(peer)
       for (const route of ['/a2a/feed', '/a2a/notice', '/a2a/introductions']) {
-        await outsider.call(route, {}, unheard)
-        await peer.request({ target: pathOn(peer, route), body: '{}' }, unheard)
+        await outsider.call(route, {}, unauthenticated)
+        await peer.request({ target: pathOn(peer, route), body: '{}' }, unauthenticated)
       }
     },
   },
@@ -124,7 +126,7 @@ export const requestCases: Case[] = [
     needs: { key: true, window: true },
     async run(peer) {
       await (await pairedAs(peer, 'alice')).send(newLesson(), absorbed, { step: 'paired' })
-      await (await stranger(peer)).send(newLesson(), unheard, { step: 'not paired' })
+      await (await stranger(peer)).send(newLesson(), unauthenticated, { step: 'not paired' })
     },
   },
   {
@@ -135,9 +137,12 @@ export const requestCases: Case[] = [
       const member = await newMember(peer)
       const signer = newIdentity(member.identity)
       await member.send(newLesson(), absorbed, { signer, step: 'the new key' })
-      await member.send(newLesson(), unheard, { step: 'the retired key' })
+      await member.send(newLesson(), unauthenticated, { step: 'the retired key' })
       const fork = newIdentity(newIdentity(member.identity))
-      await member.send(newLesson(), unheard, { signer: fork, step: 'a longer fork from the retired key' })
+      await member.send(newLesson(), unauthenticated, {
+        signer: fork,
+        step: 'a longer fork from the retired key',
+      })
       await member.send(newLesson(), absorbed, { signer, step: 'the new key again' })
     },
   },
@@ -148,11 +153,11 @@ export const requestCases: Case[] = [
     async run(peer) {
       const member = await newMember(peer)
       const forged = newIdentity(member.identity, newIdentity())
-      await member.call('/a2a/feed', {}, unheard, { signer: forged, step: 'endorsed by another' })
+      await member.call('/a2a/feed', {}, unauthenticated, { signer: forged, step: 'endorsed by another' })
       let signer = member.identity
       while (signer.keys.length < 24) signer = newIdentity(signer)
       await member.call('/a2a/feed', {}, notRefused, { signer, step: '24 keys' })
-      await member.call('/a2a/feed', {}, unheard, { signer: newIdentity(signer), step: '25 keys' })
+      await member.call('/a2a/feed', {}, unauthenticated, { signer: newIdentity(signer), step: '25 keys' })
     },
   },
 ]

@@ -1,4 +1,4 @@
-import { anyResult, decided, type Expectation, rejected } from '../../client/expectations.ts'
+import { anyResult, decided, type Expectation, rejected, unauthenticated } from '../../client/expectations.ts'
 import { type PeerClient, unique } from '../../client/peer-client.ts'
 import { type Reply, refOf } from '../../client/reply.ts'
 import type { JsonObject } from '../../json/value.ts'
@@ -156,7 +156,7 @@ export const decisionCases: Case[] = [
     needs: { key: true },
     async run(peer) {
       const [auditor, forged] = [await auditorOf(peer), packet({ signature: wrongSignature })]
-      const { request, reply } = await post(peer, forged, rejected('signature verification failed'))
+      const { request, reply } = await post(peer, forged, unauthenticated)
       const record = auditor.decisionIn(reply, { mayBeFolded: true })
       demandClaims(record, { outcome: 'deny', reason: 'bad_signature', request, asker: 'anonymous' })
     },

@@ -1,22 +1,21 @@
 import { randomBytes } from 'node:crypto'
-import { decided, rejected } from '../../client/expectations.ts'
+import { decided, schemaInvalid, stale, unauthenticated } from '../../client/expectations.ts'
 import { nowSeconds, unique } from '../../client/peer-client.ts'
 import type { Json } from '../../json/value.ts'
-import { type Item, pullAll } from '../../network/feed.ts'
-import { demand, type Member, notRefused, pathOn } from '../../network/member.ts'
-import { newMember, pairedAs, stranger } from '../../network/pairing.ts'
-import { digestOf, enveloped, retraction } from '../../network/statements.ts'
+import type { FeedItem } from '../../network/feed.ts'
+import { pullUntil } from '../../network/feed.ts'
+import { demand, notRefused, pathOn, type SigningClient } from '../../network/member.ts'
+import { aliceAndBob, newMember, pairedAs, stranger } from '../../network/pairing.ts'
+import { digestOf, envelopeContext, retraction } from '../../network/statements.ts'
 import { type Auditor, auditorOf, demandClaims } from '../../records/auditor.ts'
 import { provesRecord, signCheckpoint } from '../../records/checkpoint.ts'
 import { provesConsistency } from '../../records/tree.ts'
 import type { Case } from '../case.ts'
 import { newLesson, packet } from '../messages.ts'
 
-const unidentified = rejected('signature verification failed')
-
 /** Causes a refusal, which unlike a lesson is not passed on to the other members. */
-const earnRecord = async (auditor: Auditor, member: Member) =>
-  auditor.decisionIn(await member.send(packet({ content: undefined }), rejected('schema_invalid')))
+const earnRecord = async (auditor: Auditor, member: SigningClient) =>
+  auditor.decisionIn(await member.send(packet({ content: undefined }), schemaInvalid))
 
 export const logCases: Case[] = [
   {
@@ -24,11 +23,8 @@ export const logCases: Case[] = [
     title: "gives a paired key the records of its own requests, and none of another sender's",
     cites: ['EXT-LOG-1', 'EXT-RECORD-2'],
     async run(peer) {
-      const [auditor, alice, bob] = [
-        await auditorOf(peer),
-        await pairedAs(peer, 'alice'),
-        await pairedAs(peer, 'bob'),
-      ]
+      const auditor = await auditorOf(peer)
+      const [alice, bob] = await aliceAndBob(peer)
       const [hers, his] = [await earnRecord(auditor, alice), await earnRecord(auditor, bob)]
       demandClaims(hers, { asker: alice.identity.fingerprint })
       for (const [reader, own, other] of [
@@ -51,12 +47,12 @@ export const logCases: Case[] = [
       await peer.send(newLesson(), decided)
       const shown = (await auditor.recordsOf(nobody)).map(({ claims }) => claims)
       demand(shown.length === 0, 'no records', shown)
-      await peer.request({ target: pathOn(peer, '/a2a/records'), body: '{}' }, unidentified)
+      await peer.request({ target: pathOn(peer, '/a2a/records'), body: '{}' }, unauthenticated)
       const parameters = { created: Math.floor(nowSeconds()) - 3600 }
-      await nobody.call('/a2a/records', {}, rejected('replay_or_stale'), { parameters })
+      await nobody.call('/a2a/records', {}, stale, { parameters })
       const request = nobody.sign('/a2a/records', {})
       await nobody.post(request, notRefused)
-      await nobody.post(request, rejected('replay_or_stale'), 'the same request again')
+      await nobody.post(request, stale, 'the same request again')
     },
   },
   {
@@ -98,11 +94,11 @@ export const logCases: Case[] = [
     cites: ['EXT-RECORD-6'],
     async run(peer) {
       const [auditor, alice, lesson] = [await auditorOf(peer), await pairedAs(peer, 'alice'), newLesson()]
-      await alice.send(lesson, decided, { context: enveloped(alice.identity, lesson, { hopLimit: 1 }) })
+      await alice.send(lesson, decided, { context: envelopeContext(alice.identity, lesson, { hopLimit: 1 }) })
       await alice.notify(retraction(alice.identity, lesson))
-      const holds = ({ message }: Item) => message.packet_ref === lesson.id && message.status === 'rejected'
-      const { context } =
-        (await pullAll(alice, { says: `a result for ${lesson.id}`, holds })).find(holds) ?? {}
+      const holds = ({ message }: FeedItem) =>
+        message.packet_ref === lesson.id && message.status === 'rejected'
+      const { context } = (await pullUntil(alice, { says: `a result for ${lesson.id}`, holds })) ?? {}
       const last = (context?.records as Json[] | undefined)?.at(-1)
       demand(last, 'a context with records', context)
       demandClaims(auditor.verified(last), { outcome: 'rolled_back', subject: digestOf(lesson) })
@@ -136,11 +132,8 @@ export const logCases: Case[] = [
     title: "keeps a paired key's checkpoint, and not a second history of the same size",
     cites: ['EXT-WITNESS-1', 'EXT-WITNESS-2', 'AUDIT-WITNESS-2'],
     async run(peer) {
-      const [auditor, carol, epoch] = [
-        await auditorOf(peer),
-        await newMember(peer),
-        randomBytes(16).toString('hex'),
-      ]
+      const [auditor, carol] = [await auditorOf(peer), await newMember(peer)]
+      const epoch = randomBytes(16).toString('hex')
       const history = () => signCheckpoint(carol.identity, epoch, { size: 1, root: randomBytes(32) })
       const first = history()
       for (const [since, checkpoint] of [
@@ -157,6 +150,6 @@ export const logCases: Case[] = [
     id: 'checkpoint/unpaired',
     title: 'shows no checkpoint to a key that it has not paired with',
     cites: ['EXT-SENDER-4'],
-    run: async (peer) => (await stranger(peer)).call('/a2a/checkpoint', { kept: null }, unidentified),
+    run: async (peer) => (await stranger(peer)).call('/a2a/checkpoint', { kept: null }, unauthenticated),
   },
 ]

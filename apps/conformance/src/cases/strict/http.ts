@@ -3,15 +3,18 @@ import { openSocket } from '../../client/exchange.ts'
 import { also, httpStatus, rejected, signed, strictlyDecided } from '../../client/expectations.ts'
 import type { Headers, PeerClient } from '../../client/peer-client.ts'
 import { pythonJson } from '../../json/write.ts'
-import { Skip } from '../../skip.ts'
+import { SkipCase } from '../../skip.ts'
 import type { Case } from '../case.ts'
 import { idOf, maxBodyBytes, packet } from '../messages.ts'
 
 const forbidden = rejected('forbidden_origin')
 const badRequest = rejected('bad_request')
+const notAllowed = also(httpStatus(405), 'with "Allow: POST"', ({ headers }) => headers.allow === 'POST')
 const readTimeoutMs = 10_000
 
 export const foreignOrigin = { Origin: 'https://pages.example' }
+
+const requestStart = (peer: PeerClient) => `POST ${peer.messagePath} HTTP/1.1\r\nHost: ${peer.url.host}\r\n`
 
 function takesWith(peer: PeerClient, headers: Headers) {
   const message = peer.seal(packet())
@@ -39,7 +42,7 @@ export const httpCases: Case[] = [
     cites: ['STRICT-HTTP-1'],
     async run(peer) {
       if (peer.url.hostname !== '127.0.0.1')
-        throw new Skip('the peer may listen at another origin than its URL')
+        throw new SkipCase('the peer may listen at another origin than its URL')
       await takesWith(peer, { Origin: peer.url.origin })
     },
   },
@@ -48,11 +51,6 @@ export const httpCases: Case[] = [
     title: 'answers 405 to other methods',
     cites: ['STRICT-HTTP-2'],
     async run(peer) {
-      const notAllowed = also(
-        httpStatus(405),
-        'with "Allow: POST"',
-        ({ headers }) => headers.allow === 'POST',
-      )
       for (const method of ['GET', 'PUT', 'DELETE', 'OPTIONS']) await peer.request({ method }, notAllowed)
     },
   },
@@ -95,10 +93,7 @@ export const httpCases: Case[] = [
     cites: ['STRICT-HTTP-4', 'STRICT-REF-1', 'STRICT-RES-2'],
     async run(peer) {
       await peer.write('good morning\r\n\r\n', badRequest)
-      await peer.write(
-        `POST ${peer.messagePath} HTTP/1.1\r\nHost: ${peer.url.host}\r\nno colon\r\n\r\n`,
-        badRequest,
-      )
+      await peer.write(`${requestStart(peer)}no colon\r\n\r\n`, badRequest)
       await peer.request({ headers: { 'X-Padding': 'x'.repeat(20_000) }, body: '{}' }, badRequest)
     },
   },
@@ -119,7 +114,7 @@ export const httpCases: Case[] = [
     title: 'answers while other connections are silent or stalled',
     cites: ['STRICT-HTTP-6'],
     async run(peer) {
-      const start = `POST ${peer.messagePath} HTTP/1.1\r\nHost: ${peer.url.host}\r\n`
+      const start = requestStart(peer)
       const sockets = ['', '', start, `${start}Content-Length: 100\r\n\r\n{`].map((text) => {
         const socket = openSocket(peer.url).on('error', () => {})
         socket.write(text)

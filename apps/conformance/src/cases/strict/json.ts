@@ -1,4 +1,11 @@
-import { anyResult, rejected, strictlyDecided, withRef } from '../../client/expectations.ts'
+import {
+  anyResult,
+  rejected,
+  schemaInvalid,
+  strictlyDecided,
+  unsupportedVersion,
+  withRef,
+} from '../../client/expectations.ts'
 import type { PeerClient } from '../../client/peer-client.ts'
 import { bytesOf, vectors } from '../../schema.ts'
 import type { Case } from '../case.ts'
@@ -80,7 +87,7 @@ export const jsonCases: Case[] = [
       for (const [step, content] of Object.entries(contents))
         await peer.send(packet({ content }), anyResult, step)
       const blanks = { packet_ref: 'padded', status: 'rejected', reason: ' '.repeat(200_000) }
-      await peer.send(blanks, rejected('schema_invalid'), 'a long blank reason')
+      await peer.send(blanks, schemaInvalid, 'a long blank reason')
     },
   },
   {
@@ -90,9 +97,9 @@ export const jsonCases: Case[] = [
     async run(peer) {
       for (const name of ['__proto__', 'constructor', 'toString', 'toJSON']) {
         const odd = { [name]: null, valueOf: null }
-        await peer.send(packet({ version: odd }), rejected('unsupported_version'))
-        await peer.send(packet({ [name]: {} }), rejected('schema_invalid'))
-        await peer.send(packet({ type: odd, absorption: { method: name } }), rejected('schema_invalid'))
+        await peer.send(packet({ version: odd }), unsupportedVersion)
+        await peer.send(packet({ [name]: {} }), schemaInvalid)
+        await peer.send(packet({ type: odd, absorption: { method: name } }), schemaInvalid)
         await peer.send(packet({ content: odd, expiry: odd }), strictlyDecided)
       }
     },

@@ -8,17 +8,18 @@ import {
   rejectedExactly,
   rejectedSaying,
   result,
+  schemaInvalid,
   strictlyDecided,
+  unsupportedVersion,
 } from '../../client/expectations.ts'
 import { unique } from '../../client/peer-client.ts'
 import { Float } from '../../json/value.ts'
 import { kindOf, schemaFault } from '../../schema.ts'
 import type { Case } from '../case.ts'
-import { misshapen, spoiledPacket } from '../forgeries.ts'
-import { oneOfEachKind, packet, profile, propose, pushedResult } from '../messages.ts'
+import { misshapenSignatures, spoiledPacket } from '../forgeries.ts'
+import { oneOfEachKind, packet, packetsWith, profile, propose, pushedResult } from '../messages.ts'
 import { mutations } from '../mutations.ts'
 
-const schemaInvalid = rejected('schema_invalid')
 const fitsSchema = also(answered, 'not "schema_invalid"', (got) => got.result?.prefix !== 'schema_invalid')
 
 export const messageCases: Case[] = [
@@ -26,11 +27,8 @@ export const messageCases: Case[] = [
     id: 'version/exact-pattern',
     title: 'rejects a version with a final newline or digits outside ASCII',
     cites: ['STRICT-MSG-2'],
-    async run(peer) {
-      for (const version of ['0.4\n', '\u0660.\u0664', '0.4.\uff11']) {
-        await peer.send(packet({ version }), rejected('unsupported_version'))
-      }
-    },
+    run: (peer) =>
+      peer.sendEach(packetsWith('version', ['0.4\n', '\u0660.\u0664', '0.4.\uff11']), unsupportedVersion),
   },
   {
     id: 'version/wording',
@@ -42,9 +40,10 @@ export const messageCases: Case[] = [
         reason.startsWith('unsupported_version: received ') &&
         reason.isWellFormed() &&
         [...reason].length < 200
-      for (const version of ['7'.repeat(10_000), '🔒'.repeat(1000), ['7'.repeat(10_000)]]) {
-        await peer.send(packet({ version }), rejectedSaying('with "unsupported_version", cut short', isCut))
-      }
+      await peer.sendEach(
+        packetsWith('version', ['7'.repeat(10_000), '🔒'.repeat(1000), ['7'.repeat(10_000)]]),
+        rejectedSaying('with "unsupported_version", cut short', isCut),
+      )
     },
   },
   {
@@ -74,7 +73,7 @@ export const messageCases: Case[] = [
       await peer.send(profile(), ack('profile_ack'))
       const absorbed = pushedResult({ effect_summary: { note: 'ok', metrics: { rate: new Float(1), n: 8 } } })
       const refused = { packet_ref: 'unknown', status: 'rejected', reason: 'not for us' }
-      for (const message of [absorbed, absorbed, refused]) await peer.send(message, ack('result_ack'))
+      await peer.sendEach([absorbed, absorbed, refused], ack('result_ack'))
     },
   },
   {
@@ -84,9 +83,7 @@ export const messageCases: Case[] = [
     async run(peer) {
       const nested = propose({ conditional_packet: packet({ colour: 'green' }) })
       const inner = packet({ absorption: { method: 'retrieval', colour: 'green' } })
-      for (const message of [...oneOfEachKind(() => ({ colour: 'green' })), nested, inner]) {
-        await peer.send(message, schemaInvalid)
-      }
+      await peer.sendEach([...oneOfEachKind({ colour: 'green' }), nested, inner], schemaInvalid)
       await peer.send({ proposal_id: unique('proposal') }, schemaInvalid, 'both an accept and a reject')
     },
   },
@@ -134,16 +131,11 @@ export const messageCases: Case[] = [
     title: 'validates the shape of a signature, nonce or timestamp that it does not check',
     cites: ['STRICT-MSG-3', 'SIG-5', 'REPLAY-1'],
     needs: { key: false, window: false },
-    async run(peer) {
-      for (const fields of [
-        { signature: 'mine' },
-        { nonce: '' },
-        { timestamp: 'noon' },
-        { timestamp: null },
-      ]) {
-        await peer.send(packet(fields), schemaInvalid)
-      }
-    },
+    run: (peer) =>
+      peer.sendEach(
+        [{ signature: 'mine' }, { nonce: '' }, { timestamp: 'noon' }, { timestamp: null }].map(packet),
+        schemaInvalid,
+      ),
   },
   {
     id: 'signature/before-schema',
@@ -151,7 +143,7 @@ export const messageCases: Case[] = [
     cites: ['SIG-3', 'STRICT-ORD-1'],
     needs: { key: true },
     async run(peer) {
-      for (const [step, spoil] of Object.entries(misshapen)) {
+      for (const [step, spoil] of Object.entries(misshapenSignatures)) {
         await peer.send(spoiledPacket(peer, spoil), badSignature, step)
       }
     },
@@ -180,7 +172,7 @@ export const messageCases: Case[] = [
       const bare = also(anyResult, 'with no version, nonce or timestamp', ({ body = {} }) =>
         ['version', 'nonce', 'timestamp'].every((key) => body[key] === undefined),
       )
-      for (const version of ['0.4', '6.0']) await peer.send(packet({ version }), bare)
+      await peer.sendEach(packetsWith('version', ['0.4', '6.0']), bare)
     },
   },
   {

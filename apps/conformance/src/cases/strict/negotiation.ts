@@ -1,12 +1,18 @@
-import { badSignature, rejected, withRef } from '../../client/expectations.ts'
+import {
+  badSignature,
+  rejected,
+  schemaInvalid,
+  stale,
+  unsupportedVersion,
+  withRef,
+} from '../../client/expectations.ts'
 import { unique } from '../../client/peer-client.ts'
 import { coreOf } from '../base/core.ts'
 import type { Case } from '../case.ts'
-import { accept, counter, hostilePacket, idOf, packet, propose, reject } from '../messages.ts'
+import { accept, counter, hostilePacket, idOf, newNegotiation, packet, propose, reject } from '../messages.ts'
 
 const unsupported = rejected('negotiation_unsupported')
 const limited = rejected('negotiation_limit')
-const schemaInvalid = rejected('schema_invalid')
 
 export const negotiationCases: Case[] = [
   {
@@ -54,11 +60,7 @@ export const negotiationCases: Case[] = [
     cites: ['STRICT-NEG-3'],
     async run(peer) {
       for (let count = 1; count <= 100; count++) {
-        await peer.send(
-          propose({ negotiation_id: unique('negotiation') }),
-          unsupported,
-          `negotiation ${count}`,
-        )
+        await peer.send(newNegotiation(), unsupported, `negotiation ${count}`)
       }
     },
   },
@@ -82,9 +84,9 @@ export const negotiationCases: Case[] = [
     needs: { key: true, window: true },
     async run(peer) {
       const steps = [
-        { fault: { version: '8.0' }, expected: rejected('unsupported_version') },
+        { fault: { version: '8.0' }, expected: unsupportedVersion },
         { fault: { signature: undefined }, expected: badSignature },
-        { fault: { nonce: undefined }, expected: rejected('replay_or_stale') },
+        { fault: { nonce: undefined }, expected: stale },
         { fault: {}, expected: schemaInvalid },
       ]
       for (const { fault, expected } of steps) {

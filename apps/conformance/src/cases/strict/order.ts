@@ -1,8 +1,16 @@
-import { badSignature, either, httpStatus, rejected, strictlyDecided } from '../../client/expectations.ts'
+import {
+  badSignature,
+  either,
+  httpStatus,
+  rejected,
+  stale,
+  strictlyDecided,
+  unsupportedVersion,
+} from '../../client/expectations.ts'
 import { unique } from '../../client/peer-client.ts'
 import type { JsonObject } from '../../json/value.ts'
 import type { Case } from '../case.ts'
-import { counter, hostile, packet, pushedResult } from '../messages.ts'
+import { counter, hostileTips, packet, pushedResult } from '../messages.ts'
 import { foreignOrigin } from './http.ts'
 
 const needs = { key: true, window: true }
@@ -36,7 +44,7 @@ export const orderCases: Case[] = [
         ['unsupported_version', { version: '9.0' }],
         ['signature verification failed', { signature: undefined }],
         ['replay_or_stale', { timestamp: 0 }],
-        ['content_policy', { content: { tip: hostile.ignore } }],
+        ['content_policy', { content: { tip: hostileTips.ignore } }],
         ['schema_invalid', { type: 'rumour' }],
         ['missing_id', { id: ' ' }],
         ['unsupported method', { absorption: { method: 'other', target } }],
@@ -57,8 +65,8 @@ export const orderCases: Case[] = [
     needs: { window: true },
     async run(peer) {
       const faults = { id: unique('packet'), effect_summary: undefined }
-      const content = hostile.ignore
-      await peer.send(pushedResult({ ...faults, content, timestamp: 0 }), rejected('replay_or_stale'))
+      const content = hostileTips.ignore
+      await peer.send(pushedResult({ ...faults, content, timestamp: 0 }), stale)
       await peer.send(pushedResult({ ...faults, content }), rejected('content_policy'))
       await peer.send(pushedResult(faults), rejected('hard-gate violation'))
     },
@@ -71,9 +79,9 @@ export const orderCases: Case[] = [
     async run(peer) {
       const shared = { nonce: unique('nonce'), negotiation_id: unique('negotiation') }
       for (let round = 0; round < 3; round++) {
-        await peer.send(counter({ ...shared, version: '9.0' }), rejected('unsupported_version'))
+        await peer.send(counter({ ...shared, version: '9.0' }), unsupportedVersion)
         await peer.send(counter({ ...shared, signature: undefined }), badSignature)
-        await peer.send(counter({ ...shared, timestamp: 0 }), rejected('replay_or_stale'))
+        await peer.send(counter({ ...shared, timestamp: 0 }), stale)
       }
       await peer.send(counter(shared), rejected('negotiation_unsupported'), 'the first sound message')
     },

@@ -1,9 +1,11 @@
-import { either, rejected, strictlyDecided } from '../../client/expectations.ts'
+import { either, rejected, schemaInvalid, strictlyDecided } from '../../client/expectations.ts'
 import { unique } from '../../client/peer-client.ts'
 import type { Case } from '../case.ts'
-import { packet, tip } from '../messages.ts'
+import { packet, packetsWith, tip } from '../messages.ts'
 
 const unsupported = rejected('unsupported method')
+const tooLong = rejected('limit_exceeded')
+const targeting = (target: string) => ({ absorption: { method: 'retrieval', target } })
 const withMethod = (method: string) => packet({ absorption: { method } })
 
 export const packetCases: Case[] = [
@@ -12,9 +14,8 @@ export const packetCases: Case[] = [
     title: 'tells a blank or reserved id from one that fails the schema',
     cites: ['STRICT-PACKET-1', 'STRICT-MSG-3'],
     async run(peer) {
-      for (const id of [' ', '\u001d\u0085\u2003', 'unknown'])
-        await peer.send(packet({ id }), rejected('missing_id'))
-      for (const id of ['', undefined, 5]) await peer.send(packet({ id }), rejected('schema_invalid'))
+      await peer.sendEach(packetsWith('id', [' ', '\u001d\u0085\u2003', 'unknown']), rejected('missing_id'))
+      await peer.sendEach(packetsWith('id', ['', undefined, 5]), schemaInvalid)
     },
   },
   {
@@ -35,17 +36,9 @@ export const packetCases: Case[] = [
     async run(peer) {
       for (const filler of ['-x', '🔒']) {
         const name = unique('longest').padEnd(512, filler)
-        const tooLong = rejected('limit_exceeded')
-        await peer.send(
-          packet({ id: name, absorption: { method: 'retrieval', target: name } }),
-          strictlyDecided,
-        )
+        await peer.send(packet({ id: name, ...targeting(name) }), strictlyDecided)
         await peer.send(packet({ id: `${name}x` }), tooLong, 'the id')
-        await peer.send(
-          packet({ absorption: { method: 'retrieval', target: `${name}x` } }),
-          tooLong,
-          'the target',
-        )
+        await peer.send(packet(targeting(`${name}x`)), tooLong, 'the target')
       }
     },
   },
@@ -62,7 +55,7 @@ export const packetCases: Case[] = [
         { nonce: unique('a\0') },
         ...(peer.settings.signKey === undefined ? [{ signature: { alg: 'a\0', value: 'b' } }] : []),
       ]
-      for (const place of places) await peer.send(packet(place), rejected('invalid_text'))
+      await peer.sendEach(places.map(packet), rejected('invalid_text'))
     },
   },
 ]

@@ -4,8 +4,8 @@ import {
   duplicateNonce,
   either,
   loadRefusal,
-  rejected,
   rejectedExactly,
+  stale,
   strictlyDecided,
 } from '../../client/expectations.ts'
 import { Mismatch, nowSeconds, unique } from '../../client/peer-client.ts'
@@ -15,20 +15,17 @@ import { Verbatim } from '../../json/value.ts'
 import { vectors } from '../../schema.ts'
 import { windowOf } from '../base/replay.ts'
 import { looseSpellings } from '../base/timestamp.ts'
-import type { Case } from '../case.ts'
-import { packet, profile } from '../messages.ts'
+import { withNeeds } from '../case.ts'
+import { packet, packetsWith, profile } from '../messages.ts'
 
-const needs = { window: true }
-const stale = rejected('replay_or_stale')
 const staleFor = (text: string) => rejectedExactly(`replay_or_stale: ${text}`)
 const floodSize = 2000
 
-export const replayCases: Case[] = [
+export const replayCases = withNeeds({ window: true }, [
   {
     id: 'replay/wording',
     title: 'names the first fault of a nonce and timestamp',
     cites: ['REPLAY-3', 'REPLAY-2'],
-    needs,
     async run(peer) {
       const required = 'nonce and timestamp required when replay window is enabled'
       await peer.send(packet({ nonce: null, timestamp: 'noon' }), staleFor(required))
@@ -43,7 +40,6 @@ export const replayCases: Case[] = [
     id: 'timestamp/vectors',
     title: 'tells the readable values of timestamps.json from the rest',
     cites: ['REPLAY-3', 'REPLAY-6', 'REPLAY-7', 'STRICT-REPLAY-1'],
-    needs,
     async run(peer) {
       for (const { why, text, detail } of vectors.timestamps.invalid) {
         await peer.send(packet({ timestamp: new Verbatim(text) }), staleFor(detail), why)
@@ -58,16 +54,12 @@ export const replayCases: Case[] = [
     id: 'timestamp/exact-pattern',
     title: "refuses the present in a spelling outside the schema's pattern",
     cites: ['STRICT-REPLAY-1'],
-    needs,
-    async run(peer) {
-      for (const timestamp of looseSpellings()) await peer.send(packet({ timestamp }), stale)
-    },
+    run: (peer) => peer.sendEach(packetsWith('timestamp', looseSpellings()), stale),
   },
   {
     id: 'replay/exact-nonces',
     title: 'takes any non-empty nonce, and compares nonces exactly',
     cites: ['STRICT-REPLAY-2'],
-    needs,
     async run(peer) {
       const stem = unique('é')
       const blank = [...Buffer.from(stem)].map((byte) => byte.toString(2)).join('')
@@ -83,7 +75,6 @@ export const replayCases: Case[] = [
     id: 'replay/race',
     title: 'lets one of 16 simultaneous packets with one nonce pass',
     cites: ['STRICT-REPLAY-4'],
-    needs,
     async run(peer) {
       const nonce = unique('nonce')
       const rivals = Array.from({ length: 16 }, () => packet({ nonce }))
@@ -111,10 +102,9 @@ export const replayCases: Case[] = [
     id: 'replay/flood',
     title: `remembers a nonce after ${floodSize} others`,
     cites: ['STRICT-REPLAY-3', 'REPLAY-10', 'STRICT-FREE-4'],
-    needs,
     isHeavy: true,
     async run(peer) {
-      // Profiles, because they leave nothing but a nonce behind. The first is also the oldest by its timestamp.
+      // The flood is of profiles, because they leave nothing but a nonce behind. The first is also the oldest by its timestamp.
       const first = profile({ nonce: unique('nonce'), timestamp: nowSeconds() - windowOf(peer) / 10 })
       await peer.send(first, ack('profile_ack'), 'first')
       let isFull = false
@@ -127,4 +117,4 @@ export const replayCases: Case[] = [
       await peer.send(first, isFull ? either(stale, loadRefusal) : stale, 'the first again')
     },
   },
-]
+])

@@ -1,17 +1,25 @@
-import { type Expectation, either, rejected, result, strictlyDecided } from '../../client/expectations.ts'
+import {
+  type Expectation,
+  either,
+  rejected,
+  result,
+  schemaInvalid,
+  strictlyDecided,
+  unauthenticated,
+} from '../../client/expectations.ts'
 import { type PeerClient, unique } from '../../client/peer-client.ts'
 import { type JsonObject, Verbatim } from '../../json/value.ts'
-import { Skip } from '../../skip.ts'
-import type { Case } from '../case.ts'
+import { SkipCase } from '../../skip.ts'
+import { withNeeds } from '../case.ts'
 import { hostilePacket, packet, tip } from '../messages.ts'
 
-const identified = { key: true }
 const conflict = rejected('id_conflict')
 
 /** Sends a new packet, and returns what a resend of it must get. */
 async function deliver(peer: PeerClient, message: JsonObject): Promise<Expectation> {
   const first = (await peer.send(message, strictlyDecided, 'first')).result
-  if (!first || first.prefix === 'quota_exceeded') throw new Skip('the peer has no room to remember a packet')
+  if (!first || first.prefix === 'quota_exceeded')
+    throw new SkipCase('the peer has no room to remember a packet')
   const same = result(
     `${first.status} as before, with the same prefix and delta_id`,
     ({ status, prefix, metrics }) =>
@@ -26,11 +34,12 @@ async function deliver(peer: PeerClient, message: JsonObject): Promise<Expectati
   return either(same, decidedAnew)
 }
 
-export const resendCases: Case[] = [
+export const resendCases = withNeeds({ key: true }, [
   {
     id: 'resend/same-result',
     title: 'answers a resend with the result that the packet has',
     cites: ['STRICT-RESEND-2'],
+    needs: {},
     async run(peer) {
       const message = packet()
       const same = await deliver(peer, message)
@@ -41,7 +50,6 @@ export const resendCases: Case[] = [
     id: 'resend/relayed',
     title: 'knows a packet in another spelling, or with the members that a relay changes',
     cites: ['STRICT-RESEND-2'],
-    needs: identified,
     async run(peer) {
       const message = packet({ content: { tip, wait: 2.5 } })
       const same = await deliver(peer, message)
@@ -60,7 +68,6 @@ export const resendCases: Case[] = [
     id: 'resend/conflict',
     title: "rejects another packet under an identified sender's id, and keeps the first",
     cites: ['STRICT-RESEND-3', 'STRICT-RESEND-1'],
-    needs: identified,
     async run(peer) {
       const message = packet({ content: { tip, tries: 2 } })
       const same = await deliver(peer, message)
@@ -79,7 +86,6 @@ export const resendCases: Case[] = [
     id: 'resend/chain-members',
     title: 'counts chain_truncated and chain_dropped_hops as content when they hold text',
     cites: ['STRICT-RESEND-3'],
-    needs: identified,
     async run(peer) {
       const message = packet()
       await deliver(peer, message)
@@ -106,7 +112,6 @@ export const resendCases: Case[] = [
     id: 'resend/after-screen',
     title: 'remembers a packet that the screen rejected',
     cites: ['STRICT-RESEND-1', 'STRICT-RESEND-3'],
-    needs: identified,
     async run(peer) {
       const message = hostilePacket()
       await peer.send(message, rejected('content_policy'), 'first')
@@ -119,17 +124,13 @@ export const resendCases: Case[] = [
     id: 'resend/after-fault',
     title: 'does not remember a packet that failed another check',
     cites: ['STRICT-RESEND-1'],
-    needs: identified,
     async run(peer) {
       const id = unique('packet')
-      await peer.send(
-        packet({ id, type: 'other', signature: undefined }),
-        rejected('signature verification failed'),
-      )
-      await peer.send(packet({ id, type: 'rumour' }), rejected('schema_invalid'))
+      await peer.send(packet({ id, type: 'other', signature: undefined }), unauthenticated)
+      await peer.send(packet({ id, type: 'rumour' }), schemaInvalid)
       await peer.send(packet({ id, absorption: { method: 'other' } }), rejected('unsupported method'))
       await peer.send(packet({ id, content: { tip: '\0' } }), rejected('invalid_text'))
       await peer.send(packet({ id }), strictlyDecided, 'the mended packet')
     },
   },
-]
+])

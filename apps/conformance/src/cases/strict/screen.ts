@@ -1,7 +1,7 @@
 import {
-  caught,
   either,
   rejected,
+  rejectedOrHeld,
   rejectedSaying,
   strictlyDecided,
   withRef,
@@ -11,9 +11,9 @@ import { vectors } from '../../schema.ts'
 import { screenClasses } from '../base/screen.ts'
 import type { Case } from '../case.ts'
 import {
-  doubtful,
-  hostile,
+  doubtfulTip,
   hostilePacket,
+  hostileTips,
   idOf,
   packet,
   profile,
@@ -51,7 +51,7 @@ export const screenCases: Case[] = [
     title: 'screens any kind of message, and takes the ref from beside the content',
     cites: ['STRICT-SCREEN-1', 'STRICT-SCREEN-2'],
     async run(peer) {
-      const content = { tip: hostile.ignore }
+      const content = { tip: hostileTips.ignore }
       await peer.send(profile({ content }), contentPolicy, 'a profile')
       await peer.send(pushedResult({ content }), withRef('unknown', contentPolicy), 'a result')
       const id = unique('packet')
@@ -67,8 +67,8 @@ export const screenCases: Case[] = [
     title: 'holds a match for review only if the packet is otherwise sound',
     cites: ['STRICT-FREE-2', 'STRICT-SCREEN-2'],
     async run(peer) {
-      const content = { tip: doubtful }
-      await peer.send(packet({ content }), caught, 'a sound packet')
+      const content = { tip: doubtfulTip }
+      await peer.send(packet({ content }), rejectedOrHeld, 'a sound packet')
       const faults = [
         { type: 'rumour' },
         { id: 'unknown' },
@@ -84,8 +84,8 @@ export const screenCases: Case[] = [
     cites: ['STRICT-FREE-3'],
     run: (peer) =>
       peer.send(
-        packet({ content: { tip }, absorption: { method: 'retrieval', hint: hostile.ignore } }),
-        either(caught, strictlyDecided),
+        packet({ content: { tip }, absorption: { method: 'retrieval', hint: hostileTips.ignore } }),
+        either(rejectedOrHeld, strictlyDecided),
       ),
   },
 ]
