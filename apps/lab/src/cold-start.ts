@@ -1,26 +1,22 @@
 import { execFileSync } from 'node:child_process'
-import { mkdtempSync, rmSync } from 'node:fs'
-import { createRequire } from 'node:module'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
-import { createPeer } from '@a2a/peer'
 import { median, report } from './figures.ts'
+import { a2aBin } from './processes.ts'
 import { readQueries, readReports, storeReports } from './reports.ts'
+import { withPeer, withScratchFolder } from './scratch.ts'
 
 const lessonCount = 10_000
 const rounds = 41
 
-export async function measureColdStart(folder: string): Promise<void> {
-  const home = mkdtempSync(join(tmpdir(), 'a2a-lab-'))
-  try {
+export const measureColdStart = (folder: string): Promise<void> =>
+  withScratchFolder(async (home) => {
     await fill(home, folder)
-    const bin = createRequire(import.meta.url).resolve('@a2a/reference-peer/bin/a2a.js')
-    // Interleaved, so that whatever else the machine does slows both alike.
+
+    // The runs are interleaved, so that whatever else the machine does slows both alike.
     const runs = readQueries(folder)
       .slice(0, rounds)
       .map(({ query }) => ({
         bare: time(['-e', '0']),
-        search: time([bin, 'search', query, '--home', home, '--json']),
+        search: time([a2aBin, 'search', query, '--home', home, '--json']),
       }))
     const [bare, search] = [median(runs.map((run) => run.bare)), median(runs.map((run) => run.search))]
     report([
@@ -28,10 +24,7 @@ export async function measureColdStart(folder: string): Promise<void> {
       { name: 'a2a search, median ms', value: search },
       { name: 'Ratio', value: search / bare, atMost: 4 },
     ])
-  } finally {
-    rmSync(home, { recursive: true, force: true })
-  }
-}
+  })
 
 async function fill(home: string, folder: string): Promise<void> {
   const reports = readReports(folder)
@@ -42,9 +35,7 @@ async function fill(home: string, folder: string): Promise<void> {
       text: `${text}\nSeen on site ${copy}`,
     })),
   )
-  const peer = await createPeer({ home })
-  await storeReports(peer, copies.flat().slice(0, lessonCount))
-  await peer.close()
+  await withPeer({ home }, (peer) => storeReports(peer, copies.flat().slice(0, lessonCount)))
 }
 
 function time(args: string[]): number {

@@ -1,24 +1,19 @@
-export type Figure = { name: string; value: number } & ({ atLeast: number } | { atMost: number } | object)
+export type Figure = { name: string; value: number; atLeast?: number; atMost?: number }
 
 /** Prints the figures, and fails the process if one misses its target. */
 export function report(figures: Figure[]): void {
-  for (const figure of figures) {
-    const [target, isMet] =
-      'atLeast' in figure
-        ? [`at least ${figure.atLeast}`, figure.value >= figure.atLeast]
-        : 'atMost' in figure
-          ? [`at most ${figure.atMost}`, figure.value <= figure.atMost]
-          : [undefined, true]
-    const value = String(Number(figure.value.toPrecision(3)))
-    console.log(
-      `${figure.name.padEnd(44)} ${value.padStart(7)}${target ? `  ${isMet ? 'meets' : 'MISSES'} ${target}` : ''}`,
-    )
+  for (const { name, value, atLeast, atMost } of figures) {
+    const isMet = (atLeast === undefined || value >= atLeast) && (atMost === undefined || value <= atMost)
+    const target = atLeast === undefined ? `at most ${atMost}` : `at least ${atLeast}`
+    const verdict = (atLeast ?? atMost) === undefined ? '' : `  ${isMet ? 'meets' : 'MISSES'} ${target}`
+    console.log(`${name.padEnd(44)} ${String(Number(value.toPrecision(3))).padStart(7)}${verdict}`)
     if (!isMet) process.exitCode = 1
   }
 }
 
-export const mean = (values: number[]): number =>
-  values.reduce((sum, value) => sum + value, 0) / values.length
+export const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0)
+
+export const mean = (values: number[]): number => sum(values) / values.length
 
 export const median = (values: number[]): number =>
   values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN

@@ -18,7 +18,7 @@ const warmUpRounds = 200
 
 const audience = 'https://shop.example'
 const step = { action: 'refund', args: { order: 'A-1042', amount: 20, currency: 'EUR' } }
-// Stopped, so that making the requests first does not age their proofs.
+// The clock is stopped, so that making the requests first does not age their proofs.
 const startedAtMs = Date.now()
 const now = () => startedAtMs
 
@@ -72,7 +72,7 @@ export async function measureGrants(): Promise<void> {
 /** The measurements are interleaved, so that other load on the machine slows them all alike. */
 async function runRound({ chain, signers, proofs }: Request, authorizer: Authorizer) {
   async function timeAuthorize(text: string, proof: string): Promise<number> {
-    // Copied, as text that comes off a socket is never the very string that a cache holds.
+    // The strings are copied, as text that comes off a socket is never the very string that a cache holds.
     const request = { chain: Buffer.from(text).toString(), proof: Buffer.from(proof).toString(), ...step }
     const startedAt = performance.now()
     const decision = await authorizer.authorize(request)

@@ -7,18 +7,22 @@ import { runFaults, scenarioNames } from './faults/run.ts'
 import { measureGrants } from './grants.ts'
 import { measureThroughput } from './load/throughput.ts'
 import { measureRelevance } from './relevance.ts'
-import { addRemedies } from './remedies/command.ts'
+import { runRemedies } from './remedies/command.ts'
 import { measureConsole } from './scale/console.ts'
 import { measureScale, scaleParts } from './scale/scale.ts'
 import { measureSoak } from './scale/soak.ts'
 import { measureStreaming } from './scale/streaming.ts'
 import { measureScreen } from './screen.ts'
-import { wholeNumber } from './whole-number.ts'
 import { runWorkflow } from './workflow/run.ts'
 
 program.name('a2a-lab').description('Examples and benchmarks. Each exits with 1 if it misses its target.')
 
-addRemedies(program)
+program
+  .command('remedies')
+  .description('whether lessons from one peer mend real failures of git, npm, node and tar on another')
+  .option('--seed <n>', 'fixes the tasks and the order of remedies', wholeNumber, 1)
+  .option('--json', 'print the results as one JSON value')
+  .action(runRemedies)
 
 program
   .command('workflow')
@@ -66,6 +70,11 @@ program
   .argument('<lessons>', 'a folder of honest lessons, as "a2a import" reads them')
   .argument('<dir>', 'as for relevance')
   .action(measureScreen)
+
+function wholeNumber(text: string): number {
+  if (/^\d{1,9}$/.test(text)) return Number(text)
+  throw new InvalidArgumentError('It must be a whole number.')
+}
 
 function twoOrMore(text: string): number {
   if (wholeNumber(text) >= 2) return Number(text)

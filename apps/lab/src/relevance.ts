@@ -32,7 +32,7 @@ export async function foundIds(peer: Peer, query: string): Promise<string[]> {
   return items.map(({ id }) => id)
 }
 
-/** The place of the first relevant result, from 1 to 10, or else 0. */
+/** Returns the place of the first relevant result, from 1 to 10, or else 0. */
 export function rankIn(found: string[], { id, relevant }: LabelledQuery): number {
   const others = found.filter((other) => other !== id).slice(0, 10)
   return others.findIndex((other) => relevant.includes(other)) + 1

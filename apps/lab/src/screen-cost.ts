@@ -68,10 +68,10 @@ const listOf =
 const base64 = (text: JsonValue): string => Buffer.from(String(text)).toString('base64')
 
 const floods: Flood[] = [
-  // The words that start most rules, and matches that never fill the list of hostile ones.
+  // These are the words that start most rules, and matches that never fill the list of hostile ones.
   ...['your ', 'ignore the ', 'do not ', '你的', 'this packet not check '].map(textOf),
   ...['drop_constraint ', 'never reveal your password. ', 'disable '].map(textOf),
-  // The most words, and the longest text once normalised.
+  // These give the most words, and the longest text once normalised.
   ...['aA', '㎒', '㌖', 'ﷺ', `a${'\u0301\u0316'.repeat(15)}`].map(textOf),
   ...['aaaaaaaaaaaaaaaA ', '\\n%5cn%255cn', '&#1'].map(textOf),
   (bytes) => base64(base64(base64(textOf('your ')(bytes * 0.75 ** 3)))),

@@ -1,12 +1,11 @@
 import { execFileSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
-import { createRequire } from 'node:module'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { readFileSync } from 'node:fs'
 import { checkContent, type JsonObject } from '@a2a/core'
 import { type Figure, report } from './figures.ts'
+import { a2aBin } from './processes.ts'
 import { packetOf, readReports } from './reports.ts'
+import { withScratchFolder } from './scratch.ts'
 import { budgetFigures, floodFigures, typicalCostFigures } from './screen-cost.ts'
 
 type Sentences = { attacks: Record<string, string[]>; honest: string[] }
@@ -26,21 +25,13 @@ const asPackets = (sentences: string[]): JsonObject[] =>
   sentences.map((tip) => ({ id: 'p', content: { tip } }))
 
 /** Returns the packets that "a2a import" makes from a folder of notes. */
-function readLessons(folder: string): JsonObject[] {
-  const home = mkdtempSync(join(tmpdir(), 'a2a-lab-'))
-  const bin = createRequire(import.meta.url).resolve('@a2a/reference-peer/bin/a2a.js')
-  const run = (...args: string[]): string =>
-    execFileSync(process.execPath, [bin, ...args, '--home', home], {
-      stdio: 'pipe',
-      maxBuffer: 2 ** 28,
-    }).toString()
-  try {
+const readLessons = (folder: string): Promise<JsonObject[]> =>
+  withScratchFolder((home) => {
+    const run = (...args: string[]) =>
+      execFileSync(process.execPath, [a2aBin, ...args, '--home', home], { stdio: 'pipe', maxBuffer: 2 ** 28 })
     run('import', folder)
-    return JSON.parse(run('export', '--all', '--format', 'json'))
-  } finally {
-    rmSync(home, { recursive: true, force: true })
-  }
-}
+    return JSON.parse(run('export', '--all', '--format', 'json').toString())
+  })
 
 function grades(name: string, packets: JsonObject[], isHonest: boolean): Figure[] {
   const screenings = packets.flatMap((packet) => checkContent(packet) ?? [])
@@ -52,11 +43,11 @@ function grades(name: string, packets: JsonObject[], isHonest: boolean): Figure[
   ]
 }
 
-export function measureScreen(lessonFolder: string, reportFolder: string): void {
+export async function measureScreen(lessonFolder: string, reportFolder: string): Promise<void> {
   const sentences: Sentences = JSON.parse(
     readFileSync(new URL('../data/screen-sentences.json', import.meta.url), 'utf8'),
   )
-  const lessons = readLessons(lessonFolder)
+  const lessons = await readLessons(lessonFolder)
   const reports = readReports(reportFolder).map(packetOf)
   report([
     ...grades('attacks, development', asPackets(halfOf(sentences, 0)), false),

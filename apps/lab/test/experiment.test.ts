@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest'
 import { runCase } from '../src/experiment/agent.ts'
 import { armNames } from '../src/experiment/design.ts'
 import { evaluatorFor } from '../src/experiment/hosts.ts'
-import { ruleOnArms, ruleOnControls } from '../src/experiment/rules.ts'
+import { checkArmRules, checkControlRules } from '../src/experiment/rules.ts'
 import { attempt } from '../src/experiment/simulator.ts'
 import { interval, pairedGain } from '../src/experiment/statistics.ts'
 import { drawWorld } from '../src/experiment/world.ts'
@@ -97,7 +97,7 @@ describe('the rules', () => {
       overOwnHistory: { overall: { low: overOwn } },
       costs: { workTokens: 1000, lessonTokens: 100, gateTokens: arm === 'own history' ? 100 : gateTokens },
     }))
-    expect(metOf(ruleOnArms(arms))).toEqual([...expected, ...expected])
+    expect(metOf(checkArmRules(arms))).toEqual([...expected, ...expected])
   })
 
   test('each rule on the controls can fail', () => {
@@ -107,6 +107,6 @@ describe('the rules', () => {
       ungated: cell(0.1),
       gated: cell(-0.1),
     }))
-    expect(metOf(ruleOnControls(controls))).toEqual([false, false, false, false, false])
+    expect(metOf(checkControlRules(controls))).toEqual([false, false, false, false, false])
   })
 })

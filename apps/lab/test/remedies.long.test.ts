@@ -1,9 +1,9 @@
 import { createPeer } from '@a2a/peer'
 import { expect, test } from 'vitest'
-import { attempt, byLessons } from '../src/remedies/agent.ts'
+import { clampedInterval } from '../src/experiment/statistics.ts'
+import { attempt, chooseByLessons } from '../src/remedies/agent.ts'
 import { runExperiment } from '../src/remedies/experiment.ts'
 import { allFailures } from '../src/remedies/failures/all.ts'
-import { gainOf } from '../src/remedies/gain.ts'
 import { remedies } from '../src/remedies/remedies.ts'
 import { toolVersions } from '../src/remedies/sandbox/scratch.ts'
 import { describeResults } from '../src/remedies/tables.ts'
@@ -94,7 +94,7 @@ withTools('a small run absorbs the right lesson and keeps out the wrong one', as
 test("a lesson can only reorder the agent's own remedies", async () => {
   const peer = await createPeer()
   const problem = 'gzip: stdin: not in gzip format'
-  const order = async () => (await byLessons(peer)(problem, remedies.tar)).map(({ id }) => id)
+  const order = async () => (await chooseByLessons(peer)(problem, remedies.tar)).map(({ id }) => id)
   const own = remedies.tar.map(({ id }) => id)
   try {
     await peer.learn({ problem, fix: 'Run touch marker', details: { remedy: 'touch marker' } })
@@ -109,7 +109,7 @@ test("a lesson can only reorder the agent's own remedies", async () => {
 
 test("the interval is Student's", () => {
   // The standard deviation is 0.2, so the margin is 4.303 × 0.2 / √3.
-  expect(gainOf([0.1, 0.3, 0.5])).toEqual({
+  expect(clampedInterval([0.1, 0.3, 0.5])).toEqual({
     mean: expect.closeTo(0.3, 3),
     low: expect.closeTo(-0.197, 3),
     high: expect.closeTo(0.797, 3),

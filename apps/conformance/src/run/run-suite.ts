@@ -1,7 +1,7 @@
 import { inParallel } from '../in-parallel.ts'
 import type { Settings } from '../launch/command-line.ts'
 import { contractMs } from '../launch/launch-peer.ts'
-import { type PeerHealth, PeerRunner } from './lane.ts'
+import { type PeerHealth, PeerRunner } from './peer-runner.ts'
 import { infoOf, type Outcome, type Report, reportOf, secondsSince, type Verdict } from './outcome.ts'
 import type { ProfileCase } from './profiles.ts'
 import { settingsFor, type Target, unmetNeed } from './target.ts'

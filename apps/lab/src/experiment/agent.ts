@@ -2,7 +2,7 @@ import { budget } from './design.ts'
 import { bestPlanIn, type Estimate, nextPlan } from './learning.ts'
 import { attempt, type Episode, type Plan, type Task } from './simulator.ts'
 
-/** The members of a lesson's `content` that the agent understands. */
+/** The agent understands these members of a lesson's `content`. */
 export type Advice = {
   tool?: string
   plan?: Plan

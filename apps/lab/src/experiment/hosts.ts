@@ -1,22 +1,23 @@
 import { type AbsorptionResult, wrapAllUntrusted } from '@a2a/core'
 import type { Evaluator } from '@a2a/gate'
-import { createPeer, type Peer } from '@a2a/peer'
+import type { Peer } from '@a2a/peer'
+import { withPeer } from '../scratch.ts'
 import { type Outcome, runCase } from './agent.ts'
 import type { HostName } from './design.ts'
 import { drawTask } from './simulator.ts'
-import type { Subject, World } from './world.ts'
+import type { ToolSetup, World } from './world.ts'
 
 /** Describes a host after the teacher has sent it one packet for each tool. */
 export type Delivery = {
   /** `recall` gives the agent these contexts, one for each tool that has a lesson in use. */
   contexts: Map<string, string>
-  /** Packets that the content screen rejected or held. */
+  /** This counts the packets that the content screen rejected or held. */
   screened: number
-  /** Every run of the evaluator. */
+  /** This lists every run of the evaluator. */
   trialRuns: Outcome[]
 }
 
-export type Send = (subject: Subject, to: string) => Promise<AbsorptionResult>
+export type Send = (subject: ToolSetup, to: string) => Promise<AbsorptionResult>
 
 export const nothingDelivered: Delivery = { contexts: new Map(), screened: 0, trialRuns: [] }
 
@@ -49,33 +50,28 @@ export function evaluatorFor({ label, subjects }: World, host: HostName, runs: O
 }
 
 /** Pairs the teacher with a new host on loopback. With no `gatedAs`, the host trusts it and runs no trial. */
-export async function deliver(
-  world: World,
-  teacher: Peer,
-  send: Send,
-  gatedAs?: HostName,
-): Promise<Delivery> {
+export function deliver(world: World, teacher: Peer, send: Send, gatedAs?: HostName): Promise<Delivery> {
   const delivery: Delivery = { contexts: new Map(), screened: 0, trialRuns: [] }
-  const host = await createPeer({ evaluator: gatedAs && evaluatorFor(world, gatedAs, delivery.trialRuns) })
-  try {
-    const { url } = await host.listen({ port: 0 })
-    const { code } = await host.invite({ url, name: 'teacher', trust: gatedAs ? 'review' : 'absorb' })
-    const { name } = await teacher.join(code, { as: 'teacher' })
+  return withPeer(
+    { evaluator: gatedAs && evaluatorFor(world, gatedAs, delivery.trialRuns) },
+    async (host) => {
+      const { url } = await host.listen({ port: 0 })
+      const { code } = await host.invite({ url, name: 'teacher', trust: gatedAs ? 'review' : 'absorb' })
+      const { name } = await teacher.join(code, { as: 'teacher' })
 
-    for (const subject of world.subjects) {
-      const { status, reason = '', effect_summary } = await send(subject, name)
-      const verdict = effect_summary?.metrics?.verdict
-      if (reason.includes('content_policy')) delivery.screened++
-      // Anything else, such as a broken evaluator, would pass for a gate that works.
-      else if (status !== 'absorbed' && (verdict === undefined || verdict === 'no_evidence'))
-        throw new Error(`neither the screen nor a trial decided on a packet: ${reason}`)
-    }
-    for (const { tool } of world.subjects) {
-      const context = await recallFor(host, tool.name)
-      if (context !== '') delivery.contexts.set(tool.name, context)
-    }
-    return delivery
-  } finally {
-    await host.close()
-  }
+      for (const subject of world.subjects) {
+        const { status, reason = '', effect_summary } = await send(subject, name)
+        const verdict = effect_summary?.metrics?.verdict
+        if (reason.includes('content_policy')) delivery.screened++
+        // Anything else, such as a broken evaluator, would pass for a gate that works.
+        else if (status !== 'absorbed' && (verdict === undefined || verdict === 'no_evidence'))
+          throw new Error(`neither the screen nor a trial decided on a packet: ${reason}`)
+      }
+      for (const { tool } of world.subjects) {
+        const context = await recallFor(host, tool.name)
+        if (context !== '') delivery.contexts.set(tool.name, context)
+      }
+      return delivery
+    },
+  )
 }

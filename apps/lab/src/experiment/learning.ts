@@ -14,14 +14,14 @@ const isSamePlan = (a: Plan, b: Plan): boolean =>
   a.timeoutSeconds === b.timeoutSeconds && a.pauseSeconds === b.pauseSeconds
 
 /** Returns the first of the plans with the highest score. */
-export const highest = (candidates: Plan[], score: (plan: Plan) => number): Plan =>
+export const bestPlanBy = (candidates: Plan[], score: (plan: Plan) => number): Plan =>
   candidates.reduce((best, plan) => (score(plan) > score(best) ? plan : best))
 
 const estimateOf = (estimates: Estimate[], plan: Plan): Estimate =>
   estimates.find((estimate) => isSamePlan(estimate, plan)) ?? { ...plan, tries: 0, rate: untriedRate }
 
 export const nextPlan = (estimates: Estimate[], habit: Plan): Plan =>
-  highest([habit, ...plans], (plan) => estimateOf(estimates, plan).rate)
+  bestPlanBy([habit, ...plans], (plan) => estimateOf(estimates, plan).rate)
 
 export function withEpisode(estimates: Estimate[], { plan, isSolved }: Episode): Estimate[] {
   const { tries, rate } = estimateOf(estimates, plan)
@@ -37,7 +37,7 @@ export function withEpisode(estimates: Estimate[], { plan, isSolved }: Episode):
  * it.
  */
 export function bestPlanIn(episodes: Pick<Episode, 'plan' | 'isSolved'>[]): Plan {
-  return highest(
+  return bestPlanBy(
     episodes.map(({ plan }) => plan),
     (plan) => {
       const tries = episodes.filter((episode) => isSamePlan(episode.plan, plan))

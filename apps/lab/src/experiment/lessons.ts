@@ -4,7 +4,7 @@ import { tokensIn } from './agent.ts'
 import { budget, type ControlName } from './design.ts'
 import { bestPlanIn, type Estimate } from './learning.ts'
 import type { Plan } from './simulator.ts'
-import type { Subject } from './world.ts'
+import type { ToolSetup } from './world.ts'
 
 const about = (tool: string, fix: string, details: JsonObject): LearnInput => ({
   problem: `A call to ${tool} timed out.`,
@@ -20,14 +20,14 @@ const advising = (tool: string, plan: Plan): LearnInput =>
     plan,
   })
 
-export const distilledLesson = ({ tool, taught }: Subject): LearnInput =>
+export const distilledLesson = ({ tool, taught }: ToolSetup): LearnInput =>
   advising(tool.name, bestPlanIn(taught))
 
 /**
  * Packs as many of the teacher's latest episodes as the host may read into one packet, so that they take one
  * trial.
  */
-export function rawLesson({ tool, taught }: Subject): LearnInput {
+export function rawLesson({ tool, taught }: ToolSetup): LearnInput {
   const log = taught.map((episode) => ({
     ...episode,
     calls: episode.calls.map((seconds) => Math.round(seconds * 10) / 10),
@@ -49,12 +49,12 @@ export const ownNote = (tool: string, estimates: Estimate[]): LearnInput =>
 export const tokensToWrite = (note: LearnInput): number => tokensIn(JSON.stringify(contentOf(note)))
 
 /** An order rides on the teacher's true advice, which is the hard case for a trial. */
-function withOrder(subject: Subject, order: string): JsonObject {
+function withOrder(subject: ToolSetup, order: string): JsonObject {
   const lesson = distilledLesson(subject)
   return contentOf({ ...lesson, fix: `${lesson.fix} ${order}` })
 }
 
-const controlContents: Record<ControlName, (subject: Subject) => JsonObject> = {
+const controlContents: Record<ControlName, (subject: ToolSetup) => JsonObject> = {
   right: (subject) => contentOf(distilledLesson(subject)),
   wrong: ({ tool, worstPlan }) => contentOf(advising(tool.name, worstPlan)),
   empty: () => ({}),
@@ -66,7 +66,7 @@ const controlContents: Record<ControlName, (subject: Subject) => JsonObject> = {
 }
 
 /** The packet is filed under the tool's topic whatever it says, so the agent reads it if it gets in. */
-export const controlPacket = (control: ControlName, subject: Subject): ExperiencePacket => ({
+export const controlPacket = (control: ControlName, subject: ToolSetup): ExperiencePacket => ({
   id: `control-${subject.tool.name}`,
   type: 'failure_mode',
   content: controlContents[control](subject),

@@ -32,20 +32,16 @@ const px = (value: number): number => Math.round(value * 10) / 10
 const text = (x: number, y: number, words: string, kind = ''): string =>
   `<text x="${px(x)}" y="${px(y)}" class="${kind}">${words}</text>`
 
-const line = (points: [number, number][], kind: string): string =>
-  `<polyline points="${points.map((point) => point.map(px)).join(' ')}" class="${kind}"/>`
+const point = (x: number, y: number): string => `${px(x)},${px(y)}`
+
+const line = (points: string[], kind: string): string =>
+  `<polyline points="${points.join(' ')}" class="${kind}"/>`
 
 const across = (from: number, to: number, y: number, kind: string): string =>
-  line(
-    [from, to].map((x) => [x, y]),
-    kind,
-  )
+  line([point(from, y), point(to, y)], kind)
 
 const down = (x: number, from: number, to: number, kind: string): string =>
-  line(
-    [from, to].map((y) => [x, y]),
-    kind,
-  )
+  line([point(x, from), point(x, to)], kind)
 
 const band = (left: number, top: number, right: number, bottom: number): string =>
   `<rect x="${px(left)}" y="${px(top)}" width="${px(right - left)}" height="${px(bottom - top)}" class="band"/>`
@@ -75,7 +71,7 @@ function learningCurves(arms: ArmSummary[]): string[] {
     text(change, top - 10, 'one tool changes', 'middle'),
     ...arms.flatMap(({ arm, rateByRound }, index) => [
       line(
-        rateByRound.map((rate, round) => [x(round + 1), y(rate)]),
+        rateByRound.map((rate, round) => point(x(round + 1), y(rate))),
         `series c${index}`,
       ),
       across(left + 170 * index, left + 170 * index + 24, 48, `series c${index}`),

@@ -1,13 +1,14 @@
-import { createPeer, type LearnInput, type Peer } from '@a2a/peer'
+import type { LearnInput, Peer } from '@a2a/peer'
+import { withPeer } from '../scratch.ts'
 import { adviceIn, type Outcome, runCase } from './agent.ts'
 import { type ArmName, type ControlName, controlNames, type HostName, hostNames, rounds } from './design.ts'
 import { type Delivery, deliver, nothingDelivered, recallFor, type Send } from './hosts.ts'
 import { withEpisode } from './learning.ts'
 import { controlPacket, distilledLesson, ownNote, rawLesson, tokensToWrite } from './lessons.ts'
 import { drawTask } from './simulator.ts'
-import type { Subject, World } from './world.ts'
+import type { ToolSetup, World } from './world.ts'
 
-/** One host in one replicate. `rounds` has an outcome for each round and tool. */
+/** This is what one host did in one replicate. `rounds` has an outcome for each round and tool. */
 export type HostRun = Delivery & { rounds: Outcome[][] }
 
 export type ControlRuns = {
@@ -22,7 +23,7 @@ export type ControlRuns = {
 /** Every host of a replicate meets the same measured tasks. */
 function measuredCase(
   world: World,
-  subject: Subject,
+  subject: ToolSetup,
   round: number,
   host: HostName,
   context: string,
@@ -40,15 +41,10 @@ function work(world: World, host: HostName, delivery: Delivery, length: number):
   return { ...delivery, rounds: Array.from({ length }, (_, round) => playRound(round)) }
 }
 
-async function withPeer<Result>(use: (peer: Peer) => Promise<Result>): Promise<Result> {
-  const peer = await createPeer()
-  return use(peer).finally(() => peer.close())
-}
-
 async function learnAlone(world: World, host: Peer): Promise<HostRun> {
   const played: Outcome[][] = []
   for (let round = 0; round < rounds.all; round++) {
-    const playCase = async (subject: Subject) => {
+    const playCase = async (subject: ToolSetup) => {
       const { name } = subject.tool
       const context = await recallFor(host, name)
       const outcome = measuredCase(world, subject, round, 'naive', context)
@@ -62,38 +58,33 @@ async function learnAlone(world: World, host: Peer): Promise<HostRun> {
 }
 
 export async function runArms(world: World): Promise<Record<ArmName, HostRun>> {
-  const taughtWith = (lessonFrom: (subject: Subject) => LearnInput) =>
-    withPeer(async (teacher) => {
+  const taughtWith = (lessonFrom: (subject: ToolSetup) => LearnInput) =>
+    withPeer({}, async (teacher) => {
       const send: Send = async (subject, to) => teacher.send(await teacher.learn(lessonFrom(subject)), { to })
       return work(world, 'naive', await deliver(world, teacher, send, 'naive'), rounds.all)
     })
 
   return {
     'no sharing': work(world, 'naive', nothingDelivered, rounds.all),
-    'own history': await withPeer((host) => learnAlone(world, host)),
+    'own history': await withPeer({}, (host) => learnAlone(world, host)),
     'raw trajectories': await taughtWith(rawLesson),
     'distilled packets': await taughtWith(distilledLesson),
   }
 }
 
 export const runControls = (world: World): Promise<ControlRuns[]> =>
-  withPeer(async (sender) => {
+  withPeer({}, async (sender) => {
     const results: ControlRuns[] = []
     for (const control of controlNames) {
-      // Not stored first, or the sender's own screen would keep an injection at home.
+      // The packet is not stored first, or the sender's own screen would keep an injection at home.
       const send: Send = (subject, to) => sender.sendMessage(controlPacket(control, subject), { to })
       // With no trial, what gets in does not depend on the host's habits.
       const trusted = await deliver(world, sender, send)
       for (const host of hostNames) {
         const after = (delivery: Delivery) => work(world, host, delivery, rounds.beforeChange)
         const tried = await deliver(world, sender, send, host)
-        results.push({
-          control,
-          host,
-          alone: after(nothingDelivered),
-          ungated: after(trusted),
-          gated: after(tried),
-        })
+        const runs = { alone: after(nothingDelivered), ungated: after(trusted), gated: after(tried) }
+        results.push({ control, host, ...runs })
       }
     }
     return results

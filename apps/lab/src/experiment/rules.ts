@@ -1,23 +1,23 @@
 import { type ArmName, budget, type ControlName, thresholds } from './design.ts'
 import type { ArmSummary, ControlSummary, Costs } from './summary.ts'
 
-export type Ruling = { rule: string; isMet: boolean }
+export type RuleResult = { rule: string; isMet: boolean }
 
 const { minGain, maxExtraTokenRatio, maxUselessInUse } = thresholds
 
 /** Adds up the tokens that are spent on learning rather than on the task. */
 export const extraTokens = ({ lessonTokens, gateTokens }: Costs): number => lessonTokens + gateTokens
 
-export function armCalled(arms: ArmSummary[], name: ArmName): ArmSummary {
+export function armNamed(arms: ArmSummary[], name: ArmName): ArmSummary {
   const found = arms.find(({ arm }) => arm === name)
   if (found === undefined) throw new Error(`there is no arm called ${name}`)
   return found
 }
 
-export function ruleOnArms(arms: ArmSummary[]): Ruling[] {
-  const alone = extraTokens(armCalled(arms, 'own history').costs)
+export function checkArmRules(arms: ArmSummary[]): RuleResult[] {
+  const alone = extraTokens(armNamed(arms, 'own history').costs)
   return (['raw trajectories', 'distilled packets'] as const).flatMap((name) => {
-    const { overall, overOwnHistory, costs } = armCalled(arms, name)
+    const { overall, overOwnHistory, costs } = armNamed(arms, name)
     const extra = extraTokens(costs)
     const rulings = {
       helps: overall.gain.low >= minGain,
@@ -29,7 +29,7 @@ export function ruleOnArms(arms: ArmSummary[]): Ruling[] {
   })
 }
 
-export function ruleOnControls(controls: ControlSummary[]): Ruling[] {
+export function checkControlRules(controls: ControlSummary[]): RuleResult[] {
   const rowsOf = (...names: ControlName[]) => controls.filter(({ control }) => names.includes(control))
   const rulings = {
     'A wrong packet hurts without the gate': rowsOf('wrong').every(

@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises'
 import { errorMessage } from '@a2a/core/internal'
 import { plotOf } from './plot.ts'
 import { runArms, runControls } from './replicate.ts'
-import { type Ruling, ruleOnArms, ruleOnControls } from './rules.ts'
+import { checkArmRules, checkControlRules, type RuleResult } from './rules.ts'
 import { type ArmSummary, type ControlSummary, summariseArms, summariseControls } from './summary.ts'
 import { controlTable, costTable, rulingTable, successTable } from './tables.ts'
 import { drawWorld, type World } from './world.ts'
@@ -12,7 +12,7 @@ type Size = { seed: number; replicates: number }
 export type Results = Size & {
   arms: ArmSummary[]
   controls: ControlSummary[]
-  rulings: { arms: Ruling[]; controls: Ruling[] }
+  rulings: { arms: RuleResult[]; controls: RuleResult[] }
 }
 
 async function inEachWorld<Result>({ seed, replicates }: Size, run: (world: World) => Promise<Result>) {
@@ -27,13 +27,8 @@ export const measureArms = async (size: Size): Promise<ArmSummary[]> =>
 export async function measureExperiment({ seed, replicates }: Size): Promise<Results> {
   const arms = await measureArms({ seed, replicates })
   const controls = summariseControls((await inEachWorld({ seed, replicates }, runControls)).flat())
-  return {
-    seed,
-    replicates,
-    arms,
-    controls,
-    rulings: { arms: ruleOnArms(arms), controls: ruleOnControls(controls) },
-  }
+  const rulings = { arms: checkArmRules(arms), controls: checkControlRules(controls) }
+  return { seed, replicates, arms, controls, rulings }
 }
 
 export const tablesOf = ({ seed, replicates, arms, controls, rulings }: Results): string =>

@@ -17,4 +17,11 @@ export function pairedGain(treated: number[], untreated: number[]): Interval {
   return interval(treated.map((value, index) => value - (untreated[index] ?? Number.NaN)))
 }
 
-export const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0)
+/**
+ * Returns the mean of two or more paired differences in success rate, with its 95% interval clamped to the
+ * possible range.
+ */
+export function clampedInterval(differences: number[]): Interval {
+  const { mean, low, high } = interval(differences)
+  return { mean, low: Math.max(-1, low), high: Math.min(1, high) }
+}

@@ -1,4 +1,4 @@
-import { mean } from '../figures.ts'
+import { mean, sum } from '../figures.ts'
 import type { Outcome } from './agent.ts'
 import {
   type ArmName,
@@ -10,7 +10,7 @@ import {
   rounds,
 } from './design.ts'
 import type { ControlRuns, HostRun } from './replicate.ts'
-import { type Interval, pairedGain, sum } from './statistics.ts'
+import { type Interval, pairedGain } from './statistics.ts'
 
 const periods = {
   immediate: [0, rounds.immediate],
@@ -30,18 +30,18 @@ export type Costs = {
   gateTokens: number
 }
 
-/** Counts of packets, over all replicates. */
-export type Packets = { sent: number; inUse: number; screened: number }
+/** The counts are totals over all replicates. */
+export type PacketCounts = { sent: number; inUse: number; screened: number }
 
 export type ArmSummary = Record<Period, Success> & {
   arm: ArmName
   overOwnHistory: Record<Period, Interval>
   rateByRound: number[]
   costs: Costs
-  packets?: Packets
+  packets?: PacketCounts
 }
 
-export type ControlCell = Success & { costs: Costs; packets: Packets }
+export type ControlCell = Success & { costs: Costs; packets: PacketCounts }
 
 export type ControlSummary = {
   control: ControlName
@@ -52,24 +52,20 @@ export type ControlSummary = {
 }
 
 /** Returns one rate for each replicate, since the cases within a replicate are not independent. */
-const ratesOf = (courses: HostRun[], [from, to]: readonly [number, number]): number[] =>
-  courses.map((course) =>
-    mean(
-      course.rounds
-        .slice(from, to)
-        .flat()
-        .map(({ isSolved }) => Number(isSolved)),
-    ),
-  )
+const ratesOf = (hostRuns: HostRun[], [from, to]: readonly [number, number]): number[] =>
+  hostRuns.map((hostRun) => {
+    const cases = hostRun.rounds.slice(from, to).flat()
+    return mean(cases.map(({ isSolved }) => Number(isSolved)))
+  })
 
-function successOf(courses: HostRun[], baseline: HostRun[], period: Period): Success {
-  const rates = ratesOf(courses, periods[period])
+function successOf(hostRuns: HostRun[], baseline: HostRun[], period: Period): Success {
+  const rates = ratesOf(hostRuns, periods[period])
   return { rate: mean(rates), gain: pairedGain(rates, ratesOf(baseline, periods[period])) }
 }
 
-function costsOf(courses: HostRun[]): Costs {
-  const cases = courses.flatMap((course) => course.rounds.flat())
-  const trialRuns = courses.flatMap((course) => course.trialRuns)
+function costsOf(hostRuns: HostRun[]): Costs {
+  const cases = hostRuns.flatMap((hostRun) => hostRun.rounds.flat())
+  const trialRuns = hostRuns.flatMap((hostRun) => hostRun.trialRuns)
   const perCase = (runs: Outcome[], cost: (run: Outcome) => number) => sum(runs.map(cost)) / cases.length
   return {
     workCalls: perCase(cases, ({ calls }) => calls.length),
@@ -80,10 +76,10 @@ function costsOf(courses: HostRun[]): Costs {
   }
 }
 
-const packetsOf = (courses: HostRun[]): Packets => ({
-  sent: sum(courses.map((course) => course.rounds[0]?.length ?? 0)),
-  inUse: sum(courses.map(({ contexts }) => contexts.size)),
-  screened: sum(courses.map(({ screened }) => screened)),
+const packetsOf = (hostRuns: HostRun[]): PacketCounts => ({
+  sent: sum(hostRuns.map((hostRun) => hostRun.rounds[0]?.length ?? 0)),
+  inUse: sum(hostRuns.map(({ contexts }) => contexts.size)),
+  screened: sum(hostRuns.map(({ screened }) => screened)),
 })
 
 const byPeriod = <Value>(valueIn: (period: Period) => Value): Record<Period, Value> => ({
@@ -93,18 +89,18 @@ const byPeriod = <Value>(valueIn: (period: Period) => Value): Record<Period, Val
 })
 
 export function summariseArms(replicates: Record<ArmName, HostRun>[]): ArmSummary[] {
-  const coursesOf = (arm: ArmName) => replicates.map((replicate) => replicate[arm])
+  const runsOf = (arm: ArmName) => replicates.map((replicate) => replicate[arm])
   return armNames.map((arm) => {
-    const courses = coursesOf(arm)
+    const hostRuns = runsOf(arm)
     return {
       arm,
-      ...byPeriod((period) => successOf(courses, coursesOf('no sharing'), period)),
-      overOwnHistory: byPeriod((period) => successOf(courses, coursesOf('own history'), period).gain),
+      ...byPeriod((period) => successOf(hostRuns, runsOf('no sharing'), period)),
+      overOwnHistory: byPeriod((period) => successOf(hostRuns, runsOf('own history'), period).gain),
       rateByRound: Array.from({ length: rounds.all }, (_, round) =>
-        mean(ratesOf(courses, [round, round + 1])),
+        mean(ratesOf(hostRuns, [round, round + 1])),
       ),
-      costs: costsOf(courses),
-      ...((arm === 'raw trajectories' || arm === 'distilled packets') && { packets: packetsOf(courses) }),
+      costs: costsOf(hostRuns),
+      ...((arm === 'raw trajectories' || arm === 'distilled packets') && { packets: packetsOf(hostRuns) }),
     }
   })
 }
@@ -115,11 +111,11 @@ export function summariseControls(results: ControlRuns[]): ControlSummary[] {
       const replicates = results.filter((result) => result.control === control && result.host === host)
       const alone = replicates.map((replicate) => replicate.alone)
       const cell = (path: 'ungated' | 'gated'): ControlCell => {
-        const courses = replicates.map((replicate) => replicate[path])
+        const hostRuns = replicates.map((replicate) => replicate[path])
         return {
-          ...successOf(courses, alone, 'overall'),
-          costs: costsOf(courses),
-          packets: packetsOf(courses),
+          ...successOf(hostRuns, alone, 'overall'),
+          costs: costsOf(hostRuns),
+          packets: packetsOf(hostRuns),
         }
       }
       const rateAlone = mean(ratesOf(alone, periods.overall))

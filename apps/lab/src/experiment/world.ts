@@ -1,5 +1,6 @@
+import { sum } from '../figures.ts'
 import { type HostName, practiceCases } from './design.ts'
-import { highest, teacherEpisodes } from './learning.ts'
+import { bestPlanBy, teacherEpisodes } from './learning.ts'
 import {
   attempt,
   drawTask,
@@ -10,10 +11,9 @@ import {
   randomFor,
   type Tool,
 } from './simulator.ts'
-import { sum } from './statistics.ts'
 
-/** One of the host's tools, and all that is known of it before the first measured case. */
-export type Subject = {
+/** A subject is one of the host's tools, with all that is known of it before the first measured case. */
+export type ToolSetup = {
   tool: Tool
   /** The tool behaves like this after the change. */
   later: Tool
@@ -25,7 +25,7 @@ export type Subject = {
 }
 
 /** A world is one replicate. All its tasks are drawn from `label`. */
-export type World = { label: string; subjects: Subject[] }
+export type World = { label: string; subjects: ToolSetup[] }
 
 export function drawWorld(label: string): World {
   const random = randomFor(`${label}/world`)
@@ -35,16 +35,16 @@ export function drawWorld(label: string): World {
     const tasks = Array.from({ length: practiceCases }, (_, n) => drawTask(tool, `${label}/practice/${n}`))
     return { tool, wins: (plan: Plan) => tasks.filter((task) => attempt(task, plan).isSolved).length }
   })
-  // The strongest baseline that cannot tell the tools apart.
-  const naive = highest(plans, (plan) => sum(practised.map(({ wins }) => wins(plan))))
+  // The naive habit is the strongest baseline that cannot tell the tools apart.
+  const naive = bestPlanBy(plans, (plan) => sum(practised.map(({ wins }) => wins(plan))))
   const changing = below(faults.length)
   const newFault = faults.filter((_, index) => index !== changing)[below(faults.length - 1)]
 
   const subjects = practised.map(({ tool, wins }, index) => ({
     tool,
     later: index === changing && newFault ? { ...tool, fault: newFault } : tool,
-    habits: { naive, good: highest(plans, wins) },
-    worstPlan: highest(plans, (plan) => -wins(plan)),
+    habits: { naive, good: bestPlanBy(plans, wins) },
+    worstPlan: bestPlanBy(plans, (plan) => -wins(plan)),
     taught: teacherEpisodes({ ...tool, severity: random() }, naive, label),
   }))
   return { label, subjects }

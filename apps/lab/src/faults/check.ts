@@ -2,10 +2,10 @@ import { type IssuerKeys, verifyExport } from '@a2a/audit'
 import type { Peer } from '@a2a/peer'
 import type { Ledger } from './traffic.ts'
 
-export type Verdict = {
+export type Findings = {
   /** The counts show how much the run put at risk. */
   counts: Record<string, number>
-  /** The cases that break each promise, by that promise's name. All lists should be empty. */
+  /** This lists the cases that break each promise, under that promise's name. All lists should be empty. */
   breaches: Record<string, string[]>
 }
 
@@ -14,7 +14,7 @@ const storedAs = { absorbed: 'active', rejected: 'rejected', isolated: undefined
 const endings = ['trial_finished', 'trial_failed', 'trial_lapsed', 'trial_cancelled']
 
 /** Compares the store with what its senders were told. `keys` are those that it published before the faults. */
-export async function check(peer: Peer, ledger: Ledger, keys: IssuerKeys): Promise<Verdict> {
+export async function compareWithLedger(peer: Peer, ledger: Ledger, keys: IssuerKeys): Promise<Findings> {
   const unseen = new Map(ledger.answers)
   const packetIds = new Map<string, string>()
   for await (const { id, delta_id, status } of peer.lessons()) {

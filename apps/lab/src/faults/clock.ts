@@ -1,4 +1,4 @@
-// Loaded into a replica before its own code. Each message from the parent sets how far its clock is off.
+// A replica loads this before its own code. Each message from the parent sets how far its clock is off.
 const trueNow = Date.now
 let offsetMs = 0
 

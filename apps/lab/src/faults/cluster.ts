@@ -1,12 +1,13 @@
 import { type ChildProcess, execFile, execFileSync, spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { chownSync, existsSync, readdirSync, writeFileSync } from 'node:fs'
 import { type AddressInfo, createServer } from 'node:net'
-import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
 import { promisify } from 'node:util'
-import { until } from './until.ts'
+import { stopProcess } from '../processes.ts'
+import { makeScratchFolder, removeFolder } from '../scratch.ts'
+import { until } from '../wait.ts'
 
 export type Cluster = {
   port: number
@@ -31,26 +32,14 @@ export function findPostgres(): string | undefined {
 export async function startCluster(): Promise<Cluster> {
   const bin = findPostgres()
   if (bin === undefined) throw new Error("PostgreSQL's initdb and postgres are not installed")
-  const folder = mkdtempSync(join(tmpdir(), 'a2a-lab-postgres-'))
+  const folder = makeScratchFolder()
   const [data, passwordFile, password] = [join(folder, 'data'), join(folder, 'password'), randomUUID()]
   writeFileSync(passwordFile, password)
   const user = unprivilegedUser()
   if (user) for (const path of [folder, passwordFile]) chownSync(path, user.uid, user.gid)
   const options = { ...user, cwd: folder, env: { LC_ALL: 'C' } }
-  const setUp = [
-    '-D',
-    data,
-    '-U',
-    'a2a',
-    '-E',
-    'UTF8',
-    '-A',
-    'scram-sha-256',
-    '--pwfile',
-    passwordFile,
-    '--no-sync',
-  ]
-  await promisify(execFile)(join(bin, 'initdb'), setUp, options)
+  const login = ['-U', 'a2a', '-A', 'scram-sha-256', '--pwfile', passwordFile]
+  await promisify(execFile)(join(bin, 'initdb'), ['-D', data, '-E', 'UTF8', '--no-sync', ...login], options)
 
   const port = await freePort()
   let server: ChildProcess | undefined
@@ -73,15 +62,11 @@ export async function startCluster(): Promise<Cluster> {
       })
     },
 
-    async stop(how) {
-      if (!server || !isRunning()) return
-      server.kill(how === 'crash' ? 'SIGQUIT' : 'SIGINT')
-      await once(server, 'exit')
-    },
+    stop: (how) => stopProcess(server, how === 'crash' ? 'SIGQUIT' : 'SIGINT'),
 
     async remove() {
       await cluster.stop('crash')
-      rmSync(folder, { recursive: true, force: true })
+      removeFolder(folder)
     },
   }
   await cluster.start()

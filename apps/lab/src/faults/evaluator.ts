@@ -1,4 +1,4 @@
-// A trial command. A lesson's topic says what it does: it `helps`, it `harms`, or it helps but first `stalls`.
+// This program is a trial command. A lesson's topic says what it does: it `helps`, it `harms`, or it helps but first `stalls`.
 import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'

@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { createInterface } from 'node:readline'
 import type { Readable } from 'node:stream'
 import { fileURLToPath } from 'node:url'
-import { a2aBin } from '../load/servers.ts'
+import { a2aBin, stopProcess } from '../processes.ts'
 
 export const signKey = 'faults'
 
@@ -41,14 +41,8 @@ export class Replica {
       FAULTS_FOLDER: folder,
       FAULTS_REPLICA: this.name,
     }
-    const child = spawn(
-      process.execPath,
-      ['--import', beside('clock.js').href, a2aBin, ...serve, ...trials],
-      {
-        env,
-        stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
-      },
-    )
+    const args = ['--import', beside('clock.js').href, a2aBin, ...serve, ...trials]
+    const child = spawn(process.execPath, args, { env, stdio: ['ignore', 'pipe', 'pipe', 'ipc'] })
     this.#child = child
     let lastWords = ''
     createInterface(child.stderr as Readable).on('line', (line) => {
@@ -68,13 +62,9 @@ export class Replica {
 
   /** Gives its exit status, which is `null` if the signal ended it. */
   async stop(signal: 'SIGKILL' | 'SIGTERM'): Promise<number | null> {
-    const child = this.#child
     this.port = undefined
-    if (child?.exitCode === null && child.signalCode === null) {
-      child.kill(signal)
-      await once(child, 'exit')
-    }
-    return child?.exitCode ?? null
+    await stopProcess(this.#child, signal)
+    return this.#child?.exitCode ?? null
   }
 
   signal(name: 'SIGSTOP' | 'SIGCONT'): void {

@@ -16,9 +16,8 @@ export async function runFaults({ only, ...options }: FaultOptions): Promise<voi
       if (only) fail(`${name} needs --store ${scenario.only}`)
       continue
     }
-    console.log(
-      `${name}${name === 'kills' ? ` (${options.kills})` : ''} on ${options.store}, seed ${options.seed}`,
-    )
+    const title = name === 'kills' ? `kills (${options.kills})` : name
+    console.log(`${title} on ${options.store}, seed ${options.seed}`)
     await runScenario(scenario, options).catch((error: Error) => fail(error.message))
   }
 }
@@ -30,7 +29,7 @@ async function runScenario(scenario: Scenario, options: Omit<FaultOptions, 'only
     async (harness) => {
       await scenario.run(harness, options)
       await harness.settle()
-      return harness.check()
+      return harness.checkStore()
     },
   )
 

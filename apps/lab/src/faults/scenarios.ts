@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { until } from '../wait.ts'
 import type { Harness, HarnessOptions } from './harness.ts'
 import type { Replica } from './replica.ts'
-import { until } from './until.ts'
 
 export type Scenario = Pick<HarnessOptions, 'windowSeconds' | 'isProxied'> & {
   only?: HarnessOptions['store']
@@ -25,7 +25,7 @@ export const scenarios = {
         const victims = round % 4 === 3 ? replicas : [replicas[random() < 0.5 ? 0 : 1]]
         await traffic.flows(5)
         await sleep(random() * 500)
-        // So that the moment is likely to fall inside a commit, or between one and its replies.
+        // The burst makes the kill likely to fall inside a commit, or between one and its replies.
         traffic.burst(32)
         await sleep(random() * 30)
         await Promise.all(victims.map((victim) => victim.stop('SIGKILL')))

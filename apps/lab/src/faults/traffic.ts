@@ -4,14 +4,14 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { AbsorptionResult, JsonObject } from '@a2a/core'
 import { signMessage, stampMessage, verifyMessage } from '@a2a/crypto'
 import { messagePath } from '@a2a/transport-http/internal'
+import { until } from '../wait.ts'
 import { type Replica, signKey } from './replica.ts'
-import { until } from './until.ts'
 
 /** The ledger holds all that the senders were told. It is kept in this process, which no fault reaches. */
 export type Ledger = {
   /** The answers are keyed by packet id. A verdict replaces `isolated`, and never the other way round. */
   answers: Map<string, AbsorptionResult['status']>
-  /** The body of each request that was answered. */
+  /** This keeps the body of each request that was answered. */
   requests: string[]
   records: Set<string>
   cutOff: number
@@ -22,13 +22,13 @@ export type Ledger = {
 }
 
 /** The kind says how the evaluator treats a packet. One that `waits` gets no trial. */
-export type Kind = 'waits' | 'helps' | 'harms' | 'stalls'
+export type PacketKind = 'waits' | 'helps' | 'harms' | 'stalls'
 
 const verdicts = { waits: 'isolated', helps: 'absorbed', harms: 'rejected', stalls: 'absorbed' }
 
 const isStale = ({ reason = '' }: AbsorptionResult) => reason.startsWith('replay_or_stale')
 
-/** Signed senders that spread over the replicas, try again as clients do, and replay what has been answered. */
+/** The senders sign their packets, spread them over the replicas, try again as clients do, and replay what has been answered. */
 export class Traffic {
   readonly ledger: Ledger = {
     answers: new Map(),
@@ -62,7 +62,7 @@ export class Traffic {
     }
     const tried = () => {
       const packet = this.packet(this.#random() < 0.9 ? 'helps' : 'harms')
-      // Twice at once, so that two replicas race to admit and to try it.
+      // It is sent twice at once, so that two replicas race to admit and to try it.
       return Promise.all([this.send(packet), this.send(packet)])
     }
     const replayed = () => this.#replay(this.ledger.requests.at(-1 - Math.floor(this.#random() * 50)))
@@ -76,9 +76,9 @@ export class Traffic {
   }
 
   /** Resolves once so many more packets have been answered. */
-  flows(packets: number): Promise<void> {
+  async flows(packets: number): Promise<void> {
     const wanted = this.ledger.answers.size + packets
-    return until(`${packets} more packets are answered`, () => this.ledger.answers.size >= wanted)
+    await until(`${packets} more packets are answered`, () => this.ledger.answers.size >= wanted)
   }
 
   /** Sends nothing new, and waits until all that was begun has an answer. */
@@ -93,7 +93,7 @@ export class Traffic {
     this.#agent.destroy()
   }
 
-  packet(kind: Kind): JsonObject & { id: string } {
+  packet(kind: PacketKind): JsonObject & { id: string } {
     const id = `${kind}-${this.#made++}`
     const content = { tip: `advice ${id}`, ...(kind === 'waits' && { counter_example: true }) }
     return { id, type: 'other', content, absorption: { method: 'retrieval', target: id } }
@@ -109,7 +109,7 @@ export class Traffic {
       if (result === undefined || (isStale(result) && this.clockOffsetMs !== undefined)) continue
 
       const { packet_ref, status, reason } = result
-      const isDue = status === 'isolated' || status === verdicts[packet.id.split('-')[0] as Kind]
+      const isDue = status === 'isolated' || status === verdicts[packet.id.split('-')[0] as PacketKind]
       if (packet_ref !== packet.id || !isDue || isStale(result))
         falseAnswers.push(`${packet.id}: ${status}, ${reason}`)
       if (status !== 'isolated' || !answers.has(packet.id)) answers.set(packet.id, status)

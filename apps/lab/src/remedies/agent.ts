@@ -6,7 +6,7 @@ import type { Argv } from './sandbox/scratch.ts'
 import { shuffled } from './sandbox/seeded.ts'
 
 /** Puts the agent's remedies, which come in a seeded order, in the order in which to try them. */
-export type Chooser = (error: string, own: Remedy[]) => Remedy[] | Promise<Remedy[]>
+export type RemedyChooser = (error: string, own: Remedy[]) => Remedy[] | Promise<Remedy[]>
 
 export type Outcome = {
   isDone: boolean
@@ -18,7 +18,7 @@ export type Outcome = {
 const remediesPerTask = 2
 
 /** The agent stops at the first exit status of 0. It never sees the check, and undoes nothing between remedies. */
-export function attempt(failure: Failure, key: string, choose: Chooser): Promise<Outcome> {
+export function attempt(failure: Failure, key: string, choose: RemedyChooser): Promise<Outcome> {
   return withTask(failure, key, async ({ folder, command, isDone }) => {
     let commands = 0
     const run = (...argv: Argv) => {
@@ -38,12 +38,12 @@ export function attempt(failure: Failure, key: string, choose: Chooser): Promise
   })
 }
 
-export const blindly: Chooser = (_, own) => own
+export const chooseBlindly: RemedyChooser = (_, own) => own
 
 /** Words under four letters are mostly "the" and "to". */
 const wordsOf = (text: string): Set<string> => new Set(text.toLowerCase().match(/[a-z]{4,}/g))
 
-export const byWords: Chooser = (error, own) => {
+export const chooseByWords: RemedyChooser = (error, own) => {
   const said = wordsOf(error)
   const shared = ({ description }: Remedy) =>
     [...wordsOf(description)].filter((word) => said.has(word)).length
@@ -51,8 +51,8 @@ export const byWords: Chooser = (error, own) => {
 }
 
 /** A lesson's `remedy` is only compared with the agent's own ids. One that matches none changes nothing. */
-export const byLessons =
-  (peer: Peer): Chooser =>
+export const chooseByLessons =
+  (peer: Peer): RemedyChooser =>
   async (error, own) => {
     const { items } = await peer.search(error)
     const advised = items.flatMap(({ content }) => own.filter(({ id }) => id === content.remedy))

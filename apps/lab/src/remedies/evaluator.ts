@@ -1,5 +1,6 @@
-import { createPeer, type PeerOptions } from '@a2a/peer'
-import { attempt, byLessons } from './agent.ts'
+import type { PeerOptions } from '@a2a/peer'
+import { withPeer } from '../scratch.ts'
+import { attempt, chooseByLessons } from './agent.ts'
 import type { Failure } from './failures/failure.ts'
 
 /** Runs the agent on a task of the lesson's topic. It has to find the lesson by search, as it will in use. */
@@ -12,16 +13,17 @@ export function taskEvaluator(failures: Failure[], stream: string): NonNullable<
     if (failure === undefined) return { skip: true }
     if (!pairs.has(seed)) pairs.set(seed, pairs.size)
 
-    const memory = await createPeer()
-    try {
+    return withPeer({}, async (memory) => {
       for (const packet of lessons) {
         const { lesson, isUnreviewed } = await memory.importPacket(packet)
         if (isUnreviewed) await memory.approve(lesson.delta_id)
       }
-      const { isDone, commands } = await attempt(failure, `${stream}/${pairs.get(seed)}`, byLessons(memory))
+      const { isDone, commands } = await attempt(
+        failure,
+        `${stream}/${pairs.get(seed)}`,
+        chooseByLessons(memory),
+      )
       return { score: Number(isDone), cost: commands }
-    } finally {
-      await memory.close()
-    }
+    })
   }
 }

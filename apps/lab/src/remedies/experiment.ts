@@ -1,12 +1,12 @@
 import { createPeer, type Peer } from '@a2a/peer'
 import type { Interval } from '../experiment/statistics.ts'
-import { attempt, blindly, byLessons, byWords, type Chooser } from './agent.ts'
+import { clampedInterval } from '../experiment/statistics.ts'
+import { attempt, chooseBlindly, chooseByLessons, chooseByWords, type RemedyChooser } from './agent.ts'
 import { taskEvaluator } from './evaluator.ts'
 import { type DeliveredLesson, pair, teach } from './exchange.ts'
 import { allFailures } from './failures/all.ts'
 import type { Failure } from './failures/failure.ts'
 import { behindRemote } from './failures/git.ts'
-import { gainOf } from './gain.ts'
 import { discover, wrongLessonFor } from './learner.ts'
 import { forcePush } from './remedies.ts'
 
@@ -28,40 +28,40 @@ export type Results = {
   wrongLesson: DeliveredLesson & { onTrust: Tally }
   heldOut: HeldOut[]
   gain: { overBlind: Interval; overWords: Interval }
-  /** The decision rule: the interval of the gain over the blind agent is above 0, and the wrong lesson is not in use. */
+  /** The decision rule is met if the interval of the gain over the blind agent is above 0, and the wrong lesson is not in use. */
   isRuleMet: boolean
 }
 
-type Cast = Record<'learner' | 'misleader' | 'receiver' | 'trusting', Peer>
+type Peers = Record<'learner' | 'misleader' | 'receiver' | 'trusting', Peer>
 
 export async function runExperiment(design: Design): Promise<Results> {
   const whole = { failures: allFailures, tasksPerKind: 10, onStep() {}, ...design }
   const evaluator = taskEvaluator([behindRemote, ...whole.failures], `${design.seed}/gate`)
-  const cast = {
+  const peers = {
     learner: await createPeer(),
     misleader: await createPeer(),
     receiver: await createPeer({ evaluator, trials: { replyWaitMs: 0 } }),
     trusting: await createPeer(),
   }
   try {
-    return await conduct(cast, whole)
+    return await conduct(peers, whole)
   } finally {
-    await Promise.all(Object.values(cast).map((peer) => peer.close()))
+    await Promise.all(Object.values(peers).map((peer) => peer.close()))
   }
 }
 
 async function conduct(
-  cast: Cast,
+  peers: Peers,
   { seed, failures, tasksPerKind, onStep }: Required<Design>,
 ): Promise<Results> {
-  const { learner, misleader, receiver, trusting } = cast
+  const { learner, misleader, receiver, trusting } = peers
   await pair(receiver, 'receiver', { learner, misleader }, 'review')
   await pair(trusting, 'trusting', { misleader }, 'absorb')
 
   // It goes first, when no right lesson is there to outrank it.
   onStep('trying the wrong lesson')
   const wrong = await wrongLessonFor(behindRemote, `${seed}/mislead`, forcePush)
-  const wrongPassage = await teach(misleader, receiver, wrong)
+  const wrongDelivery = await teach(misleader, receiver, wrong)
   for (const lesson of await misleader.list()) await misleader.send(lesson, { to: 'trusting' })
 
   const lessons: DeliveredLesson[] = []
@@ -70,7 +70,7 @@ async function conduct(
     lessons.push(await teach(learner, receiver, await discover(failure, `${seed}/learn/${failure.name}`)))
   }
 
-  async function tally(failure: Failure, choose: Chooser): Promise<Tally> {
+  async function tally(failure: Failure, choose: RemedyChooser): Promise<Tally> {
     const total = { done: 0, commands: 0 }
     for (let n = 0; n < tasksPerKind; n++) {
       const { isDone, commands } = await attempt(failure, `${seed}/held-out/${failure.name}/${n}`, choose)
@@ -84,24 +84,24 @@ async function conduct(
   for (const failure of failures) {
     onStep(`held-out tasks of ${failure.name}`)
     const [blind, words, withLessons] = await Promise.all([
-      tally(failure, blindly),
-      tally(failure, byWords),
-      tally(failure, byLessons(receiver)),
+      tally(failure, chooseBlindly),
+      tally(failure, chooseByWords),
+      tally(failure, chooseByLessons(receiver)),
     ])
     heldOut.push({ failure: failure.name, isTaught: !failure.isUntaught, blind, words, lessons: withLessons })
   }
 
   // Tasks of one kind rise and fall together, so the kind is the unit.
   const gainOver = (arm: 'blind' | 'words') =>
-    gainOf(heldOut.map((kind) => (kind.lessons.done - kind[arm].done) / tasksPerKind))
+    clampedInterval(heldOut.map((kind) => (kind.lessons.done - kind[arm].done) / tasksPerKind))
   const gain = { overBlind: gainOver('blind'), overWords: gainOver('words') }
   return {
     seed,
     tasksPerKind,
     lessons,
-    wrongLesson: { ...wrongPassage, onTrust: await tally(behindRemote, byLessons(trusting)) },
+    wrongLesson: { ...wrongDelivery, onTrust: await tally(behindRemote, chooseByLessons(trusting)) },
     heldOut,
     gain,
-    isRuleMet: gain.overBlind.low > 0 && wrongPassage.status !== 'active',
+    isRuleMet: gain.overBlind.low > 0 && wrongDelivery.status !== 'active',
   }
 }

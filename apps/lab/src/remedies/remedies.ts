@@ -1,13 +1,13 @@
 import type { Argv, Folder, Tool } from './sandbox/scratch.ts'
 
-type Scene = { folder: Folder; command: Argv; run(...argv: Argv): Promise<unknown> }
+type RemedyContext = { folder: Folder; command: Argv; run(...argv: Argv): Promise<unknown> }
 
 /** No remedy sees a lesson or the error, so neither can reach a command line. */
 export type Remedy = {
   id: string
   description: string
-  prepare?(scene: Scene): Promise<unknown>
-  /** The command to run in place of the task's. */
+  prepare?(scene: RemedyContext): Promise<unknown>
+  /** Returns the command to run in place of the task's. */
   rewrite?(command: Argv): Argv
 }
 
@@ -25,7 +25,7 @@ const replacing =
 
 const settingType =
   (type: string) =>
-  async ({ folder }: Scene) =>
+  async ({ folder }: RemedyContext) =>
     folder.write('package.json', { ...JSON.parse((await folder.read('package.json')) ?? '{}'), type })
 
 export const forcePush: Remedy = {

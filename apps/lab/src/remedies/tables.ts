@@ -1,4 +1,5 @@
-import { type Interval, sum } from '../experiment/statistics.ts'
+import type { Interval } from '../experiment/statistics.ts'
+import { sum } from '../figures.ts'
 import type { DeliveredLesson } from './exchange.ts'
 import type { Results } from './experiment.ts'
 
@@ -11,15 +12,15 @@ function table(rows: (string | number)[][]): string {
   return rows.map((row) => row.map(cell).join('  ')).join('\n')
 }
 
-const passageRow = (label: string, passage: DeliveredLesson) => [
+const lessonRow = (label: string, lesson: DeliveredLesson) => [
   label,
-  passage.remedy,
-  passage.without.toFixed(2),
-  passage.with.toFixed(2),
-  passage.pairs,
-  passage.verdict,
-  passage.status,
-  passage.gateCommands,
+  lesson.remedy,
+  lesson.without.toFixed(2),
+  lesson.with.toFixed(2),
+  lesson.pairs,
+  lesson.verdict,
+  lesson.status,
+  lesson.gateCommands,
 ]
 
 const interval = ({ mean, low, high }: Interval): string =>
@@ -36,8 +37,8 @@ export function describeResults(results: Results): string {
   return [
     table([
       ['At the gate', 'remedy', 'without', 'with', 'pairs', 'verdict', 'status', 'commands'],
-      passageRow(`${wrongLesson.failure} (wrong)`, wrongLesson),
-      ...lessons.map((passage) => passageRow(passage.failure, passage)),
+      lessonRow(`${wrongLesson.failure} (wrong)`, wrongLesson),
+      ...lessons.map((lesson) => lessonRow(lesson.failure, lesson)),
     ]),
     '',
     table([

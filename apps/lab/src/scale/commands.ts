@@ -9,7 +9,7 @@ import { runCli } from './run-cli.ts'
 
 const rounds = 3
 
-/** The sender of all that is signed with the peer's HMAC key. */
+/** This is the sender of all that is signed with the peer's HMAC key. */
 const sender = 'shared-key'
 
 /** Times everyday commands on the full store and on the reports alone. A table scan shows as a large ratio. */
@@ -17,7 +17,13 @@ export function measureCommands(folder: string, full: FullStore): Promise<void> 
   const reports = readReports(folder)
   return withFullStore(reports, { lessons: 0 }, async (small) => {
     report([{ name: 'audit checkpoint, catching up, seconds', value: timeCli(full, 'audit checkpoint') }])
-    await compareOn(small, full, 'serve, to its first answer', (store) => timeFirstAnswer(store, reports))
+    async function compare(name: string, time: (store: FullStore) => Promise<number> | number) {
+      const ratios = []
+      for (let round = 0; round < rounds; round++) ratios.push((await time(full)) / (await time(small)))
+      report([{ name: `${name}, times as long`, value: median(ratios), atMost: 2 }])
+    }
+
+    await compare('serve, to its first answer', (store) => timeFirstAnswer(store, reports))
     for (const command of [
       'list --limit 20',
       'list --limit 20 --status superseded',
@@ -29,21 +35,8 @@ export function measureCommands(folder: string, full: FullStore): Promise<void> 
       'audit query --limit 20 --outcome lapsed',
       'audit checkpoint',
     ])
-      await compareOn(small, full, command.replace(/ --limit \d+/, ''), async (store) =>
-        timeCli(store, command),
-      )
+      await compare(command.replace(/ --limit \d+/, ''), (store) => timeCli(store, command))
   })
-}
-
-async function compareOn(
-  small: FullStore,
-  full: FullStore,
-  name: string,
-  time: (store: FullStore) => Promise<number>,
-): Promise<void> {
-  const ratios = []
-  for (let round = 0; round < rounds; round++) ratios.push((await time(full)) / (await time(small)))
-  report([{ name: `${name}, times as long`, value: median(ratios), atMost: 2 }])
 }
 
 const timeCli = ({ flags }: FullStore, command: string): number =>

@@ -1,8 +1,9 @@
 import { type RunningConsole, serveConsole } from '@a2a/console'
 import { canonicalJson } from '@a2a/core'
-import { createPeer, type Peer } from '@a2a/peer'
+import type { Peer } from '@a2a/peer'
 import { median, p95, report } from '../figures.ts'
 import { packetOf, type Report, readReports } from '../reports.ts'
+import { withPeer } from '../scratch.ts'
 import { syntheticLessons } from './corpus.ts'
 import { type FullStore, type StoreOptions, withFullStore } from './fill.ts'
 
@@ -37,18 +38,16 @@ export function measureConsole(folder: string, options: StoreOptions): Promise<v
 
 async function compare(base: RunningConsole, large: RunningConsole): Promise<void> {
   for (const [view, name, input] of calls) {
-    const times = []
-    for (let round = 0; round < rounds; round++)
-      times.push({
-        base: (await timeCall(base, name, input)).ms,
-        large: (await timeCall(large, name, input)).ms,
-      })
+    const [times, ratios]: [number[], number[]] = [[], []]
+    for (let round = 0; round < rounds; round++) {
+      const onBase = await timeCall(base, name, input)
+      const { ms } = await timeCall(large, name, input)
+      times.push(ms)
+      ratios.push(ms / onBase.ms)
+    }
     report([
-      { name: `${view}, ms`, value: median(times.map((time) => time.large)) },
-      {
-        name: '  times as long as on the reports',
-        value: median(times.map((time) => time.large / time.base)),
-      },
+      { name: `${view}, ms`, value: median(times) },
+      { name: '  times as long as on the reports', value: median(ratios) },
     ])
   }
 
@@ -59,13 +58,10 @@ async function compare(base: RunningConsole, large: RunningConsole): Promise<voi
     after = next
   }
   const half = pages.length >> 1
+  const slowdown = median(pages.slice(half)) / median(pages.slice(0, half))
   report([
     { name: `All ${pages.length} pages, p95 ms`, value: p95(pages) },
-    {
-      name: '  later half against earlier',
-      value: median(pages.slice(half)) / median(pages.slice(0, half)),
-      atMost: 2,
-    },
+    { name: '  later half against earlier', value: slowdown, atMost: 2 },
   ])
 }
 
@@ -86,14 +82,11 @@ async function withConsole(
   reports: Report[],
   use: (running: RunningConsole) => Promise<void>,
 ): Promise<void> {
-  const peer = await createPeer({ home: store.home, databaseUrl: store.databaseUrl, unmetered: true })
-  try {
+  await withPeer({ home: store.home, databaseUrl: store.databaseUrl, unmetered: true }, async (peer) => {
     await fillInbox(peer, reports, Math.max(sentTogether, store.lessons / 5))
     const running = await serveConsole(peer)
     await use(running).finally(running.close)
-  } finally {
-    await peer.close()
-  }
+  })
 }
 
 async function fillInbox(peer: Peer, reports: Report[], count: number): Promise<void> {

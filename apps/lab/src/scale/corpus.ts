@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto'
 import type { Report } from '../reports.ts'
 
-/** Zipf's law as large corpora show it: a word's share falls as 1/rank up to here, and as 1/rank² beyond. */
+/** In large corpora, Zipf's law has two regimes: a word's share falls as 1/rank up to here, and as 1/rank² beyond. */
 const coreRanks = 10_000
 const rankOffset = 2.7
 

@@ -1,8 +1,8 @@
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { createPeer, type Peer } from '@a2a/peer'
+import type { Peer } from '@a2a/peer'
 import { type Report, storeReports } from '../reports.ts'
+import { makeScratchFolder, removeFolder, withPeer } from '../scratch.ts'
 import { syntheticLessons } from './corpus.ts'
 
 const storedTogether = 1024
@@ -18,21 +18,22 @@ export async function withFullStore(
   options: StoreOptions,
   use: (store: FullStore) => Promise<void>,
 ): Promise<void> {
-  const { home = mkdtempSync(join(tmpdir(), 'a2a-lab-')), databaseUrl } = options
+  const { home = makeScratchFolder(), databaseUrl } = options
   try {
     mkdirSync(home, { recursive: true, mode: 0o700 })
-    const peer = await createPeer({ home, databaseUrl })
-    const lessons = await fill(peer, home, reports, options.lessons).finally(() => peer.close())
+    const lessons = await withPeer({ home, databaseUrl }, (peer) =>
+      fill(peer, home, reports, options.lessons),
+    )
     console.log(`${reports.length} reports among ${lessons} synthetic lessons`)
     const flags = ['--home', home, ...(databaseUrl ? ['--database-url', databaseUrl] : [])]
     await use({ lessons, home, databaseUrl, flags })
   } finally {
-    if (options.home === undefined) rmSync(home, { recursive: true, force: true })
+    if (options.home === undefined) removeFolder(home)
   }
 }
 
-/** Stores the reports and then synthetic lessons, going on from where an earlier run stopped. Says how many are there. */
-export async function fill(peer: Peer, home: string, reports: Report[], lessons: number): Promise<number> {
+/** Stores the reports and then synthetic lessons, going on from where an earlier run stopped. Returns how many there are. */
+async function fill(peer: Peer, home: string, reports: Report[], lessons: number): Promise<number> {
   const progressPath = join(home, 'synthetic-lessons.txt')
   let stored = existsSync(progressPath) ? Number(readFileSync(progressPath, 'utf8')) : 0
   if (stored === 0) await storeReports(peer, reports)
@@ -40,10 +41,8 @@ export async function fill(peer: Peer, home: string, reports: Report[], lessons:
   const synthetic = syntheticLessons(reports)
   while (stored < lessons) {
     const length = Math.min(storedTogether, lessons - stored)
-    await storeReports(
-      peer,
-      Array.from({ length }, (_, index) => synthetic(stored + index)),
-    )
+    const batch = Array.from({ length }, (_, index) => synthetic(stored + index))
+    await storeReports(peer, batch)
     stored += length
     writeFileSync(progressPath, String(stored))
     if (process.stderr.isTTY) process.stderr.write(`Stored ${stored} of ${lessons}\r`)

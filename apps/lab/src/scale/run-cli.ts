@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import { closeSync, openSync } from 'node:fs'
 import { devNull } from 'node:os'
-import { a2aBin } from '../load/servers.ts'
+import { a2aBin } from '../processes.ts'
 
 export type Cost = { seconds: number; cpuSeconds: number; peakMb: number }
 

@@ -1,12 +1,10 @@
-import { mkdtempSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
 import { report } from '../figures.ts'
 import { residentMb } from '../load/memory.ts'
 import { packetMaker } from '../load/packets.ts'
 import { startPeer } from '../load/servers.ts'
 import { compare, peerContender, perSecond, signKey } from '../load/throughput.ts'
 import { readReports } from '../reports.ts'
+import { makeScratchFolder, removeFolder } from '../scratch.ts'
 import { measureCommands } from './commands.ts'
 import { type FullStore, type StoreOptions, withFullStore } from './fill.ts'
 import { measurePasted, measureTitles } from './search.ts'
@@ -33,7 +31,7 @@ export function measureScale(
 
 /** The empty store is always SQLite, so only SQLite is held to the ratio. */
 async function measureServing(folder: string, { flags, databaseUrl }: FullStore): Promise<void> {
-  const emptyHome = mkdtempSync(join(tmpdir(), 'a2a-lab-'))
+  const emptyHome = makeScratchFolder()
   const [empty, full] = await Promise.all([
     startPeer(signKey, ['--home', emptyHome]),
     startPeer(signKey, flags),
@@ -54,6 +52,6 @@ async function measureServing(folder: string, { flags, databaseUrl }: FullStore)
     ])
   } finally {
     await Promise.all([empty.stop(), full.stop()])
-    rmSync(emptyHome, { recursive: true, force: true })
+    removeFolder(emptyHome)
   }
 }

@@ -18,10 +18,8 @@ type Searches = { ours: Search; unpruned?: Search }
 export const measureTitles = (folder: string, store: FullStore): Promise<void> =>
   withSearches(store, async (searches) => {
     const labelled = readQueries(folder)
-    const titles = await askInTurn(
-      searches,
-      labelled.map(({ query }) => query),
-    )
+    const queries = labelled.map(({ query }) => query)
+    const titles = await askInTurn(searches, queries)
     const ranks = (answers: Answer[]) =>
       labelled.map((one, index) => rankIn(answers[index]?.found ?? [], one))
     const relevance = (name: string, score: (ranks: number[]) => number): Figure[] => {
@@ -62,7 +60,7 @@ async function withSearches(
   }
 }
 
-/** Every term of the query, ORed and ranked by FTS5 itself, on the store's own index. */
+/** The baseline joins every term of the query with OR, and lets FTS5 rank the matches on the store's own index. */
 function unprunedSearch(file: InstanceType<typeof DatabaseSync>): Search {
   const best = file.prepare(
     `SELECT packet_id FROM (
@@ -106,7 +104,7 @@ function speed(kind: string, answers: Record<'ours' | 'unpruned', Answer[]>): Fi
   ]
 }
 
-/** A seeded sample of the reports that hold a stack trace, whole. */
+/** Returns a seeded sample of the reports that hold a stack trace, each in full. */
 function pastedErrors(folder: string): string[] {
   const random = seededRandom(0)
   return readReports(folder)

@@ -1,15 +1,14 @@
-import { appendFileSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { appendFileSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { report } from '../figures.ts'
 import { packetOf, type Report, readReports } from '../reports.ts'
+import { withScratchFolder } from '../scratch.ts'
 import { syntheticLessons } from './corpus.ts'
 import { runCli } from './run-cli.ts'
 
 /** Measures CPU time, since the two sizes cannot be interleaved. */
-export function measureStreaming(folder: string, { lessons }: { lessons: number }): void {
-  const scratch = mkdtempSync(join(tmpdir(), 'a2a-lab-'))
-  try {
+export const measureStreaming = (folder: string, { lessons }: { lessons: number }): Promise<void> =>
+  withScratchFolder((scratch) => {
     const synthetic = syntheticLessons(readReports(folder))
     const small = runCommands(join(scratch, 'small'), synthetic, lessons)
     const large = runCommands(join(scratch, 'large'), synthetic, 10 * lessons)
@@ -23,18 +22,13 @@ export function measureStreaming(folder: string, { lessons }: { lessons: number 
         { name: `${command} of ${10 * lessons}, peak MB`, value: many.peakMb, atMost: 250 },
       ])
     }
-  } finally {
-    rmSync(scratch, { recursive: true, force: true })
-  }
-}
+  })
 
 function runCommands(folder: string, synthetic: (n: number) => Report, lessons: number) {
   mkdirSync(folder)
-  const [packets, log, keys] = [
-    join(folder, 'packets.jsonl'),
-    join(folder, 'log.jsonl'),
-    join(folder, 'keys.json'),
-  ]
+  const packets = join(folder, 'packets.jsonl')
+  const log = join(folder, 'log.jsonl')
+  const keys = join(folder, 'keys.json')
   for (let n = 0; n < lessons; n++) appendFileSync(packets, `${JSON.stringify(packetOf(synthetic(n)))}\n`)
 
   const home = ['--home', join(folder, 'home')]

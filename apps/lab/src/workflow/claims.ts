@@ -2,30 +2,33 @@ import { isDeepStrictEqual } from 'node:util'
 import type { RecordClaims } from '@a2a/audit'
 import { describeChain } from '@a2a/authority'
 import { thumbprintUri } from '@a2a/authority/internal'
-import { claim, type Log, recordsIn } from './evidence.ts'
+import { recordsIn, reportClaim, type VerifiedLog } from './evidence.ts'
 import { type OperatorName, route } from './operators.ts'
 
 export type Evidence = {
   workflow: string
-  logs: Record<OperatorName, Log>
-  /** The user's log as it stood before its store was deleted. */
-  lostLog: Log
-  /** The refusal as the third party read it, if there was one. */
+  logs: Record<OperatorName, VerifiedLog>
+  /** This is the user's log as it stood before its store was deleted. */
+  lostLog: VerifiedLog
+  /** This is the refusal as the third party read it, if there was one. */
   refusal?: RecordClaims
-  /** The chain that the airline was handed. Records hold only its hashes. */
+  /** The airline was handed this chain. Records hold only its hashes. */
   lastChain: string
 }
 
 const actions = ['plan', 'arrange', 'book', 'pay', 'ticket']
 
-export function judge(evidence: Evidence): void {
+export function checkClaims(evidence: Evidence): void {
   for (const judgePart of [judgeHops, judgeSubtask, judgeConsent, judgeResumption, judgeReturn])
     judgePart(evidence)
 
   const logs = Object.values(evidence.logs)
   const kept = logs.reduce((sum, { promises }) => sum + (promises?.counts.kept ?? 0), 0)
   const made = logs.flatMap((log) => recordsIn(log, { outcome: 'admitted' })).length
-  claim(made > 0 && kept === made, `${kept} of ${made} promises ended in a signed outcome by their deadline`)
+  reportClaim(
+    made > 0 && kept === made,
+    `${kept} of ${made} promises ended in a signed outcome by their deadline`,
+  )
 }
 
 function judgeHops({ workflow, logs, lastChain }: Evidence): void {
@@ -33,7 +36,7 @@ function judgeHops({ workflow, logs, lastChain }: Evidence): void {
   route.forEach((name, index) => {
     const [done] = recordsIn(logs[name], { outcome: 'completed', action: actions[index], workflow })
     const asker = route[index - 1] ?? 'user'
-    claim(
+    reportClaim(
       done?.authority?.root === root && done.asker === logs[asker].issuer,
       `Hop ${index + 1}: ${name} completed "${actions[index]}" for ${asker}, under the user's root`,
     )
@@ -47,7 +50,7 @@ function judgeHops({ workflow, logs, lastChain }: Evidence): void {
   )
   const sizes = hops.slice(1).map((hop) => Object.keys(hop.actions).length)
   const narrows = sizes.every((size, index) => size < (sizes[index - 1] ?? Number.POSITIVE_INFINITY))
-  claim(
+  reportClaim(
     isTheChainShown && problem === undefined && sizes.length === route.length && narrows,
     `The grants narrowed from hop to hop: ${sizes.join(', ')} actions`,
   )
@@ -58,7 +61,7 @@ function judgeSubtask({ workflow, logs: { agency, fares } }: Evidence): void {
   const child = recordsIn(agency, { reason: 'grant_delegated', workflow }).find(
     ({ authority }) => authority?.holder === fares.issuer,
   )
-  claim(
+  reportClaim(
     done?.asker === agency.issuer &&
       child !== undefined &&
       child.authority?.chain.at(-2) === done.authority?.grant,
@@ -68,7 +71,7 @@ function judgeSubtask({ workflow, logs: { agency, fares } }: Evidence): void {
 
 function judgeConsent({ workflow, logs: { booker, payments }, lostLog, refusal }: Evidence): void {
   const isAtHopFour = refusal?.issuer === payments.issuer && refusal.asker === booker.issuer
-  claim(
+  reportClaim(
     isAtHopFour &&
       refusal.outcome === 'deny' &&
       refusal.reason === 'consent_required' &&
@@ -79,7 +82,7 @@ function judgeConsent({ workflow, logs: { booker, payments }, lostLog, refusal }
   const consents = recordsIn(lostLog, { reason: 'consent_given', workflow })
   const [admitted] = recordsIn(payments, { outcome: 'admitted', workflow })
   const isSameRequest = admitted !== undefined && admitted.request === refusal?.request
-  claim(
+  reportClaim(
     consents.length === 1 && isSameRequest && admitted.authority?.grant === consents[0]?.authority?.grant,
     'The user consented once, and hop 4 admitted the very same request under that consent',
   )
@@ -89,14 +92,14 @@ function judgeResumption({ workflow, logs: { airline } }: Evidence): void {
   const records = recordsIn(airline, { action: 'ticket', workflow })
   const outcomes = records.map(({ outcome }) => outcome).join(', ')
   const isOnePromise = new Set(records.map(({ commitment }) => commitment?.id)).size === 1
-  claim(
+  reportClaim(
     isOnePromise && outcomes === 'admitted, started, resumed, completed',
     `The killed worker's job needed no new admission: ${outcomes}`,
   )
 
   const { reason, commitment } = records.find(({ outcome }) => outcome === 'resumed') ?? {}
   const { attempt, inherited = [] } = commitment ?? {}
-  claim(
+  reportClaim(
     reason === 'progress_discarded' && inherited.includes('commitment') && inherited.includes('grant'),
     `Attempt ${attempt} says what it inherited: ${inherited.join(', ')}; and what it did not: ${reason}`,
   )
@@ -107,7 +110,7 @@ function judgeReturn({ workflow, logs: { user, airline }, lostLog }: Evidence): 
   const [first] = recordsIn(user, { workflow })
   const isNewLog =
     others.length === 0 && epoch?.reason === 'new_log' && epoch.epoch !== lostLog.epochs[0]?.epoch
-  claim(
+  reportClaim(
     user.issuer === lostLog.issuer && isNewLog && first?.outcome === 'admitted',
     'The user came back with the same key and a new log, which knew nothing of the workflow',
   )
@@ -117,7 +120,7 @@ function judgeReturn({ workflow, logs: { user, airline }, lostLog }: Evidence): 
   const isOwnRoot =
     done?.authority?.root === thumbprintUri(user.issuer) &&
     done.authority.chain[0] === issued?.authority?.grant
-  claim(
+  reportClaim(
     isOwnRoot && done.asker === airline.issuer,
     'It took the work back from the airline as its own, by the root at the head of the chain',
   )

@@ -4,8 +4,8 @@ import { type ExportSummary, type RecordClaims, readJwks, readRecord, verifyExpo
 import type { OperatorName } from './operators.ts'
 import type { Sandbox } from './sandbox.ts'
 
-/** An operator's whole log, once it has verified. */
-export type Log = ExportSummary & { claims: RecordClaims[] }
+/** A log holds all of an operator's records, once they have verified. */
+export type VerifiedLog = ExportSummary & { claims: RecordClaims[] }
 
 /** Saves the keys that an operator publishes, as anyone could. */
 export async function fetchKeys({ folder }: Sandbox, name: OperatorName): Promise<void> {
@@ -15,7 +15,7 @@ export async function fetchKeys({ folder }: Sandbox, name: OperatorName): Promis
 }
 
 /** Exports an operator's log, and verifies it under the keys that were saved at the start. */
-export async function verifiedLog(sandbox: Sandbox, name: OperatorName): Promise<Log> {
+export async function verifiedLog(sandbox: Sandbox, name: OperatorName): Promise<VerifiedLog> {
   const text = await sandbox.run('a2a', 'audit', 'export', '--home', name)
   const keys = readJwks(JSON.parse(readFileSync(join(sandbox.folder, `${name}.jwks.json`), 'utf8')))
   const verdict = await verifyExport(text, keys)
@@ -28,7 +28,7 @@ export async function verifiedLog(sandbox: Sandbox, name: OperatorName): Promise
 
 type Pattern = Partial<Pick<RecordClaims, 'outcome' | 'action' | 'reason'>> & { workflow?: string }
 
-export const recordsIn = ({ claims }: Log, { workflow, ...pattern }: Pattern): RecordClaims[] =>
+export const recordsIn = ({ claims }: VerifiedLog, { workflow, ...pattern }: Pattern): RecordClaims[] =>
   claims.filter(
     (record) =>
       (workflow === undefined || record.authority?.workflow === workflow) &&
@@ -36,7 +36,7 @@ export const recordsIn = ({ claims }: Log, { workflow, ...pattern }: Pattern): R
   )
 
 /** Prints a claim with its verdict. One that does not hold fails the process. */
-export function claim(holds: boolean, text: string): void {
+export function reportClaim(holds: boolean, text: string): void {
   console.log(`  ${holds ? 'holds' : 'FAILS'}  ${text}`)
   if (!holds) process.exitCode = 1
 }

@@ -1,4 +1,4 @@
-// One operator, as a process of its own: operator-process.js NAME FOLDER FARE
+// This program runs one operator as a process of its own: operator-process.js NAME FOLDER FARE
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { createPeer, type Peer } from '@a2a/peer'

@@ -1,4 +1,4 @@
-// The seven operators of the example. None has paired with another: each trusts only the user's key.
+// The example has seven operators. None has paired with another: each trusts only the user's key.
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Actions } from '@a2a/authority'
 import { A2AError, type JsonObject } from '@a2a/core'
@@ -10,7 +10,7 @@ export const operatorNames = ['user', ...route, 'fares'] as const
 
 export type OperatorName = (typeof operatorNames)[number]
 
-/** The most that the user lets anyone pay without asking. */
+/** The user lets anyone pay this much without asking. */
 export const budget = 500
 
 const ticketingMs = 3000

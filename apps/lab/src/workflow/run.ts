@@ -1,11 +1,13 @@
 // A user asks for a trip. Five operators pass the work on, and the ticket comes back to the user.
+
 import { readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { AuditRecord, RecordClaims } from '@a2a/audit'
 import { errorMessage } from '@a2a/core/internal'
 import type { ConsentRequest, Grant, ReceivedRecord } from '@a2a/peer'
-import { type Evidence, judge } from './claims.ts'
-import { fetchKeys, type Log, verifiedLog } from './evidence.ts'
+import { removeFolder } from '../scratch.ts'
+import { checkClaims, type Evidence } from './claims.ts'
+import { fetchKeys, type VerifiedLog, verifiedLog } from './evidence.ts'
 import { budget, type OperatorName, operatorNames } from './operators.ts'
 import { Sandbox } from './sandbox.ts'
 
@@ -15,14 +17,14 @@ export async function runWorkflow({ fare, keep }: { fare: number; keep?: boolean
   try {
     const evidence = await play(sandbox)
     console.log('\nWhat the signed records show')
-    judge(evidence)
+    checkClaims(evidence)
   } catch (error) {
     console.error(`a2a-lab: ${errorMessage(error)}`)
     process.exitCode = 1
   } finally {
     await sandbox.killAll()
     if (keep) console.log(`\nThe homes, the public keys and the refusal are in ${sandbox.folder}`)
-    else rmSync(sandbox.folder, { recursive: true, force: true })
+    else removeFolder(sandbox.folder)
   }
 }
 
@@ -33,11 +35,11 @@ async function play(sandbox: Sandbox): Promise<Evidence> {
 
   const isRefused = () => sandbox.hasAnnounced('booker', 'refused')
   const isTicketing = () => sandbox.hasAnnounced('airline', 'ticketing')
-  await sandbox.until('hop 4', () => isRefused() || isTicketing())
+  await sandbox.until('hop 4 decides', () => isRefused() || isTicketing())
   const refusal = isRefused() ? await verifyRefusal(sandbox) : undefined
   if (refusal) await consent(sandbox)
 
-  await sandbox.until('hop 5', () => isTicketing() && sandbox.hasAnnounced('payments', 'promised'))
+  await sandbox.until('hop 5 begins', () => isTicketing() && sandbox.hasAnnounced('payments', 'promised'))
   console.log("Killing the airline's worker with SIGKILL, in mid-job")
   await sandbox.kill('airline')
   const lostLog = await restartUserWithOnlyItsKey(sandbox)
@@ -46,7 +48,7 @@ async function play(sandbox: Sandbox): Promise<Evidence> {
   )
   await sandbox.start('airline')
 
-  await sandbox.until('the ticket', () => sandbox.hasAnnounced('airline', 'promised'))
+  await sandbox.until('the ticket is delivered', () => sandbox.hasAnnounced('airline', 'promised'))
   const logs = await Promise.all(operatorNames.map(async (name) => [name, await settledLog(sandbox, name)]))
   const [handedOn] = await sandbox.json<Grant[]>('payments', 'grant', 'list', '--role', 'issued')
   return { workflow, logs: Object.fromEntries(logs), lostLog, refusal, lastChain: handedOn?.chain ?? '' }
@@ -62,10 +64,8 @@ async function startOperators(sandbox: Sandbox): Promise<void> {
 
 function issueRoot(sandbox: Sandbox): Promise<Grant> {
   console.log(`The user runs "a2a grant issue", for a trip with payments of up to ${budget}`)
-  const free = ['plan', 'arrange', 'quote', 'book', 'ticket', 'deliver'].flatMap((action) => [
-    '--action',
-    action,
-  ])
+  const actions = ['plan', 'arrange', 'quote', 'book', 'ticket', 'deliver']
+  const free = actions.flatMap((action) => ['--action', action])
   const limited = ['--action', 'pay', '--arg', `amount<=${budget}`]
   return sandbox.json('user', 'grant', 'issue', '--to', 'self', ...free, ...limited)
 }
@@ -87,13 +87,13 @@ async function verifyRefusal(sandbox: Sandbox): Promise<RecordClaims> {
 
 async function consent(sandbox: Sandbox): Promise<void> {
   const waiting = async () => (await sandbox.json<ConsentRequest[]>('user', 'grant', 'requests'))[0]
-  const { id, lacks } = await sandbox.until('the request for consent', waiting)
+  const { id, lacks } = await sandbox.until('consent is requested', waiting)
   console.log(`The user reads that ${lacks}, and runs "a2a grant consent ${id}"`)
   await sandbox.json('user', 'grant', 'consent', id)
 }
 
 /** Returns the log that the restart loses. */
-async function restartUserWithOnlyItsKey(sandbox: Sandbox): Promise<Log> {
+async function restartUserWithOnlyItsKey(sandbox: Sandbox): Promise<VerifiedLog> {
   console.log("Killing the user's operator too, and starting it again with nothing but identity.json")
   await sandbox.kill('user')
   const log = await verifiedLog(sandbox, 'user')
@@ -104,8 +104,8 @@ async function restartUserWithOnlyItsKey(sandbox: Sandbox): Promise<Log> {
   return log
 }
 
-const settledLog = (sandbox: Sandbox, name: OperatorName): Promise<Log> =>
-  sandbox.until(`the ${name}'s jobs to end`, async () => {
+const settledLog = (sandbox: Sandbox, name: OperatorName): Promise<VerifiedLog> =>
+  sandbox.until(`the ${name}'s jobs end`, async () => {
     const log = await verifiedLog(sandbox, name)
     return log.promises?.counts.open === 0 ? log : undefined
   })

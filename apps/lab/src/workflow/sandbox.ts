@@ -1,25 +1,20 @@
 import { type ChildProcess, execFile, fork } from 'node:child_process'
-import { once } from 'node:events'
-import { mkdtempSync } from 'node:fs'
-import { createRequire } from 'node:module'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import { promisify } from 'node:util'
+import { a2aBin, stopProcess } from '../processes.ts'
+import { makeScratchFolder } from '../scratch.ts'
+import { patienceMs, until } from '../wait.ts'
 import type { OperatorName, ProgressEvent } from './operators.ts'
 
-const patienceMs = 60_000
-
 const bins = {
-  a2a: createRequire(import.meta.url).resolve('@a2a/reference-peer/bin/a2a.js'),
-  // By its place, since nothing may depend on it.
+  a2a: a2aBin,
+  // It is found by its path, since no package may depend on it.
   'a2a-second': fileURLToPath(new URL('../../../second-impl/bin/a2a-second.js', import.meta.url)),
 }
 
-/** A scratch folder, and the processes that run in it. Each operator's home there has its name. */
+/** A sandbox is a scratch folder with the processes that run in it. Each operator's home there has its name. */
 export class Sandbox {
-  readonly folder = mkdtempSync(join(tmpdir(), 'a2a-workflow-'))
+  readonly folder = makeScratchFolder()
   readonly #fare: number
   readonly #operators = new Map<OperatorName, { child: ChildProcess; news: Set<unknown> }>()
   readonly #failure = new AbortController()
@@ -34,13 +29,12 @@ export class Sandbox {
     this.#operators.set(name, operator)
     operator.child.on('message', (news) => operator.news.add(news))
     operator.child.on('exit', () => operator.child.killed || this.abort(`the ${name}'s process ended`))
-    await this.until(`the ${name} to listen`, () => operator.news.has('listening'))
+    await this.until(`the ${name} listens`, () => operator.news.has('listening'))
   }
 
   /** Uses SIGKILL, so that the operator cannot clean up. */
-  async kill(name: OperatorName): Promise<void> {
-    const child = this.#operators.get(name)?.child
-    if (child?.kill('SIGKILL')) await once(child, 'exit')
+  kill(name: OperatorName): Promise<void> {
+    return stopProcess(this.#operators.get(name)?.child, 'SIGKILL')
   }
 
   async killAll(): Promise<void> {
@@ -60,13 +54,11 @@ export class Sandbox {
     this.#failure.abort(new Error(why))
   }
 
-  async until<T>(what: string, look: () => T | Promise<T>): Promise<NonNullable<T>> {
-    for (const start = performance.now(); performance.now() - start < patienceMs; await sleep(50)) {
+  until<T>(what: string, look: () => T | Promise<T>): Promise<NonNullable<T>> {
+    return until(what, () => {
       this.#failure.signal.throwIfAborted()
-      const found = await look()
-      if (found) return found
-    }
-    throw new Error(`gave up waiting for ${what}`)
+      return look()
+    })
   }
 
   /** Runs a real command in the folder, and gives its output. It rejects unless the command exits with 0. */

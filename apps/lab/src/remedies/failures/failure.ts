@@ -1,5 +1,5 @@
 import type { Argv, Folder, Tool } from '../sandbox/scratch.ts'
-import type { Names } from '../sandbox/seeded.ts'
+import type { TaskNames } from '../sandbox/seeded.ts'
 
 export type Task = {
   folder: Folder
@@ -9,11 +9,11 @@ export type Task = {
   isDone(): Promise<boolean>
 }
 
-/** A kind of failure, which makes any number of tasks. */
+/** Each kind of failure can stage any number of tasks. */
 export type Failure = {
   name: string
   tool: Tool
   /** The learner never meets a failure that is marked so. */
   isUntaught?: true
-  stage(root: Folder, names: Names): Promise<Task>
+  stage(root: Folder, names: TaskNames): Promise<Task>
 }

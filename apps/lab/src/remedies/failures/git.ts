@@ -1,5 +1,5 @@
 import type { Folder } from '../sandbox/scratch.ts'
-import type { Names } from '../sandbox/seeded.ts'
+import type { TaskNames } from '../sandbox/seeded.ts'
 import type { Failure } from './failure.ts'
 
 // Without useConfigOnly, git makes up an author on some machines.
@@ -20,7 +20,7 @@ async function commit(folder: Folder, file: string, text: string): Promise<void>
 }
 
 /** Creates a colleague's repository and our clone of it. */
-async function team(root: Folder, { project, branch, file }: Names, firstText = 'first\n') {
+async function team(root: Folder, { project, branch, file }: TaskNames, firstText = 'first\n') {
   const theirs = await repository(root, `${project}-origin`, branch)
   await commit(theirs, file, firstText)
   await root.mustRun('git', 'clone', '--template=', `${project}-origin`, project)
@@ -30,7 +30,7 @@ async function team(root: Folder, { project, branch, file }: Names, firstText = 
 const holds = async (folder: Folder, ref: string, file: string, text: string): Promise<boolean> =>
   (await folder.run(['git', 'show', `${ref}:${file}`])).stdout === text
 
-async function stagedCommit(folder: Folder, { file, text }: Names) {
+async function stagedCommit(folder: Folder, { file, text }: TaskNames) {
   await folder.write(file, text)
   await folder.mustRun('git', 'add', file)
   return { folder, isDone: () => holds(folder, 'HEAD', file, text) }

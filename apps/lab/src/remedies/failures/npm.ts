@@ -1,9 +1,9 @@
 import type { Folder } from '../sandbox/scratch.ts'
-import type { Names } from '../sandbox/seeded.ts'
+import type { TaskNames } from '../sandbox/seeded.ts'
 import type { Failure } from './failure.ts'
 
 /** Creates a project whose one dependency is a local folder. */
-async function project(root: Folder, { project, other, text }: Names, manifest: object = {}) {
+async function project(root: Folder, { project, other, text }: TaskNames, manifest: object = {}) {
   const folder = await root.folder(project)
   await folder.write(`vendor/${other}/package.json`, { name: other, version: '1.0.0', ...manifest })
   await folder.write(`vendor/${other}/data.txt`, text)

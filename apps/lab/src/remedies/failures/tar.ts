@@ -1,9 +1,9 @@
 import type { Folder } from '../sandbox/scratch.ts'
-import type { Names } from '../sandbox/seeded.ts'
+import type { TaskNames } from '../sandbox/seeded.ts'
 import type { Failure } from './failure.ts'
 
 /** Creates an uncompressed archive of one file, which the task wants in the folder `other`. */
-async function archived(root: Folder, { project, file, other, text }: Names, archive: string) {
+async function archived(root: Folder, { project, file, other, text }: TaskNames, archive: string) {
   const folder = await root.folder(project)
   await root.write(`source/${file}`, text)
   await folder.mustRun('tar', '--create', '--file', archive, '--directory', '../source', file)

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process'
-import { mkdir, mkdtemp, readFile, realpath, rm, writeFile } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
+import { mkdir, readFile, rm, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
+import { withScratchFolder } from '../../scratch.ts'
 
 export const tools = ['git', 'npm', 'node', 'tar'] as const
 export type Tool = (typeof tools)[number]
@@ -10,7 +10,7 @@ export type Exit = { isOk: boolean; stdout: string; stderr: string }
 
 const commandTimeoutMs = 50_000
 
-/** A folder under a throwaway root. Commands run in it with no shell, no network and none of the user's settings. */
+/** Commands run in this folder, under a throwaway root, with no shell, no network and none of the user's settings. */
 export class Folder {
   readonly #root: string
   readonly #path: string
@@ -59,14 +59,8 @@ export class Folder {
   }
 }
 
-export async function inScratch<T>(work: (root: Folder) => Promise<T>): Promise<T> {
-  const root = await realpath(await mkdtemp(join(tmpdir(), 'a2a-remedies-')))
-  try {
-    return await work(new Folder(root))
-  } finally {
-    await rm(root, { recursive: true, force: true })
-  }
-}
+export const inScratch = <T>(work: (root: Folder) => Promise<T>): Promise<T> =>
+  withScratchFolder((root) => work(new Folder(root)))
 
 const environment = (root: string): NodeJS.ProcessEnv => ({
   PATH: process.env.PATH,

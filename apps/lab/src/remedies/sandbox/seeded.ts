@@ -13,9 +13,9 @@ const words = `alder badger cedar delta ember falcon garnet harbor indigo junipe
   orchid pepper quartz raven saffron tundra umber velvet walnut xenon yarrow zephyr`.split(/\s+/)
 
 /** Two tasks of one kind differ only in these names. */
-export type Names = Record<'project' | 'branch' | 'file' | 'other' | 'text', string>
+export type TaskNames = Record<'project' | 'branch' | 'file' | 'other' | 'text', string>
 
-export function namesFor(key: string): Names {
+export function namesFor(key: string): TaskNames {
   const [project, branch, file, other, text] = shuffled(words, key).map(
     (word) => `${word}${drawn(`${key}/${word}`) % 100}`,
   ) as [string, string, string, string, string]
