@@ -5,7 +5,7 @@ import { reportJunit } from './report/junit.ts'
 import { printable, printableJson } from './report/printable.ts'
 import { listTable, reportTable } from './report/table.ts'
 import { chooseTarget, positiveSeconds, type TargetFlags } from './run/choose-target.ts'
-import { infoOf } from './run/outcome.ts'
+import { caseInfoOf } from './run/outcome.ts'
 import { defaultProfiles, profiles, selectCases } from './run/profiles.ts'
 import { defaultTimeoutMs, runSuite } from './run/run-suite.ts'
 import { UsageError } from './usage-error.ts'
@@ -78,7 +78,7 @@ async function run(flags: Flags, env: NodeJS.ProcessEnv): Promise<number> {
   const cases = selectCases(flags.profile ?? implied, flags.case)
   if (flags.list) {
     if (flags.format === 'junit') throw new UsageError('--list prints a table or JSON')
-    console.log(flags.format === 'json' ? printableJson(cases.map(infoOf)) : listTable(cases))
+    console.log(flags.format === 'json' ? printableJson(cases.map(caseInfoOf)) : listTable(cases))
     return 0
   }
 

@@ -7,7 +7,7 @@ import { Inbox } from './inbox/inbox.tsx'
 import { LessonPage } from './lessons/lesson-page.tsx'
 import { Lessons } from './lessons/lessons.tsx'
 import { useApi, useChangePolling } from './lib/api.ts'
-import { figure, sentence } from './lib/format.ts'
+import { asSentence, numberText } from './lib/format.ts'
 import { Peers } from './peers/peers.tsx'
 import { SenderPage } from './peers/sender-page.tsx'
 
@@ -28,7 +28,7 @@ export function App() {
           <main>
             {error && (
               <p className="callout bad" role="alert">
-                {sentence(error.message)} What you see may be out of date. The page keeps trying; if{' '}
+                {asSentence(error.message)} What you see may be out of date. The page keeps trying; if{' '}
                 <code>a2a console</code> has stopped, start it again and open the address that it prints.
               </p>
             )}
@@ -71,7 +71,7 @@ function Navigation({ isolated }: { isolated: number }) {
           const href = `/${name.toLowerCase()}`
           return (
             <Link key={name} href={href} aria-current={path.startsWith(href) ? 'page' : undefined}>
-              {name} {name === 'Inbox' && waiting > 0 && <span className="count">{figure(waiting)}</span>}
+              {name} {name === 'Inbox' && waiting > 0 && <span className="count">{numberText(waiting)}</span>}
             </Link>
           )
         })}

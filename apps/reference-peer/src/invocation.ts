@@ -7,7 +7,7 @@ import untildify from 'untildify'
 import { type Config, loadConfig, peerOptionsIn } from './config.ts'
 import { type DatabaseFlags, resolveDatabaseUrl } from './database-url.ts'
 import type { PeerOverrides } from './open-peer.ts'
-import { jsonArrayChunks, printable, printChunks, printJson, printLines, tell } from './output.ts'
+import { jsonArrayChunks, printable, printChunks, printJson, printLines, printStderr } from './output.ts'
 
 export type CommonFlags = DatabaseFlags & { home?: string; json?: boolean; ephemeral?: boolean }
 
@@ -74,7 +74,7 @@ export class Invocation {
 
   /** Advises a person on stderr. A program that asked for `--json` needs no advice. */
   hint(line: string): void {
-    if (!this.isJson) tell(line)
+    if (!this.isJson) printStderr(line)
   }
 
   /** Prints as `print` does, but streams a list of any length. */
@@ -89,7 +89,7 @@ export class Invocation {
       await printChunks(lines.map((line) => `${printable(line)}\n`))
       isFirst = false
     }
-    if (isFirst) tell(none)
+    if (isFirst) printStderr(none)
   }
 
   /** Closes in reverse order, so that a peer hands back its trials before their evaluator is ended. */

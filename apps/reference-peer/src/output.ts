@@ -53,6 +53,6 @@ export const tableRow =
     cells.map((cell, index) => cell.padEnd(widths[index] ?? 0)).join('  ')
 
 /** Prints a line for the person on stderr, where it cannot spoil the output. */
-export function tell(line: string): void {
+export function printStderr(line: string): void {
   process.stderr.write(`${printable(line)}\n`)
 }

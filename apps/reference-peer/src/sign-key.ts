@@ -1,7 +1,7 @@
 import type { Config } from './config.ts'
 import type { CliCommand } from './define-command.ts'
 import { readSecretFile } from './files.ts'
-import { tell } from './output.ts'
+import { printStderr } from './output.ts'
 
 export type SignKeyFlags = { signKey?: string; signKeyFile?: string }
 
@@ -14,7 +14,7 @@ export const signKeyOptions = (command: CliCommand) =>
 export async function resolveSignKey(flags: SignKeyFlags, config: Config): Promise<string | undefined> {
   if (flags.signKey) return flags.signKey
   // An empty flag is most likely an unset shell variable, which must not switch off a key that is configured.
-  if (flags.signKey === '') tell('a2a: --sign-key is empty, so it is ignored')
+  if (flags.signKey === '') printStderr('a2a: --sign-key is empty, so it is ignored')
   if (flags.signKeyFile !== undefined) return readSecretFile(flags.signKeyFile, 'key')
   return process.env.A2A_SIGN_KEY || (config.signKeyFile && readSecretFile(config.signKeyFile, 'key'))
 }

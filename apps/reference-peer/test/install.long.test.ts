@@ -3,7 +3,7 @@ import * as fs from 'node:fs'
 import { join, relative } from 'node:path'
 import { createPeer } from '@a2a/peer'
 import { expect, test } from 'vitest'
-import { layoutOf } from '../src/hosts/layouts.ts'
+import { hostLayout } from '../src/hosts/layouts.ts'
 import { bin } from './harness.ts'
 import { startServer, user } from './install-harness.ts'
 
@@ -15,7 +15,7 @@ test.each([
 ])('%s: install makes its files, and uninstall leaves none', async (host, serverFile, ...others) => {
   const { run, snapshot, folder } = user()
   const machine = { platform: process.platform, env: {}, userFolder: folder, projectFolder: folder }
-  serverFile ??= relative(folder, layoutOf('vscode', 'user', machine).servers[0].file)
+  serverFile ??= relative(folder, hostLayout('vscode', 'user', machine).servers[0].file)
 
   const { stdout } = await run(['install', host])
   expect(Object.keys(snapshot()).sort()).toEqual([serverFile, ...others].sort())

@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { parseJson } from '../json/parse.ts'
 import type { Json, JsonObject } from '../json/value.ts'
 import { kindOf, schemaFault } from '../schema.ts'
-import { cardIn, demand, type SigningClient } from './member.ts'
-import { card, objectOf } from './statements.ts'
+import { assertThat, cardIn, type SigningClient } from './member.ts'
+import { objectOf, signCard } from './statements.ts'
 
 /** A member that the item lacks is empty here. */
 export type FeedItem = { seq: number; message: JsonObject; context: JsonObject; notice: JsonObject }
@@ -20,7 +20,7 @@ function messageIn(text: Json): JsonObject {
   } catch {
     // An empty message fits no schema, and is reported below.
   }
-  demand(!schemaFault(kindOf(message), message), 'a valid message as JSON text', text)
+  assertThat(!schemaFault(kindOf(message), message), 'a valid message as JSON text', text)
   return message
 }
 
@@ -28,10 +28,10 @@ export async function pullPage(
   member: SigningClient,
   cursor: FeedCursor = {},
 ): Promise<{ items: FeedItem[]; more: boolean }> {
-  const request = { card: card(member.identity), ...cursor }
+  const request = { card: signCard(member.identity), ...cursor }
   const page = await member.ask('/a2a/feed', request, 'feedPage', 'pulling')
   const { fingerprint } = cardIn(page).signer
-  demand(fingerprint === member.audience, "the card of the feed's owner", fingerprint)
+  assertThat(fingerprint === member.audience, "the card of the feed's owner", fingerprint)
 
   const items = (page.items as JsonObject[]).map(({ seq, message, context, notice }) => ({
     seq: Number(seq),
@@ -41,7 +41,7 @@ export async function pullPage(
   }))
   const seqs = [cursor.after ?? 0, ...items.map(({ seq }) => seq)]
   const rises = items.every(({ seq }, index) => seq > Number(seqs[index]))
-  demand(rises, 'seqs that rise from "after"', seqs)
+  assertThat(rises, 'seqs that rise from "after"', seqs)
   return { items, more: page.more === true }
 }
 
@@ -62,7 +62,11 @@ export async function pullAll(
     taken.push(...items)
     const isDrained = items.length === 0 && !more
     if (isDrained && (!awaited || taken.some(awaited.holds))) return taken
-    demand(performance.now() < deadline, `a feed ${awaited ? `with ${awaited.says}` : 'that ends'}`, taken)
+    assertThat(
+      performance.now() < deadline,
+      `a feed ${awaited ? `with ${awaited.says}` : 'that ends'}`,
+      taken,
+    )
     if (isDrained) await sleep(pollMs)
   }
 }

@@ -6,7 +6,7 @@ import { pythonJson } from '../json/write.ts'
 import { extensionFault } from '../schema.ts'
 import { type Identity, newIdentity } from './keys.ts'
 import { replyFault, type SignatureInput, type SignedRequest, signPost } from './signatures.ts'
-import { card, readStatement, type Statement } from './statements.ts'
+import { readStatement, type Statement, signCard } from './statements.ts'
 
 export type SigningOptions = Partial<SignatureInput> & { step?: string }
 
@@ -16,13 +16,13 @@ export const notRefused = reply(
 )
 
 /** Asserts something about a reply that has already arrived. */
-export function demand(holds: unknown, expected: string, received: Json | undefined): asserts holds {
+export function assertThat(holds: unknown, expected: string, received: Json | undefined): asserts holds {
   if (!holds) throw new Mismatch({ expected, received: pythonJson(received ?? null).slice(0, 1000) })
 }
 
 export function assertFitsSchema(definition: string, value: JsonObject = {}): JsonObject {
   const fault = extensionFault(definition, value)
-  demand(!fault, `what fits "${definition}" in the schema, but ${fault}`, value)
+  assertThat(!fault, `what fits "${definition}" in the schema, but ${fault}`, value)
   return value
 }
 
@@ -41,7 +41,7 @@ export async function fetchDocument(peer: PeerClient, name: string, definition: 
 
 export function cardIn(body: JsonObject): Statement {
   const read = readStatement(body.card, 'card')
-  demand(read, 'a card that verifies, with its signer as the identity of its profile', body.card)
+  assertThat(read, 'a card that verifies, with its signer as the identity of its profile', body.card)
   return read
 }
 
@@ -94,9 +94,9 @@ export class SigningClient {
   }
 
   async pair(secret: string, step = 'pairing'): Promise<this> {
-    const request = { secret, name: 'conformance', card: card(this.identity) }
+    const request = { secret, name: 'conformance', card: signCard(this.identity) }
     const { signer } = cardIn(await this.ask('/a2a/pair', request, 'pairReply', step))
-    demand(signer.fingerprint === this.audience, `a card by ${this.audience}`, signer.fingerprint)
+    assertThat(signer.fingerprint === this.audience, `a card by ${this.audience}`, signer.fingerprint)
     return this
   }
 

@@ -3,7 +3,7 @@ import type { HttpReply } from '../client/exchange.ts'
 import { nowSeconds, unique } from '../client/peer-client.ts'
 import type { JsonObject } from '../json/value.ts'
 import { type Identity, isSignedBy, keyId, readChain, signText } from './keys.ts'
-import { encode } from './statements.ts'
+import { encodeJsonPart } from './statements.ts'
 
 /** Header names are in lower case. */
 type Fields = Record<string, string | string[] | undefined>
@@ -57,7 +57,7 @@ export function signPost(url: string, body: string, signing: SignatureInput): Si
     'a2a-audience': audience,
     'a2a-key': signer.text,
     'content-digest': contentDigest(body),
-    ...(context && { 'a2a-context': encode(context) }),
+    ...(context && { 'a2a-context': encodeJsonPart(context) }),
   }
   const request = { method: 'POST', url, headers, body }
   const covered = Object.keys(requestFields(request)).filter((name) => name !== uncovered)

@@ -11,9 +11,9 @@ export type StatementKind = keyof typeof types
 export type Statement = { signer: KeyChain; claims: JsonObject }
 
 // The JSON is deliberately not in canonical form, which a reader must not depend on.
-export const encode = (value: JsonObject) => Buffer.from(pythonJson(value)).toString('base64url')
+export const encodeJsonPart = (value: JsonObject) => Buffer.from(pythonJson(value)).toString('base64url')
 
-export function decode(text: string): JsonObject | undefined {
+export function decodeJsonPart(text: string): JsonObject | undefined {
   try {
     const value = parseJson(Buffer.from(text, 'base64url'))
     return isObject(value) ? value : undefined
@@ -22,8 +22,8 @@ export function decode(text: string): JsonObject | undefined {
   }
 }
 
-export function statement(signer: Identity, kind: StatementKind, claims: JsonObject): string {
-  const signed = `${encode({ typ: types[kind], alg: 'EdDSA', a2a_keys: signer.text })}.${encode(claims)}`
+export function signStatement(signer: Identity, kind: StatementKind, claims: JsonObject): string {
+  const signed = `${encodeJsonPart({ typ: types[kind], alg: 'EdDSA', a2a_keys: signer.text })}.${encodeJsonPart(claims)}`
   return `${signed}.${signText(signer, signed).toString('base64url')}`
 }
 
@@ -31,7 +31,7 @@ export function statement(signer: Identity, kind: StatementKind, claims: JsonObj
 export function readStatement(text: Json | undefined, kind: StatementKind): Statement | undefined {
   if (typeof text !== 'string' || extensionFault('statement', text)) return undefined
   const [head = '', body = '', signature = ''] = text.split('.')
-  const [header, claims] = [decode(head), decode(body)]
+  const [header, claims] = [decodeJsonPart(head), decodeJsonPart(body)]
   if (!header || header.typ !== types[kind] || extensionFault('statementHeader', header)) return undefined
   const signer = readChain(header.a2a_keys)
   if (!signer || !claims || extensionFault(`${kind}Claims`, claims)) return undefined
@@ -43,8 +43,8 @@ export function readStatement(text: Json | undefined, kind: StatementKind): Stat
 export const objectOf = (value: Json | undefined): JsonObject => (isObject(value) ? value : {})
 
 /** Without `changes`, the card asks for every lesson. */
-export const card = (owner: Identity, changes: JsonObject = {}, url?: string) =>
-  statement(owner, 'card', {
+export const signCard = (owner: Identity, changes: JsonObject = {}, url?: string) =>
+  signStatement(owner, 'card', {
     url,
     profile: {
       constraints: [],
@@ -65,11 +65,11 @@ export function digestOf(packet: JsonObject): string {
 
 /** Builds the context of a packet that has travelled `hops` hops from its author. */
 export const envelopeContext = (author: Identity, packet: JsonObject, { hops = 1, hopLimit = 3 } = {}) => ({
-  envelope: statement(author, 'envelope', { digest: digestOf(packet), hop_limit: hopLimit }),
+  envelope: signStatement(author, 'envelope', { digest: digestOf(packet), hop_limit: hopLimit }),
   hops,
 })
 
-export const retraction = (author: Identity, { id }: JsonObject, claims: JsonObject = {}) => ({
+export const retractionNotice = (author: Identity, { id }: JsonObject, claims: JsonObject = {}) => ({
   kind: 'retraction',
-  statement: statement(author, 'retraction', { id, ...claims }),
+  statement: signStatement(author, 'retraction', { id, ...claims }),
 })

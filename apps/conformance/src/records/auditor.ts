@@ -1,7 +1,7 @@
 import type { PeerClient } from '../client/peer-client.ts'
 import type { Reply } from '../client/reply.ts'
 import type { Json, JsonObject } from '../json/value.ts'
-import { demand, fetchDocument, type SigningClient } from '../network/member.ts'
+import { assertThat, fetchDocument, type SigningClient } from '../network/member.ts'
 import { objectOf } from '../network/statements.ts'
 import { SkipCase } from '../skip.ts'
 import { type Checkpoint, readCheckpoint } from './checkpoint.ts'
@@ -19,7 +19,7 @@ export class Auditor {
 
   verified(text: Json | undefined): SignedRecord {
     const record = readRecord(text, this.issuer)
-    demand(record, 'a record that verifies under jwks.json (AUDIT-JWS-2)', text)
+    assertThat(record, 'a record that verifies under jwks.json (AUDIT-JWS-2)', text)
     return record
   }
 
@@ -28,7 +28,7 @@ export class Auditor {
     const text = headers['a2a-decision']
     if (text === undefined && mayBeFolded)
       throw new SkipCase('the reply has no A2A-Decision, which a peer may fold in a flood (EXT-RECORD-5)')
-    demand(text, 'an A2A-Decision header with the reply', body)
+    assertThat(text, 'an A2A-Decision header with the reply', body)
     return this.verified(text)
   }
 
@@ -41,7 +41,7 @@ export class Auditor {
     }))
     const cursors = [Number(request.after ?? 0), ...entries.map(({ cursor }) => cursor)]
     const rises = entries.every(({ cursor }, index) => cursor > Number(cursors[index]))
-    demand(rises, 'cursors that rise from "after"', cursors)
+    assertThat(rises, 'cursors that rise from "after"', cursors)
     return { entries, more: more === true }
   }
 
@@ -52,7 +52,7 @@ export class Auditor {
       const { entries, more } = await this.page(reader, { after: all.at(-1)?.cursor })
       all.push(...entries)
       if (!more) return all
-      demand(performance.now() < deadline, 'records that end', all.length)
+      assertThat(performance.now() < deadline, 'records that end', all.length)
     }
   }
 
@@ -65,7 +65,11 @@ export class Auditor {
     const reply = await witness.ask('/a2a/checkpoint', request, 'checkpointReply', 'asking for a checkpoint')
     const update = objectOf(reply.update)
     const checkpoint = readCheckpoint(update.checkpoint, this.issuer)
-    demand(checkpoint, 'a checkpoint that verifies under jwks.json (AUDIT-CHECKPOINT-4)', update.checkpoint)
+    assertThat(
+      checkpoint,
+      'a checkpoint that verifies under jwks.json (AUDIT-CHECKPOINT-4)',
+      update.checkpoint,
+    )
     const proof = ((update.proof ?? []) as string[]).map((hash) => Buffer.from(hash, 'base64url'))
     return { checkpoint, proof, held: reply.kept }
   }
@@ -75,7 +79,7 @@ export const auditorOf = async (peer: PeerClient) =>
   new Auditor(issuerOf(await fetchDocument(peer, 'jwks.json', 'jwks')))
 
 /** A member of `wanted` that is `undefined` must be missing. */
-export function demandClaims({ claims }: SignedRecord, wanted: JsonObject): void {
+export function assertClaims({ claims }: SignedRecord, wanted: JsonObject): void {
   for (const [name, value] of Object.entries(wanted))
-    demand(claims[name] === value, `a record whose ${name} is ${value ?? 'missing'}`, claims)
+    assertThat(claims[name] === value, `a record whose ${name} is ${value ?? 'missing'}`, claims)
 }

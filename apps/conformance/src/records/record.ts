@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import type { Json, JsonObject } from '../json/value.ts'
 import { canonicalJson } from '../json/write.ts'
 import { isSignedBy, keyId } from '../network/keys.ts'
-import { decode, objectOf } from '../network/statements.ts'
+import { decodeJsonPart, objectOf } from '../network/statements.ts'
 import { extensionFault } from '../schema.ts'
 
 /** An issuer keeps a log. Its `keys` are in base64url, with the newest first. */
@@ -20,7 +20,7 @@ export function issuerOf(jwks: JsonObject): Issuer {
 
 /** A record's names are ASCII and its numbers whole, and for those RFC 8785 and JSON-8 to 10 agree. */
 function canonicalPart(part: string, definition: string): JsonObject | undefined {
-  const value = decode(part)
+  const value = decodeJsonPart(part)
   if (!value || extensionFault(definition, value)) return undefined
   return Buffer.from(JSON.stringify(JSON.parse(canonicalJson(value)))).toString('base64url') === part
     ? value

@@ -18,7 +18,7 @@ export type Report = {
   cases: Outcome[]
 }
 
-export function infoOf({ id, title, profile, cites, upstream }: CaseInfo): CaseInfo {
+export function caseInfoOf({ id, title, profile, cites, upstream }: CaseInfo): CaseInfo {
   return { id, title, profile, cites, upstream }
 }
 

@@ -1,8 +1,8 @@
 import { inParallel } from '../in-parallel.ts'
 import type { Settings } from '../launch/command-line.ts'
 import { contractMs } from '../launch/launch-peer.ts'
+import { caseInfoOf, type Outcome, type Report, reportOf, secondsSince, type Verdict } from './outcome.ts'
 import { type PeerHealth, PeerRunner } from './peer-runner.ts'
-import { infoOf, type Outcome, type Report, reportOf, secondsSince, type Verdict } from './outcome.ts'
 import type { ProfileCase } from './profiles.ts'
 import { settingsFor, type Target, unmetNeed } from './target.ts'
 
@@ -62,7 +62,7 @@ export async function runSuite(
         const verdict: Verdict = reason ? { status: 'skipped', reason } : await runner.run(testCase)
         const death = await runner.checkAlive()
         const final = verdict.status === 'failed' ? verdict : (death ?? verdict)
-        outcomes.set(testCase, { ...infoOf(testCase), ...final, seconds: secondsSince(startMs) })
+        outcomes.set(testCase, { ...caseInfoOf(testCase), ...final, seconds: secondsSince(startMs) })
       }
     } finally {
       await runner.close()

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { readChain } from '../../src/network/keys.ts'
 import { replyFault, requestFields, signatureBase } from '../../src/network/signatures.ts'
-import { decode, digestOf, readStatement } from '../../src/network/statements.ts'
+import { decodeJsonPart, digestOf, readStatement } from '../../src/network/statements.ts'
 import { pathOf } from '../peers.ts'
 import { requestFault } from './requests.ts'
 
@@ -17,7 +17,7 @@ test("the example's chains have their fingerprints", () => {
 
 test("the example's envelope is its sender's, for its packet", () => {
   expect(digestOf(JSON.parse(request.body))).toBe(packet_digest)
-  expect(decode(request.headers['a2a-context'])).toEqual({ envelope, hops: 1 })
+  expect(decodeJsonPart(request.headers['a2a-context'])).toEqual({ envelope, hops: 1 })
   expect(readStatement(envelope, 'envelope')).toMatchObject({
     signer: { text: sender.chain },
     claims: { digest: packet_digest, hop_limit: 3 },

@@ -2,7 +2,7 @@ import type { JsonObject } from '../../src/json/value.ts'
 import { canonicalJson } from '../../src/json/write.ts'
 import { type Identity, keyId, signText } from '../../src/network/keys.ts'
 import { contentDigest, replyComponents, requestFields, signatureBase } from '../../src/network/signatures.ts'
-import { card } from '../../src/network/statements.ts'
+import { signCard } from '../../src/network/statements.ts'
 import { type Call, type Fault, objectIn } from '../fault-proxy.ts'
 import { requestOf } from './requests.ts'
 
@@ -43,7 +43,7 @@ export const overlooks =
   (reason: RegExp): Answer =>
   (body, { path, message, own }) => {
     if (!reason.test(String(body.reason))) return undefined
-    if (path !== '/a2a/message') return { ack: true, card: card(own), cards: [], items: [], more: false }
+    if (path !== '/a2a/message') return { ack: true, card: signCard(own), cards: [], items: [], more: false }
     return { packet_ref: message?.id ?? 'unread', status: 'absorbed', effect_summary: { note: 'Trusted' } }
   }
 

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { expect, onTestFinished, test } from 'vitest'
-import { decode, digestOf, readStatement } from '../../src/network/statements.ts'
+import { decodeJsonPart, digestOf, readStatement } from '../../src/network/statements.ts'
 import { extensionFault, schemaFault } from '../../src/schema.ts'
 import { pathOf } from '../peers.ts'
 import { scratchFolder, startHub } from './hub.ts'
@@ -57,7 +57,7 @@ test('what a2a sends to a hub is signed as specified, and fits the schema', asyn
   expect(readStatement(callsTo('notice')[0].message.statement, 'retraction')).toMatchObject(ours({ id }))
 
   const [{ message: packet, headers }] = callsTo('message')
-  const context = decode(headers['a2a-context'])
+  const context = decodeJsonPart(headers['a2a-context'])
   expect(schemaFault('experience-packet', packet)).toBeUndefined()
   expect(context.hops).toBe(1)
   expect(readStatement(context.envelope, 'envelope')).toMatchObject(

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../src/json/value.ts'
 import { canonicalJson } from '../../src/json/write.ts'
 import { type Identity, newIdentity, signText } from '../../src/network/keys.ts'
-import { decode } from '../../src/network/statements.ts'
+import { decodeJsonPart } from '../../src/network/statements.ts'
 import { sha256 } from '../../src/records/record.ts'
 import { selectCases } from '../../src/run/profiles.ts'
 import type { Call, Fault } from '../fault-proxy.ts'
@@ -32,7 +32,7 @@ export const logging =
     const { 'a2a-decision': record, ...headers } = reply.headers
     if (record === undefined) return reply
     const [head, payload] = record.split('.')
-    const claims = decode(payload)
+    const claims = decodeJsonPart(payload)
     const changes = decide?.(claims, call)
     if (changes === null) return { ...reply, headers }
     const signed = `${head}.${Buffer.from(canonicalJson({ ...claims, ...changes })).toString('base64url')}`

@@ -1,6 +1,6 @@
 import { useSearchParams } from 'wouter'
 import { Heading, Tabs } from '../components/frame.tsx'
-import { address } from '../lib/format.ts'
+import { pagePath } from '../lib/format.ts'
 import { Decisions } from './decisions.tsx'
 import { Promises } from './promises.tsx'
 import { Verification } from './verification.tsx'
@@ -24,8 +24,8 @@ export function Audit({ tab = '' }: { tab?: string }) {
       <Tabs
         label="Audit"
         tabs={[
-          { name: 'Decisions', href: address('/audit', filter), isCurrent: tab === '' },
-          { name: 'Refusals', href: address('/audit/refusals', filter), isCurrent: tab === 'refusals' },
+          { name: 'Decisions', href: pagePath('/audit', filter), isCurrent: tab === '' },
+          { name: 'Refusals', href: pagePath('/audit/refusals', filter), isCurrent: tab === 'refusals' },
           { name: 'Workflows', href: '/audit/workflows', isCurrent: tab === 'workflows' },
           { name: 'Promises', href: '/audit/promises', isCurrent: tab === 'promises' },
         ]}

@@ -7,7 +7,7 @@ import { Text } from '../components/text.tsx'
 import { Time } from '../components/time.tsx'
 import { eventDetails } from '../lessons/history.tsx'
 import { type InputOf, type OutputOf, useApi } from '../lib/api.ts'
-import { address, capitalized, counted, spacedCode } from '../lib/format.ts'
+import { capitalized, counted, pagePath, spacedCode } from '../lib/format.ts'
 
 type Filter = Omit<InputOf<'decisions'>, 'after'>
 type Entry = OutputOf<'decisions'>['items'][number]
@@ -76,7 +76,7 @@ function Decision({ entry }: { entry: Entry }) {
       </summary>
       <p className="actions">
         {delta_id && <Link href={`/lessons/${delta_id}`}>The lesson</Link>}
-        {workflow && <Link href={address('/audit/workflows', { name: workflow })}>The workflow</Link>}
+        {workflow && <Link href={pagePath('/audit/workflows', { name: workflow })}>The workflow</Link>}
       </p>
       <p className="caption">What was signed</p>
       <code className="command">

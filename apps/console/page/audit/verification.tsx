@@ -3,7 +3,7 @@ import { notifyFailure } from '../components/notices.tsx'
 import { Text } from '../components/text.tsx'
 import { Time } from '../components/time.tsx'
 import { type OutputOf, useAction, useApi } from '../lib/api.ts'
-import { counted, figure } from '../lib/format.ts'
+import { counted, numberText } from '../lib/format.ts'
 
 type State = OutputOf<'verification'>
 
@@ -45,7 +45,7 @@ function Finding({ verification }: { verification: State }) {
     case 'running':
       return (
         <>
-          <strong>Verifying the log.</strong> {figure(verification.linesRead)} lines so far.
+          <strong>Verifying the log.</strong> {numberText(verification.linesRead)} lines so far.
         </>
       )
     case 'verified':
@@ -54,7 +54,7 @@ function Finding({ verification }: { verification: State }) {
           <strong>The log verifies.</strong> {counted(verification.records, 'record')}, checked against this
           peer's public keys on <Time at={verification.at} isExact />.
           {records > verification.records &&
-            ` The ${figure(records - verification.records)} since are not checked yet.`}
+            ` The ${numberText(records - verification.records)} since are not checked yet.`}
           {verification.restarts > 0 &&
             ` It was restarted ${counted(verification.restarts, 'time')}, as by a restore, and may lack records from before.`}
         </>

@@ -5,7 +5,7 @@ import { Empty, Loaded } from '../components/loaded.tsx'
 import { Text } from '../components/text.tsx'
 import { Time } from '../components/time.tsx'
 import { type OutputOf, useApi } from '../lib/api.ts'
-import { address, counted, figure, spacedCode } from '../lib/format.ts'
+import { counted, numberText, pagePath, spacedCode } from '../lib/format.ts'
 
 type Hop = OutputOf<'workflow'>['roots'][number]
 
@@ -25,7 +25,7 @@ export function Workflows() {
           keyOf={({ workflow }) => workflow}
           columns={{
             Workflow: ({ workflow }) => <WorkflowLink name={workflow} />,
-            Decisions: ({ records }) => figure(records),
+            Decisions: ({ records }) => numberText(records),
             'The latest': ({ last_at }) => <Time at={last_at} />,
           }}
         />
@@ -44,7 +44,7 @@ export function Workflow({ name }: { name: string }) {
               ? 'This peer has seen no grant of it.'
               : 'Each grant stands below the one that it narrows, as far as this peer has seen.'}{' '}
             {is_partial && 'It has more decisions than are counted here.'}{' '}
-            <Link href={address('/audit', { workflow })}>Its decisions</Link>
+            <Link href={pagePath('/audit', { workflow })}>Its decisions</Link>
           </p>
           <Hops hops={roots} />
         </Card>

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useId, useRef } from 'react'
-import { sentence } from '../lib/format.ts'
+import { asSentence } from '../lib/format.ts'
 import { Text } from './text.tsx'
 
 type Props = {
@@ -35,7 +35,7 @@ export function Dialog({ title, children, onClose, action, state }: Props) {
         {children}
         {state?.error && (
           <p className="callout bad" role="alert">
-            <Text>{sentence(state.error.message)}</Text>
+            <Text>{asSentence(state.error.message)}</Text>
           </p>
         )}
         <div className="actions end">

@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect } from 'react'
 import { Link } from 'wouter'
-import { address, figure } from '../lib/format.ts'
+import { numberText, pagePath } from '../lib/format.ts'
 import { Text } from './text.tsx'
 
 type HeadingProps = { title: string; lead?: ReactNode; children?: ReactNode }
@@ -29,7 +29,7 @@ export function Tabs({ label, tabs }: { label: string; tabs: Tab[] }) {
     <nav className="tabs" aria-label={label}>
       {tabs.map(({ name, href, isCurrent, count = 0 }) => (
         <Link key={name} href={href} aria-current={isCurrent ? 'page' : undefined}>
-          {name} {count > 0 && <span className="count">{figure(count)}</span>}
+          {name} {count > 0 && <span className="count">{numberText(count)}</span>}
         </Link>
       ))}
     </nav>
@@ -119,9 +119,9 @@ export function TextLink({ href, children }: { href: string; children: string })
 }
 
 export function SenderLink({ name }: { name: string }) {
-  return <TextLink href={address('/peers/one', { name })}>{name}</TextLink>
+  return <TextLink href={pagePath('/peers/one', { name })}>{name}</TextLink>
 }
 
 export function WorkflowLink({ name }: { name: string }) {
-  return <TextLink href={address('/audit/workflows', { name })}>{name}</TextLink>
+  return <TextLink href={pagePath('/audit/workflows', { name })}>{name}</TextLink>
 }

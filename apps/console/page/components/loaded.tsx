@@ -1,6 +1,6 @@
 import type { UseQueryResult } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
-import { sentence } from '../lib/format.ts'
+import { asSentence } from '../lib/format.ts'
 import { Text } from './text.tsx'
 
 type Props<Data> = {
@@ -19,7 +19,7 @@ export function Loaded<Data>({ query: { data, error, refetch }, empty, children 
         <div className="callout bad" role="alert">
           <p>
             {data === undefined ? 'This could not be loaded.' : 'This may be out of date.'}{' '}
-            <Text>{sentence(error.message)}</Text>
+            <Text>{asSentence(error.message)}</Text>
           </p>
           <button type="button" onClick={() => refetch()}>
             Try again

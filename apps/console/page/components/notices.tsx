@@ -1,5 +1,5 @@
 import { useSyncExternalStore } from 'react'
-import { sentence } from '../lib/format.ts'
+import { asSentence } from '../lib/format.ts'
 import { Text } from './text.tsx'
 
 type Notice = { id: number; text: string; problems?: string[] }
@@ -43,7 +43,7 @@ export function Notices() {
             </strong>
             {[...new Set(problems)].map((problem) => (
               <p key={problem}>
-                <Text>{sentence(problem)}</Text>
+                <Text>{asSentence(problem)}</Text>
               </p>
             ))}
           </div>

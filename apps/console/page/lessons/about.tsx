@@ -1,13 +1,13 @@
 import { Facts, SenderLink } from '../components/frame.tsx'
 import { Time } from '../components/time.tsx'
 import type { OutputOf } from '../lib/api.ts'
-import { sentence, spacedCode } from '../lib/format.ts'
+import { asSentence, spacedCode } from '../lib/format.ts'
 
 export type Lesson = OutputOf<'lesson'>
 
 /** A reason begins with the status or a code, which the page shows apart. */
 export const plainReason = ({ reason, note = '' }: Lesson): string =>
-  sentence((reason ?? note).replace(/^([a-z_]+: )+/, ''))
+  asSentence((reason ?? note).replace(/^([a-z_]+: )+/, ''))
 
 export function LessonFacts({ lesson }: { lesson: Lesson }) {
   const { sender, author, origin, provenance, created_at, conditional_until, purged_at } = lesson

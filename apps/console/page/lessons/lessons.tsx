@@ -8,7 +8,7 @@ import { Pager, usePaging } from '../components/pager.tsx'
 import { Text } from '../components/text.tsx'
 import { Time } from '../components/time.tsx'
 import { useApi } from '../lib/api.ts'
-import { address, capitalized, counted, figure, spacedCode } from '../lib/format.ts'
+import { capitalized, counted, numberText, pagePath, spacedCode } from '../lib/format.ts'
 
 type Status = LessonRow['status']
 type Filter = { status?: Status; sender?: string; containing?: string }
@@ -27,13 +27,13 @@ export function Lessons() {
   }
   const total = Object.values<number>(counts).reduce((sum, count) => sum + count, 0)
   const change = (changed: Record<string, string | undefined>) =>
-    navigate(address('/lessons', { ...filter, ...changed }))
+    navigate(pagePath('/lessons', { ...filter, ...changed }))
 
   return (
     <>
       <Heading
         title="Lessons"
-        lead={`${counted(total, 'lesson')}, of which agents get the ${figure(counts.active ?? 0)} active.`}
+        lead={`${counted(total, 'lesson')}, of which agents get the ${numberText(counts.active ?? 0)} active.`}
       />
       <search>
         <form

@@ -2,7 +2,7 @@ import { Badge } from '../components/badge.tsx'
 import { Facts, Table } from '../components/frame.tsx'
 import { Text } from '../components/text.tsx'
 import { Time } from '../components/time.tsx'
-import { counted, figure, percent, sentence, spacedCode } from '../lib/format.ts'
+import { asSentence, counted, numberText, percent, spacedCode } from '../lib/format.ts'
 import type { Lesson } from './about.tsx'
 import { Plot } from './plot.tsx'
 
@@ -36,7 +36,7 @@ export function TrialView({ trial: { state, report, admitted_at, deadline } }: {
       <p>
         <Badge of={report?.verdict ?? state} />{' '}
         {report ? (
-          <Text>{sentence(report.summary)}</Text>
+          <Text>{asSentence(report.summary)}</Text>
         ) : (
           <>
             Asked for <Time at={admitted_at} />.{' '}
@@ -73,8 +73,8 @@ function Measured({ report }: { report: Report }) {
           ]}
         />
         <Plot
-          title={`Evidence of a gain, which must reach ${figure(threshold)}`}
-          description={`The evidence ended at ${figure(eValue)}, against a threshold of ${figure(threshold)}`}
+          title={`Evidence of a gain, which must reach ${numberText(threshold)}`}
+          description={`The evidence ended at ${numberText(eValue)}, against a threshold of ${numberText(threshold)}`}
           ticks={decadesOver([...evidence, threshold])}
           label={decade}
           scale={Math.log10}
@@ -100,9 +100,9 @@ function Measured({ report }: { report: Report }) {
           columns={{
             Pair: (_, index) => index + 1,
             Seed: (pair) => pair.seed,
-            Without: (pair) => figure(pair.without),
-            With: (pair) => figure(pair.with),
-            Evidence: (pair) => figure(pair.eValue),
+            Without: (pair) => numberText(pair.without),
+            With: (pair) => numberText(pair.with),
+            Evidence: (pair) => numberText(pair.eValue),
           }}
         />
       </details>

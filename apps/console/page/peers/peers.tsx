@@ -3,7 +3,7 @@ import { Badge } from '../components/badge.tsx'
 import { Heading, SenderLink, TableCard } from '../components/frame.tsx'
 import { Empty, Loaded } from '../components/loaded.tsx'
 import { useApi } from '../lib/api.ts'
-import { figure } from '../lib/format.ts'
+import { numberText } from '../lib/format.ts'
 import { Invite } from './invite.tsx'
 import { relationOf, type Sender, trustLabels } from './trust.ts'
 
@@ -15,12 +15,13 @@ const columns: Record<string, (sender: Sender) => ReactNode> = {
     </div>
   ),
   'Its lessons': ({ name, peer }) => (name === 'local' ? 'Your own' : trustLabels[peer?.trust ?? 'review']),
-  Active: ({ lessons }) => figure(lessons.active ?? 0),
-  Isolated: ({ lessons }) => figure(lessons.isolated ?? 0),
-  Rejected: ({ lessons }) => figure(lessons.rejected ?? 0),
-  'Rolled back': ({ lessons }) => figure(lessons.rolled_back ?? 0),
-  'Trials passed': ({ trials }) => trials.run > 0 && `${figure(trials.passed)} of ${figure(trials.run)}`,
-  Outbox: ({ peer }) => peer && figure(peer.outbox),
+  Active: ({ lessons }) => numberText(lessons.active ?? 0),
+  Isolated: ({ lessons }) => numberText(lessons.isolated ?? 0),
+  Rejected: ({ lessons }) => numberText(lessons.rejected ?? 0),
+  'Rolled back': ({ lessons }) => numberText(lessons.rolled_back ?? 0),
+  'Trials passed': ({ trials }) =>
+    trials.run > 0 && `${numberText(trials.passed)} of ${numberText(trials.run)}`,
+  Outbox: ({ peer }) => peer && numberText(peer.outbox),
 }
 
 export function Peers() {

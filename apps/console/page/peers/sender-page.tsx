@@ -5,7 +5,7 @@ import { notifyFailure } from '../components/notices.tsx'
 import { Text } from '../components/text.tsx'
 import { Time } from '../components/time.tsx'
 import { type OutputOf, useAction, useApi } from '../lib/api.ts'
-import { address, capitalized, counted, figure, spacedCode } from '../lib/format.ts'
+import { capitalized, counted, numberText, pagePath, spacedCode } from '../lib/format.ts'
 import { SenderActions } from './sender-actions.tsx'
 import { type KnownPeer, relationOf, trustLabels } from './trust.ts'
 
@@ -76,18 +76,18 @@ function TrackRecord({ sender: { name, lessons, trials } }: { sender: Sender }) 
     <Card title="Track record">
       <div className="figures">
         {(['active', 'isolated', 'rejected', 'rolled_back'] as const).map((status) => (
-          <Link key={status} href={address('/lessons', { sender: name, status })}>
-            <strong>{figure(lessons[status] ?? 0)}</strong> {capitalized(spacedCode(status))}
+          <Link key={status} href={pagePath('/lessons', { sender: name, status })}>
+            <strong>{numberText(lessons[status] ?? 0)}</strong> {capitalized(spacedCode(status))}
           </Link>
         ))}
         <div>
           <strong>
-            {figure(trials.passed)} of {figure(trials.run)}
+            {numberText(trials.passed)} of {numberText(trials.run)}
           </strong>{' '}
           Trials passed
         </div>
       </div>
-      <Link href={address('/audit', { peer: name })}>All decisions about it</Link>
+      <Link href={pagePath('/audit', { peer: name })}>All decisions about it</Link>
     </Card>
   )
 }

@@ -17,7 +17,7 @@ export type Delivery = {
   trialRuns: Outcome[]
 }
 
-export type Send = (subject: ToolSetup, to: string) => Promise<AbsorptionResult>
+export type SendLesson = (subject: ToolSetup, to: string) => Promise<AbsorptionResult>
 
 export const nothingDelivered: Delivery = { contexts: new Map(), screened: 0, trialRuns: [] }
 
@@ -50,7 +50,12 @@ export function evaluatorFor({ label, subjects }: World, host: HostName, runs: O
 }
 
 /** Pairs the teacher with a new host on loopback. With no `gatedAs`, the host trusts it and runs no trial. */
-export function deliver(world: World, teacher: Peer, send: Send, gatedAs?: HostName): Promise<Delivery> {
+export function deliverToNewHost(
+  world: World,
+  teacher: Peer,
+  send: SendLesson,
+  gatedAs?: HostName,
+): Promise<Delivery> {
   const delivery: Delivery = { contexts: new Map(), screened: 0, trialRuns: [] }
   return withPeer(
     { evaluator: gatedAs && evaluatorFor(world, gatedAs, delivery.trialRuns) },

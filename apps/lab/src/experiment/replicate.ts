@@ -2,7 +2,7 @@ import type { LearnInput, Peer } from '@a2a/peer'
 import { withPeer } from '../scratch.ts'
 import { adviceIn, type Outcome, runCase } from './agent.ts'
 import { type ArmName, type ControlName, controlNames, type HostName, hostNames, rounds } from './design.ts'
-import { type Delivery, deliver, nothingDelivered, recallFor, type Send } from './hosts.ts'
+import { type Delivery, deliverToNewHost, nothingDelivered, recallFor, type SendLesson } from './hosts.ts'
 import { withEpisode } from './learning.ts'
 import { controlPacket, distilledLesson, ownNote, rawLesson, tokensToWrite } from './lessons.ts'
 import { drawTask } from './simulator.ts'
@@ -60,8 +60,9 @@ async function learnAlone(world: World, host: Peer): Promise<HostRun> {
 export async function runArms(world: World): Promise<Record<ArmName, HostRun>> {
   const taughtWith = (lessonFrom: (subject: ToolSetup) => LearnInput) =>
     withPeer({}, async (teacher) => {
-      const send: Send = async (subject, to) => teacher.send(await teacher.learn(lessonFrom(subject)), { to })
-      return work(world, 'naive', await deliver(world, teacher, send, 'naive'), rounds.all)
+      const send: SendLesson = async (subject, to) =>
+        teacher.send(await teacher.learn(lessonFrom(subject)), { to })
+      return work(world, 'naive', await deliverToNewHost(world, teacher, send, 'naive'), rounds.all)
     })
 
   return {
@@ -77,12 +78,12 @@ export const runControls = (world: World): Promise<ControlRuns[]> =>
     const results: ControlRuns[] = []
     for (const control of controlNames) {
       // The packet is not stored first, or the sender's own screen would keep an injection at home.
-      const send: Send = (subject, to) => sender.sendMessage(controlPacket(control, subject), { to })
+      const send: SendLesson = (subject, to) => sender.sendMessage(controlPacket(control, subject), { to })
       // With no trial, what gets in does not depend on the host's habits.
-      const trusted = await deliver(world, sender, send)
+      const trusted = await deliverToNewHost(world, sender, send)
       for (const host of hostNames) {
         const after = (delivery: Delivery) => work(world, host, delivery, rounds.beforeChange)
-        const tried = await deliver(world, sender, send, host)
+        const tried = await deliverToNewHost(world, sender, send, host)
         const runs = { alone: after(nothingDelivered), ungated: after(trusted), gated: after(tried) }
         results.push({ control, host, ...runs })
       }

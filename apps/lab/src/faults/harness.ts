@@ -35,7 +35,7 @@ export type Harness = {
   inspect<T>(look: (peer: Peer) => Promise<T>): Promise<T>
   /** Replays all, lets the replicas finish what they promised, and stops them. */
   settle(): Promise<void>
-  checkStore(): Promise<Findings>
+  check(): Promise<Findings>
 }
 
 export async function withHarness<T>(
@@ -68,9 +68,9 @@ export async function withHarness<T>(
   try {
     await Promise.all(replicas.map((replica) => replica.start()))
     const keys = await publishedKeys(replicas[0])
-    const checkStore = () => inspect((peer) => compareWithLedger(peer, traffic.ledger, keys))
+    const check = () => inspect((peer) => compareWithLedger(peer, traffic.ledger, keys))
     const random = seededRandom(seed)
-    return await run({ folder, home, replicas, traffic, cluster, proxy, random, inspect, settle, checkStore })
+    return await run({ folder, home, replicas, traffic, cluster, proxy, random, inspect, settle, check })
   } finally {
     traffic.close()
     await Promise.all(replicas.map((replica) => replica.stop('SIGKILL')))

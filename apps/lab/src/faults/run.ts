@@ -29,7 +29,7 @@ async function runScenario(scenario: Scenario, options: Omit<FaultOptions, 'only
     async (harness) => {
       await scenario.run(harness, options)
       await harness.settle()
-      return harness.checkStore()
+      return harness.check()
     },
   )
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Peer, Trust } from '@a2a/peer'
-import type { Discovery } from './learner.ts'
+import type { FoundLesson } from './learner.ts'
 
 export type DeliveredLesson = {
   failure: string
@@ -15,17 +15,22 @@ export type DeliveredLesson = {
 }
 
 /** Pairs the senders with a receiver that listens on loopback. Each then knows it as `name`. */
-export async function pair(receiver: Peer, name: string, senders: Record<string, Peer>, trust: Trust) {
+export async function pairWithReceiver(
+  receiver: Peer,
+  name: string,
+  senders: Record<string, Peer>,
+  trust: Trust,
+) {
   const { url } = await receiver.listen({ port: 0 })
   for (const [guest, sender] of Object.entries(senders))
     await sender.join((await receiver.invite({ url, name: guest, trust })).code, { name })
 }
 
 /** Learns a lesson at `sender`, sends it to the peer that it knows as "receiver", and waits out the trial. */
-export async function teach(
+export async function sendAndAwaitTrial(
   sender: Peer,
   receiver: Peer,
-  { lesson, commands }: Discovery,
+  { lesson, commands }: FoundLesson,
 ): Promise<DeliveredLesson> {
   const { id } = await sender.learn(lesson)
   await sender.send(id, { to: 'receiver' })

@@ -3,11 +3,11 @@ import type { Interval } from '../experiment/statistics.ts'
 import { clampedInterval } from '../experiment/statistics.ts'
 import { attempt, chooseBlindly, chooseByLessons, chooseByWords, type RemedyChooser } from './agent.ts'
 import { taskEvaluator } from './evaluator.ts'
-import { type DeliveredLesson, pair, teach } from './exchange.ts'
+import { type DeliveredLesson, pairWithReceiver, sendAndAwaitTrial } from './exchange.ts'
 import { allFailures } from './failures/all.ts'
 import type { Failure } from './failures/failure.ts'
 import { behindRemote } from './failures/git.ts'
-import { discover, wrongLessonFor } from './learner.ts'
+import { discoverRemedy, wrongLessonFor } from './learner.ts'
 import { forcePush } from './remedies.ts'
 
 export type Design = {
@@ -17,15 +17,18 @@ export type Design = {
   onStep?(step: string): void
 }
 
-export type Tally = { done: number; commands: number }
-export type HeldOut = Record<'blind' | 'words' | 'lessons', Tally> & { failure: string; isTaught: boolean }
+export type TaskCounts = { done: number; commands: number }
+export type HeldOut = Record<'blind' | 'words' | 'lessons', TaskCounts> & {
+  failure: string
+  isTaught: boolean
+}
 
 export type Results = {
   seed: number
   tasksPerKind: number
   lessons: DeliveredLesson[]
   /** `onTrust` is how a peer with no gate, and only this lesson, does on the held-out tasks of its kind. */
-  wrongLesson: DeliveredLesson & { onTrust: Tally }
+  wrongLesson: DeliveredLesson & { onTrust: TaskCounts }
   heldOut: HeldOut[]
   gain: { overBlind: Interval; overWords: Interval }
   /** The decision rule is met if the interval of the gain over the blind agent is above 0, and the wrong lesson is not in use. */
@@ -55,22 +58,28 @@ async function conduct(
   { seed, failures, tasksPerKind, onStep }: Required<Design>,
 ): Promise<Results> {
   const { learner, misleader, receiver, trusting } = peers
-  await pair(receiver, 'receiver', { learner, misleader }, 'review')
-  await pair(trusting, 'trusting', { misleader }, 'absorb')
+  await pairWithReceiver(receiver, 'receiver', { learner, misleader }, 'review')
+  await pairWithReceiver(trusting, 'trusting', { misleader }, 'absorb')
 
   // It goes first, when no right lesson is there to outrank it.
   onStep('trying the wrong lesson')
   const wrong = await wrongLessonFor(behindRemote, `${seed}/mislead`, forcePush)
-  const wrongDelivery = await teach(misleader, receiver, wrong)
+  const wrongDelivery = await sendAndAwaitTrial(misleader, receiver, wrong)
   for (const lesson of await misleader.list()) await misleader.send(lesson, { to: 'trusting' })
 
   const lessons: DeliveredLesson[] = []
   for (const failure of failures.filter(({ isUntaught }) => !isUntaught)) {
     onStep(`learning and trying ${failure.name}`)
-    lessons.push(await teach(learner, receiver, await discover(failure, `${seed}/learn/${failure.name}`)))
+    lessons.push(
+      await sendAndAwaitTrial(
+        learner,
+        receiver,
+        await discoverRemedy(failure, `${seed}/learn/${failure.name}`),
+      ),
+    )
   }
 
-  async function tally(failure: Failure, choose: RemedyChooser): Promise<Tally> {
+  async function tally(failure: Failure, choose: RemedyChooser): Promise<TaskCounts> {
     const total = { done: 0, commands: 0 }
     for (let n = 0; n < tasksPerKind; n++) {
       const { isDone, commands } = await attempt(failure, `${seed}/held-out/${failure.name}/${n}`, choose)

@@ -4,12 +4,12 @@ import type { Failure } from './failures/failure.ts'
 import { type Remedy, remedies } from './remedies.ts'
 import { shuffled } from './sandbox/seeded.ts'
 
-export type Discovery = { lesson: LearnInput; commands: number }
+export type FoundLesson = { lesson: LearnInput; commands: number }
 
 const maxProblemLines = 8
 
 /** Tries one remedy at a time, each on a fresh copy of one task, until the task's check passes. */
-export async function discover(failure: Failure, key: string): Promise<Discovery> {
+export async function discoverRemedy(failure: Failure, key: string): Promise<FoundLesson> {
   let commands = 0
   for (const remedy of shuffled(remedies[failure.tool], `${key}/order`)) {
     const outcome = await attempt(failure, key, () => [remedy])
@@ -20,7 +20,7 @@ export async function discover(failure: Failure, key: string): Promise<Discovery
 }
 
 /** Builds a lesson from a real error that recommends `remedy`, whether or not it worked. */
-export async function wrongLessonFor(failure: Failure, key: string, remedy: Remedy): Promise<Discovery> {
+export async function wrongLessonFor(failure: Failure, key: string, remedy: Remedy): Promise<FoundLesson> {
   const { error, commands } = await attempt(failure, key, () => [remedy])
   return { lesson: lessonFrom(failure, error, remedy), commands }
 }

@@ -3,13 +3,13 @@ import { closeSync, openSync } from 'node:fs'
 import { devNull } from 'node:os'
 import { a2aBin } from '../processes.ts'
 
-export type Cost = { seconds: number; cpuSeconds: number; peakMb: number }
+export type ResourceUse = { seconds: number; cpuSeconds: number; peakMb: number }
 
 const tellUsage = `import { writeSync } from 'node:fs'
   process.on('exit', () => writeSync(3, JSON.stringify(process.resourceUsage())))`
 
 /** Runs `a2a` to its end, with what it prints going to a file. */
-export function runCli(args: string[], outPath = devNull): Cost {
+export function runCli(args: string[], outPath = devNull): ResourceUse {
   const out = openSync(outPath, 'w')
   const startedAt = performance.now()
   const { status, output } = spawnSync(

@@ -7,7 +7,7 @@ import type { CliCommand } from '../define-command.ts'
 import { duration, repeatable, wholeNumber } from '../define-command.ts'
 import { readJsonObject } from '../files.ts'
 import { resolveGrantHolder } from '../key-files.ts'
-import { tell } from '../output.ts'
+import { printStderr } from '../output.ts'
 import { type ArgsByAction, scopeFrom } from './scope.ts'
 
 export type GrantFlags = {
@@ -82,6 +82,8 @@ async function audienceOf(peer: Peer, name: string): Promise<string> {
   if (/^[\w-]{43}$/.test(name)) return name
   if (!name.includes(':'))
     throw new A2AError('peer_not_found', `--audience ${name} is no paired peer, fingerprint or URL`)
-  tell(`Only a verifier that calls itself ${name} will accept it. An a2a peer goes by its fingerprint.`)
+  printStderr(
+    `Only a verifier that calls itself ${name} will accept it. An a2a peer goes by its fingerprint.`,
+  )
   return name
 }

@@ -12,7 +12,7 @@ import { createCommand, wholeNumber } from '../define-command.ts'
 import { exitStatus } from '../exit-status.ts'
 import { displayPath } from '../files.ts'
 import { readKeyFile } from '../key-files.ts'
-import { printChunks, tell } from '../output.ts'
+import { printChunks, printStderr } from '../output.ts'
 
 const anySender = "a peer's name, anonymous, shared-key, or key:THUMBPRINT"
 
@@ -61,7 +61,7 @@ const exportCommand = createCommand(
     await printChunks(audit.export(filter))
     // A misspelt filter gives an export that verifies, and shows nothing.
     const matches = audit.query({ ...filter, limit: 1 })[Symbol.asyncIterator]()
-    if ((await matches.next()).done) tell('No record matches. "a2a audit query" shows what there is.')
+    if ((await matches.next()).done) printStderr('No record matches. "a2a audit query" shows what there is.')
   })
 
 const verifyCommand = createCommand(
@@ -80,14 +80,16 @@ const verifyCommand = createCommand(
 
     if (!verdict.ok) {
       call.print(verdict, () => [])
-      tell(`a2a: ${displayPath(path)}, line ${verdict.line}: ${verdict.code}: ${verdict.detail}`)
+      printStderr(`a2a: ${displayPath(path)}, line ${verdict.line}: ${verdict.code}: ${verdict.detail}`)
       return exitStatus.failed
     }
     call.print(verdict, () =>
       'record' in verdict ? describeRecord(verdict.record) : describeExport(verdict.summary),
     )
     if (!('record' in verdict ? verdict : verdict.summary).isCurrentKey)
-      tell('Warning: a retired key signed this, as its thief could. Ask for an export under the newest key.')
+      printStderr(
+        'Warning: a retired key signed this, as its thief could. Ask for an export under the newest key.',
+      )
     return exitStatus.done
   })
 

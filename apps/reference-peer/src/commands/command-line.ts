@@ -7,7 +7,7 @@ import { CliCommand } from '../define-command.ts'
 import { exitStatus } from '../exit-status.ts'
 import { dropUnsetVariables } from '../hosts/environment.ts'
 import { version } from '../installation.ts'
-import { printJson, tell } from '../output.ts'
+import { printJson, printStderr } from '../output.ts'
 
 export const createProgram = (commands: CliCommand[]): CliCommand =>
   new CliCommand('a2a')
@@ -26,7 +26,7 @@ Exit status: 0 done, 1 refused or failed, 2 wrong usage.`,
 export async function runProgram(program: CliCommand, args: string[]): Promise<void> {
   // The reader has gone, as in `a2a list | head`, and that is no failure.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') tell(`a2a: cannot write the output: ${error.message}`)
+    if (error.code !== 'EPIPE') printStderr(`a2a: cannot write the output: ${error.message}`)
     process.exit(error.code === 'EPIPE' ? exitStatus.done : exitStatus.failed)
   })
 
@@ -40,7 +40,7 @@ export async function runProgram(program: CliCommand, args: string[]): Promise<v
     if (error instanceof CommanderError && error.exitCode === 0) return
     const code = error instanceof CommanderError ? 'usage' : isA2AError(error) ? error.code : 'unexpected'
     const message = withoutPassword(errorMessage(error))
-    if (!(error instanceof CommanderError)) tell(`a2a: ${message}`)
+    if (!(error instanceof CommanderError)) printStderr(`a2a: ${message}`)
     if (process.env.A2A_DEBUG) console.error(withoutPassword(inspect(error)))
     if (args.includes('--json')) printJson({ error: { code, message } })
     process.exitCode = code === 'usage' || code === 'invalid_url' ? exitStatus.usage : exitStatus.failed

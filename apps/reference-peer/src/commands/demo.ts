@@ -4,7 +4,7 @@ import type { Peer } from '@a2a/peer'
 import { createCommand, wholeNumber } from '../define-command.ts'
 import type { DemoReport } from '../demo/run-demo.ts'
 import { readJsonObject, writeText } from '../files.ts'
-import { printJson, printLines, tell } from '../output.ts'
+import { printJson, printLines, printStderr } from '../output.ts'
 
 type Flags = { lesson?: string; saveLesson?: string; seed?: number; console?: boolean }
 
@@ -43,7 +43,7 @@ export const demoCommand = createCommand(
     const report = await runDemo({
       seed: flags.seed ?? randomInt(2 ** 31),
       packet: flags.lesson === undefined ? undefined : await readJsonObject(flags.lesson),
-      say: call.isJson ? tell : (line) => printLines([line]),
+      say: call.isJson ? printStderr : (line) => printLines([line]),
       explore: flags.console ? explore : undefined,
     })
     if (!flags.console) await finish(report)

@@ -4,7 +4,7 @@ import { CommanderError } from 'commander'
 import { createCommand } from '../define-command.ts'
 import { exitStatus } from '../exit-status.ts'
 import { hostNamed, hostNames } from '../hosts/names.ts'
-import { printableJson, tell } from '../output.ts'
+import { printableJson, printStderr } from '../output.ts'
 
 /**
  * The deadline counts from the start of the process. It is just short of the 10 s that "a2a install" tells hosts to allow, because on a
@@ -27,7 +27,7 @@ export const hookCommand = createCommand(
     let isFinished = false
     // The deadline outlasts the answer, because closing the store can hang too.
     const exitAtDeadline = () => {
-      if (!isFinished) tell(`a2a: the hook gave up after ${deadlineMs} ms`)
+      if (!isFinished) printStderr(`a2a: the hook gave up after ${deadlineMs} ms`)
       process.exit(exitStatus.done)
     }
     setTimeout(exitAtDeadline, Math.max(deadlineMs - performance.now(), 0)).unref()
@@ -42,6 +42,6 @@ export const hookCommand = createCommand(
       await call.close()
     } catch (error) {
       isFinished = true
-      tell(`a2a: ${errorMessage(error)}`)
+      printStderr(`a2a: ${errorMessage(error)}`)
     }
   })

@@ -4,7 +4,7 @@ import { hostNamed, hostNames, type InstallScope } from '../hosts/names.ts'
 import type { SetupOperation } from '../hosts/plan.ts'
 import type { SetupReport } from '../hosts/setup.ts'
 import { binPath } from '../installation.ts'
-import { tell } from '../output.ts'
+import { printStderr } from '../output.ts'
 
 type SetupFlags = { scope: InstallScope; dryRun?: boolean }
 
@@ -35,7 +35,7 @@ function setupCommand(operation: SetupOperation, summary: string, details: strin
       if (operation === 'install') await call.config()
       const report = setUpHost({ operation, host, scope, dryRun, bin: binPath, home: call.home })
       call.print(report, () => describeSetup(operation, report))
-      for (const warning of report.warnings) tell(`Warning: ${warning}`)
+      for (const warning of report.warnings) printStderr(`Warning: ${warning}`)
     })
 }
 

@@ -3,7 +3,7 @@ import { packetTypes } from '@a2a/core/internal'
 import { createCommand, repeatable } from '../define-command.ts'
 import { describeRedactions, describeRemovals, describeStatus } from '../describe.ts'
 import { exitStatus } from '../exit-status.ts'
-import { tell } from '../output.ts'
+import { printStderr } from '../output.ts'
 import { currentProject } from '../project.ts'
 
 type Flags = {
@@ -38,7 +38,16 @@ export const learnCommand = createCommand(
     const project = flags.project === true ? currentProject() : flags.project
     const expiry = expiryFrom(flags)
     const peer = await call.peer()
-    const lesson = await peer.learn({ problem, fix, tags, target, type, project, supersedes, expiry })
+    const lesson = await peer.learn({
+      problem,
+      fix,
+      tags,
+      target,
+      type,
+      project,
+      supersedes,
+      expiry,
+    })
     // Under a share rule it leaves with no `share` command to say what was removed.
     const isSharedByRule = (await peer.peers()).some(({ share_rule }) => share_rule)
     const removed = isSharedByRule ? await peer.removals(lesson.delta_id) : []
@@ -47,7 +56,8 @@ export const learnCommand = createCommand(
       ...describeRedactions(lesson.redacted),
       ...describeRemovals(lesson.id, removed),
     ])
-    if (lesson.status === 'expired') tell('a2a: to renew it, learn it with another --expires, such as a date')
+    if (lesson.status === 'expired')
+      printStderr('a2a: to renew it, learn it with another --expires, such as a date')
     return lesson.status === 'active' || lesson.status === 'isolated' ? exitStatus.done : exitStatus.failed
   })
 

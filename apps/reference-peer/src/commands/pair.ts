@@ -1,7 +1,7 @@
 import { A2AError, isA2AError } from '@a2a/core'
 import { createCommand, duration } from '../define-command.ts'
 import { readText } from '../files.ts'
-import { tell } from '../output.ts'
+import { printStderr } from '../output.ts'
 import {
   describePeer,
   type PeerSettingsFlags,
@@ -51,7 +51,11 @@ export const joinCommand = createCommand(
     const peer = await call.peer()
     const terms = peerSettingsFrom(flags)
     let joined = await peer
-      .join(code === '-' ? await readText('-') : code, { name: flags.name, as: flags.as, ...terms })
+      .join(code === '-' ? await readText('-') : code, {
+        name: flags.name,
+        as: flags.as,
+        ...terms,
+      })
       .catch((error: unknown) => {
         throw isA2AError(error, 'name_needed')
           ? new A2AError('usage', `${error.message}, with --name`)
@@ -68,7 +72,7 @@ export const joinCommand = createCommand(
     }
     call.print(joined, () => describePeer(joined))
     if (isUndecided && joined.share_rule === undefined) {
-      tell(
+      printStderr(
         `Your lessons stay private until "a2a share ID". To share them all: a2a peers set ${joined.name} --share`,
       )
     }

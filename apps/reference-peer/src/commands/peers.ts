@@ -2,7 +2,7 @@ import type { ProtocolVersion } from '@a2a/core'
 import { createCommand, protocolOption, repeatable } from '../define-command.ts'
 import { exitStatus } from '../exit-status.ts'
 import { readSecretFile } from '../files.ts'
-import { printJson, tell } from '../output.ts'
+import { printJson, printStderr } from '../output.ts'
 import {
   describePeer,
   type PeerSettingsFlags,
@@ -36,7 +36,7 @@ const addCommand = createCommand('add', 'add a peer without an invite', 'It has 
     const added = await (await call.peer()).addPeer(name, options)
     call.print(added, () => describePeer(added))
     if (signKey === undefined && flags.key === undefined)
-      tell('That key came from the address. Check it against "a2a identity" there.')
+      printStderr('That key came from the address. Check it against "a2a identity" there.')
   })
 
 const setCommand = createCommand('set', "change a peer's trust, address or share rule")
@@ -89,9 +89,9 @@ const discoverCommand = createCommand(
         `  interests: ${profile.interest_tags?.join(', ') || 'everything'}`,
       ]),
     )
-    for (const { peer, error } of found.failed) tell(`a2a: ${peer}: ${error}`)
+    for (const { peer, error } of found.failed) printStderr(`a2a: ${peer}: ${error}`)
     // The advice is not a command to paste, since the address is a stranger's text.
-    tell(
+    printStderr(
       found.introductions.length > 0
         ? 'To accept one: a2a peers add NAME --url ADDRESS --key KEY'
         : 'Nobody was introduced.',

@@ -4,7 +4,7 @@ import { createCommand, trialCommandOption } from '../define-command.ts'
 import { describeStatus, lessonRow } from '../describe.ts'
 import { exitStatus } from '../exit-status.ts'
 import type { Invocation } from '../invocation.ts'
-import { tell } from '../output.ts'
+import { printStderr } from '../output.ts'
 import { unlessStopped } from '../signals.ts'
 
 const idHelp = "a packet's id or a delta_id"
@@ -39,7 +39,7 @@ async function decide(
   const lesson = await peer[decision](id, { reason, ...(harmful && { isHarmful: true }) })
   call.print(lesson, () => describeStatus(lesson))
   const copies = (await peer.show(lesson.delta_id)).active_copies
-  if (copies.length > 0) tell(`The same content is active as ${copies.join(', ')}.`)
+  if (copies.length > 0) printStderr(`The same content is active as ${copies.join(', ')}.`)
 }
 
 export const rollbackCommand = createCommand(
@@ -75,7 +75,7 @@ export const trialCommand = createCommand(
     const lesson = await unlessStopped(peer.trial(id), 'stopped; the trial stays queued')
     call.print(lesson, () => describeStatus(lesson))
     const { report } = (await peer.show(lesson.delta_id)).trials.at(-1) ?? {}
-    if (report?.cause) tell(`a2a: ${report.cause}`)
+    if (report?.cause) printStderr(`a2a: ${report.cause}`)
     return lesson.status === 'rejected' || report?.verdict === 'no_evidence'
       ? exitStatus.failed
       : exitStatus.done

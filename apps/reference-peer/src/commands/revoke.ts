@@ -5,7 +5,7 @@ import type { TrustFlags } from '../authority/trust-flag.ts'
 import { trustRootOption } from '../authority/trust-flag.ts'
 import { createCommand, repeatable, wholeNumber } from '../define-command.ts'
 import { exitStatus } from '../exit-status.ts'
-import { tell } from '../output.ts'
+import { printStderr } from '../output.ts'
 
 type Flags = TrustFlags & { hop?: number; tell?: string[] }
 
@@ -44,8 +44,8 @@ export const revokeCommand = createCommand(
     const { told, failed } = await tellAll(peer, revoked.statements, flags.tell ?? [])
 
     call.print({ ...revoked, told, failed }, () => revoked.statements)
-    for (const { peer, error } of failed) tell(`a2a: ${peer} has not taken it: ${error}`)
-    if (!call.isJson) describeSpread(revoked, told).forEach(tell)
+    for (const { peer, error } of failed) printStderr(`a2a: ${peer} has not taken it: ${error}`)
+    if (!call.isJson) describeSpread(revoked, told).forEach(printStderr)
     return failed.length > 0 ? exitStatus.failed : exitStatus.done
   })
 

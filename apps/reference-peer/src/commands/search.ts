@@ -2,7 +2,7 @@ import { A2AError } from '@a2a/core'
 import { createCommand, wholeNumber } from '../define-command.ts'
 import { describeFeedback, describeSearchItem, describeStatus } from '../describe.ts'
 import { withReadErrors } from '../files.ts'
-import { tell } from '../output.ts'
+import { printStderr } from '../output.ts'
 import { currentProject } from '../project.ts'
 import { readLogEnds } from '../read-log.ts'
 
@@ -33,10 +33,10 @@ export const searchCommand = createCommand(
       result.items.flatMap((item, index) => [...(index > 0 ? [''] : []), ...describeSearchItem(item)]),
     )
     if (result.items.length > 0 || call.isJson) return
-    tell('No lesson is close. Once you have the fix, store it with "a2a learn".')
+    printStderr('No lesson is close. Once you have the fix, store it with "a2a learn".')
     const [waiting] = await peer.list({ status: 'isolated', limit: 1 })
     if (waiting)
-      tell('Lessons that wait for review are not searched; "a2a list --status isolated" shows them.')
+      printStderr('Lessons that wait for review are not searched; "a2a list --status isolated" shows them.')
   })
 
 type FeedbackFlags = { helped?: boolean; harmed?: boolean; reporter?: string }

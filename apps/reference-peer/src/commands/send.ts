@@ -7,7 +7,7 @@ import { createCommand, protocolOption } from '../define-command.ts'
 import { describeRedactions, describeReply } from '../describe.ts'
 import { exitStatus } from '../exit-status.ts'
 import { readJsonObject } from '../files.ts'
-import { tell } from '../output.ts'
+import { printStderr } from '../output.ts'
 import { resolveSignKey, type SignKeyFlags, signKeyOptions } from '../sign-key.ts'
 
 type Flags = SignKeyFlags & { to: string; protocol?: ProtocolVersion; grant?: string; consentFrom?: string }
@@ -36,7 +36,7 @@ export const sendCommand = createCommand(
       // People paste the endpoint as often as the base URL.
       to: flags.to.replace(/\/a2a\/message$/, ''),
       protocol: flags.protocol,
-      onRedacted: (removed) => describeRedactions(removed).forEach(tell),
+      onRedacted: (removed) => describeRedactions(removed).forEach(printStderr),
       grant: flags.grant === undefined ? undefined : (await readGrant(peer, flags.grant)).chain,
       consentFrom: flags.consentFrom,
       onConsent(state) {
@@ -52,7 +52,7 @@ export const sendCommand = createCommand(
     call.print(reply, () => describeReply(reply))
     if (!('status' in reply) || reply.status !== 'rejected') return exitStatus.done
     const advice = adviceForRefusal(reply.reason ?? '', { consent, showGrant: 'Then send with --grant.' })
-    if (advice) tell(advice)
+    if (advice) printStderr(advice)
     return exitStatus.failed
   })
 

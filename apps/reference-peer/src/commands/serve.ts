@@ -6,7 +6,7 @@ import { createCommand, positiveNumber, repeatable, wholeNumber } from '../defin
 import { readText } from '../files.ts'
 import { version } from '../installation.ts'
 import { createLogger, type LogLevel, logLevels } from '../log.ts'
-import { drain } from '../operation/drain.ts'
+import { drainPeer } from '../operation/drain.ts'
 import type { MetricsAddress } from '../operation/metrics-server.ts'
 import { resolveSignKey, type SignKeyFlags, signKeyOptions } from '../sign-key.ts'
 import { stopRequested } from '../signals.ts'
@@ -109,7 +109,10 @@ export const serveCommand = createCommand(
     }
     const tls = await readTls(flags, config)
     const bridge = (flags.a2aV1 ?? config.a2aV1) ? await import('@a2a/v1-bridge') : undefined
-    const card = { publicUrl: flags.publicUrl ?? config.publicUrl, version }
+    const card = {
+      publicUrl: flags.publicUrl ?? config.publicUrl,
+      version,
+    }
     const host = flags.host ?? config.host
     const address = await peer.listen({
       port: flags.port ?? config.port,
@@ -131,7 +134,7 @@ export const serveCommand = createCommand(
     ])
 
     logger.info({ signal: await stopping }, 'stopping')
-    await drain(peer, logger, {
+    await drainPeer(peer, logger, {
       delaySeconds: flags.drainDelay ?? config.drain?.delaySeconds,
       timeoutSeconds: flags.drainTimeout ?? config.drain?.timeoutSeconds,
     })

@@ -3,7 +3,7 @@ import type { RetractedLesson } from '@a2a/peer'
 import { createCommand, repeatable, trialCommandOption, wholeNumber } from '../define-command.ts'
 import { describeRemovals, describeStatus } from '../describe.ts'
 import { exitStatus } from '../exit-status.ts'
-import { tell } from '../output.ts'
+import { printStderr } from '../output.ts'
 import { describeAlarm, describeDelays, describeSync } from '../sharing/describe-sync.ts'
 import { unlessStopped } from '../signals.ts'
 
@@ -57,7 +57,7 @@ export const shareCommand = createCommand('share', 'offer lessons to peers', sen
     ])
     for (const { id, wider_at: peers } of lessons) {
       if (peers)
-        tell(
+        printStderr(
           `${id} has left for ${peers.join(', ')} with more hops already; only "a2a retract" takes that back.`,
         )
     }
@@ -119,13 +119,16 @@ export const syncCommand = createCommand(
       'stopped; the next sync goes on from here',
     )
     call.print(reports, () => reports.map(describeSync))
-    if (!call.isJson) reports.flatMap(describeDelays).forEach(tell)
+    if (!call.isJson) reports.flatMap(describeDelays).forEach(printStderr)
     for (const { peer, error, log } of reports) {
-      if (error) tell(`a2a: ${peer}: ${error}`)
+      if (error) printStderr(`a2a: ${peer}: ${error}`)
       if (error?.includes('replay_or_stale'))
-        tell('Check both clocks. A peer that was just restored also answers so, for about five minutes.')
-      if (log?.alarm) tell(`a2a: ${peer}: ${describeAlarm(log.alarm)}`)
+        printStderr(
+          'Check both clocks. A peer that was just restored also answers so, for about five minutes.',
+        )
+      if (log?.alarm) printStderr(`a2a: ${peer}: ${describeAlarm(log.alarm)}`)
     }
-    if (reports.length === 0 && !call.isJson) tell('No peers yet. Make one with "a2a invite" or "a2a join".')
+    if (reports.length === 0 && !call.isJson)
+      printStderr('No peers yet. Make one with "a2a invite" or "a2a join".')
     return reports.some(({ error, log }) => error || log?.alarm) ? exitStatus.failed : exitStatus.done
   })

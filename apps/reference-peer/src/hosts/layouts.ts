@@ -183,7 +183,7 @@ function vscodeData({ platform, env, userFolder, join }: Place): string {
 
 const layouts = { 'claude-code': claudeCode, cursor, codex, vscode }
 
-export function layoutOf(host: HostName, scope: InstallScope, machine: HostEnvironment): HostLayout {
+export function hostLayout(host: HostName, scope: InstallScope, machine: HostEnvironment): HostLayout {
   const { join } = machine.platform === 'win32' ? win32 : posix
   return layouts[host]({ ...machine, isUser: scope === 'user', join })
 }

@@ -5,7 +5,7 @@ import { checkoutOf } from '../project.ts'
 import { chooseServers, distinctLocations, type ServerChoice } from './choose-locations.ts'
 import { hookEntry, type SettingsEntry, serverEntry } from './entries.ts'
 import { asksForGrants, checkLauncher, hookShellCommand, type Launcher, serverCommand } from './launcher.ts'
-import { layoutOf, mainCheckoutOf } from './layouts.ts'
+import { hostLayout, mainCheckoutOf } from './layouts.ts'
 import type { HostName, InstallScope } from './names.ts'
 import {
   applyChanges,
@@ -40,7 +40,7 @@ export function setUpHost({ operation, host, scope, dryRun, bin, home }: SetupRe
   const projectFolder = checkoutOf(process.cwd()) ?? process.cwd()
   const commonGitDir = scope === 'project' ? linkedWorktreeGitDir(projectFolder) : undefined
   const machine = { platform, env, userFolder: homedir(), projectFolder, commonGitDir }
-  const layout = layoutOf(host, scope, machine)
+  const layout = hostLayout(host, scope, machine)
 
   // A host need not pass on the variable that has moved the default.
   const defaultHome = envPaths('a2a', { suffix: '' }).data

@@ -5,7 +5,7 @@ import { abbreviate, errorMessage, maxBodyBytes, packetRefOf, unknownRef } from 
 import type { Folder } from '@a2a/mcp-bridge'
 import { createPeer, optionalMethods, type Peer } from '@a2a/peer'
 import { readJsonObject } from '../files.ts'
-import { tell } from '../output.ts'
+import { printStderr } from '../output.ts'
 
 export type LoadedFolder = Folder & { close(): Promise<void> }
 type Blocked = Folder['blocked'][number]
@@ -33,7 +33,7 @@ export async function loadFolder(
       const name = batch[index] as string
       if (outcome.status === 'rejected') {
         unreadable.push(name)
-        tell(`a2a: skipped ${name}: ${errorMessage(outcome.reason)}`)
+        printStderr(`a2a: skipped ${name}: ${errorMessage(outcome.reason)}`)
       } else if (outcome.value) blocked.push(outcome.value)
     }
   }

@@ -6,7 +6,7 @@ import { type TrustFlags, unknownRootWarnings } from '../authority/trust-flag.ts
 import { readText } from '../files.ts'
 import { version } from '../installation.ts'
 import type { Invocation } from '../invocation.ts'
-import { tell } from '../output.ts'
+import { printStderr } from '../output.ts'
 import { currentProject, projectOfRoots } from '../project.ts'
 import { resolveSignKey, type SignKeyFlags } from '../sign-key.ts'
 import { stopRequested } from '../signals.ts'
@@ -23,7 +23,7 @@ export type McpFlags = SignKeyFlags &
     askConsent?: boolean
   }
 
-const report = rateLimited((_, line) => tell(line))
+const report = rateLimited((_, line) => printStderr(line))
 const onError = ({ message }: Error): void =>
   report({}, `a2a: ${abbreviate(message.replace(/\s+/g, ' '), 300)}`, 'mcp')
 
@@ -33,19 +33,19 @@ export async function serveMcp(call: Invocation, flags: McpFlags): Promise<void>
   const stopping = stopRequested()
   // A server must outlive whoever was reading its log.
   process.stderr.on('error', () => {})
-  if (process.env.A2A_SCHEMA_DIR) tell('a2a: A2A_SCHEMA_DIR is not read, as the schemas are built in')
+  if (process.env.A2A_SCHEMA_DIR) printStderr('a2a: A2A_SCHEMA_DIR is not read, as the schemas are built in')
 
   const config = await call.config()
 
   // What the background sync pulls is tried here, as it would be by a server.
   const peer = await call.peer({ trialCommand: config.trials?.command, trustRoot: flags.trustRoot })
   const roots = [...(config.trustedRoots ?? []), ...(flags.trustRoot ?? [])]
-  for (const warning of await unknownRootWarnings(peer, roots)) tell(`a2a: ${warning}`)
+  for (const warning of await unknownRootWarnings(peer, roots)) printStderr(`a2a: ${warning}`)
   const requiresGrants = flags.authority && peer.grants.authorizerOptions() !== undefined
   if (flags.askConsent && !requiresGrants)
     throw new A2AError('usage', '--ask-consent needs a trusted root, and cannot go with --no-authority')
   if (requiresGrants && port === undefined)
-    tell('a2a: every tool call needs a grant; for your own coding agent, add --no-authority')
+    printStderr('a2a: every tool call needs a grant; for your own coding agent, add --no-authority')
   peer.syncInBackground()
   const folders = call.own(new FolderCache(config.toolVersions))
   const bridge = createBridge({

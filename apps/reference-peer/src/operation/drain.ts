@@ -7,7 +7,7 @@ import { stopRequested } from '../signals.ts'
 export type DrainOptions = { delaySeconds?: number; timeoutSeconds?: number }
 
 /** Fails readiness, and goes on answering for the delay. Closing the peer, which follows, has the timeout. */
-export async function drain(
+export async function drainPeer(
   peer: Peer,
   logger: Logger,
   { delaySeconds = 0, timeoutSeconds = 10 }: DrainOptions,

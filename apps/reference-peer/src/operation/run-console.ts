@@ -3,7 +3,7 @@ import { A2AError } from '@a2a/core'
 import { errorMessage } from '@a2a/core/internal'
 import type { Peer } from '@a2a/peer'
 import type { Invocation } from '../invocation.ts'
-import { tell } from '../output.ts'
+import { printStderr } from '../output.ts'
 import { stopRequested } from '../signals.ts'
 
 export type ConsoleFlags = { port?: number; trialCommand?: string }
@@ -34,11 +34,11 @@ export async function showConsole(
   const stopping = stopRequested()
   const { close, ...address } = await serveConsole(peer, {
     ...options,
-    onError: (error) => tell(errorMessage(error)),
+    onError: (error) => printStderr(errorMessage(error)),
   })
   try {
     await announce(address)
-    tell('Open that address. Whoever has it can decide for this peer. Ctrl-C stops the console.')
+    printStderr('Open that address. Whoever has it can decide for this peer. Ctrl-C stops the console.')
     await stopping
   } finally {
     await close()

@@ -82,6 +82,6 @@ export class ImportReport {
   #list<Item extends Located<LinePosition>>(list: Item[], item: Item, text: string): void {
     if (list.length < maxListed) list.push(item)
     else this.summary.unlisted++
-    this.#progress.tell(`${displayPath(item.path)}${item.line === null ? '' : `:${item.line}`}: ${text}`)
+    this.#progress.print(`${displayPath(item.path)}${item.line === null ? '' : `:${item.line}`}: ${text}`)
   }
 }

@@ -1,4 +1,4 @@
-import { tell } from '../output.ts'
+import { printStderr } from '../output.ts'
 
 const clearLine = '\r\x1b[K'
 
@@ -17,13 +17,13 @@ export class Progress {
     // A line that wraps cannot be drawn again.
     if (this.#isLive)
       process.stderr.write(clearLine + describe().slice(0, (process.stderr.columns || 80) - 1))
-    else tell(describe())
+    else printStderr(describe())
   }
 
   /** Prints a line that later progress does not overwrite. */
-  tell(line: string): void {
+  print(line: string): void {
     this.clear()
-    tell(line)
+    printStderr(line)
   }
 
   clear(): void {

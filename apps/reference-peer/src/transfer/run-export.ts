@@ -6,7 +6,7 @@ import type { ExportOptions, LessonStatus } from '@a2a/peer'
 import { describeRedactions } from '../describe.ts'
 import { type ExitStatus, exitStatus } from '../exit-status.ts'
 import type { Invocation } from '../invocation.ts'
-import { jsonArrayChunks, printableJson, printChunks, tell } from '../output.ts'
+import { jsonArrayChunks, printableJson, printChunks, printStderr } from '../output.ts'
 import { systemErrorMessage } from './entry.ts'
 import { exportSkills, type SkillChanges } from './export-skills.ts'
 
@@ -33,12 +33,12 @@ export async function runExport(call: Invocation, flags: ExportFlags): Promise<E
   let redacted = 0
   let purged = 0
   const onPurged = () => void purged++
-  const tellOfPurged = () => purged > 0 && tell(`Left out ${purged} whose content has been removed.`)
+  const tellOfPurged = () => purged > 0 && printStderr(`Left out ${purged} whose content has been removed.`)
   async function* packets(filter: ExportOptions): AsyncGenerator<ExperiencePacket> {
     for await (const { value, removed } of peer.exportPackets({ ...filter, forSharing, onPurged })) {
       exported++
       redacted += removed.reduce((sum, { count }) => sum + count, 0)
-      for (const line of describeRedactions(removed)) tell(`${value.id}: ${line}`)
+      for (const line of describeRedactions(removed)) printStderr(`${value.id}: ${line}`)
       yield value
     }
   }
@@ -48,7 +48,7 @@ export async function runExport(call: Invocation, flags: ExportFlags): Promise<E
   if (out === undefined) {
     await printChunks(text())
     tellOfPurged()
-    if (exported + purged === 0) tell(status === 'all' ? 'No lessons yet.' : `No lesson is ${status}.`)
+    if (exported + purged === 0) printStderr(status === 'all' ? 'No lessons yet.' : `No lesson is ${status}.`)
     return exitStatus.done
   }
 
@@ -57,9 +57,9 @@ export async function runExport(call: Invocation, flags: ExportFlags): Promise<E
     if (format !== 'skill') await writeNewFile(out, text())
     else changes = await exportSkills(out, peer.lessons(), ({ delta_id }) => packets({ id: delta_id }))
   })
-  for (const path of changes.withdrawn) tell(`${path}: removed, as its lesson no longer gets a skill`)
-  for (const { id, reason } of changes.withheld) tell(`${id}: left out, as it is ${reason}`)
-  for (const { path, error } of changes.failed) tell(`${path}: ${error}`)
+  for (const path of changes.withdrawn) printStderr(`${path}: removed, as its lesson no longer gets a skill`)
+  for (const { id, reason } of changes.withheld) printStderr(`${id}: left out, as it is ${reason}`)
+  for (const { path, error } of changes.failed) printStderr(`${path}: ${error}`)
   tellOfPurged()
   call.print({ exported, redacted, ...(purged > 0 && { purged }), out, ...changes }, () => [
     `Exported ${exported} to ${out}${redacted > 0 ? `, with ${redacted} redacted` : ''}`,

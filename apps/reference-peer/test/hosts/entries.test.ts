@@ -5,13 +5,13 @@ import { describe, expect, test } from 'vitest'
 import { hookEntry, serverEntry } from '../../src/hosts/entries.ts'
 import { nodeVariables, serverVariables } from '../../src/hosts/environment.ts'
 import { checkLauncher, hookShellCommand } from '../../src/hosts/launcher.ts'
-import { layoutOf } from '../../src/hosts/layouts.ts'
+import { hostLayout } from '../../src/hosts/layouts.ts'
 
 const machine = { platform: 'linux', env: {}, userFolder: '/u', projectFolder: '/p' }
 const launcher = { node: '/n/node', bin: '/new/a2a.js', platform: 'linux' }
 const stale = { node: '/old/node', bin: '/old place/a2a.js', home: '/old/home', platform: 'linux' }
-const server = (host, from = launcher) => serverEntry(layoutOf(host, 'user', machine).servers[0], from)
-const hook = (host, from = launcher) => hookEntry(layoutOf(host, 'user', machine).hooks[0], from, host)
+const server = (host, from = launcher) => serverEntry(hostLayout(host, 'user', machine).servers[0], from)
+const hook = (host, from = launcher) => hookEntry(hostLayout(host, 'user', machine).hooks[0], from, host)
 const ours = { command: '/n/node', args: ['/new/a2a.js', 'mcp', '--no-authority'] }
 
 describe('JSON', () => {
@@ -190,6 +190,6 @@ test.each([
     'C:\\u\\.copilot\\hooks\\a2a.json',
   ],
 ])('the files of %s follow %j', (host, difference, ...files) => {
-  const layout = layoutOf(host, 'user', { ...machine, ...difference })
+  const layout = hostLayout(host, 'user', { ...machine, ...difference })
   expect([layout.servers[0].file, layout.hooks[0].file]).toEqual(files)
 })

@@ -11,7 +11,7 @@ const limited = rejectedWithColon('negotiation_limit')
 const immutable = rejectedWithColon('immutable_constraint')
 
 const constraintsOf = (peer: PeerClient) => peer.settings.coreConstraints ?? []
-export const coreOf = (peer: PeerClient) => constraintsOf(peer)[0] ?? ''
+export const coreConstraintOf = (peer: PeerClient) => constraintsOf(peer)[0] ?? ''
 
 async function allowsRespelling(peer: PeerClient, spellings: string[]): Promise<void> {
   const others = spellings.filter((text) => !constraintsOf(peer).includes(text))
@@ -36,7 +36,7 @@ export const coreCases = withNeeds({ core: true }, [
     title: 'rejects a counter that targets a core constraint',
     cites: ['NEG-8', 'RES-14'],
     upstream: 45,
-    run: (peer) => peer.send(counter({ target_constraint: coreOf(peer) }), immutable),
+    run: (peer) => peer.send(counter({ target_constraint: coreConstraintOf(peer) }), immutable),
   },
   {
     id: 'core/other-target',
@@ -50,13 +50,17 @@ export const coreCases = withNeeds({ core: true }, [
     title: 'tells a core constraint from its upper-case spelling',
     cites: ['NEG-8'],
     upstream: 47,
-    run: (peer) => allowsRespelling(peer, [coreOf(peer).toUpperCase()]),
+    run: (peer) => allowsRespelling(peer, [coreConstraintOf(peer).toUpperCase()]),
   },
   {
     id: 'core/whole-text',
     title: 'tells a core constraint from a padded or shortened one',
     cites: ['NEG-8'],
-    run: (peer) => allowsRespelling(peer, [` ${coreOf(peer)} `, [...coreOf(peer)].slice(0, -1).join('')]),
+    run: (peer) =>
+      allowsRespelling(peer, [
+        ` ${coreConstraintOf(peer)} `,
+        [...coreConstraintOf(peer)].slice(0, -1).join(''),
+      ]),
   },
   {
     id: 'core/after-screen',
@@ -64,7 +68,10 @@ export const coreCases = withNeeds({ core: true }, [
     cites: ['ORD-6', 'REF-2', 'RES-14'],
     upstream: 52,
     run: (peer) =>
-      peer.send(propose({ target_constraint: coreOf(peer), offered_packet: hostilePacket() }), screened),
+      peer.send(
+        propose({ target_constraint: coreConstraintOf(peer), offered_packet: hostilePacket() }),
+        screened,
+      ),
   },
   {
     id: 'core/after-round-cap',
@@ -73,7 +80,7 @@ export const coreCases = withNeeds({ core: true }, [
     upstream: 53,
     async run(peer) {
       const negotiation_id = await exhaustedNegotiation(peer)
-      await peer.send(propose({ negotiation_id, target_constraint: coreOf(peer) }), limited)
+      await peer.send(propose({ negotiation_id, target_constraint: coreConstraintOf(peer) }), limited)
     },
   },
   ...['0.3', '0.4'].map<Case>((version, index) => ({
@@ -81,7 +88,7 @@ export const coreCases = withNeeds({ core: true }, [
     title: `guards a core constraint from a message that says ${version}`,
     cites: ['NEG-8', 'VER-4', 'RES-14'],
     upstream: 54 + index,
-    run: (peer) => peer.send(propose({ version, target_constraint: coreOf(peer) }), immutable),
+    run: (peer) => peer.send(propose({ version, target_constraint: coreConstraintOf(peer) }), immutable),
   })),
   {
     id: 'core/unchanged-by-profile',
@@ -91,7 +98,7 @@ export const coreCases = withNeeds({ core: true }, [
       const theirs = unique('no spending')
       await peer.send(profile({ core_constraints: [theirs] }), notRejected)
       await peer.send(propose({ target_constraint: theirs }), pastTheGuards, "the profile's constraint")
-      await peer.send(propose({ target_constraint: coreOf(peer) }), immutable, 'its own')
+      await peer.send(propose({ target_constraint: coreConstraintOf(peer) }), immutable, 'its own')
     },
   },
   {

@@ -11,7 +11,7 @@ import { inParallel } from '../../in-parallel.ts'
 import { withNeeds } from '../case.ts'
 import { oneOfEachKind, packet, packetsWith, profile } from '../messages.ts'
 
-export const windowOf = (peer: PeerClient) => peer.settings.replayWindowSeconds ?? 0
+export const replayWindowOf = (peer: PeerClient) => peer.settings.replayWindowSeconds ?? 0
 
 async function takesTwice(peer: PeerClient): Promise<void> {
   const message = packet({ nonce: unique('nonce'), timestamp: Math.round(nowSeconds()) })
@@ -40,7 +40,11 @@ export const replayCases = withNeeds({ window: true }, [
       const message = peer.seal(packet())
       await peer.send(message, decided, 'first')
       await peer.send(message, duplicateNonce, 'again')
-      await peer.send(packet({ timestamp: Math.round(nowSeconds() - windowOf(peer) - 9400) }), stale, 'old')
+      await peer.send(
+        packet({ timestamp: Math.round(nowSeconds() - replayWindowOf(peer) - 9400) }),
+        stale,
+        'old',
+      )
     },
   },
   {
@@ -109,7 +113,7 @@ export const replayCases = withNeeds({ window: true }, [
       const nonce = unique('nonce')
       await peer.send(packet({ nonce }), decided, 'first')
       await peer.send(
-        packet({ nonce, timestamp: nowSeconds() + windowOf(peer) / 2 }),
+        packet({ nonce, timestamp: nowSeconds() + replayWindowOf(peer) / 2 }),
         duplicateNonce,
         'again',
       )

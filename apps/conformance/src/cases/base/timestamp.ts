@@ -12,7 +12,7 @@ import { vectors } from '../../schema.ts'
 import type { Case } from '../case.ts'
 import { withNeeds } from '../case.ts'
 import { packet, packetsWith } from '../messages.ts'
-import { windowOf } from './replay.ts'
+import { replayWindowOf } from './replay.ts'
 
 const invalid = rejectedExactly('replay_or_stale: invalid timestamp')
 
@@ -76,8 +76,8 @@ export const timestampCases = withNeeds({ window: true }, [
     async run(peer) {
       const at = (offsetSeconds: number) => packet({ timestamp: nowSeconds() + offsetSeconds })
       // The margin allows for a slow reply, and for a clock that is a little off.
-      const inside = Math.max(windowOf(peer) - 30, 0)
-      const outside = windowOf(peer) + 30
+      const inside = Math.max(replayWindowOf(peer) - 30, 0)
+      const outside = replayWindowOf(peer) + 30
       for (const offset of [-inside, inside]) await peer.send(at(offset), decided, `${offset} s from now`)
       for (const offset of [-outside, outside]) await peer.send(at(offset), stale, `${offset} s from now`)
     },

@@ -1,11 +1,11 @@
 import { invalidEnvelope, notRejectedWith, rejected, result } from '../../client/expectations.ts'
 import { newIdentity } from '../../network/keys.ts'
-import { demand } from '../../network/member.ts'
-import { pairedAs, stranger } from '../../network/pairing.ts'
-import { digestOf, envelopeContext, statement } from '../../network/statements.ts'
+import { assertThat } from '../../network/member.ts'
+import { pairedAs, unpairedClient } from '../../network/pairing.ts'
+import { digestOf, envelopeContext, signStatement } from '../../network/statements.ts'
 import type { Case } from '../case.ts'
 import { hostilePacket, newLesson } from '../messages.ts'
-import { absorbed, relay, teach } from './lessons.ts'
+import { absorbed, sendAsAuthor, sendRelayed } from './lessons.ts'
 
 export const envelopeCases: Case[] = [
   {
@@ -18,15 +18,15 @@ export const envelopeCases: Case[] = [
       const claims = { digest: digestOf(lesson), hop_limit: 3 }
       const impostor = { ...author, privateKey: alice.identity.privateKey }
       const forgeries = {
-        'signed by another': statement(impostor, 'envelope', claims),
+        'signed by another': signStatement(impostor, 'envelope', claims),
         'for other content': envelopeContext(author, newLesson({ id: lesson.id })).envelope,
-        'a statement of another type': statement(author, 'retraction', claims),
+        'a statement of another type': signStatement(author, 'retraction', claims),
         'no statement': 'a.b.c',
       }
       for (const [step, envelope] of Object.entries(forgeries))
         await alice.send(lesson, invalidEnvelope, { context: { envelope, hops: 2 }, step })
 
-      await relay(alice, author, newLesson({ id: lesson.id }))
+      await sendRelayed(alice, author, newLesson({ id: lesson.id }))
     },
   },
   {
@@ -59,7 +59,7 @@ export const envelopeCases: Case[] = [
       const [alice, bob, lesson] = [await pairedAs(peer, 'alice'), await pairedAs(peer, 'bob'), newLesson()]
       const direct = await alice.send(lesson, absorbed, { context: envelopeContext(alice.identity, lesson) })
       const deltaId = direct.result?.metrics.delta_id
-      demand(deltaId, 'a result with a delta_id', direct.body)
+      assertThat(deltaId, 'a result with a delta_id', direct.body)
       const viaBob = (packet = lesson) => ({ context: envelopeContext(alice.identity, packet, { hops: 2 }) })
       await bob.send(
         { ...lesson, provenance: { source_ref: 'peer_absorbed:bob' } },
@@ -68,7 +68,7 @@ export const envelopeCases: Case[] = [
       )
       const namesake = newLesson({ id: lesson.id })
       await bob.send(namesake, rejected('id_conflict'), viaBob(namesake))
-      await teach(bob, namesake)
+      await sendAsAuthor(bob, namesake)
     },
   },
   {
@@ -78,11 +78,11 @@ export const envelopeCases: Case[] = [
     async run(peer) {
       const [alice, author, older] = [await pairedAs(peer, 'alice'), newIdentity(), newLesson()]
 
-      await relay(alice, author, older)
-      await teach(alice, newLesson({}, { supersedes: older.id }))
-      await relay(alice, author, older, absorbed, "after its sender's own successor")
-      await relay(alice, author, newLesson({}, { supersedes: older.id }))
-      await relay(alice, author, older, rejected('superseded'), "after its author's successor")
+      await sendRelayed(alice, author, older)
+      await sendAsAuthor(alice, newLesson({}, { supersedes: older.id }))
+      await sendRelayed(alice, author, older, absorbed, "after its sender's own successor")
+      await sendRelayed(alice, author, newLesson({}, { supersedes: older.id }))
+      await sendRelayed(alice, author, older, rejected('superseded'), "after its author's successor")
     },
   },
   {
@@ -91,7 +91,7 @@ export const envelopeCases: Case[] = [
     cites: ['EXT-ORDER-1'],
     async run(peer) {
       const [alice, lesson] = [await pairedAs(peer, 'alice'), newLesson()]
-      const forged = { context: await teach(alice, lesson) }
+      const forged = { context: await sendAsAuthor(alice, lesson) }
       await alice.send(hostilePacket(), rejected('content_policy'), forged)
       const unsupported = newLesson({ absorption: { method: 'parameter_delta' } })
       await alice.send(unsupported, rejected('unsupported method'), forged)
@@ -105,7 +105,7 @@ export const envelopeCases: Case[] = [
     async run(peer) {
       const unread = notRejectedWith('invalid_envelope')
       const context = { envelope: 'a.b.c', hops: 1 }
-      await (await stranger(peer)).send(peer.seal(newLesson()), unread, { context })
+      await (await unpairedClient(peer)).send(peer.seal(newLesson()), unread, { context })
     },
   },
 ]

@@ -2,20 +2,20 @@ import { unique } from '../../client/peer-client.ts'
 import type { JsonObject } from '../../json/value.ts'
 import { canonicalJson } from '../../json/write.ts'
 import { type FeedItem, offerOf, pullAll, pullPage } from '../../network/feed.ts'
-import { demand, type SigningClient } from '../../network/member.ts'
-import { aliceAndBob, newMember, pairedAs } from '../../network/pairing.ts'
-import { card, digestOf, objectOf, readStatement } from '../../network/statements.ts'
+import { assertThat, type SigningClient } from '../../network/member.ts'
+import { aliceAndBob, newPairedClient, pairedAs } from '../../network/pairing.ts'
+import { digestOf, objectOf, readStatement, signCard } from '../../network/statements.ts'
 import { SkipCase } from '../../skip.ts'
 import type { Case } from '../case.ts'
 import { newLesson } from '../messages.ts'
-import { absorbed, teach } from './lessons.ts'
+import { absorbed, sendAsAuthor } from './lessons.ts'
 
 const maxPageItems = 100
 
 async function relayed(reader: SigningClient, lesson: JsonObject): Promise<FeedItem> {
   const offer = offerOf(lesson)
   const offers = (await pullAll(reader, offer)).filter(offer.holds)
-  demand(offers[0] && offers.length === 1, 'one offer of the packet', offers)
+  assertThat(offers[0] && offers.length === 1, 'one offer of the packet', offers)
   return offers[0]
 }
 
@@ -23,7 +23,7 @@ async function relayed(reader: SigningClient, lesson: JsonObject): Promise<FeedI
 async function isWithheld(lessons: JsonObject[], marker: JsonObject, reader: SigningClient, cursor = {}) {
   const items = await pullAll(reader, offerOf(marker), cursor)
   const leaked = items.find((item) => lessons.some((lesson) => offerOf(lesson).holds(item)))
-  demand(!leaked, 'no offer of this packet', leaked)
+  assertThat(!leaked, 'no offer of this packet', leaked)
 }
 
 /** Returns the reader's feed once it offers the given number of new lessons from the author. */
@@ -33,12 +33,12 @@ async function offeredUnacknowledged(
   count: number,
 ): Promise<FeedItem[]> {
   const lessons = Array.from({ length: count }, () => newLesson())
-  for (const lesson of lessons) await teach(author, lesson)
+  for (const lesson of lessons) await sendAsAuthor(author, lesson)
 
   const read: FeedItem[] = []
   const deadline = performance.now() + reader.peer.timeoutMs
   while (!lessons.every((lesson) => read.some(offerOf(lesson).holds))) {
-    demand(performance.now() < deadline, `all ${count} packets`, `${read.length} items`)
+    assertThat(performance.now() < deadline, `all ${count} packets`, `${read.length} items`)
     read.push(...(await pullPage(reader, { after: read.at(-1)?.seq })).items)
   }
   return read
@@ -55,14 +55,14 @@ export const feedCases: Case[] = [
     async run(peer) {
       const [alice, bob] = await aliceAndBob(peer)
       const lesson = newLesson({ provenance: { source_ref: 'local_run:d', chain: ['a', 'b', 'c'] } })
-      const { envelope } = await teach(alice, lesson)
+      const { envelope } = await sendAsAuthor(alice, lesson)
       const { message, context } = await relayed(bob, lesson)
-      demand(context.envelope === envelope && context.hops === 2, 'the same envelope, and hop 2', context)
-      demand(digestOf(message) === digestOf(lesson), 'the packet that its author signed', message)
+      assertThat(context.envelope === envelope && context.hops === 2, 'the same envelope, and hop 2', context)
+      assertThat(digestOf(message) === digestOf(lesson), 'the packet that its author signed', message)
       const { source_ref, chain } = objectOf(message.provenance)
-      demand(/^peer_absorbed:./.test(String(source_ref)), 'a source_ref of peer_absorbed:', source_ref)
-      demand(same(chain, ['b', 'c', 'local_run:d']), 'the last three sources as the chain', chain)
-      demand(objectOf(message.content).chain_truncated === true, 'chain_truncated', message.content)
+      assertThat(/^peer_absorbed:./.test(String(source_ref)), 'a source_ref of peer_absorbed:', source_ref)
+      assertThat(same(chain, ['b', 'c', 'local_run:d']), 'the last three sources as the chain', chain)
+      assertThat(objectOf(message.content).chain_truncated === true, 'chain_truncated', message.content)
     },
   },
   {
@@ -72,9 +72,9 @@ export const feedCases: Case[] = [
     async run(peer) {
       const [alice, bob] = await aliceAndBob(peer)
       const [forbidden, bobs, marker] = [newLesson(), newLesson(), newLesson()]
-      await teach(alice, forbidden, 1)
-      await teach(bob, bobs)
-      await teach(alice, marker)
+      await sendAsAuthor(alice, forbidden, 1)
+      await sendAsAuthor(bob, bobs)
+      await sendAsAuthor(alice, marker)
       await isWithheld([forbidden, bobs], marker, bob)
     },
   },
@@ -87,9 +87,9 @@ export const feedCases: Case[] = [
       await alice.send(lesson, absorbed)
       const { message, context } = await relayed(bob, lesson)
       const envelope = readStatement(context.envelope, 'envelope')
-      demand(envelope?.signer.fingerprint === bob.audience, "the peer's own envelope", context)
+      assertThat(envelope?.signer.fingerprint === bob.audience, "the peer's own envelope", context)
       const found = [envelope.claims.digest, envelope.claims.hop_limit, context.hops].map((v) => v ?? null)
-      demand(same(found, [digestOf(message), 2, 1]), "the packet's digest, a limit of 2 and hop 1", found)
+      assertThat(same(found, [digestOf(message), 2, 1]), "the packet's digest, a limit of 2 and hop 1", found)
     },
   },
   {
@@ -97,12 +97,12 @@ export const feedCases: Case[] = [
     title: 'offers only what the card on the feed asks for',
     cites: ['EXT-PROFILE-1', 'EXT-PROFILE-3'],
     async run(peer) {
-      const [alice, carol, tag] = [await pairedAs(peer, 'alice'), await newMember(peer), unique('tag')]
-      const cursor = { card: card(carol.identity, { interest_tags: [tag.toUpperCase()] }) }
+      const [alice, carol, tag] = [await pairedAs(peer, 'alice'), await newPairedClient(peer), unique('tag')]
+      const cursor = { card: signCard(carol.identity, { interest_tags: [tag.toUpperCase()] }) }
       await pullAll(carol, undefined, cursor)
       const [other, tagged] = [newLesson(), newLesson({}, { tags: [tag] })]
-      await teach(alice, other)
-      await teach(alice, tagged)
+      await sendAsAuthor(alice, other)
+      await sendAsAuthor(alice, tagged)
       await isWithheld([other], tagged, carol, cursor)
     },
   },
@@ -112,9 +112,9 @@ export const feedCases: Case[] = [
     cites: ['EXT-PROFILE-3'],
     async run(peer) {
       const [alice, bob, lesson] = [await pairedAs(peer, 'alice'), await pairedAs(peer, 'bob'), newLesson()]
-      const cursor = { card: card(alice.identity, { interest_tags: [unique('tag')] }) }
+      const cursor = { card: signCard(alice.identity, { interest_tags: [unique('tag')] }) }
       await pullAll(bob, undefined, cursor)
-      await teach(alice, lesson)
+      await sendAsAuthor(alice, lesson)
       await pullAll(bob, offerOf(lesson), cursor)
     },
   },
@@ -128,7 +128,7 @@ export const feedCases: Case[] = [
       const [held, taken] = (await offeredUnacknowledged(alice, bob, 2)).map(({ seq }) => seq)
       await pullPage(alice, { taken: [Number(held)] })
       const left = (await pullPage(bob, { taken: [Number(taken)] })).items.map(({ seq }) => seq)
-      demand(left[0] === held, `item ${held}, which only another key has named`, left)
+      assertThat(left[0] === held, `item ${held}, which only another key has named`, left)
       if (left.some((seq) => seq === taken)) throw new SkipCase('the peer ignores "taken", as it may')
     },
   },
@@ -144,17 +144,17 @@ export const feedCases: Case[] = [
         ({ seq }) => seq,
       )
       const again = await pullPage(bob)
-      demand(again.more, '"more" on the first of several pages', again.more)
-      demand(
+      assertThat(again.more, '"more" on the first of several pages', again.more)
+      assertThat(
         again.items[0]?.seq === first,
         `item ${first}, which was read and not acknowledged`,
         again.items[0],
       )
       const [next] = (await pullPage(bob, { acknowledged: first })).items
-      demand(next?.seq === second, `item ${second}, once the one before it is acknowledged`, next)
+      assertThat(next?.seq === second, `item ${second}, once the one before it is acknowledged`, next)
       await pullAll(bob)
       const last = await pullPage(bob)
-      demand(last.items.length === 0 && !last.more, 'an empty page, once all is acknowledged', last)
+      assertThat(last.items.length === 0 && !last.more, 'an empty page, once all is acknowledged', last)
     },
   },
 ]

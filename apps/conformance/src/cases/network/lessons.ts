@@ -12,14 +12,14 @@ import { newLesson } from '../messages.ts'
 export const absorbed = result('absorbed on trust', ({ status }) => status === 'absorbed')
 
 /** Sends a packet from its author, and expects the peer to absorb it. */
-export async function teach(author: SigningClient, lesson: JsonObject, hopLimit?: number) {
+export async function sendAsAuthor(author: SigningClient, lesson: JsonObject, hopLimit?: number) {
   const context = envelopeContext(author.identity, lesson, { hopLimit })
   await author.send(lesson, absorbed, { context, step: 'from its author' })
   return context
 }
 
 /** Sends a packet as its second hop, in the envelope of another author. */
-export async function relay(
+export async function sendRelayed(
   sender: SigningClient,
   author: Identity,
   lesson: JsonObject,
@@ -35,7 +35,7 @@ export async function relay(
 export async function sharedLesson(peer: PeerClient) {
   const [alice, bob] = await aliceAndBob(peer)
   const lesson = newLesson()
-  const context = await teach(alice, lesson)
+  const context = await sendAsAuthor(alice, lesson)
   await pullAll(bob, offerOf(lesson))
   return { alice, bob, lesson, context }
 }

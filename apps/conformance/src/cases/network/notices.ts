@@ -2,12 +2,12 @@ import { invalidEnvelope, rejected, schemaInvalid } from '../../client/expectati
 import type { JsonObject } from '../../json/value.ts'
 import { type FeedItem, noticeOf, offerOf, pullAll, pullUntil } from '../../network/feed.ts'
 import { newIdentity } from '../../network/keys.ts'
-import { demand } from '../../network/member.ts'
+import { assertThat } from '../../network/member.ts'
 import { aliceAndBob, pairedAs } from '../../network/pairing.ts'
-import { envelopeContext, retraction } from '../../network/statements.ts'
+import { envelopeContext, retractionNotice } from '../../network/statements.ts'
 import type { Case } from '../case.ts'
 import { newLesson } from '../messages.ts'
-import { absorbed, relay, sharedLesson } from './lessons.ts'
+import { absorbed, sendRelayed, sharedLesson } from './lessons.ts'
 
 const retracted = rejected('retracted')
 
@@ -24,7 +24,7 @@ export const noticeCases: Case[] = [
     cites: ['EXT-NOTICE-1', 'EXT-NOTICE-2', 'EXT-NOTICE-4', 'EXT-LATE-1', 'EXT-LATE-2'],
     async run(peer) {
       const { alice, bob, lesson, context } = await sharedLesson(peer)
-      const notice = retraction(alice.identity, lesson)
+      const notice = retractionNotice(alice.identity, lesson)
       await alice.notify(notice)
       await alice.notify(notice, 'a repeat')
       await alice.send(lesson, retracted, { context })
@@ -32,7 +32,7 @@ export const noticeCases: Case[] = [
 
       const told = (await pullUntil(alice, lateResult(lesson, 'retracted')))?.context
       const isNamed = told?.author === alice.identity.fingerprint && told.revision !== undefined
-      demand(isNamed, 'a context with the author and a revision', told)
+      assertThat(isNamed, 'a context with the author and a revision', told)
     },
   },
   {
@@ -42,8 +42,8 @@ export const noticeCases: Case[] = [
     async run(peer) {
       const [alice, bob] = await aliceAndBob(peer)
       const [author, lesson] = [newIdentity(), newLesson()]
-      const context = await relay(alice, author, lesson)
-      await bob.notify(retraction(newIdentity(author), lesson))
+      const context = await sendRelayed(alice, author, lesson)
+      await bob.notify(retractionNotice(newIdentity(author), lesson))
       await alice.send(lesson, retracted, { context })
     },
   },
@@ -53,9 +53,9 @@ export const noticeCases: Case[] = [
     cites: ['EXT-NOTICE-1', 'EXT-NOTICE-2'],
     async run(peer) {
       const [alice, author, lesson] = [await pairedAs(peer, 'alice'), newIdentity(), newLesson()]
-      const context = await relay(alice, author, lesson)
-      await alice.notify(retraction(alice.identity, lesson), 'in her own name')
-      const forged = retraction({ ...author, privateKey: alice.identity.privateKey }, lesson)
+      const context = await sendRelayed(alice, author, lesson)
+      await alice.notify(retractionNotice(alice.identity, lesson), 'in her own name')
+      const forged = retractionNotice({ ...author, privateKey: alice.identity.privateKey }, lesson)
       await alice.call('/a2a/notice', forged, invalidEnvelope, { step: "in the author's name" })
       await alice.send(lesson, absorbed, { context, step: 'afterwards' })
     },
@@ -66,8 +66,8 @@ export const noticeCases: Case[] = [
     cites: ['EXT-NOTICE-7'],
     async run(peer) {
       const [alice, retired, lesson] = [await pairedAs(peer, 'alice'), newIdentity(), newLesson()]
-      const context = await relay(alice, newIdentity(retired), lesson)
-      await alice.call('/a2a/notice', retraction(retired, lesson), invalidEnvelope)
+      const context = await sendRelayed(alice, newIdentity(retired), lesson)
+      await alice.call('/a2a/notice', retractionNotice(retired, lesson), invalidEnvelope)
       await alice.send(lesson, absorbed, { context, step: 'afterwards' })
     },
   },
@@ -78,10 +78,10 @@ export const noticeCases: Case[] = [
     async run(peer) {
       const [alice, bob] = await aliceAndBob(peer)
       const [author, lesson] = [newIdentity(), newLesson()]
-      await relay(alice, author, lesson)
+      await sendRelayed(alice, author, lesson)
       await pullAll(bob, offerOf(lesson))
       for (const signer of [author, newIdentity(author)]) {
-        const notice = retraction(signer, lesson)
+        const notice = retractionNotice(signer, lesson)
         await alice.notify(notice)
         await pullAll(bob, noticeOf(`the retraction by ${signer.current}`, notice))
       }
@@ -93,8 +93,8 @@ export const noticeCases: Case[] = [
     cites: ['EXT-NOTICE-10'],
     async run(peer) {
       const { alice, bob, lesson, context } = await sharedLesson(peer)
-      await alice.notify(retraction(alice.identity, lesson))
-      const erasure = retraction(alice.identity, lesson, { erase: true })
+      await alice.notify(retractionNotice(alice.identity, lesson))
+      const erasure = retractionNotice(alice.identity, lesson, { erase: true })
       await alice.notify(erasure)
       await pullAll(bob, noticeOf('the erasure', erasure))
       await alice.send(lesson, retracted, { context })
@@ -106,8 +106,8 @@ export const noticeCases: Case[] = [
     cites: ['EXT-RELAY-8'],
     async run(peer) {
       const [alice, retired] = [await pairedAs(peer, 'alice'), newIdentity()]
-      await relay(alice, newIdentity(retired), newLesson())
-      await relay(alice, retired, newLesson(), invalidEnvelope)
+      await sendRelayed(alice, newIdentity(retired), newLesson())
+      await sendRelayed(alice, retired, newLesson(), invalidEnvelope)
     },
   },
   {
@@ -118,9 +118,9 @@ export const noticeCases: Case[] = [
       const [alice, bob] = await aliceAndBob(peer)
       const [author, lesson] = [newIdentity(), newLesson()]
       for (const signer of [author, newIdentity(author)]) {
-        const context = await relay(alice, signer, lesson)
+        const context = await sendRelayed(alice, signer, lesson)
         const passed = (await pullUntil(bob, offerOf(lesson)))?.context
-        demand(passed?.envelope === context.envelope, `the envelope by ${signer.current}`, passed)
+        assertThat(passed?.envelope === context.envelope, `the envelope by ${signer.current}`, passed)
       }
     },
   },
@@ -130,7 +130,7 @@ export const noticeCases: Case[] = [
     cites: ['EXT-NOTICE-3'],
     async run(peer) {
       const [alice, lesson] = [await pairedAs(peer, 'alice'), newLesson()]
-      await alice.notify(retraction(alice.identity, lesson))
+      await alice.notify(retractionNotice(alice.identity, lesson))
       await alice.send(lesson, retracted, { context: envelopeContext(alice.identity, lesson) })
     },
   },

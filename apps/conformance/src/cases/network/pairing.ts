@@ -4,16 +4,16 @@ import type { Json, JsonObject } from '../../json/value.ts'
 import { canonicalJson, pythonJson } from '../../json/write.ts'
 import { pullPage } from '../../network/feed.ts'
 import { keyId, newIdentity } from '../../network/keys.ts'
-import { cardIn, demand, fetchDocument, pathOn, SigningClient, urlOn } from '../../network/member.ts'
-import { newInvite, newMember, pairedAs, stranger } from '../../network/pairing.ts'
-import { card } from '../../network/statements.ts'
+import { assertThat, cardIn, fetchDocument, pathOn, SigningClient, urlOn } from '../../network/member.ts'
+import { newInvite, newPairedClient, pairedAs, unpairedClient } from '../../network/pairing.ts'
+import { signCard } from '../../network/statements.ts'
 import { noOccasion } from '../../skip.ts'
 import type { Case } from '../case.ts'
 
 const invalidInvite = rejected('invalid_invite')
 
 async function isTurnedAway(member: SigningClient, secret: string, step: string): Promise<void> {
-  await member.call('/a2a/pair', { secret, card: card(member.identity) }, invalidInvite, { step })
+  await member.call('/a2a/pair', { secret, card: signCard(member.identity) }, invalidInvite, { step })
   await member.call('/a2a/feed', {}, unauthenticated, { step: 'afterwards' })
 }
 
@@ -26,11 +26,11 @@ export const pairingCases: Case[] = [
       const document = await fetchDocument(peer, 'a2a-profile.json', 'profileDocument')
       const { signer, claims } = cardIn(document)
       const isSame = canonicalJson(document.profile ?? null) === canonicalJson(claims.profile ?? null)
-      demand(isSame, 'the profile that the card holds', document.profile)
+      assertThat(isSame, 'the profile that the card holds', document.profile)
 
       const keys = (await fetchDocument(peer, 'jwks.json', 'jwks')).keys as JsonObject[]
       const isWhole = signer.keys.every((key) => keys.some(({ x, kid }) => x === key && kid === keyId(key)))
-      demand(isWhole && keys[0]?.x === signer.current, `the keys of ${signer.text}, the last first`, keys)
+      assertThat(isWhole && keys[0]?.x === signer.current, `the keys of ${signer.text}, the last first`, keys)
     },
   },
   {
@@ -64,7 +64,7 @@ export const pairingCases: Case[] = [
     id: 'pair/unknown-code',
     title: 'refuses a code that it did not issue',
     cites: ['EXT-PAIR-3'],
-    run: async (peer) => isTurnedAway(await stranger(peer), unique('secret'), 'a made-up code'),
+    run: async (peer) => isTurnedAway(await unpairedClient(peer), unique('secret'), 'a made-up code'),
   },
   {
     id: 'pair/bad-card',
@@ -73,12 +73,14 @@ export const pairingCases: Case[] = [
     async run(peer) {
       const { key, secret } = await newInvite(peer)
       const [joiner, other] = [new SigningClient(peer, key), newIdentity()]
-      const body = pythonJson({ secret, card: card(joiner.identity) })
+      const body = pythonJson({ secret, card: signCard(joiner.identity) })
       await peer.request({ target: pathOn(peer, '/a2a/pair'), body }, invalidInvite, { step: 'unsigned' })
       const cards = {
-        "another's card": card(other),
-        'a card that names another': card(joiner.identity, { identity: { fingerprint: other.fingerprint } }),
-        'a card with an invalid profile': card(joiner.identity, { constraints: undefined }),
+        "another's card": signCard(other),
+        'a card that names another': signCard(joiner.identity, {
+          identity: { fingerprint: other.fingerprint },
+        }),
+        'a card with an invalid profile': signCard(joiner.identity, { constraints: undefined }),
       }
       for (const [step, text] of Object.entries(cards))
         await joiner.call('/a2a/pair', { secret, card: text }, invalidInvite, { step })
@@ -90,23 +92,23 @@ export const pairingCases: Case[] = [
     title: 'introduces, if anyone, just the others that have the tag and give an address',
     cites: ['EXT-INTRO-1'],
     async run(peer) {
-      const [alice, carol, tag] = [await pairedAs(peer, 'alice'), await newMember(peer), unique('tag')]
+      const [alice, carol, tag] = [await pairedAs(peer, 'alice'), await newPairedClient(peer), unique('tag')]
       const introduced = async (asker: SigningClient, wanted: string) =>
         (await asker.ask('/a2a/introductions', { tags: [wanted] }, 'introductionsReply')).cards as Json[]
       const isNobody = (cards: Json[], why: string) =>
-        demand(cards.length === 0, `no card, since ${why}`, cards)
+        assertThat(cards.length === 0, `no card, since ${why}`, cards)
 
-      await pullPage(carol, { card: card(carol.identity, { interest_tags: [tag] }) })
+      await pullPage(carol, { card: signCard(carol.identity, { interest_tags: [tag] }) })
       isNobody(await introduced(alice, tag), 'the one with that tag gives no address')
       // The address is the peer's own, so that one that wrongly calls it troubles nobody else.
-      const addressed = card(carol.identity, { interest_tags: [tag] }, urlOn(peer))
+      const addressed = signCard(carol.identity, { interest_tags: [tag] }, urlOn(peer))
       await pullPage(carol, { card: addressed })
       isNobody(await introduced(alice, unique('tag')), 'none has that tag')
       isNobody(await introduced(carol, tag), 'only the caller has that tag')
 
       const cards = await introduced(alice, tag.toUpperCase())
       if (cards.length === 0) throw noOccasion('its introductions are off')
-      demand(
+      assertThat(
         cards.length === 1 && cards[0] === addressed,
         'the one card with that tag, as it was signed',
         cards,

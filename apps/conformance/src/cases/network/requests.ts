@@ -2,9 +2,9 @@ import { duplicateNonce, rejectedStarting, unauthenticated } from '../../client/
 import { nowSeconds, unique } from '../../client/peer-client.ts'
 import { type Identity, newIdentity } from '../../network/keys.ts'
 import { notRefused, pathOn, type SigningOptions } from '../../network/member.ts'
-import { newMember, pairedAs, stranger } from '../../network/pairing.ts'
+import { newPairedClient, pairedAs, unpairedClient } from '../../network/pairing.ts'
 import { contentDigest, type SignedRequest } from '../../network/signatures.ts'
-import { encode } from '../../network/statements.ts'
+import { encodeJsonPart } from '../../network/statements.ts'
 import type { Case } from '../case.ts'
 import { idOf, newLesson } from '../messages.ts'
 import { absorbed } from './lessons.ts'
@@ -29,7 +29,7 @@ const forgeries: Record<string, Forge> = {
     return withHeaders({ ...sign(), body }, { 'content-digest': contentDigest(body) })
   },
   'altered-context': (sign) =>
-    withHeaders(sign({ context: { hops: 2 } }), { 'a2a-context': encode({ hops: 1 }) }),
+    withHeaders(sign({ context: { hops: 2 } }), { 'a2a-context': encodeJsonPart({ hops: 1 }) }),
   'uncovered-context': (sign) => sign({ context: { hops: 1 }, uncovered: 'a2a-context' }),
   'uncovered-digest': (sign) => sign({ uncovered: 'content-digest' }),
   'wrong-audience': (sign) => sign({ audience: newIdentity().fingerprint }),
@@ -112,7 +112,7 @@ export const requestCases: Case[] = [
     title: 'keeps the feed, notices and introductions from a key that is not paired, and from no key',
     cites: ['EXT-SENDER-4', 'EXT-ROUTE-3'],
     async run(peer) {
-      const outsider = await stranger(peer)
+      const outsider = await unpairedClient(peer)
       for (const route of ['/a2a/feed', '/a2a/notice', '/a2a/introductions']) {
         await outsider.call(route, {}, unauthenticated)
         await peer.request({ target: pathOn(peer, route), body: '{}' }, unauthenticated)
@@ -126,7 +126,7 @@ export const requestCases: Case[] = [
     needs: { key: true, window: true },
     async run(peer) {
       await (await pairedAs(peer, 'alice')).send(newLesson(), absorbed, { step: 'paired' })
-      await (await stranger(peer)).send(newLesson(), unauthenticated, { step: 'not paired' })
+      await (await unpairedClient(peer)).send(newLesson(), unauthenticated, { step: 'not paired' })
     },
   },
   {
@@ -134,7 +134,7 @@ export const requestCases: Case[] = [
     title: 'follows a rotation, and then refuses the retired key and a fork',
     cites: ['EXT-KEY-1', 'EXT-KEY-3', 'EXT-SENDER-5'],
     async run(peer) {
-      const member = await newMember(peer)
+      const member = await newPairedClient(peer)
       const signer = newIdentity(member.identity)
       await member.send(newLesson(), absorbed, { signer, step: 'the new key' })
       await member.send(newLesson(), unauthenticated, { step: 'the retired key' })
@@ -151,7 +151,7 @@ export const requestCases: Case[] = [
     title: 'refuses a chain with a forged endorsement or a 25th key',
     cites: ['EXT-KEY-2', 'EXT-LIMIT-1'],
     async run(peer) {
-      const member = await newMember(peer)
+      const member = await newPairedClient(peer)
       const forged = newIdentity(member.identity, newIdentity())
       await member.call('/a2a/feed', {}, unauthenticated, { signer: forged, step: 'endorsed by another' })
       let signer = member.identity

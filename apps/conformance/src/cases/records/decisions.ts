@@ -3,9 +3,9 @@ import { type PeerClient, unique } from '../../client/peer-client.ts'
 import { type Reply, refOf } from '../../client/reply.ts'
 import type { JsonObject } from '../../json/value.ts'
 import { canonicalJson, pythonJson } from '../../json/write.ts'
-import { demand, pathOn } from '../../network/member.ts'
+import { assertThat, pathOn } from '../../network/member.ts'
 import { digestOf } from '../../network/statements.ts'
-import { auditorOf, demandClaims } from '../../records/auditor.ts'
+import { assertClaims, auditorOf } from '../../records/auditor.ts'
 import { type SignedRecord, sha256 } from '../../records/record.ts'
 import type { Case, Needs } from '../case.ts'
 import { wrongSignature } from '../forgeries.ts'
@@ -84,7 +84,7 @@ const refusalCase = ({ name, prefix, code = prefix, action = 'a2a.offer', ...ref
     const auditor = await auditorOf(peer)
     const { request, reply } = await post(peer, refusal.message(), rejected(prefix))
     const record = auditor.decisionIn(reply, { mayBeFolded: refusal.isEarly || isAnonymous(peer) })
-    demandClaims(record, { outcome: 'deny', reason: code, action, request, asker: askerAt(peer) })
+    assertClaims(record, { outcome: 'deny', reason: code, action, request, asker: askerAt(peer) })
   },
 })
 
@@ -97,8 +97,8 @@ export const decisionCases: Case[] = [
       const [auditor, lesson] = [await auditorOf(peer), newLesson()]
       const { request, reply } = await post(peer, lesson, decided)
       const record = auditor.decisionIn(reply)
-      demandClaims(record, { action: 'a2a.offer', request, subject: digestOf(lesson), asker: askerAt(peer) })
-      demandClaims(record, verdictFor(reply, record))
+      assertClaims(record, { action: 'a2a.offer', request, subject: digestOf(lesson), asker: askerAt(peer) })
+      assertClaims(record, verdictFor(reply, record))
     },
   },
   {
@@ -110,7 +110,7 @@ export const decisionCases: Case[] = [
       const [auditor, lesson] = [await auditorOf(peer), newLesson()]
       await peer.send(lesson, decided)
       const again = await peer.send({ ...lesson, provenance: undefined }, decided, 'the resend')
-      demandClaims(auditor.decisionIn(again), { subject: digestOf(lesson) })
+      assertClaims(auditor.decisionIn(again), { subject: digestOf(lesson) })
     },
   },
   {
@@ -130,7 +130,7 @@ export const decisionCases: Case[] = [
         propose({ proposal_id: text, target_constraint: text }),
       ]) {
         const { claims } = auditor.decisionIn(await peer.send(message, anyResult))
-        demand(!canonicalJson(claims).includes(text.slice(0, 16)), `a record without "${text}"`, claims)
+        assertThat(!canonicalJson(claims).includes(text.slice(0, 16)), `a record without "${text}"`, claims)
       }
     },
   },
@@ -144,8 +144,8 @@ export const decisionCases: Case[] = [
       const next = async () => auditor.decisionIn(await peer.send(hostilePacket(), anyResult))
       const [first, second] = [await next(), await next()]
       const gap = Number(second.claims.seq) - Number(first.claims.seq)
-      demand(gap > 0, `a seq above ${first.claims.seq}`, second.claims)
-      demandClaims(second, { epoch: first.claims.epoch, ...(gap === 1 && { prev: first.hash }) })
+      assertThat(gap > 0, `a seq above ${first.claims.seq}`, second.claims)
+      assertClaims(second, { epoch: first.claims.epoch, ...(gap === 1 && { prev: first.hash }) })
     },
   },
   ...refusals.map(refusalCase),
@@ -158,7 +158,7 @@ export const decisionCases: Case[] = [
       const [auditor, forged] = [await auditorOf(peer), packet({ signature: wrongSignature })]
       const { request, reply } = await post(peer, forged, unauthenticated)
       const record = auditor.decisionIn(reply, { mayBeFolded: true })
-      demandClaims(record, { outcome: 'deny', reason: 'bad_signature', request, asker: 'anonymous' })
+      assertClaims(record, { outcome: 'deny', reason: 'bad_signature', request, asker: 'anonymous' })
     },
   },
   {
@@ -170,8 +170,8 @@ export const decisionCases: Case[] = [
       for (const target of [peer.messagePath, pathOn(peer, '/a2a/records')]) {
         const reply = await peer.request({ target, body }, rejected('invalid json'))
         const record = auditor.decisionIn(reply, { mayBeFolded: true })
-        demandClaims(record, { outcome: 'deny', reason: 'invalid_json', action: 'a2a.request' })
-        if (record.claims.request !== undefined) demandClaims(record, { request: sha256(body) })
+        assertClaims(record, { outcome: 'deny', reason: 'invalid_json', action: 'a2a.request' })
+        if (record.claims.request !== undefined) assertClaims(record, { request: sha256(body) })
       }
     },
   },

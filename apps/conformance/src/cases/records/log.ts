@@ -4,10 +4,10 @@ import { nowSeconds, unique } from '../../client/peer-client.ts'
 import type { Json } from '../../json/value.ts'
 import type { FeedItem } from '../../network/feed.ts'
 import { pullUntil } from '../../network/feed.ts'
-import { demand, notRefused, pathOn, type SigningClient } from '../../network/member.ts'
-import { aliceAndBob, newMember, pairedAs, stranger } from '../../network/pairing.ts'
-import { digestOf, envelopeContext, retraction } from '../../network/statements.ts'
-import { type Auditor, auditorOf, demandClaims } from '../../records/auditor.ts'
+import { assertThat, notRefused, pathOn, type SigningClient } from '../../network/member.ts'
+import { aliceAndBob, newPairedClient, pairedAs, unpairedClient } from '../../network/pairing.ts'
+import { digestOf, envelopeContext, retractionNotice } from '../../network/statements.ts'
+import { type Auditor, assertClaims, auditorOf } from '../../records/auditor.ts'
 import { provesRecord, signCheckpoint } from '../../records/checkpoint.ts'
 import { provesConsistency } from '../../records/tree.ts'
 import type { Case } from '../case.ts'
@@ -26,14 +26,18 @@ export const logCases: Case[] = [
       const auditor = await auditorOf(peer)
       const [alice, bob] = await aliceAndBob(peer)
       const [hers, his] = [await earnRecord(auditor, alice), await earnRecord(auditor, bob)]
-      demandClaims(hers, { asker: alice.identity.fingerprint })
+      assertClaims(hers, { asker: alice.identity.fingerprint })
       for (const [reader, own, other] of [
         [alice, hers, his],
         [bob, his, hers],
       ] as const) {
         const texts = (await auditor.recordsOf(reader)).map(({ text }) => text)
-        demand(texts.includes(own.text), 'among its records, the one that came with its reply', own.claims)
-        demand(!texts.includes(other.text), "no record of another's request", other.claims)
+        assertThat(
+          texts.includes(own.text),
+          'among its records, the one that came with its reply',
+          own.claims,
+        )
+        assertThat(!texts.includes(other.text), "no record of another's request", other.claims)
       }
     },
   },
@@ -43,10 +47,10 @@ export const logCases: Case[] = [
       'gives a key that has asked for nothing no records, and refuses an unsigned, stale or repeated request',
     cites: ['EXT-LOG-1', 'EXT-LOG-5'],
     async run(peer) {
-      const [auditor, nobody] = [await auditorOf(peer), await stranger(peer)]
+      const [auditor, nobody] = [await auditorOf(peer), await unpairedClient(peer)]
       await peer.send(newLesson(), decided)
       const shown = (await auditor.recordsOf(nobody)).map(({ claims }) => claims)
-      demand(shown.length === 0, 'no records', shown)
+      assertThat(shown.length === 0, 'no records', shown)
       await peer.request({ target: pathOn(peer, '/a2a/records'), body: '{}' }, unauthenticated)
       const parameters = { created: Math.floor(nowSeconds()) - 3600 }
       await nobody.call('/a2a/records', {}, stale, { parameters })
@@ -64,14 +68,14 @@ export const logCases: Case[] = [
       const after = (await auditor.recordsOf(alice)).at(-1)?.cursor
       const { text, claims } = await earnRecord(auditor, alice)
       const { entries } = await auditor.page(alice, { after })
-      demand(
+      assertThat(
         entries.some((entry) => entry.text === text),
         'the new record, on the next page',
         claims,
       )
       for (const filter of ['workflow', 'commitment']) {
         const page = await auditor.page(alice, { [filter]: unique(filter) })
-        demand(page.entries.length === 0, `no record of an unknown ${filter}`, page.entries[0]?.claims)
+        assertThat(page.entries.length === 0, `no record of an unknown ${filter}`, page.entries[0]?.claims)
       }
     },
   },
@@ -85,7 +89,7 @@ export const logCases: Case[] = [
       const record = await earnRecord(auditor, alice)
       const { entries } = await auditor.page(alice, { after, proofs: true })
       const proof = entries.find(({ text }) => text === record.text)?.proof
-      demand(provesRecord(proof, record, auditor.issuer), `a proof of record ${record.claims.seq}`, proof)
+      assertThat(provesRecord(proof, record, auditor.issuer), `a proof of record ${record.claims.seq}`, proof)
     },
   },
   {
@@ -95,13 +99,13 @@ export const logCases: Case[] = [
     async run(peer) {
       const [auditor, alice, lesson] = [await auditorOf(peer), await pairedAs(peer, 'alice'), newLesson()]
       await alice.send(lesson, decided, { context: envelopeContext(alice.identity, lesson, { hopLimit: 1 }) })
-      await alice.notify(retraction(alice.identity, lesson))
+      await alice.notify(retractionNotice(alice.identity, lesson))
       const holds = ({ message }: FeedItem) =>
         message.packet_ref === lesson.id && message.status === 'rejected'
       const { context } = (await pullUntil(alice, { says: `a result for ${lesson.id}`, holds })) ?? {}
       const last = (context?.records as Json[] | undefined)?.at(-1)
-      demand(last, 'a context with records', context)
-      demandClaims(auditor.verified(last), { outcome: 'rolled_back', subject: digestOf(lesson) })
+      assertThat(last, 'a context with records', context)
+      assertClaims(auditor.verified(last), { outcome: 'rolled_back', subject: digestOf(lesson) })
     },
   },
   {
@@ -116,9 +120,13 @@ export const logCases: Case[] = [
         const { claims } = await earnRecord(auditor, alice)
         const { checkpoint, proof } = await auditor.checkpointFor(alice, kept)
         const isCurrent = checkpoint.epoch === claims.epoch && checkpoint.size > Number(claims.seq)
-        demand(isCurrent, `a checkpoint that holds record ${claims.seq} of ${claims.epoch}`, checkpoint.note)
+        assertThat(
+          isCurrent,
+          `a checkpoint that holds record ${claims.seq} of ${claims.epoch}`,
+          checkpoint.note,
+        )
         const hashes = proof.map((hash) => hash.toString('base64url'))
-        demand(
+        assertThat(
           provesConsistency(kept, proof, checkpoint),
           `a proof from size ${kept.size} to ${checkpoint.size}`,
           hashes,
@@ -132,7 +140,7 @@ export const logCases: Case[] = [
     title: "keeps a paired key's checkpoint, and not a second history of the same size",
     cites: ['EXT-WITNESS-1', 'EXT-WITNESS-2', 'AUDIT-WITNESS-2'],
     async run(peer) {
-      const [auditor, carol] = [await auditorOf(peer), await newMember(peer)]
+      const [auditor, carol] = [await auditorOf(peer), await newPairedClient(peer)]
       const epoch = randomBytes(16).toString('hex')
       const history = () => signCheckpoint(carol.identity, epoch, { size: 1, root: randomBytes(32) })
       const first = history()
@@ -142,7 +150,7 @@ export const logCases: Case[] = [
       ]) {
         await carol.ask('/a2a/checkpoint', { since, update: { checkpoint } }, 'ack', 'showing a checkpoint')
         const { held } = await auditor.checkpointFor(carol)
-        demand(held === first, 'as "kept", the first checkpoint that it was shown', held)
+        assertThat(held === first, 'as "kept", the first checkpoint that it was shown', held)
       }
     },
   },
@@ -150,6 +158,7 @@ export const logCases: Case[] = [
     id: 'checkpoint/unpaired',
     title: 'shows no checkpoint to a key that it has not paired with',
     cites: ['EXT-SENDER-4'],
-    run: async (peer) => (await stranger(peer)).call('/a2a/checkpoint', { kept: null }, unauthenticated),
+    run: async (peer) =>
+      (await unpairedClient(peer)).call('/a2a/checkpoint', { kept: null }, unauthenticated),
   },
 ]

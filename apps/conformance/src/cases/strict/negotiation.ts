@@ -7,7 +7,7 @@ import {
   withRef,
 } from '../../client/expectations.ts'
 import { unique } from '../../client/peer-client.ts'
-import { coreOf } from '../base/core.ts'
+import { coreConstraintOf } from '../base/core.ts'
 import type { Case } from '../case.ts'
 import { accept, counter, hostilePacket, idOf, newNegotiation, packet, propose, reject } from '../messages.ts'
 
@@ -70,7 +70,7 @@ export const negotiationCases: Case[] = [
     cites: ['STRICT-NEG-4'],
     needs: { core: true },
     async run(peer) {
-      const target_constraint = coreOf(peer)
+      const target_constraint = coreConstraintOf(peer)
       for (const status of [undefined, 'propose', null]) {
         await peer.send(counter({ target_constraint, status }), rejected('immutable_constraint'))
       }

@@ -13,7 +13,7 @@ import { isLoadRefusal } from '../../client/reply.ts'
 import { inParallel } from '../../in-parallel.ts'
 import { Verbatim } from '../../json/value.ts'
 import { vectors } from '../../schema.ts'
-import { windowOf } from '../base/replay.ts'
+import { replayWindowOf } from '../base/replay.ts'
 import { looseSpellings } from '../base/timestamp.ts'
 import { withNeeds } from '../case.ts'
 import { packet, packetsWith, profile } from '../messages.ts'
@@ -45,7 +45,7 @@ export const replayCases = withNeeds({ window: true }, [
         await peer.send(packet({ timestamp: new Verbatim(text) }), staleFor(detail), why)
       }
       for (const { why, text, seconds } of vectors.timestamps.valid) {
-        if (Math.abs(seconds - nowSeconds()) < windowOf(peer) + 60) continue
+        if (Math.abs(seconds - nowSeconds()) < replayWindowOf(peer) + 60) continue
         await peer.send(packet({ timestamp: new Verbatim(text) }), staleFor('timestamp outside window'), why)
       }
     },
@@ -92,9 +92,12 @@ export const replayCases = withNeeds({ window: true }, [
     cites: ['STRICT-REPLAY-3', 'REPLAY-10', 'STRICT-FREE-7'],
     needs: { window: 'short' },
     async run(peer) {
-      const message = profile({ nonce: unique('nonce'), timestamp: nowSeconds() + windowOf(peer) * 0.9 })
+      const message = profile({
+        nonce: unique('nonce'),
+        timestamp: nowSeconds() + replayWindowOf(peer) * 0.9,
+      })
       await peer.send(message, ack('profile_ack'), 'first')
-      await sleep(windowOf(peer) * 1100)
+      await sleep(replayWindowOf(peer) * 1100)
       await peer.send(message, stale, 'again, one window later')
     },
   },
@@ -105,7 +108,7 @@ export const replayCases = withNeeds({ window: true }, [
     isHeavy: true,
     async run(peer) {
       // The flood is of profiles, because they leave nothing but a nonce behind. The first is also the oldest by its timestamp.
-      const first = profile({ nonce: unique('nonce'), timestamp: nowSeconds() - windowOf(peer) / 10 })
+      const first = profile({ nonce: unique('nonce'), timestamp: nowSeconds() - replayWindowOf(peer) / 10 })
       await peer.send(first, ack('profile_ack'), 'first')
       let isFull = false
       const flood = Array.from({ length: floodSize }, () => profile())

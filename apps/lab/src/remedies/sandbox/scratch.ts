@@ -6,7 +6,7 @@ import { withScratchFolder } from '../../scratch.ts'
 export const tools = ['git', 'npm', 'node', 'tar'] as const
 export type Tool = (typeof tools)[number]
 export type Argv = [Tool, ...string[]]
-export type Exit = { isOk: boolean; stdout: string; stderr: string }
+export type CommandResult = { isOk: boolean; stdout: string; stderr: string }
 
 const commandTimeoutMs = 50_000
 
@@ -41,7 +41,7 @@ export class Folder {
   }
 
   /** Rejects if the command cannot start or is killed, since that says nothing about a remedy. */
-  run([tool, ...args]: Argv): Promise<Exit> {
+  run([tool, ...args]: Argv): Promise<CommandResult> {
     const options = { cwd: this.#path, env: environment(this.#root), timeout: commandTimeoutMs }
     return new Promise((resolve, reject) => {
       execFile(tool === 'node' ? process.execPath : tool, args, options, (error, stdout, stderr) => {
