@@ -2,12 +2,14 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { parseJson } from '../json/parse.ts'
 import type { Json, JsonObject } from '../json/value.ts'
 import { kindOf, schemaFault } from '../schema.ts'
-import { cardIn, demand, type Member } from './member.ts'
-import { card, objectOf } from './statements.ts'
+import { assertThat, cardIn, type SigningClient } from './member.ts'
+import { objectOf, signCard } from './statements.ts'
 
 /** A member that the item lacks is empty here. */
-export type Item = { seq: number; message: JsonObject; context: JsonObject; notice: JsonObject }
-export type Cursor = { after?: number; acknowledged?: number; taken?: number[]; card?: string }
+export type FeedItem = { seq: number; message: JsonObject; context: JsonObject; notice: JsonObject }
+export type FeedCursor = { after?: number; acknowledged?: number; taken?: number[]; card?: string }
+
+type AwaitedItem = { says: string; holds(item: FeedItem): boolean }
 
 const pollMs = 50
 
@@ -18,18 +20,18 @@ function messageIn(text: Json): JsonObject {
   } catch {
     // An empty message fits no schema, and is reported below.
   }
-  demand(!schemaFault(kindOf(message), message), 'a valid message as JSON text', text)
+  assertThat(!schemaFault(kindOf(message), message), 'a valid message as JSON text', text)
   return message
 }
 
 export async function pullPage(
-  member: Member,
-  cursor: Cursor = {},
-): Promise<{ items: Item[]; more: boolean }> {
-  const request = { card: card(member.identity), ...cursor }
+  member: SigningClient,
+  cursor: FeedCursor = {},
+): Promise<{ items: FeedItem[]; more: boolean }> {
+  const request = { card: signCard(member.identity), ...cursor }
   const page = await member.ask('/a2a/feed', request, 'feedPage', 'pulling')
   const { fingerprint } = cardIn(page).signer
-  demand(fingerprint === member.audience, "the card of the feed's owner", fingerprint)
+  assertThat(fingerprint === member.audience, "the card of the feed's owner", fingerprint)
 
   const items = (page.items as JsonObject[]).map(({ seq, message, context, notice }) => ({
     seq: Number(seq),
@@ -39,7 +41,7 @@ export async function pullPage(
   }))
   const seqs = [cursor.after ?? 0, ...items.map(({ seq }) => seq)]
   const rises = items.every(({ seq }, index) => seq > Number(seqs[index]))
-  demand(rises, 'seqs that rise from "after"', seqs)
+  assertThat(rises, 'seqs that rise from "after"', seqs)
   return { items, more: page.more === true }
 }
 
@@ -48,11 +50,11 @@ export async function pullPage(
  * `awaited.holds` of an item.
  */
 export async function pullAll(
-  member: Member,
-  awaited?: { says: string; holds(item: Item): boolean },
-  cursor: Pick<Cursor, 'card'> = {},
-): Promise<Item[]> {
-  const taken: Item[] = []
+  member: SigningClient,
+  awaited?: AwaitedItem,
+  cursor: Pick<FeedCursor, 'card'> = {},
+): Promise<FeedItem[]> {
+  const taken: FeedItem[] = []
   const deadline = performance.now() + member.peer.timeoutMs
   for (;;) {
     const after = taken.at(-1)?.seq ?? 0
@@ -60,17 +62,24 @@ export async function pullAll(
     taken.push(...items)
     const isDrained = items.length === 0 && !more
     if (isDrained && (!awaited || taken.some(awaited.holds))) return taken
-    demand(performance.now() < deadline, `a feed ${awaited ? `with ${awaited.says}` : 'that ends'}`, taken)
+    assertThat(
+      performance.now() < deadline,
+      `a feed ${awaited ? `with ${awaited.says}` : 'that ends'}`,
+      taken,
+    )
     if (isDrained) await sleep(pollMs)
   }
 }
 
+export const pullUntil = async (member: SigningClient, awaited: AwaitedItem) =>
+  (await pullAll(member, awaited)).find(awaited.holds)
+
 export const offerOf = ({ id }: JsonObject) => ({
   says: `the packet ${id}`,
-  holds: ({ message }: Item) => message.id === id,
+  holds: ({ message }: FeedItem) => message.id === id,
 })
 
 export const noticeOf = (says: string, wanted: JsonObject) => ({
   says,
-  holds: ({ notice }: Item) => Object.entries(wanted).every(([key, value]) => notice[key] === value),
+  holds: ({ notice }: FeedItem) => Object.entries(wanted).every(([key, value]) => notice[key] === value),
 })

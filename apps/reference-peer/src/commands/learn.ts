@@ -1,10 +1,9 @@
 import { A2AError, type JsonObject, judgeExpiry, type PacketType } from '@a2a/core'
 import { packetTypes } from '@a2a/core/internal'
-import { Option } from 'commander'
-import { type Cli, createCommand, defineCommand, examples, repeated } from '../define-command.ts'
+import { createCommand, repeatable } from '../define-command.ts'
 import { describeRedactions, describeRemovals, describeStatus } from '../describe.ts'
 import { exitStatus } from '../exit-status.ts'
-import { tell } from '../output.ts'
+import { printStderr } from '../output.ts'
 import { currentProject } from '../project.ts'
 
 type Flags = {
@@ -19,27 +18,22 @@ type Flags = {
   tool?: string
 }
 
-export function addLearn(cli: Cli): void {
-  const command = createCommand(
-    'learn',
-    'store a lesson of your own',
-    'Secrets are removed first. It stays private until you send it.',
-  )
-    .requiredOption('--problem <text>', 'what went wrong, best in the words of the error')
-    .requiredOption('--fix <text>', 'what solved it')
-    .option('--tag <tag>', 'a keyword (repeatable)', repeated)
-    .option('--target <topic>', "the topic on which a receiver's evaluator should try it")
-    .addOption(new Option('--type <type>', 'the kind of lesson (default: failure_mode)').choices(packetTypes))
-    .option('--project [name]', 'serve it only in this repository, or in the project named')
-    .option('--supersedes <id>', 'an earlier lesson of yours that it replaces')
-    .option('--expires <when>', 'a date such as 2030-01-31, or a duration such as 36h, 30d or 8w')
-    .option('--tool <name@range>', 'the versions for which it holds, such as "vite@<7"')
-    .addHelpText(
-      'after',
-      examples('a2a learn --problem "npm ci: ERESOLVE" --fix "Align the peer versions" --tag npm'),
-    )
-
-  defineCommand<Flags>(cli, command, async (call, flags) => {
+export const learnCommand = createCommand(
+  'learn',
+  'store a lesson of your own',
+  'Secrets are removed first. It stays private until you send it.',
+)
+  .requiredOption('--problem <text>', 'what went wrong, best in the words of the error')
+  .requiredOption('--fix <text>', 'what solved it')
+  .option('--tag <tag>', 'a keyword (repeatable)', repeatable)
+  .option('--target <topic>', "the topic on which a receiver's evaluator should try it")
+  .choice('--type <type>', 'the kind of lesson (default: failure_mode)', packetTypes)
+  .option('--project [name]', 'serve it only in this repository, or in the project named')
+  .option('--supersedes <id>', 'an earlier lesson of yours that it replaces')
+  .option('--expires <when>', 'a date such as 2030-01-31, or a duration such as 36h, 30d or 8w')
+  .option('--tool <name@range>', 'the versions for which it holds, such as "vite@<7"')
+  .examples('a2a learn --problem "npm ci: ERESOLVE" --fix "Align the peer versions" --tag npm')
+  .run<Flags>(async (call, flags) => {
     const { problem, fix, tag: tags, target, type, supersedes } = flags
     const project = flags.project === true ? currentProject() : flags.project
     const expiry = expiryFrom(flags)
@@ -62,27 +56,27 @@ export function addLearn(cli: Cli): void {
       ...describeRedactions(lesson.redacted),
       ...describeRemovals(lesson.id, removed),
     ])
-    if (lesson.status === 'expired') tell('a2a: to renew it, learn it with another --expires, such as a date')
+    if (lesson.status === 'expired')
+      printStderr('a2a: to renew it, learn it with another --expires, such as a date')
     return lesson.status === 'active' || lesson.status === 'isolated' ? exitStatus.done : exitStatus.failed
   })
-}
 
 function expiryFrom({ expires, tool }: Flags): JsonObject | undefined {
   const expiry: JsonObject = {}
   if (expires !== undefined) {
     expiry[/^\d+[a-z]$/.test(expires) ? 'ttl' : 'expires_at'] = expires
-    demandEvaluable(expiry, '', '--expires takes a date such as 2030-01-31, or a duration such as 30d')
+    assertEvaluable(expiry, '', '--expires takes a date such as 2030-01-31, or a duration such as 30d')
   }
   if (tool !== undefined) {
     const [, name = '', range = null] = /^(.+)@(.+)$/.exec(tool) ?? []
     Object.assign(expiry, { tool: name, tool_version_range: range })
-    demandEvaluable(expiry, name, '--tool takes a name and a semver range, such as "vite@<7"')
+    assertEvaluable(expiry, name, '--tool takes a name and a semver range, such as "vite@<7"')
   }
   return expires === undefined && tool === undefined ? undefined : expiry
 }
 
-/** A typo would else be stored as a condition that never fires. */
-function demandEvaluable(expiry: JsonObject, tool: string, usage: string): void {
+/** A typo would otherwise be stored as a condition that never fires. */
+function assertEvaluable(expiry: JsonObject, tool: string, usage: string): void {
   const facts = { nowMs: 0, receivedAtMs: 0, isWaiting: false, toolVersions: { [tool]: '1.0.0' } }
   if (judgeExpiry(expiry, facts).unevaluable.length > 0) throw new A2AError('usage', usage)
 }

@@ -29,7 +29,7 @@ export function checkLauncher(
 const homeOption = ({ home }: Launcher): string[] => (home === undefined ? [] : ['--home', home])
 
 /** Returns the arguments after `a2a.js mcp`, without `--home` and its value. */
-export const optionsOf = ({ args }: ServerCommand): string[] =>
+export const serverOptionsOf = ({ args }: ServerCommand): string[] =>
   args.slice(2).filter((arg, index, all) => !/^--home(=|$)/.test(arg) && all[index - 1] !== '--home')
 
 export const asksForGrants = (options: string[]): boolean =>
@@ -54,7 +54,7 @@ const leadingVariables = new RegExp(String.raw`^(?:\w+=${shellWord} +)*`)
 const homeWords = new RegExp(` --home[ =]${shellWord}`)
 
 /** The variables that the user has put before an `earlier` command, and the options after it, stay. */
-export function hookCommand(launcher: Launcher, host: HostName, earlier = ''): string {
+export function hookShellCommand(launcher: Launcher, host: HostName, earlier = ''): string {
   const args = [launcher.bin, 'hook', host, ...homeOption(launcher)]
   const words =
     launcher.platform === 'win32'
