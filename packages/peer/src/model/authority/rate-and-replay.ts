@@ -44,13 +44,13 @@ export async function checkRateAndReplay(
 /** A paired peer's signature is always checked for replay, and a message's own stamp only under a window. */
 async function checkReplay(
   write: WriteContext,
-  { name, caller, isPulled, isHolder }: Sender,
+  { name, caller, isInPage, isHolder }: Sender,
   message: JsonObject,
 ): Promise<Refusal | undefined> {
   const { tx, settings, nowMs } = write
   const rules = nonceRules(write)
   const windowSeconds = caller ? rules.windowSeconds : settings.replayWindowSeconds
-  if (isPulled || isHolder || windowSeconds === undefined) return undefined
+  if (isInPage || isHolder || windowSeconds === undefined) return undefined
   const { stamp, refusal } = checkStamp(caller ?? message, { windowSeconds, nowMs })
   if (refusal) return refusal
   return checkNonceVerdict(await tx.nonces.remember(name, stamp, rules))

@@ -15,6 +15,8 @@ export type Sender = {
   caller?: Caller
   /** The HMAC key that identified it, and so signs the reply. */
   signKey?: string
+  /** True for an item of a page, whose signature stands in for the item's nonce. */
+  isInPage?: boolean
   /** True for an item of a feed that we asked for. */
   isPulled?: boolean
   /** Lists the kinds of refusal that are already on record for a pulled item that is being retried. */
