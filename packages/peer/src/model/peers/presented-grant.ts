@@ -10,4 +10,5 @@ export function refusalForDenial({ code, detail }: Pick<Deny, 'code' | 'detail'>
     : { code: 'unauthorized', detail: `${code}: ${detail}` }
 }
 
-export const lacksAuthority = (reason: string): boolean => /^(unauthorized|consent_required)/.test(reason)
+export const lacksAuthority = (code: string | undefined): boolean =>
+  code === 'unauthorized' || code === 'consent_required'
