@@ -110,7 +110,9 @@ async function carryLesson(tx: Transaction, replaced: Readers, later: Lesson, ca
 async function carryNotices(tx: Transaction, replaced: Readers): Promise<void> {
   for (const { name, is_removed } of await tx.peers.list()) {
     if (is_removed) continue
-    for (const item of await replaced.outbox.pending(name, 0, Number.MAX_SAFE_INTEGER, 'share')) {
+    for (const item of await replaced.outbox.pending(name, 0, Number.MAX_SAFE_INTEGER, {
+      exceptKind: 'share',
+    })) {
       const { kind, subject } = item
       const isWarning = kind === 'warning' && (await tx.lessons.get(subject)) !== undefined
       if (kind === 'retraction' || kind === 'revocation' || isWarning) await tx.outbox.add(item)
