@@ -12,6 +12,7 @@ import { measureConsole } from './scale/console.ts'
 import { measureScale, scaleParts } from './scale/scale.ts'
 import { measureSoak } from './scale/soak.ts'
 import { measureStreaming } from './scale/streaming.ts'
+import { measureSync } from './scale/sync.ts'
 import { measureScreen } from './screen.ts'
 import { wholeNumber } from './whole-number.ts'
 import { runWorkflow } from './workflow/run.ts'
@@ -112,6 +113,13 @@ program
   .argument('<dir>', 'as for relevance; the lessons borrow its words')
   .option('--lessons <n>', 'the smaller size; the larger is ten times that', wholeNumber, 10_000)
   .action(measureStreaming)
+
+program
+  .command('sync')
+  .description('time and memory of pushing and pulling a backlog, beside importing it, at two sizes')
+  .argument('<dir>', 'as for relevance; the lessons borrow its words')
+  .option('--lessons <n>', 'the smaller size; the larger is ten times that', wholeNumber, 2000)
+  .action(measureSync)
 
 program
   .command('faults')

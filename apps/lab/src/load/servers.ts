@@ -9,7 +9,7 @@ export type Server = { port: number; pid: number; stop(): Promise<void> }
 export const a2aBin = createRequire(import.meta.url).resolve('@a2a/reference-peer/bin/a2a.js')
 
 /** Starts a Node program whose first line on stdout ends with its port. Its log goes nowhere, but is written. */
-async function start(args: string[]): Promise<Server> {
+export async function start(args: string[]): Promise<Server> {
   const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'] })
   const exited = once(child, 'exit')
   const [line] = await Promise.race([once(createInterface(child.stdout), 'line'), exited])

@@ -5,8 +5,9 @@ import { type Cli, createCommand, defineCommand, examples, repeated, wholeNumber
 import { describeRemovals, describeStatus } from '../describe.ts'
 import { exitStatus } from '../exit-status.ts'
 import { tell } from '../output.ts'
-import { describeAlarm, describeDelays, describeSync } from '../sharing/describe-sync.ts'
+import { describeAlarm, describeDelays, describeProgress, describeSync } from '../sharing/describe-sync.ts'
 import { unlessStopped } from '../signals.ts'
+import { Progress } from '../transfer/progress.ts'
 
 export const sentAtNextSync = 'It goes out with "a2a sync", or by itself while "a2a serve" or "a2a mcp" runs.'
 
@@ -128,10 +129,14 @@ export function addSync(cli: Cli): void {
     const peer = await call.peer({
       trialCommand: flags.trialCommand ?? (await call.config()).trials?.command,
     })
+    const line = process.stderr.isTTY && !call.isJson ? new Progress() : undefined
     const reports = await unlessStopped(
-      peer.sync({ peers: flags.peer }),
+      peer.sync({
+        peers: flags.peer,
+        onProgress: (progress) => line?.update(() => describeProgress(progress)),
+      }),
       'stopped; the next sync goes on from here',
-    )
+    ).finally(() => line?.clear())
     call.print(reports, () => reports.map(describeSync))
     if (!call.isJson) reports.flatMap(describeDelays).forEach(tell)
     for (const { peer, error, log } of reports) {

@@ -1,8 +1,13 @@
-import type { HeldItems, LogReport, SyncReport } from '@a2a/peer'
+import type { HeldItems, LogReport, SyncProgress, SyncReport } from '@a2a/peer'
 import { adviceOn } from '../authority/advice.ts'
 
-export const describeSync = ({ peer, pulled, pushed, waiting }: SyncReport): string =>
+export const describeSync = ({ peer, pulled, pushed, waiting }: SyncProgress): string =>
   `${peer}: pulled ${pulled}, pushed ${pushed}${waiting > 0 ? `, ${waiting} waiting` : ''}`
+
+export function describeProgress(progress: SyncProgress): string {
+  const { resumesInSeconds: seconds } = progress
+  return describeSync(progress) + (seconds === undefined ? '' : `; its rate allows more in ${seconds} s`)
+}
 
 /** Says what is waiting and why. None of it is a failure. */
 export function describeDelays({ peer, unread, deferred, held = [], log }: SyncReport): string[] {

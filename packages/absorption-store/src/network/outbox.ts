@@ -25,9 +25,15 @@ export type NewOutboxItem = {
 
 export type OutboxItem = NewOutboxItem & { seq: number; notBeforeMs: number }
 
+export type OutboxFilter = {
+  exceptKind?: OutboxKind
+  /** Leaves out the items that are postponed beyond this time. */
+  dueAtMs?: number
+}
+
 export type OutboxReader = {
   /** Lists a peer's items, oldest first. */
-  pending(peer: string, afterSeq: number, limit: number, exceptKind?: OutboxKind): Promise<OutboxItem[]>
+  pending(peer: string, afterSeq: number, limit: number, filter?: OutboxFilter): Promise<OutboxItem[]>
   count(peer: string): Promise<number>
   /** Says whether the peer has an item that is not postponed. */
   hasDue(peer: string, nowMs: number): Promise<boolean>
@@ -41,6 +47,8 @@ export type OutboxTable = OutboxReader & {
   /** Drops the items whose subject starts with `prefix`. */
   withdraw(peer: string, kind: OutboxKind, prefix: string): Promise<void>
   postpone(seq: number, untilMs: number): Promise<void>
+  /** Postpones all of a peer's items that are due, or those of one kind. */
+  postponeDue(peer: string, nowMs: number, untilMs: number, kind?: OutboxKind): Promise<void>
   makeAllDue(peer: string): Promise<void>
 }
 
@@ -48,8 +56,13 @@ type Row = Omit<OutboxItem, 'body'> & { body: string | null }
 
 export function outboxTable(sql: Sql): OutboxTable {
   return {
-    async pending(peer, afterSeq, limit, exceptKind) {
-      const { clause, values } = where(['peer = ?', peer], ['seq > ?', afterSeq], ['kind <> ?', exceptKind])
+    async pending(peer, afterSeq, limit, { exceptKind, dueAtMs } = {}) {
+      const { clause, values } = where(
+        ['peer = ?', peer],
+        ['seq > ?', afterSeq],
+        ['kind <> ?', exceptKind],
+        ['not_before <= ?', dueAtMs],
+      )
       const rows = await sql.all<Row>(
         `SELECT seq, peer, kind, subject, body, not_before AS "notBeforeMs" FROM outbox
          ${clause} ORDER BY seq LIMIT ?`,
@@ -96,6 +109,11 @@ export function outboxTable(sql: Sql): OutboxTable {
 
     async makeAllDue(peer) {
       await sql.run('UPDATE outbox SET not_before = 0 WHERE peer = ? AND not_before > 0', peer)
+    },
+
+    async postponeDue(peer, nowMs, untilMs, kind) {
+      const { clause, values } = where(['peer = ?', peer], ['not_before <= ?', nowMs], ['kind = ?', kind])
+      await sql.run(`UPDATE outbox SET not_before = ? ${clause}`, untilMs, ...values)
     },
 
     async postpone(seq, untilMs) {

@@ -89,6 +89,13 @@ export const maxNameLength = 512
 /** Leaves room for the nonce, the timestamp and the signature, so that whatever is stored to be sent can be. */
 export const maxSendableBytes = maxBodyBytes - 1024
 
+/** These limit a page of items, whether it is pushed or pulled. A full one still fits in a request. */
+export const maxPageItems = 100
+export const maxPageBytes = 1_000_000
+
+/** Limits the context of a pushed item to what the header `A2A-Context` can hold. */
+export const maxContextBytes = 6000
+
 /** No lesson travels further, whatever its envelope says. */
 export const maxHopLimit = 10
 

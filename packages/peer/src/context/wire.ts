@@ -5,6 +5,7 @@ export const paths = {
   profile: '/.well-known/a2a-profile.json',
   pair: '/a2a/pair',
   feed: '/a2a/feed',
+  push: '/a2a/push',
   notice: '/a2a/notice',
   introductions: '/a2a/introductions',
   checkpoint: '/a2a/checkpoint',

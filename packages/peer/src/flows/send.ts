@@ -20,7 +20,8 @@ import type { Lesson } from '../model/lessons/lesson.ts'
 import { findLesson } from '../model/lessons/lookup.ts'
 import { type AddressedPeer, findCallee, peerAt } from '../model/peers/callee.ts'
 import { whyUnwanted } from '../model/peers/profile.ts'
-import { postMessage } from './sync/push.ts'
+import { readPeerResult } from '../model/peers/reason-code.ts'
+import { postMessage } from './sync/send-items.ts'
 
 export type SendOptions = Asking & {
   /** A peer's name, or a base URL. */
@@ -64,7 +65,7 @@ export async function sendLesson(
   // The client lets nothing but a result through as the answer to a packet.
   const result = (await transmit(services, peer, outgoing, options)) as AbsorptionResult
   await services.transact(share?.peer ?? actors.local, async (write) => {
-    if (share) return recordReply(write, share, result)
+    if (share) return recordReply(write, share, readPeerResult(result))
     const detail = {
       to: options.to,
       status: result.status,

@@ -12,8 +12,10 @@ import { planOffers } from '../features/sharing/offers.ts'
 import { scrubErased } from '../features/upkeep/retention.ts'
 import { applyNegotiationDeadlines } from '../flows/negotiate/deadlines.ts'
 import { decideRequest, refuseRequest } from '../flows/receive/decide-request.ts'
+import { answerPush } from '../flows/sync/answer-push.ts'
 import { receiveNotice } from '../flows/sync/outbox-items.ts'
 import { serveFeed } from '../flows/sync/serve-feed.ts'
+import { itemsOf, pageRule } from '../flows/sync/take-page.ts'
 import { enforcesAuthority, verifyCredentials } from '../model/authority/enforce.ts'
 import { feedStep, type Step, stepOfNotice } from '../model/authority/steps.ts'
 import { issuedTo } from '../model/authority/wallet.ts'
@@ -78,6 +80,16 @@ export function networkRoutes(services: Services): Route[] {
       answer: () => scrubErased(services).then(() => ({ value: { ack: true } })),
     }),
 
+    // Each item is held to the rate and the authority that it would need by itself.
+    paired(services, paths.push, {
+      action: 'a2a.push',
+      decide: async (_, { message }) =>
+        itemsOf(message) ? undefined : { code: 'schema_invalid', detail: pageRule },
+      answer: async ({ message }, { name }) => ({
+        value: await answerPush(services, name, itemsOf(message) ?? []),
+      }),
+    }),
+
     paired(services, paths.feed, {
       action: feedStep.action,
       step: () => feedStep,
@@ -93,13 +105,9 @@ export function networkRoutes(services: Services): Route[] {
         if (message.card !== peer.card)
           await services.transact(peer.name, (write) => updatePeerCard(write, peer.name, message.card))
         await applyNegotiationDeadlines(services)
+        const isPlanned = await planOffers(services, peer.name, planningBatches)
         return {
-          value: await serveFeed(
-            services,
-            peer,
-            message,
-            await planOffers(services, peer.name, planningBatches),
-          ),
+          value: await services.transact(peer.name, (write) => serveFeed(write, peer, message, isPlanned)),
         }
       },
     }),

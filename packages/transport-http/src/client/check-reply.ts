@@ -27,6 +27,11 @@ export function checkReply(sent: JsonObject, reply: PeerReply, signKey?: string)
   if (message === undefined) return violated(violation)
   if (signKey && !verifyMessage(message, signKey)) return violated(explainSignature(message))
   if (status !== 200 && message.status !== 'rejected') return violated(`HTTP ${status} without a rejection`)
+  return checkAnswer(sent, message)
+}
+
+/** Checks the result or the ack in a reply, or in one answer of a page. */
+export function checkAnswer(sent: JsonObject, message: JsonObject): CheckedReply {
   const gate = checkHardGate(message)
   if (gate) return violated(reasonFor(gate))
   // What has a status is held to the result schema, so that an ack cannot carry an unchecked verdict.

@@ -6,12 +6,15 @@ import type { WriteContext } from '../../context/services.ts'
 import { erasedByAuthor } from '../../model/lessons/result.ts'
 import { authorFor } from '../../model/peers/authors.ts'
 import { isRetryable } from '../../model/peers/held-items.ts'
+import { type PeerResult, type ReasonCode, readPeerResult } from '../../model/peers/reason-code.ts'
 
 /** Reasons that are about an offer, and say nothing of a lesson that it held. */
-const aboutAnOffer = /^(negotiation_limit|negotiation_unsupported|immutable_constraint|not_agreed)/
-
-const isForNow = ({ status, reason = '' }: AbsorptionResult): boolean =>
-  status === 'rejected' && isRetryable({ code: reason.replace(/:.*/s, '') })
+const aboutAnOffer = new Set<ReasonCode | undefined>([
+  'negotiation_limit',
+  'negotiation_unsupported',
+  'immutable_constraint',
+  'not_agreed',
+])
 
 /** Whether the peer has had its say on the lesson by itself, so that sending it again would change nothing. */
 export const isAnswered = ({ verdict, sent }: Share): boolean =>
@@ -29,6 +32,7 @@ export async function receivePushedResult(
   const { read, cause } = write
   const id = result.packet_ref
   if (id.includes('\0')) return false
+  const verdict = readPeerResult(result)
   const named =
     typeof author === 'string' &&
     /^[\w-]{43}$/.test(author) &&
@@ -40,18 +44,19 @@ export async function receivePushedResult(
     const known = share.verdict?.revision ?? 0
     const given = typeof revision === 'number' && Number.isSafeInteger(revision) ? revision : known
     // A refusal for now has no revision, and precedes any result that has one.
-    if (given >= known && !(known > 0 && isForNow(result))) await recordVerdict(write, share, result, given)
+    if (given >= known && !(known > 0 && isRetryable(verdict)))
+      await recordVerdict(write, share, verdict, given)
     return true
   }
   return false
 }
 
 /** The reply to a push carries no revision, so it yields to any result that was pushed while it was on its way. */
-export async function recordReply(write: WriteContext, sent: Share, result: AbsorptionResult): Promise<void> {
+export async function recordReply(write: WriteContext, sent: Share, verdict: PeerResult): Promise<void> {
   const share = await write.read.shares.get(sent.delta_id, sent.peer)
   const revision = sent.verdict?.revision ?? 0
   if (share && (share.verdict?.revision ?? 0) === revision)
-    await recordVerdict(write, share, result, revision)
+    await recordVerdict(write, share, verdict, revision)
 }
 
 /** A peer's words may quote the lesson, so those about an erased one are not kept. */
@@ -68,16 +73,19 @@ export async function verdictTextOf(
 async function recordVerdict(
   write: WriteContext,
   share: Share,
-  result: AbsorptionResult,
+  { result, code }: PeerResult,
   revision: number,
 ): Promise<void> {
   const [status, said] = [result.status, await verdictTextOf(write, share.delta_id, result)]
-  if (share.sent?.is_nested === false && aboutAnOffer.test(result.reason ?? '')) return
+  if (share.sent?.is_nested === false && aboutAnOffer.has(code)) return
   const unchanged =
     share.verdict?.status === status && share.verdict.said === said ? share.verdict : undefined
   const at = unchanged?.at ?? new Date(write.nowMs).toISOString()
-  const waiting = isForNow(result) && !share.sent?.is_nested && { is_waiting: true }
+  const waiting = isRetryable({ code }) && !share.sent?.is_nested && { is_waiting: true }
   await write.tx.shares.put({ ...share, verdict: { status, said, at, revision, ...waiting } })
-  if (!unchanged)
-    await recordMessage(write, { kind: 'verdict', detail: { status, said }, deltaId: share.delta_id })
+  if (unchanged) return
+  const event = { kind: 'verdict', detail: { status, said }, deltaId: share.delta_id }
+  // We asked for the first verdict on each lesson, so only later ones count against the peer's rate of events.
+  if (share.verdict === undefined) await write.tx.events.append({ ...write.cause, ...event })
+  else await recordMessage(write, event)
 }

@@ -18,7 +18,7 @@ export type OutgoingItem =
   /** A message of the base protocol, with what travels beside it. */
   | { message: JsonObject; context?: JsonObject; share?: Share; notice?: undefined }
   /** One of our own, which the base protocol has no message for. */
-  | { notice: JsonObject }
+  | { notice: JsonObject; message?: undefined; context?: undefined; share?: undefined }
 
 /** Makes an item's message as it leaves, so that it is never stale. An item that events have overtaken gives nothing. */
 export async function prepareOutgoingItem(

@@ -1,32 +1,31 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { KnownPeer } from '@a2a/absorption-store'
-import { sha256 } from '@a2a/audit'
-import { A2AError, canonicalJson, isA2AError, isJsonObject, type JsonObject, type Refusal } from '@a2a/core'
-import { maxBodyBytes, packetRefOf, unknownRef } from '@a2a/core/internal'
+import { A2AError, isJsonObject, type JsonObject, type Refusal } from '@a2a/core'
+import { unknownRef } from '@a2a/core/internal'
 import type { CallOptions } from '@a2a/transport-http/internal'
-import type { OutboundServices, Services, Uses } from '../../context/services.ts'
+import { minuteMs } from '../../context/durations.ts'
+import type { Services, Uses } from '../../context/services.ts'
 import { paths } from '../../context/wire.ts'
 import { askWithAuthority, callOrRefusal } from '../../model/authority/ask.ts'
-import { verifyCredentials } from '../../model/authority/enforce.ts'
-import { feedStep, stepOfNotice } from '../../model/authority/steps.ts'
+import { feedStep } from '../../model/authority/steps.ts'
 import { maxHeld, receiveGrant } from '../../model/authority/wallet.ts'
 import { HeldItemTracker, isRetryable } from '../../model/peers/held-items.ts'
 import { lacksAuthority } from '../../model/peers/presented-grant.ts'
 import { ownCard, updatePeerCard } from '../../model/peers/profile.ts'
-import { decideRequest, refuseRequest } from '../receive/decide-request.ts'
-import { processMessage } from '../receive/pipeline.ts'
-import { readMessage } from '../receive/read-message.ts'
-import { receiveNotice } from './outbox-items.ts'
-import { maxPageItems, seqOf } from './serve-feed.ts'
+import { reasonCodeOf } from '../../model/peers/reason-code.ts'
+import { isWorthWaiting } from './pause.ts'
+import { itemsOf, pageRule, seqOf, type TakenItem, takePage } from './take-page.ts'
 
 /** Bounds one round, so that a feed that never ends cannot hold it for ever. The next round goes on. */
 const maxPagesPerRound = 1000
 
-export type PullOptions = CallOptions & {
+export type PullOptions = {
   url: string
+  call: CallOptions
   /** Tries the held items again even if they are not due. */
   retriesHeld: boolean
-  onTaken(): void
+  onPage(taken: number, hasMore: boolean): void
+  pause(waitMs: number): Promise<void>
 }
 
 /** Pulls a peer's feed. If we lack the authority, it fetches any grants that the peer has for us, and else gives the refusal. */
@@ -35,29 +34,25 @@ export async function pullIfPermitted(
   peer: KnownPeer,
   pulling: PullOptions,
 ): Promise<string | undefined> {
-  const attempt = () =>
-    pull(services, peer, pulling).catch((error: unknown) => {
-      if (isA2AError(error, 'refused') && lacksAuthority(error.message)) return error.message
-      throw error
-    })
-  const refusal = await attempt()
+  const refusal = await pull(services, peer, pulling)
   if (!refusal) return undefined
 
-  const { url, retriesHeld, onTaken, ...options } = pulling
-  const { grants } = await services.client.call(url, paths.grants, {}, options)
+  const { grants } = await services.client.call(pulling.url, paths.grants, {}, pulling.call)
   const { events } = await services.transactRecorded(peer.name, async (write) => {
     for (const chain of Array.isArray(grants) ? grants.slice(0, maxHeld) : [])
       await receiveGrant(write, chain)
   })
-  return events.length > 0 ? ((await attempt()) ?? undefined) : refusal
+  return events.length > 0 ? pull(services, peer, pulling) : refusal
 }
 
 /**
- * Takes what a peer holds for us. Items behind one that has to be retried are still taken, so a full review queue
- * cannot hold up a retraction. `acknowledged` must not pass the held one, so they are named in `taken`.
+ * Takes what a peer holds for us, or gives its refusal if we lack the authority. Items behind one that has to be retried
+ * are still taken, so a full review queue cannot hold up a retraction. `acknowledged` must not pass the held one, so
+ * they are named in `taken`.
  */
-async function pull(services: Services, known: KnownPeer, pulling: PullOptions): Promise<void> {
-  const { name } = known
+async function pull(services: Services, known: KnownPeer, pulling: PullOptions): Promise<string | undefined> {
+  const { name, fingerprint } = known
+  const { url, call } = pulling
   const tracker = new HeldItemTracker(known.hold, services.now(), pulling.retriesHeld)
   const card = ownCard(services.view())
   let [after, acknowledged] = [tracker.startsAfter, 0]
@@ -65,113 +60,76 @@ async function pull(services: Services, known: KnownPeer, pulling: PullOptions):
 
   for (let pages = 0; pages < maxPagesPerRound; pages++) {
     const request = { after, acknowledged, ...(taken.length > 0 && { taken }), card }
-    const page = await fetchPage(services, known, pulling, request)
+    const { answer } = await askWithAuthority(
+      services,
+      { of: { name, url, fingerprint }, steps: feedStep, signal: call.signal },
+      (shown) => callOrRefusal(services.client.call(url, paths.feed, request, { ...call, ...shown })),
+    )
+    const { value: page, reason = '' } = answer
+    if (lacksAuthority(reasonCodeOf(reason))) return reason
+    if (page === undefined) throw new A2AError('refused', reason)
     const items = itemsOf(page, after)
+    if (!items) throw new A2AError('protocol_violation', `peer reply violates the protocol: ${pageRule}`)
+    if (items.length > 0) await pulling.pause(await waitForOwnRate(services, name, items.length))
+
     const peer = await services.store.peers.get(name)
-    if (peer?.is_removed !== false) return
+    if (peer?.is_removed !== false) return undefined
     if (peer.card !== page.card)
       await services.transact(name, (write) => updatePeerCard(write, name, page.card))
     if (items.length === 0 && page.more !== true) break
 
-    const outcomes = await Promise.all(
-      items.map((item) =>
-        tracker.wasTaken(item) ? undefined : take(services, peer, item, tracker.refusalsOf(seqOf(item.seq))),
-      ),
-    )
+    const fresh = items.filter((item) => !tracker.wasTaken(item))
+    const senderOf = ({ seq }: JsonObject) => ({
+      name,
+      peer,
+      isPulled: true,
+      heldFor: tracker.refusalsOf(seqOf(seq)),
+    })
+    const outcomes = new Map<JsonObject, TakenItem>()
+    for (const settled of await takePage(services, fresh, senderOf)) {
+      if (settled.status === 'rejected') throw settled.reason
+      outcomes.set(settled.value.item, settled.value)
+    }
+
     taken = []
-    for (const [index, item] of items.entries()) {
-      const outcome = outcomes[index]
+    let held = 0
+    for (const item of items) {
+      const outcome = outcomes.get(item)
+      const refusal = outcome && refusalForNow(outcome)
       after = seqOf(item.seq)
-      if (outcome?.refusal && isRetryable(outcome.refusal)) {
-        tracker.noteHeld(after, outcome.refusal, outcome.id)
+      if (refusal) {
+        tracker.noteHeld(after, refusal, outcome.packetRef === unknownRef ? undefined : outcome.packetRef)
+        held++
         continue
       }
-      if (outcome) pulling.onTaken()
       tracker.noteTaken(after, item)
       if (tracker.hold) taken.push(after)
       else acknowledged = after
     }
+    pulling.onPage(fresh.length - held, page.more === true)
   }
 
   const { hold } = tracker
   if (!isDeepStrictEqual(hold, known.hold)) await services.store.write((tx) => tx.peers.note(name, { hold }))
+  return undefined
 }
 
-async function fetchPage(
-  services: OutboundServices,
-  { name, fingerprint }: KnownPeer,
-  { url, retriesHeld, onTaken, ...options }: PullOptions,
-  request: JsonObject,
-): Promise<JsonObject> {
-  const { answer } = await askWithAuthority(
-    services,
-    { of: { name, url, fingerprint }, steps: feedStep, signal: options.signal },
-    (shown) => callOrRefusal(services.client.call(url, paths.feed, request, { ...options, ...shown })),
-  )
-  if (answer.value === undefined) throw new A2AError('refused', answer.reason)
-  return answer.value
+function refusalForNow({ item: { notice }, outcome: { refusal } }: TakenItem): Refusal | undefined {
+  // A revocation under a root that we do not trust is of no use to us, now or later.
+  const isUseless = isJsonObject(notice) && notice.kind === 'revocation' && refusal?.code === 'unauthorized'
+  return refusal && isRetryable(refusal) && !isUseless ? refusal : undefined
 }
 
-function itemsOf({ items }: JsonObject, after: number): JsonObject[] {
-  const isPage = Array.isArray(items) && items.length <= maxPageItems && items.every(isJsonObject)
-  if (
-    isPage &&
-    items.every((item, index) => seqOf(item.seq) > (index === 0 ? after : seqOf(items[index - 1]?.seq)))
-  )
-    return items
-  throw new A2AError(
-    'protocol_violation',
-    `peer reply violates the protocol: a feed page must list up to ${maxPageItems} items in rising order`,
-  )
-}
-
-/** The page's signature is bound to our request, and so stands in for each item's nonce. */
-async function take(
-  services: Uses<
-    | 'store'
-    | 'transact'
-    | 'transactRecorded'
-    | 'settings'
-    | 'authorizer'
-    | 'refusals'
-    | 'consultations'
-    | 'log'
-  >,
-  peer: KnownPeer,
-  item: JsonObject,
-  heldFor: string[] | undefined,
-): Promise<{ refusal?: Refusal; id?: string }> {
-  const { message: text, context, notice, grant, proof } = item
-  const body = Buffer.from(
-    isJsonObject(notice) ? canonicalJson(notice) : typeof text === 'string' ? text : '',
-  )
-  const digest = sha256(body)
-  const credentials = typeof grant === 'string' && typeof proof === 'string' ? { grant, proof } : undefined
-  const sender = {
-    name: peer.name,
-    peer,
-    isPulled: true,
-    heldFor,
-    presented: await verifyCredentials(services, credentials, digest),
-  }
-
-  if (isJsonObject(notice)) {
-    const asked = { sender, digest, action: 'a2a.notice', steps: stepOfNotice(notice) }
-    const { refusal } = await decideRequest(services, asked, async (write) => ({
-      refusal: await receiveNotice(write, notice),
-    }))
-    // A revocation under a root that we do not trust is of no use to us, now or later.
-    return notice.kind === 'revocation' && refusal?.code === 'unauthorized' ? {} : { refusal }
-  }
-  const { message, refusal } =
-    body.length > maxBodyBytes
-      ? { message: undefined, refusal: { code: 'payload_too_large' } as const }
-      : readMessage(body)
-  if (refusal) return refuseRequest(services, { sender, digest, action: 'a2a.request' }, refusal)
-  const received = { message, sender, digest, context: isJsonObject(context) ? context : undefined }
-  const id = packetRefOf(message)
-  return {
-    refusal: (await processMessage(services, received)).refusal,
-    id: id === unknownRef ? undefined : id,
-  }
+/** Gives the time until our own rate for a peer has room for these items, so that we need not refuse what we asked for. */
+async function waitForOwnRate(
+  { transact, settings }: Uses<'transact' | 'settings'>,
+  sender: string,
+  items: number,
+): Promise<number> {
+  const limit = settings.limits.messagesPerSenderPerMinute
+  if (!isWorthWaiting(limit, minuteMs)) return 0
+  return transact(sender, async ({ tx, nowMs }) => {
+    const spent = await tx.counters.read({ name: 'messages', sender }, nowMs)
+    return spent && spent.value + items > limit ? spent.expiresAtMs - nowMs : 0
+  })
 }

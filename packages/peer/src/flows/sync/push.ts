@@ -1,161 +1,146 @@
+import type { KnownPeer } from '@a2a/absorption-store'
 import type { OutboxItem } from '@a2a/absorption-store/internal'
-import {
-  A2AError,
-  type AbsorptionResult,
-  type Ack,
-  isA2AError,
-  type JsonObject,
-  messageKind,
-} from '@a2a/core'
-import { abbreviate, toV03, unknownRef } from '@a2a/core/internal'
-import { rateLimitIn } from '@a2a/transport-http/internal'
+import { messageKind } from '@a2a/core'
+import { abbreviate } from '@a2a/core/internal'
+import { effectiveConstraints } from '@a2a/negotiation'
+import { rateOf } from '@a2a/negotiation/internal'
 import { actors } from '../../context/actors.ts'
-import type { OutboundServices } from '../../context/services.ts'
-import { paths } from '../../context/wire.ts'
-import { waitOutRate } from '../../features/sharing/rate-wait.ts'
+import { minuteMs } from '../../context/durations.ts'
+import { maxPageItems } from '../../context/limits.ts'
+import type { OutboundServices, ReadContext, WriteContext } from '../../context/services.ts'
 import { recordReply } from '../../features/sharing/verdicts.ts'
-import { type Asking, askWithAuthority } from '../../model/authority/ask.ts'
-import { stepOfNotice, stepsOfMessage } from '../../model/authority/steps.ts'
-import type { AddressedPeer } from '../../model/peers/callee.ts'
 import { maxWaitMs } from '../../model/peers/held-items.ts'
-import { pairingWith } from '../../model/peers/known-peers.ts'
+import { storeReceivedRecords } from '../../model/peers/keep-records.ts'
 import { lacksAuthority } from '../../model/peers/presented-grant.ts'
 import { receiveReplyToMove } from '../negotiate/refusals.ts'
-import { type OutgoingItem, prepareOutgoingItem } from './outbox-items.ts'
+import { makePage } from './make-page.ts'
+import { type Answer, type Answers, type RetryOptions, sendItems } from './send-items.ts'
 
 /** One item that always fails must not block the rest, and a peer that is down must not be tried for each. */
 const maxFailuresInARow = 3
 
-export type RetryOptions = { attempts?: number; signal?: AbortSignal }
-
-/** Sends one message as the peer expects it: under our key or its shared one, and in its version. */
-export async function postMessage(
-  services: OutboundServices,
-  peer: AddressedPeer,
-  { message, context }: { message: JsonObject; context?: JsonObject },
-  { attempts, ...asking }: RetryOptions & Asking,
-): Promise<AbsorptionResult | Ack> {
-  const pairing = pairingWith(services, peer)
-  const options = pairing ? { pairing, context } : { signKey: peer.shared_key }
-  // A key holder is no v0.3 peer, and a downgrade would void the envelope.
-  const sent = !pairing && peer.protocol === '0.3' ? toV03(message) : message
-  const { answer } = await askWithAuthority(
-    services,
-    { ...asking, of: askedOf(peer), steps: stepsOfMessage(sent) },
-    (shown) =>
-      services.client.send(peer.url, sent, { ...options, ...shown, attempts, signal: asking.signal }),
-  )
-  return answer
-}
-
-const askedOf = ({ name, url, fingerprint }: AddressedPeer) => ({ name, url, fingerprint })
+/** Says why the peer cannot take an item yet, which is no failure. Only a rate has a known wait. */
+export type Deferral = { reason: string; waitMs?: number }
 
 export type PushOptions = RetryOptions & {
   includesPostponed: boolean
-  onDelivered(): void
-  /** Hears why the peer cannot take an item yet. That is no failure. */
-  onDeferred(reason: string): void
+  onAnswered(delivered: number, deferral: Deferral | undefined): void
 }
 
+const laneOf = ({ kind }: OutboxItem) => (kind === 'share' ? 'shares' : 'others')
+
 /**
- * Pushes a peer's outbox in order. An item is dropped only once the peer has answered it for good. Lessons that
- * keep failing, or meet a rate, are passed over, or they would hold up a retraction or a proposal to raise it.
+ * Pushes a peer's outbox in order, a page at a time. What a page leaves unanswered, as when the peer has no route for
+ * pages, goes one item at a time. An item is dropped only once the peer has answered it for good. Lessons that keep
+ * failing, or meet a rate, are passed over, or they would hold up a retraction or a proposal to raise it.
  */
 export async function push(
   services: OutboundServices,
   name: string,
-  { includesPostponed, onDelivered, onDeferred, ...attempt }: PushOptions,
+  { includesPostponed, onAnswered, ...attempt }: PushOptions,
 ): Promise<void> {
   const failuresInARow = { shares: 0, others: 0 }
-  let after = 0
+  let [after, singlyThrough] = [0, 0]
   let firstFailure: unknown
   while (failuresInARow.others < maxFailuresInARow) {
-    const exceptKind = failuresInARow.shares < maxFailuresInARow ? undefined : 'share'
-    // Read anew for each item: the peer may have been removed, or have rotated its key.
-    const [[item], peer] = await Promise.all([
-      services.store.outbox.pending(name, after, 1, exceptKind),
-      services.store.peers.get(name),
-    ])
-    if (item === undefined || peer?.url === undefined || peer.is_removed) break
-    after = item.seq
-    if (!includesPostponed && item.notBeforeMs > services.now()) continue
-    const lane = item.kind === 'share' ? 'shares' : 'others'
+    // Read anew for each page: the peer may have been removed, or have rotated its key.
+    const peer = await services.store.peers.get(name)
+    if (peer?.url === undefined || peer.is_removed) break
+    const size = peer.fingerprint === undefined || after < singlyThrough ? 1 : maxPageItems
+    const pending = await services.store.outbox.pending(name, after, size, {
+      exceptKind: failuresInARow.shares < maxFailuresInARow ? undefined : 'share',
+      dueAtMs: includesPostponed ? undefined : services.now(),
+    })
+    // A peer records each refusal, so one lesson tests a rate that a whole page would probably overrun.
+    const isProbe =
+      (after === 0 && pending[0]?.notBeforeMs !== 0) || (await hasLowRate(services.view(), peer))
+    const lessonAt = pending.findIndex(({ kind }) => kind === 'share')
+    const queued = isProbe && lessonAt >= 0 ? pending.slice(0, lessonAt + 1) : pending
+    const last = queued.at(-1)
+    if (last === undefined) break
+
     try {
-      const { isDelivered, deferral } = await deliver(services, { ...peer, url: peer.url }, item, attempt)
-      if (isDelivered) onDelivered()
-      if (deferral) onDeferred(deferral)
-      failuresInARow[lane] = 0
-    } catch (error) {
+      const { items, through } = await services.transact(actors.local, (write) =>
+        makePage(write, peer, queued),
+      )
+      const sent = await sendItems(services, { ...peer, url: peer.url }, items, attempt)
+      const deferrals = await services.transact(name, (write) => noteAnswers(write, sent))
+      onAnswered(sent.answers.length - deferrals.length, deferrals.at(-1))
+      for (const { item } of sent.answers) failuresInARow[laneOf(item.queued)] = 0
+      for (const { item, rateLimit } of sent.answers)
+        if (rateLimit) failuresInARow[laneOf(item.queued)] = maxFailuresInARow
+      if (sent.answers.length < items.length) singlyThrough = through
+      else after = through
+    } catch (err) {
       attempt.signal?.throwIfAborted()
-      const rateLimit = rateLimitIn(error)
-      if (rateLimit) {
-        await waitOutRate(services, item, rateLimit)
-        onDeferred(rateLimit.reason)
-        failuresInARow[lane] = maxFailuresInARow
+      if (queued.length > 1) {
+        services.log.info({ err, peer: name }, 'a page was not taken, so its items go one at a time')
+        singlyThrough = last.seq
       } else {
-        firstFailure ??= error
-        failuresInARow[lane]++
+        firstFailure ??= err
+        failuresInARow[laneOf(last)]++
+        after = last.seq
       }
     }
   }
   if (firstFailure !== undefined) throw firstFailure
 }
 
-type Delivery = { isDelivered?: boolean; deferral?: string }
-
-async function deliver(
-  services: OutboundServices,
-  peer: AddressedPeer,
-  item: OutboxItem,
-  attempt: RetryOptions,
-): Promise<Delivery> {
-  const outgoing = await services.transact(actors.local, (write) => prepareOutgoingItem(write, item))
-  const result = outgoing && (await answerTo(services, peer, outgoing, attempt))
-  const reason = result?.status === 'rejected' ? (result.reason ?? '') : ''
-  // These are about us or our clock and not about the item, which a mended setting lets through.
-  if (/^(signature verification failed|replay_or_stale)/.test(reason))
-    throw new A2AError('refused', `${peer.name} refuses us: ${reason}`)
-
-  const message = outgoing && !outgoing.notice ? outgoing.message : undefined
-  const move = message && messageKind(message) === 'negotiation' ? message : undefined
-  // An offer has been taken even if there was no room for the packet in it.
-  const isFull = !move && reason.startsWith('quota_exceeded')
-  // A revocation under a root that the peer does not trust is of no use to it, now or later.
-  const lacksGrant = item.kind !== 'revocation' && lacksAuthority(reason)
-  const mustWait = isFull || lacksGrant
-  await services.transact(peer.name, async (write) => {
-    const share = outgoing && 'share' in outgoing ? outgoing.share : undefined
-    if (result && share) await recordReply(write, share, result)
-    if (mustWait) return write.tx.outbox.postpone(item.seq, write.nowMs + maxWaitMs)
-    if (result && move) await receiveReplyToMove(write, move, result)
-    await write.tx.outbox.complete(item.seq)
-  })
-  return mustWait ? { deferral: abbreviate(reason, 300) } : { isDelivered: outgoing !== undefined }
+/** Says whether the peer's profile, as our agreements with it leave it, allows fewer lessons at a time than a page holds. */
+async function hasLowRate({ read, nowMs }: ReadContext, { name, profile }: KnownPeer): Promise<boolean> {
+  const agreements = (await read.agreements.live(nowMs, { peer: name }))
+    .filter(({ role }) => role !== 'owner')
+    .map((agreement) => ({ ...agreement, role: 'owner' as const }))
+  const rate = rateOf(
+    effectiveConstraints({ base: profile?.constraints ?? [], core: [], agreements, now: nowMs }),
+  )
+  return rate !== undefined && rate.packets < maxPageItems
 }
 
-/** The peer's result, or nothing for an acknowledgement. What can never be sent counts as rejected. */
-async function answerTo(
-  services: OutboundServices,
-  peer: AddressedPeer,
-  outgoing: OutgoingItem,
-  attempt: RetryOptions,
-): Promise<AbsorptionResult | undefined> {
-  const pairing = pairingWith(services, peer)
-  try {
-    if (!outgoing.notice) {
-      const reply = await postMessage(services, peer, outgoing, attempt)
-      return 'status' in reply ? reply : undefined
+/** Gives one deferral for each answered item that stays in the outbox. */
+async function noteAnswers(write: WriteContext, { answers, records = [] }: Answers): Promise<Deferral[]> {
+  const { tx, cause, nowMs } = write
+  await storeReceivedRecords(write, { name: cause.actor }, records)
+  const deferrals: Deferral[] = []
+  const postponed = new Set<string>()
+  for (const answer of answers) {
+    const { item, rateLimit } = answer
+    if (rateLimit === undefined) {
+      const reason = await noteVerdict(write, answer)
+      if (reason !== undefined) deferrals.push({ reason: abbreviate(reason, 300) })
+      continue
     }
-    if (!pairing) return undefined
-    const { notice } = outgoing
-    await askWithAuthority(
-      services,
-      { of: askedOf(peer), steps: stepOfNotice(notice), signal: attempt.signal },
-      (shown) => services.client.call(peer.url, paths.notice, notice, { pairing, ...attempt, ...shown }),
+    const waitMs = Math.min(rateLimit.retryAfterMs || minuteMs, maxWaitMs)
+    deferrals.push({ reason: abbreviate(rateLimit.reason, 300), waitMs })
+    // The rate that a lesson meets holds for all lessons, and one that anything else meets holds for everything.
+    const lane = laneOf(item.queued)
+    if (postponed.has(lane)) continue
+    postponed.add(lane)
+    await tx.outbox.postponeDue(
+      cause.actor,
+      nowMs,
+      Math.ceil(nowMs + waitMs),
+      lane === 'shares' ? 'share' : undefined,
     )
-    return undefined
-  } catch (error) {
-    if (!isA2AError(error, 'refused') && !isA2AError(error, 'invalid_message')) throw error
-    return { packet_ref: unknownRef, status: 'rejected', reason: error.message }
   }
+  return deferrals
+}
+
+/** Gives the peer's reason if the item has to wait. */
+async function noteVerdict(write: WriteContext, { item, verdict }: Answer): Promise<string | undefined> {
+  const { queued, message, share } = item
+  if (verdict && share) await recordReply(write, share, verdict)
+
+  const move = message && messageKind(message) === 'negotiation' ? message : undefined
+  // An offer has been taken even if there was no room for the packet in it.
+  const isFull = !move && verdict?.code === 'quota_exceeded'
+  // A revocation under a root that the peer does not trust is of no use to it, now or later.
+  const lacksGrant = queued.kind !== 'revocation' && lacksAuthority(verdict?.code)
+  if (isFull || lacksGrant) {
+    await write.tx.outbox.postpone(queued.seq, write.nowMs + maxWaitMs)
+    return verdict?.result.reason
+  }
+  if (verdict && move) await receiveReplyToMove(write, move, verdict.result)
+  await write.tx.outbox.complete(queued.seq)
+  return undefined
 }

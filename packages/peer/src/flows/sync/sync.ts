@@ -11,6 +11,7 @@ import { type HeldItems, heldIn } from '../../model/peers/held-items.ts'
 import { currentPeers, findPeer, pairingWith } from '../../model/peers/known-peers.ts'
 import { type LogReport, logReportOf } from '../../model/peers/log-alarms.ts'
 import { advanceNegotiations } from '../negotiate/deadlines.ts'
+import { isWorthWaiting, pause } from './pause.ts'
 import { pullIfPermitted } from './pull.ts'
 import { push } from './push.ts'
 
@@ -31,9 +32,17 @@ export type SyncReport = {
   log?: Pick<LogReport, 'alarm' | 'restart'>
 }
 
+/** Says how far the round with one peer has come. `waiting` is 0 until the first push begins. */
+export type SyncProgress = Pick<SyncReport, 'peer' | 'pulled' | 'pushed' | 'waiting'> & {
+  /** This is set while the round waits for a rate to start again, and counts down. */
+  resumesInSeconds?: number
+}
+
 export type SyncOptions = {
   /** Default: all. */
   peers?: string[]
+  /** This is called after each page, and each second of a wait. */
+  onProgress?(progress: SyncProgress): void
   signal?: AbortSignal
 }
 
@@ -45,7 +54,7 @@ const maxBackoffMs = 15 * 60_000
 export async function sync(
   services: Services,
   worker: Worker | undefined,
-  { peers, signal }: SyncOptions = {},
+  { peers, signal, onProgress }: SyncOptions = {},
 ): Promise<SyncReport[]> {
   const view = services.view()
   const chosen = peers
@@ -61,7 +70,12 @@ export async function sync(
     const healthy = reports.filter(({ error }) => error === undefined)
     await Promise.all(
       healthy.map((report) =>
-        exchangeWithPeer(services, report, { includesPostponed: pass === 0, retriesHeld: true, signal }),
+        exchangeWithPeer(services, report, {
+          includesPostponed: pass === 0,
+          retriesHeld: true,
+          signal,
+          onProgress,
+        }),
       ),
     )
     // Their results, and what they release for other peers, go out in the next pass.
@@ -81,38 +95,105 @@ export async function sync(
   return reports
 }
 
-type Exchange = { includesPostponed: boolean; retriesHeld: boolean; signal?: AbortSignal }
+type Exchange = Omit<SyncOptions, 'peers'> & { includesPostponed: boolean; retriesHeld: boolean }
 
-/** Pulls first, since that brings the peer's profile, which decides what it is sent. */
+/** Pulls and pushes. If a rate of the peer's only paces a large backlog, it waits and goes on. */
 export async function exchangeWithPeer(
   services: Services,
   report: SyncReport,
-  { includesPostponed, retriesHeld, signal }: Exchange,
+  exchange: Exchange,
 ): Promise<void> {
-  const attempt = { attempts: 2, signal }
   try {
-    const peer = await findPeer(services.view(), report.peer)
-    const pairing = pairingWith(services, peer)
-    if (pairing && peer.url) {
-      const pulling = { url: peer.url, pairing, ...attempt, retriesHeld, onTaken: () => report.pulled++ }
-      // A grant may permit offers and not the feed.
-      report.unread = await pullIfPermitted(services, peer, pulling).catch(
-        (error: unknown) => rateLimitIn(error)?.reason ?? Promise.reject(error),
-      )
+    for (let { includesPostponed } = exchange; ; includesPostponed = false) {
+      const before = report.pulled + report.pushed
+      const waitMs = await pullAndPush(services, report, { ...exchange, includesPostponed })
+      if (waitMs === 0 || !isWorthWaiting(report.pulled + report.pushed - before, waitMs)) return
+      await pauseRound(services, report, exchange, waitMs)
     }
+  } catch (error) {
+    exchange.signal?.throwIfAborted()
+    report.error = errorMessage(error)
+  }
+}
+
+/** Pulls first, since that brings the peer's profile, which decides what it is sent. It gives the wait for any rate that it met. */
+async function pullAndPush(services: Services, report: SyncReport, exchange: Exchange): Promise<number> {
+  const { includesPostponed, retriesHeld, signal } = exchange
+  const attempt = { attempts: 2, signal }
+  const peer = await findPeer(services.view(), report.peer)
+  let waitMs = 0
+  let pushing: Promise<void> | undefined
+
+  async function pushOutbox(includesPostponed: boolean): Promise<void> {
     await planOffers(services, peer.name)
+    report.waiting = await services.store.outbox.count(peer.name)
     await push(services, peer.name, {
       ...attempt,
       includesPostponed,
-      onDelivered: () => report.pushed++,
-      onDeferred(reason) {
-        report.deferred = reason
+      onAnswered(delivered, deferral) {
+        report.pushed += delivered
+        report.waiting = Math.max(0, report.waiting - delivered)
+        if (deferral) report.deferred = deferral.reason
+        waitMs = deferral?.waitMs ?? waitMs
+        exchange.onProgress?.(progressOf(report))
       },
     })
-  } catch (error) {
-    signal?.throwIfAborted()
-    report.error = errorMessage(error)
   }
+
+  /**
+   * The results of a long pull go back while it lasts, so that both sides work at once and the outbox stays short.
+   * After a failure no other starts, and the push that follows the pull reports it if it recurs.
+   */
+  function pushMeanwhile(): void {
+    pushing ??= pushOutbox(false).then(
+      () => {
+        pushing = undefined
+      },
+      () => {},
+    )
+  }
+
+  const pairing = pairingWith(services, peer)
+  if (pairing && peer.url) {
+    // A grant may permit offers and not the feed.
+    report.unread = await pullIfPermitted(services, peer, {
+      url: peer.url,
+      call: { pairing, ...attempt },
+      retriesHeld,
+      pause: (ms) => pauseRound(services, report, exchange, ms),
+      onPage(taken, hasMore) {
+        report.pulled += taken
+        exchange.onProgress?.(progressOf(report))
+        if (hasMore && taken > 0) pushMeanwhile()
+      },
+    })
+      .catch((error: unknown) => {
+        const rateLimit = rateLimitIn(error)
+        if (!rateLimit) throw error
+        waitMs = rateLimit.retryAfterMs
+        return rateLimit.reason
+      })
+      .finally(() => pushing)
+  }
+  await pushOutbox(includesPostponed)
+  return waitMs
+}
+
+const progressOf = ({ peer, pulled, pushed, waiting }: SyncReport): SyncProgress => ({
+  peer,
+  pulled,
+  pushed,
+  waiting,
+})
+
+function pauseRound(
+  { now }: Uses<'now'>,
+  report: SyncReport,
+  { signal, onProgress }: Exchange,
+  waitMs: number,
+) {
+  const onTick = (resumesInSeconds: number) => onProgress?.({ ...progressOf(report), resumesInSeconds })
+  return pause(waitMs, { now, signal, onTick })
 }
 
 /** Swaps checkpoints with a peer that answered, unless that was done within `withinMs`, and makes up for any restore. */

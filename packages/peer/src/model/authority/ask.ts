@@ -9,6 +9,7 @@ import { paths } from '../../context/wire.ts'
 import { type Callee, findCallee } from '../peers/callee.ts'
 import { type RecordSource, storeReplyRecord } from '../peers/keep-records.ts'
 import { currentPeers } from '../peers/known-peers.ts'
+import { reasonCodeOf } from '../peers/reason-code.ts'
 import { asArguments, uncoveredStep } from './enforce.ts'
 import type { Step, Steps } from './steps.ts'
 import { chooseChain, holdGrant, readChain } from './wallet.ts'
@@ -70,8 +71,8 @@ export async function askWithAuthority<T extends object>(
   }
 
   const { chain, ...first } = await attempt()
-  const reason = 'reason' in first.answer ? String(first.answer.reason) : ''
-  if (!chain || !steps || !reason.startsWith('consent_required')) return first
+  const code = 'reason' in first.answer ? reasonCodeOf(String(first.answer.reason)) : undefined
+  if (!chain || !steps || code !== 'consent_required') return first
   const consent = await seekConsent(services, chain, steps, request)
   if (consent) request.onConsent?.(consent)
   if (consent !== 'granted') return { ...first, consent }

@@ -88,5 +88,5 @@ export class HeldItemTracker {
 }
 
 /** Whether the same message may be taken later. */
-export const isRetryable = ({ code }: { code: string }): boolean =>
+export const isRetryable = ({ code = '' }: { code?: string }): boolean =>
   ['rate_limited', 'overloaded', 'quota_exceeded', 'unauthorized', 'consent_required'].includes(code)

@@ -1,0 +1,84 @@
+import { sha256 } from '@a2a/audit'
+import { canonicalJson, isJsonObject, type JsonObject, type JsonValue, type Refusal } from '@a2a/core'
+import { maxBodyBytes, packetRefOf, unknownRef } from '@a2a/core/internal'
+import { maxContextBytes, maxPageItems } from '../../context/limits.ts'
+import type { Services } from '../../context/services.ts'
+import { verifyCredentials } from '../../model/authority/enforce.ts'
+import { stepOfNotice } from '../../model/authority/steps.ts'
+import type { Sender } from '../../model/peers/sender.ts'
+import { decideRequest, refuseRequest } from '../receive/decide-request.ts'
+import type { MessageOutcome } from '../receive/outcome.ts'
+import { processMessage } from '../receive/pipeline.ts'
+import { readMessage } from '../receive/read-message.ts'
+import { receiveNotice } from './outbox-items.ts'
+
+export const pageRule = `a page must list up to ${maxPageItems} items in rising order`
+
+export const seqOf = (value: JsonValue | undefined): number =>
+  typeof value === 'number' && Number.isSafeInteger(value) && value > 0 ? value : 0
+
+/** Gives a page's items, unless it breaks `pageRule`. */
+export function itemsOf({ items }: JsonObject, after = 0): JsonObject[] | undefined {
+  if (!Array.isArray(items) || items.length > maxPageItems || !items.every(isJsonObject)) return undefined
+  const seqs = [after, ...items.map(({ seq }) => seqOf(seq))]
+  return items.every(({ seq }, index) => seqOf(seq) > (seqs[index] ?? 0)) ? items : undefined
+}
+
+/** A notice that was taken has neither a refusal nor any other outcome. */
+export type TakenItem = {
+  item: JsonObject
+  packetRef: string
+  outcome: (MessageOutcome | { refusal?: Refusal }) & { record?: string }
+}
+
+/**
+ * Takes the items of a page that was pushed or pulled, each as if it had been posted by itself. They start in order and
+ * together, so that they share a commit, and each succeeds or fails alone.
+ */
+export async function takePage(
+  services: Services,
+  items: JsonObject[],
+  senderOf: (item: JsonObject) => Sender,
+): Promise<PromiseSettledResult<TakenItem>[]> {
+  const verified = await Promise.all(
+    items.map(async (item) => {
+      const { message, notice, grant, proof } = item
+      const text = isJsonObject(notice) ? canonicalJson(notice) : typeof message === 'string' ? message : ''
+      const body = Buffer.from(text)
+      const digest = sha256(body)
+      const shown = typeof grant === 'string' && typeof proof === 'string' ? { grant, proof } : undefined
+      const presented = await verifyCredentials(services, shown, digest)
+      return { item, body, digest, sender: { ...senderOf(item), isInPage: true, presented } }
+    }),
+  )
+  return Promise.allSettled(verified.map((incoming) => takeItem(services, incoming)))
+}
+
+type IncomingItem = { item: JsonObject; body: Buffer; digest: string; sender: Sender }
+
+async function takeItem(services: Services, incoming: IncomingItem): Promise<TakenItem> {
+  const { item, digest, sender } = incoming
+  const { notice } = item
+  if (isJsonObject(notice)) {
+    const asked = { sender, digest, action: 'a2a.notice', steps: stepOfNotice(notice) }
+    const outcome = await decideRequest(services, asked, async (write) => ({
+      refusal: await receiveNotice(write, notice),
+    }))
+    return { item, packetRef: unknownRef, outcome }
+  }
+
+  const context = isJsonObject(item.context) ? item.context : undefined
+  const { message, refusal } = readWithinLimits(incoming, context)
+  const outcome = refusal
+    ? await refuseRequest(services, { sender, digest, action: 'a2a.request' }, refusal)
+    : await processMessage(services, { message, sender, digest, context })
+  return { item, packetRef: message ? packetRefOf(message) : unknownRef, outcome }
+}
+
+function readWithinLimits({ body, sender }: IncomingItem, context = {}): ReturnType<typeof readMessage> {
+  if (body.length > maxBodyBytes) return { refusal: { code: 'payload_too_large' } }
+  // A page must not let a sender have us store a longer envelope than a header does.
+  if (!sender.isPulled && Buffer.byteLength(canonicalJson(context)) > maxContextBytes)
+    return { refusal: { code: 'payload_too_large', detail: `its context exceeds ${maxContextBytes} bytes` } }
+  return readMessage(body)
+}
