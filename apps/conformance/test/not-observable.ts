@@ -6,6 +6,7 @@ export const notObservable: Record<string, string> = {
     STRICT-CLIENT-7 STRICT-CLIENT-8 STRICT-CLIENT-9 STRICT-CLIENT-10 EXT-LOAD-5`,
   'They bind a peer that joins, pulls or pushes, and the suite gives the peer no address to call':
     'EXT-SIGN-6 EXT-PAIR-1 EXT-INTRO-2 EXT-FEED-4 EXT-FEED-5 EXT-RETRY-1 EXT-LATE-4 EXT-AUTH-9 EXT-CONSENT-1',
+  'They bind an optional route, which the suite does not call': 'EXT-PUSH-1 EXT-PUSH-2 EXT-PUSH-3 EXT-PUSH-4',
   'Only the operator sees what a sender has made of a result or a record':
     'EXT-LATE-3 EXT-LATE-5 EXT-RECORD-7',
   'They bind whoever writes a negotiation message': 'NEG-1 NEG-2 NEG-3 NEG-10',

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { KnownPeer } from '@a2a/absorption-store'
 import { A2AError, isJsonObject, type JsonObject, type Refusal } from '@a2a/core'
 import { unknownRef } from '@a2a/core/internal'
-import type { CallOptions } from '@a2a/transport-http/internal'
+import { type CallOptions, rateLimitIn } from '@a2a/transport-http/internal'
 import { minuteMs } from '../../context/durations.ts'
 import type { Services, Uses } from '../../context/services.ts'
 import { paths } from '../../context/wire.ts'
@@ -57,15 +57,29 @@ async function pull(services: Services, known: KnownPeer, pulling: PullOptions):
   const card = ownCard(services.view())
   let [after, acknowledged] = [tracker.startsAfter, 0]
   let taken: number[] = []
+  let pulledSincePause = 0
+
+  /** Our results can spend the peer's rate in the middle of a long pull. Giving up would lose the last acknowledgement. */
+  async function fetchPage(request: JsonObject): ReturnType<typeof callOrRefusal> {
+    try {
+      const { answer } = await askWithAuthority(
+        services,
+        { of: { name, url, fingerprint }, steps: feedStep, signal: call.signal },
+        (shown) => callOrRefusal(services.client.call(url, paths.feed, request, { ...call, ...shown })),
+      )
+      return answer
+    } catch (error) {
+      const waitMs = rateLimitIn(error)?.retryAfterMs
+      if (!waitMs || !isWorthWaiting(pulledSincePause, waitMs)) throw error
+      pulledSincePause = 0
+      await pulling.pause(waitMs)
+      return fetchPage(request)
+    }
+  }
 
   for (let pages = 0; pages < maxPagesPerRound; pages++) {
     const request = { after, acknowledged, ...(taken.length > 0 && { taken }), card }
-    const { answer } = await askWithAuthority(
-      services,
-      { of: { name, url, fingerprint }, steps: feedStep, signal: call.signal },
-      (shown) => callOrRefusal(services.client.call(url, paths.feed, request, { ...call, ...shown })),
-    )
-    const { value: page, reason = '' } = answer
+    const { value: page, reason = '' } = await fetchPage(request)
     if (lacksAuthority(reasonCodeOf(reason))) return reason
     if (page === undefined) throw new A2AError('refused', reason)
     const items = itemsOf(page, after)
@@ -106,6 +120,7 @@ async function pull(services: Services, known: KnownPeer, pulling: PullOptions):
       if (tracker.hold) taken.push(after)
       else acknowledged = after
     }
+    pulledSincePause += fresh.length - held
     pulling.onPage(fresh.length - held, page.more === true)
   }
 

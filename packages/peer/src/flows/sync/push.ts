@@ -42,6 +42,16 @@ export async function push(
   const failuresInARow = { shares: 0, others: 0 }
   let [after, singlyThrough] = [0, 0]
   let firstFailure: unknown
+  let unnoted: Answers | undefined
+
+  async function note(): Promise<void> {
+    const sent = unnoted
+    unnoted = undefined
+    if (sent === undefined) return
+    const deferrals = await services.transact(name, (write) => noteAnswers(write, sent))
+    onAnswered(sent.answers.length - deferrals.length, deferrals.at(-1))
+  }
+
   while (failuresInARow.others < maxFailuresInARow) {
     // Read anew for each page: the peer may have been removed, or have rotated its key.
     const peer = await services.store.peers.get(name)
@@ -63,13 +73,18 @@ export async function push(
       const { items, through } = await services.transact(actors.local, (write) =>
         makePage(write, peer, queued),
       )
-      const sent = await sendItems(services, { ...peer, url: peer.url }, items, attempt)
-      const deferrals = await services.transact(name, (write) => noteAnswers(write, sent))
-      onAnswered(sent.answers.length - deferrals.length, deferrals.at(-1))
-      for (const { item } of sent.answers) failuresInARow[laneOf(item.queued)] = 0
-      for (const { item, rateLimit } of sent.answers)
-        if (rateLimit) failuresInARow[laneOf(item.queued)] = maxFailuresInARow
-      if (sent.answers.length < items.length) singlyThrough = through
+      // The answers to one page are noted while the peer works on the next.
+      const sending = sendItems(services, { ...peer, url: peer.url }, items, attempt)
+      const [noted] = await Promise.allSettled([note(), sending])
+      if (noted.status === 'rejected') firstFailure ??= noted.reason
+      unnoted = await sending
+      const { answers } = unnoted
+      const limited = answers.filter(({ rateLimit }) => rateLimit)
+      if (answers.length < maxPageItems || limited.length > 0) await note()
+
+      for (const { item } of answers) failuresInARow[laneOf(item.queued)] = 0
+      for (const { item } of limited) failuresInARow[laneOf(item.queued)] = maxFailuresInARow
+      if (answers.length < items.length) singlyThrough = through
       else after = through
     } catch (err) {
       attempt.signal?.throwIfAborted()
@@ -83,6 +98,7 @@ export async function push(
       }
     }
   }
+  await note()
   if (firstFailure !== undefined) throw firstFailure
 }
 

@@ -116,12 +116,12 @@ export async function exchangeWithPeer(
   }
 }
 
-/** Pulls first, since that brings the peer's profile, which decides what it is sent. It gives the wait for any rate that it met. */
+/** Pulls first, since that brings the peer's profile, which decides what it is sent. It gives the wait for a rate that the push met. */
 async function pullAndPush(services: Services, report: SyncReport, exchange: Exchange): Promise<number> {
   const { includesPostponed, retriesHeld, signal } = exchange
   const attempt = { attempts: 2, signal }
   const peer = await findPeer(services.view(), report.peer)
-  let waitMs = 0
+  let resumesAtMs = 0
   let pushing: Promise<void> | undefined
 
   async function pushOutbox(includesPostponed: boolean): Promise<void> {
@@ -134,7 +134,7 @@ async function pullAndPush(services: Services, report: SyncReport, exchange: Exc
         report.pushed += delivered
         report.waiting = Math.max(0, report.waiting - delivered)
         if (deferral) report.deferred = deferral.reason
-        waitMs = deferral?.waitMs ?? waitMs
+        if (deferral?.waitMs) resumesAtMs = services.now() + deferral.waitMs
         exchange.onProgress?.(progressOf(report))
       },
     })
@@ -167,16 +167,11 @@ async function pullAndPush(services: Services, report: SyncReport, exchange: Exc
         if (hasMore && taken > 0) pushMeanwhile()
       },
     })
-      .catch((error: unknown) => {
-        const rateLimit = rateLimitIn(error)
-        if (!rateLimit) throw error
-        waitMs = rateLimit.retryAfterMs
-        return rateLimit.reason
-      })
+      .catch((error: unknown) => rateLimitIn(error)?.reason ?? Promise.reject(error))
       .finally(() => pushing)
   }
   await pushOutbox(includesPostponed)
-  return waitMs
+  return Math.max(0, resumesAtMs - services.now())
 }
 
 const progressOf = ({ peer, pulled, pushed, waiting }: SyncReport): SyncProgress => ({

@@ -1,0 +1,39 @@
+import { expect, test } from 'vitest'
+import { all, decisionsOf } from './audit-harness.ts'
+import { settableClock } from './harness.ts'
+import { memoryNetwork, pair } from './network-harness.ts'
+import { shareMany } from './pages-harness.ts'
+
+test('one sync moves a backlog that is larger than the rates, in either direction, with every record', async () => {
+  const size = 1500
+  const clock = settableClock(Date.now())
+  const limits = { messagesPerSenderPerMinute: 1200, eventsPerSenderPerHour: 100 }
+  const common = { now: clock.now, replayWindowSeconds: 86_400, limits }
+  const network = memoryNetwork()
+  const hub = await network.server('hub', common)
+  const [ann, bob] = [await network.laptop(common), await network.laptop(common)]
+  await pair(hub, ann, 'ann')
+  await pair(hub, bob, 'bob')
+  await shareMany(ann, size)
+
+  let waits = 0
+  function onProgress({ resumesInSeconds }) {
+    if (resumesInSeconds === undefined) return
+    waits++
+    clock.advance(resumesInSeconds * 1000)
+  }
+  expect(await ann.sync({ onProgress })).toEqual([{ peer: 'hub', pulled: 0, pushed: size, waiting: 0 }])
+  expect(waits).toBe(1)
+  expect(await bob.sync({ onProgress })).toEqual([{ peer: 'hub', pulled: size, pushed: size, waiting: 0 }])
+  expect(waits).toBeGreaterThan(1)
+
+  expect([
+    (await bob.list({ status: 'active', limit: size })).length,
+    await decisionsOf(bob, { outcome: 'deny' }),
+  ]).toEqual([size, []])
+  for (const sender of [ann, hub]) {
+    const verdicts = (await decisionsOf(sender)).filter(({ reason }) => reason === 'verdict')
+    expect(verdicts).toHaveLength(size)
+    expect((await all(sender.audit.received())).length).toBeGreaterThanOrEqual(size)
+  }
+}, 300_000)
