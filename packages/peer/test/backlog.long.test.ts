@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
 import { all, decisionsOf } from './audit-harness.ts'
-import { settableClock } from './harness.ts'
-import { memoryNetwork, pair } from './network-harness.ts'
-import { shareMany } from './pages-harness.ts'
+import { packet, settableClock } from './harness.ts'
+import { memoryNetwork, pair, syncAll, team } from './network-harness.ts'
+import { routesCalled, shareMany } from './pages-harness.ts'
 
 test('one sync moves a backlog that is larger than the rates, in either direction, with every record', async () => {
   const size = 1500
@@ -37,3 +37,11 @@ test('one sync moves a backlog that is larger than the rates, in either directio
     expect((await all(sender.audit.received())).length).toBeGreaterThanOrEqual(size)
   }
 }, 300_000)
+
+test('a page is cut to fit in a request', async () => {
+  const { network, hub, ann } = await team()
+  for (const id of 'abcd') await ann.importPacket(packet(id, { id, pad: Array(70_000).fill(123) }))
+  await ann.share([...'abcd'])
+  await syncAll(ann)
+  expect([routesCalled(network), (await hub.list()).length]).toEqual([['push', 'message'], 4])
+})

@@ -1,4 +1,3 @@
-import { anything, only } from '@a2a/authority'
 import { canonicalJson } from '@a2a/core'
 import { describe, expect, test } from 'vitest'
 import { all, claimsBy, decisionsOf } from './audit-harness.ts'
@@ -110,16 +109,6 @@ describe('a pushed page', () => {
     ])
   })
 
-  test('is cut to fit in a request', async () => {
-    const { network, hub, ann } = await link()
-    const lessons = []
-    for (const id of 'abcd')
-      lessons.push((await ann.importPacket(packet(id, { id, pad: Array(70_000).fill(123) }))).lesson)
-    await ann.share(lessons.map(({ id }) => id))
-    await syncAll(ann)
-    expect([routesCalled(network), (await hub.list()).length]).toEqual([['push', 'message'], 4])
-  })
-
   test('from a removed peer stores nothing', async () => {
     const { hub, push } = await link()
     await hub.removePeer('ann')
@@ -129,7 +118,8 @@ describe('a pushed page', () => {
 
   test('shows a grant for each item', async () => {
     const { network, hub, ann } = await link({ trustedRoots: ['self'] })
-    const actions = { 'a2a.feed': {}, 'a2a.offer': { target: only('builds'), '*': anything } }
+    const offer = { target: { kind: 'exact', value: 'builds' }, '*': { kind: 'anything' } }
+    const actions = { 'a2a.feed': {}, 'a2a.offer': offer }
     await hub.grants.issue({ to: 'ann', actions })
     const lessons = []
     for (const [index, target] of ['builds', 'payroll', 'builds'].entries())

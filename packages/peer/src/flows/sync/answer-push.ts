@@ -1,4 +1,3 @@
-import type { KnownPeer } from '@a2a/absorption-store'
 import { checkHardGate, type JsonObject, type Refusal, rejection } from '@a2a/core'
 import { unknownRef } from '@a2a/core/internal'
 import type { Services } from '../../context/services.ts'
@@ -7,24 +6,26 @@ import { resultFor } from '../../model/lessons/result.ts'
 import { refusalForFailure } from '../receive/read-message.ts'
 import { seqOf, type TakenItem, takePage } from './take-page.ts'
 
+const noPlace: Refusal = { code: 'overloaded', detail: 'too many requests are waiting' }
+
 /** Takes a page that a peer has pushed, and gives each item the reply and the record that it would have got alone. */
 export async function answerPush(services: Services, name: string, items: JsonObject[]): Promise<JsonObject> {
   // The request may have brought a new key, and the operator may have removed the peer since it was checked.
-  const peer: KnownPeer | undefined = await services.store.peers.get(name)
-  const sender = { name, peer, ...(peer?.is_removed !== false && { refusal: removed }) }
+  const peer = await services.store.peers.get(name)
+  const refusal: Refusal | undefined = peer?.is_removed ? { code: 'bad_signature' } : undefined
 
-  // Each item waits for the store as a request does. Those that find no place are left for later.
+  // Each item waits for the store as a request does, and the first has the place of the request itself.
   const places: (() => void)[] = []
-  let noPlace = removed
   try {
     while (places.length < items.length - 1) places.push(services.backlog.enter(0))
-  } catch (error) {
-    noPlace = refusalForFailure(services, error)
+  } catch (err) {
+    services.log.warn({ err, peer: name }, 'could not take a whole page')
   }
-  const taken = await takePage(services, items.slice(0, places.length + 1), () => sender).finally(() => {
+  const admitted = items.slice(0, places.length + 1)
+  const taken = await takePage(services, admitted, () => ({ name, peer, refusal })).finally(() => {
     for (const leave of places) leave()
   })
-  if (items.some(({ notice }) => notice)) await scrubErased(services)
+  if (admitted.some(({ notice }) => notice)) await scrubErased(services)
 
   services.log.info({ peer: name, items: items.length }, 'answered a page')
   const answers = items.map(({ seq }, index) => {
@@ -37,8 +38,6 @@ export async function answerPush(services: Services, name: string, items: JsonOb
   })
   return { answers }
 }
-
-const removed: Refusal = { code: 'bad_signature', detail: 'this peer has removed you' }
 
 function answerTo({ outcome, packetRef }: TakenItem): JsonObject {
   const record = outcome.record === undefined ? undefined : { record: outcome.record }
