@@ -118,7 +118,7 @@ export function createNetwork(services: Services, { worker, inFlight, closing }:
       return removalsFrom(view, await findLesson(view, id))
     },
     retract: (id) => retract(services, id),
-    sync: (options) => inFlight.track(sync(services, worker, options)),
+    sync: (options) => inFlight.track(sync(services, worker, closing, options)),
     syncInBackground() {
       if (!isSyncing)
         inFlight.track(Promise.all([syncInBackground(services, closing), keepTreeCurrent(services, closing)]))
