@@ -45,3 +45,14 @@ test('a page is cut to fit in a request', async () => {
   await syncAll(ann)
   expect([routesCalled(network), (await hub.list()).length]).toEqual([['push', 'message'], 4])
 })
+
+test('closing a peer ends the wait for a rate, and the rest stays queued', async () => {
+  const clock = settableClock(Date.now())
+  const { ann } = await team({ now: clock.now, limits: { messagesPerSenderPerMinute: 1100 } })
+  await shareMany(ann, 1200)
+  const ticks = []
+  const onProgress = ({ resumesInSeconds }) => resumesInSeconds && ticks.push(ann.close())
+  const [report] = await ann.sync({ onProgress })
+  expect([ticks.length, report.pushed + report.waiting]).toEqual([1, 1200])
+  expect(report.error).toMatch(/closed/)
+}, 300_000)

@@ -54,6 +54,7 @@ const maxBackoffMs = 15 * 60_000
 export async function sync(
   services: Services,
   worker: Worker | undefined,
+  closing: AbortSignal,
   { peers, signal, onProgress }: SyncOptions = {},
 ): Promise<SyncReport[]> {
   const view = services.view()
@@ -74,6 +75,7 @@ export async function sync(
           includesPostponed: pass === 0,
           retriesHeld: true,
           signal,
+          closing,
           onProgress,
         }),
       ),
@@ -83,7 +85,7 @@ export async function sync(
   }
   await Promise.all(
     reports.map(async (report) => {
-      await compareLogs(services, report, { signal })
+      await compareLogs(services, report, { signal, closing, onProgress })
       // An alarm stands even if the peer could not be asked this time, or has no address.
       const { log = {}, keys } = (await services.store.peers.get(report.peer)) ?? {}
       if (log.alarm) report.log = { ...report.log, alarm: logReportOf(log, keys).alarm }
@@ -95,7 +97,9 @@ export async function sync(
   return reports
 }
 
-type Exchange = Omit<SyncOptions, 'peers'> & { includesPostponed: boolean; retriesHeld: boolean }
+type Round = Omit<SyncOptions, 'peers'> & { closing?: AbortSignal }
+
+type Exchange = Round & { includesPostponed: boolean; retriesHeld: boolean }
 
 /** Pulls and pushes. If a rate of the peer's only paces a large backlog, it waits and goes on. */
 export async function exchangeWithPeer(
@@ -184,26 +188,27 @@ const progressOf = ({ peer, pulled, pushed, waiting }: SyncReport): SyncProgress
 function pauseRound(
   { now }: Uses<'now'>,
   report: SyncReport,
-  { signal, onProgress }: Exchange,
+  { signal, closing, onProgress }: Exchange,
   waitMs: number,
 ) {
   const onTick = (resumesInSeconds: number) => onProgress?.({ ...progressOf(report), resumesInSeconds })
-  return pause(waitMs, { now, signal, onTick })
+  return pause(waitMs, { now, signal, closing, onTick })
 }
 
 /** Swaps checkpoints with a peer that answered, unless that was done within `withinMs`, and makes up for any restore. */
 export async function compareLogs(
   services: Services,
   report: SyncReport,
-  { withinMs = 0, signal }: { withinMs?: number; signal?: AbortSignal },
+  { withinMs = 0, ...round }: Round & { withinMs?: number },
 ): Promise<void> {
+  const { signal } = round
   const peer = await services.store.peers.get(report.peer)
   const pairing = peer && pairingWith(services, peer)
   if (!pairing || peer.url === undefined || peer.is_removed || report.error !== undefined) return
   if (Math.abs(services.now() - (peer.log?.checked_at_ms ?? 0)) < withinMs) return
   try {
     if (await swapCheckpoints(services, { ...peer, url: peer.url }, { pairing, attempts: 2, signal }))
-      await exchangeWithPeer(services, report, { includesPostponed: false, retriesHeld: true, signal })
+      await exchangeWithPeer(services, report, { ...round, includesPostponed: false, retriesHeld: true })
   } catch (err) {
     signal?.throwIfAborted()
     // Lessons travel whether or not the other keeps a log.
