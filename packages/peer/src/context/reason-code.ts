@@ -1,5 +1,5 @@
 import { reasonPrefixes } from '@a2a/absorption-store/internal'
-import { type RefusalCode, reasonFor } from '@a2a/core'
+import { type AbsorptionResult, type RefusalCode, reasonFor } from '@a2a/core'
 
 /** This peer acts on these refusals. To it, any other is a plain no. */
 const refusalCodes = [
@@ -31,3 +31,11 @@ const codesByPrefix = new Map<string | undefined, WireReasonCode>([
 /** A result carries its reason only as text. Call this where one arrives, and branch on the code from there on. */
 export const reasonCodeOf = (reason = ''): WireReasonCode | undefined =>
   codesByPrefix.get(reason.split(':', 1)[0])
+
+/** Another peer's result, with the code of its reason if it is a rejection. */
+export type PeerResult = { result: AbsorptionResult; code?: WireReasonCode }
+
+export const readPeerResult = (result: AbsorptionResult): PeerResult => ({
+  result,
+  code: result.status === 'rejected' ? reasonCodeOf(result.reason) : undefined,
+})

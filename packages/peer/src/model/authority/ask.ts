@@ -4,6 +4,7 @@ import { thumbprintUri } from '@a2a/authority/internal'
 import { type Credentials, isA2AError, type JsonObject } from '@a2a/core'
 import type { RequestOptions } from '@a2a/transport-http'
 import { actors } from '../../context/actors.ts'
+import { reasonCodeOf } from '../../context/reason-code.ts'
 import type { OutboundServices, Uses } from '../../context/services.ts'
 import { paths } from '../../context/wire.ts'
 import { type Callee, findCallee } from '../peers/callee.ts'
@@ -70,8 +71,8 @@ export async function askWithAuthority<T extends object>(
   }
 
   const { chain, ...first } = await attempt()
-  const reason = 'reason' in first.answer ? String(first.answer.reason) : ''
-  if (!chain || !steps || !reason.startsWith('consent_required')) return first
+  const code = 'reason' in first.answer ? reasonCodeOf(String(first.answer.reason)) : undefined
+  if (!chain || !steps || code !== 'consent_required') return first
   const consent = await seekConsent(services, chain, steps, request)
   if (consent) request.onConsent?.(consent)
   if (consent !== 'granted') return { ...first, consent }
