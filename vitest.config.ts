@@ -10,7 +10,7 @@ export default defineConfig({
     alias: [
       { find: /^@a2a\/([\w-]+\/test\/.+)$/, replacement: `${packages}/$1` },
       { find: /^@a2a\/([\w-]+)$/, replacement: `${packages}/$1/src/index.ts` },
-      { find: /^@a2a\/([\w-]+)\/internal$/, replacement: `${packages}/$1/src/internal.ts` },
+      { find: /^@a2a\/([\w-]+)\/([\w-]+)$/, replacement: `${packages}/$1/src/$2/index.ts` },
     ],
   },
   test: {

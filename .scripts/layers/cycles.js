@@ -1,4 +1,4 @@
-const entryFile = /^(index|internal|main)\.tsx?$/
+const entryFile = /^(index|main)\.tsx?$/
 
 /** Searches breadth first, and returns the edges of the shortest way from `start` back to itself. */
 function shortestCycle(start, edges) {

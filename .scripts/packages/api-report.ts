@@ -87,9 +87,6 @@ function compact(report, forgotten) {
       ...sources.map((source) => `import { ${imports.get(source).join(', ')} } from '${source}';`),
       ...declarations,
     ].join('\n'),
-    unnameable: [
-      ...[...forgotten].filter(isUsed),
-      ...sources.filter((source) => source.endsWith('/internal')).flatMap((source) => imports.get(source)),
-    ],
+    unnameable: [...forgotten].filter(isUsed),
   }
 }

@@ -90,7 +90,7 @@ test('the loose files of a folder count as one, apart from its entry files', () 
       '  wiring.ts imports a/one.ts',
     ),
   )
-  for (const entry of ['index.ts', 'internal.ts', 'main.ts']) expect(importedBy(entry).status).toBe(0)
+  for (const entry of ['index.ts', 'main.ts']) expect(importedBy(entry).status).toBe(0)
 })
 
 test('an entry file hides no cycle', () => {

@@ -15,8 +15,9 @@ export const libraries = [
   .filter((folder) => existsSync(join(folder, 'package.json')))
   .map((folder) => {
     const { name, exports } = manifestIn(folder)
-    const entries = Object.entries(exports)
-      .filter(([subpath]) => subpath !== './internal')
-      .map(([subpath, { types }]) => ({ specifier: name + subpath.slice(1), types: join(folder, types) }))
+    const entries = Object.entries(exports).map(([subpath, { types }]) => ({
+      specifier: name + subpath.slice(1),
+      types: join(folder, types),
+    }))
     return { name, folder, entries }
   })

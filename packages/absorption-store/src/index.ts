@@ -1,14 +1,26 @@
 /// <reference types="node" preserve="true" />
 
-import { openPostgresStore as openPostgres, type PostgresOptions } from './postgres/open.ts'
-import { openSqliteStore as openSqlite } from './sqlite/open.ts'
-
-export type { StoredEvent } from './audit/events.ts'
-export type { GrantRole } from './authority/grants.ts'
+export type { NewEvent, StoredEvent } from './audit/events.ts'
+export type { RecordedEvent } from './audit/journal.ts'
+export type { KeptRecord } from './audit/kept-records.ts'
+export type { ConsentRequest } from './authority/consents.ts'
+export type { GrantRole, StoredGrant } from './authority/grants.ts'
+export { storePathIn } from './backend/location.ts'
 export type { CommitmentFilter } from './commitments/reader.ts'
 export type { Trial } from './commitments/trials.ts'
+export type { CommitmentOutcome } from './commitments/writer.ts'
+export type { BackupOptions } from './copy/backup.ts'
+export type { Copied } from './copy/copy-store.ts'
+export { backUpStore, moveStore, restoreStore } from './copy/lazy.ts'
+export type { Moved } from './copy/move.ts'
+export type { RestoreOptions } from './copy/restore.ts'
+export { type Inspection, inspectStore } from './inspect/inspect-store.ts'
+export type { Keyring } from './keys/keyring.ts'
+export type { LessonFilter } from './lessons/reader.ts'
 export type { FeedbackCounts, Outcome, Servings } from './lessons/usage.ts'
-export type { Commitment, Ending } from './model/commitment.ts'
+export type { NewLesson } from './lessons/writer.ts'
+export type { Cause, RequestFacts } from './model/cause.ts'
+export { type Commitment, type Ending, trialKind } from './model/commitment.ts'
 export {
   type Effect,
   type Evidence,
@@ -18,27 +30,14 @@ export {
   lessonStatuses,
   type Origin,
 } from './model/lesson.ts'
-export type { ShareVerdict } from './network/links.ts'
-export type { NestedPacket } from './network/negotiations.ts'
-export type { KnownPeer, ShareRule, Trust } from './network/peers.ts'
-export type { PostgresOptions } from './postgres/open.ts'
+export type { StoredAgreement } from './network/agreements.ts'
+export type { HopBudget, Route, Share, ShareVerdict } from './network/links.ts'
+export type { NestedPacket, StoredNegotiation } from './network/negotiations.ts'
+export type { OutboxItem } from './network/outbox.ts'
+export type { FeedHold, KnownPeer, ShareRule, Trust, WitnessedLog } from './network/peers.ts'
+export { openPostgresStore, type PostgresOptions } from './postgres/open.ts'
 export type { Timeouts } from './postgres/timeouts.ts'
 export type { CommitReport } from './sql/sql.ts'
+export { openSqliteStore } from './sqlite/open.ts'
 export type { Census } from './store/census.ts'
-
-/**
- * This is an open store, for `createPeer({ store })`. Only this package can make one. Its tables and queries change
- * with the peer that uses them, so neither calling nor implementing them is promised.
- */
-export type Store = {
-  /** Closes the store once the pending writes are done. */
-  close(): Promise<void>
-  /** @internal Keeps any other object with a `close` from passing for a store. */
-  readonly keyring: object
-}
-
-/** The signing key is kept in a file beside `path`. */
-export const openSqliteStore: (path: string) => Promise<Store> = openSqlite
-
-/** This needs the package `pg`, which is loaded on the first call. */
-export const openPostgresStore: (url: string, options?: PostgresOptions) => Promise<Store> = openPostgres
+export type { Readers, Store, Transaction, WriteOptions } from './store/store.ts'

@@ -10,6 +10,7 @@ export { type IssuerKeys, readJwks } from './keys.ts'
 export type { ByteSource } from './lines.ts'
 export { type AuditLog, type AuditLogOptions, createAuditLog } from './log/audit-log.ts'
 export { createRefusalFolder, type FoldingLimits, type RefusalFolder } from './log/folding.ts'
+export { openTree, type Tree } from './merkle/tree.ts'
 export { type Checkpoint, noteVerifierKey, verifyCheckpoint } from './proofs/checkpoint.ts'
 export { formatProofFile, type Inclusion, parseProofFile } from './proofs/proof-file.ts'
 export {
@@ -33,11 +34,13 @@ export {
   type CommitmentStatus,
   type CommitmentTracker,
   commitmentStates,
+  isBroken,
+  isPromise,
   trackCommitments,
 } from './record/commitments.ts'
 export { toCode, toName } from './record/fields.ts'
 export { type RecordVerdict, readRecord, verifyRecord } from './record/read.ts'
-export { headAfter, type NewEpoch, newEpoch, type Sealed, sealRecords } from './record/seal.ts'
+export { headAfter, type NewEpoch, newEpoch, type Sealed, sealRecords, startSealing } from './record/seal.ts'
 export {
   type AuditRecord,
   type Authority,

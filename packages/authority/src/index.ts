@@ -10,10 +10,16 @@ export {
   issueGrant,
 } from './issue/issue.ts'
 export type { Json, JsonRecord } from './json.ts'
-export { type KeySource, type PublicJwk, type Root, rootOf } from './keys.ts'
+export { type KeySource, type PublicJwk, type Root, rootOf, thumbprintUri } from './keys.ts'
 export { describeActions } from './scope/describe.ts'
 export type { Actions, ArgumentLimit, ArgumentLimits, Limit, Range } from './scope/limit.ts'
-export type { Missing, MissingArgument } from './scope/missing.ts'
+export {
+  describeMissing,
+  findMissing,
+  type Missing,
+  type MissingArgument,
+  readMissing,
+} from './scope/missing.ts'
 export { type ChainDescription, describeChain, type HopDescription } from './token/describe.ts'
 export { citeChain, type NodeHeaders, readHeaders, writeHeaders } from './token/headers.ts'
 export { createProof, type ProofId, type ProofOptions, type VerifiedProof } from './token/proof.ts'

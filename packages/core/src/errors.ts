@@ -26,3 +26,8 @@ export function isA2AError<Code extends string = string>(
 export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }
+
+/** Returns the code of a system, Node or undici error, such as `ECONNREFUSED`, or an empty string. */
+export function errorCode(error: unknown): string {
+  return error instanceof Error && 'code' in error ? String(error.code) : ''
+}

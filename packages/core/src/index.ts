@@ -1,4 +1,4 @@
-export { A2AError, isA2AError } from './errors.ts'
+export { A2AError, errorCode, errorMessage, isA2AError } from './errors.ts'
 export type {
   AbsorptionResult,
   Accept,
@@ -14,11 +14,17 @@ export {
   ExactNumber,
   isJsonNumber,
   isJsonObject,
+  type JsonLeaf,
   type JsonNumber,
   type JsonObject,
   type JsonValue,
+  mapLeaves,
+  omit,
+  type StringVisitor,
+  visitStrings,
 } from './json/value.ts'
 export { canonicalJson, formatJson } from './json/write.ts'
+export { maxBodyBytes, maxNestingDepth } from './limits.ts'
 export { type ExpiryFacts, type ExpiryVerdict, judgeExpiry } from './protocol/expiry.ts'
 export { checkHardGate } from './protocol/hard-gate.ts'
 export {
@@ -26,21 +32,36 @@ export {
   type Ack,
   type MessageKind,
   messageKind,
+  type NegotiationMove,
+  negotiationMove,
   type PacketType,
+  packetRefOf,
+  packetTypes,
+  unknownRef,
+  withoutDeliveryFields,
 } from './protocol/messages.ts'
 export { formatProject, isServedIn, parseProject, projectForLesson } from './protocol/project.ts'
 export type { Caller, Credentials, Incoming, Receiver, Reply } from './protocol/receiver.ts'
 export { type Refusal, type RefusalCode, reasonFor, rejection } from './protocol/refusal.ts'
+export { timestampSeconds } from './protocol/timestamp.ts'
 export { type Validation, type ValidMessage, validateMessage } from './protocol/validate.ts'
 export { checkVersion, type ProtocolVersion } from './protocol/version.ts'
 export { checkPublishable, type PublishingOptions } from './publishing/check-publishable.ts'
 export type { Objection, PublishingProblem, PublishingRule } from './publishing/problem.ts'
-export { redactForSharing, redactSecrets, type SharingOptions } from './redact/redact.ts'
+export {
+  type PrivateDetail,
+  privateDetailsIn,
+  redactForSharing,
+  redactSecrets,
+  type SharingOptions,
+} from './redact/redact.ts'
 export type { Redaction } from './redact/report.ts'
 export type { Redacted } from './redact/walk.ts'
 export type { Finding } from './screen/findings.ts'
+export { normalize, prepare } from './screen/prepare.ts'
 export { type DirectiveClass, directiveClasses } from './screen/rules/patterns.ts'
 export { checkContent, directivesIn } from './screen/screen.ts'
 export type { Screening } from './screen/screening.ts'
+export { abbreviate, isUsableString } from './text.ts'
 export { fenceUntrusted, fenceUntrustedJson } from './untrusted/fence.ts'
 export { wrapAllUntrusted, wrapUntrusted } from './untrusted/wrap.ts'

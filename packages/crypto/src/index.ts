@@ -1,4 +1,6 @@
 /// <reference types="node" preserve="true" />
+
+export { digestOf } from './digest.ts'
 export { type Signature, signMessage, verifyMessage } from './hmac.ts'
 export {
   generateIdentity,
@@ -8,6 +10,14 @@ export {
   rotateIdentity,
   type SavedIdentity,
   saveIdentity,
+  signBytes,
 } from './identity.ts'
-export { type KeyChain, type PublicKey, readKeyChain } from './key-chain.ts'
-export { checkStamp, type ReplayWindow, type Stamp, stampMessage } from './replay.ts'
+export { continuesChain, type KeyChain, type PublicKey, readKeyChain, verifySignature } from './key-chain.ts'
+export {
+  checkNonceVerdict,
+  checkStamp,
+  type NonceVerdict,
+  type ReplayWindow,
+  type Stamp,
+  stampMessage,
+} from './replay.ts'

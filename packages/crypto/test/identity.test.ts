@@ -7,8 +7,8 @@ import {
   rotateIdentity,
   saveIdentity,
 } from '../src/index.ts'
+import { signStatement, verifyStatement } from '../src/jws/statement.ts'
 import { continuesChain } from '../src/key-chain.ts'
-import { signStatement, verifyStatement } from '../src/statement.ts'
 
 test('a fingerprint is the thumbprint of RFC 8037, appendix A.3', () => {
   expect(readKeyChain('11qYAYKxCrfVS_7TyWQHOg7hcvPapiMlrwIaaPcHURo').fingerprint).toBe(

@@ -8,7 +8,7 @@ import {
   toSigningInput,
   verifyJws,
   verifyJwsAsync,
-} from '../src/jws.ts'
+} from '../src/jws/compact.ts'
 
 const signer = generateIdentity()
 const signingInput = toSigningInput('{"alg":"EdDSA"}', '{"kiln":"窯"}')

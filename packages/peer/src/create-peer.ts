@@ -1,4 +1,3 @@
-import type { Store } from '@a2a/absorption-store/internal'
 import { type Authorizer, createAuthorizer } from '@a2a/authority'
 import { A2AError, type JsonObject } from '@a2a/core'
 import { lexicalRanker } from '@a2a/search'
@@ -49,7 +48,7 @@ import type { Peer } from './peer.ts'
 export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
   const settings = resolveSettings(options)
   const client = createClient({ now: options.now, ...options.client })
-  const store = (options.store as Store | undefined) ?? (await openHomeStore(options))
+  const store = options.store ?? (await openHomeStore(options))
   const { keyring } = store
   const { observer } = options
   if (observer?.committed) store.watchCommits((commit) => observer.committed?.(commit))

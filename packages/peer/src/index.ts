@@ -1,5 +1,6 @@
 export {
   type Census,
+  type Copied,
   type Ending,
   type Evidence,
   type FeedbackCounts,
@@ -17,13 +18,14 @@ export {
 } from '@a2a/absorption-store'
 export type { Evaluator, TrialAnswer, TrialRequest } from '@a2a/gate'
 export type { Decision as NegotiationDecision, Phase, Policy, Role, Rule } from '@a2a/negotiation'
+export { backUpHome, moveHome, type Restored, restoreHome } from './backup.ts'
 export type { Waiting } from './context/backlog.ts'
 export type { Home } from './context/home.ts'
 export type { JobHandler, JobRun } from './context/job-handler.ts'
-export type { Limits } from './context/limits.ts'
+export { defaultLimits, type Limits } from './context/limits.ts'
+export { rateLimited } from './context/log-rate.ts'
 export type { Logger } from './context/logger.ts'
 export type { Answered, Observer } from './context/observer.ts'
-export type { TrustedRoot } from './context/options.ts'
 export {
   type NegotiationOptions,
   optionalMethods,
@@ -32,7 +34,9 @@ export {
   type RetentionOptions,
   type SharingOptions,
   type TrialOptions,
+  type TrustedRoot,
 } from './context/options.ts'
+export { checkPeerOptions } from './context/settings.ts'
 export { createPeer } from './create-peer.ts'
 export type { Audit, AuditEntry, ReceivedRecord, RecordFilter, RecordQuery } from './features/audit/audit.ts'
 export type { PromiseOptions, UnkeptPromise } from './features/audit/promises.ts'
@@ -88,3 +92,4 @@ export type { Precondition } from './model/lessons/preconditions.ts'
 export type { HeldItems } from './model/peers/held-items.ts'
 export type { AlarmKind, LogReport } from './model/peers/log-alarms.ts'
 export type { Peer } from './peer.ts'
+export { createSearcher, type Searcher } from './searcher.ts'

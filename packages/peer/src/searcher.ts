@@ -1,4 +1,3 @@
-import type { Store } from '@a2a/absorption-store/internal'
 import { lexicalRanker } from '@a2a/search'
 import { openHomeStore } from './context/home.ts'
 import { silentLogger } from './context/logger.ts'
@@ -14,7 +13,7 @@ export type Searcher = Pick<Peer, 'search' | 'list' | 'close'>
 /** The part of a peer that looks lessons up. A bundler leaves out the rest, for a program that has to start quickly. */
 export async function createSearcher(options: PeerOptions = {}): Promise<Searcher> {
   const settings = resolveSettings(options)
-  const store = (options.store as Store | undefined) ?? (await openHomeStore(options))
+  const store = options.store ?? (await openHomeStore(options))
   const { logger: log = silentLogger, now = Date.now } = options
   const view = createView({ store, settings, now })
   const reading = { store, log, now, view, ranker: lexicalRanker(store.terms) }

@@ -34,6 +34,17 @@ export function messageKind(message: JsonObject): MessageKind {
   return 'packet'
 }
 
+export type NegotiationMove = 'propose' | 'accept' | 'reject' | 'counter'
+
+/** `status` is optional on the wire, so without it the other fields decide. */
+export function negotiationMove(message: JsonObject): NegotiationMove | undefined {
+  const { status } = message
+  if (status === 'accept' || status === 'reject' || status === 'counter') return status
+  if (message.revised_change !== undefined) return 'counter'
+  if (message.proposed_change !== undefined || message.target_constraint !== undefined) return 'propose'
+  return message.reason === undefined ? undefined : 'reject'
+}
+
 /** Returns the `packet_ref` of a result that answers `message`, which need not be valid. */
 export function packetRefOf(message: JsonObject): string {
   const offeredId = isJsonObject(message.offered_packet) ? message.offered_packet.id : undefined
@@ -41,9 +52,9 @@ export function packetRefOf(message: JsonObject): string {
   return candidates.find(isUsableString) ?? unknownRef
 }
 
-type DeliveryField = 'version' | 'nonce' | 'timestamp' | 'signature'
-
 /** Returns a packet without the fields that belong to one delivery of it. */
-export function withoutDeliveryFields(packet: ExperiencePacket): Omit<ExperiencePacket, DeliveryField> {
+export function withoutDeliveryFields(
+  packet: ExperiencePacket,
+): Omit<ExperiencePacket, 'version' | 'nonce' | 'timestamp' | 'signature'> {
   return omit(packet, ['version', 'nonce', 'timestamp', 'signature'])
 }

@@ -7,8 +7,7 @@ import type {
 } from '../generated/types.ts'
 import { ExactNumber, type JsonLeaf, type JsonObject, mapLeaves } from '../json/value.ts'
 import { abbreviate } from '../text.ts'
-import { type MessageKind, messageKind } from './messages.ts'
-import { negotiationMove } from './negotiation-guards.ts'
+import { type MessageKind, messageKind, negotiationMove } from './messages.ts'
 import type { Refusal } from './refusal.ts'
 
 export type ValidMessage =

@@ -1,10 +1,6 @@
+import { reasonFor } from '@a2a/core'
 import { expect, test } from 'vitest'
-import {
-  checkCoreConstraints,
-  checkRoundCap,
-  negotiationIdOf,
-} from '../../src/protocol/negotiation-guards.ts'
-import { reasonFor } from '../../src/protocol/refusal.ts'
+import { checkCoreConstraints, checkRoundCap, negotiationIdOf } from '../src/guards.ts'
 
 test('the round at the cap passes and the next is refused', () => {
   expect(checkRoundCap('n', 3, 3)).toBeUndefined()

@@ -1,8 +1,8 @@
 // The compact serialization of RFC 7515, with Ed25519. What a header and a payload must hold is up to each caller.
 import { type KeyObject, sign, verify } from 'node:crypto'
 import { promisify } from 'node:util'
-import { type Identity, signBytes } from './identity.ts'
-import type { PublicKey } from './key-chain.ts'
+import { type Identity, signBytes } from '../identity.ts'
+import type { PublicKey } from '../key-chain.ts'
 
 /** Holds the three segments of a JWS, still in base64url. Nothing in them has been verified. */
 export type CompactJws = {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { toV03 } from '../../src/protocol/downgrade.ts'
+import { toV03 } from '../src/model/peers/downgrade.ts'
 
 const oldClaim = { expected_effect: 'e', replay_hint: 'h' }
 const oldPacket = { id: 'p', content: { version: '2', negotiation_id: 'n' }, verification_claim: oldClaim }

@@ -1,5 +1,4 @@
-import { isJsonObject, type JsonObject, omit } from '../json/value.ts'
-import { messageKind } from './messages.ts'
+import { isJsonObject, type JsonObject, messageKind, omit } from '@a2a/core'
 
 /** Returns `message` as a v0.3 peer accepts it: without `version` and the fields that v0.4 added. */
 export function toV03(message: JsonObject): JsonObject {

@@ -1,7 +1,7 @@
 import { canonicalJson, isJsonObject, type JsonObject, parseJson } from '@a2a/core'
-import type { Identity } from './identity.ts'
-import { decodeSegment, signJws, splitJws, toSigningInput, verifyJws } from './jws.ts'
-import { type KeyChain, readKeyChain } from './key-chain.ts'
+import type { Identity } from '../identity.ts'
+import { type KeyChain, readKeyChain } from '../key-chain.ts'
+import { decodeSegment, signJws, splitJws, toSigningInput, verifyJws } from './compact.ts'
 
 /** It proves who said it, and nothing about whether to trust them: compare `signer.fingerprint` with one that you know. */
 export type Statement = { signer: KeyChain; claims: JsonObject }

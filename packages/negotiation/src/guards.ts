@@ -1,17 +1,4 @@
-import type { JsonObject } from '../json/value.ts'
-import { abbreviate } from '../text.ts'
-import type { Refusal } from './refusal.ts'
-
-export type NegotiationMove = 'propose' | 'accept' | 'reject' | 'counter'
-
-/** `status` is optional on the wire, so without it the other fields decide. */
-export function negotiationMove(message: JsonObject): NegotiationMove | undefined {
-  const { status } = message
-  if (status === 'accept' || status === 'reject' || status === 'counter') return status
-  if (message.revised_change !== undefined) return 'counter'
-  if (message.proposed_change !== undefined || message.target_constraint !== undefined) return 'propose'
-  return message.reason === undefined ? undefined : 'reject'
-}
+import { abbreviate, type JsonObject, negotiationMove, type Refusal } from '@a2a/core'
 
 /** Returns the id under which a message counts as a round. Messages without one are never added up. */
 export function negotiationIdOf({ negotiation_id: id }: JsonObject): string | undefined {

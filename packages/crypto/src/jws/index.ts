@@ -1,0 +1,15 @@
+/// <reference types="node" preserve="true" />
+export {
+  type CompactJws,
+  decodeSegment,
+  encodeSegment,
+  hasCanonicalSignature,
+  signJws,
+  signJwsAsync,
+  splitJws,
+  toSigningInput,
+  type VerificationKey,
+  verifyJws,
+  verifyJwsAsync,
+} from './compact.ts'
+export { type Statement, signStatement, verifyStatement } from './statement.ts'

@@ -1,8 +1,0 @@
-// For the other @a2a packages only. Any release may change or remove these.
-
-export type { Copied } from '@a2a/absorption-store/internal'
-export { backUpHome, moveHome, restoreHome } from './backup.ts'
-export { defaultLimits } from './context/limits.ts'
-export { rateLimited } from './context/log-rate.ts'
-export { checkPeerOptions } from './context/settings.ts'
-export { createSearcher, type Searcher } from './searcher.ts'
