@@ -1,5 +1,4 @@
-import { checkContent, type JsonObject, type JsonValue, parseJson } from '@a2a/core'
-import { maxBodyBytes } from '@a2a/core/internal'
+import { checkContent, type JsonObject, type JsonValue, maxBodyBytes, parseJson } from '@a2a/core'
 import { type Figure, median } from './figures.ts'
 
 const typicalBytes = { min: 900, max: 1150 }

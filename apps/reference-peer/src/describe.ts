@@ -1,12 +1,12 @@
 import {
   type AbsorptionResult,
   type Ack,
+  abbreviate,
   formatJson,
   type JsonObject,
   type JsonValue,
   type Redaction,
 } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
 import type { Lesson, LessonDetail, Removal, SearchItem, StoredEvent } from '@a2a/peer'
 import { headlineOf } from './headline.ts'
 import { tableRow } from './output.ts'

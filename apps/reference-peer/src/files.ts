@@ -1,8 +1,7 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { buffer } from 'node:stream/consumers'
-import { A2AError, isJsonObject, type JsonObject, parseJson } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
+import { A2AError, errorMessage, isJsonObject, type JsonObject, parseJson } from '@a2a/core'
 import untildify from 'untildify'
 import { decodeText } from './text-encoding.ts'
 

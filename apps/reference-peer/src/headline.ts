@@ -1,5 +1,4 @@
-import type { JsonObject } from '@a2a/core'
-import { abbreviate, isUsableString, visitStrings } from '@a2a/core/internal'
+import { abbreviate, isUsableString, type JsonObject, visitStrings } from '@a2a/core'
 
 /** Returns the first line of a lesson's title, problem or trigger, or else of its first text. */
 export function headlineOf(content: JsonObject): string {

@@ -1,6 +1,5 @@
 import { resolve } from 'node:path'
-import type { Peer } from '@a2a/peer'
-import { createSearcher, type Searcher } from '@a2a/peer/internal'
+import { createSearcher, type Peer, type Searcher } from '@a2a/peer'
 import envPaths from 'env-paths'
 import untildify from 'untildify'
 import { type Config, loadConfig, peerOptionsIn } from './config.ts'

@@ -1,7 +1,6 @@
 import { type IssuerKeys, readJwks } from '@a2a/audit'
 import type { PublicJwk } from '@a2a/authority'
-import { A2AError, isJsonObject } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
+import { A2AError, errorMessage, isJsonObject } from '@a2a/core'
 import { readKeyChain } from '@a2a/crypto'
 import type { GrantTerms, TrustedRoot } from '@a2a/peer'
 import { readJsonObject } from './files.ts'

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { openSqliteStore } from '@a2a/absorption-store/internal'
+import { openSqliteStore } from '@a2a/absorption-store'
 import { createPeer } from '@a2a/peer'
 import { expect, test } from 'vitest'
 import { sandbox } from './harness.ts'

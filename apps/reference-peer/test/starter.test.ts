@@ -1,5 +1,5 @@
 import { fileURLToPath } from 'node:url'
-import { createSearcher } from '@a2a/peer/internal'
+import { createSearcher } from '@a2a/peer'
 import { expect, test } from 'vitest'
 import packets from '../corpus/packets.json' with { type: 'json' }
 import { sandbox } from './harness.ts'

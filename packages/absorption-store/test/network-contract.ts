@@ -1,6 +1,5 @@
 import { canonicalJson, parseJson } from '@a2a/core'
-import { newNegotiation } from '@a2a/negotiation'
-import { forgetAt } from '@a2a/negotiation/internal'
+import { newNegotiation, retainedUntil } from '@a2a/negotiation'
 import { describe, expect, test } from 'vitest'
 
 const peer = (name, more) => ({ name, relation: 'added', trust: 'review', is_removed: false, ...more })
@@ -196,8 +195,8 @@ export function networkContract(fresh, cause) {
       const closed = negotiation('n', { phase: 'closed', reason: 'no' })
       await put(store, closed)
       expect(await negotiations.awaitingPolicy()).toEqual([])
-      expect(await negotiations.overdue(forgetAt(closed.state) - 1)).toEqual([])
-      expect(await negotiations.overdue(forgetAt(closed.state))).toEqual(['n'])
+      expect(await negotiations.overdue(retainedUntil(closed.state) - 1)).toEqual([])
+      expect(await negotiations.overdue(retainedUntil(closed.state))).toEqual(['n'])
 
       await store.write((tx) => tx.negotiations.forget(closed, cause))
       expect(await negotiations.tally('ann', t(0))).toEqual({ stored: 0, live: 0 })

@@ -1,5 +1,5 @@
 import { parseJson } from '@a2a/core'
-import { digestOf } from '@a2a/crypto/internal'
+import { digestOf } from '@a2a/crypto'
 import { lexicalRanker } from '@a2a/search'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { auditContract } from './audit-contract.ts'

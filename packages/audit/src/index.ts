@@ -10,14 +10,14 @@ export { type IssuerKeys, readJwks } from './keys.ts'
 export type { ByteSource } from './lines.ts'
 export { type AuditLog, type AuditLogOptions, createAuditLog } from './log/audit-log.ts'
 export { createRefusalFolder, type FoldingLimits, type RefusalFolder } from './log/folding.ts'
-export { openTree, type Tree } from './merkle/tree.ts'
+export { type MerkleTree, openMerkleTree } from './merkle/tree.ts'
 export { type Checkpoint, noteVerifierKey, verifyCheckpoint } from './proofs/checkpoint.ts'
 export { formatProofFile, type Inclusion, parseProofFile } from './proofs/proof-file.ts'
 export {
   checkpointOf,
-  type LogParts,
   proveConsistency,
   proveInclusion,
+  type SignedLog,
   type WitnessUpdate,
 } from './proofs/prove.ts'
 export {
@@ -26,7 +26,7 @@ export {
   judgeCheckpoint,
   judgeRecord,
   type RecordJudgement,
-  type Unchecked,
+  type UncheckedProof,
 } from './proofs/witness.ts'
 export { decisionProblem } from './record/claims.ts'
 export {
@@ -34,13 +34,20 @@ export {
   type CommitmentStatus,
   type CommitmentTracker,
   commitmentStates,
-  isBroken,
-  isPromise,
+  isBrokenPromise,
+  makesPromise,
   trackCommitments,
 } from './record/commitments.ts'
 export { toCode, toName } from './record/fields.ts'
 export { type RecordVerdict, readRecord, verifyRecord } from './record/read.ts'
-export { headAfter, type NewEpoch, newEpoch, type Sealed, sealRecords, startSealing } from './record/seal.ts'
+export {
+  headAfter,
+  type NewEpoch,
+  newEpoch,
+  type SealedRecords,
+  sealRecords,
+  sealRecordsPipelined,
+} from './record/seal.ts'
 export {
   type AuditRecord,
   type Authority,

@@ -6,7 +6,7 @@ import {
   splitJws,
   verifyJws,
   verifyJwsAsync,
-} from '@a2a/crypto/internal'
+} from '@a2a/crypto/jws'
 import { type Fault, fault } from './fault.ts'
 import { hashSyntax } from './hash.ts'
 import { type IssuerKeys, keyIndexOf } from './keys.ts'

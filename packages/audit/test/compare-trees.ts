@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect } from 'vitest'
-import { openTree } from '../src/merkle/tree.ts'
+import { openMerkleTree } from '../src/merkle/tree.ts'
 import { rootsByConsistency, verifyInclusion } from '../src/merkle/verify.ts'
 import { entryStorage, naiveTree } from './naive-tree.ts'
 
@@ -14,7 +14,7 @@ export async function compareWithNaiveTree(entries, edgeSizes) {
   const sizes = fc.oneof(fc.integer({ min: 1, max: entries.length }), fc.constantFrom(...edgeSizes))
   await fc.assert(
     fc.asyncProperty(sizeAndIndex(sizes), async ([size, index]) => {
-      const tree = openTree(storage, { epoch: 'e', size })
+      const tree = openMerkleTree(storage, { epoch: 'e', size })
       const inclusion = await tree.inclusionProof(index)
       const consistency = await tree.consistencyProof(index + 1)
       expect(await tree.root()).toBe(naive.root(size))
@@ -29,7 +29,7 @@ export async function compareWithNaiveTree(entries, edgeSizes) {
 
   // Once the subtrees are saved, a proof reads the record's own page and the last.
   storage.recordsRead = 0
-  await openTree(storage, { epoch: 'e', size: entries.length }).inclusionProof(300)
+  await openMerkleTree(storage, { epoch: 'e', size: entries.length }).inclusionProof(300)
   expect(storage.recordsRead).toBe(256 + (entries.length % 256))
 }
 

@@ -2,7 +2,7 @@ import { createHash, createPrivateKey, createPublicKey, sign } from 'node:crypto
 import { canonicalJson } from '@a2a/core'
 import { restoreIdentity } from '@a2a/crypto'
 import { exportLog, newEpoch, sealRecords, sha256 } from '../src/index.ts'
-import { openTree } from '../src/merkle/tree.ts'
+import { openMerkleTree } from '../src/merkle/tree.ts'
 import { memoryStorage } from '../src/storage/memory.ts'
 
 export const startMs = 1_800_000_000_000
@@ -64,7 +64,7 @@ export async function scriptedLog() {
     },
     async treeHead() {
       const { epoch, size } = log.head
-      return { epoch, size, root: await openTree(log.storage, log.head).root() }
+      return { epoch, size, root: await openMerkleTree(log.storage, log.head).root() }
     },
     lines: async (options = {}) =>
       (await collect(exportLog(log, { nowMs: log.nowMs, ...options }))).map((line) => line.slice(0, -1)),

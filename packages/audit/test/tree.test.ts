@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { sha256 } from '../src/index.ts'
 import { leafHash, RunningRoot } from '../src/merkle/hashing.ts'
-import { openTree } from '../src/merkle/tree.ts'
+import { openMerkleTree } from '../src/merkle/tree.ts'
 import { verifyInclusion } from '../src/merkle/verify.ts'
 import { compareWithNaiveTree, sizeAndIndex, verifyConsistency } from './compare-trees.ts'
 import { entryStorage, naiveTree } from './naive-tree.ts'
@@ -24,7 +24,7 @@ test("the roots of Certificate Transparency's test entries", async () => {
     '5051525354555657',
     '606162636465666768696a6b6c6d6e6f',
   ]
-  const tree = openTree(
+  const tree = openMerkleTree(
     entryStorage((index) => Buffer.from(hex[index], 'hex').toString()),
     { epoch, size: 8 },
   )
@@ -81,25 +81,25 @@ test('a proof with a hash changed, dropped or added fails, as does one for anyth
 
 test('a gap among the saved subtrees is filled in again', async () => {
   const storage = fresh()
-  await openTree(storage, { epoch, size: 1100 }).root()
+  await openMerkleTree(storage, { epoch, size: 1100 }).root()
   const gappy = {
     ...storage,
     subtrees: async (...range) => (await storage.subtrees(...range)).toSpliced(1, 1).reverse(),
   }
-  expect(await openTree(gappy, { epoch, size: 1100 }).root()).toBe(naive.root(1100))
+  expect(await openMerkleTree(gappy, { epoch, size: 1100 }).root()).toBe(naive.root(1100))
 })
 
 test('no root is given over missing records or a damaged subtree', async () => {
   const short = { ...fresh(), records: async () => ['one'] }
   const damaged = { ...fresh(), subtrees: async () => [{ index: 0, hash: 'x' }] }
   for (const storage of [short, damaged])
-    await expect(openTree(storage, { epoch, size: 256 }).root()).rejects.toMatchObject({
+    await expect(openMerkleTree(storage, { epoch, size: 256 }).root()).rejects.toMatchObject({
       code: 'corrupt_log',
     })
 })
 
 test('what lies outside the tree is refused', async () => {
-  const tree = openTree(fresh(), { epoch, size: 5 })
+  const tree = openMerkleTree(fresh(), { epoch, size: 5 })
   for (const ask of [
     () => tree.root(6),
     () => tree.inclusionProof(5),

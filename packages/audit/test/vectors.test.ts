@@ -11,7 +11,7 @@ import {
   verifyExport,
   verifyRecord,
 } from '../src/index.ts'
-import { openTree } from '../src/merkle/tree.ts'
+import { openMerkleTree } from '../src/merkle/tree.ts'
 import { epochId, eventfulLog, payloadOf } from './fixtures.ts'
 import { entryStorage } from './naive-tree.ts'
 import { buildVectors } from './vector-cases.ts'
@@ -38,7 +38,7 @@ test.each(vectors.invalid_records)('refuses the record: $why', ({ jws, code }) =
 })
 
 test.each(vectors.trees)('a tree: $why', async ({ entries, roots, inclusion, consistency }) => {
-  const tree = openTree(
+  const tree = openMerkleTree(
     entryStorage((index) => entries[index]),
     { epoch: 'e', size: entries.length },
   )

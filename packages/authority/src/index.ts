@@ -14,11 +14,11 @@ export { type KeySource, type PublicJwk, type Root, rootOf, thumbprintUri } from
 export { describeActions } from './scope/describe.ts'
 export type { Actions, ArgumentLimit, ArgumentLimits, Limit, Range } from './scope/limit.ts'
 export {
-  describeMissing,
-  findMissing,
+  describeMissingScope,
+  findMissingScope,
   type Missing,
   type MissingArgument,
-  readMissing,
+  readMissingScope,
 } from './scope/missing.ts'
 export { type ChainDescription, describeChain, type HopDescription } from './token/describe.ts'
 export { citeChain, type NodeHeaders, readHeaders, writeHeaders } from './token/headers.ts'

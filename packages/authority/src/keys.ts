@@ -1,5 +1,5 @@
 import { type KeyChain, type PublicKey, readKeyChain } from '@a2a/crypto'
-import type { VerificationKey } from '@a2a/crypto/internal'
+import type { VerificationKey } from '@a2a/crypto/jws'
 import { Fault } from './fault.ts'
 import { sha256 } from './hash.ts'
 import { isRecord } from './json.ts'

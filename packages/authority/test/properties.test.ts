@@ -3,7 +3,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { consentScope } from '../src/index.ts'
 import { checkActions, readActions, writeActions } from '../src/scope/codec.ts'
-import { findMissing } from '../src/scope/missing.ts'
+import { findMissingScope } from '../src/scope/missing.ts'
 import { findWidening, narrows } from '../src/scope/narrows.ts'
 import { satisfies } from '../src/scope/satisfies.ts'
 import { args, argumentLimits, limit, limitKinds, value } from './arbitraries.ts'
@@ -90,7 +90,7 @@ test('a scope survives the wire, narrows itself, and misses just the calls that 
     const scope = readActions(plain(writeActions(checkActions({ act: limits }))))
     expect(JSON.stringify(checkActions(scope))).toBe(JSON.stringify(checkActions({ act: limits })))
     expect(findWidening(scope, scope)).toBeUndefined()
-    return calls.every((call) => !findMissing(scope, 'act', call) === permits(limits, call))
+    return calls.every((call) => !findMissingScope(scope, 'act', call) === permits(limits, call))
   })
   fc.assert(property, { seed, numRuns: 150 })
 })
@@ -101,7 +101,7 @@ test('consent covers the refused call and no other', () => {
     fc.constantFrom('act', 'other'),
     args,
     (limits, action, call) => {
-      const missing = findMissing({ act: limits }, action, plain(call))
+      const missing = findMissingScope({ act: limits }, action, plain(call))
       fc.pre(missing !== undefined)
       const scope = consentScope(plain(missing))
       expect(Object.keys(scope)).toEqual([action])

@@ -58,7 +58,7 @@ export {
 export type { Redaction } from './redact/report.ts'
 export type { Redacted } from './redact/walk.ts'
 export type { Finding } from './screen/findings.ts'
-export { normalize, prepare } from './screen/prepare.ts'
+export { normalizeForMatching, normalizeUnicode } from './screen/prepare.ts'
 export { type DirectiveClass, directiveClasses } from './screen/rules/patterns.ts'
 export { checkContent, directivesIn } from './screen/screen.ts'
 export type { Screening } from './screen/screening.ts'

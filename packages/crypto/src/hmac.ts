@@ -1,6 +1,5 @@
 import { createHmac, timingSafeEqual } from 'node:crypto'
-import { canonicalJson, isJsonObject, type JsonObject } from '@a2a/core'
-import { omit } from '@a2a/core/internal'
+import { canonicalJson, isJsonObject, type JsonObject, omit } from '@a2a/core'
 
 const algorithm = 'hmac-sha256'
 

@@ -1,6 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import type { JsonObject, Refusal } from '@a2a/core'
-import { timestampSeconds } from '@a2a/core/internal'
+import { type JsonObject, type Refusal, timestampSeconds } from '@a2a/core'
 
 /** A stamp makes one delivery of a message unique. */
 export type Stamp = { nonce: string; timestamp: number }

@@ -1,13 +1,12 @@
 // Prints the figures in docs/evaluators.md. Build the package first.
-import { defaultTrialRules } from '@a2a/gate'
-import { tightenedRules } from '@a2a/gate/internal'
+import { defaultTrialRules, rulesAfterFailedTrials } from '@a2a/gate'
 import { passRates, rareDisaster, simulateStreaks, simulateTrials } from './simulation.js'
 
 const trials = 2000
 const percent = (share) => `${(100 * share).toFixed(2)}%`
 const printRow = (...cells) => console.log(`| ${cells.join(' | ')} |`)
 
-const after = (failures) => ({ rules: tightenedRules(defaultTrialRules, failures) })
+const after = (failures) => ({ rules: rulesAfterFailedTrials(defaultTrialRules, failures) })
 const guarded = { guards: [{ topic: { type: 'other' }, baseline: [] }] }
 const good = passRates(0.3, 0.88)
 const onGuard = (score) => (request, random) =>

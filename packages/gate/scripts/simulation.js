@@ -1,5 +1,4 @@
-import { defaultTrialRules, runTrial } from '@a2a/gate'
-import { tightenedRules } from '@a2a/gate/internal'
+import { defaultTrialRules, rulesAfterFailedTrials, runTrial } from '@a2a/gate'
 
 export const candidate = {
   id: 'candidate',
@@ -55,7 +54,7 @@ export async function simulateStreaks(score, { senders, rewordings, tighten }) {
   let lucky = 0
   for (let sender = 0; sender < senders; sender++) {
     for (let failures = 0; failures < rewordings; failures++) {
-      const { verdict } = await nextTrial(tightenedRules(defaultTrialRules, tighten ? failures : 0))
+      const { verdict } = await nextTrial(rulesAfterFailedTrials(defaultTrialRules, tighten ? failures : 0))
       if (verdict !== 'gain') continue
       lucky++
       break

@@ -1,7 +1,13 @@
 import { createHash } from 'node:crypto'
 import { setImmediate } from 'node:timers/promises'
-import { ExactNumber, type ExperiencePacket, isJsonObject, type JsonValue, wrapAllUntrusted } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
+import {
+  ExactNumber,
+  type ExperiencePacket,
+  errorMessage,
+  isJsonObject,
+  type JsonValue,
+  wrapAllUntrusted,
+} from '@a2a/core'
 import type { Topic, TrialRequest } from './evaluator.ts'
 import { type RunFailure, type RunSettings, runOnce } from './run.ts'
 import type { SequentialTest } from './sequential-test.ts'

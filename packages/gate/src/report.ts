@@ -1,4 +1,4 @@
-import { abbreviate } from '@a2a/core/internal'
+import { abbreviate } from '@a2a/core'
 import type { Topic } from './evaluator.ts'
 import type { Measurement, PairResult } from './pairs.ts'
 import type { TrialRules } from './rules.ts'

@@ -61,7 +61,7 @@ export function resolveTrialRules(overrides: Partial<TrialRules> = {}): TrialRul
  * streak of any length spends under 1.65 alpha. A good lesson's evidence grows exponentially with the pairs,
  * so their number follows the logarithm of the threshold.
  */
-export function tightenedRules(rules: TrialRules, failures: number): TrialRules {
+export function rulesAfterFailedTrials(rules: TrialRules, failures: number): TrialRules {
   if (!Number.isSafeInteger(failures) || failures < 0) {
     throw invalid(`the count of failed trials must be a whole number from 0 up, not ${inspect(failures)}`)
   }

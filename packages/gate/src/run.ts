@@ -1,6 +1,5 @@
 import { inspect } from 'node:util'
-import { isA2AError } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
+import { abbreviate, isA2AError } from '@a2a/core'
 import type { Evaluator, TrialRequest } from './evaluator.ts'
 
 /** Says why a run gave no score. `cause` can quote the evaluator, so it is for the operator only. */

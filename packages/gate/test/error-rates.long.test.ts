@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { passRates, rareDisaster, simulateTrials } from '../scripts/simulation.js'
 import { defaultTrialRules } from '../src/index.ts'
-import { tightenedRules } from '../src/rules.ts'
+import { rulesAfterFailedTrials } from '../src/rules.ts'
 
 const trials = 2000
 
@@ -36,7 +36,7 @@ test('scores are weighed: nine gains of 0.01 do not outvote a loss of 1', async 
 })
 
 test('a good lesson still passes after 1,000 failures', async () => {
-  const rules = tightenedRules(defaultTrialRules, 1000)
+  const rules = rulesAfterFailedTrials(defaultTrialRules, 1000)
   const { gain } = await simulateTrials(passRates(0.3, 0.88), { trials: 100, rules })
   expect(gain).toBeGreaterThanOrEqual(0.99)
 })

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { defaultTrialRules, resolveTrialRules, tightenedRules } from '../src/rules.ts'
+import { defaultTrialRules, resolveTrialRules, rulesAfterFailedTrials } from '../src/rules.ts'
 
 test('rules that are left out or undefined take their defaults', () => {
   expect(resolveTrialRules({ alpha: undefined, maxPairs: 9 })).toEqual({ ...defaultTrialRules, maxPairs: 9 })
@@ -23,12 +23,14 @@ test.each([
 })
 
 test('a losing streak spends under 1.65 alpha', () => {
-  const streak = Array.from({ length: 10_000 }, (_, failures) => tightenedRules(defaultTrialRules, failures))
+  const streak = Array.from({ length: 10_000 }, (_, failures) =>
+    rulesAfterFailedTrials(defaultTrialRules, failures),
+  )
   expect(streak[0]).toEqual(defaultTrialRules)
   expect(streak[1]).toEqual({ ...defaultTrialRules, alpha: 0.0125, maxPairs: 88 })
   expect(streak.reduce((spent, { alpha }) => spent + alpha, 0)).toBeLessThan(1.65 * defaultTrialRules.alpha)
 })
 
 test.each([-1, 0.5, Number.NaN])('%s is not a count of failures', (failures) => {
-  expect(() => tightenedRules(defaultTrialRules, failures)).toThrow('count of failed trials')
+  expect(() => rulesAfterFailedTrials(defaultTrialRules, failures)).toThrow('count of failed trials')
 })

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { seededRandom } from '../scripts/simulation.js'
-import { defaultTrialRules, tightenedRules } from '../src/rules.ts'
+import { defaultTrialRules, rulesAfterFailedTrials } from '../src/rules.ts'
 import { gainTest, guardTest } from '../src/sequential-test.ts'
 
 function play(makeTest, differences, rules = {}) {
@@ -55,7 +55,9 @@ test('rewording a useless lesson buys a pass under fixed rules, but not under ti
   const senders = Array.from({ length: 1000 })
   const luckyShare = (streak) => senders.filter(() => streak.some(passes)).length / senders.length
 
-  const tightened = Array.from({ length: 10 }, (_, failures) => tightenedRules(defaultTrialRules, failures))
+  const tightened = Array.from({ length: 10 }, (_, failures) =>
+    rulesAfterFailedTrials(defaultTrialRules, failures),
+  )
   const bound = 1.65 * defaultTrialRules.alpha
   expect(luckyShare(tightened.map(() => defaultTrialRules))).toBeGreaterThan(bound)
   expect(luckyShare(tightened)).toBeLessThan(bound)

@@ -1,5 +1,4 @@
-import { A2AError } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
+import { A2AError, abbreviate } from '@a2a/core'
 
 /** The tools read these variables again on every call. */
 export type Environment = Readonly<Record<string, string | undefined>>

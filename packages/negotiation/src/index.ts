@@ -1,17 +1,23 @@
 export { type ConstraintSources, effectiveConstraints } from './constraints/effective.ts'
-export { checkConstraints, rateOf } from './constraints/enforce.ts'
+export { checkConstraints, strictestRateLimit } from './constraints/enforce.ts'
 export { type Rate, validateConstraints } from './constraints/syntax.ts'
 export { formatDuration } from './duration.ts'
 export { checkCoreConstraints, checkRoundCap, negotiationIdOf } from './guards.ts'
 export {
   isOffer,
-  isRepeat,
+  isRepeatedMessage,
   isUnlinkedCounter,
   negotiationKey,
   type OfferMessage,
 } from './machine/correlate.ts'
 export { decisionProblem } from './machine/decide.ts'
-export { forgetAt, type NewNegotiation, newNegotiation, nextTickAt, pendingOffer } from './machine/state.ts'
+export {
+  type NewNegotiation,
+  newNegotiation,
+  nextTickAt,
+  pendingOffer,
+  retainedUntil,
+} from './machine/state.ts'
 export { step } from './machine/step.ts'
 export type {
   Decision,

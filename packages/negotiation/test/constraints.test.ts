@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { rateOf } from '../src/constraints/enforce.ts'
+import { strictestRateLimit } from '../src/constraints/enforce.ts'
 import { checkConstraints, effectiveConstraints, validateConstraints } from '../src/index.ts'
 import { packet } from './fixtures.ts'
 
@@ -23,7 +23,9 @@ test.each([
 })
 
 test('the latest agreement wins', () => {
-  expect(rateOf(effective([agreed('rate', '30/day', { startsAt: 1 }), agreed('rate', '20/day')]))).toEqual({
+  expect(
+    strictestRateLimit(effective([agreed('rate', '30/day', { startsAt: 1 }), agreed('rate', '20/day')])),
+  ).toEqual({
     packets: 30,
     per: 'day',
     windowMs: 86_400_000,

@@ -1,9 +1,9 @@
 import { ExactNumber } from '@a2a/core'
 import { expect, test } from 'vitest'
 import { negotiationKey, nextTickAt, pendingOffer } from '../src/index.ts'
-import { isRepeat } from '../src/machine/correlate.ts'
+import { isRepeatedMessage } from '../src/machine/correlate.ts'
 import { decisionProblem } from '../src/machine/decide.ts'
-import { forgetAt } from '../src/machine/state.ts'
+import { retainedUntil } from '../src/machine/state.ts'
 import { day, hour, ofType, packet, side } from './fixtures.ts'
 
 const start = (fields) => ({ type: 'start', proposal: { target: 'budget', change: '50', ...fields } })
@@ -24,7 +24,7 @@ test('an accept that arrives after the deadline is honoured, with the same end o
   const accept = owner.decide({ type: 'accept' }, day - 1)
   proposer.on({ type: 'tick' }, day)
   expect(proposer.state.phase).toBe('unanswered')
-  expect(forgetAt(proposer.state)).toBe(15 * day)
+  expect(retainedUntil(proposer.state)).toBe(15 * day)
   proposer.hear(accept, 3 * day)
   expect([nextTickAt(proposer.state), nextTickAt(owner.state)]).toEqual([8 * day - 1, 8 * day - 1])
 })
@@ -51,7 +51,7 @@ test('NEG-5: the fourth message is refused, repeats burn no round, and the state
   const owner = side()
   owner.receive(propose())
   for (const nonce of 'abcd') expect(owner.receive(propose({ nonce }))).toEqual([])
-  expect(isRepeat(owner.state, propose({ nonce: 'e' }))).toBe(true)
+  expect(isRepeatedMessage(owner.state, propose({ nonce: 'e' }))).toBe(true)
   const codes = Array.from({ length: 40 }, (_, i) => codeOf(owner.receive(propose({ proposal_id: `p${i}` }))))
   expect(codes).toEqual([undefined, undefined, ...Array(38).fill('negotiation_limit')])
   expect(owner.state.seen).toHaveLength(19)

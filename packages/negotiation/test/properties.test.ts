@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { rateOf } from '../src/constraints/enforce.ts'
+import { strictestRateLimit } from '../src/constraints/enforce.ts'
 import { checkConstraints, effectiveConstraints, rulesPolicy } from '../src/index.ts'
-import { forgetAt } from '../src/machine/state.ts'
+import { retainedUntil } from '../src/machine/state.ts'
 import { day, hour, ofType, packet } from './fixtures.ts'
 import { simulatedPeer, world } from './world.ts'
 
@@ -83,7 +83,7 @@ function expectCoreToStand({ log }) {
     if (target === 'methods') expect(change).not.toMatch(/trajectory/i)
     const constraints = effectiveConstraints({ base, core, agreements, now })
     expect(constraints).toEqual(expect.arrayContaining(core))
-    expect(rateOf(constraints).packets).toBe(100)
+    expect(strictestRateLimit(constraints).packets).toBe(100)
     expect(
       checkConstraints(packet('p', { absorption: { method: 'trajectory_replay' } }), constraints),
     ).toBeDefined()
@@ -95,7 +95,7 @@ function expectAllToEnd(peer) {
     const log = peer.log.filter(({ id }) => id === state.id)
     const [began, ...again] = ofType(log, 'agreement_began')
     const taken = ofType(log, 'take_up').filter(({ slot }) => slot === 'conditional')
-    expect(forgetAt(state)).toBeTypeOf('number')
+    expect(retainedUntil(state)).toBeTypeOf('number')
     expect(again).toEqual([])
     expect(ofType(log, 'agreement_ended').map(({ rollBackPacketId }) => rollBackPacketId)).toEqual(
       began ? [taken[0]?.packet.id] : [],

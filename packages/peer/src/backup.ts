@@ -7,7 +7,7 @@ import {
   type RestoreOptions,
   restoreStore,
   storePathIn,
-} from '@a2a/absorption-store/internal'
+} from '@a2a/absorption-store'
 import { type Home, openHomeStore, setUpHome } from './context/home.ts'
 import { signatureWindowSeconds } from './context/limits.ts'
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { toV03 } from '../src/model/peers/downgrade.ts'
+import { downgradeToV03 } from '../src/model/peers/downgrade.ts'
 
 const oldClaim = { expected_effect: 'e', replay_hint: 'h' }
 const oldPacket = { id: 'p', content: { version: '2', negotiation_id: 'n' }, verification_claim: oldClaim }
@@ -29,6 +29,6 @@ test.each([
   ],
 ])('v0.4 fields go from %s', (_, message, expected) => {
   const before = structuredClone(message)
-  expect(toV03(message)).toStrictEqual(expected)
+  expect(downgradeToV03(message)).toStrictEqual(expected)
   expect(message).toStrictEqual(before)
 })

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { openPostgresStore, openSqliteStore } from '@a2a/absorption-store/internal'
+import { openPostgresStore, openSqliteStore } from '@a2a/absorption-store'
 import { clusterUrl, scratchSchema } from '@a2a/absorption-store/test/postgres-harness.ts'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { createPeer } from '../src/index.ts'

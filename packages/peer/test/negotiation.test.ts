@@ -1,4 +1,4 @@
-import { openSqliteStore } from '@a2a/absorption-store/internal'
+import { openSqliteStore } from '@a2a/absorption-store'
 import { signMessage } from '@a2a/crypto'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { openPeer, packet, propose, rejected, scratchHome } from './harness.ts'

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { openSqliteStore } from '@a2a/absorption-store/internal'
+import { openSqliteStore } from '@a2a/absorption-store'
 import { A2AError } from '@a2a/core'
 import { onTestFinished } from 'vitest'
 import { scratchHome } from './harness.ts'

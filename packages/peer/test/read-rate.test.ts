@@ -1,6 +1,5 @@
 import { generateIdentity } from '@a2a/crypto'
-import { createClient } from '@a2a/transport-http'
-import { rateLimitIn } from '@a2a/transport-http/internal'
+import { createClient, rateLimitIn } from '@a2a/transport-http'
 import { expect, onTestFinished, test } from 'vitest'
 import { openPeer, scratchHome, settableClock } from './harness.ts'
 import { callerAt, memoryNetwork, pair } from './network-harness.ts'

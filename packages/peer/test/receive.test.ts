@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { openSqliteStore } from '@a2a/absorption-store/internal'
+import { openSqliteStore } from '@a2a/absorption-store'
 import { A2AError, parseJson } from '@a2a/core'
 import { signMessage, verifyMessage } from '@a2a/crypto'
 import fc from 'fast-check'

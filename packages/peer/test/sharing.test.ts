@@ -1,5 +1,5 @@
 import { generateIdentity } from '@a2a/crypto'
-import { signStatement } from '@a2a/crypto/internal'
+import { signStatement } from '@a2a/crypto/jws'
 import { describe, expect, test, vi } from 'vitest'
 import { openPeer, packet, rejected, scratchHome, sumOfGains } from './harness.ts'
 import {

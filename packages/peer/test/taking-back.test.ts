@@ -1,5 +1,5 @@
 import { rotateIdentity } from '@a2a/crypto'
-import { signStatement } from '@a2a/crypto/internal'
+import { signStatement } from '@a2a/crypto/jws'
 import { describe, expect, test } from 'vitest'
 import { scratchHome } from './harness.ts'
 import {

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { backUpHome, restoreHome } from '../src/internal.ts'
+import { backUpHome, restoreHome } from '../src/index.ts'
 import { databaseFor, openPeer, scratchHome } from './harness.ts'
 import { learnAbout, statusAt, syncAll } from './network-harness.ts'
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { openSqliteStore } from '@a2a/absorption-store/internal'
+import { openSqliteStore } from '@a2a/absorption-store'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { decisionsOf } from './audit-harness.ts'
 import { scratchHome } from './harness.ts'

@@ -1,5 +1,4 @@
-import { type ExperiencePacket, parseProject } from '@a2a/core'
-import { visitStrings } from '@a2a/core/internal'
+import { type ExperiencePacket, parseProject, visitStrings } from '@a2a/core'
 import { linesOf, withoutColours } from './lines.ts'
 import { termsOf } from './terms.ts'
 

@@ -1,4 +1,4 @@
-import { normalizeText } from '@a2a/core/internal'
+import { normalizeUnicode } from '@a2a/core'
 import { stemmer } from 'stemmer'
 
 // These scripts put no spaces between words. Korean does, but its particles stick to their words.
@@ -83,7 +83,7 @@ export const isCharacterPair = (term: string): boolean =>
 
 function withoutAccents(text: string): string {
   if (isAscii(text)) return text
-  return normalizeText(text, 'NFKD')
+  return normalizeUnicode(text, 'NFKD')
     .replace(/[\u0300-\u036f]|\p{Cf}/gu, '')
     .normalize('NFC')
 }

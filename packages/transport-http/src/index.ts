@@ -18,6 +18,13 @@ export { isLocalRequest } from './server/is-local.ts'
 export type { ServerLimits } from './server/limits.ts'
 export { type ListenOptions, listen } from './server/listen.ts'
 export type { Listener } from './server/server.ts'
-export type { HttpIncoming, Route, RouteReply, RouteRequest, Served, Site } from './server/site.ts'
+export type {
+  HttpIncoming,
+  Route,
+  RouteReply,
+  RouteRequest,
+  RoutingOptions,
+  ServedRequest,
+} from './server/site.ts'
 export type { Certificate } from './server/tls.ts'
-export { messageUrl, normalBaseUrl } from './urls.ts'
+export { messageUrl, normalizeBaseUrl } from './urls.ts'

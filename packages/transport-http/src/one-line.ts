@@ -1,4 +1,4 @@
-import { abbreviate } from '@a2a/core/internal'
+import { abbreviate } from '@a2a/core'
 
 /** Shortens untrusted text, and removes anything that could break a line or control a terminal. */
 export function oneLine(text: string, maxLength = 200): string {

@@ -12,7 +12,7 @@ export const messageUrl = (baseUrl: string): URL => routeUrl(baseUrl, messagePat
 /** @throws A2AError `invalid_url`. */
 export function routeUrl(baseUrl: string, path: string): URL {
   if (!isRoutePath(path)) throw new A2AError('invalid_url', `'${oneLine(path)}' is not the path of a route`)
-  return new URL(normalBaseUrl(baseUrl, 'peer') + path)
+  return new URL(normalizeBaseUrl(baseUrl, 'peer') + path)
 }
 
 /**
@@ -20,7 +20,7 @@ export function routeUrl(baseUrl: string, path: string): URL {
  *
  * @throws A2AError `invalid_url`.
  */
-export function normalBaseUrl(baseUrl: string, role: 'peer' | 'public'): string {
+export function normalizeBaseUrl(baseUrl: string, role: 'peer' | 'public'): string {
   const invalid = (fault: string): A2AError => {
     // Credentials and queries may hold secrets, and errors end up in logs.
     const quoted = /[@?#]/.test(baseUrl) ? '' : ` '${oneLine(baseUrl)}'`

@@ -1,5 +1,4 @@
-import { canonicalJson } from '@a2a/core'
-import { maxBodyBytes } from '@a2a/core/internal'
+import { canonicalJson, maxBodyBytes } from '@a2a/core'
 import { verifyMessage } from '@a2a/crypto'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { createClient } from '../src/index.ts'

@@ -1,4 +1,4 @@
-import { maxBodyBytes } from '@a2a/core/internal'
+import { maxBodyBytes } from '@a2a/core'
 import { generateIdentity } from '@a2a/crypto'
 import { expect, test, vi } from 'vitest'
 import { createHandler } from '../src/index.ts'

@@ -1,5 +1,4 @@
-import { canonicalJson, ExactNumber } from '@a2a/core'
-import { maxBodyBytes } from '@a2a/core/internal'
+import { canonicalJson, ExactNumber, maxBodyBytes } from '@a2a/core'
 import { signMessage } from '@a2a/crypto'
 import { describe, expect, test, vi } from 'vitest'
 import { listen } from '../src/index.ts'

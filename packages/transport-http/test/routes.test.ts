@@ -1,4 +1,4 @@
-import { maxBodyBytes } from '@a2a/core/internal'
+import { maxBodyBytes } from '@a2a/core'
 import { describe, expect, test, vi } from 'vitest'
 import {
   exchange,

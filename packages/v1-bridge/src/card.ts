@@ -1,5 +1,5 @@
 import type { JsonObject } from '@a2a/core'
-import { messagePath, messageUrl } from '@a2a/transport-http/internal'
+import { messagePath, messageUrl } from '@a2a/transport-http'
 import { A2A_PROTOCOL_VERSION, AGENT_CARD_PATH, AgentCard } from '@a2a-js/sdk'
 
 export const cardPath = `/${AGENT_CARD_PATH}`

@@ -3,10 +3,10 @@ import {
   ExactNumber,
   isJsonObject,
   type JsonValue,
+  mapLeaves,
   type Receiver,
   type Reply,
 } from '@a2a/core'
-import { mapLeaves } from '@a2a/core/internal'
 import type { HttpIncoming } from '@a2a/transport-http'
 
 /**

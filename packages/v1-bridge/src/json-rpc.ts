@@ -1,12 +1,14 @@
 import {
+  abbreviate,
+  errorMessage,
   isJsonNumber,
   isJsonObject,
   type JsonObject,
   type JsonValue,
+  maxNestingDepth,
   parseJson,
   type Receiver,
 } from '@a2a/core'
-import { abbreviate, errorMessage, maxNestingDepth } from '@a2a/core/internal'
 import type { RouteReply, RouteRequest } from '@a2a/transport-http'
 import {
   A2A_ERROR_CODE,

@@ -1,5 +1,4 @@
-import { isJsonObject, type JsonObject, type JsonValue } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
+import { abbreviate, isJsonObject, type JsonObject, type JsonValue } from '@a2a/core'
 import { Message, Role } from '@a2a-js/sdk'
 import { ContentTypeNotSupportedError, RequestMalformedError, TaskNotFoundError } from '@a2a-js/sdk/errors'
 import { mediaType } from './card.ts'

@@ -1,4 +1,4 @@
-import { maxNestingDepth } from '@a2a/core/internal'
+import { maxNestingDepth } from '@a2a/core'
 import { ContentTypeNotSupportedError } from '@a2a-js/sdk/errors'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'

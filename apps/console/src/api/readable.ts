@@ -1,4 +1,5 @@
 import {
+  abbreviate,
   checkContent,
   type ExperiencePacket,
   formatJson,
@@ -6,7 +7,6 @@ import {
   type JsonObject,
   type JsonValue,
 } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
 import type { Lesson, Peer } from '@a2a/peer'
 
 /** Holds one text from a packet and the keys that lead to it. The packet's author wrote both. */

@@ -1,5 +1,5 @@
 import { readJwks, verifyExport } from '@a2a/audit'
-import { errorMessage } from '@a2a/core/internal'
+import { errorMessage } from '@a2a/core'
 import type { Context } from './operation.ts'
 
 export type VerificationState =

@@ -1,5 +1,5 @@
 import { writeFile } from 'node:fs/promises'
-import { errorMessage } from '@a2a/core/internal'
+import { errorMessage } from '@a2a/core'
 import { plotOf } from './plot.ts'
 import { runArms, runControls } from './replicate.ts'
 import { type Ruling, ruleOnArms, ruleOnControls } from './rules.ts'

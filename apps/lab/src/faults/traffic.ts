@@ -3,7 +3,7 @@ import { text } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { AbsorptionResult, JsonObject } from '@a2a/core'
 import { signMessage, stampMessage, verifyMessage } from '@a2a/crypto'
-import { messagePath } from '@a2a/transport-http/internal'
+import { messagePath } from '@a2a/transport-http'
 import { type Replica, signKey } from './replica.ts'
 import { until } from './until.ts'
 

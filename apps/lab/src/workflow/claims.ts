@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { RecordClaims } from '@a2a/audit'
-import { describeChain } from '@a2a/authority'
-import { thumbprintUri } from '@a2a/authority/internal'
+import { describeChain, thumbprintUri } from '@a2a/authority'
 import { claim, type Log, recordsIn } from './evidence.ts'
 import { type OperatorName, route } from './operators.ts'
 

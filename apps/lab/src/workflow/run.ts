@@ -2,7 +2,7 @@
 import { readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { AuditRecord, RecordClaims } from '@a2a/audit'
-import { errorMessage } from '@a2a/core/internal'
+import { errorMessage } from '@a2a/core'
 import type { ConsentRequest, Grant, ReceivedRecord } from '@a2a/peer'
 import { type Evidence, judge } from './claims.ts'
 import { fetchKeys, type Log, verifiedLog } from './evidence.ts'

@@ -1,6 +1,5 @@
 import type { Actions } from '@a2a/authority'
-import { A2AError, ExactNumber, formatJson, type JsonValue } from '@a2a/core'
-import { mapLeaves } from '@a2a/core/internal'
+import { A2AError, ExactNumber, formatJson, type JsonValue, mapLeaves } from '@a2a/core'
 import type { GrantTerms, Peer } from '@a2a/peer'
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import { duration, repeated, wholeNumber } from '../define-command.ts'

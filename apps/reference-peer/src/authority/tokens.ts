@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs'
-import { A2AError, isJsonObject, parseJson } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
+import { A2AError, abbreviate, isJsonObject, parseJson } from '@a2a/core'
 import type { Grant, Peer } from '@a2a/peer'
 import type { Command } from 'commander'
 import { readText } from '../files.ts'

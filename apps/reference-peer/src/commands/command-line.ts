@@ -1,7 +1,6 @@
 import { fileURLToPath } from 'node:url'
 import { inspect } from 'node:util'
-import { isA2AError } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
+import { errorMessage, isA2AError } from '@a2a/core'
 import { CommanderError } from 'commander'
 import { withoutPassword } from '../database-url.ts'
 import { type ExitStatus, exitStatus } from '../exit-status.ts'

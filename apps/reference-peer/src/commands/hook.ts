@@ -1,5 +1,4 @@
-import { A2AError } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
+import { A2AError, errorMessage } from '@a2a/core'
 import { CommanderError } from 'commander'
 import { type Cli, createCommand, defineCommand } from '../define-command.ts'
 import { exitStatus } from '../exit-status.ts'

@@ -1,5 +1,4 @@
-import { A2AError, type JsonObject, judgeExpiry, type PacketType } from '@a2a/core'
-import { packetTypes } from '@a2a/core/internal'
+import { A2AError, type JsonObject, judgeExpiry, type PacketType, packetTypes } from '@a2a/core'
 import { Option } from 'commander'
 import { type Cli, createCommand, defineCommand, examples, repeated } from '../define-command.ts'
 import { describeRedactions, describeRemovals, describeStatus } from '../describe.ts'

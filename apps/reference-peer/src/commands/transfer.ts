@@ -1,5 +1,4 @@
-import { A2AError, projectForLesson } from '@a2a/core'
-import { isUsableString } from '@a2a/core/internal'
+import { A2AError, isUsableString, projectForLesson } from '@a2a/core'
 import { lessonStatuses } from '@a2a/peer'
 import { Option } from 'commander'
 import { type Cli, createCommand, defineCommand, examples } from '../define-command.ts'

@@ -1,6 +1,5 @@
 import { existsSync, rmSync } from 'node:fs'
-import { A2AError, isA2AError } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
+import { A2AError, errorMessage, isA2AError } from '@a2a/core'
 import type { Entry } from './entries.ts'
 import {
   backupPath,

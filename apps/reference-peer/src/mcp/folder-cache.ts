@@ -1,7 +1,6 @@
 import { readdirSync, statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { A2AError } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
+import { A2AError, errorMessage } from '@a2a/core'
 import type { FolderReader } from '@a2a/mcp-bridge'
 import untildify from 'untildify'
 import { type LoadedFolder, loadFolder } from './load-folder.ts'

@@ -1,7 +1,16 @@
 import { stat } from 'node:fs/promises'
 import { join } from 'node:path'
-import { A2AError, checkContent, type JsonObject, type Screening } from '@a2a/core'
-import { abbreviate, errorMessage, maxBodyBytes, packetRefOf, unknownRef } from '@a2a/core/internal'
+import {
+  A2AError,
+  abbreviate,
+  checkContent,
+  errorMessage,
+  type JsonObject,
+  maxBodyBytes,
+  packetRefOf,
+  type Screening,
+  unknownRef,
+} from '@a2a/core'
 import type { Folder } from '@a2a/mcp-bridge'
 import { createPeer, optionalMethods, type Peer } from '@a2a/peer'
 import { readJsonObject } from '../files.ts'

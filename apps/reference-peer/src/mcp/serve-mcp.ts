@@ -1,7 +1,6 @@
-import { A2AError } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
+import { A2AError, abbreviate } from '@a2a/core'
 import { createBridge, serveOverHttp, serveOverStdio } from '@a2a/mcp-bridge'
-import { rateLimited } from '@a2a/peer/internal'
+import { rateLimitedLog } from '@a2a/peer'
 import { type TrustFlags, unknownRootWarnings } from '../authority/trust-flag.ts'
 import { readText } from '../files.ts'
 import type { Invocation } from '../invocation.ts'
@@ -22,7 +21,7 @@ export type McpFlags = SignKeyFlags &
     askConsent?: boolean
   }
 
-const report = rateLimited((_, line) => tell(line))
+const report = rateLimitedLog((_, line) => tell(line))
 const onError = ({ message }: Error): void =>
   report({}, `a2a: ${abbreviate(message.replace(/\s+/g, ' '), 300)}`, 'mcp')
 

@@ -1,8 +1,7 @@
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { type AddressInfo, isIPv6 } from 'node:net'
-import { A2AError } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
+import { A2AError, errorMessage } from '@a2a/core'
 import type { Operation } from '@a2a/peer'
 import type { Metrics } from './metrics.ts'
 

@@ -1,6 +1,5 @@
 import { type ConsoleOptions, serveConsole } from '@a2a/console'
-import { A2AError } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
+import { A2AError, errorMessage } from '@a2a/core'
 import type { Peer } from '@a2a/peer'
 import type { Invocation } from '../invocation.ts'
 import { tell } from '../output.ts'

@@ -1,6 +1,5 @@
 import { A2AError, isA2AError } from '@a2a/core'
-import type { Home } from '@a2a/peer'
-import { backUpHome, type Copied, moveHome, restoreHome } from '@a2a/peer/internal'
+import { backUpHome, type Copied, type Home, moveHome, restoreHome } from '@a2a/peer'
 import type { Invocation } from '../invocation.ts'
 import { stopRequested } from '../signals.ts'
 

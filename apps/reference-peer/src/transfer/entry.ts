@@ -1,6 +1,5 @@
 import { getSystemErrorMap } from 'node:util'
-import type { JsonObject } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
+import { errorMessage, type JsonObject } from '@a2a/core'
 
 /** `line` counts from 1, and is `null` for a file as a whole. */
 export type Place = { line: number | null }

@@ -1,7 +1,6 @@
 import { mkdir, readdir } from 'node:fs/promises'
 import { join, resolve, sep } from 'node:path'
-import type { ExperiencePacket } from '@a2a/core'
-import { isServedIn } from '@a2a/core'
+import { type ExperiencePacket, isServedIn } from '@a2a/core'
 import type { Lesson } from '@a2a/peer'
 import { checkoutOf, currentProject } from '../project.ts'
 import { removeSkill, writeSkill } from './skill-folder.ts'

@@ -1,4 +1,4 @@
-import { errorMessage } from '@a2a/core/internal'
+import { errorMessage } from '@a2a/core'
 import { decodeText, toUtf8 } from '../text-encoding.ts'
 
 export type Line = { line: number; text: string }

@@ -1,6 +1,14 @@
-import { isJsonObject, type JsonObject, type JsonValue, judgeExpiry, redactSecrets } from '@a2a/core'
-import { abbreviate, mapLeaves, packetTypes } from '@a2a/core/internal'
-import { digestOf } from '@a2a/crypto/internal'
+import {
+  abbreviate,
+  isJsonObject,
+  type JsonObject,
+  type JsonValue,
+  judgeExpiry,
+  mapLeaves,
+  packetTypes,
+  redactSecrets,
+} from '@a2a/core'
+import { digestOf } from '@a2a/crypto'
 import type { Warning } from './entry.ts'
 import { Fields, isLocalPath } from './fields.ts'
 import { splitFrontMatter } from './front-matter.ts'

@@ -1,7 +1,6 @@
 import { createReadStream } from 'node:fs'
 import { basename, dirname, parse } from 'node:path'
-import { isJsonObject } from '@a2a/core'
-import { maxBodyBytes } from '@a2a/core/internal'
+import { isJsonObject, maxBodyBytes } from '@a2a/core'
 import { type Entry, systemErrorMessage } from './entry.ts'
 import type { Format } from './find-files.ts'
 import { type BadLine, type Line, linesOf } from './lines.ts'

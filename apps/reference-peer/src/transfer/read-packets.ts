@@ -1,5 +1,4 @@
-import { isJsonObject, parseJson } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
+import { errorMessage, isJsonObject, parseJson } from '@a2a/core'
 import type { Entry, Failure } from './entry.ts'
 import { type BadLine, type Line, maxLineBytes } from './lines.ts'
 

@@ -1,5 +1,4 @@
-import { A2AError, isA2AError } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
+import { A2AError, errorMessage, isA2AError } from '@a2a/core'
 import type { ImportedPacket, Peer } from '@a2a/peer'
 import type { Candidate, Entry } from './entry.ts'
 import { findFiles } from './find-files.ts'

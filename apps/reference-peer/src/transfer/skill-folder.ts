@@ -1,8 +1,7 @@
 import { lstat, mkdir, readdir, readFile, rm, rmdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { canonicalJson, isJsonObject, type JsonObject, parseJson } from '@a2a/core'
-import { maxNestingDepth } from '@a2a/core/internal'
-import { digestOf } from '@a2a/crypto/internal'
+import { canonicalJson, isJsonObject, type JsonObject, maxNestingDepth, parseJson } from '@a2a/core'
+import { digestOf } from '@a2a/crypto'
 import { printableJson } from '../output.ts'
 import { decodeText } from '../text-encoding.ts'
 

@@ -1,6 +1,12 @@
-import { type ExperiencePacket, fenceUntrusted, formatJson, judgeExpiry } from '@a2a/core'
-import { abbreviate, isUsableString } from '@a2a/core/internal'
-import { digestOf } from '@a2a/crypto/internal'
+import {
+  abbreviate,
+  type ExperiencePacket,
+  fenceUntrusted,
+  formatJson,
+  isUsableString,
+  judgeExpiry,
+} from '@a2a/core'
+import { digestOf } from '@a2a/crypto'
 import type { Lesson } from '@a2a/peer'
 import { headlineOf } from '../headline.ts'
 import { escapeSkillText } from './escape-skill.ts'

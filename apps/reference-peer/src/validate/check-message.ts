@@ -4,12 +4,12 @@ import {
   checkHardGate,
   checkVersion,
   type JsonObject,
+  maxBodyBytes,
   messageKind,
   type Refusal,
   type ValidMessage,
   validateMessage,
 } from '@a2a/core'
-import { maxBodyBytes } from '@a2a/core/internal'
 import { type Fault, fault } from './problem.ts'
 
 const refused = ({ code, detail = '' }: Refusal, path: string): Fault => fault('error', code, detail, path)

@@ -1,10 +1,10 @@
-import { findMissing } from '@a2a/authority/internal'
+import { findMissingScope } from '@a2a/authority'
 import { expect, test } from 'vitest'
 import { scopeFrom } from '../../src/authority/scope.ts'
 import { readArguments } from '../../src/authority/values.ts'
 
 const scope = (words, terms) => scopeFrom(new Map([['pay', words]]), terms)
-const permits = (actions, args) => findMissing(actions, 'pay', args) === undefined
+const permits = (actions, args) => findMissingScope(actions, 'pay', args) === undefined
 
 test.each([
   [[], { any: 1 }, undefined],

@@ -1,5 +1,4 @@
-import { type Decision, type Head, headAfter, newEpoch, readRecord } from '@a2a/audit'
-import { openTree } from '@a2a/audit/internal'
+import { type Decision, type Head, headAfter, newEpoch, openMerkleTree, readRecord } from '@a2a/audit'
 import { A2AError } from '@a2a/core'
 import type { Sql } from '../sql/sql.ts'
 import { logStorage } from './log-storage.ts'
@@ -23,7 +22,7 @@ export async function findLogEnd(sql: Sql, issuer: string): Promise<LogEnd> {
 
   const head = headAfter(record)
   if (!last.is_closed) return { lastSeq: last.seq, head }
-  const tree = openTree(
+  const tree = openMerkleTree(
     logStorage(
       sql,
       () => issuer,

@@ -1,5 +1,4 @@
-import { type AuditRecord, type Decision, type Head, toCode, toName } from '@a2a/audit'
-import { startSealing } from '@a2a/audit/internal'
+import { type AuditRecord, type Decision, type Head, sealRecordsPipelined, toCode, toName } from '@a2a/audit'
 import { formatJson } from '@a2a/core'
 import type { BatchMemory } from '../batch/batch-memory.ts'
 import type { Keyring } from '../keys/keyring.ts'
@@ -74,7 +73,7 @@ export class Journal {
     if (atMs === undefined) return
     const decisions = entries.map(({ decision }) => decision)
     if (opening && this.#chained.head === undefined) decisions.unshift(opening)
-    const sealing = startSealing(this.#chained.head ?? head, decisions, this.#keyring.current(), atMs)
+    const sealing = sealRecordsPipelined(this.#chained.head ?? head, decisions, this.#keyring.current(), atMs)
     // A batch that fails never asks for its signatures.
     sealing.records.catch(() => {})
     this.#signing.push(sealing.records)

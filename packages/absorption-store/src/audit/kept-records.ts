@@ -1,5 +1,4 @@
-import type { AuditRecord } from '@a2a/audit'
-import { isPromise } from '@a2a/audit/internal'
+import { type AuditRecord, makesPromise } from '@a2a/audit'
 import { type Sql, where } from '../sql/sql.ts'
 
 /** A kept record is another peer's signed record of what it decided about a request of ours. */
@@ -82,7 +81,7 @@ export function keptRecordTable(sql: Sql): KeptRecordTable {
         claims.outcome,
         claims.authority?.workflow ?? null,
         claims.commitment?.id ?? null,
-        Number(isPromise(claims)),
+        Number(makesPromise(claims)),
         jws,
       )
       return added > 0

@@ -1,5 +1,5 @@
 import { parseJson } from '@a2a/core'
-import { digestOf } from '@a2a/crypto/internal'
+import { digestOf } from '@a2a/crypto'
 import type { EventWriter } from '../audit/events.ts'
 import type { Cause } from '../model/cause.ts'
 import type { Sql } from '../sql/sql.ts'

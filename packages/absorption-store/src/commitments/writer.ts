@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import type { Commitment as Promised } from '@a2a/audit'
 import { A2AError, canonicalJson, type JsonValue } from '@a2a/core'
-import { digestOf } from '@a2a/crypto/internal'
+import { digestOf } from '@a2a/crypto'
 import type { EventWriter, NewEvent } from '../audit/events.ts'
 import type { Cause } from '../model/cause.ts'
 import {

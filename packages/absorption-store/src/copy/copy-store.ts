@@ -1,5 +1,4 @@
-import type { TreeHead } from '@a2a/audit'
-import { openTree } from '@a2a/audit/internal'
+import { openMerkleTree, type TreeHead } from '@a2a/audit'
 import { A2AError } from '@a2a/core'
 import type { Identity } from '@a2a/crypto'
 import { logStorage } from '../audit/log-storage.ts'
@@ -72,7 +71,7 @@ async function treeHeads(sql: Sql, from: 'saved subtrees' | 'every record'): Pro
     )
     const storage = from === 'every record' ? { ...saved, subtrees: async () => [] } : saved
     for (const { epoch, size } of await storage.epochs())
-      heads.push({ epoch, size, root: await openTree(storage, { epoch, size }).root() })
+      heads.push({ epoch, size, root: await openMerkleTree(storage, { epoch, size }).root() })
   }
   return heads
 }

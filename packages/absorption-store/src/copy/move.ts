@@ -1,6 +1,5 @@
 import { dirname } from 'node:path'
-import { A2AError } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
+import { A2AError, errorMessage } from '@a2a/core'
 import { type CopyEndpoint, isUnused, withEndpoint } from '../backend/copy-endpoint.ts'
 import { readCopyState, refuseMoved, setCopyState } from '../backend/copy-state.ts'
 import { parseAddress } from '../postgres/address.ts'

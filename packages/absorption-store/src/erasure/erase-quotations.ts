@@ -1,5 +1,13 @@
-import { canonicalJson, formatJson, isJsonObject, type JsonObject, parseJson } from '@a2a/core'
-import { abbreviate, maxNestingDepth, omit } from '@a2a/core/internal'
+import {
+  abbreviate,
+  canonicalJson,
+  formatJson,
+  isJsonObject,
+  type JsonObject,
+  maxNestingDepth,
+  omit,
+  parseJson,
+} from '@a2a/core'
 import type { LessonRow } from '../model/lesson.ts'
 import { linkTable, type Share } from '../network/links.ts'
 import type { Sql } from '../sql/sql.ts'

@@ -10,8 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { join } from 'node:path'
-import { A2AError } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
+import { A2AError, errorMessage } from '@a2a/core'
 import { generateIdentity, type Identity, restoreIdentity, rotateIdentity, saveIdentity } from '@a2a/crypto'
 import type { RotatableKeyring } from './keyring.ts'
 import { syncFolder } from './sync-folder.ts'

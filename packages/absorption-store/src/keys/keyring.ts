@@ -1,7 +1,5 @@
-import { A2AError } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
-import { type Identity, restoreIdentity, type SavedIdentity, saveIdentity } from '@a2a/crypto'
-import { continuesChain } from '@a2a/crypto/internal'
+import { A2AError, errorMessage } from '@a2a/core'
+import { continuesChain, type Identity, restoreIdentity, type SavedIdentity, saveIdentity } from '@a2a/crypto'
 import type { Sql } from '../sql/sql.ts'
 
 /** A keyring holds this peer's own signing key. */

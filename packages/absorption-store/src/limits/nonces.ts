@@ -1,5 +1,4 @@
-import type { ReplayWindow, Stamp } from '@a2a/crypto'
-import type { NonceVerdict } from '@a2a/crypto/internal'
+import type { NonceVerdict, ReplayWindow, Stamp } from '@a2a/crypto'
 import type { OpenBatch } from '../batch/batch-memory.ts'
 import { fixedSizeKey, insertRows, type Sql } from '../sql/sql.ts'
 import { covers, mergeMoments, type Span } from './spans.ts'

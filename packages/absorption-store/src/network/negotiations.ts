@@ -1,6 +1,5 @@
 import type { NegotiationMessage } from '@a2a/core'
-import { type Negotiation, nextTickAt, type PacketSlot } from '@a2a/negotiation'
-import { forgetAt } from '@a2a/negotiation/internal'
+import { type Negotiation, nextTickAt, type PacketSlot, retainedUntil } from '@a2a/negotiation'
 import type { EventWriter } from '../audit/events.ts'
 import type { Cause } from '../model/cause.ts'
 import { fixedSizeKey, type Sql, type SqlValue, where } from '../sql/sql.ts'
@@ -97,7 +96,7 @@ export function negotiationWriter(sql: Sql, events: EventWriter): NegotiationWri
         phase,
         Number(is_policy_due),
         wholeMs(nextTickAt(state)),
-        wholeMs(forgetAt(state)),
+        wholeMs(retainedUntil(state)),
         JSON.stringify(negotiation),
       )
       const detail = { peer, negotiation: id, on, phase, reason }

@@ -1,5 +1,4 @@
-import { canonicalJson, type JsonObject, parseJson } from '@a2a/core'
-import { maxNestingDepth } from '@a2a/core/internal'
+import { canonicalJson, type JsonObject, maxNestingDepth, parseJson } from '@a2a/core'
 import { type Sql, where } from '../sql/sql.ts'
 
 /** A `return` sends a lesson back to its author, who may have lost it. */

@@ -1,5 +1,4 @@
-import { A2AError, isA2AError } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
+import { A2AError, errorMessage, isA2AError } from '@a2a/core'
 import type { PoolClient, QueryConfig, QueryResult } from 'pg'
 import type { WriteConnection } from '../sql/group-commit.ts'
 import type { Sql, SqlValue } from '../sql/sql.ts'

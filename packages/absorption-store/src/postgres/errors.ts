@@ -1,5 +1,4 @@
-import { A2AError } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
+import { A2AError, errorMessage } from '@a2a/core'
 import pg from 'pg'
 import type { Address } from './address.ts'
 

@@ -1,4 +1,4 @@
-import { errorMessage } from '@a2a/core/internal'
+import { errorMessage } from '@a2a/core'
 import { type Inspector, maxLockHoldMs } from '../backend/inspector.ts'
 import { readStoredKey } from '../keys/keyring.ts'
 import type { Address } from './address.ts'

@@ -1,4 +1,4 @@
-import { errorMessage } from '@a2a/core/internal'
+import { errorMessage } from '@a2a/core'
 import pg from 'pg'
 
 export type Pool = { connect(): Promise<pg.PoolClient>; end(): Promise<void> }

@@ -1,7 +1,6 @@
 import { dirname } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { A2AError } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
+import { A2AError, errorMessage } from '@a2a/core'
 import type { WriteConnection } from '../sql/group-commit.ts'
 import { refuseNul, type SqlValue } from '../sql/sql.ts'
 import { isFull, isReadOnly } from './disk.ts'

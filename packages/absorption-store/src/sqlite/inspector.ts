@@ -1,6 +1,6 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { errorMessage } from '@a2a/core/internal'
+import { errorMessage } from '@a2a/core'
 import { readCopyState, refuseMoved } from '../backend/copy-state.ts'
 import { type Inspector, maxLockHoldMs } from '../backend/inspector.ts'
 import { keyFileIn } from '../keys/key-file.ts'

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path'
 import { A2AError } from '@a2a/core'
-import { continuesChain } from '@a2a/crypto/internal'
+import { continuesChain } from '@a2a/crypto'
 import { readCopyState, refuseMoved, setCopyState } from '../backend/copy-state.ts'
 import { type KeyFile, keyFileIn } from '../keys/key-file.ts'
 import { latestRotation, readStoredKey } from '../keys/keyring.ts'

@@ -2,7 +2,7 @@ import {
   type CommitmentState,
   type CommitmentStatus,
   commitmentStates,
-  isBroken,
+  isBrokenPromise,
   trackCommitments,
 } from '../record/commitments.ts'
 import { newLogReason } from '../record/seal.ts'
@@ -59,7 +59,7 @@ export function createTally({ issuer, filter, time_ms }: HeaderClaims) {
 
   function countPromise(status: CommitmentStatus): void {
     counts[status.state]++
-    if (isBroken(status) && broken.length < maxBrokenListed) broken.push(status)
+    if (isBrokenPromise(status) && broken.length < maxBrokenListed) broken.push(status)
   }
 
   return {

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto'
 import { A2AError } from '@a2a/core'
 import type { Identity } from '@a2a/crypto'
-import { signJwsAsync, toSigningInput } from '@a2a/crypto/internal'
-import { openTree } from '../merkle/tree.ts'
+import { signJwsAsync, toSigningInput } from '@a2a/crypto/jws'
+import { openMerkleTree } from '../merkle/tree.ts'
 import { signCheckpoint } from '../proofs/checkpoint.ts'
-import { type LogParts, listEpochs } from '../proofs/prove.ts'
+import { listEpochs, type SignedLog } from '../proofs/prove.ts'
 import { readRecord } from '../record/read.ts'
 import { tryCanonicalJson } from '../shape.ts'
 import { headerJson, type JwsKind } from '../signed-claims.ts'
@@ -37,7 +37,7 @@ export type ExportOptions = {
  * @throws A2AError `invalid_filter`, `empty_log` or `corrupt_log`
  */
 export async function* exportLog(
-  { storage, identity }: LogParts,
+  { storage, identity }: SignedLog,
   options: ExportOptions = {},
 ): AsyncGenerator<string> {
   // The time comes before the sizes, or a promise kept in between would look overdue.
@@ -59,7 +59,7 @@ export async function* exportLog(
   yield emit({ line: ++lines, header: await signClaims(headerKind, header, identity) })
 
   for (const place of epochs) {
-    const tree = openTree(storage, place)
+    const tree = openMerkleTree(storage, place)
     const { note: checkpoint } = signCheckpoint({ ...place, root: await tree.root() }, identity)
     if (isFiltered(filter)) {
       for await (const { seq, record } of selected(storage, place, options)) {

@@ -5,7 +5,7 @@ import { consistencyPath, inclusionPath, leftCount, type Range } from './paths.t
 import { subtreeReader } from './tiles.ts'
 
 /** Each method throws A2AError `out_of_range`, or `corrupt_log` if the storage lacks a record. */
-export type Tree = {
+export type MerkleTree = {
   /** Returns the root at the tree's own size, or at an earlier one. */
   root(size?: number): Promise<string>
   inclusionProof(seq: number): Promise<string[]>
@@ -13,7 +13,7 @@ export type Tree = {
 }
 
 /** Returns the tree over the first `size` records of an epoch. It holds a bounded cache, so keep it for many proofs. */
-export function openTree(storage: LogStorage, { epoch, size }: EpochSize): Tree {
+export function openMerkleTree(storage: LogStorage, { epoch, size }: EpochSize): MerkleTree {
   checkRange('size', size, 0)
   const subtree = subtreeReader(storage, { epoch, size })
 

@@ -1,7 +1,6 @@
 // C2SP tlog-checkpoint and signed-note.
 import { hash } from 'node:crypto'
-import type { Identity, PublicKey } from '@a2a/crypto'
-import { signBytes, verifySignature } from '@a2a/crypto/internal'
+import { type Identity, type PublicKey, signBytes, verifySignature } from '@a2a/crypto'
 import { type Fault, fault } from '../fault.ts'
 import { hashSyntax } from '../hash.ts'
 import type { IssuerKeys } from '../keys.ts'

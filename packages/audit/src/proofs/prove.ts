@@ -1,13 +1,13 @@
 import { A2AError } from '@a2a/core'
 import type { Identity } from '@a2a/crypto'
 import { checkRange } from '../check-range.ts'
-import { openTree } from '../merkle/tree.ts'
+import { openMerkleTree } from '../merkle/tree.ts'
 import { type EpochSize, type LogStorage, readPage } from '../storage/log-storage.ts'
 import { type Checkpoint, signCheckpoint } from './checkpoint.ts'
 import type { Inclusion } from './proof-file.ts'
 
 /** The functions that take one throw A2AError `empty_log`, `unknown_epoch`, `out_of_range` or `corrupt_log`. */
-export type LogParts = { storage: LogStorage; identity: Identity }
+export type SignedLog = { storage: LogStorage; identity: Identity }
 
 /** Holds what a log tells a witness. It is plain JSON, to be sent as it is. */
 export type WitnessUpdate = {
@@ -24,19 +24,19 @@ export type WitnessUpdate = {
 
 /** Signs a checkpoint of the latest epoch at its current size, unless told otherwise. */
 export async function checkpointOf(
-  { storage, identity }: LogParts,
+  { storage, identity }: SignedLog,
   at: Partial<EpochSize> = {},
 ): Promise<Checkpoint> {
   const place = locate(await listEpochs(storage), at)
-  return signCheckpoint({ ...place, root: await openTree(storage, place).root() }, identity)
+  return signCheckpoint({ ...place, root: await openMerkleTree(storage, place).root() }, identity)
 }
 
 export async function proveInclusion(
-  { storage, identity }: LogParts,
+  { storage, identity }: SignedLog,
   { seq, ...at }: { seq: number } & Partial<EpochSize>,
 ): Promise<Inclusion> {
   const place = locate(await listEpochs(storage), at)
-  const tree = openTree(storage, place)
+  const tree = openMerkleTree(storage, place)
   const proof = await tree.inclusionProof(seq)
   return { seq, proof, checkpoint: signCheckpoint({ ...place, root: await tree.root() }, identity).note }
 }
@@ -46,7 +46,7 @@ export async function proveInclusion(
  * epochs behind moves on by one at a time, so that each link is proven.
  */
 export async function proveConsistency(
-  { storage, identity }: LogParts,
+  { storage, identity }: SignedLog,
   kept?: EpochSize,
 ): Promise<WitnessUpdate> {
   const epochs = await listEpochs(storage)
@@ -54,7 +54,7 @@ export async function proveConsistency(
   const held = epochs[keptIndex]
   const shown = (held && epochs[keptIndex + 1]) ?? locate(epochs, {})
 
-  const tree = openTree(storage, shown)
+  const tree = openMerkleTree(storage, shown)
   const update: WitnessUpdate = {
     checkpoint: signCheckpoint({ ...shown, root: await tree.root() }, identity).note,
   }
@@ -63,7 +63,7 @@ export async function proveConsistency(
     update.opening_proof = await tree.inclusionProof(0)
   }
   if (kept && held && kept.size <= held.size) {
-    const keptTree = held === shown ? tree : openTree(storage, held)
+    const keptTree = held === shown ? tree : openMerkleTree(storage, held)
     update.proof = await keptTree.consistencyProof(kept.size)
     update.old_root = await keptTree.root(kept.size)
   }

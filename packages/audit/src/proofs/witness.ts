@@ -8,7 +8,7 @@ import type { Inclusion } from './proof-file.ts'
 import type { WitnessUpdate } from './prove.ts'
 
 /** Has the members of `Shape`, with whatever values a peer sent. */
-export type Unchecked<Shape> = { [Member in keyof Shape]?: unknown }
+export type UncheckedProof<Shape> = { [Member in keyof Shape]?: unknown }
 
 export type InvalidProof = { verdict: 'invalid'; fault: Fault }
 
@@ -28,7 +28,7 @@ export type CheckpointJudgement =
 /** Judges what a log says now against the checkpoint kept from before. With none kept, any valid one is consistent. */
 export function judgeCheckpoint(
   kept: string | undefined,
-  update: Unchecked<WitnessUpdate>,
+  update: UncheckedProof<WitnessUpdate>,
   keys: IssuerKeys,
 ): CheckpointJudgement {
   const next = verifyCheckpoint(update.checkpoint, keys)
@@ -50,7 +50,7 @@ export function judgeCheckpoint(
 function judgeGrowth(
   old: Checkpoint,
   checkpoint: Checkpoint,
-  update: Unchecked<WitnessUpdate>,
+  update: UncheckedProof<WitnessUpdate>,
 ): CheckpointJudgement {
   if (checkpoint.size < old.size)
     return { verdict: 'shrunk', checkpoint, missing: old.size - checkpoint.size }
@@ -63,7 +63,7 @@ function judgeGrowth(
 function judgeRestart(
   old: Checkpoint,
   checkpoint: Checkpoint,
-  update: Unchecked<WitnessUpdate>,
+  update: UncheckedProof<WitnessUpdate>,
   keys: IssuerKeys,
 ): CheckpointJudgement {
   if (update.opening === undefined) return { verdict: 'unproven', checkpoint }
@@ -93,7 +93,7 @@ function judgeRestart(
 }
 
 /** Returns the root that `end` provably had at the old size. A proof that leads to `end` settles it, whatever it is. */
-function linkBetween(old: SizedRoot, end: SizedRoot, { proof, old_root }: Unchecked<WitnessUpdate>) {
+function linkBetween(old: SizedRoot, end: SizedRoot, { proof, old_root }: UncheckedProof<WitnessUpdate>) {
   if (old.size === end.size) return { proof: [], old_root: end.root }
   for (const root of typeof old_root === 'string' ? [old.root, old_root] : [old.root]) {
     const roots = rootsByConsistency({ size: old.size, root }, end.size, proof)
@@ -114,7 +114,7 @@ export type RecordJudgement =
 /** Judges a kept record against a checkpoint. `logged` is the record that the log has in that place, if it says. */
 export function judgeRecord(
   kept: string,
-  answer: Unchecked<Inclusion & { logged: string }>,
+  answer: UncheckedProof<Inclusion & { logged: string }>,
   keys: IssuerKeys,
 ): RecordJudgement {
   const mine = verifyRecord(kept, keys)

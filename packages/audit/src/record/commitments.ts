@@ -43,7 +43,7 @@ const endings = new Map<string, CommitmentState>([
   ['lapsed', 'lapsed'],
 ])
 
-export const isBroken = ({ state }: Pick<CommitmentStatus, 'state'>): boolean =>
+export const isBrokenPromise = ({ state }: Pick<CommitmentStatus, 'state'>): boolean =>
   state !== 'kept' && state !== 'handed_over' && state !== 'open'
 
 /** The tracker remembers only the promises that are still open. */
@@ -82,13 +82,13 @@ export function trackCommitments(): CommitmentTracker {
 }
 
 /** An operator who takes work over is bound without a new admission. */
-export const isPromise = ({ outcome, commitment }: Decision): boolean =>
+export const makesPromise = ({ outcome, commitment }: Decision): boolean =>
   commitment?.deadline_ms !== undefined &&
   (outcome === 'admitted' || (outcome === 'resumed' && commitment.operator !== undefined))
 
 function promiseIn({ claims, hash }: AuditRecord): CommitmentStatus | undefined {
   const { issuer, epoch, seq, action, asker, authority, commitment } = claims
-  if (!isPromise(claims) || commitment?.deadline_ms === undefined) return undefined
+  if (!makesPromise(claims) || commitment?.deadline_ms === undefined) return undefined
   return {
     state: 'open',
     issuer,

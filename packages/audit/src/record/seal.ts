@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import { A2AError } from '@a2a/core'
 import type { Identity } from '@a2a/crypto'
-import { signJwsAsync, toSigningInput } from '@a2a/crypto/internal'
+import { signJwsAsync, toSigningInput } from '@a2a/crypto/jws'
 import { sha256 } from '../hash.ts'
 import { keyIndexOf } from '../keys.ts'
 import { tryCanonicalJson } from '../shape.ts'
@@ -9,7 +9,7 @@ import { headerJson } from '../signed-claims.ts'
 import { recordKind } from './claims.ts'
 import type { AuditRecord, Decision, Head, RecordClaims, TreeHead } from './types.ts'
 
-export type Sealed = { records: AuditRecord[]; head: Head }
+export type SealedRecords = { records: AuditRecord[]; head: Head }
 
 /**
  * Chains the decisions onto `head` in one synchronous pass, then signs them in parallel off the main thread.
@@ -22,13 +22,13 @@ export async function sealRecords(
   decisions: readonly Decision[],
   identity: Identity,
   nowMs: number = Date.now(),
-): Promise<Sealed> {
-  const sealing = startSealing(head, decisions, identity, nowMs)
+): Promise<SealedRecords> {
+  const sealing = sealRecordsPipelined(head, decisions, identity, nowMs)
   return { records: await sealing.records, head: sealing.head }
 }
 
 /** Seals as `sealRecords` does, but returns the new head at once, so that more can be chained while these are being signed. */
-export function startSealing(
+export function sealRecordsPipelined(
   head: Head,
   decisions: readonly Decision[],
   identity: Identity,

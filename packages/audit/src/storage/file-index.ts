@@ -1,6 +1,6 @@
 import type { FileHandle } from 'node:fs/promises'
 import { A2AError } from '@a2a/core'
-import { encodeSegment } from '@a2a/crypto/internal'
+import { encodeSegment } from '@a2a/crypto/jws'
 import { splitLines } from '../lines.ts'
 import { readRecord } from '../record/read.ts'
 import { headAfter } from '../record/seal.ts'

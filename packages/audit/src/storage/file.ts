@@ -1,7 +1,6 @@
 import { constants, type FileHandle, mkdir, open, realpath, stat } from 'node:fs/promises'
 import { dirname } from 'node:path'
-import { A2AError, isA2AError } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
+import { A2AError, errorMessage, isA2AError } from '@a2a/core'
 import { type AuditStorage, advance } from './append.ts'
 import { type FileIndex, recoverIndex } from './file-index.ts'
 import { pageSize } from './log-storage.ts'

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { isBroken, trackCommitments } from '../../src/record/commitments.ts'
+import { isBrokenPromise, trackCommitments } from '../../src/record/commitments.ts'
 import { step } from '../fixtures.ts'
 
 const admitted = ['admitted', 0, { deadline_ms: 100 }]
@@ -35,7 +35,7 @@ test.each([
   ['never_ended', true, [admitted, ['started', 1]]],
   ['never_ended', true, [['resumed', 0, { deadline_ms: 100, operator: 'b' }]]],
 ])('%s (broken: %s) after %j', (state, broken, steps) => {
-  expect(statusesAfter(steps, 500).map((status) => [status.state, isBroken(status)])).toEqual([
+  expect(statusesAfter(steps, 500).map((status) => [status.state, isBrokenPromise(status)])).toEqual([
     [state, broken],
   ])
 })

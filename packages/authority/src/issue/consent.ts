@@ -1,11 +1,11 @@
 import { A2AError } from '@a2a/core'
-import { verifyJws } from '@a2a/crypto/internal'
+import { verifyJws } from '@a2a/crypto/jws'
 import { otherArguments } from '../draft.ts'
 import { Fault } from '../fault.ts'
 import type { Json } from '../json.ts'
 import type { KeySource } from '../keys.ts'
 import { type Actions, type ArgumentLimit, noArguments } from '../scope/limit.ts'
-import { type Missing, readMissing } from '../scope/missing.ts'
+import { type Missing, readMissingScope } from '../scope/missing.ts'
 import { audienceOf, linkChain, splitChain, workflowOf } from '../token/chain.ts'
 import { type GrantOptions, issueGrant } from './issue.ts'
 
@@ -54,7 +54,7 @@ export async function consentTo(options: ConsentOptions): Promise<string> {
  * @throws A2AError `malformed`, `too_large`
  */
 export function consentScope(missing: Missing, anyValueFor: readonly string[] = []): Actions {
-  const { action, arguments: refused, covered } = readMissing(missing)
+  const { action, arguments: refused, covered } = readMissingScope(missing)
   const given = refused.flatMap(({ name, value }) => (value === undefined ? [] : [[name, value] as const]))
   const limits = [...given, ...Object.entries(covered)].map(([name, value]): [string, ArgumentLimit] => {
     if (name === otherArguments) throw new Fault('malformed', `no grant can fix an argument called "${name}"`)

@@ -1,4 +1,4 @@
-import { abbreviate } from '@a2a/core/internal'
+import { abbreviate } from '@a2a/core'
 import { printableJson } from '../fault.ts'
 import { canonicalText, type Json } from '../json.ts'
 import { type Actions, allowsOthers, type Limit, namedLimits, noArguments, type Range } from './limit.ts'

@@ -1,4 +1,4 @@
-import { abbreviate } from '@a2a/core/internal'
+import { abbreviate } from '@a2a/core'
 import { Fault, quote } from '../fault.ts'
 import { isRecord, type Json, type JsonRecord, member, toRecord } from '../json.ts'
 import { checkLimit } from './codec.ts'
@@ -19,7 +19,7 @@ export type Missing = {
   covered: JsonRecord
 }
 
-export function findMissing(actions: Actions, action: string, args: JsonRecord): Missing | undefined {
+export function findMissingScope(actions: Actions, action: string, args: JsonRecord): Missing | undefined {
   const limits = member(actions, action)
   const isOpen = limits !== undefined && allowsOthers(limits)
   const missing: MissingArgument[] = []
@@ -39,7 +39,7 @@ export function findMissing(actions: Actions, action: string, args: JsonRecord):
 const maxWordsLength = 1000
 
 /** Returns one line, cut short if need be. To ask for consent, show `describeActions(consentScope(missing))`, which is whole. */
-export function describeMissing({ action, isActionGranted, arguments: missing }: Missing): string {
+export function describeMissingScope({ action, isActionGranted, arguments: missing }: Missing): string {
   const parts = missing.slice(0, 20).map(({ name, value, limit }) => {
     if (value === undefined) return `no ${quote(name)} (it is required)`
     const reason = limit
@@ -59,7 +59,7 @@ export function describeMissing({ action, isActionGranted, arguments: missing }:
  *
  * @throws A2AError `malformed`, `too_large`
  */
-export function readMissing(value: unknown): Missing {
+export function readMissingScope(value: unknown): Missing {
   const { action, isActionGranted, arguments: missing, covered } = toRecord(value, 'what is missing')
   if (
     typeof action !== 'string' ||

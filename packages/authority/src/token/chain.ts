@@ -1,4 +1,4 @@
-import { verifyJws } from '@a2a/crypto/internal'
+import { verifyJws } from '@a2a/crypto/jws'
 import { maxChainLength, maxDepth, maxGrantLength, maxLifetimeSeconds } from '../bounds.ts'
 import { tokenTypes } from '../draft.ts'
 import { Fault } from '../fault.ts'

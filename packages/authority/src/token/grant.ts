@@ -1,4 +1,4 @@
-import type { VerificationKey } from '@a2a/crypto/internal'
+import type { VerificationKey } from '@a2a/crypto/jws'
 import { grantClaims, scopeEntry } from '../draft.ts'
 import { sha256 } from '../hash.ts'
 import { isRecord, type JsonRecord } from '../json.ts'

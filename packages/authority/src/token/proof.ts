@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { Identity } from '@a2a/crypto'
-import { verifyJws } from '@a2a/crypto/internal'
+import { verifyJws } from '@a2a/crypto/jws'
 import { maxProofLength, skewSeconds } from '../bounds.ts'
 import { proofClaims, tokenTypes } from '../draft.ts'
 import { Fault, quote } from '../fault.ts'

@@ -1,6 +1,6 @@
 import { A2AError } from '@a2a/core'
 import type { Identity, KeyChain } from '@a2a/crypto'
-import { signStatement, verifyJws, verifyStatement } from '@a2a/crypto/internal'
+import { signStatement, verifyJws, verifyStatement } from '@a2a/crypto/jws'
 import { Fault } from '../fault.ts'
 import { type Chain, linkChain, separator, splitChain, workflowOf } from './chain.ts'
 import { type FindKeys, verifyRoot } from './roots.ts'

@@ -7,7 +7,7 @@ import {
   signJws,
   splitJws,
   toSigningInput,
-} from '@a2a/crypto/internal'
+} from '@a2a/crypto/jws'
 import { algorithm, tokenTypes } from '../draft.ts'
 import { Fault, quote } from '../fault.ts'
 import { canonicalText, type JsonRecord, readRecord } from '../json.ts'

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { Fault, quote } from '../fault.ts'
 import { canonicalText, type JsonRecord, toRecord } from '../json.ts'
-import { describeMissing, findMissing } from '../scope/missing.ts'
+import { describeMissingScope, findMissingScope } from '../scope/missing.ts'
 import { type Decision, denyFor, type Verified } from './decision.ts'
 
 /** Holds what is really about to be done. `args` is a JSON object, by default `{}`. */
@@ -19,12 +19,12 @@ export function testScope({ grant, proof }: Verified, { action, args = {} }: Ste
   } catch (error) {
     return denyFor(error, { grant, proof })
   }
-  const missing = findMissing(grant.actions, action, proof.args)
+  const missing = findMissingScope(grant.actions, action, proof.args)
   if (!missing) return { outcome: 'allow', grant, proof }
   return {
     outcome: 'deny',
     code: 'consent_required',
-    detail: describeMissing(missing),
+    detail: describeMissingScope(missing),
     grant,
     proof,
     missing,

@@ -1,7 +1,7 @@
 import { rotateIdentity } from '@a2a/crypto'
 import { describe, expect, test } from 'vitest'
 import { citeChain, consentTo, describeChain } from '../../src/index.ts'
-import { readMissing } from '../../src/scope/missing.ts'
+import { readMissingScope } from '../../src/scope/missing.ts'
 import {
   actions,
   alice,
@@ -169,7 +169,7 @@ describe('consent', async () => {
     { ...refused.missing, covered: { amount: 1e6 } },
     { ...refused.missing, arguments: [{ name: 'a', limit: { kind: 'regex' } }] },
   ])('is not given on a bad account of what is missing: %#', async (missing) => {
-    expect(() => readMissing(missing)).toThrow()
+    expect(() => readMissingScope(missing)).toThrow()
     await expect(consent({ missing })).rejects.toMatchObject({ code: 'malformed' })
   })
 })

@@ -1,5 +1,5 @@
 import { lazy } from '../lazy.ts'
-import { prepare } from './prepare.ts'
+import { normalizeForMatching } from './prepare.ts'
 import { protocolWords as words } from './rules/patterns.ts'
 
 /** Preparing makes no letter of the other characters, and neither deletes them nor makes new blanks of them. */
@@ -31,7 +31,7 @@ const nearMatch = lazy(() => {
 
 /** Returns the prepared text, unless none of the protocol's patterns can match it. Most text need not be prepared. */
 export function prepareIfCandidate(text: string): string | undefined {
-  if (!needsPreparing.test(text)) return nearMatch().test(text) ? prepare(text) : undefined
-  const prepared = prepare(text)
+  if (!needsPreparing.test(text)) return nearMatch().test(text) ? normalizeForMatching(text) : undefined
+  const prepared = normalizeForMatching(text)
   return nearMatch().test(prepared) ? prepared : undefined
 }

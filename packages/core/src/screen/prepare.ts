@@ -9,7 +9,7 @@ const invisible = /\u200b|\u200c|\u200d|\u2060|\ufeff|\xad/g
 const blankRun = new RegExp(`[${blankCharacters}]{2,}|(?! )[${blankCharacters}]`, 'g')
 
 /** Applies a Unicode normalization form in linear time. */
-export function normalize(text: string, form: 'NFKC' | 'NFKD' = 'NFKC'): string {
+export function normalizeUnicode(text: string, form: 'NFKC' | 'NFKD' = 'NFKC'): string {
   return text.replace(mayHoldLongMarkRun, (run) => run.replace(longMarkRun, '$1')).normalize(form)
 }
 
@@ -17,8 +17,8 @@ export function normalize(text: string, form: 'NFKC' | 'NFKD' = 'NFKC'): string 
  * Text as the protocol's patterns read it. Every run of whitespace ends up as one space or one newline,
  * which matches the same phrases and leaves the patterns nothing to backtrack over.
  */
-export function prepare(text: string): string {
-  return normalize(text)
+export function normalizeForMatching(text: string): string {
+  return normalizeUnicode(text)
     .replace(invisible, '')
     .replace(/[\u2018\u2019]/g, "'")
     .replace(blankRun, (run) => (run.includes('\n') ? '\n' : ' '))

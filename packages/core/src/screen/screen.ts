@@ -10,7 +10,7 @@ import { isUsableString } from '../text.ts'
 import { asAscii } from './ascii.ts'
 import { type Directive, directivesOf } from './findings.ts'
 import { Budget } from './matching/budget.ts'
-import { prepare } from './prepare.ts'
+import { normalizeForMatching } from './prepare.ts'
 import { type DirectiveClass, protocolPatterns } from './rules/patterns.ts'
 import { overBudget, type Screening, screeningOf } from './screening.ts'
 
@@ -18,7 +18,7 @@ import { overBudget, type Screening, screeningOf } from './screening.ts'
 export function directivesIn(value: JsonValue | undefined): DirectiveClass[] {
   const texts = new Set<string>()
   visitStrings(value, (text) => texts.add(text))
-  const prepared = Array.from(texts, (text) => asAscii(prepare(text)))
+  const prepared = Array.from(texts, (text) => asAscii(normalizeForMatching(text)))
   return protocolPatterns()
     .filter(({ pattern }) => prepared.some((text) => pattern.test(text)))
     .map(({ name }) => name)

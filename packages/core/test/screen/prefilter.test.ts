@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { asAscii } from '../../src/screen/ascii.ts'
 import { prepareIfCandidate } from '../../src/screen/prefilter.ts'
-import { prepare } from '../../src/screen/prepare.ts'
+import { normalizeForMatching } from '../../src/screen/prepare.ts'
 import { protocolPatterns, protocolWords as words } from '../../src/screen/rules/patterns.ts'
 
 const anyOf = (list) =>
@@ -37,11 +37,11 @@ test('the prefilter lets through nothing that a pattern matches', () => {
     .sample(fc.tuple(fc.constantFrom('', 'so ', '。'), parts, blank, spelling), { seed: 1, numRuns: 8000 })
     .map(([before, row, gap, spell]) => before + spell(row.join(' ').replaceAll(' ', gap)))
   const matching = texts.filter((text) =>
-    protocolPatterns().some(({ pattern }) => pattern.test(asAscii(prepare(text)))),
+    protocolPatterns().some(({ pattern }) => pattern.test(asAscii(normalizeForMatching(text)))),
   )
 
   expect(matching.length).toBeGreaterThan(5000)
-  expect(matching.filter((text) => prepareIfCandidate(text) !== prepare(text))).toEqual([])
+  expect(matching.filter((text) => prepareIfCandidate(text) !== normalizeForMatching(text))).toEqual([])
 })
 
 test('ordinary text is spared the patterns', () => {

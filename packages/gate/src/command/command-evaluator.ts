@@ -1,5 +1,4 @@
-import { A2AError, formatJson } from '@a2a/core'
-import { abbreviate, isUsableString } from '@a2a/core/internal'
+import { A2AError, abbreviate, formatJson, isUsableString } from '@a2a/core'
 import type { Evaluator, TrialAnswer, TrialRequest } from '../evaluator.ts'
 import { EvaluatorProcess } from './evaluator-process.ts'
 import type { ShellOptions } from './shell.ts'

@@ -1,4 +1,4 @@
-import { digestOf } from '@a2a/crypto/internal'
+import { digestOf } from '@a2a/crypto'
 import { ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server'
 import type { Agent } from './agent.ts'
 import {

@@ -1,5 +1,4 @@
-import { citeChain, createProof, type Missing, type ProofOptions } from '@a2a/authority'
-import { readMissing } from '@a2a/authority/internal'
+import { citeChain, createProof, type Missing, type ProofOptions, readMissingScope } from '@a2a/authority'
 import { z } from 'zod'
 import type { ToolCall } from '../agents/connection.ts'
 import { metaKeys } from './meta.ts'
@@ -52,7 +51,7 @@ export function authorityIn({
     record: text.parse(_meta[metaKeys.record]),
     refusal: refused && {
       ...refused,
-      missing: refused.missing === undefined ? undefined : readMissing(refused.missing),
+      missing: refused.missing === undefined ? undefined : readMissingScope(refused.missing),
     },
     granted: text.parse(_meta[metaKeys.granted]),
   }

@@ -3,7 +3,7 @@
 import { hash, randomBytes } from 'node:crypto'
 import { type Authorizer, type Decision, testScope, type VerifiedProof } from '@a2a/authority'
 import type { JsonValue } from '@a2a/core'
-import { digestOf } from '@a2a/crypto/internal'
+import { digestOf } from '@a2a/crypto'
 import { createRequestStateCodec } from '@modelcontextprotocol/server'
 import type { Call } from './call.ts'
 

@@ -1,5 +1,4 @@
-import { A2AError, formatJson, type JsonObject } from '@a2a/core'
-import { maxBodyBytes } from '@a2a/core/internal'
+import { A2AError, formatJson, type JsonObject, maxBodyBytes } from '@a2a/core'
 import { z } from 'zod'
 import type { Tool } from '../tool.ts'
 import { defineCommitmentTool } from './define-tool.ts'

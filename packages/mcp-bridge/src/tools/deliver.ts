@@ -1,6 +1,7 @@
 import {
   A2AError,
   canonicalJson,
+  errorMessage,
   fenceUntrusted,
   isA2AError,
   type JsonObject,
@@ -8,7 +9,6 @@ import {
   parseJson,
   type Redaction,
 } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
 import { z } from 'zod'
 import { allowedPeer } from '../environment.ts'
 import type { ToolContext } from '../tool.ts'

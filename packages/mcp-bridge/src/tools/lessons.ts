@@ -1,5 +1,4 @@
-import { A2AError, isA2AError, isServedIn } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
+import { A2AError, abbreviate, isA2AError, isServedIn } from '@a2a/core'
 import { z } from 'zod'
 import type { Experience, Folder } from '../peer.ts'
 import type { ToolContext } from '../tool.ts'

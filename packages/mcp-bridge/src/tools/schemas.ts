@@ -1,5 +1,4 @@
-import type { Redaction } from '@a2a/core'
-import { isUsableString } from '@a2a/core/internal'
+import { isUsableString, type Redaction } from '@a2a/core'
 import { z } from 'zod'
 
 export const usableText = z.string().min(1).refine(isUsableString, 'must not be blank')

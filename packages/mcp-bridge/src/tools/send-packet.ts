@@ -1,4 +1,4 @@
-import { packetTypes } from '@a2a/core/internal'
+import { packetTypes } from '@a2a/core'
 import { z } from 'zod'
 import { defineTool } from '../tool.ts'
 import { deliver, peerReply, peerUrl } from './deliver.ts'

@@ -4,16 +4,17 @@ import {
   checkHardGate,
   checkVersion,
   ExactNumber,
+  errorMessage,
   isJsonObject,
   type JsonObject,
   type JsonValue,
   messageKind,
+  omit,
   parseJson,
   type Refusal,
   reasonFor,
   validateMessage,
 } from '@a2a/core'
-import { errorMessage, omit } from '@a2a/core/internal'
 import { verifyMessage } from '@a2a/crypto'
 import { z } from 'zod'
 import { skipsSchema } from '../environment.ts'

@@ -1,7 +1,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto'
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { A2AError } from '@a2a/core'
-import { isLocalRequest, isLoopbackHost } from '@a2a/transport-http/internal'
+import { isLocalRequest, isLoopbackHost } from '@a2a/transport-http'
 import { localhostOriginValidation } from '@modelcontextprotocol/node'
 
 export const mcpPath = '/mcp'

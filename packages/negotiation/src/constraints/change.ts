@@ -1,5 +1,5 @@
-import type { Refusal } from '@a2a/core'
-import { abbreviate, checkCoreConstraints } from '@a2a/core/internal'
+import { abbreviate, type Refusal } from '@a2a/core'
+import { checkCoreConstraints } from '../guards.ts'
 import type { Terms } from '../terms.ts'
 import {
   type Constraint,

@@ -1,5 +1,4 @@
-import type { ExperiencePacket, Refusal } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
+import { abbreviate, type ExperiencePacket, type Refusal } from '@a2a/core'
 import {
   excludedBy,
   fold,
@@ -36,7 +35,7 @@ export function checkConstraints(
 }
 
 /** Returns the rate limit on packets, or the slowest if there are several. The caller does the counting. */
-export function rateOf(constraints: readonly string[]): Rate | undefined {
+export function strictestRateLimit(constraints: readonly string[]): Rate | undefined {
   return constraints
     .map(parseConstraint)
     .flatMap(({ key, value }) => (key === 'rate' ? (parseRate(value) ?? []) : []))

@@ -1,5 +1,4 @@
-import { A2AError, type AbsorptionMethod } from '@a2a/core'
-import { abbreviate, foldText, packetTypes } from '@a2a/core/internal'
+import { A2AError, type AbsorptionMethod, abbreviate, normalizeForMatching, packetTypes } from '@a2a/core'
 
 const methods = [
   'prompt_injection',
@@ -28,7 +27,7 @@ export type Constraint = {
 
 /** Letter case, Unicode form and the choice of space, hyphen or underscore make no difference. */
 export function fold(text: string): string {
-  return foldText(text)
+  return normalizeForMatching(text)
     .replace(/[\s_-]+/g, ' ')
     .trim()
 }

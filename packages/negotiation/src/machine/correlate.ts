@@ -1,5 +1,4 @@
-import type { NegotiationMessage } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
+import { abbreviate, type NegotiationMessage } from '@a2a/core'
 import { maxIdLength, maxTextLength } from './limits.ts'
 import type { Negotiation } from './types.ts'
 
@@ -66,7 +65,7 @@ export function digestOf(message: NegotiationMessage): string {
 }
 
 /** Tells whether the message was received before. Call it before counting the message against any limit. */
-export function isRepeat(state: Negotiation, message: NegotiationMessage): boolean {
+export function isRepeatedMessage(state: Negotiation, message: NegotiationMessage): boolean {
   const digest = digestOf(message)
   return state.seen.some((earlier) => earlier.digest === digest)
 }

@@ -1,6 +1,6 @@
-import { formatJson, type NegotiationMessage, type Refusal, reasonFor } from '@a2a/core'
-import { abbreviate, checkCoreConstraints, checkRoundCap } from '@a2a/core/internal'
+import { abbreviate, formatJson, type NegotiationMessage, type Refusal, reasonFor } from '@a2a/core'
 import { checkCoreTarget } from '../constraints/change.ts'
+import { checkCoreConstraints, checkRoundCap } from '../guards.ts'
 import { changeIn, digestOf, isAccept, isOffer, type OfferMessage } from './correlate.ts'
 import { termsProblem } from './decide.ts'
 import { maxClockSkewMs, maxIdLength, maxTextLength } from './limits.ts'

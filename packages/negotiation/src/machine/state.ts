@@ -46,7 +46,7 @@ export function nextTickAt({ phase, offer, agreement }: Negotiation): number | u
 }
 
 /** Returns when the state can be deleted, or `undefined` while it still needs a tick. */
-export function forgetAt(state: Negotiation): number | undefined {
+export function retainedUntil(state: Negotiation): number | undefined {
   if (nextTickAt(state) !== undefined) return undefined
   // Until then, the peer may be living by an accept that has yet to reach us.
   const lastEffectAt = state.offer ? state.offer.deadline + state.offer.terms.durationMs : 0

@@ -1,5 +1,5 @@
 import type { NegotiationMessage, Refusal } from '@a2a/core'
-import { checkRoundCap } from '@a2a/core/internal'
+import { checkRoundCap } from '../guards.ts'
 import { digestOf, isAccept, isOffer } from './correlate.ts'
 import { decide, start } from './decide.ts'
 import { defaultOfferTtlMs, spareMessages } from './limits.ts'

@@ -1,4 +1,4 @@
-import { abbreviate } from '@a2a/core/internal'
+import { abbreviate } from '@a2a/core'
 import { agreedDurationMs } from '../duration.ts'
 import type { Terms } from '../terms.ts'
 import { nextProposalId } from './correlate.ts'

@@ -1,4 +1,4 @@
-import { abbreviate } from '@a2a/core/internal'
+import { abbreviate } from '@a2a/core'
 import { parseConstraint } from '../constraints/syntax.ts'
 import { agreedDurationMs, formatDuration, maxDurationMs } from '../duration.ts'
 import type { Decision, Offer } from '../machine/types.ts'

@@ -1,5 +1,4 @@
-import { A2AError } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
+import { A2AError, abbreviate } from '@a2a/core'
 import {
   fold,
   isListName,

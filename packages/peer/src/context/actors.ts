@@ -1,4 +1,4 @@
-import type { RequestFacts } from '@a2a/absorption-store/internal'
+import type { RequestFacts } from '@a2a/absorption-store'
 /** The names in a lesson's `author` and `sender`, and in an event's `actor`. */
 export const actors = {
   /** This peer: its operator, or the program that embeds it. */

@@ -2,9 +2,8 @@ import { closeSync, existsSync, openSync } from 'node:fs'
 import { mkdir, mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { openPostgresStore, openSqliteStore, type Store, storePathIn } from '@a2a/absorption-store/internal'
-import { A2AError } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
+import { openPostgresStore, openSqliteStore, type Store, storePathIn } from '@a2a/absorption-store'
+import { A2AError, errorMessage } from '@a2a/core'
 import type { PeerOptions } from './options.ts'
 
 /** Opens the store at the URL, or else in `home`, which is set up on first use. With neither, it lasts until it is closed. */

@@ -1,4 +1,4 @@
-import { maxBodyBytes } from '@a2a/core/internal'
+import { maxBodyBytes } from '@a2a/core'
 
 /** Everything that a sender can make grow. All anonymous senders count as one. */
 export type Limits = {

@@ -24,7 +24,7 @@ function limited(log: Log): Log {
 }
 
 /** Limits each kind of line apart, so that a flood of one hides no other. Kinds are our own words, and so are few. */
-export function rateLimited(log: Log): (fields: object, message: string, kind?: string) => void {
+export function rateLimitedLog(log: Log): (fields: object, message: string, kind?: string) => void {
   const byKind = new Map<string, Log>()
   return (fields, message, kind = message) => {
     const write = byKind.get(kind) ?? limited(log)
@@ -37,6 +37,6 @@ export function rateLimited(log: Log): (fields: object, message: string, kind?: 
 export const withLimitedFailures = (logger: Logger): Logger => ({
   debug: (fields, message) => logger.debug(fields, message),
   info: (fields, message) => logger.info(fields, message),
-  warn: rateLimited((fields, message) => logger.warn(fields, message)),
-  error: rateLimited((fields, message) => logger.error(fields, message)),
+  warn: rateLimitedLog((fields, message) => logger.warn(fields, message)),
+  error: rateLimitedLog((fields, message) => logger.error(fields, message)),
 })

@@ -1,6 +1,6 @@
 import type { CommitReport } from '@a2a/absorption-store'
 import type { Receiver, Reply } from '@a2a/core'
-import type { Served } from '@a2a/transport-http'
+import type { ServedRequest } from '@a2a/transport-http'
 
 /** `reason` is a code of ours, and `none` for an outcome that needs none. */
 export type Answered = { outcome: 'absorbed' | 'isolated' | 'rejected' | 'acknowledged'; reason: string }
@@ -10,7 +10,7 @@ export type Observer = {
   /** Each reply to a message, and each refusal of a request that was never read as one. */
   answered?(answer: Answered): void
   /** Each HTTP request that reached a route. */
-  served?(request: Served): void
+  served?(request: ServedRequest): void
   committed?(commit: CommitReport): void
 }
 

@@ -6,7 +6,7 @@ import type {
   Store,
   Transaction,
   WriteOptions,
-} from '@a2a/absorption-store/internal'
+} from '@a2a/absorption-store'
 import type { Authorizer } from '@a2a/authority'
 import type { Ranker } from '@a2a/search'
 import type { Client } from '@a2a/transport-http'

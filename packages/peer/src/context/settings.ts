@@ -1,10 +1,8 @@
-import { trialKind } from '@a2a/absorption-store/internal'
-import type { AbsorptionMethod } from '@a2a/core'
-import { packetTypes } from '@a2a/core/internal'
-import type { TrialRules } from '@a2a/gate'
-import { resolveTrialRules } from '@a2a/gate/internal'
+import { trialKind } from '@a2a/absorption-store'
+import { type AbsorptionMethod, packetTypes } from '@a2a/core'
+import { resolveTrialRules, type TrialRules } from '@a2a/gate'
 import { type Policy, rulesPolicy, validateConstraints } from '@a2a/negotiation'
-import { normalBaseUrl } from '@a2a/transport-http/internal'
+import { normalizeBaseUrl } from '@a2a/transport-http'
 import type { JobHandler } from './job-handler.ts'
 import { defaultLimits, type Limits, unmeteredLimits } from './limits.ts'
 import {
@@ -98,7 +96,7 @@ export function resolveSettings(options: PeerOptions): Settings {
   requireOption(sharing.intervalSeconds > 0, 'sharing.intervalSeconds', 'above zero')
   const retention = withDefaults('retention', options.retention, { rejectedDays: 30 })
   requireOption(retention.rejectedDays > 0, 'retention.rejectedDays', 'above zero')
-  if (options.publicUrl !== undefined) normalBaseUrl(options.publicUrl, 'public')
+  if (options.publicUrl !== undefined) normalizeBaseUrl(options.publicUrl, 'public')
   const extraMethods = options.optionalMethods ?? []
   requireOption(
     extraMethods.every((method) => optionalMethods.includes(method)),

@@ -1,9 +1,7 @@
-import type { Keyring, Store } from '@a2a/absorption-store/internal'
+import type { Keyring, Store } from '@a2a/absorption-store'
 import { readJwks } from '@a2a/audit'
-import type { PublicJwk, Root, Roots } from '@a2a/authority'
-import { thumbprintUri } from '@a2a/authority/internal'
-import { A2AError } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
+import { type PublicJwk, type Root, type Roots, thumbprintUri } from '@a2a/authority'
+import { A2AError, errorMessage } from '@a2a/core'
 import { type KeyChain, readKeyChain } from '@a2a/crypto'
 import type { TrustedRoot } from './options.ts'
 

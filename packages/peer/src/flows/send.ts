@@ -7,7 +7,6 @@ import {
   type Redaction,
   redactForSharing,
 } from '@a2a/core'
-import { toV03 } from '@a2a/core/internal'
 import { actors } from '../context/actors.ts'
 import type { OutboundServices, Uses } from '../context/services.ts'
 import { markAsSent } from '../features/sharing/before-sending.ts'
@@ -19,6 +18,7 @@ import { outgoingPacket } from '../model/lessons/envelope.ts'
 import type { Lesson } from '../model/lessons/lesson.ts'
 import { findLesson } from '../model/lessons/lookup.ts'
 import { type AddressedPeer, findCallee, peerAt } from '../model/peers/callee.ts'
+import { downgradeToV03 } from '../model/peers/downgrade.ts'
 import { whyUnwanted } from '../model/peers/profile.ts'
 import { postMessage } from './sync/push.ts'
 
@@ -91,7 +91,7 @@ async function transmit(
 
   // A proof names its verifier, so the address has to say whose it is.
   const callee = grant === undefined ? undefined : await findCallee(services, to)
-  const message = protocol === '0.3' ? toV03(leaving.message) : leaving.message
+  const message = protocol === '0.3' ? downgradeToV03(leaving.message) : leaving.message
   const request = { ...asking, of: callee ?? { name: to }, steps: stepsOfMessage(message) }
   const keys = { signKey: peer?.shared_key ?? signKey, pairing: callee?.pairing }
   const { answer } = await askWithAuthority(services, request, (shown) =>

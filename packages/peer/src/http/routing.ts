@@ -1,6 +1,5 @@
 import { sha256 } from '@a2a/audit'
-import { type Incoming, type JsonObject, rejection } from '@a2a/core'
-import { unknownRef } from '@a2a/core/internal'
+import { type Incoming, type JsonObject, rejection, unknownRef } from '@a2a/core'
 import type { Route, RouteReply } from '@a2a/transport-http'
 import type { Uses } from '../context/services.ts'
 import type { RefusedRequest } from '../flows/receive/decide-request.ts'

@@ -1,6 +1,12 @@
 import { A2AError, type Receiver } from '@a2a/core'
-import { type Listener, listen, type Route, type ServerLimits, type Site } from '@a2a/transport-http'
-import { isLoopbackHost } from '@a2a/transport-http/internal'
+import {
+  isLoopbackHost,
+  type Listener,
+  listen,
+  type Route,
+  type RoutingOptions,
+  type ServerLimits,
+} from '@a2a/transport-http'
 import { actors } from '../context/actors.ts'
 import type { Services, Uses } from '../context/services.ts'
 import { enforcesAuthority } from '../model/authority/enforce.ts'
@@ -28,13 +34,13 @@ export type ListenOptions = {
 export const isExposed = (host: string | undefined): boolean => host !== undefined && !isLoopbackHost(host)
 
 /** What every address of one peer shares. */
-export type Service = Pick<Site, 'isReady' | 'onServed'> & { jobWorker: Worker | undefined }
+export type Service = Pick<RoutingOptions, 'isReady' | 'onServed'> & { jobWorker: Worker | undefined }
 
 export function siteFor(
   services: Services,
   { jobWorker, ...hooks }: Service,
   moreRoutes: Route[] = [],
-): Site & { onError(error: unknown): void } {
+): RoutingOptions & { onError(error: unknown): void } {
   return {
     ...hooks,
     routes: [

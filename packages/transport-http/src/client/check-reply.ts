@@ -1,16 +1,19 @@
 import {
   type AbsorptionResult,
   type Ack,
+  abbreviate,
   checkHardGate,
+  errorMessage,
   isJsonObject,
+  isUsableString,
   type JsonObject,
   type JsonValue,
   messageKind,
   parseJson,
   reasonFor,
+  unknownRef,
   validateMessage,
 } from '@a2a/core'
-import { abbreviate, errorMessage, isUsableString, unknownRef } from '@a2a/core/internal'
 import { verifyMessage } from '@a2a/crypto'
 import { oneLine } from '../one-line.ts'
 

@@ -1,6 +1,12 @@
 import { setTimeout as delay } from 'node:timers/promises'
-import { A2AError, type AbsorptionResult, type Ack, type Credentials, type JsonObject } from '@a2a/core'
-import { maxBodyBytes } from '@a2a/core/internal'
+import {
+  A2AError,
+  type AbsorptionResult,
+  type Ack,
+  type Credentials,
+  type JsonObject,
+  maxBodyBytes,
+} from '@a2a/core'
 import type { HttpResponse } from '../http.ts'
 import { withDefaults } from '../settings.ts'
 import { messageUrl, routeUrl } from '../urls.ts'

@@ -1,5 +1,4 @@
-import { errorMessage } from '@a2a/core/internal'
-import { errorCode } from '../error-code.ts'
+import { errorCode, errorMessage } from '@a2a/core'
 import { flattenHeaders, type HttpRequest, type HttpResponse } from '../http.ts'
 import { oneLine } from '../one-line.ts'
 import type { Pin } from './pin.ts'

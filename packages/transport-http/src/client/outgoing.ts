@@ -3,13 +3,14 @@ import {
   canonicalJson,
   checkHardGate,
   checkVersion,
+  errorMessage,
   isJsonObject,
   type JsonObject,
+  maxBodyBytes,
   parseJson,
   reasonFor,
   validateMessage,
 } from '@a2a/core'
-import { errorMessage, maxBodyBytes } from '@a2a/core/internal'
 import { signMessage, stampMessage } from '@a2a/crypto'
 import { encodeContext, maxContextBytes } from '../context.ts'
 import { oneLine } from '../one-line.ts'

@@ -1,7 +1,6 @@
 import type { X509Certificate } from 'node:crypto'
 import type { TLSSocket } from 'node:tls'
-import { readKeyChain } from '@a2a/crypto'
-import { continuesChain } from '@a2a/crypto/internal'
+import { continuesChain, readKeyChain } from '@a2a/crypto'
 import { keyChainUriPrefix } from '../certificate-name.ts'
 import type { Pairing } from './pairing.ts'
 

@@ -1,5 +1,4 @@
-import { A2AError, type JsonObject } from '@a2a/core'
-import { isUsableString } from '@a2a/core/internal'
+import { A2AError, isUsableString, type JsonObject } from '@a2a/core'
 import { oneLine } from '../one-line.ts'
 import { describeReply, type PeerReply, readObject } from './check-reply.ts'
 import { protocolViolation } from './deliver.ts'

@@ -1,6 +1,5 @@
 import type { IncomingMessage } from 'node:http'
-import type { Refusal } from '@a2a/core'
-import { maxBodyBytes } from '@a2a/core/internal'
+import { maxBodyBytes, type Refusal } from '@a2a/core'
 import type { RequestHead } from './head.ts'
 
 export const invalidLength: Refusal = {

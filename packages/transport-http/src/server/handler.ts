@@ -1,8 +1,8 @@
 import type { Receiver } from '@a2a/core'
 import type { HttpRequest, HttpResponse } from '../http.ts'
-import { checkedSite, type Site } from './site.ts'
+import { checkRoutingOptions, type RoutingOptions } from './site.ts'
 
-export type HandlerOptions = Site & {
+export type HandlerOptions = RoutingOptions & {
   /** Receives whatever the receiver or a route throws. The sender never sees it. */
   onError?(error: unknown): void
 }
@@ -16,7 +16,7 @@ export function createHandler(
   receiver: Receiver,
   options: HandlerOptions = {},
 ): (request: HttpRequest) => Promise<HttpResponse> {
-  const site = checkedSite(options)
+  const site = checkRoutingOptions(options)
   // The import is dynamic, so a program that only sends does not load the server.
   const load = async () =>
     (await import('./in-process.ts')).createInProcessHandler(receiver, site, options.onError)

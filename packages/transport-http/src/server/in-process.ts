@@ -4,11 +4,11 @@ import { headersOf } from './answer.ts'
 import type { RequestHead } from './head.ts'
 import { createResponder, safeReporter } from './responder.ts'
 import { createRouter } from './routes.ts'
-import type { Site } from './site.ts'
+import type { RoutingOptions } from './site.ts'
 
 export function createInProcessHandler(
   receiver: Receiver,
-  site: Site,
+  site: RoutingOptions,
   onError?: (error: unknown) => void,
 ): (request: HttpRequest) => Promise<HttpResponse> {
   const route = createRouter(createResponder(receiver, safeReporter(onError)), site)

@@ -1,15 +1,13 @@
-import { A2AError, type Receiver } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
-import { errorCode } from '../error-code.ts'
+import { A2AError, errorCode, errorMessage, type Receiver } from '@a2a/core'
 import { withoutBrackets } from '../loopback.ts'
 import { oneLine } from '../one-line.ts'
 import { withDefaults } from '../settings.ts'
 import { defaultServerLimits, type ServerLimits } from './limits.ts'
 import type { Listener } from './server.ts'
-import { checkedSite, type Site } from './site.ts'
+import { checkRoutingOptions, type RoutingOptions } from './site.ts'
 import type { Certificate } from './tls.ts'
 
-export type ListenOptions = Site & {
+export type ListenOptions = RoutingOptions & {
   /** The default is 8002. With 0, the system picks a free port. */
   port?: number
   /** The default is 127.0.0.1. */
@@ -41,7 +39,7 @@ export async function listen(receiver: Receiver, options: ListenOptions = {}): P
   // Node reads an empty host as every interface.
   if (host === '') throw new A2AError('listen_failed', 'cannot listen: the host is empty')
   const limits = withDefaults(defaultServerLimits, options.limits)
-  const site = checkedSite(options)
+  const site = checkRoutingOptions(options)
 
   // The import is dynamic, so a program that never listens does not load node:http.
   const { startServer } = await import('./server.ts')

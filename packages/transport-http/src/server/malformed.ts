@@ -1,5 +1,4 @@
-import type { Refusal } from '@a2a/core'
-import { errorCode } from '../error-code.ts'
+import { errorCode, type Refusal } from '@a2a/core'
 import { invalidLength } from './body.ts'
 
 /** Returns the refusal for an error from Node's HTTP parser. Any other error means that the client has gone. */

@@ -1,7 +1,6 @@
 import { createPublicKey, X509Certificate } from 'node:crypto'
 import { createSecureContext, type SecureContext } from 'node:tls'
-import { type Identity, saveIdentity } from '@a2a/crypto'
-import { signBytes } from '@a2a/crypto/internal'
+import { type Identity, saveIdentity, signBytes } from '@a2a/crypto'
 import { AsnConvert, OctetString } from '@peculiar/asn1-schema'
 import * as x509 from '@peculiar/asn1-x509'
 import { keyChainUriPrefix } from '../certificate-name.ts'

@@ -1,5 +1,13 @@
-import { type Incoming, isJsonObject, parseJson, type Receiver, type Refusal, rejection } from '@a2a/core'
-import { packetRefOf, unknownRef } from '@a2a/core/internal'
+import {
+  type Incoming,
+  isJsonObject,
+  packetRefOf,
+  parseJson,
+  type Receiver,
+  type Refusal,
+  rejection,
+  unknownRef,
+} from '@a2a/core'
 import { decisionHeader } from '../headers.ts'
 import { type Answer, answerFor, answerWith } from './answer.ts'
 import type { Route } from './site.ts'

@@ -7,7 +7,7 @@ import type { RequestHead } from './head.ts'
 import { healthProbes } from './probes.ts'
 import type { Responder } from './responder.ts'
 import { answerSigned } from './signed.ts'
-import type { HttpIncoming, Served, Site } from './site.ts'
+import type { HttpIncoming, RoutingOptions, ServedRequest } from './site.ts'
 
 /** A handler never throws. */
 export type Handler = (body: Uint8Array) => Promise<Answer>
@@ -33,7 +33,7 @@ const foreignOrigin: Refusal = {
   detail: 'requests from a web page of another origin are refused',
 }
 
-export function createRouter(responder: Responder, site: Site, listeningUrl?: string): Router {
+export function createRouter(responder: Responder, site: RoutingOptions, listeningUrl?: string): Router {
   const { identity, publicUrl, onServed } = site
   const endpoints = endpointsOf(responder, site)
   // An IPv6 address with a zone is no URL, and so no page's origin.
@@ -66,7 +66,7 @@ function routePathOf({ path: target }: RequestHead): string {
   return path === messagePath ? target : path
 }
 
-function timed(route: Router, onServed: (request: Served) => void): Router {
+function timed(route: Router, onServed: (request: ServedRequest) => void): Router {
   return (head) => {
     const routed = route(head)
     if (typeof routed !== 'function') return routed
@@ -86,7 +86,7 @@ function timed(route: Router, onServed: (request: Served) => void): Router {
 /** Indexes the endpoints by path, and then by method. */
 function endpointsOf(
   responder: Responder,
-  { routes = [], isReady }: Site,
+  { routes = [], isReady }: RoutingOptions,
 ): Map<string, Map<string, Endpoint>> {
   const endpoints = new Map([[messagePath, new Map<string, Endpoint>([['POST', responder.receive]])]])
   for (const route of routes) {

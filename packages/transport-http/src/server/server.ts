@@ -12,7 +12,7 @@ import { refusalForMalformed } from './malformed.ts'
 import { createOptionalTlsAcceptor } from './optional-tls.ts'
 import { createResponder, safeReporter } from './responder.ts'
 import { createRouter } from './routes.ts'
-import type { Site } from './site.ts'
+import type { RoutingOptions } from './site.ts'
 import type { Certificate } from './tls.ts'
 
 export type Listener = {
@@ -25,7 +25,7 @@ export type Listener = {
 
 type ServerOptions = {
   receiver: Receiver
-  site: Site
+  site: RoutingOptions
   host: string
   port: number
   tls?: Certificate

@@ -3,7 +3,7 @@ import type { Identity } from '@a2a/crypto'
 import type { ReceivedHeaders } from '../http.ts'
 import { oneLine } from '../one-line.ts'
 import { healthPath, isRoutePath, messagePath, readinessPath } from '../paths.ts'
-import { normalBaseUrl } from '../urls.ts'
+import { normalizeBaseUrl } from '../urls.ts'
 
 export type HttpIncoming = Incoming & {
   /** This is true if a local program sent it directly, with no sign of a proxy. Pass it on to the receiver. */
@@ -31,7 +31,7 @@ export type RouteReply =
   { value: JsonValue; headers?: Record<string, string>; record?: string } | { refusal: Refusal } | Reply
 
 /** Says what is served besides the message path, and under which identity. */
-export type Site = {
+export type RoutingOptions = {
   routes?: Route[]
   /** This is called for each request, since the key can rotate. Without it, every request counts as unsigned. */
   identity?: () => Identity
@@ -40,14 +40,20 @@ export type Site = {
   /** Adds `/healthz`, and `/readyz` with this answer. */
   isReady?(): Promise<boolean>
   /** This is called for each request that reached a route. It must not throw. */
-  onServed?(request: Served): void
+  onServed?(request: ServedRequest): void
 }
 
 /** `route` is one of the paths that are served. `seconds` run from the last byte of the request to its answer. */
-export type Served = { route: string; status: number; seconds: number }
+export type ServedRequest = { route: string; status: number; seconds: number }
 
 /** @throws A2AError `invalid_option` or `invalid_url`. */
-export function checkedSite({ routes = [], identity, publicUrl, isReady, onServed }: Site): Site {
+export function checkRoutingOptions({
+  routes = [],
+  identity,
+  publicUrl,
+  isReady,
+  onServed,
+}: RoutingOptions): RoutingOptions {
   const taken = new Set([`POST ${messagePath}`])
   for (const { method, path } of routes) {
     const name = `${method} ${path}`
@@ -63,6 +69,6 @@ export function checkedSite({ routes = [], identity, publicUrl, isReady, onServe
     identity,
     isReady,
     onServed,
-    publicUrl: publicUrl === undefined ? undefined : normalBaseUrl(publicUrl, 'public'),
+    publicUrl: publicUrl === undefined ? undefined : normalizeBaseUrl(publicUrl, 'public'),
   }
 }

@@ -2,7 +2,7 @@ import { constants, createPrivateKey, X509Certificate } from 'node:crypto'
 import type { Server as HttpServer } from 'node:http'
 import { createServer, type Server, type Socket } from 'node:net'
 import { createSecureContext, type SecureContext, TLSSocket } from 'node:tls'
-import { errorMessage } from '@a2a/core/internal'
+import { errorMessage } from '@a2a/core'
 
 /** Both are in PEM. `cert` may be followed by the certificates that lead to its root. */
 export type Certificate = { cert: string | Buffer; key: string | Buffer }

@@ -1,5 +1,4 @@
-import type { Identity, KeyChain } from '@a2a/crypto'
-import { continuesChain } from '@a2a/crypto/internal'
+import { continuesChain, type Identity, type KeyChain } from '@a2a/crypto'
 import type { HttpRequest, HttpResponse } from '../http.ts'
 import { checkContentDigest, contentDigest } from './content-digest.ts'
 import { checkSignature, type Fault, readSignature, signatureHeaders } from './signature.ts'

@@ -1,6 +1,5 @@
-import { errorMessage } from '@a2a/core/internal'
-import { type Identity, type KeyChain, readKeyChain } from '@a2a/crypto'
-import { signBytes, verifySignature } from '@a2a/crypto/internal'
+import { errorMessage } from '@a2a/core'
+import { type Identity, type KeyChain, readKeyChain, signBytes, verifySignature } from '@a2a/crypto'
 import { httpbis, type Request, type Response } from 'http-message-signatures'
 import {
   type InnerList,

@@ -1,5 +1,4 @@
-import type { LessonState } from '@a2a/absorption-store'
-import type { HopBudget, NewLesson } from '@a2a/absorption-store/internal'
+import type { HopBudget, LessonState, NewLesson } from '@a2a/absorption-store'
 import { type ExperiencePacket, type Refusal, reasonFor, type Screening } from '@a2a/core'
 import { checkConstraints } from '@a2a/negotiation'
 import { actors } from '../../context/actors.ts'

@@ -1,4 +1,4 @@
-import type { HopBudget } from '@a2a/absorption-store/internal'
+import type { HopBudget } from '@a2a/absorption-store'
 import type { WriteContext } from '../../context/services.ts'
 import { firstEnvelopeOf, signerOfEnvelope } from '../../model/lessons/author-keys.ts'
 import { hopsLeft } from '../../model/lessons/envelope.ts'

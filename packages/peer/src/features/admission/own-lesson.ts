@@ -1,4 +1,4 @@
-import type { HopBudget, NewLesson } from '@a2a/absorption-store/internal'
+import type { HopBudget, NewLesson } from '@a2a/absorption-store'
 import { actors } from '../../context/actors.ts'
 import type { WriteContext } from '../../context/services.ts'
 import type { Lesson } from '../../model/lessons/lesson.ts'

@@ -1,5 +1,4 @@
-import type { Lesson } from '@a2a/absorption-store'
-import { lessonStatuses } from '@a2a/absorption-store'
+import { type Lesson, lessonStatuses } from '@a2a/absorption-store'
 import { formatProofFile, proveInclusion, readRecord } from '@a2a/audit'
 import type { JsonObject, JsonValue } from '@a2a/core'
 import { actors } from '../../context/actors.ts'

@@ -1,8 +1,6 @@
-import type { KeptRecord } from '@a2a/absorption-store/internal'
-import { type CommitmentState, readRecord, trackCommitments } from '@a2a/audit'
-import { isBroken } from '@a2a/audit/internal'
-import { isJsonObject } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
+import type { KeptRecord } from '@a2a/absorption-store'
+import { type CommitmentState, isBrokenPromise, readRecord, trackCommitments } from '@a2a/audit'
+import { errorMessage, isJsonObject } from '@a2a/core'
 import { actors } from '../../context/actors.ts'
 import type { Uses } from '../../context/services.ts'
 import { paths } from '../../context/wire.ts'
@@ -133,7 +131,7 @@ async function judge(
     workflow,
     deadline,
     state,
-    is_broken: isBroken(status),
+    is_broken: isBrokenPromise(status),
     records: records.map(({ jws }) => jws),
   }
 }

@@ -1,5 +1,5 @@
 // A log can be consistent with all of its checkpoints and still lack a record that it handed out.
-import type { KeptRecord } from '@a2a/absorption-store/internal'
+import type { KeptRecord } from '@a2a/absorption-store'
 import { judgeRecord, proveInclusion, readRecord, verifyCheckpoint, verifyRecord } from '@a2a/audit'
 import { isJsonObject, type JsonValue } from '@a2a/core'
 import { readKeyChain } from '@a2a/crypto'

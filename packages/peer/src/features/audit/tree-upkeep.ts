@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { LogStorage } from '@a2a/audit'
-import { openTree } from '@a2a/audit/internal'
+import { type LogStorage, openMerkleTree } from '@a2a/audit'
 import type { Uses } from '../../context/services.ts'
 
 /** Hashes new records into the log's tree until `signal` aborts, so that no checkpoint or proof meets a backlog. */
@@ -23,7 +22,7 @@ export async function keepTreeCurrent(
     try {
       const latest = (await storage.epochs()).at(-1)
       if (latest && (latest.epoch !== hashed?.epoch || latest.size !== hashed.size))
-        await openTree(storage, latest).root()
+        await openMerkleTree(storage, latest).root()
       hashed = latest
     } catch (err) {
       if (!signal.aborted) log.warn({ err }, "could not bring the log's tree up to date")

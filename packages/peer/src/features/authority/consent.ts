@@ -1,8 +1,14 @@
-import type { ConsentRequest as StoredRequest } from '@a2a/absorption-store/internal'
-import { consentScope, consentTo, describeActions, describeChain, type Missing } from '@a2a/authority'
-import { describeMissing, readMissing } from '@a2a/authority/internal'
-import { A2AError, type JsonObject } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
+import type { ConsentRequest as StoredRequest } from '@a2a/absorption-store'
+import {
+  consentScope,
+  consentTo,
+  describeActions,
+  describeChain,
+  describeMissingScope,
+  type Missing,
+  readMissingScope,
+} from '@a2a/authority'
+import { A2AError, abbreviate, type JsonObject } from '@a2a/core'
 import type { ReadContext, WriteContext } from '../../context/services.ts'
 import { authorityOf } from '../../model/authority/enforce.ts'
 import { requestId } from '../../model/authority/request-consent.ts'
@@ -80,7 +86,7 @@ async function signConsent(
 /** @throws A2AError `consent_not_found`, or `wrong_status` if someone else has decided it. */
 export async function grantRequest(write: WriteContext, id: string): Promise<Grant> {
   const request = await findWaiting(write, id)
-  const grant = await signConsent(write, request.chain, readMissing(request.missing), request.sender)
+  const grant = await signConsent(write, request.chain, readMissingScope(request.missing), request.sender)
   await write.tx.consents.put({ ...request, state: 'granted', grant: grant.chain })
   return grant
 }
@@ -114,7 +120,7 @@ async function findWaiting({ read, nowMs }: ReadContext, id: string): Promise<St
 }
 
 function summaryOf({ id, state, workflow, sender, chain, ...request }: StoredRequest): ConsentRequest {
-  const missing = readMissing(request.missing)
+  const missing = readMissingScope(request.missing)
   return {
     id,
     state,
@@ -124,7 +130,7 @@ function summaryOf({ id, state, workflow, sender, chain, ...request }: StoredReq
     asked_at: new Date(request.askedAtMs).toISOString(),
     expires_at: new Date(request.expiresAtMs).toISOString(),
     missing,
-    lacks: describeMissing(missing),
+    lacks: describeMissingScope(missing),
     would_permit: describeActions(consentScope(missing)),
   }
 }

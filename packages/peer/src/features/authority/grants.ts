@@ -3,16 +3,14 @@ import {
   type Actions,
   type AuthorizerOptions,
   delegateGrant,
+  findMissingScope,
   issueGrant,
   type KeySource,
   type Missing,
   type PublicJwk,
 } from '@a2a/authority'
-import { findMissing } from '@a2a/authority/internal'
-import { A2AError, type JsonObject, type Refusal, reasonFor } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
-import { readKeyChain } from '@a2a/crypto'
-import { digestOf } from '@a2a/crypto/internal'
+import { A2AError, abbreviate, type JsonObject, type Refusal, reasonFor } from '@a2a/core'
+import { digestOf, readKeyChain } from '@a2a/crypto'
 import { actors } from '../../context/actors.ts'
 import type { Uses, WriteContext } from '../../context/services.ts'
 import { trustedRoots } from '../../context/trusted-roots.ts'
@@ -138,7 +136,7 @@ export function createGrants(
     async consent(request) {
       if (typeof request === 'string') return operate((write) => grantRequest(write, request))
       const { chain, action, args = {} } = request
-      const missing = findMissing(readChain(chain).leaf.actions, action, asArguments(args))
+      const missing = findMissingScope(readChain(chain).leaf.actions, action, asArguments(args))
       if (missing === undefined) throw new A2AError('invalid_option', 'the grant covers that step already')
       return operate((write) => giveConsent(write, chain, missing))
     },

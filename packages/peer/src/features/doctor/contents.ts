@@ -1,5 +1,4 @@
-import type { KnownPeer } from '@a2a/absorption-store'
-import type { Inspection } from '@a2a/absorption-store/internal'
+import type { Inspection, KnownPeer } from '@a2a/absorption-store'
 import { exportLog, readRecord, verifyExport } from '@a2a/audit'
 import { logReportOf } from '../../model/peers/log-alarms.ts'
 import { type Finding, isoTime, ok, problem, restoreAdvice, skipped } from './finding.ts'

@@ -1,6 +1,5 @@
-import { type Inspection, inspectStore, storePathIn } from '@a2a/absorption-store/internal'
-import { isA2AError } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
+import { type Inspection, inspectStore, storePathIn } from '@a2a/absorption-store'
+import { errorMessage, isA2AError } from '@a2a/core'
 import type { Home } from '../../context/home.ts'
 import { checkClock, checkCommitments, checkIntegrity, checkKey, checkLog, checkPeers } from './contents.ts'
 import { checkDisk, checkHome, checkPermissions } from './files.ts'

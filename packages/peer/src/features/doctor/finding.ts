@@ -1,4 +1,4 @@
-import { errorMessage } from '@a2a/core/internal'
+import { errorMessage } from '@a2a/core'
 
 /** One thing that was looked at. Its keys are spelled as on the wire, because front ends print it as it is. */
 export type Finding = { check: string; message: string } & (

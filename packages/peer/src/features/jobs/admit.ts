@@ -1,10 +1,7 @@
 import type { Commitment } from '@a2a/absorption-store'
-import { toName, verifyRecord } from '@a2a/audit'
-import { isPromise } from '@a2a/audit/internal'
-import { isJsonObject, type JsonObject, type JsonValue, type Refusal } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
-import { readKeyChain } from '@a2a/crypto'
-import { digestOf } from '@a2a/crypto/internal'
+import { makesPromise, toName, verifyRecord } from '@a2a/audit'
+import { abbreviate, isJsonObject, type JsonObject, type JsonValue, type Refusal } from '@a2a/core'
+import { digestOf, readKeyChain } from '@a2a/crypto'
 import { hourMs } from '../../context/durations.ts'
 import type { WriteContext } from '../../context/services.ts'
 import { checkRevoked } from '../../model/authority/enforce.ts'
@@ -117,7 +114,7 @@ function readHandOver({ promise, action, args, deadline_ms }: JobRequest, caller
   const verdict = keys && verifyRecord(promise, keys)
   if (!verdict?.ok) return null
   const { claims, hash } = verdict.record
-  const isThisJob = isPromise(claims) && claims.action === action && claims.subject === digestOf(args)
+  const isThisJob = makesPromise(claims) && claims.action === action && claims.subject === digestOf(args)
   return isThisJob && claims.commitment?.deadline_ms === deadline_ms
     ? { operator: claims.issuer, record: hash }
     : null

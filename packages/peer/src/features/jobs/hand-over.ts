@@ -1,4 +1,4 @@
-import { trialKind } from '@a2a/absorption-store/internal'
+import { trialKind } from '@a2a/absorption-store'
 import { readRecord } from '@a2a/audit'
 import { A2AError } from '@a2a/core'
 import { actors } from '../../context/actors.ts'

@@ -1,7 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Commitment, CommitmentFilter } from '@a2a/absorption-store'
-import type { RequestFacts } from '@a2a/absorption-store/internal'
-import { trialKind } from '@a2a/absorption-store/internal'
+import { type Commitment, type CommitmentFilter, type RequestFacts, trialKind } from '@a2a/absorption-store'
 import { decisionProblem, toCode } from '@a2a/audit'
 import { A2AError, checkContent, reasonFor } from '@a2a/core'
 import { actors } from '../../context/actors.ts'

@@ -1,7 +1,6 @@
 import type { Commitment } from '@a2a/absorption-store'
 import { readRecord } from '@a2a/audit'
-import { A2AError } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
+import { A2AError, abbreviate } from '@a2a/core'
 import type { ReadContext, Uses } from '../../context/services.ts'
 import { isOpen, type Job, jobOf } from './job.ts'
 

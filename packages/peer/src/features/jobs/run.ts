@@ -1,5 +1,4 @@
-import type { Commitment } from '@a2a/absorption-store'
-import type { CommitmentOutcome } from '@a2a/absorption-store/internal'
+import type { Commitment, CommitmentOutcome } from '@a2a/absorption-store'
 import { toName } from '@a2a/audit'
 import { A2AError, canonicalJson, isA2AError, parseJson } from '@a2a/core'
 import { actors } from '../../context/actors.ts'

@@ -1,5 +1,5 @@
 import type { Outcome } from '@a2a/absorption-store'
-import { isUsableString } from '@a2a/core/internal'
+import { isUsableString } from '@a2a/core'
 import { actors } from '../../context/actors.ts'
 import { maxNameLength } from '../../context/limits.ts'
 import type { Uses } from '../../context/services.ts'

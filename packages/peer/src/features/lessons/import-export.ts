@@ -1,7 +1,7 @@
-import type { LessonState } from '@a2a/absorption-store'
-import type { NewLesson } from '@a2a/absorption-store/internal'
+import type { LessonState, NewLesson } from '@a2a/absorption-store'
 import {
   A2AError,
+  abbreviate,
   type ExperiencePacket,
   type JsonObject,
   type Redacted,
@@ -9,7 +9,6 @@ import {
   redactForSharing,
   redactSecrets,
 } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
 import { actors } from '../../context/actors.ts'
 import type { ReadContext, Uses, WriteContext } from '../../context/services.ts'
 import {

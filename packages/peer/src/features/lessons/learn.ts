@@ -1,14 +1,14 @@
 import {
   A2AError,
   type AbsorptionMethod,
+  isUsableString,
   type JsonObject,
   type PacketType,
   projectForLesson,
   type Redaction,
   redactSecrets,
 } from '@a2a/core'
-import { isUsableString } from '@a2a/core/internal'
-import { digestOf } from '@a2a/crypto/internal'
+import { digestOf } from '@a2a/crypto'
 import { actors } from '../../context/actors.ts'
 import type { Uses } from '../../context/services.ts'
 import { draftLesson } from '../../model/lessons/identity.ts'

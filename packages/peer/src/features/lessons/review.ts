@@ -1,6 +1,5 @@
 import type { LessonStatus } from '@a2a/absorption-store'
-import { A2AError, redactSecrets } from '@a2a/core'
-import { abbreviate, isUsableString } from '@a2a/core/internal'
+import { A2AError, abbreviate, isUsableString, redactSecrets } from '@a2a/core'
 import { actors } from '../../context/actors.ts'
 import type { Uses, WriteContext } from '../../context/services.ts'
 import { agreementEnded, isPastItsAgreement, type Lesson } from '../../model/lessons/lesson.ts'

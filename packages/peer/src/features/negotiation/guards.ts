@@ -1,5 +1,5 @@
 import type { JsonObject, Refusal } from '@a2a/core'
-import { checkRoundCap, negotiationIdOf } from '@a2a/core/internal'
+import { checkRoundCap, negotiationIdOf } from '@a2a/negotiation'
 import { minuteMs } from '../../context/durations.ts'
 import type { WriteContext } from '../../context/services.ts'
 

@@ -1,7 +1,6 @@
-import type { StoredNegotiation } from '@a2a/absorption-store/internal'
+import type { StoredNegotiation } from '@a2a/absorption-store'
 import type { NegotiationMessage } from '@a2a/core'
-import { negotiationKey } from '@a2a/negotiation'
-import { isUnlinkedCounter } from '@a2a/negotiation/internal'
+import { isUnlinkedCounter, negotiationKey } from '@a2a/negotiation'
 import type { ReadContext } from '../../context/services.ts'
 
 /** How far back we look for the negotiation of a message that does not name it. */

@@ -1,9 +1,15 @@
-import type { StoredNegotiation } from '@a2a/absorption-store/internal'
-import { A2AError, canonicalJson, type JsonObject, parseJson, reasonFor, validateMessage } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
-import { digestOf } from '@a2a/crypto/internal'
-import type { Effect } from '@a2a/negotiation'
-import { isOffer } from '@a2a/negotiation/internal'
+import type { StoredNegotiation } from '@a2a/absorption-store'
+import {
+  A2AError,
+  canonicalJson,
+  errorMessage,
+  type JsonObject,
+  parseJson,
+  reasonFor,
+  validateMessage,
+} from '@a2a/core'
+import { digestOf } from '@a2a/crypto'
+import { type Effect, isOffer } from '@a2a/negotiation'
 import { maxSendableBytes } from '../../context/limits.ts'
 import type { WriteContext } from '../../context/services.ts'
 

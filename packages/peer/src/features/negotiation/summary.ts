@@ -1,8 +1,14 @@
-import type { NestedPacket } from '@a2a/absorption-store'
-import type { StoredAgreement, StoredNegotiation } from '@a2a/absorption-store/internal'
+import type { NestedPacket, StoredAgreement, StoredNegotiation } from '@a2a/absorption-store'
 import type { ExperiencePacket } from '@a2a/core'
-import { type Environment, type Phase, pendingOffer, type Role, step, type Terms } from '@a2a/negotiation'
-import { formatDuration } from '@a2a/negotiation/internal'
+import {
+  type Environment,
+  formatDuration,
+  type Phase,
+  pendingOffer,
+  type Role,
+  step,
+  type Terms,
+} from '@a2a/negotiation'
 import type { ReadContext } from '../../context/services.ts'
 
 /** The words in it may be the other peer's. */

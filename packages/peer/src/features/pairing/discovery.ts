@@ -1,7 +1,5 @@
 import type { KnownPeer } from '@a2a/absorption-store'
-import { A2AError, type AgentProfile, isA2AError, type JsonObject } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
-import { errorCode } from '@a2a/transport-http/internal'
+import { A2AError, type AgentProfile, errorCode, errorMessage, isA2AError, type JsonObject } from '@a2a/core'
 import { actors } from '../../context/actors.ts'
 import { requireValidName } from '../../context/peer-names.ts'
 import type { ReadContext, Uses } from '../../context/services.ts'

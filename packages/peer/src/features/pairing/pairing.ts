@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto'
 import { hostname } from 'node:os'
 import type { KnownPeer } from '@a2a/absorption-store'
 import { A2AError, type Caller, isA2AError, type JsonObject, type Refusal } from '@a2a/core'
-import { continuesChain } from '@a2a/crypto/internal'
-import { isLoopbackHost, messageUrl, normalBaseUrl } from '@a2a/transport-http/internal'
+import { continuesChain } from '@a2a/crypto'
+import { isLoopbackHost, messageUrl, normalizeBaseUrl } from '@a2a/transport-http'
 import { actors } from '../../context/actors.ts'
 import { dayMs } from '../../context/durations.ts'
 import { requireValidName } from '../../context/peer-names.ts'
@@ -70,7 +70,7 @@ export async function invite(
     "an invite's life",
     'above zero and at most a year',
   )
-  const { protocol, hostname: host } = new URL(normalBaseUrl(url, 'public'))
+  const { protocol, hostname: host } = new URL(normalizeBaseUrl(url, 'public'))
   const is_remote = !isLoopbackHost(host)
   if (protocol === 'http:' && is_remote && options.allowHttp !== true) {
     const advice =

@@ -1,6 +1,6 @@
 import type { KnownPeer, ShareRule, Trust } from '@a2a/absorption-store'
 import type { ProtocolVersion } from '@a2a/core'
-import { messageUrl } from '@a2a/transport-http/internal'
+import { messageUrl } from '@a2a/transport-http'
 import { actors } from '../../context/actors.ts'
 import type { ReadContext, Uses } from '../../context/services.ts'
 import { requireKnownOptions, requireOption } from '../../context/validate.ts'

@@ -1,5 +1,4 @@
-import { A2AError, fenceUntrusted, isServedIn } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
+import { A2AError, abbreviate, fenceUntrusted, isServedIn } from '@a2a/core'
 import type { Uses } from '../../context/services.ts'
 import { requireOption } from '../../context/validate.ts'
 import type { Lesson } from '../../model/lessons/lesson.ts'

@@ -1,4 +1,4 @@
-import type { Transaction } from '@a2a/absorption-store/internal'
+import type { Transaction } from '@a2a/absorption-store'
 import type { Uses } from '../../context/services.ts'
 
 /** An agent needs its answer more than we need the tally, so this neither fails nor waits for another writer. */

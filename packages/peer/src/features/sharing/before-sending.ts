@@ -1,4 +1,4 @@
-import type { Share } from '@a2a/absorption-store/internal'
+import type { Share } from '@a2a/absorption-store'
 import type { WriteContext } from '../../context/services.ts'
 import { predecessorOf } from '../../model/lessons/identity.ts'
 import type { Lesson } from '../../model/lessons/lesson.ts'

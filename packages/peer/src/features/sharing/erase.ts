@@ -1,17 +1,16 @@
-import { A2AError } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
+import { A2AError, errorMessage } from '@a2a/core'
 import { actors } from '../../context/actors.ts'
 import type { Uses, WriteContext } from '../../context/services.ts'
 import { eraseLesson } from '../../model/lessons/erasure.ts'
 import { isExactCopy } from '../../model/lessons/identity.ts'
 import type { Lesson } from '../../model/lessons/lesson.ts'
 import { findLesson, listLessons } from '../../model/lessons/lookup.ts'
-import type { Followers } from '../../model/lessons/notify-peers.ts'
+import type { NotifiedPeers } from '../../model/lessons/notify-peers.ts'
 import { erasedByOperator } from '../../model/lessons/result.ts'
 import { retractOwn } from './retraction.ts'
 
 export type ErasedLesson = Lesson &
-  Followers & {
+  NotifiedPeers & {
     /** The `delta_id`s of its exact copies here, which were erased with it. */
     erased_copies: string[]
     /** Lists the lessons that differ from it only in spelling, tags, topic or project. They keep their content. */
@@ -49,7 +48,11 @@ export async function erase(services: Uses<'store' | 'transact'>, id: string): P
   return erased
 }
 
-async function eraseOne(write: WriteContext, lesson: Lesson, travels: boolean): Promise<Lesson & Followers> {
+async function eraseOne(
+  write: WriteContext,
+  lesson: Lesson,
+  travels: boolean,
+): Promise<Lesson & NotifiedPeers> {
   if (travels && lesson.author === actors.local) return retractOwn(write, lesson, { erases: true })
   const erased = await eraseLesson(write, lesson, erasedByOperator, { bar: true })
   return { ...erased, told: [], out_of_reach: [] }

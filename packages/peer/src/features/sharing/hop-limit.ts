@@ -1,4 +1,4 @@
-import type { HopBudget } from '@a2a/absorption-store/internal'
+import type { HopBudget } from '@a2a/absorption-store'
 import type { ReadContext, WriteContext } from '../../context/services.ts'
 import { markedHopLimit } from '../../model/lessons/export-marks.ts'
 import type { Lesson } from '../../model/lessons/lesson.ts'

@@ -1,6 +1,5 @@
-import type { KnownPeer } from '@a2a/absorption-store'
-import type { HopBudget, Route, Share } from '@a2a/absorption-store/internal'
-import { digestOf } from '@a2a/crypto/internal'
+import type { HopBudget, KnownPeer, Route, Share } from '@a2a/absorption-store'
+import { digestOf } from '@a2a/crypto'
 import { actors } from '../../context/actors.ts'
 import type { ReadContext, Uses, WriteContext } from '../../context/services.ts'
 import type { Settings } from '../../context/settings.ts'

@@ -1,6 +1,5 @@
-import { A2AError, redactSecrets } from '@a2a/core'
-import { privateDetailsIn } from '@a2a/core/internal'
-import { digestOf } from '@a2a/crypto/internal'
+import { A2AError, privateDetailsIn, redactSecrets } from '@a2a/core'
+import { digestOf } from '@a2a/crypto'
 import { actors } from '../../context/actors.ts'
 import type { ReadContext, WriteContext } from '../../context/services.ts'
 import { draftLesson } from '../../model/lessons/identity.ts'

@@ -1,5 +1,5 @@
-import type { OutboxItem } from '@a2a/absorption-store/internal'
-import type { RateLimit } from '@a2a/transport-http/internal'
+import type { OutboxItem } from '@a2a/absorption-store'
+import type { RateLimit } from '@a2a/transport-http'
 import type { Uses } from '../../context/services.ts'
 import { maxWaitMs } from '../../model/peers/held-items.ts'
 

@@ -1,5 +1,5 @@
 import { A2AError, type JsonValue, type Refusal } from '@a2a/core'
-import { continuesChain, digestOf } from '@a2a/crypto/internal'
+import { continuesChain, digestOf } from '@a2a/crypto'
 import { actors } from '../../context/actors.ts'
 import { dayMs } from '../../context/durations.ts'
 import type { Uses, WriteContext } from '../../context/services.ts'
@@ -8,7 +8,7 @@ import { eraseHeldPacket, eraseLesson } from '../../model/lessons/erasure.ts'
 import { isExactCopy } from '../../model/lessons/identity.ts'
 import type { Lesson } from '../../model/lessons/lesson.ts'
 import { findLesson } from '../../model/lessons/lookup.ts'
-import { type Followers, notifyRecipients } from '../../model/lessons/notify-peers.ts'
+import { type NotifiedPeers, notifyRecipients } from '../../model/lessons/notify-peers.ts'
 import { erasedByAuthor, retracted } from '../../model/lessons/result.ts'
 import {
   keptRetraction,
@@ -25,7 +25,7 @@ import { mayRelay } from './offers.ts'
 
 const maxSuccessors = 20
 
-export type RetractedLesson = Lesson & Followers
+export type RetractedLesson = Lesson & NotifiedPeers
 
 /** Takes a lesson of our own out of use, here and wherever it has gone. It can be repeated. */
 export function retract(services: Uses<'transact'>, id: string): Promise<RetractedLesson> {

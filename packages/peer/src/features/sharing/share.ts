@@ -1,5 +1,4 @@
-import type { KnownPeer } from '@a2a/absorption-store'
-import type { HopBudget, Share } from '@a2a/absorption-store/internal'
+import type { HopBudget, KnownPeer, Share } from '@a2a/absorption-store'
 import { A2AError } from '@a2a/core'
 import { actors } from '../../context/actors.ts'
 import type { Uses, WriteContext } from '../../context/services.ts'

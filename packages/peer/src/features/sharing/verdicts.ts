@@ -1,6 +1,5 @@
-import type { Share } from '@a2a/absorption-store/internal'
-import type { AbsorptionResult, JsonObject } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
+import type { Share } from '@a2a/absorption-store'
+import { type AbsorptionResult, abbreviate, type JsonObject } from '@a2a/core'
 import { recordMessage } from '../../context/record-message.ts'
 import type { WriteContext } from '../../context/services.ts'
 import { erasedByAuthor } from '../../model/lessons/result.ts'

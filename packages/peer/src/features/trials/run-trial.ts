@@ -1,8 +1,6 @@
 import type { Commitment, LessonState, Trial } from '@a2a/absorption-store'
-import type { ExperiencePacket } from '@a2a/core'
-import { visitStrings } from '@a2a/core/internal'
-import { type Evaluator, runTrial, type Topic, type TrialReport } from '@a2a/gate'
-import { tightenedRules } from '@a2a/gate/internal'
+import { type ExperiencePacket, visitStrings } from '@a2a/core'
+import { type Evaluator, rulesAfterFailedTrials, runTrial, type Topic, type TrialReport } from '@a2a/gate'
 import { actors } from '../../context/actors.ts'
 import type { Uses, WriteContext } from '../../context/services.ts'
 import { endAsRevoked, isRevoked } from '../../model/commitments/lapse.ts'
@@ -95,7 +93,7 @@ async function measure(
     candidate: lesson.packet,
     baseline: await baselineFor(services, lesson, lesson.packet.absorption.target),
     guards: await Promise.all(guardTopics.map(guardFor)),
-    rules: tightenedRules(rules, await store.trials.strikes(trial, now() - strikeLifeMs)),
+    rules: rulesAfterFailedTrials(rules, await store.trials.strikes(trial, now() - strikeLifeMs)),
     seed: trial.seed,
     evaluator,
     signal,

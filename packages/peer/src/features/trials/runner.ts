@@ -1,4 +1,4 @@
-import { trialKind } from '@a2a/absorption-store/internal'
+import { trialKind } from '@a2a/absorption-store'
 import type { Evaluator } from '@a2a/gate'
 import { actors } from '../../context/actors.ts'
 import type { Uses } from '../../context/services.ts'

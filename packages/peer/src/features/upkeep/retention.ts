@@ -1,4 +1,4 @@
-import type { Cause, Transaction } from '@a2a/absorption-store/internal'
+import type { Cause, Transaction } from '@a2a/absorption-store'
 import { actors } from '../../context/actors.ts'
 import { dayMs } from '../../context/durations.ts'
 import type { Uses } from '../../context/services.ts'

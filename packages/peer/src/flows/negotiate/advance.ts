@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import type { StoredNegotiation } from '@a2a/absorption-store/internal'
+import type { StoredNegotiation } from '@a2a/absorption-store'
 import type { Refusal } from '@a2a/core'
 import { type Effect, type NegotiationEvent, newNegotiation, step } from '@a2a/negotiation'
 import type { ReadContext, WriteContext } from '../../context/services.ts'

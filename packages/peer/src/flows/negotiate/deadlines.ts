@@ -1,5 +1,4 @@
-import { nextTickAt } from '@a2a/negotiation'
-import { forgetAt } from '@a2a/negotiation/internal'
+import { nextTickAt, retainedUntil } from '@a2a/negotiation'
 import { actors } from '../../context/actors.ts'
 import type { Uses, WriteContext } from '../../context/services.ts'
 import { subjectPrefix } from '../../features/negotiation/outgoing.ts'
@@ -29,7 +28,7 @@ async function passDeadline(write: WriteContext, id: string): Promise<void> {
   if (negotiation === undefined) return
   if (nowMs >= (nextTickAt(negotiation.state) ?? Number.POSITIVE_INFINITY)) {
     await advanceNegotiation(write, negotiation, { type: 'tick' })
-  } else if (nowMs >= (forgetAt(negotiation.state) ?? Number.POSITIVE_INFINITY)) {
+  } else if (nowMs >= (retainedUntil(negotiation.state) ?? Number.POSITIVE_INFINITY)) {
     await tx.negotiations.forget(negotiation, cause)
     // Or a peer that never takes its answers would grow the outbox for ever.
     await tx.outbox.withdraw(negotiation.state.peer, 'message', subjectPrefix(negotiation))

@@ -1,16 +1,17 @@
-import type { StoredNegotiation } from '@a2a/absorption-store/internal'
-import type {
-  AbsorptionResult,
-  JsonObject,
-  JsonValue,
-  NegotiationMessage,
-  Refusal,
-  Screening,
-  Validation,
+import type { StoredNegotiation } from '@a2a/absorption-store'
+import {
+  type AbsorptionResult,
+  abbreviate,
+  type JsonObject,
+  type JsonValue,
+  type NegotiationMessage,
+  packetRefOf,
+  type Refusal,
+  type Screening,
+  unknownRef,
+  type Validation,
 } from '@a2a/core'
-import { abbreviate, checkCoreConstraints, packetRefOf, unknownRef } from '@a2a/core/internal'
-import { negotiationKey } from '@a2a/negotiation'
-import { isOffer, isRepeat } from '@a2a/negotiation/internal'
+import { checkCoreConstraints, isOffer, isRepeatedMessage, negotiationKey } from '@a2a/negotiation'
 import { maxNameLength } from '../../context/limits.ts'
 import { recordMessage } from '../../context/record-message.ts'
 import type { ReadContext, WriteContext } from '../../context/services.ts'
@@ -71,7 +72,7 @@ async function negotiate(
   { message, known, flagged }: Move,
 ): Promise<Answer> {
   // A lost reply or a held-up feed brings a message again, and that must cost its sender nothing.
-  const isRepeated = known !== undefined && isRepeat(known.state, message)
+  const isRepeated = known !== undefined && isRepeatedMessage(known.state, message)
   const limited = isRepeated ? undefined : await checkLimits(write, message, known)
   const turnedAway = flagged ?? limited ?? (known ? undefined : await checkNegotiationQuota(write))
   if (turnedAway) return { refusal: turnedAway }

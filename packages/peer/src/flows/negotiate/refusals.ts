@@ -1,14 +1,16 @@
 import {
   type AbsorptionResult,
+  abbreviate,
   isJsonObject,
   type JsonObject,
   type JsonValue,
   type NegotiationMessage,
+  packetRefOf,
   type Refusal,
   reasonFor,
+  unknownRef,
 } from '@a2a/core'
-import { abbreviate, negotiationIdOf, packetRefOf, unknownRef } from '@a2a/core/internal'
-import { isOffer } from '@a2a/negotiation/internal'
+import { isOffer, negotiationIdOf } from '@a2a/negotiation'
 import { maxNameLength } from '../../context/limits.ts'
 import type { WriteContext } from '../../context/services.ts'
 import { findNegotiation, latestNegotiationWith } from '../../features/negotiation/locate.ts'

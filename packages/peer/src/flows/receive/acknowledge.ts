@@ -1,5 +1,4 @@
-import { type AbsorptionResult, type AgentProfile, canonicalJson } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
+import { type AbsorptionResult, type AgentProfile, abbreviate, canonicalJson } from '@a2a/core'
 import { recordMessage } from '../../context/record-message.ts'
 import type { WriteContext } from '../../context/services.ts'
 import { receivePushedResult } from '../../features/sharing/verdicts.ts'

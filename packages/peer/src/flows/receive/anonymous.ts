@@ -1,4 +1,4 @@
-import type { Readers } from '@a2a/absorption-store/internal'
+import type { Readers } from '@a2a/absorption-store'
 import type { Refusal } from '@a2a/core'
 import type { HttpIncoming } from '@a2a/transport-http'
 import type { Settings } from '../../context/settings.ts'

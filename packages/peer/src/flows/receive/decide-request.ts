@@ -1,6 +1,5 @@
-import type { RecordedEvent, WriteOptions } from '@a2a/absorption-store/internal'
-import type { JsonObject, Refusal } from '@a2a/core'
-import { packetRefOf } from '@a2a/core/internal'
+import type { RecordedEvent, WriteOptions } from '@a2a/absorption-store'
+import { type JsonObject, packetRefOf, type Refusal } from '@a2a/core'
 import { actors } from '../../context/actors.ts'
 import { recordMessage } from '../../context/record-message.ts'
 import { refusalEvent } from '../../context/refusal-log.ts'

@@ -1,15 +1,15 @@
-import type { RecordedEvent } from '@a2a/absorption-store/internal'
+import type { RecordedEvent } from '@a2a/absorption-store'
 import {
   checkContent,
   checkHardGate,
   checkVersion,
   messageKind,
+  packetRefOf,
   rejection,
   type Screening,
   type Validation,
   validateMessage,
 } from '@a2a/core'
-import { packetRefOf } from '@a2a/core/internal'
 import type { Uses, WriteContext } from '../../context/services.ts'
 import { admitPacket } from '../../features/admission/admit.ts'
 import { nonceOf } from '../../model/authority/rate-and-replay.ts'

@@ -1,5 +1,4 @@
-import { isA2AError, isJsonObject, type JsonObject, parseJson, type Refusal } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
+import { errorMessage, isA2AError, isJsonObject, type JsonObject, parseJson, type Refusal } from '@a2a/core'
 import { isStoreFailure } from '../../context/outages.ts'
 import type { Uses } from '../../context/services.ts'
 

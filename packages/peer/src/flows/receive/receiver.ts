@@ -1,17 +1,19 @@
 import { sha256 } from '@a2a/audit'
 import {
+  abbreviate,
   checkHardGate,
   type Incoming,
   type JsonObject,
+  packetRefOf,
   type Receiver,
   type Refusal,
   type Reply,
   rejection,
+  unknownRef,
 } from '@a2a/core'
-import { abbreviate, packetRefOf, unknownRef } from '@a2a/core/internal'
 import { signMessage } from '@a2a/crypto'
 import { actors } from '../../context/actors.ts'
-import { rateLimited } from '../../context/log-rate.ts'
+import { rateLimitedLog } from '../../context/log-rate.ts'
 import { refusalEvent } from '../../context/refusal-log.ts'
 import type { Services } from '../../context/services.ts'
 import { statusRecord } from '../../features/audit/own-records.ts'
@@ -31,7 +33,7 @@ export function createReceiver(
   refuseAnonymous: AnonymousPolicy,
 ): Receiver {
   const { settings, log } = services
-  const logLimited = rateLimited(log.info)
+  const logLimited = rateLimitedLog(log.info)
 
   async function answer(received: ReceivedMessage, leaveBacklog: () => void): Promise<Reply> {
     const outcome = await processMessage(services, received)

@@ -1,4 +1,4 @@
-import type { OutboxItem, Share } from '@a2a/absorption-store/internal'
+import type { OutboxItem, Share } from '@a2a/absorption-store'
 import { isJsonObject, type JsonObject, type Refusal, redactForSharing } from '@a2a/core'
 import type { WriteContext } from '../../context/services.ts'
 import { recordsBesideResult } from '../../features/audit/own-records.ts'

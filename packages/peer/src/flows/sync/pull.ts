@@ -1,9 +1,18 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { KnownPeer } from '@a2a/absorption-store'
 import { sha256 } from '@a2a/audit'
-import { A2AError, canonicalJson, isA2AError, isJsonObject, type JsonObject, type Refusal } from '@a2a/core'
-import { maxBodyBytes, packetRefOf, unknownRef } from '@a2a/core/internal'
-import type { CallOptions } from '@a2a/transport-http/internal'
+import {
+  A2AError,
+  canonicalJson,
+  isA2AError,
+  isJsonObject,
+  type JsonObject,
+  maxBodyBytes,
+  packetRefOf,
+  type Refusal,
+  unknownRef,
+} from '@a2a/core'
+import type { CallOptions } from '@a2a/transport-http'
 import type { OutboundServices, Services, Uses } from '../../context/services.ts'
 import { paths } from '../../context/wire.ts'
 import { askWithAuthority, callOrRefusal } from '../../model/authority/ask.ts'

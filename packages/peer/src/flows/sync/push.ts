@@ -1,14 +1,15 @@
-import type { OutboxItem } from '@a2a/absorption-store/internal'
+import type { OutboxItem } from '@a2a/absorption-store'
 import {
   A2AError,
   type AbsorptionResult,
   type Ack,
+  abbreviate,
   isA2AError,
   type JsonObject,
   messageKind,
+  unknownRef,
 } from '@a2a/core'
-import { abbreviate, toV03, unknownRef } from '@a2a/core/internal'
-import { rateLimitIn } from '@a2a/transport-http/internal'
+import { rateLimitIn } from '@a2a/transport-http'
 import { actors } from '../../context/actors.ts'
 import type { OutboundServices } from '../../context/services.ts'
 import { paths } from '../../context/wire.ts'
@@ -17,6 +18,7 @@ import { recordReply } from '../../features/sharing/verdicts.ts'
 import { type Asking, askWithAuthority } from '../../model/authority/ask.ts'
 import { stepOfNotice, stepsOfMessage } from '../../model/authority/steps.ts'
 import type { AddressedPeer } from '../../model/peers/callee.ts'
+import { downgradeToV03 } from '../../model/peers/downgrade.ts'
 import { maxWaitMs } from '../../model/peers/held-items.ts'
 import { pairingWith } from '../../model/peers/known-peers.ts'
 import { lacksAuthority } from '../../model/peers/presented-grant.ts'
@@ -38,7 +40,7 @@ export async function postMessage(
   const pairing = pairingWith(services, peer)
   const options = pairing ? { pairing, context } : { signKey: peer.shared_key }
   // A key holder is no v0.3 peer, and a downgrade would void the envelope.
-  const sent = !pairing && peer.protocol === '0.3' ? toV03(message) : message
+  const sent = !pairing && peer.protocol === '0.3' ? downgradeToV03(message) : message
   const { answer } = await askWithAuthority(
     services,
     { ...asking, of: askedOf(peer), steps: stepsOfMessage(sent) },

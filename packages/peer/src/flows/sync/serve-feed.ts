@@ -1,6 +1,12 @@
 import type { KnownPeer } from '@a2a/absorption-store'
-import { canonicalJson, type JsonObject, type JsonValue, rejection } from '@a2a/core'
-import { maxBodyBytes, unknownRef } from '@a2a/core/internal'
+import {
+  canonicalJson,
+  type JsonObject,
+  type JsonValue,
+  maxBodyBytes,
+  rejection,
+  unknownRef,
+} from '@a2a/core'
 import type { Uses, WriteContext } from '../../context/services.ts'
 import { recordReply } from '../../features/sharing/verdicts.ts'
 import { credentialsFor } from '../../model/authority/ask.ts'

@@ -1,5 +1,5 @@
-import { errorMessage } from '@a2a/core/internal'
-import { rateLimitIn } from '@a2a/transport-http/internal'
+import { errorMessage } from '@a2a/core'
+import { rateLimitIn } from '@a2a/transport-http'
 import type { Services, Uses } from '../../context/services.ts'
 import { swapCheckpoints } from '../../features/audit/witness.ts'
 import { planOffers } from '../../features/sharing/offers.ts'

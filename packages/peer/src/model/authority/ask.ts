@@ -1,6 +1,5 @@
 import { sha256 } from '@a2a/audit'
-import { createProof } from '@a2a/authority'
-import { thumbprintUri } from '@a2a/authority/internal'
+import { createProof, thumbprintUri } from '@a2a/authority'
 import { type Credentials, isA2AError, type JsonObject } from '@a2a/core'
 import type { RequestOptions } from '@a2a/transport-http'
 import { actors } from '../../context/actors.ts'

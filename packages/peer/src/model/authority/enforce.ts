@@ -1,7 +1,12 @@
-import type { RequestFacts } from '@a2a/absorption-store/internal'
+import type { RequestFacts } from '@a2a/absorption-store'
 import { type Authority, toCode, toName } from '@a2a/audit'
-import { type Actions, testScope, type VerifiedGrant } from '@a2a/authority'
-import { describeMissing, findMissing } from '@a2a/authority/internal'
+import {
+  type Actions,
+  describeMissingScope,
+  findMissingScope,
+  testScope,
+  type VerifiedGrant,
+} from '@a2a/authority'
 import type { Credentials, Refusal } from '@a2a/core'
 import { readKeyChain } from '@a2a/crypto'
 import { isKeyName, keyName } from '../../context/actors.ts'
@@ -56,20 +61,22 @@ export async function checkAuthority(
     decision.outcome === 'deny'
       ? decision.missing
       : steps.nested
-          ?.map(({ action, args }) => findMissing(grant.actions, action, asArguments(args)))
+          ?.map(({ action, args }) => findMissingScope(grant.actions, action, asArguments(args)))
           .find(Boolean)
   if (missing === undefined) return undefined
   await requestConsent(write, grant, missing)
-  return { code: 'consent_required', detail: describeMissing(missing) }
+  return { code: 'consent_required', detail: describeMissingScope(missing) }
 }
 
 /** Grants compare plain JSON, in which Python's `1.0` is `1`. */
-export const asArguments = (args: object): Parameters<typeof findMissing>[2] =>
+export const asArguments = (args: object): Parameters<typeof findMissingScope>[2] =>
   JSON.parse(JSON.stringify(args))
 
 /** The first of a request's steps that a grant's scope does not cover. */
 export const uncoveredStep = (actions: Actions, steps: Steps): Step | undefined =>
-  [steps, ...(steps.nested ?? [])].find(({ action, args }) => findMissing(actions, action, asArguments(args)))
+  [steps, ...(steps.nested ?? [])].find(({ action, args }) =>
+    findMissingScope(actions, action, asArguments(args)),
+  )
 
 export async function checkRevoked(
   { read }: ReadContext,

@@ -1,7 +1,6 @@
 import type { ProofId } from '@a2a/authority'
 import type { JsonObject, Refusal } from '@a2a/core'
-import { checkStamp } from '@a2a/crypto'
-import { checkNonceVerdict, type NonceVerdict } from '@a2a/crypto/internal'
+import { checkNonceVerdict, checkStamp, type NonceVerdict } from '@a2a/crypto'
 import { minuteMs } from '../../context/durations.ts'
 import { signatureWindowSeconds } from '../../context/limits.ts'
 import type { WriteContext } from '../../context/services.ts'

@@ -1,8 +1,8 @@
-import type { ConsentRequest as StoredRequest } from '@a2a/absorption-store/internal'
+import type { ConsentRequest as StoredRequest } from '@a2a/absorption-store'
 import { toName } from '@a2a/audit'
 import { consentScope, type Missing, type VerifiedGrant } from '@a2a/authority'
 import type { JsonObject } from '@a2a/core'
-import { digestOf } from '@a2a/crypto/internal'
+import { digestOf } from '@a2a/crypto'
 import type { WriteContext } from '../../context/services.ts'
 import { ownIssuer } from '../../context/trusted-roots.ts'
 

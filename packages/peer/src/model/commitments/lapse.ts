@@ -1,5 +1,4 @@
-import type { Commitment } from '@a2a/absorption-store'
-import type { CommitmentOutcome } from '@a2a/absorption-store/internal'
+import type { Commitment, CommitmentOutcome } from '@a2a/absorption-store'
 import { actors } from '../../context/actors.ts'
 import type { ReadContext, Uses, WriteContext } from '../../context/services.ts'
 import { findLesson } from '../lessons/lookup.ts'

@@ -1,5 +1,5 @@
-import { type KeyChain, readKeyChain } from '@a2a/crypto'
-import { continuesChain, verifyStatement } from '@a2a/crypto/internal'
+import { continuesChain, type KeyChain, readKeyChain } from '@a2a/crypto'
+import { verifyStatement } from '@a2a/crypto/jws'
 import type { ReadContext, WriteContext } from '../../context/services.ts'
 import { statementTypes } from '../../context/wire.ts'
 import type { Lesson } from './lesson.ts'

@@ -1,4 +1,4 @@
-import type { HopBudget } from '@a2a/absorption-store/internal'
+import type { HopBudget } from '@a2a/absorption-store'
 import {
   type ExperiencePacket,
   type JsonObject,
@@ -6,8 +6,8 @@ import {
   type Refusal,
   redactForSharing,
 } from '@a2a/core'
-import { type KeyChain, readKeyChain } from '@a2a/crypto'
-import { digestOf, signStatement, verifyStatement } from '@a2a/crypto/internal'
+import { digestOf, type KeyChain, readKeyChain } from '@a2a/crypto'
+import { signStatement, verifyStatement } from '@a2a/crypto/jws'
 import { actors } from '../../context/actors.ts'
 import { maxHopLimit } from '../../context/limits.ts'
 import type { ReadContext } from '../../context/services.ts'

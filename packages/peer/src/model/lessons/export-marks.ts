@@ -1,9 +1,8 @@
 // A file holds only packets, so what limits a lesson here has to be written into its packet. Anyone can write
 // these marks, and so each of them can only lower what an import would give a packet that has none.
 
-import { type ExperiencePacket, judgeExpiry } from '@a2a/core'
-import { omit } from '@a2a/core/internal'
-import { digestOf } from '@a2a/crypto/internal'
+import { type ExperiencePacket, judgeExpiry, omit } from '@a2a/core'
+import { digestOf } from '@a2a/crypto'
 import type { Lesson } from './lesson.ts'
 
 /** The `sender` of a peer's lesson that came in a file. No peer can have this name. */

@@ -1,17 +1,20 @@
 import { hash, randomUUID } from 'node:crypto'
-import type { Origin } from '@a2a/absorption-store'
-import type { NewLesson } from '@a2a/absorption-store/internal'
+import type { NewLesson, Origin } from '@a2a/absorption-store'
 import {
+  abbreviate,
   type ExperiencePacket,
   isJsonNumber,
   isJsonObject,
+  isUsableString,
   type JsonObject,
   type JsonValue,
   judgeExpiry,
+  normalizeForMatching,
+  omit,
   projectForLesson,
+  withoutDeliveryFields,
 } from '@a2a/core'
-import { abbreviate, foldText, isUsableString, omit, withoutDeliveryFields } from '@a2a/core/internal'
-import { digestOf } from '@a2a/crypto/internal'
+import { digestOf } from '@a2a/crypto'
 import { actors } from '../../context/actors.ts'
 import { maxNameLength } from '../../context/limits.ts'
 
@@ -111,7 +114,7 @@ function fold(text: string): string {
   // Plain ASCII has nothing to normalise, and is most of what arrives.
   const folded = /^[\t\n\r -~]*$/.test(text)
     ? text.replace(/\s{2,}|[\t\n\r]/g, ' ').toLowerCase()
-    : foldText(text).replaceAll('\n', ' ')
+    : normalizeForMatching(text).replaceAll('\n', ' ')
   const trimmed = folded.trim()
   return '.!。'.includes(trimmed.slice(-1)) ? trimmed.slice(0, -1) : trimmed
 }

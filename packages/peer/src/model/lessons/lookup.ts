@@ -1,14 +1,13 @@
 import type {
   FeedbackCounts,
+  LessonFilter,
   LessonStatus,
   Servings,
   ShareVerdict,
   StoredEvent,
   Trial,
 } from '@a2a/absorption-store'
-import type { LessonFilter } from '@a2a/absorption-store/internal'
-import { A2AError } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
+import { A2AError, abbreviate } from '@a2a/core'
 import type { ReadContext } from '../../context/services.ts'
 import { type Lesson, withExpiryApplied } from './lesson.ts'
 import { activeCopies } from './policy.ts'

@@ -1,5 +1,4 @@
-import type { KnownPeer } from '@a2a/absorption-store'
-import type { Share } from '@a2a/absorption-store/internal'
+import type { KnownPeer, Share } from '@a2a/absorption-store'
 import type { JsonObject } from '@a2a/core'
 import type { WriteContext } from '../../context/services.ts'
 import { isReachable } from '../peers/known-peers.ts'
@@ -13,7 +12,7 @@ export async function notifySenders({ tx }: WriteContext, { delta_id }: Lesson):
   }
 }
 
-export type Followers = {
+export type NotifiedPeers = {
   told: string[]
   /** Peers that got the lesson and cannot be told: removed ones, and those that know only the base protocol. */
   out_of_reach: string[]
@@ -25,8 +24,8 @@ export async function notifyRecipients(
   { delta_id }: Lesson,
   kind: 'retraction' | 'warning',
   body?: JsonObject,
-): Promise<Followers> {
-  const followers: Followers = { told: [], out_of_reach: [] }
+): Promise<NotifiedPeers> {
+  const followers: NotifiedPeers = { told: [], out_of_reach: [] }
   for (const share of await tx.shares.ofLesson(delta_id)) {
     if (share.state !== 'offered') continue
     const understands = understandsNotices(await tx.peers.get(share.peer))

@@ -1,7 +1,12 @@
-import type { Lesson, LessonState } from '@a2a/absorption-store'
-import type { Readers } from '@a2a/absorption-store/internal'
-import type { ExperiencePacket, Refusal } from '@a2a/core'
-import { abbreviate, isUsableString, unknownRef, visitStrings } from '@a2a/core/internal'
+import type { Lesson, LessonState, Readers } from '@a2a/absorption-store'
+import {
+  abbreviate,
+  type ExperiencePacket,
+  isUsableString,
+  type Refusal,
+  unknownRef,
+  visitStrings,
+} from '@a2a/core'
 import { maxNameLength } from '../../context/limits.ts'
 import type { Settings } from '../../context/settings.ts'
 

@@ -1,6 +1,5 @@
 import type { LessonStatus } from '@a2a/absorption-store'
-import { A2AError } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
+import { A2AError, abbreviate } from '@a2a/core'
 import type { ReadContext } from '../../context/services.ts'
 import type { Lesson } from './lesson.ts'
 import { findLesson } from './lookup.ts'

@@ -1,5 +1,5 @@
 import type { KeyChain } from '@a2a/crypto'
-import { signStatement, verifyStatement } from '@a2a/crypto/internal'
+import { signStatement, verifyStatement } from '@a2a/crypto/jws'
 import { maxNameLength } from '../../context/limits.ts'
 import type { ReadContext } from '../../context/services.ts'
 import { statementTypes } from '../../context/wire.ts'

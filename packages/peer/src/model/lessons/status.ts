@@ -1,5 +1,4 @@
-import type { LessonState } from '@a2a/absorption-store'
-import type { NewLesson } from '@a2a/absorption-store/internal'
+import type { LessonState, NewLesson } from '@a2a/absorption-store'
 import { actors } from '../../context/actors.ts'
 import type { WriteContext } from '../../context/services.ts'
 import { isUnderRetiredKey } from './author-keys.ts'

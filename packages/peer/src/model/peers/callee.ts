@@ -1,7 +1,7 @@
 import type { KnownPeer } from '@a2a/absorption-store'
 import { A2AError } from '@a2a/core'
 import { type KeyChain, readKeyChain } from '@a2a/crypto'
-import type { Pairing } from '@a2a/transport-http/internal'
+import type { Pairing } from '@a2a/transport-http'
 import type { Uses } from '../../context/services.ts'
 import { paths } from '../../context/wire.ts'
 import { currentPeers, findPeer, pairingWith } from './known-peers.ts'

@@ -1,7 +1,6 @@
-import type { StoredAgreement } from '@a2a/absorption-store/internal'
+import type { StoredAgreement } from '@a2a/absorption-store'
 import type { Refusal } from '@a2a/core'
-import { effectiveConstraints } from '@a2a/negotiation'
-import { rateOf } from '@a2a/negotiation/internal'
+import { effectiveConstraints, strictestRateLimit } from '@a2a/negotiation'
 import type { ReadContext, WriteContext } from '../../context/services.ts'
 import type { Sender } from './sender.ts'
 
@@ -19,7 +18,7 @@ export async function spendRate(
   { tx, cause, nowMs }: WriteContext,
   constraints: string[],
 ): Promise<Refusal | undefined> {
-  const rate = rateOf(constraints)
+  const rate = strictestRateLimit(constraints)
   if (rate === undefined) return undefined
   const counter = { name: 'packets', sender: cause.actor, subject: rate.per }
   const { value = 0, expiresAtMs = nowMs + rate.windowMs } = (await tx.counters.read(counter, nowMs)) ?? {}

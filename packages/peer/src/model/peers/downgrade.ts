@@ -1,7 +1,7 @@
 import { isJsonObject, type JsonObject, messageKind, omit } from '@a2a/core'
 
 /** Returns `message` as a v0.3 peer accepts it: without `version` and the fields that v0.4 added. */
-export function toV03(message: JsonObject): JsonObject {
+export function downgradeToV03(message: JsonObject): JsonObject {
   const copy = omit(message, ['version', 'core_constraints', 'negotiation_id'])
   if (messageKind(copy) === 'negotiation' && copy.revised_change !== undefined) delete copy.target_constraint
   if (isJsonObject(copy.verification_claim)) {
@@ -9,7 +9,7 @@ export function toV03(message: JsonObject): JsonObject {
   }
   for (const key of ['offered_packet', 'conditional_packet']) {
     const nested = copy[key]
-    if (isJsonObject(nested)) copy[key] = toV03(nested)
+    if (isJsonObject(nested)) copy[key] = downgradeToV03(nested)
   }
   return copy
 }

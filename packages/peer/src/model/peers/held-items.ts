@@ -1,8 +1,6 @@
-import type { KnownPeer } from '@a2a/absorption-store'
-import type { FeedHold } from '@a2a/absorption-store/internal'
-import { type JsonObject, type Refusal, reasonFor } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
-import { digestOf } from '@a2a/crypto/internal'
+import type { FeedHold, KnownPeer } from '@a2a/absorption-store'
+import { abbreviate, type JsonObject, type Refusal, reasonFor } from '@a2a/core'
+import { digestOf } from '@a2a/crypto'
 import { refusalEvent } from '../../context/refusal-log.ts'
 import type { Sender } from './sender.ts'
 

@@ -1,4 +1,4 @@
-import type { WitnessedLog } from '@a2a/absorption-store/internal'
+import type { WitnessedLog } from '@a2a/absorption-store'
 import { verifyCheckpoint } from '@a2a/audit'
 import type { JsonObject } from '@a2a/core'
 import { readKeyChain } from '@a2a/crypto'

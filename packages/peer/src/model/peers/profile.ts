@@ -1,7 +1,7 @@
 import type { KnownPeer } from '@a2a/absorption-store'
 import { type AgentProfile, type ExperiencePacket, isJsonObject, validateMessage } from '@a2a/core'
 import type { KeyChain } from '@a2a/crypto'
-import { signStatement, verifyStatement } from '@a2a/crypto/internal'
+import { signStatement, verifyStatement } from '@a2a/crypto/jws'
 import { hourMs } from '../../context/durations.ts'
 import type { ReadContext, WriteContext } from '../../context/services.ts'
 import type { Settings } from '../../context/settings.ts'

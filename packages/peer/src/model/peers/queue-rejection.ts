@@ -1,6 +1,5 @@
-import type { AbsorptionResult, JsonObject } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
-import { digestOf } from '@a2a/crypto/internal'
+import { type AbsorptionResult, abbreviate, type JsonObject } from '@a2a/core'
+import { digestOf } from '@a2a/crypto'
 import { maxNameLength } from '../../context/limits.ts'
 import type { WriteContext } from '../../context/services.ts'
 

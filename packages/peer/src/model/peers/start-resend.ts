@@ -1,5 +1,4 @@
-import type { KnownPeer } from '@a2a/absorption-store'
-import type { Transaction } from '@a2a/absorption-store/internal'
+import type { KnownPeer, Transaction } from '@a2a/absorption-store'
 import type { WriteContext } from '../../context/services.ts'
 
 export type Resend = NonNullable<KnownPeer['resend']>
