@@ -8,15 +8,13 @@ const location = new RegExp(
 
 const lookup = new RegExp(
   `^(?:${[
-    // BuildKit and Podman mount a secret by its id, source or variable.
-    '(?:[a-z][\\w.-]*,)?(?:id|src|source|type|target|env)=[\\w$~./{"\'<]',
-    // Secret managers.
+    // These are entries in secret managers.
     String.raw`projects/[^/]+/secrets/|[a-z][a-z\d_-]*:latest$|@Microsoft\.KeyVault\(`,
     String.raw`(?:ref\+\w+|fileb?|classpath|ssm|sm|secretref|keyvaultref|secretsmanager|keyring|vault):[\w/]`,
-    // YAML tags and Terraform's references.
+    // These are YAML tags and Terraform's references.
     `!(?:Ref|Sub|GetAtt|ImportValue|vault|secret|env|ENV)(?: |$)`,
     String.raw`(?:var|local|data|module|each|(?:random|aws|azurerm|google)_[a-z_]+)(?:\.[a-z_]\w*)+$`,
-    // The name of a variable that holds it.
+    // This is the name of a variable that holds the secret.
     '(?:[A-Z][A-Z0-9]{0,15}_){1,6}(?:PASSWORD|SECRET|TOKEN|KEY|PAT)$',
   ].join('|')})`,
 )
@@ -26,6 +24,10 @@ export const isReference = (value: string): boolean => {
   const head = value.slice(0, 200)
   return location.test(head) || lookup.test(head)
 }
+
+/** BuildKit and Podman mount a secret by its id, source or variable, as in `--secret id=npmrc,src=.npmrc`. */
+export const isSecretMount = (value: string): boolean =>
+  /^(?:[a-z][\w.-]*,)?(?:id|src|source|type|target|env)=[\w$~./{"'<]/.test(value)
 
 /** Tells whether `value` is spelled as resources are: lower-case words, with at most a small number among them. */
 export const isResourceName = (value: string): boolean =>

@@ -1,6 +1,6 @@
 import { lazy } from '../lazy.ts'
 import { hasProseWord, isPlaceholder, looksGenerated, maxPlaceholderLength, wordsOf } from './placeholders.ts'
-import { describesSecret, isReference, isResourceName } from './references.ts'
+import { describesSecret, isReference, isResourceName, isSecretMount } from './references.ts'
 import { oneOf } from './rule.ts'
 
 /** `doubtful` names, such as a bare `token`, often hold something harmless, so their value must look the part. */
@@ -72,6 +72,13 @@ export function secretName(name: string): SecretName | undefined {
   }
   if (/\bexisting |(?:pull|tls|cert|k8s|kubernetes) secret$/.test(spaced)) {
     return { kind: 'secret', doubtful: false, isHarmless: isResourceName }
+  }
+  if (/^(?:--|--build-)?secret$/.test(name)) {
+    return {
+      kind: 'secret',
+      doubtful: false,
+      isHarmless: (value) => isSecretMount(value) || describesSecret(value),
+    }
   }
   if (/^(?:secret|密钥|密鑰|秘钥)/.test(word)) {
     return { kind: 'secret', doubtful: false, ...(owner === '' && { isHarmless: describesSecret }) }

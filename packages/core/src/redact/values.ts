@@ -31,7 +31,8 @@ const valueReaders = lazy((): Record<string, [head: RegExp, whole: RegExp]> => {
 function isExpression(separator: string, value: string, after: string): boolean {
   if (/^[{[(]/.test(value) && !value.startsWith('[redacted:')) return true
   const isClosed = /[([]$/.test(value) || /^[)\]"',]/.test(after)
-  if (separator === ' = ' && /^[a-z_][A-Za-z_.]*\(/.test(value)) return true
+  // A call closes its bracket, which a password such as `word(x9Kq` does not.
+  if (separator === ' = ' && /^[a-z_][A-Za-z_.]*\(/.test(value) && /^.*\)/.test(after)) return true
   if (isClosed && /^[A-Za-z_][\w.:]*[([]/.test(value)) return true
   if (/^\$?[A-Za-z_]+(?:(?:\??\.|->|::)[A-Za-z_]+)+!?$/.test(value)) {
     // `DB_PASSWORD=correct.horse` in a file of settings is no member access.

@@ -219,6 +219,15 @@ describe('an invite code', () => {
   )
 })
 
+test.each([
+  ['PASSWORD=§', 'id=abc123xyz'],
+  ['CLIENT_SECRET=§', 'src=abc123xyz'],
+  ['mysql -p§ shop', 'id=abc123xyz'],
+  [{ password: '§' }, 'id=abc123xyz'],
+  ['password = §', 'word(x9Kq'],
+  ['password = §\nconnect()', 'word(x9Kq'],
+])('%j loses %s, which only starts like a mount or a call', expectRemoved)
+
 test.each(
   lines(`
   docker build --secret id=npmrc,src=﹩HOME/.npmrc --secret=id=gh,env=GH_TOKEN .
