@@ -42,7 +42,14 @@ export {
 } from './protocol/messages.ts'
 export { formatProject, isServedIn, parseProject, projectForLesson } from './protocol/project.ts'
 export type { Caller, Credentials, Incoming, Receiver, Reply } from './protocol/receiver.ts'
-export { type Refusal, type RefusalCode, reasonFor, rejection } from './protocol/refusal.ts'
+export {
+  parseRefusalCode,
+  type Refusal,
+  type RefusalCode,
+  reasonFor,
+  refusalCodes,
+  rejection,
+} from './protocol/refusal.ts'
 export { timestampSeconds } from './protocol/timestamp.ts'
 export { type Validation, type ValidMessage, validateMessage } from './protocol/validate.ts'
 export { checkVersion, type ProtocolVersion } from './protocol/version.ts'

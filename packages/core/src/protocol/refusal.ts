@@ -1,36 +1,39 @@
 import type { AbsorptionResult } from '../generated/types.ts'
 
-/** Why a message was turned away. docs/protocol.md says which codes are the protocol's and which are ours. */
-export type RefusalCode =
-  | 'forbidden_origin'
-  | 'request_timeout'
-  | 'bad_request'
-  | 'payload_too_large'
-  | 'invalid_json'
-  | 'unsupported_version'
-  | 'bad_signature'
-  | 'replay_or_stale'
-  | 'rate_limited'
-  | 'overloaded'
-  | 'content_policy'
-  | 'negotiation_limit'
-  | 'immutable_constraint'
-  | 'hard_gate'
-  | 'schema_invalid'
-  | 'negotiation_unsupported'
-  | 'missing_id'
-  | 'unsupported_method'
-  | 'invalid_text'
-  | 'limit_exceeded'
-  | 'quota_exceeded'
-  | 'id_conflict'
-  | 'excluded_by_constraint'
-  | 'invalid_envelope'
-  | 'invalid_invite'
-  | 'unauthorized'
-  | 'consent_required'
-  | 'not_found'
-  | 'internal_error'
+export const refusalCodes = [
+  'forbidden_origin',
+  'request_timeout',
+  'bad_request',
+  'payload_too_large',
+  'invalid_json',
+  'unsupported_version',
+  'bad_signature',
+  'replay_or_stale',
+  'rate_limited',
+  'overloaded',
+  'content_policy',
+  'negotiation_limit',
+  'immutable_constraint',
+  'hard_gate',
+  'schema_invalid',
+  'negotiation_unsupported',
+  'missing_id',
+  'unsupported_method',
+  'invalid_text',
+  'limit_exceeded',
+  'quota_exceeded',
+  'id_conflict',
+  'excluded_by_constraint',
+  'invalid_envelope',
+  'invalid_invite',
+  'unauthorized',
+  'consent_required',
+  'not_found',
+  'internal_error',
+] as const
+
+/** A code says why a message was turned away. docs/protocol.md says which are the protocol's and which are ours. */
+export type RefusalCode = (typeof refusalCodes)[number]
 
 export type Refusal = {
   code: RefusalCode
@@ -53,6 +56,14 @@ const spelledPrefixes: Partial<Record<RefusalCode, string>> = {
 export function reasonFor({ code, detail }: Refusal): string {
   const prefix = spelledPrefixes[code] ?? code
   return detail === undefined ? prefix : `${prefix}: ${detail}`
+}
+
+/** Reads the code back from a reason that came over the wire. A reason in a peer's own words has none. */
+export function parseRefusalCode(reason = ''): RefusalCode | undefined {
+  return refusalCodes.find((code) => {
+    const prefix = reasonFor({ code })
+    return reason.startsWith(prefix) && !/\w/.test(reason.charAt(prefix.length))
+  })
 }
 
 export function rejection(refusal: Refusal, packetRef: string): AbsorptionResult {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { reasonFor, rejection } from '../../src/protocol/refusal.ts'
+import { parseRefusalCode, reasonFor, refusalCodes, rejection } from '../../src/protocol/refusal.ts'
 
 test.each([
   [{ code: 'bad_signature' }, 'signature verification failed'],
@@ -9,6 +9,17 @@ test.each([
   [{ code: 'payload_too_large', detail: 'd' }, 'payload_too_large: d'],
 ])('%j reads %j', (refusal, reason) => {
   expect(reasonFor(refusal)).toBe(reason)
+})
+
+test('every code is read back from its reason, whatever the detail says', () => {
+  for (const code of refusalCodes) {
+    expect(parseRefusalCode(reasonFor({ code }))).toBe(code)
+    expect(parseRefusalCode(reasonFor({ code, detail: 'overloaded: not_found' }))).toBe(code)
+  }
+})
+
+test.each([undefined, '', 'not_founded', 'we are overloaded', 'constructor'])('%j has no code', (reason) => {
+  expect(parseRefusalCode(reason)).toBeUndefined()
 })
 
 test("a refusal's own ref wins over the message's", () => {

@@ -77,12 +77,16 @@ function strictCopy(message: Record<string, unknown>): JsonObject {
   }
 }
 
-/** These two failures can quote what the peer said. */
+/** These two failures can quote what the peer said, so only our own headline stays outside the fence. */
+const headlines = new Map([
+  ['transport_failure', 'transport failure'],
+  ['protocol_violation', 'peer reply violates the protocol'],
+])
+
 function markedUntrusted(error: unknown): unknown {
-  if (!isA2AError(error) || !['transport_failure', 'protocol_violation'].includes(error.code)) return error
-  const [kind, ...detail] = error.message.split(': ')
-  const fenced = fenceUntrusted([{ id: 'error', type: 'error', content: { error: detail.join(': ') } }])
-  return new A2AError(error.code, `${kind}:\n${fenced}`, { cause: error })
+  if (!isA2AError(error) || !headlines.has(error.code)) return error
+  const fenced = fenceUntrusted([{ id: 'error', type: 'error', content: { error: error.message } }])
+  return new A2AError(error.code, `${headlines.get(error.code)}:\n${fenced}`, { cause: error })
 }
 
 const invalid = (fault: string, options?: ErrorOptions): A2AError =>
