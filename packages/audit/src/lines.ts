@@ -1,11 +1,8 @@
 export type ByteSource =
   AsyncIterable<Uint8Array | string> | Iterable<Uint8Array | string> | Uint8Array | string
 
-export type RawLine = {
-  /** The final U+000A is left out. */
-  bytes: Buffer
-  isEnded: boolean
-}
+/** `bytes` leave out the final U+000A. */
+type RawLine = { bytes: Buffer; isEnded: boolean }
 
 /** Splits at U+000A. A line that is still growing past `maxBytes` comes unended, and is the last. */
 export async function* splitLines(source: ByteSource, maxBytes: number): AsyncGenerator<RawLine> {

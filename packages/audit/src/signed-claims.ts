@@ -63,13 +63,19 @@ export function tryParseJson(json: string): unknown {
 
 type Signed = ParsedJws<{ issuer: string }>
 
-/** Returns what is wrong with the key, the signature or the issuer of a JWS, if anything. */
-export function signerFault(jws: Signed, keys: IssuerKeys): Fault | undefined {
+/** Checks the form, the shape, the key, the signature and the issuer of a JWS. */
+export function verifyClaims<Claims extends { issuer: string }>(
+  text: unknown,
+  kind: JwsKind,
+  keys: IssuerKeys,
+): ParsedJws<Claims> | Fault {
+  const jws = parseJws<Claims>(text, kind)
+  if (!jws.ok) return jws
   const key = keyOf(jws, keys)
-  return judge(jws, keys, key && verifyJws(jws, key))
+  return judge(jws, keys, key && verifyJws(jws, key)) ?? jws
 }
 
-/** Checks as `signerFault` does, but on Node's thread pool. */
+/** Checks the key, the signature and the issuer of a parsed JWS, on Node's thread pool. */
 export async function signerFaultAsync(jws: Signed, keys: IssuerKeys): Promise<Fault | undefined> {
   const key = keyOf(jws, keys)
   return judge(jws, keys, key && (await verifyJwsAsync(jws, key)))

@@ -1,4 +1,4 @@
-import { A2AError, abbreviate } from '@a2a/core'
+import { A2AError, abbreviate, unicodeEscape } from '@a2a/core'
 
 export type DenyCode =
   | 'no_grant'
@@ -23,16 +23,11 @@ export type DenyCode =
 export class Fault extends A2AError<Exclude<DenyCode, 'consent_required'>> {}
 
 /** Returns a value in JSON's spelling, with nothing left in it that could move a cursor, or hide or reorder text. */
-export function printableJson(value: unknown): string {
-  return String(JSON.stringify(value)).replace(
+export const printableJson = (value: unknown): string =>
+  String(JSON.stringify(value)).replace(
     /[\p{C}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu,
-    (unseen) =>
-      unseen
-        .split('')
-        .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
-        .join(''),
+    unicodeEscape,
   )
-}
 
 /** Makes a stranger's value short and safe enough for an error message. */
 export const quote = (value: unknown): string => abbreviate(printableJson(value), 120)

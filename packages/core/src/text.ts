@@ -1,4 +1,4 @@
-/** This is python's whitespace, as the inside of a character class. JavaScript's `\s` differs at six characters. */
+/** This is Python's whitespace, as the inside of a character class. JavaScript's `\s` differs at six characters. */
 export const blankCharacters = String.raw`\t-\r\x1c- \x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000`
 
 const notBlank = new RegExp(`[^${blankCharacters}]`)
@@ -14,3 +14,7 @@ export function abbreviate(text: string, maxLength = 80): string {
   const head = text.slice(0, maxLength - 1)
   return `${/[\ud800-\udbff]$/.test(head) ? head.slice(0, -1) : head}…`
 }
+
+/** Spells each UTF-16 unit of `text` as JSON's `\uXXXX`. */
+export const unicodeEscape = (text: string): string =>
+  text.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)

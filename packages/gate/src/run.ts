@@ -1,3 +1,4 @@
+import { addAbortListener } from 'node:events'
 import { inspect } from 'node:util'
 import { abbreviate, isA2AError } from '@a2a/core'
 import type { Evaluator, TrialRequest } from './evaluator.ts'
@@ -15,25 +16,19 @@ export async function runOnce(
 ): Promise<RunResult> {
   signal?.throwIfAborted()
   const run = new AbortController()
-  let timer: NodeJS.Timeout | undefined
-  let onAbort = (): void => {}
+  const cause = `the evaluator gave no answer within ${timeoutMs} ms`
+  const timer = setTimeout(() => run.abort(new DOMException(cause, 'TimeoutError')), timeoutMs)
+  const onAbort = signal && addAbortListener(signal, () => run.abort(signal.reason))
   try {
-    return await new Promise<RunResult>((resolve, reject) => {
-      timer = setTimeout(() => {
-        const cause = `the evaluator gave no answer within ${timeoutMs} ms`
-        resolve({ failure: 'timeout', cause })
-        run.abort(new DOMException(cause, 'TimeoutError'))
-      }, timeoutMs)
-      onAbort = () => {
-        reject(signal?.reason)
-        run.abort(signal?.reason)
-      }
-      signal?.addEventListener('abort', onAbort)
-      ask(evaluator, request, run.signal).then(resolve, reject)
-    })
+    const stopped = new Promise<undefined>((resolve) =>
+      addAbortListener(run.signal, () => resolve(undefined)),
+    )
+    const result = await Promise.race([stopped, ask(evaluator, request, run.signal)])
+    signal?.throwIfAborted()
+    return result ?? { failure: 'timeout', cause }
   } finally {
     clearTimeout(timer)
-    signal?.removeEventListener('abort', onAbort)
+    onAbort?.[Symbol.dispose]()
   }
 }
 

@@ -1,7 +1,5 @@
 import { fileURLToPath } from 'node:url'
 import {
-  CLIENT_CAPABILITIES_META_KEY,
-  type ClientCapabilities,
   type InputRequiredResult,
   inputRequired,
   inputResponse,
@@ -9,6 +7,7 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server'
 import { z } from 'zod'
+import { clientCapabilities } from './client-capabilities.ts'
 
 const inputKey = 'a2a/roots'
 const timeoutMs = 5000
@@ -16,22 +15,19 @@ const maxRoots = 100
 
 const root = z.object({ uri: z.string() })
 
-/**
- * Asks the client for its open folders on every call, since they can change. A 2025 client answers a request,
- * whereas a 2026-07-28 client must be told to repeat its call with them.
- */
+/** Asks the client for its open folders on every call, since they can change. */
 export async function clientRoots(
-  { server }: McpServer,
-  { mcpReq, http }: ServerContext,
+  mcp: McpServer,
+  ctx: ServerContext,
 ): Promise<string[] | InputRequiredResult> {
-  const envelope: Record<string, unknown> = mcpReq.envelope ?? {}
-  const perRequest = envelope[CLIENT_CAPABILITIES_META_KEY] as ClientCapabilities | undefined
+  const { mcpReq, http } = ctx
+  const { roots, askBy } = clientCapabilities(mcp, ctx)
   // Over HTTP the paths may be another machine's, and whoever connects could choose a project with them.
-  if (http || !(perRequest ?? server.getClientCapabilities())?.roots) return []
+  if (http || !roots) return []
 
-  if (!perRequest) {
+  if (askBy === 'request') {
     return mcpReq.send({ method: 'roots/list' }, { timeout: timeoutMs, signal: mcpReq.signal }).then(
-      ({ roots }) => foldersOf(roots),
+      (answer) => foldersOf(answer.roots),
       () => [],
     )
   }

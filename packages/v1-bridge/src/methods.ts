@@ -3,8 +3,7 @@ import {
   TaskNotFoundError,
   UnsupportedOperationError,
 } from '@a2a-js/sdk/errors'
-import type { Method } from './method.ts'
-import { sendMessage } from './send-message.ts'
+import { type Method, sendMessage } from './send-message.ts'
 
 const noTask: Method = () => Promise.reject(new TaskNotFoundError('this agent makes no tasks'))
 const noPush: Method = () => Promise.reject(new PushNotificationNotSupportedError())

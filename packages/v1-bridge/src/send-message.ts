@@ -1,10 +1,17 @@
 import { randomUUID } from 'node:crypto'
-import type { JsonObject, Refusal, RefusalCode } from '@a2a/core'
+import type { JsonObject, JsonValue, Receiver, Refusal, RefusalCode } from '@a2a/core'
+import type { RouteRequest } from '@a2a/transport-http'
 import { Extensions, HTTP_EXTENSION_HEADER, Message, Role } from '@a2a-js/sdk'
 import { extensionUri, mediaType } from './card.ts'
 import { deliver } from './deliver.ts'
-import type { Method } from './method.ts'
 import { readMessage } from './read-message.ts'
+
+/** Answers one JSON-RPC method, and throws one of the SDK's errors if the call is at fault. */
+export type Method = (call: {
+  receiver: Receiver
+  params: JsonValue | undefined
+  http: RouteRequest
+}) => Promise<{ result: JsonObject; headers?: Record<string, string> }>
 
 /** Every answer here is an HTTP 200, so the metadata has to say what 429, 500 and 503 say elsewhere. */
 const retryable: ReadonlySet<RefusalCode> = new Set([

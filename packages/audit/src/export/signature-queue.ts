@@ -25,10 +25,8 @@ export class SignatureQueue {
 
   /** Returns the first fault in the oldest batch, or in all that is pending. */
   async settle(extent: 'batch' | 'all'): Promise<LineFault | undefined> {
-    for (const { line, verdict } of this.#pending.splice(
-      0,
-      extent === 'all' ? this.#pending.length : batchSize,
-    )) {
+    const count = extent === 'all' ? this.#pending.length : batchSize
+    for (const { line, verdict } of this.#pending.splice(0, count)) {
       const fault = await verdict
       if (fault) return { ...fault, line }
     }

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import { type Fault, fault } from '../fault.ts'
 import type { IssuerKeys } from '../keys.ts'
 import { type ByteSource, splitLines } from '../lines.ts'
-import { type JwsKind, type ParsedJws, parseJws, signerFault } from '../signed-claims.ts'
+import { type ParsedJws, verifyClaims } from '../signed-claims.ts'
 import { BodyCheck } from './body-check.ts'
 import type { LineFault } from './epoch-check.ts'
 import {
@@ -43,7 +43,7 @@ export async function verifyExport(source: ByteSource, keys: IssuerKeys): Promis
 
     if (!body) {
       if (!('header' in line)) return fault('misplaced', 'an export must begin with its header')
-      const header = verifyJws<HeaderClaims>(line.header, headerKind, keys)
+      const header = verifyClaims<HeaderClaims>(line.header, headerKind, keys)
       if (!header.ok) return header
       body = new BodyCheck(header, keys)
       return undefined
@@ -53,7 +53,7 @@ export async function verifyExport(source: ByteSource, keys: IssuerKeys): Promis
 
     const wrong = body.checkpoint(line.checkpoint)
     if (wrong || line.seal === undefined) return wrong
-    const seal = verifyJws<SealClaims>(line.seal, sealKind, keys)
+    const seal = verifyClaims<SealClaims>(line.seal, sealKind, keys)
     const unsealed = seal.ok ? sealFault(seal, body.header, number, digest.digest('base64url')) : seal
     if (!unsealed) summary = body.summary()
     return unsealed
@@ -83,15 +83,6 @@ function describeUnreadable(bytes: Buffer): string {
   if (bytes.length === 0) return 'the line is empty'
   if (bytes[0] === 0xff || bytes[0] === 0xfe) return 'the file looks like UTF-16, and an export is UTF-8'
   return 'this is not a line of an export in its canonical form: it was changed or cut short'
-}
-
-function verifyJws<Claims extends HeaderClaims>(
-  jws: string,
-  kind: JwsKind,
-  keys: IssuerKeys,
-): ParsedJws<Claims> | Fault {
-  const parsed = parseJws<Claims>(jws, kind)
-  return parsed.ok ? (signerFault(parsed, keys) ?? parsed) : parsed
 }
 
 function sealFault(

@@ -1,7 +1,7 @@
 import type { Fault } from '../fault.ts'
 import { sha256 } from '../hash.ts'
 import type { IssuerKeys } from '../keys.ts'
-import { type ParsedJws, parseJws, signerFault } from '../signed-claims.ts'
+import { type ParsedJws, parseJws, verifyClaims } from '../signed-claims.ts'
 import { recordKind } from './claims.ts'
 import type { AuditRecord, RecordClaims } from './types.ts'
 
@@ -9,8 +9,8 @@ export type RecordVerdict = { ok: true; record: AuditRecord } | Fault
 
 /** Checks a record's form, shape, signature and issuer. */
 export function verifyRecord(jws: unknown, keys: IssuerKeys): RecordVerdict {
-  const parsed = parseRecord(jws)
-  return parsed.ok ? (signerFault(parsed, keys) ?? { ok: true, record: recordOf(parsed) }) : parsed
+  const verified = verifyClaims<RecordClaims>(jws, recordKind, keys)
+  return verified.ok ? { ok: true, record: recordOf(verified) } : verified
 }
 
 /** Returns what a record says, if it has a record's form and shape. Anyone could have written it. */

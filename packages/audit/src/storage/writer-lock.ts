@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { mkdir, readdir, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { A2AError } from '@a2a/core'
+import { A2AError, errorCode } from '@a2a/core'
 
 /** Tells our own claims from those of a dead process that had our id, as every process in a container may. */
 const heldHere = new Set<string>()
@@ -45,6 +45,6 @@ function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0)
   } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM'
+    return errorCode(error) === 'EPERM'
   }
 }

@@ -4,7 +4,7 @@ import type { Limit, Range } from './limit.ts'
 const sets = new WeakMap<readonly Json[], Set<string>>()
 
 /** The set is cached, or two long lists of limits would serialize each other's values once for every pair. */
-export function setOf(values: readonly Json[]): Set<string> {
+function setOf(values: readonly Json[]): Set<string> {
   const set = sets.get(values) ?? new Set(values.map(canonicalText))
   sets.set(values, set)
   return set

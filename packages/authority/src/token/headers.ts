@@ -2,7 +2,7 @@ import { maxHeadersLength } from '../bounds.ts'
 import { Fault } from '../fault.ts'
 import { readLastGrant } from './proof.ts'
 
-export const grantHeader = 'A2A-Grant'
+const grantHeader = 'A2A-Grant'
 export const proofHeader = 'A2A-Proof'
 
 /** Returns the hash of a chain's last grant. A verifier that has seen the chain takes this in its place. */

@@ -8,7 +8,7 @@ import { type Revocation, readRevocation } from '../token/revocation.ts'
 import { keyFinder, type Roots } from '../token/roots.ts'
 import { chainOpener, type OpenChain } from './chains.ts'
 import { type Decision, type Deny, denyFor, type Verified, type VerifiedGrant } from './decision.ts'
-import { type ProofUse, proofMemory, revocationMemory } from './memory.ts'
+import { expiringSet, type ProofUse, revocationMemory } from './memory.ts'
 import { type Step, testScope } from './test-scope.ts'
 
 export type AuthorizerOptions = {
@@ -67,7 +67,7 @@ export function createAuthorizer(options: AuthorizerOptions): Authorizer {
   }
   const findKeys = keyFinder(options.roots)
   const openChain = chainOpener(findKeys, chains)
-  const useProof = options.useProof ?? proofMemory(proofs, now)
+  const useProof = options.useProof ?? expiringSet(proofs, now).add
   const revoked = revocationMemory(revocations, now)
 
   async function withChain<Result>(text: unknown, next: (chain: OpenChain, nowMs: number) => Result) {

@@ -5,7 +5,7 @@ import type { Revocation } from '../token/revocation.ts'
 export type ProofUse = 'fresh' | 'reused' | 'stale' | 'full'
 
 /** Keeps ids until their time is up, and never drops one to make room. */
-function expiringSet(capacity: number, now: () => number) {
+export function expiringSet(capacity: number, now: () => number) {
   const expiries = new Map<string, number>()
   let sweptAtMs = Number.NEGATIVE_INFINITY
   // This only moves forward, so a clock that is set back reopens nothing.
@@ -33,9 +33,6 @@ function expiringSet(capacity: number, now: () => number) {
     },
   }
 }
-
-export const proofMemory = (capacity: number, now: () => number): ((proof: ProofId) => ProofUse) =>
-  expiringSet(capacity, now).add
 
 /** Root issuers have a table to themselves, which no holder can fill. */
 export function revocationMemory(capacity: number, now: () => number) {

@@ -2,7 +2,7 @@ import { looksGenerated } from './placeholders.ts'
 import { notAfter, type Rule, tail } from './rule.ts'
 
 /** Each secret adds to the cost of the search, so only this many are looked for again. */
-export const maxRepeatedSecrets = 64
+const maxRepeatedSecrets = 64
 
 /** A program often prints the password that it was given, with no name beside it. */
 export class FoundSecrets {

@@ -2,7 +2,7 @@ import { isJsonObject, type JsonObject, type JsonValue } from '../json/value.ts'
 import { formatJson } from '../json/write.ts'
 import { unknownRef } from '../protocol/messages.ts'
 import { fold } from '../screen/fold.ts'
-import { isUsableString } from '../text.ts'
+import { isUsableString, unicodeEscape } from '../text.ts'
 import { escapedJson, untrustedNotice } from './wrap.ts'
 
 /** Matches our own marker, a chat template's token, and the tags in which hosts put their own words. */
@@ -78,6 +78,3 @@ function escapeStrings(value: JsonValue): JsonValue {
     Object.entries(value).map(([key, member]) => [escapeImitations(key), escapeStrings(member)]),
   )
 }
-
-const unicodeEscape = (character: string): string =>
-  character.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)

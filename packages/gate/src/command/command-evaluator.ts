@@ -1,4 +1,4 @@
-import { A2AError, abbreviate, formatJson, isUsableString } from '@a2a/core'
+import { A2AError, abbreviate, formatJson, isUsableString, unicodeEscape } from '@a2a/core'
 import type { Evaluator, TrialAnswer, TrialRequest } from '../evaluator.ts'
 import { EvaluatorProcess } from './evaluator-process.ts'
 import type { ShellOptions } from './shell.ts'
@@ -62,8 +62,7 @@ export function commandEvaluator(command: string, options: CommandOptions = {}):
     signal.addEventListener('abort', onAbort)
     const answer = await child.ask(line).finally(() => signal.removeEventListener('abort', onAbort))
     if (child.isUsable) idle.push({ child, timer: setTimeout(() => child.stop(), idleMs).unref() })
-    // Only a process that has answered before can exit cleanly here, so the retries end at a fresh one at the
-    // latest.
+    // Only a process that has answered before can exit cleanly here, so a fresh one ends the retries.
     return answer ?? ask(line, signal)
   }
 
@@ -79,10 +78,7 @@ export function commandEvaluator(command: string, options: CommandOptions = {}):
 }
 
 /** ASCII reads the same in every locale, and some line readers would break at U+0085 or U+2028. */
-function lineOf(request: TrialRequest): string {
-  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`
-  return formatJson(request).replace(/[^ -~]/g, escaped)
-}
+const lineOf = (request: TrialRequest): string => formatJson(request).replace(/[^ -~]/g, unicodeEscape)
 
 /** The trial checks the answer's shape, as it does for any evaluator. */
 function parseAnswer(line: string): TrialAnswer {

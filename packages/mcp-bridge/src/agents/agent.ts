@@ -3,7 +3,6 @@ import { z } from 'zod'
 import { type AgentCard, agentCard, type ModelRoutingHint, modelRoutingHint } from './draft.ts'
 
 export interface Agent extends Omit<AgentCard, 'capabilities'> {
-  /** These are keywords for routing, not tool names. */
   capabilities: readonly string[]
   instructions?: string
   modelRoutingHint?: ModelRoutingHint

@@ -1,5 +1,5 @@
 import { digestOf } from '@a2a/crypto'
-import { ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server'
+import { ProtocolError, ProtocolErrorCode, type Tool } from '@modelcontextprotocol/server'
 import type { Agent } from './agent.ts'
 import {
   type AgentCard,
@@ -9,7 +9,6 @@ import {
   type CacheHints,
   invalidAgentDefinition,
 } from './draft.ts'
-import type { LiveTools } from './live-tools.ts'
 import { agentMetaKey } from './staleness.ts'
 import { wireError } from './wire-error.ts'
 
@@ -17,7 +16,7 @@ import { wireError } from './wire-error.ts'
 export interface Catalogue {
   /** The agents are sorted by name. */
   agents: Agent[]
-  tools: LiveTools['byName']
+  tools: Map<string, Tool>
   hasTool(name: string): boolean
   hints: CacheHints
 }

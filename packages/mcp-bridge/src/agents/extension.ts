@@ -5,7 +5,6 @@ import { type Agent, checkAgents } from './agent.ts'
 import { type Catalogue, getAgent, listAgents } from './catalogue.ts'
 import { aliases, type CacheHints, extensionId, getParams, listParams, methods } from './draft.ts'
 import { guardCalls } from './guard.ts'
-import { liveTools } from './live-tools.ts'
 import { localServer } from './local-server.ts'
 
 export interface AgentsOptions {
@@ -46,9 +45,9 @@ export function agentsExtension({ agents, ...options }: AgentsOptions): ServerEx
       async function catalogueFor(ctx: ServerContext): Promise<Catalogue> {
         const agents = typeof source === 'function' ? checkAgents(await source(ctx)) : source
         // The tools are read last, so that they are as fresh as possible when the call is admitted.
-        const tools = await liveTools(extension.mcp, local, ctx)
-        const hints = { ttlMs: Math.min(ttlMs, tools.ttlMs), cacheScope }
-        return { agents, tools: tools.byName, hasTool: local.hasTool, hints }
+        const listed = await local.listTools(ctx)
+        const hints = { ttlMs: Math.min(ttlMs, listed.ttlMs), cacheScope }
+        return { agents, tools: listed.tools, hasTool: local.hasTool, hints }
       }
 
       extension.setRequestHandler(methods.list, { params: listParams }, async ({ cursor }, ctx) =>

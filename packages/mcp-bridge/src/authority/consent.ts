@@ -1,13 +1,7 @@
 import { consentScope, consentTo, type Deny, describeActions, findOwnHop } from '@a2a/authority'
 import { isA2AError } from '@a2a/core'
 import type { Identity } from '@a2a/crypto'
-import {
-  CLIENT_CAPABILITIES_META_KEY,
-  type ClientCapabilities,
-  type ElicitRequestFormParams,
-  type McpServer,
-  type ServerContext,
-} from '@modelcontextprotocol/server'
+import type { ElicitRequestFormParams } from '@modelcontextprotocol/server'
 
 export type ConsentRequired = Extract<Deny, { code: 'consent_required' }>
 
@@ -79,17 +73,4 @@ export function questionFor(
 export function formFor(message: string): ElicitRequestFormParams | undefined {
   const requestedSchema = { type: 'object', properties: {} } as const
   return message.length <= maxQuestionLength ? { mode: 'form', message, requestedSchema } : undefined
-}
-
-/** A 2026-07-28 client repeats the call with its answer. An earlier one answers a request, if it can be sent one. */
-export function elicitationMethod(
-  mcp: McpServer,
-  ctx: ServerContext,
-): 'input_required' | 'request' | undefined {
-  const envelope: Record<string, unknown> = ctx.mcpReq.envelope ?? {}
-  const perRequest = envelope[CLIENT_CAPABILITIES_META_KEY] as ClientCapabilities | undefined
-  const modes = (perRequest ?? mcp.server.getClientCapabilities())?.elicitation
-  // A client that lists no mode supports forms.
-  if (!modes || (modes.url && !modes.form)) return undefined
-  return perRequest ? 'input_required' : 'request'
 }

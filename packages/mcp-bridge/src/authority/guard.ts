@@ -1,4 +1,12 @@
-import type { Allow, Authorizer, Decision, Deny, VerifiedProof } from '@a2a/authority'
+import {
+  type Allow,
+  type Authorizer,
+  type Decision,
+  type Deny,
+  type ProofId,
+  testScope,
+  type VerifiedProof,
+} from '@a2a/authority'
 import {
   type ElicitRequestFormParams,
   inputRequired,
@@ -8,11 +16,12 @@ import {
   type Result,
   type ServerContext,
 } from '@modelcontextprotocol/server'
+import { clientCapabilities } from '../client-capabilities.ts'
 import { type Call, isToolCall, withAllow } from './call.ts'
-import { type ConsentRequired, type Consents, elicitationMethod, formFor } from './consent.ts'
+import { type ConsentRequired, type Consents, formFor } from './consent.ts'
 import { extensionId } from './meta.ts'
 import { errorWithMeta, refusalError, refusalResult, withMeta } from './results.ts'
-import { checkAgain, type Round, type Rounds, roundSeconds } from './rounds.ts'
+import { type Round, type Rounds, roundSeconds } from './rounds.ts'
 
 /** `args` are as they came, and may not even be an object. */
 export type GuardedCall = { action: string; args: unknown; ctx: ServerContext }
@@ -34,10 +43,7 @@ const invalidState: Deny = {
   detail: 'the request state has expired, or is not for this call and caller; start the call again',
 }
 
-/**
- * Handles one round of a call. It decides, records the decision, and then runs the tool, asks the person or
- * refuses.
- */
+/** In each round of a call, this decides, records the decision, and then runs the tool, asks the person or refuses. */
 export async function guardCall(
   call: Call,
   runTool: (ctx: ServerContext) => Promise<Result>,
@@ -61,14 +67,13 @@ export async function guardCall(
   }
   return decision.code === 'consent_required' ? ask(decision) : refuse(decision)
 
-  async function decideAgain({
-    id,
-    expiresAtMs,
-    chain,
-  }: Pick<Round, 'id' | 'expiresAtMs' | 'chain'>): Promise<Decision> {
+  async function decideAgain({ id, expiresAtMs, chain }: ProofId & { chain: string }): Promise<Decision> {
     // The state vouches for these arguments, which a proof covered when it was made.
     const proof = { id, expiresAtMs, action, args: args as VerifiedProof['args'] }
-    return authorizer.settle(await checkAgain(authorizer, chain, proof))
+    // The chain's root, time and scope are judged anew.
+    const trusted = await authorizer.verifyChain(chain)
+    if (trusted.outcome === 'deny') return trusted
+    return authorizer.settle(testScope({ outcome: 'verified', grant: trusted.grant, proof }, proof))
   }
 
   async function refuse(deny: Deny): Promise<Result> {
@@ -80,14 +85,16 @@ export async function guardCall(
   async function ask(refusal: ConsentRequired): Promise<Result> {
     const { granted, question: text, note } = (await consents?.consult(refusal)) ?? {}
     if (granted !== undefined) return runOnConsent(refusal, granted)
-    const way = isToolCall(ctx) && elicitationMethod(options.mcp, ctx)
-    const question = way && text && formFor(text)
+    const { elicitation, askBy } = clientCapabilities(options.mcp, ctx)
+    // A client that lists no mode supports forms.
+    const showsForms = elicitation && (elicitation.form || !elicitation.url)
+    const question = isToolCall(ctx) && showsForms && text && formFor(text)
     if (!question || !(await options.mayAsk(refusal, { action, args, ctx })))
       return refuse(note ? noted(refusal, note) : refusal)
 
     const notes = { record: await record(refusal) }
     const next = (): Round => ({ ...rounds.start(), asker: 'guard', chain: refusal.grant.chain })
-    if (way === 'request') {
+    if (askBy === 'request') {
       const isAccepted = await askByRequest(question, ctx)
       return afterAnswer(await decideAgain(next()), isAccepted)
     }
@@ -96,10 +103,7 @@ export async function guardCall(
     return withMeta(inputRequired({ inputRequests, requestState }), notes)
   }
 
-  /**
-   * `current` is a fresh decision on the old chain, which may have expired or been revoked while the person
-   * thought.
-   */
+  /** `current` is a fresh decision, since the old chain may have expired or been revoked while the person thought. */
   async function afterAnswer(current: Decision, isAccepted: boolean): Promise<Result> {
     if (current.outcome === 'allow') return run(current, withInput(), undefined)
     if (current.code !== 'consent_required') return refuse(current)

@@ -40,11 +40,8 @@ export const refusalError = (deny: Deny): ProtocolError =>
   new ProtocolError(refusedCode, `${deny.code}: ${deny.detail}`, { _meta: refusalMeta(deny) })
 
 /** The refusal is a tool error, not a protocol error, so that the model reads it too. */
-export function refusalResult(deny: Deny): Result {
-  const { code, detail } = deny
-  return {
-    isError: true,
-    content: [{ type: 'text', text: `${code}: ${detail}` }],
-    _meta: refusalMeta(deny),
-  }
-}
+export const refusalResult = (deny: Deny): Result => ({
+  isError: true,
+  content: [{ type: 'text', text: `${deny.code}: ${deny.detail}` }],
+  _meta: refusalMeta(deny),
+})

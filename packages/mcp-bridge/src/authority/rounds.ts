@@ -1,7 +1,7 @@
 // A client that was asked for input repeats its call, spent proof and all, perhaps minutes later. The state
 // that it echoes stands in for a new proof.
 import { hash, randomBytes } from 'node:crypto'
-import { type Authorizer, type Decision, testScope, type VerifiedProof } from '@a2a/authority'
+import type { Authorizer } from '@a2a/authority'
 import type { JsonValue } from '@a2a/core'
 import { digestOf } from '@a2a/crypto'
 import { createRequestStateCodec } from '@modelcontextprotocol/server'
@@ -19,18 +19,18 @@ export type Round = {
   chain: string
 } & ({ asker: 'guard' } | { asker: 'tool'; toolState: string | undefined; granted: string | undefined })
 
-type Sealed = Round & { step: string; leafHash: string; proof: string }
+type SignedRound = Round & { step: string; leafHash: string; proof: string }
 
 export type Rounds = ReturnType<typeof createRounds>
 
 export function createRounds(authorizer: Authorizer, key: Uint8Array | string, now: () => number) {
-  const codec = createRequestStateCodec<Sealed>({
+  const codec = createRequestStateCodec<SignedRound>({
     key,
     ttlSeconds: roundSeconds,
     bind: (ctx) => ctx.http?.authInfo?.clientId ?? '',
   })
 
-  async function unseal(state: string, call: Call): Promise<Sealed | undefined> {
+  async function unseal(state: string, call: Call): Promise<SignedRound | undefined> {
     try {
       const sealed = await codec.verify(state.slice(prefix.length), call.ctx)
       return now() < sealed.expiresAtMs && sealed.step === stepDigest(call) ? sealed : undefined
@@ -40,7 +40,7 @@ export function createRounds(authorizer: Authorizer, key: Uint8Array | string, n
   }
 
   /** Accepts the proof of the previous round, or a new proof by the same holder. */
-  async function isSameCaller(sealed: Sealed, call: Call): Promise<boolean> {
+  async function isSameCaller(sealed: SignedRound, call: Call): Promise<boolean> {
     if (proofDigest(call) === sealed.proof) return true
     const verified = await authorizer.verify(call)
     return (
@@ -59,7 +59,7 @@ export function createRounds(authorizer: Authorizer, key: Uint8Array | string, n
       (await codec.mint({ ...round, step: stepDigest(call), leafHash, proof: proofDigest(call) }, call.ctx)),
 
     /** Returns `undefined` if the call carries none of our state. */
-    async open(call: Call): Promise<Sealed | 'invalid' | undefined> {
+    async open(call: Call): Promise<SignedRound | 'invalid' | undefined> {
       const state = call.ctx.mcpReq.requestState()
       if (typeof state !== 'string' || !state.startsWith(prefix)) return undefined
       const sealed = await unseal(state, call)
@@ -71,14 +71,3 @@ export function createRounds(authorizer: Authorizer, key: Uint8Array | string, n
 const stepDigest = ({ action, args }: Call): string => digestOf([action, args as JsonValue])
 
 const proofDigest = ({ proof }: Call): string => (typeof proof === 'string' ? hash('sha256', proof) : '')
-
-/** Decides a step whose caller is already known. The chain's root, time and scope are judged anew. */
-export async function checkAgain(
-  authorizer: Authorizer,
-  chain: string,
-  proof: VerifiedProof,
-): Promise<Decision> {
-  const trusted = await authorizer.verifyChain(chain)
-  if (trusted.outcome === 'deny') return trusted
-  return testScope({ outcome: 'verified', grant: trusted.grant, proof }, proof)
-}

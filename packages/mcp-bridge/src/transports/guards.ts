@@ -1,4 +1,4 @@
-import { createHash, timingSafeEqual } from 'node:crypto'
+import { hash, timingSafeEqual } from 'node:crypto'
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { A2AError } from '@a2a/core'
 import { isLocalRequest, isLoopbackHost } from '@a2a/transport-http'
@@ -25,7 +25,7 @@ function bearerGuard(token: string): Guard {
   if (!/^[!-~]+$/.test(token))
     throw new A2AError('invalid_option', 'the token must be printable ASCII, with no spaces, and not empty')
   // Digests are equal in length, so the comparison does not give away the token's.
-  const digest = (text: string): Buffer => createHash('sha256').update(text).digest()
+  const digest = (text: string): Buffer => hash('sha256', text, 'buffer')
   const expected = digest(token)
   return (request, response) => {
     const [, given = ''] = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '') ?? []

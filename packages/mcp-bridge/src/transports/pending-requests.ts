@@ -1,10 +1,12 @@
+import { EventEmitter, once } from 'node:events'
+
 /** A stopping server waits this long for the calls in progress. */
 export const stopGraceMs = 2000
 
 /** Tracks the requests that a server has accepted and not yet answered. */
 export class PendingRequests<Request> {
   readonly #requests = new Set<Request>()
-  readonly #waiters = new Set<() => void>()
+  readonly #events = new EventEmitter()
 
   add(request: Request): void {
     this.#requests.add(request)
@@ -18,18 +20,13 @@ export class PendingRequests<Request> {
   /** Resolves once no request is pending, or the time is up. */
   async drained(timeoutMs: number): Promise<void> {
     if (this.#requests.size === 0) return
-    await new Promise<void>((resolve) => {
-      const timer = setTimeout(() => this.#release(), timeoutMs)
-      this.#waiters.add(() => {
-        clearTimeout(timer)
-        resolve()
-      })
-    })
+    const timer = setTimeout(() => this.#release(), timeoutMs)
+    await once(this.#events, 'drained')
+    clearTimeout(timer)
   }
 
   #release(): void {
     this.#requests.clear()
-    for (const wake of this.#waiters) wake()
-    this.#waiters.clear()
+    this.#events.emit('drained')
   }
 }

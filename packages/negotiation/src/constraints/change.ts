@@ -3,7 +3,6 @@ import { checkCoreConstraints } from '../guards.ts'
 import type { Terms } from '../terms.ts'
 import {
   type Constraint,
-  constraintName,
   excludedBy,
   fold,
   isListName,
@@ -40,10 +39,10 @@ export function changeProblem(terms: Change): string | undefined {
  * another code.
  */
 export function checkCoreTarget(target: string, core: readonly string[]): Refusal | undefined {
-  const names = core.map(constraintName)
+  const names = core.map((text) => parseConstraint(text).name)
   return (
     checkCoreConstraints({ target_constraint: target }, core) ??
-    checkCoreConstraints({ target_constraint: constraintName(target) }, names)
+    checkCoreConstraints({ target_constraint: parseConstraint(target).name }, names)
   )
 }
 

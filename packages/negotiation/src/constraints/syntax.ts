@@ -44,8 +44,6 @@ export function parseConstraint(text: string): Constraint {
   return { name, key: fold(name), value: text.slice(colon + 1).trim() }
 }
 
-export const constraintName = (text: string): string => parseConstraint(text).name
-
 /** Returns the normalised X of `no X`. Only the name counts, so `no X: except in tests` still excludes X. */
 export function excludedBy({ key }: Constraint): string | undefined {
   return key.startsWith('no ') ? key.slice('no '.length) : undefined

@@ -38,7 +38,7 @@ export function negotiationKey(message: NegotiationMessage, withPeer: readonly N
 }
 
 function link(counter: OfferMessage, withPeer: readonly Negotiation[]): Negotiation | undefined {
-  const digest = digestOf(counter)
+  const digest = repeatKeyOf(counter)
   const known = withPeer.find(({ seen }) => seen.some((earlier) => earlier.digest === digest))
   const [only, other] = withPeer.filter(
     ({ phase, target }) => phase === 'waiting' && (counter.target_constraint ?? target) === target,
@@ -47,7 +47,7 @@ function link(counter: OfferMessage, withPeer: readonly Negotiation[]): Negotiat
 }
 
 /** Returns a text of bounded length that stays the same each time a message is delivered. */
-export function digestOf(message: NegotiationMessage): string {
+export function repeatKeyOf(message: NegotiationMessage): string {
   const parts = isOffer(message)
     ? [
         'revised_change' in message ? 'counter' : 'propose',
@@ -66,6 +66,6 @@ export function digestOf(message: NegotiationMessage): string {
 
 /** Tells whether the message was received before. Call it before counting the message against any limit. */
 export function isRepeatedMessage(state: Negotiation, message: NegotiationMessage): boolean {
-  const digest = digestOf(message)
+  const digest = repeatKeyOf(message)
   return state.seen.some((earlier) => earlier.digest === digest)
 }

@@ -1,7 +1,7 @@
 import { abbreviate, formatJson, type NegotiationMessage, type Refusal, reasonFor } from '@a2a/core'
 import { checkCoreTarget } from '../constraints/change.ts'
 import { checkCoreConstraints, checkRoundCap } from '../guards.ts'
-import { changeIn, digestOf, isAccept, isOffer, type OfferMessage } from './correlate.ts'
+import { changeIn, isAccept, isOffer, type OfferMessage, repeatKeyOf } from './correlate.ts'
 import { termsProblem } from './decide.ts'
 import { maxClockSkewMs, maxIdLength, maxTextLength } from './limits.ts'
 import { pendingOffer } from './state.ts'
@@ -21,7 +21,7 @@ export function receive(transition: Transition, message: NegotiationMessage, con
       ? (checkCore(transition, message) ?? checkSize(message) ?? checkIds(state, message))
       : undefined)
   state.seen.push({
-    digest: digestOf(message),
+    digest: repeatKeyOf(message),
     ...(isOffer(message) && { offerId: abbreviate(message.proposal_id, maxIdLength) }),
     ...(refusal && { refusal }),
   })

@@ -1,6 +1,6 @@
 import type { NegotiationMessage, Refusal } from '@a2a/core'
 import { checkRoundCap } from '../guards.ts'
-import { digestOf, isAccept, isOffer } from './correlate.ts'
+import { isAccept, isOffer, repeatKeyOf } from './correlate.ts'
 import { decide, start } from './decide.ts'
 import { defaultOfferTtlMs, spareMessages } from './limits.ts'
 import { receive } from './receive.ts'
@@ -40,7 +40,7 @@ export function step(state: Negotiation, event: NegotiationEvent, environment: E
 
 /** A repeat changes nothing, but is refused again if it was before: the first reply may have been lost. */
 function answerWithoutChange(state: Negotiation, message: NegotiationMessage): Step | undefined {
-  const digest = digestOf(message)
+  const digest = repeatKeyOf(message)
   const earlier = state.seen.find((seen) => seen.digest === digest)
   if (!earlier && state.seen.length < state.maxRounds + spareMessages) return undefined
   const refusal = earlier ? earlier.refusal : overflow(state, message)

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { memberOf } from './dictionary.ts'
 import type { Fault } from './signature.ts'
 
-const sha256 = (body: Uint8Array | string): Buffer => createHash('sha256').update(body).digest()
+const sha256 = (body: Uint8Array | string): Buffer => hash('sha256', body, 'buffer')
 
 /** Builds the Content-Digest header of RFC 9530. */
 export const contentDigest = (body: Uint8Array | string): string =>
