@@ -1,11 +1,9 @@
 export type FaultCode =
-  // Of a record, a checkpoint or a seal
   | 'malformed'
   | 'unknown_key'
   | 'bad_signature'
   | 'wrong_issuer'
   | 'key_order'
-  // Of an export
   | 'line_too_long'
   | 'line_number'
   | 'misplaced'
@@ -17,7 +15,7 @@ export type FaultCode =
   | 'seal_mismatch'
   | 'truncated'
 
-/** Why something does not verify. `detail` is for people, and is safe to print. */
+/** A fault says why something does not verify. `detail` is for people, and is safe to print. */
 export type Fault = { ok: false; code: FaultCode; detail: string }
 
 export const fault = (code: FaultCode, detail: string): Fault => ({ ok: false, code, detail })

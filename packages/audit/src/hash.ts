@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto'
 
-/** This is SHA-256 in base64url, which is how this package spells every hash. */
+/** This package spells every hash in base64url. */
 export const sha256 = (data: string | Uint8Array): string => hash('sha256', data, 'base64url')
 
 // The last character has spare bits. Only zeros pass, so that a hash has one spelling.

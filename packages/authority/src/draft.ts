@@ -1,4 +1,5 @@
-// Every name that draft-niyikiza-oauth-attenuating-agent-tokens-02 defines. It is an individual draft, so they may move.
+// The names of draft-niyikiza-oauth-attenuating-agent-tokens-02 are all here, since an individual draft may change
+// them.
 
 /** This is the name from RFC 9864. The older `EdDSA` is refused. */
 export const algorithm = 'Ed25519'

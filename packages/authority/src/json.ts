@@ -3,7 +3,7 @@ import canonicalize from 'canonicalize'
 import { maxJsonNesting } from './bounds.ts'
 import { Fault, quote } from './fault.ts'
 
-/** JSON whose numbers are all doubles. */
+/** Unlike a `JsonValue`, this has only numbers that are doubles. */
 export type Json = null | boolean | number | string | Json[] | JsonRecord
 export type JsonRecord = { [name: string]: Json }
 

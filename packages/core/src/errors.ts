@@ -1,6 +1,6 @@
 /**
- * A failure on this side of the wire. A peer's refusal is an answer and is returned, never thrown.
- * Branch on `code`: the message is for people, and `instanceof` fails across bundles.
+ * This error is a failure on this side of the wire. A peer's refusal is an answer and is returned, never thrown. Branch
+ * on `code`: the message is for people, and `instanceof` fails across bundles.
  */
 export class A2AError<Code extends string = string> extends Error {
   override readonly name = 'A2AError'

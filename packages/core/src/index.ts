@@ -40,7 +40,13 @@ export {
   unknownRef,
   withoutDeliveryFields,
 } from './protocol/messages.ts'
-export { formatProject, isServedIn, parseProject, projectForLesson } from './protocol/project.ts'
+export {
+  formatProject,
+  isServedIn,
+  type Project,
+  parseProject,
+  projectForLesson,
+} from './protocol/project.ts'
 export type { Caller, Credentials, Incoming, Receiver, Reply } from './protocol/receiver.ts'
 export {
   parseRefusalCode,

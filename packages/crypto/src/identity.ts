@@ -14,7 +14,7 @@ export function generateIdentity(): Identity {
 }
 
 /**
- * The same peer under a new key, which the old one endorses.
+ * Returns the same peer under a new key, which the old one endorses.
  *
  * @throws A2AError `too_many_rotations`
  */

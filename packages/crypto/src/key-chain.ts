@@ -1,12 +1,13 @@
 import { createHash, createPublicKey, type KeyObject, verify } from 'node:crypto'
 
 /**
- * A peer's Ed25519 public keys, oldest first, each endorsed by the one before: `KEY.KEY~ENDORSEMENT.KEY~ENDORSEMENT`,
- * in base64url. It travels with every signature, so a rotation needs no message of its own.
+ * A key chain lists a peer's Ed25519 public keys, oldest first, each endorsed by the one before:
+ * `KEY.KEY~ENDORSEMENT.KEY~ENDORSEMENT`, in base64url. It travels with every signature, so a rotation needs no message
+ * of its own.
  */
 export type KeyChain = {
   text: string
-  /** Names the peer for life: the thumbprint of its first key. */
+  /** The fingerprint names the peer for life, since it is the thumbprint of its first key. */
   fingerprint: string
   keys: PublicKey[]
   current: PublicKey
@@ -29,7 +30,7 @@ const chainPattern = new RegExp(`^${key}(?:\\.${key}~[\\w-]{85}[AQgw]){0,${maxKe
 const maxRemembered = 1000
 const remembered = new Map<string, KeyChain>()
 
-/** `undefined` unless every key is endorsed by its predecessor. A chain that was read lately costs nothing. */
+/** Returns `undefined` unless every key is endorsed by its predecessor. A chain that was read lately costs nothing. */
 export function readKeyChain(text: string): KeyChain | undefined {
   const chain = remembered.get(text) ?? verifyChain(text)
   if (chain === undefined) return undefined

@@ -7,7 +7,7 @@ export type Stamp = { nonce: string; timestamp: number }
 export type ReplayWindow = { windowSeconds: number; nowMs: number }
 
 /**
- * What a nonce table says of a stamp that it was asked to remember. `forgotten` means that the table has
+ * A nonce table says one of these of a stamp that it was asked to remember. `forgotten` means that the table has
  * already dropped nonces as recent as this one, and so cannot rule out a replay.
  */
 export type NonceVerdict = 'fresh' | 'duplicate' | 'forgotten' | 'full'

@@ -4,7 +4,7 @@ import type { ExperiencePacket, JsonObject, PacketType } from '@a2a/core'
 export type Topic = JsonObject & { type: PacketType; target?: string }
 
 export type TrialRequest = {
-  /** A non-negative 31-bit integer, the same for both runs of a pair. */
+  /** The seed is a non-negative 31-bit integer, the same for both runs of a pair. */
   seed: number
   topic: Topic
   lessons: ExperiencePacket[]

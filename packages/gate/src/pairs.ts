@@ -16,7 +16,7 @@ export type PairResult = {
   seed: number
   without: number
   with: number
-  /** The evidence once this pair is counted. */
+  /** This is the evidence once this pair is counted. */
   eValue: number
 }
 

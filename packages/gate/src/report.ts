@@ -26,12 +26,12 @@ export type TrialReport = TrialFigures & {
   summary: string
   /** This detail is for the operator only. */
   cause?: string
-  /** The `eValue` that proves a gain: 1 / alpha. */
+  /** An `eValue` of this, which is 1 / alpha, proves a gain. */
   threshold: number
   rules: TrialRules
-  /** The sum of the costs that the evaluator gave, guard runs included. */
+  /** This is the sum of the costs that the evaluator gave, guard runs included. */
   cost?: number
-  /** The guard topics that were run, in order. Only the last can have failed. */
+  /** These guard topics were run, in this order. Only the last can have failed. */
   guards: GuardReport[]
 }
 

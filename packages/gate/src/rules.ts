@@ -2,13 +2,13 @@ import { inspect } from 'node:util'
 import { A2AError } from '@a2a/core'
 
 export type TrialRules = {
-  /** The greatest chance that a lesson which does not help passes one trial. */
+  /** A lesson that does not help passes one trial with at most this chance. */
   alpha: number
-  /** The most pairs to run on the candidate's topic, and again on each guard topic. */
+  /** At most this many pairs run on the candidate's topic, and again on each guard topic. */
   maxPairs: number
   /** A trial with no measured gain stops once a mean gain this large is ruled out. */
   minGain: number
-  /** The drop in mean score on a guard topic that is put down to noise. */
+  /** On a guard topic, a drop of up to this in mean score is put down to noise. */
   guardTolerance: number
   runTimeoutMs: number
 }
@@ -57,9 +57,9 @@ export function resolveTrialRules(overrides: Partial<TrialRules> = {}): TrialRul
 }
 
 /**
- * The rules for a sender whose last `failures` trials did not pass. The sum of 1/n² is π²/6, so a losing
- * streak of any length spends under 1.65 alpha. A good lesson's evidence grows exponentially with the pairs,
- * so their number follows the logarithm of the threshold.
+ * Tightens the rules for a sender whose last `failures` trials did not pass. The sum of 1/n² is π²/6, so a losing
+ * streak of any length spends under 1.65 alpha. A good lesson's evidence grows exponentially with the pairs, so their
+ * number follows the logarithm of the threshold.
  */
 export function rulesAfterFailedTrials(rules: TrialRules, failures: number): TrialRules {
   if (!Number.isSafeInteger(failures) || failures < 0) {

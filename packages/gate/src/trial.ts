@@ -5,12 +5,12 @@ import { buildReport, type GuardMeasurement, type TrialReport } from './report.t
 import { resolveTrialRules, type TrialRules } from './rules.ts'
 import { gainTest, guardTest } from './sequential-test.ts'
 
-/** A topic on which the candidate must do no harm, with the lessons already in use there. */
+/** The candidate must do no harm on a guard's topic. `baseline` holds the lessons already in use there. */
 export type Guard = { topic: Topic; baseline: ExperiencePacket[] }
 
 export type Trial = {
   candidate: ExperiencePacket
-  /** The lessons that both runs of a pair get. */
+  /** Both runs of a pair get these lessons. */
   baseline: ExperiencePacket[]
   guards?: Guard[]
   evaluator: Evaluator

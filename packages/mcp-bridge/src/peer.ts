@@ -4,7 +4,7 @@ import type { AbsorptionResult, Ack, JsonObject, JsonValue, Redaction, Refusal }
 export type ProjectScope = { project?: string }
 export type FeedbackCounts = { helped: number; harmed: number }
 
-/** A lesson as an agent gets it. */
+/** An agent gets a lesson in this form. */
 export type Experience = {
   id: string
   delta_id: string
@@ -121,15 +121,14 @@ export type BridgePeer = LessonSource & {
   }
 }
 
-/** A folder of packet files, as it is now. */
 export type Folder = {
   lessons: LessonSource
   dir: string
   /** This counts the packets that were read, including the blocked ones. */
   packets: number
-  /** The names of the files that hold no valid packet. */
+  /** These files hold no valid packet. */
   unreadable: string[]
-  /** The packets that are never served. These texts reach a model, so they must not quote a directive. */
+  /** These packets are never served. The texts reach a model, so they must not quote a directive. */
   blocked: { id: string; reason: string }[]
 }
 

@@ -2,11 +2,11 @@
 export type Role = 'owner' | 'proposer'
 
 export type Terms = {
-  /** A constraint of the owner's, or its name. */
+  /** The target is a constraint of the owner's, or its name. */
   target: string
-  /** The new value, or `lifted`. */
+  /** The change is the new value, or `lifted`. */
   change: string
-  /** The message's `constraint_scope`. It is for the host to read, and narrows nothing that a peer enforces. */
+  /** The message's `constraint_scope` is for the host to read, and narrows nothing that a peer enforces. */
   scope?: string
   durationMs: number
 }
@@ -14,7 +14,7 @@ export type Terms = {
 /** Times are Unix milliseconds. */
 export type Agreement = {
   negotiationId: string
-  /** The offer that was accepted. */
+  /** This offer was accepted. */
   proposalId: string
   /** This is our own role in the agreement. */
   role: Role

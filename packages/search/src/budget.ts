@@ -1,9 +1,12 @@
 import { formatJson, isJsonObject, type JsonObject, type JsonValue } from '@a2a/core'
 
-/** An estimate that needs no model's tokenizer: four bytes of JSON, which is four letters or about one Chinese character. */
+/**
+ * This estimate needs no model's tokenizer: a token is four bytes of JSON, which is four letters or about one Chinese
+ * character.
+ */
 export const tokensOf = (value: JsonValue): number => Math.ceil(Buffer.byteLength(formatJson(value)) / 4)
 
-/** How much more room these members get than the rest. The fix is what the reader came for. */
+/** These members get so many times the room of the rest, since the fix is what the reader came for. */
 const priorities = new Map([
   ['fix', 8],
   ['solution', 8],
@@ -17,7 +20,7 @@ const priorities = new Map([
 /** A shorter stump says nothing, so its member is left out. */
 const minStumpLength = 16
 
-/** The most of `content` that fits. Every text that was shortened ends in an ellipsis. */
+/** Returns the most of `content` that fits. Every text that was shortened ends in an ellipsis. */
 export function cutToFit(content: JsonObject, maxTokens: number): JsonObject {
   const members = Object.entries(content)
     .map(([key, value]) => ({ key, value, priority: priorities.get(key) ?? 1 }))
@@ -39,7 +42,7 @@ export function cutToFit(content: JsonObject, maxTokens: number): JsonObject {
   return withRoom(fits)
 }
 
-/** About `room` characters of a value, from its start, or `undefined` if nothing of it is worth keeping. */
+/** Returns about `room` characters of a value, from its start, or `undefined` if nothing of it is worth keeping. */
 function shorten(value: JsonValue, room: number): JsonValue | undefined {
   if (typeof value === 'string') {
     if (value.length <= room) return value

@@ -1,6 +1,5 @@
 import type { Query } from './query.ts'
 
-/** An overlap is what a lesson's text has in common with a query. */
 export type Overlap = {
   /** Counts how often the lesson holds each of the query's terms. */
   counts: Map<string, number>

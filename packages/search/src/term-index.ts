@@ -1,15 +1,15 @@
 import type { SearchDocument } from './document.ts'
 
-/** How many lessons an index holds, and how many terms their headlines and their bodies have in all. */
+/** A summary says how many lessons an index holds, and how many terms their headlines and their bodies have in all. */
 export type IndexSummary = { lessons: number; head_terms: number; body_terms: number }
 
-/** An indexed lesson. `seq` is a positive number that rises with each new lesson, and `body_terms` counts its terms. */
+/** `seq` is a positive number that rises with each new lesson, and `body_terms` counts its terms. */
 export type Candidate = SearchDocument & { seq: number; delta_id: string; body_terms: number }
 
 /** A search returns at most `limit` lessons, out of those that belong to `project` or to no project. */
 export type Scope = { project?: string; limit: number }
 
-/** What the ranker asks of an index. The ranker does the scoring, so every index gives the same scores. */
+/** The ranker asks only this of an index. It does the scoring itself, so every index gives the same scores. */
 export type TermIndex = {
   summary(): Promise<IndexSummary>
   /** Counts the lessons whose body holds each term. A term that no lesson holds is left out. */

@@ -1,9 +1,6 @@
 import { BlockList, isIP } from 'node:net'
 
-/**
- * Tells whether only this machine can reach `host`. It looks up no names, so `localhost` is the only one that
- * counts.
- */
+/** Tells whether only this machine can reach `host`. It looks up no names, so `localhost` is the only one that counts. */
 export function isLoopbackHost(host: string): boolean {
   const address = withoutBrackets(host)
   const family = isIP(address)

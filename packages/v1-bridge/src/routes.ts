@@ -4,11 +4,11 @@ import { agentCard, cardPath, rpcPath, rpcUrl } from './card.ts'
 import { answerCall } from './json-rpc.ts'
 
 export type V1Options = {
-  /** The base URL that others call, if a proxy stands in between. Else the card names the host that was asked. */
+  /** Others call this base URL, if a proxy stands in between. Without it, the card names the host that was asked. */
   publicUrl?: string
   /** Makes the card name an HTTPS address, even if it is asked for over plain HTTP. */
   isTls?: boolean
-  /** The agent's name and version on its card. */
+  /** The card shows this name and version. */
   name?: string
   version?: string
 }

@@ -11,14 +11,13 @@ import type { ExportFilter, HeaderClaims } from './format.ts'
 
 export type ExportSummary = {
   issuer: string
-  /** Identifies the key that signed the export. */
   kid: string
   /** This is false for an export from before a rotation, or one made with a stolen old key. */
   isCurrentKey: boolean
   timeMs: number
   filter: ExportFilter
   records: number
-  /** Records by outcome. Past 256 outcomes, further ones count as `*`. */
+  /** This counts the records by outcome. Past 256 outcomes, further ones count as `*`. */
   outcomes: Record<string, number>
   /** This counts the refusals that the `folded` records stand for. */
   foldedRefusals: number

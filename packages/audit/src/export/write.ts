@@ -23,8 +23,8 @@ import {
 export type ExportOptions = {
   filter?: ExportFilter
   /**
-   * An epoch's records that match the filter, in order of `seq`, for a storage with an index. Any that do not
-   * match, or lie past `size`, are skipped. By default the whole epoch is read.
+   * A storage with an index can give an epoch's matching records here, in order of `seq`. Any that do not match, or lie
+   * past `size`, are skipped. By default the whole epoch is read.
    */
   select?: (epoch: EpochSize) => AsyncIterable<string> | Iterable<string>
   /** Promises are judged as of this time. */
@@ -32,7 +32,7 @@ export type ExportOptions = {
 }
 
 /**
- * The log as it stands at the first read, line by line, each with its newline.
+ * Yields the log as it stands at the first read, line by line, each with its newline.
  *
  * @throws A2AError `invalid_filter`, `empty_log` or `corrupt_log`
  */

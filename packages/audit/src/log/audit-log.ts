@@ -16,7 +16,7 @@ export type AuditLogOptions = {
   identity: Identity
   /** The default storage is in memory. The log closes it, also if it fails to open. */
   storage?: AuditStorage
-  /** Milliseconds since 1970. */
+  /** The clock gives milliseconds since 1970. */
   now?: () => number
   /** Opens a new epoch with this reason. Give `restored` once after a restore, which the log cannot notice itself. */
   restart?: string
@@ -45,7 +45,7 @@ export async function createAuditLog(options: AuditLogOptions): Promise<AuditLog
   const { identity, storage = memoryStorage(), now = Date.now, restart } = options
   const parts = { storage, identity }
   const waiting: Waiting[] = []
-  /** Unknown while a write is under way, and after one that failed: it may have been stored all the same. */
+  /** The head is unknown while a write is under way, and after one that failed: it may have been stored all the same. */
   let head: Head | undefined
   let writing: Promise<void> | undefined
   let latestBatch: Promise<unknown> = Promise.resolve()

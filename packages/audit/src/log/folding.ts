@@ -5,14 +5,14 @@ import type { Decision } from '../record/types.ts'
 export type FoldingLimits = {
   /** This many refusals in one window get a record each. The default is 60. */
   maxPerWindow?: number
-  /** Default 60,000. */
+  /** The default is a minute. */
   windowMs?: number
   /** This many reasons are counted apart, and further ones count as `other`. The default is 32. */
   maxReasons?: number
 }
 
 export type RefusalFolder = {
-  /** True if this refusal is past the rate. It is then counted, and should get no record of its own. */
+  /** Tells whether this refusal is past the rate. It is then counted, and should get no record of its own. */
   fold(reason: string, nowMs: number): boolean
   /** Returns when the pending counts are due to be recorded, if there are any. */
   dueAtMs(): number | undefined
@@ -36,7 +36,7 @@ export function createRefusalFolder(limits: FoldingLimits = {}): RefusalFolder {
   const tallies = new Map<string, Tally>()
   let window = { startMs: Number.NEGATIVE_INFINITY, passed: 0 }
   let countingSinceMs = 0
-  // In either direction, so that a clock set back does not hold a window open.
+  // The distance counts in either direction, so that a clock set back does not hold a window open.
   const isOver = (startMs: number, nowMs: number) => Math.abs(nowMs - startMs) >= windowMs
 
   return {

@@ -1,4 +1,4 @@
-// RFC 9162, section 2.1.1. The prefixes keep a leaf from passing as a node.
+// The prefixes of RFC 9162, section 2.1.1, keep a leaf from passing as a node.
 import { sha256 } from '../hash.ts'
 
 export const emptyRoot = (): string => sha256('')

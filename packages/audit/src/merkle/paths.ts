@@ -1,6 +1,7 @@
-// Which subtrees a proof consists of: RFC 9162, sections 2.1.3.1 and 2.1.4.1. Sizes can pass 2^32, so no bit operators.
+// The subtrees of a proof follow RFC 9162, sections 2.1.3.1 and 2.1.4.1. Sizes can pass 2^32, so bit operators will not
+// do.
 
-/** Leaves `from` up to but not including `to`. */
+/** A range includes the leaf `from`, and leaves out `to`. */
 export type Range = { from: number; to: number }
 
 export type Sibling = Range & { isLeft: boolean }

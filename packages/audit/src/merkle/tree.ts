@@ -26,7 +26,7 @@ export function openMerkleTree(storage: LogStorage, { epoch, size }: EpochSize):
 
   async function hashesOf(ranges: Range[]): Promise<string[]> {
     const hashes: string[] = []
-    // In turn, so that each finds the tiles that the one before has loaded.
+    // They are read in turn, so that each finds the tiles that the one before has loaded.
     for (const range of ranges) hashes.push(await hashOf(range))
     return hashes
   }

@@ -1,4 +1,4 @@
-// C2SP tlog-checkpoint and signed-note.
+// Checkpoints follow C2SP's tlog-checkpoint and signed-note formats.
 import { hash } from 'node:crypto'
 import { type Identity, type PublicKey, signBytes, verifySignature } from '@a2a/crypto'
 import { type Fault, fault } from '../fault.ts'

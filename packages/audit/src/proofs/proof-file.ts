@@ -1,7 +1,7 @@
-// C2SP tlog-proof.
+// Proof files follow C2SP's tlog-proof format.
 import { base64HashSyntax, fromBase64, maxNoteLength, toBase64 } from './checkpoint.ts'
 
-/** That record `seq` is under a checkpoint. It is plain JSON, to be sent as it is. */
+/** An inclusion proves that record `seq` is under a checkpoint. It is plain JSON, to be sent as it is. */
 export type Inclusion = { seq: number; proof: string[]; checkpoint: string }
 
 const headPattern = new RegExp(

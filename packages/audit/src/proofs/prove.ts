@@ -9,7 +9,7 @@ import type { Inclusion } from './proof-file.ts'
 /** The functions that take one throw A2AError `empty_log`, `unknown_epoch`, `out_of_range` or `corrupt_log`. */
 export type SignedLog = { storage: LogStorage; identity: Identity }
 
-/** Holds what a log tells a witness. It is plain JSON, to be sent as it is. */
+/** A log tells a witness this. It is plain JSON, to be sent as it is. */
 export type WitnessUpdate = {
   checkpoint: string
   /** The proof leads from the kept size to this checkpoint, or to the end of the kept epoch if this is a later one. */
@@ -18,7 +18,7 @@ export type WitnessUpdate = {
   old_root?: string
   /** This is the first record of the checkpoint's epoch, if that is not the kept one. */
   opening?: string
-  /** That `opening` is under the checkpoint. */
+  /** This proves that `opening` is under the checkpoint. */
   opening_proof?: string[]
 }
 
@@ -42,7 +42,7 @@ export async function proveInclusion(
 }
 
 /**
- * All that a witness needs to move on from the checkpoint that it keeps, if any. A witness that is several
+ * Returns all that a witness needs to move on from the checkpoint that it keeps, if any. A witness that is several
  * epochs behind moves on by one at a time, so that each link is proven.
  */
 export async function proveConsistency(

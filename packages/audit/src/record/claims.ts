@@ -68,7 +68,7 @@ export const recordKind: JwsKind = {
   ),
 }
 
-/** Why a decision cannot be recorded, if it cannot. Ask before a decision joins a batch, which fails as one. */
+/** Says why a decision cannot be recorded, if it cannot. Ask before a decision joins a batch, which fails as one. */
 export function decisionProblem(decision: unknown): string | undefined {
   const written = tryCanonicalJson(decisionShape, decision, 'the decision')
   return typeof written === 'string' ? undefined : written.problem

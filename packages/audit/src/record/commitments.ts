@@ -20,7 +20,7 @@ export type CommitmentStatus = {
   asker: string
   workflow?: string
   deadlineMs: number
-  /** Identifies the record that made the promise. */
+  /** This record made the promise. */
   promise: { epoch: string; seq: number; hash: string }
   /** This counts the times that work on it started or resumed. */
   attempts: number

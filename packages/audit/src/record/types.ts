@@ -20,12 +20,12 @@ export const knownOutcomes = [
 export type Outcome = (typeof knownOutcomes)[number] | (string & {})
 
 /**
- * What a caller drafts. It holds codes, names and digests, and never content: `toCode`, `toName` and `sha256`
+ * A caller drafts a decision, which holds codes, names and digests, and never content: `toCode`, `toName` and `sha256`
  * make those from any text. Members are spelled as they are signed, and times are milliseconds since 1970.
  */
 export type Decision = {
   outcome: Outcome
-  /** A code for what was asked. */
+  /** This code says what was asked. */
   action: string
   /** This code says why the decision was made. */
   reason?: string
@@ -33,7 +33,7 @@ export type Decision = {
   asker: string
   /** This is the SHA-256 of the request, in base64url or hex. */
   request?: string
-  /** The SHA-256 of what was decided about, in base64url or hex. */
+  /** This is the SHA-256 of what was decided about, in base64url or hex. */
   subject?: string
   authority?: Authority
   commitment?: Commitment
@@ -46,13 +46,12 @@ export type Decision = {
 }
 
 export type Authority = {
-  /** Names the issuer of the root grant. */
+  /** This name is that of the root grant's issuer. */
   root: string
   /** Together with `root`, this name identifies the workflow. */
   workflow: string
   /** This is the hash of the leaf grant. */
   grant: string
-  /** Names the holder of the leaf grant. */
   holder: string
   /** These are the hashes of the grants from the root to the leaf, so it ends with `grant`. */
   chain: string[]
@@ -72,7 +71,6 @@ export type Commitment = {
   record?: string
 }
 
-/** Identifies an epoch's Merkle tree at one size. */
 export type TreeHead = { epoch: string; size: number; root: string }
 
 /** These claims are a record's JWS payload. */
@@ -103,6 +101,6 @@ export type Head = {
   size: number
   /** This is the last record's `hash`. */
   prev?: string
-  /** Identifies the key that signed the last record. */
+  /** This key signed the last record. */
   kid?: string
 }

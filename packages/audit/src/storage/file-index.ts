@@ -9,7 +9,7 @@ import { maxJwsLength } from '../signed-claims.ts'
 import { follows, maxBatchRecords } from './append.ts'
 import { type EpochSize, pageSize } from './log-storage.ts'
 
-/** Records where the records are in a file of one JWS a line. It keeps one offset for every 256. */
+/** The file has one JWS a line. To stay small, the index keeps one offset for every 256 records. */
 export class FileIndex {
   head?: Head
   /** The last record's line ends at this offset. */

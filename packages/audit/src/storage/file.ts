@@ -8,7 +8,7 @@ import { subtreesInMemory } from './memory.ts'
 import { lockForWriting } from './writer-lock.ts'
 
 /**
- * An append-only file of one record a line, for one writer. A missing file is made, readable by its owner alone.
+ * Opens an append-only file of one record a line, for one writer. A missing file is made, readable by its owner alone.
  *
  * @throws A2AError `log_locked`, `corrupt_log` or `storage_failed`
  */

@@ -2,12 +2,12 @@ import { A2AError } from '@a2a/core'
 
 export type EpochSize = { epoch: string; size: number }
 
-/** Holds the root of the `index`th run of 2^height records. */
+/** `hash` is the root of the `index`th run of 2^height records. */
 export type Subtree = { index: number; hash: string }
 
 /**
- * What checkpoints, proofs and exports need of a store. Ranges include `from` and leave out `to`, and are
- * at most 256 long. Only committed records may show.
+ * Checkpoints, proofs and exports need only this much of a store. Ranges include `from` and leave out `to`, and are at
+ * most 256 long. Only committed records may show.
  */
 export type LogStorage = {
   /** Lists every epoch that has a record, oldest first. */

@@ -19,7 +19,7 @@ export type ConsentOptions = Omit<GrantOptions, 'holder'> & {
   )
 
 /**
- * A new root in the same workflow, for the one step that was refused. By default it lasts ten minutes, cannot be
+ * Issues a new root in the same workflow, for the one step that was refused. By default it lasts ten minutes, cannot be
  * handed on, and has the holder and the audience of `previousChain`.
  *
  * @throws A2AError `untrusted_root` if `issuer` did not sign the previous root, and as `issueGrant`
@@ -49,7 +49,7 @@ export async function consentTo(options: ConsentOptions): Promise<string> {
 }
 
 /**
- * What `consentTo` would grant: the step as it was asked, with every argument fixed. Show it before asking.
+ * Returns what `consentTo` would grant: the step as it was asked, with every argument fixed. Show it before asking.
  *
  * @throws A2AError `malformed`, `too_large`
  */

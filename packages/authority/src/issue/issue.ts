@@ -13,7 +13,6 @@ import { checkHolder } from '../token/proof.ts'
 import { signToken } from '../token/token.ts'
 
 export type GrantOptions = {
-  /** This identity signs the grant. */
   issuer: Identity
   /** This key gets the grant. Given a key chain, its current key does. */
   holder: KeySource
@@ -23,16 +22,16 @@ export type GrantOptions = {
   furtherHops?: number | undefined
   /** Only these verifiers may accept the grant. */
   audience?: string | readonly string[] | undefined
-  /** Default: random. */
+  /** The default is random. */
   id?: string | undefined
   now?: (() => number) | undefined
 }
 
 export type IssueOptions = GrantOptions & {
   actions: Actions
-  /** Default: random. */
+  /** The default is random. */
   workflow?: string | undefined
-  /** This is the name under which verifiers trust the issuer. Default: the thumbprint URI of its fingerprint. */
+  /** Verifiers trust the issuer under this name. The default is the thumbprint URI of its fingerprint. */
   issuerUri?: string | undefined
 }
 

@@ -5,9 +5,9 @@ export type Range = {
   kind: 'range'
   min?: number
   max?: number
-  /** Default true. */
+  /** The default is true. */
   minInclusive?: boolean
-  /** Default true. */
+  /** The default is true. */
   maxInclusive?: boolean
 }
 

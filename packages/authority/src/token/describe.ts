@@ -15,7 +15,7 @@ export type HopDescription = {
   furtherHops: number
   audience?: string[]
   actions: Actions
-  /** Describes the permitted actions in words. */
+  /** These lines put the permitted actions into words. */
   may: string[]
 }
 
@@ -23,14 +23,15 @@ export type ChainDescription = {
   workflow: string
   rootIssuer: string
   hops: HopDescription[]
-  /** Why no verifier would accept the chain, if that can be seen from the chain and the clock. */
+  /** This says why no verifier would accept the chain, if that can be seen from the chain and the clock. */
   problem?: string
   /** Holds the whole description as lines that are safe to print. */
   text: string
 }
 
 /**
- * What a chain says, even a broken one. This is no verdict: only a verifier knows the root's key and the revocations.
+ * Returns what a chain says, even a broken one. This is no verdict: only a verifier knows the root's key and the
+ * revocations.
  *
  * @throws A2AError if a grant cannot be read at all
  */

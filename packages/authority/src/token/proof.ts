@@ -22,7 +22,7 @@ export type ProofOptions = {
   audience: string
   /** Give a nonce if the verifier has asked for one. */
   nonce?: string
-  /** Default: random. */
+  /** The default is random. */
   id?: string
   now?: () => number
 }
@@ -30,7 +30,6 @@ export type ProofOptions = {
 /** `id` is the same length for every proof, and no two holders share one. Keep it until `expiresAtMs`. */
 export type ProofId = { id: string; expiresAtMs: number }
 
-/** Holds a proof that the holder made, with the step that it was made for. */
 export type VerifiedProof = ProofId & { action: string; args: JsonRecord }
 
 export type ProofExpectations = {

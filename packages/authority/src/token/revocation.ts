@@ -30,7 +30,8 @@ export type Revocation = {
 }
 
 /**
- * A statement that anyone can pass on. It carries the chain down to the grant, which shows the right to revoke it.
+ * Returns a statement that anyone can pass on. It carries the chain down to the grant, which shows the right to revoke
+ * it.
  *
  * @throws A2AError `not_revoker`, `invalid_option`, or what is wrong with the chain
  */

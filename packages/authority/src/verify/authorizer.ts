@@ -17,9 +17,9 @@ export type AuthorizerOptions = {
   audience: string | readonly string[]
   /** Tells whether any of these grants is revoked. It is asked besides the memory that `revoke` fills. */
   isRevoked?: ((grantHashes: string[]) => boolean | Promise<boolean>) | undefined
-  /** Tests and records an id in one atomic step. Default: a table in memory, which a restart empties. */
+  /** Tests and records an id in one atomic step. The default is a table in memory, which a restart empties. */
   useProof?: ((proof: ProofId) => ProofUse | Promise<ProofUse>) | undefined
-  /** Default true. The draft lets a proof name no verifier, but each verifier would then accept it once. */
+  /** The default is true. The draft lets a proof name no verifier, but each verifier would then accept it once. */
   requireProofAudience?: boolean
   /** This many of each are kept in memory. The defaults are 1,000 chains, 100,000 proofs and 10,000 revocations. */
   capacity?: { chains?: number; proofs?: number; revocations?: number }
@@ -101,7 +101,7 @@ export function createAuthorizer(options: AuthorizerOptions): Authorizer {
     if (hashes.some(revoked.has) || (await isRevoked?.(hashes))) {
       return { outcome: 'deny', code: 'revoked', detail: 'a grant in the chain is revoked', grant, proof }
     }
-    // Spent even when out of scope, so that a replay cannot ask a person twice.
+    // The proof is spent even when out of scope, so that a replay cannot ask a person twice.
     const use = await useProof({ id: proof.id, expiresAtMs: proof.expiresAtMs })
     if (use === 'fresh') return decision
     if (!Object.hasOwn(unusable, use)) throw new A2AError('invalid_option', `useProof answered ${quote(use)}`)

@@ -14,9 +14,9 @@ const maxCachedLength = 4 * 2 ** 20
  * so forgetting costs time and a resend. Whether the root is still trusted is asked on every call.
  */
 export function chainOpener(findKeys: FindKeys, maxChains: number): (text: unknown) => Promise<OpenChain> {
-  // In order of use.
+  // A Map keeps the order of insertion, so the chain that was used longest ago comes first.
   const byHash = new Map<string, OpenChain>()
-  // By the last signature, which is quicker to find than a hash. The whole text is compared all the same.
+  // The last signature is quicker to find than a hash. The whole text is compared all the same.
   const bySignature = new Map<string, OpenChain>()
   let cachedLength = 0
 

@@ -39,7 +39,7 @@ export function revocationMemory(capacity: number, now: () => number) {
   const [byRoots, byHolders] = [expiringSet(capacity, now), expiringSet(capacity, now)]
   return {
     has: (hash: string): boolean => byRoots.has(hash) || byHolders.has(hash),
-    /** False if there is no room. */
+    /** Returns false if there is no room. */
     add: ({ grantHash, keepUntilMs, isByRoot }: Revocation): boolean =>
       (isByRoot ? byRoots : byHolders).add({ id: grantHash, expiresAtMs: keepUntilMs }) !== 'full',
   }

@@ -10,14 +10,14 @@ export type ExpiryFacts = {
   nowMs: number
   /** Durations count from here. */
   receivedAtMs: number
-  /** True until the packet is absorbed. */
+  /** A packet is waiting until it is absorbed. */
   isWaiting: boolean
   /** Maps the name of each of the receiver's tools to its version. */
   toolVersions: Readonly<Record<string, string>>
 }
 
 export type ExpiryVerdict = {
-  /** Why the packet is expired now, if it is. */
+  /** This says why the packet is expired now, if it is. */
   expired?: string
   /** This is the earliest time at which it expires, if time alone can end it. */
   deadlineMs?: number
@@ -78,7 +78,7 @@ function judgeCondition(condition: string, facts: ExpiryFacts): Finding | undefi
   }
 }
 
-/** Seconds, or a whole number with a unit, such as `36h`. */
+/** Reads seconds, or a whole number with a unit, such as `36h`. */
 function lifetime(value: JsonValue, { receivedAtMs }: ExpiryFacts): Finding | undefined {
   if (isJsonNumber(value)) return deadline(receivedAtMs + Number(value) * 1000)
   const [, amount, unit = ''] = (typeof value === 'string' && /^(\d+)([smhdw])$/.exec(value)) || []

@@ -5,21 +5,20 @@
  */
 const workedOut = /^(.*)\/#((?:,?(?:remote|root|path)-[0-9a-f]{16})*)$/s
 
-type Project = { names: string[]; ids: string[] }
+export type Project = { names: string[]; ids: string[] }
 
-/** @internal */
 export const formatProject = ({ names, ids }: Project): string =>
   `${[...new Set(names)].join('/')}/#${[...new Set(ids)].join(',')}`
 
-/** Gives `undefined` for a name that a person chose. @internal */
+/** Gives `undefined` for a name that a person chose. */
 export function parseProject(project: string): Project | undefined {
   const [, names, ids = ''] = workedOut.exec(project) ?? []
   return names === undefined ? undefined : { names: names.split('/'), ids: ids.split(',').filter(Boolean) }
 }
 
 /**
- * What a lesson of this project holds in `only_in_project`. If there is a remote, that alone counts, since
- * repositories that were made from one template share their first commit. @internal
+ * Returns what a lesson of this project holds in `only_in_project`. If there is a remote, that alone counts, since
+ * repositories that were made from one template share their first commit.
  */
 export function projectForLesson(project: string): string {
   const parsed = parseProject(project)
@@ -30,7 +29,7 @@ export function projectForLesson(project: string): string {
   return formatProject({ names: [name], ids: remote ? [remote] : parsed.ids })
 }
 
-/** Tells whether a lesson that is kept to `lessonProject` is served to an agent that works in `project`. @internal */
+/** Tells whether a lesson that is kept to `lessonProject` is served to an agent that works in `project`. */
 export function isServedIn(lessonProject: string | undefined, project: string | undefined): boolean {
   if (lessonProject === undefined || lessonProject === project) return true
   if (project === undefined) return false

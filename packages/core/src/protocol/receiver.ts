@@ -6,7 +6,10 @@ import type { Refusal } from './refusal.ts'
 /** Every transport hands a request over in this form. */
 export type Incoming = {
   body: Uint8Array
-  /** Set if the transport has verified a signature over the request. Whether we know the signer is not its concern. */
+  /**
+   * This is set if the transport has verified a signature over the request. Whether we know the signer is not its
+   * concern.
+   */
   caller?: Caller
   /** This is what the caller sent beside the message, such as its author's envelope. The signature covers it. */
   context?: JsonObject
@@ -28,13 +31,12 @@ export type Caller = {
 export type Reply = {
   /** The message is signed already, if the receiver has a key. Send its canonical form. */
   message: AbsorptionResult | Ack
-  /** Present when the message was turned away, for the transport to choose its own status. */
+  /** This is set when the message was turned away, so that the transport can choose its own status. */
   refusal?: Refusal
   /** This is the signed record of the decision, which the caller may keep. */
   record?: string
 }
 
-/** A transport passes its messages to a receiver, which answers them. */
 export type Receiver = {
   receive(incoming: Incoming): Promise<Reply>
   /** Returns the reply to a request that the transport itself turned away, such as one that is too large. */

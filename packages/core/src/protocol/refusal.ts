@@ -37,11 +37,11 @@ export type RefusalCode = (typeof refusalCodes)[number]
 
 export type Refusal = {
   code: RefusalCode
-  /** Follows the prefix in the reason. It goes to the sender, so it holds nothing private. */
+  /** The detail follows the prefix in the reason. It goes to the sender, so it holds nothing private. */
   detail?: string
   /** This is set when the refusal concerns a packet other than the one that the message is known by. */
   packetRef?: string
-  /** Set when the same message may succeed later. */
+  /** This is set when the same message may succeed later. */
   retryAfterSeconds?: number
 }
 

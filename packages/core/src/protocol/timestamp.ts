@@ -4,8 +4,8 @@ const dateTime =
   /^(\d{4}-\d\d-\d\d)T(?:[01]\d|2[0-3])(?::[0-5]\d){2}(\.\d{3}|\.\d{6})?(?:Z|[+-](?:[01]\d|2[0-3]):[0-5]\d)$/
 
 /**
- * A message's timestamp in Unix seconds, or `undefined` if it is in neither of the schema's forms.
- * A number comes back as it is, so the result can be NaN or infinite.
+ * Returns a message's timestamp in Unix seconds, or `undefined` if it is in neither of the schema's forms. A number
+ * comes back as it is, so the result can be NaN or infinite.
  */
 export function timestampSeconds(timestamp: JsonValue | undefined): number | undefined {
   if (isJsonNumber(timestamp)) return Number(timestamp)

@@ -13,7 +13,7 @@ const minute = String.raw`(?:[01]\d|2[0-3])[-_.:h]?[0-5]\d`
 const preciseTime = anyOf(
   String.raw`(?<!\d)${day}[-_.:t ]?${minute}(?:[-_.:m]?[0-5]\d(?:\d{3})?)?(?![0-9a-f])`,
   String.raw`(?<!\d)(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?!\d)`,
-  // Unix time since 2014, from seconds to nanoseconds.
+  // This is a Unix time since 2014, from seconds to nanoseconds.
   alone(String.raw`1[4-9]\d{8}(?:\d{3}){0,3}`),
   // UUIDs of versions 1, 6 and 7 hold the time of their making.
   alone('[0-9a-f]{8}-[0-9a-f]{4}-[167][0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}'),

@@ -44,7 +44,7 @@ function judgeIpv6(match: RegExpExecArray): Finding | undefined {
 
 export function addressRules(): Rule[] {
   const ipv4 = String.raw`${notAfter('A-Za-z0-9')}(?<!\d\.)1\d{1,2}(?:\.\d{1,3}){3}(?![A-Za-z0-9]|\.\d)`
-  // Unique local (fc00::/7) and link-local (fe80::/10), with a zone.
+  // Unique local (fc00::/7) and link-local (fe80::/10) addresses are private, and may name a zone.
   const ipv6 = String.raw`${notAfter(String.raw`\w`)}(?<!\b[\da-f]{1,4}::?)f(?:[cd][\da-f]|e[89ab])[\da-f](?:::?[\da-f]{1,4}){0,7}(?:::)?(?:%\w{1,16})?(?!\w)`
   return [
     { pattern: new RegExp(ipv4, 'g'), judge: judgeIpv4 },

@@ -4,24 +4,24 @@ import { isSwitch, nameEnding, secretName } from './secret-names.ts'
 import { holdsSecret, readValue, type Value } from './values.ts'
 
 const quote = String.raw`\\{0,3}["']`
-// "The password is", "is set to", "was changed to".
+// These verbs mean "is", "is set to" and "was changed to".
 const chineseVerb =
   '(?:[就也都还仍已]|默认|一般)?(?:是|[为為]|(?:设置?|設[置定]?|设定|修?改|更改|重置)[为為成])'
 const separators = [
   String.raw`[ \t]{0,8}${chineseVerb}[ \t]{0,8}(?:[:：][ \t]{0,8})?`,
-  // A YAML block scalar.
+  // YAML can put the value in a block scalar.
   String.raw`: [|>]-?\r?\n[ \t]{1,40}`,
-  // "name": {"value": …}, and Terraform's variable "name" { default = … }
+  // This matches "name": {"value": …}, and Terraform's variable "name" { default = … }
   String.raw`(?:${quote})?:? ?\{?\s{0,40}(?:${quote})?(?<!\w)(?:value|default)(?:${quote})? {0,8}[:=] ?`,
-  // name=…, "name": …, config['name'] = …, name: str = …, 'name' => …
+  // This matches name=…, "name": …, config['name'] = …, name: str = … and 'name' => … alike.
   String.raw`(?:${quote}\]?|\*\*|\x60)?(?:: ?(?:str|string) (?==))?[ \t]{0,40}(?:=>|[:?]=|:-(?=[^\s}]{1,120}\})|=(?!=)|:(?!:)|：)(?:\*\* )?[ \t]{0,40}`,
-  // <entry key="name">…</entry>
+  // This matches <entry key="name">…</entry>.
   String.raw`${quote}>(?=[^\s<])`,
-  // A fallback in code, the next item of a list in YAML, and the next cell of a table.
+  // The value can be a fallback in code, the next item of a list in YAML, or the next cell of a table.
   String.raw`(?:${quote}[\])])? (?:\|\||\?\?|or) (?=${quote})`,
   String.raw`(?:${quote})?\r?\n[ \t]{0,40}- `,
   String.raw` {1,40}\| {1,40}`,
-  // <name>…</name>, set("name", "…"), setName("…")
+  // This matches <name>…</name>, set("name", "…") and setName("…").
   `>|${quote},\\s{0,40}(?=u?${quote})|\\((?=${quote})`,
   String.raw`(?: is)?[ \t]{1,8}`,
 ]
@@ -70,7 +70,7 @@ function assigns(name: string, before: string, separator: string, value: Value):
       )
     )
       return true
-    // A pair in a list of pairs.
+    // A list of pairs often holds no secrets, so the value must look chosen.
     return (
       /[([]\\*["']$/.test(before) &&
       /^\\*["'][)\]]/.test(value.after) &&
@@ -87,12 +87,12 @@ function assigns(name: string, before: string, separator: string, value: Value):
     /[._]|[a-z][A-Z]/.test(name)
   )
     return true
-  // A line of `.netrc`.
+  // `.netrc` puts only a space between a name and its value.
   if (name === 'password' && /\bmachine \S+\s+login \S+\s+$|\n\s*login \S+\r?\n\s*$/.test(before)) return true
   if (/(?:\bENV|\bset|\bsetx|\blogin \S+) $/.test(before) && name.includes('_')) return true
   if (value.quoted && (name === 'PASSWORD' || /\b(?:with|encrypted|login) password$/i.test(before + name)))
     return true
-  // "the password is hunter2"
+  // A sentence can give a password away, as in "the password is hunter2".
   const isMention = /password$/i.test(name) || value.text.length >= 20
   return isMention && looksChosen(value.text) && !name.includes('.')
 }
@@ -110,10 +110,10 @@ export function assignmentRule(): Rule {
     const spelled = lead.slice(nameStart) + ending
     const name = secretName(/\b(?:api|secret|access) $/i.test(lead) ? `api ${ending}` : spelled)
     if (!name || /(?:unexpected|illegal|unrecognized) $/i.test(before)) return undefined
-    // The end of a path or of an ARN: `/etc/passwd: Permission denied`, `…:secret:name`.
+    // The name is only the end of a path or of an ARN: `/etc/passwd: Permission denied`, `…:secret:name`.
     if (separator.startsWith(':') && /^(?:passwd|secret)$/.test(spelled) && /[/:]$/.test(before))
       return undefined
-    // The user of a URL, whose password has its own rule: `https://x-access-token:…@host`.
+    // The name is the user of a URL, whose password has its own rule: `https://x-access-token:…@host`.
     if (separator === ':' && before.endsWith('://')) return undefined
 
     // `${PASSWORD:?must be set}` and `${TOKEN:+yes}` only test a variable.

@@ -27,9 +27,9 @@ const opening = new RegExp(`^[bfru]?${quote}`)
 const openingQuote = new RegExp(`^${quote}`)
 
 const gaps = [
-  // The program and its arguments as two members: `command: ["mysql"], args: [`.
+  // The program and its arguments can be two members: `command: ["mysql"], args: [`.
   String.raw`\]?,?\s{0,40}(?:${quote})?(?:spawn)?[aA]rgs(?:${quote})?: ?(?:\[\s{0,40}|\s{1,40}- )`,
-  // The next item of a list in code, or in YAML.
+  // The next argument can be the next item of a list, in code or in YAML.
   String.raw`,(?:\s|\\n){0,80}(?:\[\s{0,80})?(?=[bfru]?${quote})|,[ \t]*\d+,\s{0,80}(?=${quote})`,
   String.raw`\r?\n[ \t]{0,40}- (?=["']|\S{1,256}[ \t]{0,8}(?:[\r\n]|$))`,
   String.raw`[,)\]]{0,4}(?:[ \t]|[\\^\x60]\r?\n|(?:\\\\)?\\[nr])+`,

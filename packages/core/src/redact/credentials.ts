@@ -28,7 +28,7 @@ function judgeUserInfo(match: RegExpExecArray): Finding | undefined {
     const isContainer = /(?:wasb|abfs)s?$/.test(textBefore(match.input, match.index))
     return isToken && !isContainer ? { kind: 'token', start, end: start + user.length } : undefined
   }
-  // `http://localhost:4873/@scope/name`, and an image with a digest.
+  // Neither `http://localhost:4873/@scope/name` nor an image with a digest holds a password.
   if (/^\d+[/?#,;]/.test(password) || match.input.startsWith('@sha256:', match.index + match[0].length))
     return undefined
   return isPlaceholder(password) ? undefined : tail(match, 'password', password)

@@ -38,7 +38,7 @@ const patterns = lazy(() => ({
 }))
 
 function isCode(name: string, before: string, after: string): boolean {
-  // A dot file, a member, a file in a folder, or an import.
+  // The name belongs to a dot file, a member, a file in a folder, or an import.
   if (/(?:(?<![*\s=,"'])\.|[\w.~][/\\]|\b(?:import|package|require)[ (]["']?)$/.test(before)) return true
   if (/^(?:[([]| ?=| import\b)/.test(after)) return true
   // Host names have no underscores, and nobody spells one in camel case.

@@ -25,7 +25,7 @@ function homePathRule(): Rule {
 
 function emailRule(): Rule {
   const reserved = /(?:^|\.)(?:example(?:\.(?:com|org|net))?|test|invalid|localhost)$/i
-  // `icon@2x.png`, `getty@tty1.service`, `pkg@1.0.0-rc.final`, and names of SSH algorithms.
+  // `icon@2x.png`, `getty@tty1.service`, `pkg@1.0.0-rc.final` and the names of SSH algorithms are no addresses.
   const notDomain = new RegExp(
     String.raw`^v?\d+\.(?:\d|x)|^(?:openssh\.com|libssh\.org)$|\.${oneOf('png jpe?g gif svg webp js ts json patch service socket timer tgz gz lock')}$`,
   )

@@ -7,7 +7,7 @@ const references = [
   String.raw`(?:[\\$#%]{0,2}\{.*\}|\\?\$\(.*\)|<.*>|\[[A-Za-z _-]*\]|%\w+%|%\(\w+\)s|%[sdv](?::%[sdv])?|@\w+@|__[A-Z_]+__)`,
   String.raw`(?:process\.env|import\.meta\.env|os\.environ|secrets|env|ENV|vars?)[.[].*`,
   '(?:op|vault|env|file):[/A-Z].*|arn:aws:.*',
-  // Masked or elided, perhaps after a prefix that tells which kind of key belongs here.
+  // A value can be masked or elided, perhaps after a prefix that tells which kind of key belongs here.
   String.raw`(?:[\w-]{0,12}(?:\*{3,}|•{3,}|\.{3}|…)\w{0,4}|(?:[a-z]{1,8}[-_]){0,3}[xX][xX-]{2,})`,
 ]
 

@@ -4,7 +4,7 @@ const kind = 'private_key'
 const armour = (edge: string): string =>
   `-{4,5} ?${edge} [A-Z0-9 ]{0,40}(?:PRIVATE|SECRET) KEY(?: BLOCK)? ?-{4,5}`
 
-// Between the lines of a key: line breaks, real or escaped, and the quoting of source code or mail.
+// Between the lines of a key stand line breaks, real or escaped, and the quoting of source code or mail.
 const gap = String.raw`(?:\\{1,4}[nr]|[\s"',>#]|(?<=["'] ?)\+){0,80}`
 const lineBreak = String.raw`(?:\\{1,4}[nr]|[\r\n]){1,2}[ \t]{0,40}`
 const header = String.raw`(?:Proc-Type|DEK-Info|Version|Comment): [^\r\n\\]{0,100}`

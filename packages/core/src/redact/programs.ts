@@ -3,7 +3,7 @@ const notPort = String.raw`(?![\d.]{1,15}:[\d$]|(?:27017|3306)\b)`
 const options = String.raw`(?: -\S+){0,8}`
 const hasDigit = String.raw`(?=\S{0,64}\d)`
 
-/** An option whose value is the next argument, or follows an equals sign. */
+/** Matches an option whose value is the next argument, or follows an equals sign. */
 const spaced = (names: string): string => ` (?:${names})[ =]${notPort}${value}`
 
 /** Matches a short option, whose value may also be attached to it. */
@@ -13,7 +13,7 @@ const short = (letters: string): string => ` -[${letters}][ =]?${notPort}${value
 const positional = (lead: string, skipped: number): string =>
   String.raw`${lead}${options}(?: [^\s-]\S*){${skipped}} ${value}`
 
-/** An option whose value is a user and a password. */
+/** Matches an option whose value is a user and a password. */
 const userAndPassword = (names: string, separator = ':'): string =>
   String.raw` (?:${names})[ =]?["']?[^\s${separator}[]{0,128}${separator}(?!//)(\S+)`
 
@@ -21,9 +21,9 @@ const userAndPassword = (names: string, separator = ':'): string =>
 const likePassword = String.raw`${hasDigit}(?=\S{0,64}[A-Za-z])(?![^\sA-Z!@#%^*]{0,64}[_./:=,-][^\sA-Z!@#%^*]{0,64}(?!\S)|[~.$]{0,2}/)([^\s-]\S{7,})`
 
 /**
- * Programs that take a secret by an option or a position whose name does not say so. `secret` is matched against
- * the arguments after `program`, each with one space before it and `\0` for any space inside it. The group that
- * matches is the secret.
+ * These programs take a secret by an option or a position whose name does not say so. `secret` is matched against the
+ * arguments after `program`, each with one space before it and `\0` for any space inside it. The group that matches is
+ * the secret.
  */
 export const programs: [program: string, secret: string, kind?: string][] = [
   ['curl', userAndPassword('-[a-zA-Z]{0,4}u|-U|--user|--proxy-user')],

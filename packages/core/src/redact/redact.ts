@@ -34,7 +34,7 @@ const secretRules = lazy((): Finder[] => {
 const fixedPrivacyRules = lazy(() => [...personalRules(), ...addressRules()])
 
 export type SharingOptions = {
-  /** Domains to treat as private, with all their subdomains. */
+  /** These domains count as private, with all their subdomains. */
   privateDomains?: readonly string[]
   /** These are exact home folders, e-mail addresses, IP addresses and hosts to leave in place. A secret goes regardless. */
   keep?: readonly string[]
@@ -72,7 +72,7 @@ export const maxPrivateDetails = 100
 const maxDetailLength = 254
 
 /**
- * The distinct private details that `redactForSharing` would remove, each with the text that `keep` takes. It
+ * Lists the distinct private details that `redactForSharing` would remove, each with the text that `keep` takes. It
  * lists the first `maxPrivateDetails`, and never a secret.
  */
 export function privateDetailsIn(value: JsonValue, options: SharingOptions = {}): PrivateDetail[] {

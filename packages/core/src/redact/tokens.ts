@@ -28,14 +28,14 @@ const formats: [kind: string, source: string][] = [
   ['private_key', 'AGE-SECRET-KEY-1[A-Z0-9]{50,}'],
   [
     'api_key',
-    // DigitalOcean, Shopify, Groq, xAI, Replicate, Perplexity, Linear, Notion, Supabase, RubyGems, Grafana,
-    // Databricks, Tailscale, Sentry and Atlassian.
+    // These are the keys of DigitalOcean, Shopify, Groq, xAI, Replicate, Perplexity, Linear, Notion, Supabase,
+    // RubyGems, Grafana, Databricks, Tailscale, Sentry and Atlassian.
     String.raw`(?:do[opr]_v1_|shp(?:at|ca|pa|ss)_|gsk_|xai-|r8_|pplx-|lin_api_|ntn_|sbp_|rubygems_|glsa_)[A-Za-z0-9]{32}\w*|dapi[a-f0-9]{32,}|(?:tskey-[a-z]{3,8}-|sntry[su]_|ATATT3)[\w+/=-]{24,}`,
   ],
   [
     'api_key',
-    // Doppler, Pulumi, Postman, PlanetScale, Fly.io, Grafana Cloud, Square, New Relic, SonarQube, Netlify,
-    // CircleCI, Buildkite, Figma, Supabase, NVIDIA, LangSmith, Pinecone, Tavily, Heroku and Artifactory.
+    // These are the keys of Doppler, Pulumi, Postman, PlanetScale, Fly.io, Grafana Cloud, Square, New Relic, SonarQube,
+    // Netlify, CircleCI, Buildkite, Figma, Supabase, NVIDIA, LangSmith, Pinecone, Tavily, Heroku and Artifactory.
     String.raw`(?:dp\.(?:pt|st|sa|ct)\.(?:\w{1,35}\.)?|pul-|PMAK-|pscale_(?:tkn|pw|oauth)_|fm[12][ar]?_|glc_|sq0(?:atp|csp)-|NRAK-|sq[apu]_|nfp_|CCIPAT_|bkua_|figd_|sb_secret_|nvapi-|lsv2_(?:pt|sk)_|pcsk_|tvly-|HRKU-|AKCp)[\w+/=-]{22,}`,
   ],
 ]
@@ -44,7 +44,7 @@ function judgeToken(match: RegExpExecArray): Finding | undefined {
   const [token] = match
   const kind = formats.find((_, index) => match[index + 1] !== undefined)?.[0] ?? 'token'
   if (kind === 'jwt' && !token.includes('.')) return undefined
-  // `ghp_xxxx…`, `sk-your-key-goes-here`, and names such as `sk-learn-pipeline-example`.
+  // `ghp_xxxx…`, `sk-your-key-goes-here` and names such as `sk-learn-pipeline-example` are no tokens.
   const parts = token.split(/[-_]/)
   const isWording = (part: string): boolean => /^(?:[a-z]{0,14}\d{0,2}|[A-Z]{1,10}|x+|X+)$/.test(part)
   return parts.every(isWording) || /^(?:AKIA|AIza(?:Sy)?)[xX]+$/.test(token) ? undefined : tail(match, kind)

@@ -48,7 +48,7 @@ function isExpression(separator: string, value: string, after: string): boolean 
 /** Tells whether the words around an unquoted value make it part of a sentence, not an assignment. */
 function isSentence(separator: string, value: string, after: string): boolean {
   if (separator === '=') return false
-  // A log's label, followed by fields: `token: code=82`.
+  // In `token: code=82`, the name is a log's label, and fields follow it.
   if (separator === ': ' && /^[a-z]{3,20}=\w/.test(value)) return true
   if (!/^(?:[A-Za-z][a-z'-]*[.,:!?]?|[A-Z]+)$/.test(value)) return false
   return hasProseWord(value) || (separator.trim() !== '' && /^ [A-Za-z(]/.test(after))
@@ -72,7 +72,7 @@ export function holdsSecret(name: SecretName, separator: string, value: Value): 
   const { after } = value
   if (value.quoted) return !closesString(value.text) && isSecretValue(name, value.text)
   if (isExpression(separator, value.text, after) || isSentence(separator, value.text, after)) return false
-  // Coordinates such as `spring-auth:jar:1.2`.
+  // Coordinates such as `spring-auth:jar:1.2` assign nothing.
   if (name.doubtful && separator === ':' && /:|^\d+\.\d/.test(value.text)) return false
   const mayBeVariable = name.kind !== 'password' && /^[A-Za-z]+$/.test(value.text) && /^[,;)]/.test(after)
   return (!mayBeVariable || looksGenerated(value.text)) && isSecretValue(name, value.text)

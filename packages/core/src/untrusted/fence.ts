@@ -15,17 +15,17 @@ const invisible = /(?![\t\n\u200c\u200d])[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu
 const maxIndent = 8
 
 /**
- * Packets for a model to read, each between markers that nothing in it can forge. Unlike `wrapUntrusted`, it gives
- * text as it was typed, so that a command can be copied. Only `content`, `id` and `type` appear.
- * No packets give the empty string.
+ * Writes packets for a model to read, each between markers that nothing in it can forge. Unlike `wrapUntrusted`, it
+ * gives text as it was typed, so that a command can be copied. Only `content`, `id` and `type` appear. No packets give
+ * the empty string.
  */
 export function fenceUntrusted(packets: readonly JsonObject[]): string {
   return packets.map(fence).join('\n\n')
 }
 
 /**
- * The same fence for an object that a model is shown as JSON. Its members stay where a program expects them, between
- * two that hold the markers. The names of those members must be your own; anything below them may be a peer's.
+ * Puts the same fence around an object that a model is shown as JSON. Its members stay where a program expects them,
+ * between two that hold the markers. The names of those members must be your own; anything below them may be a peer's.
  */
 export function fenceUntrustedJson(members: JsonObject): JsonObject {
   return {

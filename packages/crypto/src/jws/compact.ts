@@ -1,4 +1,5 @@
-// The compact serialization of RFC 7515, with Ed25519. What a header and a payload must hold is up to each caller.
+// This is the compact serialization of RFC 7515, with Ed25519. What a header and a payload must hold is up to each
+// caller.
 import { type KeyObject, sign, verify } from 'node:crypto'
 import { promisify } from 'node:util'
 import { type Identity, signBytes } from '../identity.ts'

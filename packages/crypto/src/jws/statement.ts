@@ -14,7 +14,7 @@ export function signStatement(identity: Identity, type: string, claims: JsonObje
   return signJws(toSigningInput(canonicalJson(header), canonicalJson(claims)), identity)
 }
 
-/** `undefined` unless it is a statement of this `type`, signed by the current key of the chain that it carries. */
+/** Returns `undefined` unless it is a statement of this `type`, signed by the current key of the chain that it carries. */
 export function verifyStatement(text: unknown, type: string): Statement | undefined {
   const jws = typeof text === 'string' && text.length <= maxStatementLength ? splitJws(text) : undefined
   if (!jws) return undefined

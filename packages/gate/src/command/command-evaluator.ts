@@ -14,8 +14,8 @@ export type CommandEvaluator = Evaluator & {
 }
 
 /**
- * An evaluator that is a shell command: one line of JSON in, one line out. Processes are kept between runs, since
- * a model is slow to load, and there are as many as there are runs at once.
+ * Makes an evaluator of a shell command that reads one line of JSON and writes one. Processes are kept between runs,
+ * since a model is slow to load, and there are as many as there are runs at once.
  *
  * @throws A2AError `invalid_trial_command` for a blank command.
  */

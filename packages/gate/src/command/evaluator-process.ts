@@ -22,7 +22,6 @@ type PendingRequest = {
 
 /** Runs one command and asks it one line at a time. The process is killed as soon as it does anything unexpected. */
 export class EvaluatorProcess {
-  /** Resolves once the process has gone. */
   readonly ended: Promise<void>
   readonly #child: ChildProcessWithoutNullStreams
   #question: PendingRequest | undefined

@@ -2,7 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
 
 export type ShellOptions = {
   cwd?: string
-  /** The whole environment of the command. The default is that of this process. */
+  /** The command gets no environment but this. The default is that of this process. */
   env?: NodeJS.ProcessEnv
 }
 

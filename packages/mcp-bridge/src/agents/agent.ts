@@ -6,7 +6,7 @@ export interface Agent extends Omit<AgentCard, 'capabilities'> {
   capabilities: readonly string[]
   instructions?: string
   modelRoutingHint?: ModelRoutingHint
-  /** Names of the server's tools. Agents may share a tool, and membership grants nothing. */
+  /** These are names of the server's tools. Agents may share a tool, and membership grants nothing. */
   tools: readonly string[]
 }
 

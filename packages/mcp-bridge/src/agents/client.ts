@@ -13,7 +13,7 @@ import {
 } from './staleness.ts'
 
 export interface AgentChange {
-  /** The refused call, which has not run. */
+  /** The call was refused, and has not run. */
   call: ToolCall
   previous: AgentDetails
   /** This is `undefined` if the server that answered has no such agent. */
@@ -26,7 +26,7 @@ export interface AgentsClientOptions {
    * definition. Return `false` to give up instead, for instance to let the model write the call again.
    */
   onChange(change: AgentChange): unknown
-  /** The clock, in milliseconds. */
+  /** The clock gives milliseconds. */
   now?: () => number
 }
 

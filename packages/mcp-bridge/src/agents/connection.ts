@@ -12,10 +12,7 @@ export interface ToolCall {
   _meta?: Record<string, unknown>
 }
 
-/**
- * We need only this much of a connected `Client`, from `@modelcontextprotocol/client` or
- * `@modelcontextprotocol/sdk`.
- */
+/** We need only this much of a connected `Client`, from `@modelcontextprotocol/client` or `@modelcontextprotocol/sdk`. */
 export interface Connection {
   request(
     request: { method: string; params?: Record<string, unknown> },

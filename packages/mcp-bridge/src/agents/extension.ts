@@ -11,8 +11,8 @@ export interface AgentsOptions {
   /** A function is asked on every request, so it can filter by caller or change its answer. */
   agents: readonly Agent[] | ((ctx: ServerContext) => readonly Agent[] | Promise<readonly Agent[]>)
   /**
-   * How long callers may cache agents. The tool list's TTL is both the default and the cap, and that is 0
-   * unless the server has `cacheHints: { 'tools/list': { ttlMs } }`.
+   * Callers may cache agents for this long. The tool list's TTL is both the default and the cap, and that is 0 unless
+   * the server has `cacheHints: { 'tools/list': { ttlMs } }`.
    */
   ttlMs?: number
   /** The default is `private`. Choose `public` only if every caller gets the same agents and tools. */

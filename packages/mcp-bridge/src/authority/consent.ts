@@ -12,7 +12,7 @@ export type Consents = {
    * client, and `note` is added to the refusal.
    */
   consult(refusal: ConsentRequired): Promise<{ granted?: string; question?: string; note?: string }>
-  /** Is called when the person says yes. It returns the new chain, unless it is too late. */
+  /** This is called when the person says yes. It returns the new chain, unless it is too late. */
   grant(refusal: ConsentRequired): Promise<string | undefined>
 }
 

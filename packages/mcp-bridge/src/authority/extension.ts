@@ -12,23 +12,21 @@ import { createRounds } from './rounds.ts'
 
 export type AuthorityOptions = {
   authorizer: Authorizer
-  /**
-   * This is awaited before the tool runs or the refusal is sent. The caller gets its result. If it throws, no tool
-   * runs.
-   */
+  /** This is awaited before the tool runs or the refusal is sent. The caller gets its result. If it throws, no tool runs. */
   onDecision?:
     | ((decision: Decision, call: GuardedCall) => string | undefined | Promise<string | undefined>)
     | undefined
   /**
-   * The person's key, to sign consent with. The question goes to the client that made the call, and whoever runs that
-   * client can say yes. So set this only where the client is the person's own, or narrow it with `mayAsk`.
+   * Consent is signed with this key, which is the person's own. The question goes to the client that made the call, and
+   * whoever runs that client can say yes. So set this only where the client is the person's own, or narrow it with
+   * `mayAsk`.
    */
   issuer?: Identity | undefined
   /** Use this instead of `issuer` when consents are kept and signed elsewhere. */
   consents?: Consents | undefined
   /** Decides whether this caller may answer for the person. By default, every caller may. */
   mayAsk?: ((refusal: ConsentRequired, call: GuardedCall) => boolean | Promise<boolean>) | undefined
-  /** Further methods to guard, such as `tasks/get`. A grant names them as it does tools. */
+  /** These methods, such as `tasks/get`, are guarded too. A grant names them as it does tools. */
   methods?: readonly string[] | undefined
   /**
    * This key of at least 32 bytes authenticates the state between rounds of a call. Replicas must share it. The

@@ -1,10 +1,8 @@
 export const extensionId = 'a2a/authority'
 
-/** Our keys in `_meta`. */
 export const metaKeys = {
   /** A request carries the chain, or its citation, under this key. */
   grant: 'a2a/grant',
-  /** A request carries its proof under this key. */
   proof: 'a2a/proof',
   /** A result carries what `onDecision` returned under this key. */
   record: 'a2a/decision',

@@ -51,9 +51,7 @@ export function callerCommitments(peer: BridgePeer, ctx: ServerContext, action: 
     return undefined
   }
 
-  /**
-   * A refusal is signed too, since a log that showed only the allowed call would suggest that we took the work on.
-   */
+  /** A refusal is signed too, since a log that showed only the allowed call would suggest that we took the work on. */
   async function decide(work: () => Promise<Commitment>): Promise<CommitmentOutcome> {
     try {
       const commitment = await work()

@@ -3,7 +3,6 @@ import { z } from 'zod'
 import type { Tool } from '../tool.ts'
 import { defineCommitmentTool } from './define-tool.ts'
 
-/** Describes how one of the peer's jobs is offered as a tool. */
 export type JobTool = {
   /** Tells a model when to call it. */
   description?: string

@@ -12,14 +12,14 @@ import { toolGroups } from './tool-groups.ts'
 
 export type BridgeOptions = {
   peer: BridgePeer
-  /** The project that the agent works in. Lessons that belong to any other are out of its reach. */
+  /** The agent works in this project. Lessons that belong to any other are out of its reach. */
   project?: string
   /**
    * Replaces `project` with a choice made from the folders that the client has open, its MCP roots. The list is
    * empty over HTTP, and when the client reports no roots.
    */
   projectOfRoots?: (folders: string[]) => string
-  /** The HMAC key. Default: `A2A_SIGN_KEY`. */
+  /** This is the HMAC key. The default is `A2A_SIGN_KEY`. */
   signKey?: string
   /** The default is `process.env`. */
   env?: Environment
@@ -31,9 +31,8 @@ export type BridgeOptions = {
   requireAuthority?: boolean
   /** Asks a stdio client for consent when a call exceeds its grant. Whoever runs that client can then agree. */
   askConsent?: boolean
-  /** Further extensions of every server, such as middleware on `tools/call`. */
+  /** Every server also gets these extensions, such as middleware on `tools/call`. */
   extensions?: readonly ServerExtension[]
-  /** The server reports this as its version. */
   version?: string
 }
 

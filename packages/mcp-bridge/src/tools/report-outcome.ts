@@ -49,10 +49,7 @@ function reporterOf(request: ServerContext): string | undefined {
   return caller ? `caller:${caller}` : undefined
 }
 
-/**
- * Returns the `delta_id` of a lesson that could be served here. It avoids `fetch`, which would count as serving
- * it.
- */
+/** Returns the `delta_id` of a lesson that could be served here. It avoids `fetch`, which would count as serving it. */
 async function activeLessonId(bridge: ToolContext, id: string): Promise<string> {
   const lesson = await findProjectLesson(bridge, id)
   if (lesson?.status === 'active') return lesson.delta_id

@@ -33,7 +33,7 @@ const verdict = z.object({
 })
 type Verdict = z.infer<typeof verdict>
 
-/** What the result of `send_packet` holds beside the peer's reply. */
+/** The result of `send_packet` holds these beside the peer's reply. */
 const bridgeMembers = ['notice', 'untrusted_begin', 'untrusted_end', 'untrusted', 'redacted']
 
 export const verifyPacket = defineTool({

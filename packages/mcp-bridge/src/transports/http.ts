@@ -17,7 +17,7 @@ export type HttpOptions = {
   port: number
   /** The default is 127.0.0.1. */
   host?: string
-  /** The bearer token that every request must carry. Required beyond loopback. */
+  /** Every request must carry this bearer token. It is required beyond loopback. */
   token?: string
   onError?(error: Error): void
 }

@@ -3,7 +3,6 @@ import { EventEmitter, once } from 'node:events'
 /** A stopping server waits this long for the calls in progress. */
 export const stopGraceMs = 2000
 
-/** Tracks the requests that a server has accepted and not yet answered. */
 export class PendingRequests<Request> {
   readonly #requests = new Set<Request>()
   readonly #events = new EventEmitter()

@@ -24,7 +24,7 @@ export type StoredOffer = {
   heldPacket?: string
 }
 
-/** One negotiation with one peer, as plain JSON. Times are Unix milliseconds. */
+/** This is one negotiation with one peer, as plain JSON. Times are Unix milliseconds. */
 export type Negotiation = {
   peer: string
   id: string
@@ -34,7 +34,7 @@ export type Negotiation = {
   reason?: string
   /** The cap is fixed at the start, so that a new setting cannot strand an answer. */
   maxRounds: number
-  /** @internal False if the peer opened without a `negotiation_id`. It may not know the field, so we omit it too. */
+  /** @internal This is false if the peer opened without a `negotiation_id`. It may not know the field, so we omit it too. */
   sendsId: boolean
   /** @internal */
   roundsReceived: number
@@ -42,10 +42,10 @@ export type Negotiation = {
   offersSent: number
   /** A counter without a target refers to this one, even if the proposal that named it was refused. */
   target?: string
-  /** @internal The latest offer. */
+  /** @internal Only the latest offer is kept. */
   offer?: StoredOffer
   agreement?: Agreement
-  /** @internal The id of the peer's packet that lasts as long as the agreement. */
+  /** @internal This packet of the peer's lasts as long as the agreement. */
   conditionalPacketId?: string
   /** @internal */
   seen: { digest: string; offerId?: string; refusal?: Refusal }[]
@@ -102,7 +102,7 @@ export type PacketSlot = 'offered' | 'conditional'
 export type Effect =
   | { type: 'send'; message: NegotiationMessage; context: MessageContext }
   | { type: 'ask'; offer: Offer }
-  /** The reply to the message just received. */
+  /** The refusal is the reply to the message just received. */
   | { type: 'refuse'; refusal: Refusal }
   | { type: 'agreement_began'; agreement: Agreement }
   | { type: 'agreement_ended'; agreement: Agreement; reason: string; rollBackPacketId?: string }

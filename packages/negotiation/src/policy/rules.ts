@@ -11,21 +11,21 @@ import { durationProblem } from '../duration.ts'
 import type { Role } from '../terms.ts'
 
 export type Rule = {
-  /** The name of the constraint, such as `rate` or `no pii`. */
+  /** The constraint goes by its name alone, such as `rate` or `no pii`. */
   constraint: string
   /** A rule for one peer goes before those for all. */
   peer?: string
-  /** `proposer` makes it a rule for counters to our own proposals. Default `owner`. */
+  /** `proposer` makes it a rule for counters to our own proposals. The default is `owner`. */
   role?: Role
-  /** The members that the value, read as a list separated by commas, may have. */
+  /** The value, read as a list separated by commas, may have only these members. */
   allowed?: string[]
-  /** A number, or a rate such as `100/hour`. */
+  /** A bound is a number, or a rate such as `100/hour`. */
   min?: number | string
   max?: number | string
   maxDuration?: string
   /** The default is `accept`. */
   within?: 'accept' | 'reject' | 'ask'
-  /** `counter` offers the nearest terms within the bounds. Default `reject`. */
+  /** `counter` offers the nearest terms within the bounds. The default is `reject`. */
   outside?: 'accept' | 'counter' | 'reject' | 'ask'
 }
 
