@@ -73,7 +73,7 @@ export function secretName(name: string): SecretName | undefined {
   if (/\bexisting |(?:pull|tls|cert|k8s|kubernetes) secret$/.test(spaced)) {
     return { kind: 'secret', doubtful: false, isHarmless: isResourceName }
   }
-  if (/^(?:--|--build-)?secret$/.test(name)) {
+  if (name === '--secret' || name === 'secret') {
     return {
       kind: 'secret',
       doubtful: false,
