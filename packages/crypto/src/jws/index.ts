@@ -1,4 +1,6 @@
 /// <reference types="node" preserve="true" />
+export type { Identity } from '../identity.ts'
+export type { KeyChain, PublicKey } from '../key-chain.ts'
 export {
   type CompactJws,
   decodeSegment,

@@ -16,7 +16,7 @@ export type ListName = (typeof listNames)[number]
 export const knownMembers: Partial<Record<ListName, readonly string[]>> = { types: packetTypes, methods }
 
 const periodMs = { minute: 60_000, hour: 3_600_000, day: 86_400_000 }
-export type Rate = { packets: number; per: keyof typeof periodMs; windowMs: number }
+export type Rate = { packets: number; per: 'minute' | 'hour' | 'day'; windowMs: number }
 
 export type Constraint = {
   name: string
