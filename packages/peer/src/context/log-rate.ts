@@ -24,7 +24,9 @@ function limited(log: Log): Log {
 }
 
 /** Limits each kind of line apart, so that a flood of one hides no other. Kinds are our own words, and so are few. */
-export function rateLimitedLog(log: Log): (fields: object, message: string, kind?: string) => void {
+export function rateLimitedLog(
+  log: Logger['info'],
+): (fields: object, message: string, kind?: string) => void {
   const byKind = new Map<string, Log>()
   return (fields, message, kind = message) => {
     const write = byKind.get(kind) ?? limited(log)
