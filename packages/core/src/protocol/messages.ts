@@ -52,9 +52,9 @@ export function packetRefOf(message: JsonObject): string {
   return candidates.find(isUsableString) ?? unknownRef
 }
 
+type DeliveryField = 'version' | 'nonce' | 'timestamp' | 'signature'
+
 /** Returns a packet without the fields that belong to one delivery of it. */
-export function withoutDeliveryFields(
-  packet: ExperiencePacket,
-): Omit<ExperiencePacket, 'version' | 'nonce' | 'timestamp' | 'signature'> {
+export function withoutDeliveryFields(packet: ExperiencePacket): Omit<ExperiencePacket, DeliveryField> {
   return omit(packet, ['version', 'nonce', 'timestamp', 'signature'])
 }
