@@ -1,13 +1,13 @@
 import {
   type AbsorptionResult,
   type Ack,
+  abbreviate,
   formatJson,
   headlineOf,
   type JsonObject,
   type JsonValue,
   type Redaction,
 } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
 import type { Lesson, LessonDetail, Removal, SearchItem, StoredEvent } from '@a2a/peer'
 import { tableRow } from './output.ts'
 

@@ -1,6 +1,6 @@
 /**
- * A failure on this side of the wire. A peer's refusal is an answer and is returned, never thrown.
- * Branch on `code`: the message is for people, and `instanceof` fails across bundles.
+ * This error is a failure on this side of the wire. A peer's refusal is an answer and is returned, never thrown. Branch
+ * on `code`: the message is for people, and `instanceof` fails across bundles.
  */
 export class A2AError<Code extends string = string> extends Error {
   override readonly name = 'A2AError'
@@ -25,4 +25,9 @@ export function isA2AError<Code extends string = string>(
 
 export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
+}
+
+/** Returns the code of a system, Node or undici error, such as `ECONNREFUSED`, or an empty string. */
+export function errorCode(error: unknown): string {
+  return error instanceof Error && 'code' in error ? String(error.code) : ''
 }

@@ -1,14 +1,15 @@
 import {
+  abbreviate,
   checkContent,
   type ExperiencePacket,
   formatJson,
   headlineOf,
   headlineTexts,
   isJsonObject,
+  isUsableString,
   type JsonObject,
   type JsonValue,
 } from '@a2a/core'
-import { abbreviate, isUsableString } from '@a2a/core/internal'
 import type { Lesson, Peer } from '@a2a/peer'
 
 /** Holds one text from a packet and the keys that lead to it. The packet's author wrote both. */

@@ -1,6 +1,5 @@
 import { inspect } from 'node:util'
-import { isA2AError } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
+import { errorMessage, isA2AError } from '@a2a/core'
 import { CommanderError } from 'commander'
 import { withoutPassword } from '../database-url.ts'
 import { CliCommand } from '../define-command.ts'

@@ -1,7 +1,6 @@
 import { createReadStream } from 'node:fs'
 import { basename, dirname, parse } from 'node:path'
-import { isJsonObject } from '@a2a/core'
-import { maxBodyBytes } from '@a2a/core/internal'
+import { isJsonObject, maxBodyBytes } from '@a2a/core'
 import type { ReadResult } from './entry.ts'
 import { systemErrorMessage } from './entry.ts'
 import type { FileFormat } from './find-files.ts'

@@ -1,6 +1,5 @@
 import type { NegotiationMessage } from '@a2a/core'
-import { type Negotiation, nextTickAt, type PacketSlot } from '@a2a/negotiation'
-import { forgetAt } from '@a2a/negotiation/internal'
+import { type Negotiation, nextTickAt, type PacketSlot, retainedUntil } from '@a2a/negotiation'
 import type { EventWriter } from '../audit/events.ts'
 import type { Cause } from '../model/cause.ts'
 import { selectColumn, selectJson, upsertRow } from '../sql/rows.ts'
@@ -79,7 +78,7 @@ export function negotiationWriter(sql: Sql, events: EventWriter) {
         phase,
         is_policy_due: Number(is_policy_due),
         tick_at: wholeMs(nextTickAt(state)),
-        forget_at: wholeMs(forgetAt(state)),
+        forget_at: wholeMs(retainedUntil(state)),
         record: JSON.stringify(negotiation),
       }
       await upsertRow(sql, 'negotiations', { id }, row)

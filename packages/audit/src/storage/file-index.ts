@@ -1,6 +1,6 @@
 import type { FileHandle } from 'node:fs/promises'
 import { A2AError } from '@a2a/core'
-import { encodeSegment } from '@a2a/crypto/internal'
+import { encodeSegment } from '@a2a/crypto/jws'
 import { splitLines } from '../lines.ts'
 import { readRecord } from '../record/read.ts'
 import { headAfter } from '../record/seal.ts'
@@ -9,7 +9,7 @@ import { maxJwsLength } from '../signed-claims.ts'
 import { follows, maxBatchRecords } from './append.ts'
 import { type EpochSize, pageSize } from './log-storage.ts'
 
-/** Records where the records are in a file of one JWS a line. It keeps one offset for every 256. */
+/** The file has one JWS a line. To stay small, the index keeps one offset for every 256 records. */
 export class FileIndex {
   head?: Head
   /** The last record's line ends at this offset. */

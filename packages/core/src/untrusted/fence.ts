@@ -2,7 +2,7 @@ import { isJsonObject, type JsonObject, type JsonValue } from '../json/value.ts'
 import { formatJson } from '../json/write.ts'
 import { unknownRef } from '../protocol/messages.ts'
 import { fold } from '../screen/fold.ts'
-import { isUsableString } from '../text.ts'
+import { isUsableString, unicodeEscape } from '../text.ts'
 import { escapedJson, untrustedNotice } from './wrap.ts'
 
 /** Matches our own marker, a chat template's token, and the tags in which hosts put their own words. */
@@ -15,17 +15,17 @@ const invisible = /(?![\t\n\u200c\u200d])[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu
 const maxIndent = 8
 
 /**
- * Packets for a model to read, each between markers that nothing in it can forge. Unlike `wrapUntrusted`, it gives
- * text as it was typed, so that a command can be copied. Only `content`, `id` and `type` appear.
- * No packets give the empty string.
+ * Writes packets for a model to read, each between markers that nothing in it can forge. Unlike `wrapUntrusted`, it
+ * gives text as it was typed, so that a command can be copied. Only `content`, `id` and `type` appear. No packets give
+ * the empty string.
  */
 export function fenceUntrusted(packets: readonly JsonObject[]): string {
   return packets.map(fence).join('\n\n')
 }
 
 /**
- * The same fence for an object that a model is shown as JSON. Its members stay where a program expects them, between
- * two that hold the markers. The names of those members must be your own; anything below them may be a peer's.
+ * Puts the same fence around an object that a model is shown as JSON. Its members stay where a program expects them,
+ * between two that hold the markers. The names of those members must be your own; anything below them may be a peer's.
  */
 export function fenceUntrustedJson(members: JsonObject): JsonObject {
   return {
@@ -78,6 +78,3 @@ function escapeStrings(value: JsonValue): JsonValue {
     Object.entries(value).map(([key, member]) => [escapeImitations(key), escapeStrings(member)]),
   )
 }
-
-const unicodeEscape = (character: string): string =>
-  character.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)

@@ -3,11 +3,10 @@ import { z } from 'zod'
 import { type AgentCard, agentCard, type ModelRoutingHint, modelRoutingHint } from './draft.ts'
 
 export interface Agent extends Omit<AgentCard, 'capabilities'> {
-  /** These are keywords for routing, not tool names. */
   capabilities: readonly string[]
   instructions?: string
   modelRoutingHint?: ModelRoutingHint
-  /** Names of the server's tools. Agents may share a tool, and membership grants nothing. */
+  /** These are names of the server's tools. Agents may share a tool, and membership grants nothing. */
   tools: readonly string[]
 }
 

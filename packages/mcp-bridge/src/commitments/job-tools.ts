@@ -1,10 +1,8 @@
-import { A2AError, formatJson, type JsonObject } from '@a2a/core'
-import { maxBodyBytes } from '@a2a/core/internal'
+import { A2AError, formatJson, type JsonObject, maxBodyBytes } from '@a2a/core'
 import { z } from 'zod'
 import type { Tool } from '../tool.ts'
 import { defineCommitmentTool } from './define-tool.ts'
 
-/** Describes how one of the peer's jobs is offered as a tool. */
 export type JobTool = {
   /** Tells a model when to call it. */
   description?: string

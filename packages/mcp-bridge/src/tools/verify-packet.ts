@@ -4,16 +4,17 @@ import {
   checkHardGate,
   checkVersion,
   ExactNumber,
+  errorMessage,
   isJsonObject,
   type JsonObject,
   type JsonValue,
   messageKind,
+  omit,
   parseJson,
   type Refusal,
   reasonFor,
   validateMessage,
 } from '@a2a/core'
-import { errorMessage, omit } from '@a2a/core/internal'
 import { verifyMessage } from '@a2a/crypto'
 import { z } from 'zod'
 import { skipsSchema } from '../environment.ts'
@@ -32,7 +33,7 @@ const verdict = z.object({
 })
 type Verdict = z.infer<typeof verdict>
 
-/** What the result of `send_packet` holds beside the peer's reply. */
+/** The result of `send_packet` holds these beside the peer's reply. */
 const bridgeMembers = ['notice', 'untrusted_begin', 'untrusted_end', 'untrusted', 'redacted']
 
 export const verifyPacket = defineTool({

@@ -1,8 +1,7 @@
 import { once } from 'node:events'
 import { createServer, type ServerResponse } from 'node:http'
 import { type AddressInfo, isIPv6 } from 'node:net'
-import { A2AError } from '@a2a/core'
-import { errorMessage, maxBodyBytes } from '@a2a/core/internal'
+import { A2AError, errorMessage, maxBodyBytes } from '@a2a/core'
 import { toNodeHandler } from '@modelcontextprotocol/node'
 import { createMcpHandler, type McpServerFactory } from '@modelcontextprotocol/server'
 import { guardsFor, mcpPath } from './guards.ts'
@@ -18,7 +17,7 @@ export type HttpOptions = {
   port: number
   /** The default is 127.0.0.1. */
   host?: string
-  /** The bearer token that every request must carry. Required beyond loopback. */
+  /** Every request must carry this bearer token. It is required beyond loopback. */
   token?: string
   onError?(error: Error): void
 }

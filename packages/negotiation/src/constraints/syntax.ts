@@ -1,5 +1,4 @@
-import { A2AError, type AbsorptionMethod } from '@a2a/core'
-import { abbreviate, foldText, packetTypes } from '@a2a/core/internal'
+import { A2AError, type AbsorptionMethod, abbreviate, normalizeForMatching, packetTypes } from '@a2a/core'
 
 const methods = [
   'prompt_injection',
@@ -17,7 +16,7 @@ export type ListName = (typeof listNames)[number]
 export const knownMembers: Partial<Record<ListName, readonly string[]>> = { types: packetTypes, methods }
 
 const periodMs = { minute: 60_000, hour: 3_600_000, day: 86_400_000 }
-export type Rate = { packets: number; per: keyof typeof periodMs; windowMs: number }
+export type Rate = { packets: number; per: 'minute' | 'hour' | 'day'; windowMs: number }
 
 export type Constraint = {
   name: string
@@ -28,7 +27,7 @@ export type Constraint = {
 
 /** Letter case, Unicode form and the choice of space, hyphen or underscore make no difference. */
 export function fold(text: string): string {
-  return foldText(text)
+  return normalizeForMatching(text)
     .replace(/[\s_-]+/g, ' ')
     .trim()
 }
@@ -44,8 +43,6 @@ export function parseConstraint(text: string): Constraint {
   const name = text.slice(0, colon).trim()
   return { name, key: fold(name), value: text.slice(colon + 1).trim() }
 }
-
-export const constraintName = (text: string): string => parseConstraint(text).name
 
 /** Returns the normalised X of `no X`. Only the name counts, so `no X: except in tests` still excludes X. */
 export function excludedBy({ key }: Constraint): string | undefined {

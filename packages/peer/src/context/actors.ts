@@ -1,4 +1,4 @@
-import type { RequestFacts } from '@a2a/absorption-store/internal'
+import type { RequestFacts } from '@a2a/absorption-store'
 /** These names appear in a lesson's `author` and `sender`, and in an event's `actor`. */
 export const actors = {
   /** The operator acts under this name, and so does the program that embeds the peer. */

@@ -24,7 +24,9 @@ export function createThrottle({ lines, perMs }: Rate): Throttle {
 }
 
 /** Lets 20 lines of each kind through to `log` a minute. */
-export function rateLimited(log: Log): (fields: object, message: string, kind?: string) => void {
+export function rateLimitedLog(
+  log: Logger['info'],
+): (fields: object, message: string, kind?: string) => void {
   const throttle = createThrottle({ lines: 20, perMs: minuteMs })
   return (fields, message, kind = message) => {
     const shown = throttle(kind, fields)

@@ -1,6 +1,6 @@
 import type { CommitReport } from '@a2a/absorption-store'
 import type { Receiver, Reply } from '@a2a/core'
-import type { Served } from '@a2a/transport-http'
+import type { ServedRequest } from '@a2a/transport-http'
 import { reasonCodeOf } from './reason-code.ts'
 
 /** `reason` is a code of ours, and `none` for an outcome that needs none. */
@@ -11,7 +11,7 @@ export type Observer = {
   /** Hears each reply to a message, and each refusal of a request that was never read as one. */
   answered?(answer: Answered): void
   /** Hears each HTTP request that reached a route. */
-  served?(request: Served): void
+  served?(request: ServedRequest): void
   committed?(commit: CommitReport): void
 }
 

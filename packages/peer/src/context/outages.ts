@@ -1,5 +1,5 @@
 import { isA2AError } from '@a2a/core'
-import { createThrottle, rateLimited } from './log-rate.ts'
+import { createThrottle, rateLimitedLog } from './log-rate.ts'
 import type { Logger } from './logger.ts'
 
 export const isStoreFailure = (error: unknown): boolean =>
@@ -16,8 +16,8 @@ export class Outages {
     this.log = {
       debug: (fields, message) => logger.debug(fields, message),
       info: (fields, message) => logger.info(fields, message),
-      warn: this.#watch(rateLimited((fields, message) => logger.warn(fields, message))),
-      error: this.#watch(rateLimited((fields, message) => logger.error(fields, message))),
+      warn: this.#watch(rateLimitedLog((fields, message) => logger.warn(fields, message))),
+      error: this.#watch(rateLimitedLog((fields, message) => logger.error(fields, message))),
     }
   }
 

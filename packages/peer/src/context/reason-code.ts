@@ -1,4 +1,4 @@
-import { reasonPrefixes } from '@a2a/absorption-store/internal'
+import { reasonPrefixes } from '@a2a/absorption-store'
 import { type AbsorptionResult, type RefusalCode, reasonFor } from '@a2a/core'
 
 /** This peer acts on these refusals. To it, any other is a plain no. */

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { openSqliteStore } from '@a2a/absorption-store'
 import { tamper } from '@a2a/absorption-store/test/sqlite-harness.ts'
-import { signStatement } from '@a2a/crypto/internal'
+import { signStatement } from '@a2a/crypto/jws'
 import { expect, test } from 'vitest'
 import { statementTypes } from '../../src/context/wire.ts'
 import { openPeer } from '../harness.ts'

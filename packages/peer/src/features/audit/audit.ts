@@ -1,5 +1,4 @@
-import type { StoredEvent } from '@a2a/absorption-store'
-import type { KeptRecord } from '@a2a/absorption-store/internal'
+import type { KeptRecord, StoredEvent } from '@a2a/absorption-store'
 import {
   checkpointOf,
   type Decision,

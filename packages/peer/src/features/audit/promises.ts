@@ -1,8 +1,6 @@
-import type { KeptRecord } from '@a2a/absorption-store/internal'
-import { type CommitmentState, readRecord, trackCommitments } from '@a2a/audit'
-import { isBroken } from '@a2a/audit/internal'
-import { isJsonObject } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
+import type { KeptRecord } from '@a2a/absorption-store'
+import { type CommitmentState, isBrokenPromise, readRecord, trackCommitments } from '@a2a/audit'
+import { errorMessage, isJsonObject } from '@a2a/core'
 import { actors } from '../../context/actors.ts'
 import { isoTime } from '../../context/durations.ts'
 import { pages } from '../../context/paging.ts'
@@ -125,5 +123,5 @@ async function judge(
   const { action, workflow, state, deadlineMs } = status
   const deadline = isoTime(Math.min(deadlineMs, 8.64e15))
   const signed = records.map(({ jws }) => jws)
-  return { from, id, action, workflow, deadline, state, is_broken: isBroken(status), records: signed }
+  return { from, id, action, workflow, deadline, state, is_broken: isBrokenPromise(status), records: signed }
 }

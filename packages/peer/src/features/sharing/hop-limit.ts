@@ -1,4 +1,4 @@
-import type { HopBudget } from '@a2a/absorption-store/internal'
+import type { HopBudget } from '@a2a/absorption-store'
 import type { ReadContext, WriteContext } from '../../context/services.ts'
 import { chosenHopLimit } from '../../model/lessons/envelope.ts'
 import { markedHopLimit } from '../../model/lessons/export-marks.ts'

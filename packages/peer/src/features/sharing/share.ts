@@ -1,5 +1,4 @@
-import type { KnownPeer } from '@a2a/absorption-store'
-import type { HopBudget, Share } from '@a2a/absorption-store/internal'
+import type { HopBudget, KnownPeer, Share } from '@a2a/absorption-store'
 import { A2AError } from '@a2a/core'
 import type { WriteContext } from '../../context/services.ts'
 import { requireHopLimit, requireKnownOptions } from '../../context/validate.ts'

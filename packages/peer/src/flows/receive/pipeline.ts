@@ -1,6 +1,5 @@
-import type { RecordedEvent } from '@a2a/absorption-store/internal'
-import { checkHardGate, checkVersion, messageKind, rejection } from '@a2a/core'
-import { packetRefOf } from '@a2a/core/internal'
+import type { RecordedEvent } from '@a2a/absorption-store'
+import { checkHardGate, checkVersion, messageKind, packetRefOf, rejection } from '@a2a/core'
 import type { Uses, WriteContext } from '../../context/services.ts'
 import { admitPacket } from '../../features/admission/admit.ts'
 import { stepsOfMessage } from '../../model/authority/steps.ts'

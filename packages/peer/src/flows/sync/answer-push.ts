@@ -1,5 +1,4 @@
-import { checkHardGate, type JsonObject, type Refusal, rejection } from '@a2a/core'
-import { unknownRef } from '@a2a/core/internal'
+import { checkHardGate, type JsonObject, type Refusal, rejection, unknownRef } from '@a2a/core'
 import type { Services } from '../../context/services.ts'
 import { scrubErased } from '../../features/upkeep/retention.ts'
 import { resultFor } from '../../model/lessons/result.ts'

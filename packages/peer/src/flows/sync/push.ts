@@ -1,9 +1,6 @@
-import type { KnownPeer } from '@a2a/absorption-store'
-import type { OutboxItem } from '@a2a/absorption-store/internal'
-import { messageKind } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
-import { effectiveConstraints } from '@a2a/negotiation'
-import { rateOf } from '@a2a/negotiation/internal'
+import type { KnownPeer, OutboxItem } from '@a2a/absorption-store'
+import { abbreviate, messageKind } from '@a2a/core'
+import { effectiveConstraints, strictestRateLimit } from '@a2a/negotiation'
 import { actors } from '../../context/actors.ts'
 import { minuteMs } from '../../context/durations.ts'
 import { maxPageItems } from '../../context/limits.ts'
@@ -107,7 +104,7 @@ async function hasLowRate({ read, nowMs }: ReadContext, { name, profile }: Known
   const agreements = (await read.agreements.live(nowMs, { peer: name }))
     .filter(({ role }) => role !== 'owner')
     .map((agreement) => ({ ...agreement, role: 'owner' as const }))
-  const rate = rateOf(
+  const rate = strictestRateLimit(
     effectiveConstraints({ base: profile?.constraints ?? [], core: [], agreements, now: nowMs }),
   )
   return rate !== undefined && rate.packets < maxPageItems

@@ -5,15 +5,16 @@ import {
   isA2AError,
   isJsonObject,
   type JsonObject,
+  unknownRef,
 } from '@a2a/core'
-import { toV03, unknownRef } from '@a2a/core/internal'
-import { checkAnswer, type RateLimit, rateLimitIn } from '@a2a/transport-http/internal'
+import { checkAnswer, type RateLimit, rateLimitIn } from '@a2a/transport-http'
 import { type PeerResult, readPeerResult } from '../../context/reason-code.ts'
 import type { OutboundServices } from '../../context/services.ts'
 import { paths } from '../../context/wire.ts'
 import { type Asking, askWithAuthority } from '../../model/authority/ask.ts'
 import { stepOfNotice, stepsOfMessage } from '../../model/authority/steps.ts'
 import type { AddressedPeer } from '../../model/peers/callee.ts'
+import { downgradeToV03 } from '../../model/peers/downgrade.ts'
 import { pairingWith } from '../../model/peers/known-peers.ts'
 import type { PageItem } from './make-page.ts'
 import { seqOf } from './take-page.ts'
@@ -103,7 +104,7 @@ export async function postMessage(
   const pairing = pairingWith(services, peer)
   const options = pairing ? { pairing, context } : { signKey: peer.shared_key }
   // A key holder is no v0.3 peer, and a downgrade would void the envelope.
-  const sent = !pairing && peer.protocol === '0.3' ? toV03(message) : message
+  const sent = !pairing && peer.protocol === '0.3' ? downgradeToV03(message) : message
   const { answer } = await askWithAuthority(
     services,
     { ...asking, of: askedOf(peer), steps: stepsOfMessage(sent) },

@@ -5,9 +5,11 @@ import {
   isJsonObject,
   type JsonObject,
   type JsonValue,
+  maxBodyBytes,
+  packetRefOf,
   type Refusal,
+  unknownRef,
 } from '@a2a/core'
-import { maxBodyBytes, packetRefOf, unknownRef } from '@a2a/core/internal'
 import { maxContextBytes, maxPageItems } from '../../context/limits.ts'
 import type { Services } from '../../context/services.ts'
 import { verifyCredentials } from '../../model/authority/enforce.ts'

@@ -1,7 +1,13 @@
-import type { Effect, Evidence, Lesson, LessonState, LessonStatus, ReasonCode } from '@a2a/absorption-store'
-import { reasonPrefixes } from '@a2a/absorption-store/internal'
-import type { Screening } from '@a2a/core'
-import { type AbsorptionResult, reasonFor } from '@a2a/core'
+import {
+  type Effect,
+  type Evidence,
+  type Lesson,
+  type LessonState,
+  type LessonStatus,
+  type ReasonCode,
+  reasonPrefixes,
+} from '@a2a/absorption-store'
+import { type AbsorptionResult, reasonFor, type Screening } from '@a2a/core'
 
 export function resultFor(lesson: Lesson): AbsorptionResult {
   if (lesson.status === 'active')
