@@ -8,7 +8,7 @@ import {
   type JsonValue,
   type Redaction,
 } from '@a2a/core'
-import type { Lesson, LessonDetail, Removal, SearchItem, StoredEvent } from '@a2a/peer'
+import type { Lesson, LessonDetail, RemovedDetail, SearchItem, StoredEvent } from '@a2a/peer'
 import { tableRow } from './output.ts'
 
 export function describeStatus(lesson: Lesson): string[] {
@@ -25,7 +25,7 @@ export function describeRedactions(removed: Redaction[]): string[] {
 }
 
 /** Says what is taken out of a lesson as it leaves, and how its author keeps it in. */
-export function describeRemovals(id: string, removed: Removal[]): string[] {
+export function describeRemovals(id: string, removed: RemovedDetail[]): string[] {
   if (removed.length === 0) return []
   const canKeep = removed.some(({ text }) => text !== undefined)
   return [

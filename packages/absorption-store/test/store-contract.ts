@@ -299,7 +299,7 @@ export function storeContract(newPlace) {
         0,
       ])
       expect([await sweep(1600), await sweep(1601), await sweep(1602)]).toEqual([0, 1, 0])
-      expect((await store.census(0)).nonces).toBe(0)
+      expect((await store.counts(0)).nonces).toBe(0)
       expect(await remember(store, 'n', 1000)).toBe('forgotten')
     })
 

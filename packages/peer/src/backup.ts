@@ -1,33 +1,33 @@
 import {
   type BackupOptions,
   backUpStore,
-  type Copied,
-  type Moved,
+  type CopyReport,
+  type MoveReport,
   moveStore,
   type RestoreOptions,
   restoreStore,
   storePathIn,
 } from '@a2a/absorption-store'
-import { type Home, openHomeStore, setUpHome } from './context/home.ts'
+import { type HomeOptions, openHomeStore, setUpHome } from './context/home.ts'
 import { signatureWindowSeconds } from './context/limits.ts'
 
-export type Restored = Copied & {
+export type RestoreReport = CopyReport & {
   /** A signed message stamped no later than this is refused, as it could be a replay. */
   refuses_stamps_until: string
 }
 
-const locationOf = ({ home, databaseUrl }: Home) => ({ path: storePathIn(home), databaseUrl })
+const locationOf = ({ home, databaseUrl }: HomeOptions) => ({ path: storePathIn(home), databaseUrl })
 
 /** Writes the store and its key to `file`, while any number of peers go on using it. */
-export const backUpHome = (home: Home, file: string, options?: BackupOptions): Promise<Copied> =>
+export const backUpHome = (home: HomeOptions, file: string, options?: BackupOptions): Promise<CopyReport> =>
   backUpStore(locationOf(home), file, options)
 
 /** Fills the store from a backup of either kind of store, and opens a new epoch of its log. What was taken back stays so. */
 export async function restoreHome(
-  home: Home,
+  home: HomeOptions,
   file: string,
   options: Omit<RestoreOptions, 'now' | 'carryOver'> = {},
-): Promise<Restored> {
+): Promise<RestoreReport> {
   const { now = Date.now, replayWindowSeconds = 0 } = home
   if (home.databaseUrl === undefined) await setUpHome(home.home)
   const copied = await restoreStore(locationOf(home), file, {
@@ -52,4 +52,4 @@ export const moveHome = (
   home: string,
   databaseUrl: string,
   options?: { signal?: AbortSignal },
-): Promise<Moved> => moveStore(storePathIn(home), databaseUrl, options)
+): Promise<MoveReport> => moveStore(storePathIn(home), databaseUrl, options)

@@ -1,32 +1,32 @@
 export {
-  type Census,
-  type Copied,
-  type Ending,
+  type CopyReport,
   type Evidence,
   type FeedbackCounts,
+  type FinalState,
   type GrantRole,
   type LessonStatus,
   lessonStatuses,
   type NestedPacket,
   type Origin,
   type ReasonCode,
-  type Servings,
+  type ServingStats,
   type ShareRule,
   type ShareVerdict,
+  type StoreCounts,
   type StoredEvent,
   type Trial,
   type Trust,
 } from '@a2a/absorption-store'
 export type { Evaluator, TrialAnswer, TrialRequest } from '@a2a/gate'
 export type { Decision as NegotiationDecision, Phase, Policy, Role, Rule } from '@a2a/negotiation'
-export { backUpHome, moveHome, type Restored, restoreHome } from './backup.ts'
-export type { Waiting } from './context/backlog.ts'
-export type { Home } from './context/home.ts'
+export { backUpHome, moveHome, type RestoreReport, restoreHome } from './backup.ts'
+export type { BacklogSize } from './context/backlog.ts'
+export type { HomeOptions } from './context/home.ts'
 export type { JobHandler, JobRun } from './context/job-handler.ts'
 export { defaultLimits, type Limits } from './context/limits.ts'
 export { rateLimitedLog } from './context/log-rate.ts'
 export type { Logger } from './context/logger.ts'
-export type { Answered, Observer } from './context/observer.ts'
+export type { Observer, ReplyOutcome } from './context/observer.ts'
 export {
   type NegotiationOptions,
   optionalMethods,
@@ -41,7 +41,7 @@ export { checkPeerOptions } from './context/settings.ts'
 export { createPeer } from './create-peer.ts'
 export type { Audit, AuditEntry, ReceivedRecord, RecordFilter, RecordQuery } from './features/audit/audit.ts'
 export type { PromiseOptions, UnkeptPromise } from './features/audit/promises.ts'
-export type { Hop, WorkflowTree } from './features/audit/workflow.ts'
+export type { WorkflowGrant, WorkflowTree } from './features/audit/workflow.ts'
 export type { ConsentRequest } from './features/authority/consent.ts'
 export type { Grants, GrantTerms } from './features/authority/grants.ts'
 export type { RevokedGrant } from './features/authority/revocation.ts'
@@ -49,16 +49,16 @@ export type { ExamineOptions } from './features/doctor/examine.ts'
 export { examineHome } from './features/doctor/examine-home.ts'
 export type { Finding } from './features/doctor/finding.ts'
 export type { Job } from './features/jobs/job.ts'
-export type { JobLocation, Jobs, LocalOrder } from './features/jobs/jobs.ts'
-export type { OwnJob } from './features/jobs/lookup.ts'
-export type { JobAnswer, JobOrder } from './features/jobs/request.ts'
+export type { JobLocation, Jobs, LocalJobOptions } from './features/jobs/jobs.ts'
+export type { LocalJob } from './features/jobs/lookup.ts'
+export type { JobAnswer, JobOptions } from './features/jobs/request.ts'
 export type { Feedback } from './features/lessons/feedback.ts'
 export type { ExportOptions, ImportedPacket } from './features/lessons/import-export.ts'
 export type { LearnedLesson, LearnInput } from './features/lessons/learn.ts'
 export type { ReviewOptions, RollbackOptions } from './features/lessons/review.ts'
 export type { ConstraintReport } from './features/negotiation/constraint-report.ts'
 export type { AgreementSummary, NegotiationSummary, TermsSummary } from './features/negotiation/summary.ts'
-export type { Discovery, Introduction, NewPeer } from './features/pairing/discovery.ts'
+export type { DiscoveryResult, Introduction, NewPeer } from './features/pairing/discovery.ts'
 export type { Invitation, InviteOptions, JoinOptions, PairingTerms } from './features/pairing/pairing.ts'
 export type { PeerSettings, PeerSummary } from './features/pairing/peer-settings.ts'
 export type { OutboxEntry, TrackRecord } from './features/pairing/track-record.ts'
@@ -66,30 +66,30 @@ export type { Experience, SearchItem } from './features/search/items.ts'
 export type {
   ProjectScope,
   RecallOptions,
-  Recollection,
+  RecallResult,
   SearchOptions,
   SearchResult,
 } from './features/search/search.ts'
 export type { ErasedLesson } from './features/sharing/erase.ts'
-export type { Removal } from './features/sharing/private-details.ts'
+export type { RemovedDetail } from './features/sharing/private-details.ts'
 export type { RetractedLesson } from './features/sharing/retraction.ts'
-export type { Offer, ShareOptions } from './features/sharing/share.ts'
+export type { ShareOptions, ShareResult } from './features/sharing/share.ts'
 export type { TrialRequestOptions } from './features/trials/request.ts'
 export type { Operation } from './features/upkeep/operation.ts'
-export type { Tidied } from './features/upkeep/retention.ts'
+export type { RetentionCounts } from './features/upkeep/retention.ts'
 export type { Negotiator } from './flows/negotiate/negotiator.ts'
 export type { ProposalInput } from './flows/negotiate/propose.ts'
 export type { Network, OwnIdentity } from './flows/network.ts'
 export type { SendOptions } from './flows/send.ts'
 export type { SyncOptions, SyncProgress, SyncReport } from './flows/sync/sync.ts'
 export type { ListenOptions } from './http/serve.ts'
-export type { Asking, ConsentState } from './model/authority/ask.ts'
+export type { ConsentState, GrantOptions } from './model/authority/ask.ts'
 export type { Grant } from './model/authority/wallet.ts'
-export type { RatedLesson } from './model/lessons/feedback.ts'
+export type { LessonWithFeedback } from './model/lessons/feedback.ts'
 export type { Lesson } from './model/lessons/lesson.ts'
 export type { LessonDetail, ListOptions } from './model/lessons/lookup.ts'
 export type { NotifiedPeers } from './model/lessons/notify-peers.ts'
-export type { Precondition } from './model/lessons/preconditions.ts'
+export type { StatusPrecondition } from './model/lessons/preconditions.ts'
 export type { HeldItems } from './model/peers/held-items.ts'
 export type { AlarmKind, LogReport } from './model/peers/log-alarms.ts'
 export type { Peer } from './peer.ts'

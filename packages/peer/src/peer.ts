@@ -11,7 +11,7 @@ import type { Experience } from './features/search/items.ts'
 import type {
   ProjectScope,
   RecallOptions,
-  Recollection,
+  RecallResult,
   SearchOptions,
   SearchResult,
 } from './features/search/search.ts'
@@ -22,7 +22,7 @@ import type { Negotiator } from './flows/negotiate/negotiator.ts'
 import type { Network } from './flows/network.ts'
 import type { SendOptions } from './flows/send.ts'
 import type { ListenOptions } from './http/serve.ts'
-import type { RatedLesson } from './model/lessons/feedback.ts'
+import type { LessonWithFeedback } from './model/lessons/feedback.ts'
 import type { Lesson } from './model/lessons/lesson.ts'
 import type { LessonDetail, ListOptions } from './model/lessons/lookup.ts'
 
@@ -42,15 +42,15 @@ export type Peer = Receiver &
     /** Finds the few active lessons closest to raw text, such as a stack trace, within a budget of tokens. */
     search(query: string, options?: SearchOptions): Promise<SearchResult>
     /** Searches as `search` does, and gives the lessons as fenced text for a prompt. */
-    recall(query: string, options?: SearchOptions): Promise<Recollection>
+    recall(query: string, options?: SearchOptions): Promise<RecallResult>
     /** Returns the newest active lessons, wrapped for a prompt. */
-    recall(options?: RecallOptions): Promise<Recollection>
+    recall(options?: RecallOptions): Promise<RecallResult>
     /** @internal Searches for an operator. It gives whole lessons, which do not count as served. */
     nearest(query: string, options?: Omit<SearchOptions, 'maxTokens'>): Promise<Lesson[]>
     /** Gives one active lesson whole, as an agent may see it. */
     fetch(id: string, scope?: ProjectScope): Promise<Experience>
     /** Feeds the ranking, and rolls the lesson back once harm is clear. */
-    feedback(id: string, feedback: Feedback): Promise<RatedLesson>
+    feedback(id: string, feedback: Feedback): Promise<LessonWithFeedback>
 
     /** Sends an active lesson of this peer, and notes the answer in its history. */
     send(lesson: Lesson | string, options: SendOptions): Promise<AbsorptionResult>

@@ -1,4 +1,12 @@
-import type { Cause, KnownPeer, Lesson, Readers, ShareRule, Store, Transaction } from '@a2a/absorption-store'
+import type {
+  AuditInfo,
+  KnownPeer,
+  Lesson,
+  Readers,
+  ShareRule,
+  Store,
+  Transaction,
+} from '@a2a/absorption-store'
 import { continuesChain, readKeyChain } from '@a2a/crypto'
 import { actors, keyName } from './context/actors.ts'
 import { pages } from './context/paging.ts'
@@ -14,15 +22,15 @@ const batchSize = 200
  * put a lesson to use or let a peer do more.
  */
 export async function carryOver(restored: Store, replaced: Readers, now: () => number): Promise<void> {
-  const cause = { actor: actors.local, atMs: now() }
-  for (const peer of await replaced.peers.list()) await carryPeer(restored, peer, cause)
+  const audit = { actor: actors.local, atMs: now() }
+  for (const peer of await replaced.peers.list()) await carryPeer(restored, peer, audit)
 
   for (const status of ['rolled_back', 'rejected', 'superseded'] as const) {
     const read = (last?: Lesson) =>
       replaced.lessons.list({ status, after: last?.delta_id, first: 'oldest' }, batchSize)
     for await (const lessons of pages(batchSize, read)) {
       await restored.write(async (tx) => {
-        for (const lesson of lessons) await carryLesson(tx, replaced, lesson, cause)
+        for (const lesson of lessons) await carryLesson(tx, replaced, lesson, audit)
       })
     }
   }
@@ -33,17 +41,17 @@ export async function carryOver(restored: Store, replaced: Readers, now: () => n
     for (const { name, fingerprint = '' } of await tx.peers.list()) {
       const isErased = async (id: string) =>
         readRetraction(await tx.retractions.get(keyName(fingerprint), id))?.erases === true
-      await eraseHeldPackets({ tx, cause }, name, isErased)
+      await eraseHeldPackets({ tx, audit }, name, isErased)
     }
   })
 }
 
-async function carryPeer(restored: Store, later: KnownPeer, cause: Cause): Promise<void> {
+async function carryPeer(restored: Store, later: KnownPeer, audit: AuditInfo): Promise<void> {
   const { fingerprint, name } = later
   const saved = await (fingerprint ? restored.peers.withFingerprint(fingerprint) : restored.peers.get(name))
   if (saved === undefined) {
     if (later.is_removed && !(await restored.peers.get(name)))
-      await restored.write((tx) => tx.peers.put(later, { ...cause, kind: 'peer_removed' }))
+      await restored.write((tx) => tx.peers.put(later, { ...audit, kind: 'peer_removed' }))
     return
   }
 
@@ -55,10 +63,10 @@ async function carryPeer(restored: Store, later: KnownPeer, cause: Cause): Promi
     share_rule: narrowerRule(saved.share_rule, later.share_rule),
   }
   if (JSON.stringify(narrowed) !== JSON.stringify(saved))
-    await restored.write((tx) => tx.peers.put(narrowed, { ...cause, kind: 'peer_changed' }))
+    await restored.write((tx) => tx.peers.put(narrowed, { ...audit, kind: 'peer_changed' }))
 
   if (later.is_removed && !saved.is_removed) {
-    const peer = await createPeer({ store: restored, now: () => cause.atMs })
+    const peer = await createPeer({ store: restored, now: () => audit.atMs })
     await peer.removePeer(saved.name).finally(() => peer.close())
   }
 }
@@ -74,7 +82,12 @@ function narrowerRule(one: ShareRule | undefined, other: ShareRule | undefined):
 }
 
 /** A lesson that the backup lacks is added too, or its sender would bring it back as new. */
-async function carryLesson(tx: Transaction, replaced: Readers, later: Lesson, cause: Cause): Promise<void> {
+async function carryLesson(
+  tx: Transaction,
+  replaced: Readers,
+  later: Lesson,
+  audit: AuditInfo,
+): Promise<void> {
   if (later.status === 'active') return
   const bar = (await replaced.lessons.barredBy(later.content_digest)) === later.delta_id
   const isErased = later.erased_at !== undefined
@@ -82,7 +95,7 @@ async function carryLesson(tx: Transaction, replaced: Readers, later: Lesson, ca
 
   const { packet, sender, origin, author, packet_digest: packetDigest, content_digest: contentDigest } = later
   const digests = { packetDigest, contentDigest }
-  const draft = { ...draftLesson(packet, author, origin, cause.atMs, { prepared: digests }), sender }
+  const draft = { ...draftLesson(packet, author, origin, audit.atMs, { prepared: digests }), sender }
   const state = { status: later.status, reason: later.reason, reason_code: later.reason_code }
   const saved = await tx.lessons.find({ author, id: later.id, variant: draft.variant })
   const isKnown = saved !== undefined && saved.updated_at >= later.updated_at
@@ -95,13 +108,13 @@ async function carryLesson(tx: Transaction, replaced: Readers, later: Lesson, ca
 
   // A peer may still take back a rollback that its warning caused.
   const filter = { deltaId: later.delta_id, kind: later.status, first: 'newest', limit: 1 } as const
-  const [{ actor } = cause] = await replaced.events.list(filter)
+  const [{ actor } = audit] = await replaced.events.list(filter)
 
   const added = { ...draft, deltaId: later.delta_id, isErased }
-  const { delta_id, erased_at } = saved ?? (await tx.lessons.add(added, state, { ...cause, actor }))
-  await tx.trials.cancel(delta_id, cause)
-  if (saved || bar) await tx.lessons.update(delta_id, state, { ...cause, actor, bar })
-  if (isErased && !erased_at) await tx.lessons.erase(delta_id, cause)
+  const { delta_id, erased_at } = saved ?? (await tx.lessons.add(added, state, { ...audit, actor }))
+  await tx.trials.cancel(delta_id, audit)
+  if (saved || bar) await tx.lessons.update(delta_id, state, { ...audit, actor, bar })
+  if (isErased && !erased_at) await tx.lessons.erase(delta_id, audit)
 
   for (const share of await replaced.shares.ofLesson(later.delta_id))
     if (await tx.peers.get(share.peer)) await tx.shares.put({ ...share, delta_id })

@@ -1,13 +1,13 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { openHomeStore } from '../src/context/home.ts'
-import { keepTreeCurrent } from '../src/features/audit/tree-upkeep.ts'
+import { keepMerkleTreeCurrent } from '../src/features/audit/tree-upkeep.ts'
 
 test('the tree grows with the log though nobody asks for a checkpoint', async () => {
   const store = await openHomeStore({})
   onTestFinished(() => store.close())
   const stopping = new AbortController()
   const log = { warn: vi.fn() }
-  const upkeep = keepTreeCurrent({ store, log }, stopping.signal, 1)
+  const upkeep = keepMerkleTreeCurrent({ store, log }, stopping.signal, 1)
 
   for (const tiles of [1, 2]) {
     await store.write(async (tx) => {

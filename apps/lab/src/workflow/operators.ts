@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Actions } from '@a2a/authority'
 import { A2AError, type JsonObject } from '@a2a/core'
-import type { JobHandler, JobOrder, JobRun, Peer } from '@a2a/peer'
+import type { JobHandler, JobOptions, JobRun, Peer } from '@a2a/peer'
 
 /** The work passes through these operators in order. `fares` does a subtask for the agency. */
 export const route = ['assistant', 'agency', 'booker', 'payments', 'airline'] as const
@@ -35,7 +35,7 @@ const onFlight = (flight: JsonObject[string] | undefined): Actions[string] => ({
 
 export function jobsOf(name: OperatorName, here: OperatorContext): Record<string, JobHandler> {
   /** Asks another operator under this job's grant. The key lets a second attempt find the first one's job. */
-  async function ask(to: OperatorName, { id, grant, signal }: JobRun, order: JobOrder): Promise<string> {
+  async function ask(to: OperatorName, { id, grant, signal }: JobRun, order: JobOptions): Promise<string> {
     const key = `${id} ${order.action}`
     const { job, reason } = await here.peer().jobs.request(here.urlOf(to), { ...order, key, grant, signal })
     if (job === undefined) throw new A2AError('refused', reason)

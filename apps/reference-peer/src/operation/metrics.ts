@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Census, Observer, Operation } from '@a2a/peer'
+import type { Observer, Operation, StoreCounts } from '@a2a/peer'
 import { Counter, collectDefaultMetrics, exponentialBuckets, Gauge, Histogram, Registry } from 'prom-client'
 
 export type Metrics = {
@@ -14,7 +14,7 @@ const censusPatienceMs = 2000
 
 const secondsBuckets = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30]
 
-const censusGauges: Record<Exclude<keyof Census, 'lessons'>, string> = {
+const censusGauges: Record<Exclude<keyof StoreCounts, 'lessons'>, string> = {
   lesson_bytes: 'The size of all stored packets.',
   open_commitments: 'Trials and jobs that are queued or running.',
   overdue_commitments: 'Open commitments that are past their deadline.',
@@ -58,7 +58,7 @@ export function createMetrics(): Metrics {
   const gauges = Object.entries(censusGauges).map(
     ([key, help]) => [key as keyof typeof censusGauges, new Gauge(named(key, help, ofStore))] as const,
   )
-  let counting: Promise<Census | undefined> | undefined
+  let counting: Promise<StoreCounts | undefined> | undefined
 
   return {
     contentType: own.contentType,

@@ -1,5 +1,5 @@
 import { A2AError, isA2AError } from '@a2a/core'
-import { backUpHome, type Copied, type Home, moveHome, restoreHome } from '@a2a/peer'
+import { backUpHome, type CopyReport, type HomeOptions, moveHome, restoreHome } from '@a2a/peer'
 import type { Invocation } from '../invocation.ts'
 import { counted } from '../output.ts'
 import { stopRequested } from '../signals.ts'
@@ -40,13 +40,13 @@ export async function runMove(call: Invocation, { to }: MoveFlags): Promise<void
   ])
 }
 
-async function homeOf(call: Invocation): Promise<Home> {
+async function homeOf(call: Invocation): Promise<HomeOptions> {
   if (call.home === undefined) throw new A2AError('usage', 'a throwaway home cannot be copied')
   const { replayWindowSeconds } = await call.config()
   return { home: call.home, databaseUrl: await call.databaseUrl(), replayWindowSeconds }
 }
 
-const contents = ({ rows }: Pick<Copied, 'rows'>): string =>
+const contents = ({ rows }: Pick<CopyReport, 'rows'>): string =>
   `${counted(rows.lessons, 'lesson')}, ${counted(rows.events, 'record')} and the key`
 
 function untilStopped(): AbortSignal {

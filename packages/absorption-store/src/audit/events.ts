@@ -1,10 +1,10 @@
 import type { Decision } from '@a2a/audit'
 import type { JsonObject } from '@a2a/core'
-import type { Cause } from '../model/cause.ts'
+import type { AuditInfo } from '../model/audit-info.ts'
 import { selectValue } from '../sql/rows.ts'
 import { isoTime, type Sql, where } from '../sql/sql.ts'
 
-export type NewEvent = Cause & {
+export type NewEvent = AuditInfo & {
   /** When a lesson's status changes, this is the new status. */
   kind: string
   deltaId?: string

@@ -6,7 +6,7 @@ export type CommitmentFilter = { sender?: string; state?: Commitment['state']; a
 
 export type CommitmentReader = ReturnType<typeof commitmentReader>
 
-export const claimable = (kinds: readonly string[]): string =>
+export const claimableCondition = (kinds: readonly string[]): string =>
   `kind IN (${placeholders(kinds)}) AND claimable_at <= ? AND deadline > ?`
 
 export function commitmentReader(sql: Sql) {
@@ -38,7 +38,7 @@ export function commitmentReader(sql: Sql) {
 
     /** Says whether a commitment of one of these kinds is due, or has a lease that ran out. */
     async anyClaimable(kinds: readonly string[], nowMs: number) {
-      const query = `SELECT 1 FROM commitments WHERE ${claimable(kinds)} LIMIT 1`
+      const query = `SELECT 1 FROM commitments WHERE ${claimableCondition(kinds)} LIMIT 1`
       return (await sql.get(query, ...kinds, nowMs, nowMs)) !== undefined
     },
 

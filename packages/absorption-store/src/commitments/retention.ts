@@ -1,7 +1,7 @@
 import { parseJson } from '@a2a/core'
 import { digestOf } from '@a2a/crypto'
 import type { EventWriter } from '../audit/events.ts'
-import type { Cause } from '../model/cause.ts'
+import type { AuditInfo } from '../model/audit-info.ts'
 import type { Sql } from '../sql/sql.ts'
 
 /** A job's input can be a megabyte, and every other writer waits for the purge. */
@@ -12,7 +12,7 @@ export async function purgeJobs(
   sql: Sql,
   events: EventWriter,
   beforeMs: number,
-  cause: Cause,
+  audit: AuditInfo,
 ): Promise<number> {
   const rows = await sql.all<{ id: string; input: string }>(
     `SELECT id, input FROM commitments WHERE input IS NOT NULL AND claimable_at IS NULL AND updated_at < ?
@@ -23,9 +23,9 @@ export async function purgeJobs(
     const subject = digestOf(parseJson(input))
     const update =
       'UPDATE commitments SET input = NULL, result = NULL, input_digest = ?, purged_at = ? WHERE id = ?'
-    await sql.run(update, subject, cause.atMs, id)
+    await sql.run(update, subject, audit.atMs, id)
     // It names no commitment, since a promise has one ending and nothing after it.
-    await events.append({ ...cause, kind: 'purged', detail: { job: id }, decision: { subject } })
+    await events.append({ ...audit, kind: 'purged', detail: { job: id }, decision: { subject } })
   }
   return rows.length
 }

@@ -1,6 +1,6 @@
 import { formatJson } from '@a2a/core'
 import type { TrialReport } from '@a2a/gate'
-import type { Cause } from '../model/cause.ts'
+import type { AuditInfo } from '../model/audit-info.ts'
 import {
   type Claim,
   type Commitment,
@@ -79,8 +79,8 @@ export function trialWriter(sql: Sql, commitments: CommitmentWriter) {
     ...trialReader(sql),
 
     /** Queues a trial and returns its id. */
-    async queue({ seed, ...trial }: NewTrial, cause: Cause) {
-      const { id } = await commitments.admit({ ...trial, kind: trialKind }, cause)
+    async queue({ seed, ...trial }: NewTrial, audit: AuditInfo) {
+      const { id } = await commitments.admit({ ...trial, kind: trialKind }, audit)
       await sql.run('INSERT INTO trials (id, seed) VALUES (?, ?)', id, seed)
       return id
     },
@@ -89,11 +89,11 @@ export function trialWriter(sql: Sql, commitments: CommitmentWriter) {
     async finish(
       claim: Claim,
       { report, isStrike }: { report?: TrialReport; isStrike: boolean },
-      cause: Cause,
+      audit: AuditInfo,
     ) {
       const detail = { verdict: report?.verdict, cause: report?.cause }
       const state = report === undefined ? 'failed' : 'completed'
-      if (!(await commitments.end(claim, { state, reason: report?.verdict ?? 'not_run', detail }, cause)))
+      if (!(await commitments.end(claim, { state, reason: report?.verdict ?? 'not_run', detail }, audit)))
         return false
       const update = 'UPDATE trials SET is_cleared = ?, report = ? WHERE id = ?'
       await sql.run(update, Number(!isStrike), report ? formatJson(report) : null, claim.id)
@@ -101,10 +101,10 @@ export function trialWriter(sql: Sql, commitments: CommitmentWriter) {
     },
 
     /** Ends the lesson's queued or running trial, if it has one. */
-    async cancel(deltaId: string, cause: Cause) {
+    async cancel(deltaId: string, audit: AuditInfo) {
       const query = 'SELECT id FROM commitments WHERE delta_id = ? AND claimable_at IS NOT NULL'
       for (const id of await selectColumn(sql, query, deltaId))
-        await commitments.end({ id }, { state: 'cancelled', reason: 'decided_without_trial' }, cause)
+        await commitments.end({ id }, { state: 'cancelled', reason: 'decided_without_trial' }, audit)
     },
   }
 }

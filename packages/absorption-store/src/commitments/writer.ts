@@ -3,17 +3,17 @@ import type { Commitment as Promised } from '@a2a/audit'
 import { A2AError, canonicalJson, type JsonValue } from '@a2a/core'
 import { digestOf } from '@a2a/crypto'
 import type { EventWriter, NewEvent } from '../audit/events.ts'
-import type { Cause } from '../model/cause.ts'
+import type { AuditInfo } from '../model/audit-info.ts'
 import {
   type Claim,
   type Commitment,
   type CommitmentRow,
-  type Ending,
+  type FinalState,
   toCommitment,
   trialKind,
 } from '../model/commitment.ts'
 import type { Sql } from '../sql/sql.ts'
-import { claimable, commitmentReader } from './reader.ts'
+import { claimableCondition, commitmentReader } from './reader.ts'
 import { purgeJobs } from './retention.ts'
 
 export type NewCommitment = Pick<Commitment, 'kind' | 'sender' | 'input' | 'grant'> & {
@@ -27,7 +27,7 @@ export type NewCommitment = Pick<Commitment, 'kind' | 'sender' | 'input' | 'gran
 }
 
 export type CommitmentOutcome = {
-  state: Ending
+  state: FinalState
   /** The reason is a code, because it goes into the signed record. */
   reason?: string
   result?: JsonValue
@@ -53,11 +53,15 @@ type Step = {
 
 /** A method that takes a claim changes nothing if the claim no longer holds. Each change of state appends its own event. */
 export function commitmentWriter(sql: Sql, events: EventWriter, skipLocked: string) {
-  async function record(row: CommitmentRow, { step, outcome, reason, detail, promised }: Step, cause: Cause) {
+  async function record(
+    row: CommitmentRow,
+    { step, outcome, reason, detail, promised }: Step,
+    audit: AuditInfo,
+  ) {
     const commitment = toCommitment(row)
     const { id, kind, attempt, delta_id, sender, request } = commitment
     await events.append({
-      ...cause,
+      ...audit,
       request,
       kind: `${kind === trialKind ? 'trial' : 'job'}_${step}`,
       deltaId: delta_id,
@@ -77,7 +81,7 @@ export function commitmentWriter(sql: Sql, events: EventWriter, skipLocked: stri
     ...commitmentReader(sql),
 
     /** Removes the input and result of a few jobs that ended before `beforeMs`, and returns their number. */
-    purge: (beforeMs: number, cause: Cause) => purgeJobs(sql, events, beforeMs, cause),
+    purge: (beforeMs: number, audit: AuditInfo) => purgeJobs(sql, events, beforeMs, audit),
 
     /** Brings forward what was queued or leased by a clock that has since been set back. Deadlines stay as signed. */
     rescheduleAfterClockReset: (nowMs: number) =>
@@ -90,13 +94,13 @@ export function commitmentWriter(sql: Sql, events: EventWriter, skipLocked: stri
         nowMs + maxSkewMs,
       ),
 
-    async admit(commitment: NewCommitment, cause: Cause) {
+    async admit(commitment: NewCommitment, audit: AuditInfo) {
       const { kind, sender, deltaId, scheduledAtMs, deadlineMs, key, input, grant, takenOver } = commitment
       // The asker is fixed now, so that all of the commitment's records name the same one, whoever acts on it later.
       const request = {
         action: kind,
-        ...cause.request,
-        asker: cause.request?.asker ?? (await events.askerOf(cause.actor)),
+        ...audit.request,
+        asker: audit.request?.asker ?? (await events.askerOf(audit.actor)),
       }
       const row = await sql.get<CommitmentRow>(
         `INSERT INTO commitments (id, kind, sender, delta_id, request_key, state, admitted_at, updated_at,
@@ -107,8 +111,8 @@ export function commitmentWriter(sql: Sql, events: EventWriter, skipLocked: stri
         sender,
         deltaId ?? null,
         key ?? null,
-        cause.atMs,
-        cause.atMs,
+        audit.atMs,
+        audit.atMs,
         scheduledAtMs,
         scheduledAtMs,
         Math.floor(deadlineMs),
@@ -118,32 +122,32 @@ export function commitmentWriter(sql: Sql, events: EventWriter, skipLocked: stri
       )
       if (!row) throw new A2AError('store_unusable', 'the store did not return the commitment that it wrote')
       const promised = takenOver && { ...takenOver, inherited: inheritedWith(grant ?? request.authority) }
-      return record(row, { step: 'queued', outcome: takenOver ? 'resumed' : 'admitted', promised }, cause)
+      return record(row, { step: 'queued', outcome: takenOver ? 'resumed' : 'admitted', promised }, audit)
     },
 
     /** Leases the commitment with this `id`, or else the one of these kinds that has waited longest. */
-    async claim({ kinds, id }: { kinds: readonly string[]; id?: string }, leaseMs: number, cause: Cause) {
+    async claim({ kinds, id }: { kinds: readonly string[]; id?: string }, leaseMs: number, audit: AuditInfo) {
       const row = await sql.get<CommitmentRow>(
         `UPDATE commitments SET state = 'running', attempt = attempt + 1, claimable_at = ?, updated_at = ?,
            crashes = crashes + CASE WHEN state = 'running' THEN 1 ELSE 0 END
          WHERE seq = (
-           SELECT seq FROM commitments WHERE ${claimable(kinds)} ${id === undefined ? '' : 'AND id = ?'}
+           SELECT seq FROM commitments WHERE ${claimableCondition(kinds)} ${id === undefined ? '' : 'AND id = ?'}
            ORDER BY claimable_at, seq LIMIT 1 ${skipLocked}
          ) RETURNING *`,
-        cause.atMs + leaseMs,
-        cause.atMs,
+        audit.atMs + leaseMs,
+        audit.atMs,
         ...kinds,
-        cause.atMs,
-        cause.atMs,
+        audit.atMs,
+        audit.atMs,
         ...(id === undefined ? [] : [id]),
       )
       if (row === undefined) return undefined
-      if (row.attempt === 1) return record(row, { step: 'started', outcome: 'started' }, cause)
+      if (row.attempt === 1) return record(row, { step: 'started', outcome: 'started' }, audit)
       const promised = { inherited: inheritedWith(row.grant_chain ?? toCommitment(row).request.authority) }
       return record(
         row,
         { step: 'resumed', outcome: 'resumed', reason: 'progress_discarded', promised },
-        cause,
+        audit,
       )
     },
 
@@ -159,30 +163,34 @@ export function commitmentWriter(sql: Sql, events: EventWriter, skipLocked: stri
     },
 
     /** Hands a commitment back, so that any worker can start it again. */
-    async release({ id, attempt }: Claim, cause: Cause) {
+    async release({ id, attempt }: Claim, audit: AuditInfo) {
       const query = `UPDATE commitments SET state = 'queued', claimable_at = scheduled_at WHERE ${held} RETURNING *`
       const row = await sql.get<CommitmentRow>(query, id, attempt)
-      if (row) await record(row, { step: 'interrupted', outcome: 'interrupted' }, cause)
+      if (row) await record(row, { step: 'interrupted', outcome: 'interrupted' }, audit)
       return row !== undefined
     },
 
     /** Without an `attempt`, this ends an open commitment whoever holds it. From its deadline on, a commitment can only lapse. */
-    async end({ id, attempt }: { id: string; attempt?: number }, ending: CommitmentOutcome, cause: Cause) {
+    async end(
+      { id, attempt }: { id: string; attempt?: number },
+      ending: CommitmentOutcome,
+      audit: AuditInfo,
+    ) {
       const { state, reason, result, detail, successor } = ending
       const row = await sql.get<CommitmentRow>(
         `UPDATE commitments SET state = ?, claimable_at = NULL, updated_at = ?, result = ?
          WHERE deadline > ? AND ${attempt === undefined ? 'id = ? AND claimable_at IS NOT NULL' : held} RETURNING *`,
         state,
-        cause.atMs,
+        audit.atMs,
         textOf(result),
-        state === 'lapsed' ? -1 : cause.atMs,
+        state === 'lapsed' ? -1 : audit.atMs,
         id,
         ...(attempt === undefined ? [] : [attempt]),
       )
       // To whoever holds the promise, work that was called off is work that failed, with that as its reason.
       const outcome = state === 'cancelled' ? 'failed' : state
       const step = state === 'completed' ? 'finished' : state
-      return row && record(row, { step, outcome, reason, detail, promised: successor }, cause)
+      return row && record(row, { step, outcome, reason, detail, promised: successor }, audit)
     },
   }
 }

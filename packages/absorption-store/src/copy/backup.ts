@@ -9,7 +9,7 @@ import type { StoreLocation } from '../backend/location.ts'
 import { syncFolder } from '../keys/sync-folder.ts'
 import { openSqliteEndpoint } from '../sqlite/copy-endpoint.ts'
 import { addChecksum } from './checksum.ts'
-import { type Copied, type CopyOptions, copyStore, keyToCopy } from './copy-store.ts'
+import { type CopyOptions, type CopyReport, copyStore, keyToCopy } from './copy-store.ts'
 import { createDraft, removeAbandonedDrafts } from './draft.ts'
 import { openEndpoint } from './open-endpoint.ts'
 import { refuseOwnFile } from './refuse-own-file.ts'
@@ -26,7 +26,7 @@ export async function backUpStore(
   from: StoreLocation,
   file: string,
   options: BackupOptions = {},
-): Promise<Copied> {
+): Promise<CopyReport> {
   refuseOwnFile(from, file)
   removeAbandonedDrafts(file)
   if (existsSync(file) && !options.overwrite) throw exists(file)
@@ -52,7 +52,7 @@ async function fill(
   target: CopyEndpoint,
   home: string,
   options: CopyOptions,
-): Promise<Copied> {
+): Promise<CopyReport> {
   refuseMoved(source.label, await readCopyState(source.sql))
   // The key is read after the snapshot began, so that no record in it is signed by a later key.
   const key = await keyToCopy(source, home)

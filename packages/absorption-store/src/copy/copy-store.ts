@@ -13,7 +13,7 @@ import { schemaTables } from './tables.ts'
 export type CopyOptions = { signal?: AbortSignal }
 
 /** This reports what was copied. Its keys are spelled as on the wire, because front ends print it as it is. */
-export type Copied = {
+export type CopyReport = {
   fingerprint: string
   /** Maps each table to its number of rows. */
   rows: Record<string, number>
@@ -31,9 +31,9 @@ export async function copyStore(
   target: CopyEndpoint,
   key: Identity,
   { signal }: CopyOptions,
-): Promise<Copied> {
+): Promise<CopyReport> {
   const tables = await schemaTables(source.format)
-  const rows: Copied['rows'] = {}
+  const rows: CopyReport['rows'] = {}
   const mismatch = (what: string) =>
     new A2AError(
       'copy_mismatch',

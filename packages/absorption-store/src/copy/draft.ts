@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url'
 import { openNative, withNativeDatabase } from '../sqlite/driver.ts'
 
 /** A backup is written to a draft file until it is whole. */
-export type Draft = { path: string; discard(): void }
+export type DraftFile = { path: string; discard(): void }
 
 const draftName = /^(.*)\.[0-9a-f]{8}\.partial$/s
 
@@ -18,7 +18,7 @@ const takeLock = 'PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE'
  * Creates an empty draft beside `file`. For as long as it exists, this process holds a lock on a second file, and the
  * system releases that however the process ends. Node has no file locks, so the lock is SQLite's.
  */
-export function createDraft(file: string): Draft {
+export function createDraft(file: string): DraftFile {
   const path = `${file}.${randomUUID().slice(0, 8)}.partial`
   const create = (name: string) => writeFileSync(name, '', { flag: 'wx', mode: 0o600 })
   create(lockFileOf(path))

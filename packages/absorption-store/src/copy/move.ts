@@ -5,12 +5,12 @@ import { readCopyState, refuseMoved, setCopyState } from '../backend/copy-state.
 import { parseAddress } from '../postgres/address.ts'
 import { openSqliteEndpoint, refuseWrites } from '../sqlite/copy-endpoint.ts'
 import { sqliteFileCleaner } from '../sqlite/file-cleaner.ts'
-import { type Copied, type CopyOptions, copyStore, keyToCopy } from './copy-store.ts'
+import { type CopyOptions, type CopyReport, copyStore, keyToCopy } from './copy-store.ts'
 import { openEndpoint } from './open-endpoint.ts'
 import { schemaTables } from './tables.ts'
 
 /** If only `to` is set, the call finished an earlier move whose copy had already arrived. */
-export type Moved = { to: string } & Partial<Copied>
+export type MoveReport = { to: string } & Partial<CopyReport>
 
 /**
  * Moves the SQLite store at `path`, with its key, into a PostgreSQL database that has not been used. The file stays,
@@ -25,7 +25,7 @@ export async function moveStore(
   path: string,
   databaseUrl: string,
   options: CopyOptions = {},
-): Promise<Moved> {
+): Promise<MoveReport> {
   const { label: destination } = parseAddress(databaseUrl)
   const copied = await withEndpoint(openSqliteEndpoint(path, 'locked'), async (source) => {
     const copyState = await readCopyState(source.sql)
@@ -59,7 +59,11 @@ async function emptySource(source: CopyEndpoint, destination: string): Promise<v
 
 const tablesOfData = async () => (await schemaTables()).filter(({ name }) => name !== 'mark')
 
-async function handOver(source: CopyEndpoint, target: CopyEndpoint, options: CopyOptions): Promise<Copied> {
+async function handOver(
+  source: CopyEndpoint,
+  target: CopyEndpoint,
+  options: CopyOptions,
+): Promise<CopyReport> {
   const key = await keyToCopy(source, dirname(source.label))
   const copied = await copyStore(source, target, key, options)
   await setCopyState(target.sql, undefined)

@@ -13,7 +13,7 @@ import { openSqliteStore } from '../sqlite/open.ts'
 import type { Store } from '../store/store.ts'
 import { createReaders, type Readers } from '../store/transaction.ts'
 import { verifyChecksum } from './checksum.ts'
-import { type Copied, type CopyOptions, copyStore } from './copy-store.ts'
+import { type CopyOptions, type CopyReport, copyStore } from './copy-store.ts'
 import { keepWithdrawnRows } from './keep-withdrawn-rows.ts'
 import { openEndpoint } from './open-endpoint.ts'
 import { refuseOwnFile } from './refuse-own-file.ts'
@@ -39,7 +39,7 @@ export async function restoreStore(
   to: StoreLocation,
   file: string,
   options: RestoreOptions = {},
-): Promise<Copied> {
+): Promise<CopyReport> {
   const { path, databaseUrl } = to
   refuseOwnFile(to, file)
   const saved = await withEndpoint(openSqliteEndpoint(file, 'snapshot'), async (backup) => {

@@ -10,7 +10,7 @@ import { parseAddress } from '../postgres/address.ts'
 import { explainMissingDriver } from '../postgres/open.ts'
 import { selectValue } from '../sql/rows.ts'
 import { openSqliteInspector } from '../sqlite/inspector.ts'
-import { takeCensus } from '../store/census.ts'
+import { countStoreContents } from '../store/counts.ts'
 
 export type Inspection = Awaited<ReturnType<typeof inspectStore>>
 
@@ -42,7 +42,7 @@ export async function inspectStore({ path, databaseUrl }: StoreLocation) {
     events: eventReader(sql),
     peers: peerReader(sql),
     outbox: outboxTable(sql),
-    census: (nowMs: number) => takeCensus(sql, nowMs),
+    counts: (nowMs: number) => countStoreContents(sql, nowMs),
     /** Counts the erasures whose text may still lie in the unused parts of a SQLite file. */
     pendingScrubs: async () => Number(await selectValue(sql, 'SELECT count(*) FROM scrub_requests')),
     /** Lists the timestamps that are refused because their nonces are no longer known. */

@@ -1,6 +1,6 @@
 import { canonicalJson, type ExperiencePacket, parseJson } from '@a2a/core'
 import type { EventWriter } from '../audit/events.ts'
-import type { Cause } from '../model/cause.ts'
+import type { AuditInfo } from '../model/audit-info.ts'
 import type { LessonRow } from '../model/lesson.ts'
 import type { Sql } from '../sql/sql.ts'
 import type { TallyWriter } from './tallies.ts'
@@ -12,7 +12,7 @@ const purgedAtOnce = 32
 export async function purgeLessons(
   { sql, events, tallies }: { sql: Sql; events: EventWriter; tallies: TallyWriter },
   beforeMs: number,
-  cause: Cause,
+  audit: AuditInfo,
 ): Promise<number> {
   const rows = await sql.all<LessonRow>(
     `SELECT * FROM lessons WHERE status = 'rejected' AND purged_at IS NULL AND updated_at < ?
@@ -20,8 +20,8 @@ export async function purgeLessons(
     beforeMs,
   )
   for (const row of rows) {
-    await removeContent({ sql, tallies }, row, cause.atMs)
-    await events.append({ ...cause, kind: 'purged', deltaId: row.delta_id })
+    await removeContent({ sql, tallies }, row, audit.atMs)
+    await events.append({ ...audit, kind: 'purged', deltaId: row.delta_id })
   }
   return rows.length
 }

@@ -1,15 +1,15 @@
 import type { EventWriter } from '../audit/events.ts'
-import type { Cause } from '../model/cause.ts'
+import type { AuditInfo } from '../model/audit-info.ts'
 import { insertRow } from '../sql/rows.ts'
 import { isoTime, type Sql, where } from '../sql/sql.ts'
 
-export type Outcome = 'helped' | 'harmed'
+export type FeedbackOutcome = 'helped' | 'harmed'
 
 /** Counts the reporters who gave each outcome. */
-export type FeedbackCounts = Record<Outcome, number>
+export type FeedbackCounts = Record<FeedbackOutcome, number>
 
 /** This says how often, and when, a lesson was handed to an agent. */
-export type Servings = { times: number; first_at: string; last_at: string }
+export type ServingStats = { times: number; first_at: string; last_at: string }
 
 export type UsageReader = ReturnType<typeof usageReader>
 export type UsageWriter = ReturnType<typeof usageWriter>
@@ -19,14 +19,14 @@ export function usageReader(sql: Sql) {
     async feedback(deltaId: string): Promise<FeedbackCounts> {
       const query = 'SELECT outcome, count(*) AS reporters FROM feedback WHERE delta_id = ? GROUP BY outcome'
       const counts = { helped: 0, harmed: 0 }
-      for (const row of await sql.all<{ outcome: Outcome; reporters: number }>(query, deltaId))
+      for (const row of await sql.all<{ outcome: FeedbackOutcome; reporters: number }>(query, deltaId))
         counts[row.outcome] = row.reporters
       return counts
     },
 
-    async servings(deltaId: string): Promise<Servings | undefined> {
+    async servings(deltaId: string): Promise<ServingStats | undefined> {
       const query = 'SELECT times, first_at, last_at FROM servings WHERE delta_id = ?'
-      const row = await sql.get<Record<keyof Servings, number>>(query, deltaId)
+      const row = await sql.get<Record<keyof ServingStats, number>>(query, deltaId)
       return row && { times: row.times, first_at: isoTime(row.first_at), last_at: isoTime(row.last_at) }
     },
   }
@@ -36,19 +36,19 @@ export function usageWriter(sql: Sql, events: EventWriter) {
   return {
     ...usageReader(sql),
 
-    /** Records the outcome that `cause.actor` reports, in place of its earlier one. It returns false if nothing changed. */
-    async report(deltaId: string, outcome: Outcome, cause: Cause) {
+    /** Records the outcome that `audit.actor` reports, in place of its earlier one. It returns false if nothing changed. */
+    async report(deltaId: string, outcome: FeedbackOutcome, audit: AuditInfo) {
       // Format 1 has a reporter for each MCP process, and they are this home's one voice.
-      if (cause.actor === 'local')
+      if (audit.actor === 'local')
         await sql.run("DELETE FROM feedback WHERE delta_id = ? AND reporter LIKE 'mcp:%'", deltaId)
       const changed = await sql.run(
         `INSERT INTO feedback (delta_id, reporter, outcome) VALUES (?, ?, ?)
          ON CONFLICT (delta_id, reporter) DO UPDATE SET outcome = excluded.outcome WHERE feedback.outcome <> excluded.outcome`,
         deltaId,
-        cause.actor,
+        audit.actor,
         outcome,
       )
-      if (changed > 0) await events.append({ ...cause, kind: outcome, deltaId })
+      if (changed > 0) await events.append({ ...audit, kind: outcome, deltaId })
       return changed > 0
     },
 

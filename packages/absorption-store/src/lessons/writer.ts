@@ -3,7 +3,7 @@ import { documentOf, type SearchDocument } from '@a2a/search'
 import type { EventWriter } from '../audit/events.ts'
 import { eraseQuotations } from '../erasure/erase-quotations.ts'
 import { requestScrub } from '../erasure/scrubber.ts'
-import type { Cause } from '../model/cause.ts'
+import type { AuditInfo } from '../model/audit-info.ts'
 import {
   type Lesson,
   type LessonRow,
@@ -45,16 +45,16 @@ export type NewLesson = {
 export type LessonWriter = LessonReader & {
   /** Looks up a batch's ids and contents together, so that `hasPrecedent` seldom needs a query. It changes no result. */
   preload(lessons: { id: string; contentDigest: string }[]): Promise<void>
-  add(lesson: NewLesson, state: LessonState, cause: Cause): Promise<Lesson>
+  add(lesson: NewLesson, state: LessonState, audit: AuditInfo): Promise<Lesson>
   /** `bar` keeps the content out from now on. Becoming active lifts any bar, and becoming isolated lifts the lesson's own. */
-  update(deltaId: string, state: LessonState, cause: Cause & { bar?: boolean }): Promise<Lesson>
+  update(deltaId: string, state: LessonState, audit: AuditInfo & { bar?: boolean }): Promise<Lesson>
   /** Moves the end of a conditional lesson. `undefined` makes the lesson unconditional. */
-  setCondition(deltaId: string, untilMs: number | undefined, cause: Cause): Promise<void>
-  keepDetails(deltaId: string, details: string[], cause: Cause): Promise<void>
+  setCondition(deltaId: string, untilMs: number | undefined, audit: AuditInfo): Promise<void>
+  keepDetails(deltaId: string, details: string[], audit: AuditInfo): Promise<void>
   /** Removes the content of a lesson that is out of use, and all that quotes it. Its digests and records stay. */
-  erase(deltaId: string, cause: Cause): Promise<Lesson>
+  erase(deltaId: string, audit: AuditInfo): Promise<Lesson>
   /** Removes the content of a few lessons that were rejected before `beforeMs`, and returns their number. */
-  purge(beforeMs: number, cause: Cause): Promise<number>
+  purge(beforeMs: number, audit: AuditInfo): Promise<number>
 }
 
 const outcomes: Record<LessonStatus, string> = {
@@ -82,7 +82,7 @@ export function lessonWriter(
   async function record(
     row: LessonRow,
     state: LessonState,
-    { actor, atMs, request }: Cause,
+    { actor, atMs, request }: AuditInfo,
     draft?: NewLesson,
   ) {
     const { status, reason, reason_code, evidence, effect } = state
@@ -132,11 +132,11 @@ export function lessonWriter(
       !(absent.lessonIds.has(key.id) && absent.bars.has(contentDigest)) &&
       stored.hasPrecedent(key, contentDigest),
     tallies: tallies.of,
-    purge: (beforeMs, cause) => purgeLessons({ sql, events, tallies }, beforeMs, cause),
+    purge: (beforeMs, audit) => purgeLessons({ sql, events, tallies }, beforeMs, audit),
 
-    async add(draft, state, cause) {
+    async add(draft, state, audit) {
       const lesson = draft.isErased ? asErased(draft) : draft
-      const erasedAt = draft.isErased ? cause.atMs : null
+      const erasedAt = draft.isErased ? audit.atMs : null
       const packet = lesson.packetJson ?? canonicalJson(lesson.packet)
       const row = {
         delta_id: lesson.deltaId,
@@ -154,8 +154,8 @@ export function lessonWriter(
         content_digest: lesson.contentDigest,
         packet,
         size_bytes: Buffer.byteLength(packet),
-        created_at: cause.atMs,
-        updated_at: cause.atMs,
+        created_at: audit.atMs,
+        updated_at: audit.atMs,
         purged_at: erasedAt,
         erased_at: erasedAt,
         status: state.status,
@@ -168,10 +168,10 @@ export function lessonWriter(
       absent.lessonIds.delete(row.packet_id)
       if (row.supersedes !== null) absent.lessonIds.delete(row.supersedes)
       await sql.runAhead(insert, ...Object.values(row))
-      return record(row, state, cause, lesson)
+      return record(row, state, audit, lesson)
     },
 
-    async update(deltaId, state, cause) {
+    async update(deltaId, state, audit) {
       const before = await rowOf(deltaId)
       tallies.count({
         sender: before.sender,
@@ -186,7 +186,7 @@ export function lessonWriter(
       } else if (state.status === 'isolated') {
         const lift = 'DELETE FROM barred_content WHERE content_digest = ? AND delta_id = ?'
         await sql.run(lift, before.content_digest, deltaId)
-      } else if (cause.bar) {
+      } else if (audit.bar) {
         absent.bars.delete(before.content_digest)
         // The operator's bar takes the place of one that a peer could lift, but not of an erasure's.
         await sql.run(
@@ -197,7 +197,7 @@ export function lessonWriter(
            )`,
           before.content_digest,
           deltaId,
-          cause.actor,
+          audit.actor,
         )
       }
 
@@ -208,35 +208,35 @@ export function lessonWriter(
         reason_code,
         evidence,
         effect: effectOf(state),
-        updated_at: cause.atMs,
+        updated_at: audit.atMs,
       }
       const update =
         'UPDATE lessons SET status = ?, reason = ?, reason_code = ?, evidence = ?, effect = ?, updated_at = ? WHERE delta_id = ?'
       await sql.run(update, ...Object.values(changed), deltaId)
-      return record({ ...before, ...changed }, state, cause)
+      return record({ ...before, ...changed }, state, audit)
     },
 
-    async keepDetails(deltaId, details, cause) {
+    async keepDetails(deltaId, details, audit) {
       await sql.run('UPDATE lessons SET kept_details = ? WHERE delta_id = ?', formatJson(details), deltaId)
-      await events.append({ ...cause, kind: 'details_kept', deltaId, detail: { count: details.length } })
+      await events.append({ ...audit, kind: 'details_kept', deltaId, detail: { count: details.length } })
     },
 
-    async erase(deltaId, cause) {
+    async erase(deltaId, audit) {
       const row = await rowOf(deltaId)
-      await removeContent({ sql, tallies }, row, cause.atMs)
+      await removeContent({ sql, tallies }, row, audit.atMs)
       const update =
         'UPDATE lessons SET project = NULL, conditional_until = NULL, erased_at = ? WHERE delta_id = ?'
-      await sql.run(update, cause.atMs, deltaId)
+      await sql.run(update, audit.atMs, deltaId)
       await requestScrub(sql)
-      await events.append({ ...cause, kind: 'erased', deltaId, concerns: row.sender })
+      await events.append({ ...audit, kind: 'erased', deltaId, concerns: row.sender })
       erased.push(row)
       return toLesson(await rowOf(deltaId))
     },
 
-    async setCondition(deltaId, untilMs, cause) {
+    async setCondition(deltaId, untilMs, audit) {
       await sql.run('UPDATE lessons SET conditional_until = ? WHERE delta_id = ?', untilMs ?? null, deltaId)
       const until = untilMs === undefined ? null : isoTime(untilMs)
-      await events.append({ ...cause, kind: 'condition_changed', deltaId, detail: { until } })
+      await events.append({ ...audit, kind: 'condition_changed', deltaId, detail: { until } })
     },
   }
 }

@@ -1,11 +1,11 @@
 import { type JsonObject, type JsonValue, parseJson } from '@a2a/core'
 import { isoTime } from '../sql/sql.ts'
-import type { RequestFacts } from './cause.ts'
+import type { RequestFacts } from './audit-info.ts'
 
 /** Commitments of this kind try a lesson. Every other kind is a job of the program that embeds the peer. */
 export const trialKind = 'trial'
 
-export type Ending = 'completed' | 'failed' | 'lapsed' | 'cancelled' | 'handed_over'
+export type FinalState = 'completed' | 'failed' | 'lapsed' | 'cancelled' | 'handed_over'
 
 /** A commitment is work that this peer has promised to end by a deadline. It outlives any worker, but its progress does not. */
 export type Commitment = {
@@ -16,7 +16,7 @@ export type Commitment = {
   sender: string
   /** A trial names its lesson here. */
   delta_id?: string
-  state: 'queued' | 'running' | Ending
+  state: 'queued' | 'running' | FinalState
   /** @internal The work is held until this time for another operator to take. It counts as running meanwhile. */
   handing_over_until?: string
   admitted_at: string

@@ -17,7 +17,7 @@ export type Evidence = 'trial' | 'review' | 'trust' | 'local'
 /** The origin says how a lesson got here. `recorded` means that a model wrote it. */
 export type Origin = 'received' | 'learned' | 'imported' | 'recorded'
 
-export type Effect = NonNullable<AbsorptionResult['effect_summary']>
+export type EffectSummary = NonNullable<AbsorptionResult['effect_summary']>
 
 /** Maps each reason code to the word that begins the reason on the wire, and that the signed record carries. */
 export const reasonPrefixes = {
@@ -42,12 +42,18 @@ export type ReasonCode = keyof typeof reasonPrefixes
 
 /** This pairs a status with what it requires: an active lesson has evidence, and any other has a reason. */
 export type LessonState =
-  | { status: 'active'; evidence: Evidence; effect: Effect; reason?: undefined; reason_code?: undefined }
+  | {
+      status: 'active'
+      evidence: Evidence
+      effect: EffectSummary
+      reason?: undefined
+      reason_code?: undefined
+    }
   | {
       status: Exclude<LessonStatus, 'active'>
       reason: string
       reason_code: ReasonCode
-      effect?: Effect
+      effect?: EffectSummary
       evidence?: undefined
     }
 

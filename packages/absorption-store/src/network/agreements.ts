@@ -1,7 +1,7 @@
 import { sha256 } from '@a2a/audit'
 import type { Agreement } from '@a2a/negotiation'
 import type { EventWriter } from '../audit/events.ts'
-import type { Cause } from '../model/cause.ts'
+import type { AuditInfo } from '../model/audit-info.ts'
 import { insertRow } from '../sql/rows.ts'
 import { isoTime, type Sql, where } from '../sql/sql.ts'
 
@@ -40,27 +40,27 @@ export function agreementWriter(sql: Sql, events: EventWriter) {
     ...agreementReader(sql),
 
     /** Stores the agreement, and appends an event that keeps its terms for good. */
-    async begin(agreement: Omit<StoredAgreement, 'deltaId'>, cause: Cause) {
+    async begin(agreement: Omit<StoredAgreement, 'deltaId'>, audit: AuditInfo) {
       const { id, peer, role, terms, endsAt } = agreement
       const record = JSON.stringify(agreement)
       await insertRow(sql, 'agreements', { id, peer, ends_at: Math.ceil(endsAt), record })
       const { target, change, scope } = terms
       const detail = { peer, negotiation: id, role, target, change, scope, ends_at: isoTime(endsAt) }
       const decision = { outcome: 'agreed', subject: sha256(id) }
-      await events.append({ ...cause, kind: 'agreed', detail, concerns: peer, decision })
+      await events.append({ ...audit, kind: 'agreed', detail, concerns: peer, decision })
     },
 
     attach: (id: string, deltaId: string) =>
       sql.run('UPDATE agreements SET delta_id = ? WHERE id = ?', deltaId, id),
 
     /** Removes the agreement, appends an event that says why, and returns what it removed. */
-    async end(id: string, reason: string, cause: Cause) {
+    async end(id: string, reason: string, audit: AuditInfo) {
       const row = await sql.get<Row>('DELETE FROM agreements WHERE id = ? RETURNING record, delta_id', id)
       if (row === undefined) return undefined
       const agreement = toAgreement(row)
       const detail = { peer: agreement.peer, negotiation: id, reason }
       const decision = { outcome: 'lapsed', reason: 'agreement_ended', subject: sha256(id) }
-      await events.append({ ...cause, kind: 'agreement_ended', detail, concerns: agreement.peer, decision })
+      await events.append({ ...audit, kind: 'agreement_ended', detail, concerns: agreement.peer, decision })
       return agreement
     },
   }

@@ -1,7 +1,7 @@
 import type { NegotiationMessage } from '@a2a/core'
 import { type Negotiation, nextTickAt, type PacketSlot, retainedUntil } from '@a2a/negotiation'
 import type { EventWriter } from '../audit/events.ts'
-import type { Cause } from '../model/cause.ts'
+import type { AuditInfo } from '../model/audit-info.ts'
 import { selectColumn, selectJson, upsertRow } from '../sql/rows.ts'
 import { fixedSizeKey, type Sql, type SqlValue, where } from '../sql/sql.ts'
 
@@ -69,7 +69,7 @@ export function negotiationWriter(sql: Sql, events: EventWriter) {
     ...negotiationReader(sql),
 
     /** `on` names what brought the change about. */
-    async put(negotiation: StoredNegotiation, { on, ...cause }: Cause & { on: string }) {
+    async put(negotiation: StoredNegotiation, { on, ...audit }: AuditInfo & { on: string }) {
       const { id, state, is_policy_due } = negotiation
       const { peer, phase, reason } = state
       const row = {
@@ -83,12 +83,12 @@ export function negotiationWriter(sql: Sql, events: EventWriter) {
       }
       await upsertRow(sql, 'negotiations', { id }, row)
       const detail = { peer, negotiation: id, on, phase, reason }
-      await events.append({ ...cause, kind: 'negotiation_changed', detail })
+      await events.append({ ...audit, kind: 'negotiation_changed', detail })
     },
 
-    async forget({ id, state: { peer } }: StoredNegotiation, cause: Cause) {
+    async forget({ id, state: { peer } }: StoredNegotiation, audit: AuditInfo) {
       await sql.run('DELETE FROM negotiations WHERE id = ?', id)
-      await events.append({ ...cause, kind: 'negotiation_forgotten', detail: { peer, negotiation: id } })
+      await events.append({ ...audit, kind: 'negotiation_forgotten', detail: { peer, negotiation: id } })
     },
   }
 }

@@ -15,7 +15,7 @@ export type ShareRule = {
 }
 
 /** This holds what we have seen of a peer's log. */
-export type WitnessedLog = {
+export type PeerLogState = {
   /** This is the latest checkpoint that was consistent with the earlier ones. */
   checkpoint?: string
   checked_at_ms?: number
@@ -71,7 +71,7 @@ export type KnownPeer = {
   /** @internal */
   hold?: FeedHold
   /** @internal */
-  log?: WitnessedLog
+  log?: PeerLogState
 }
 
 export type PeerReader = ReturnType<typeof peerReader>

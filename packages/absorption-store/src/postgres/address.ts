@@ -1,10 +1,10 @@
 import { A2AError } from '@a2a/core'
 
 /** Only `label` may be shown or stored: `url` can hold a password. */
-export type Address = { url: string; label: string }
+export type DatabaseAddress = { url: string; label: string }
 
 /** @throws A2AError `invalid_url`, whose message quotes no part of the URL. */
-export function parseAddress(url: string): Address {
+export function parseAddress(url: string): DatabaseAddress {
   // One with a user and no host, as for a socket, is valid to PostgreSQL alone.
   const standard = url.replace('@/', '@localhost/')
   const parsed = URL.canParse(standard) ? new URL(standard) : undefined

@@ -2,7 +2,7 @@ import { A2AError, errorMessage, isA2AError } from '@a2a/core'
 import type { PoolClient, QueryConfig, QueryResult } from 'pg'
 import type { Sql, SqlValue } from '../sql/sql.ts'
 import type { WriteConnection } from '../sql/write-queue.ts'
-import type { Address } from './address.ts'
+import type { DatabaseAddress } from './address.ts'
 import { toStoreError } from './errors.ts'
 import { openWritePool } from './pool.ts'
 import type { Pool } from './pool-fallback.ts'
@@ -29,7 +29,7 @@ type Transaction = {
 
 /** Runs one transaction at a time. Statements are pipelined, so those that are sent together cost one round trip. */
 export class PostgresConnection implements WriteConnection {
-  readonly #address: Address
+  readonly #address: DatabaseAddress
   readonly #pool: Pool
   readonly #reload: ReloadSharedState | undefined
   readonly #sql = createSql((statement) => this.#send(statement))
@@ -37,7 +37,7 @@ export class PostgresConnection implements WriteConnection {
   #transaction: Transaction | undefined
 
   /** `reload` runs at each end of a write, in the round trips that begin and commit it. */
-  constructor(address: Address, timeouts: Timeouts, reload?: ReloadSharedState) {
+  constructor(address: DatabaseAddress, timeouts: Timeouts, reload?: ReloadSharedState) {
     this.#address = address
     this.#pool = openWritePool(address, timeouts)
     this.#reload = reload

@@ -12,16 +12,16 @@ import { readStoredKey } from '../keys/keyring.ts'
 import { formatOf, migrate } from '../schema/migrate.ts'
 import { selectValue } from '../sql/rows.ts'
 import type { Sql } from '../sql/sql.ts'
-import type { Address } from './address.ts'
+import type { DatabaseAddress } from './address.ts'
 import { PostgresConnection } from './connection.ts'
 import { migrations, readFormat } from './format.ts'
-import { openLock } from './pool.ts'
+import { readerLockKey } from './pool.ts'
 import { postgresPostings } from './postings.ts'
 import { copyTimeouts } from './timeouts.ts'
 
 const retryMs = 100
 
-export async function postgresEndpoint(address: Address, access: AccessMode): Promise<CopyEndpoint> {
+export async function postgresEndpoint(address: DatabaseAddress, access: AccessMode): Promise<CopyEndpoint> {
   const sql = new PostgresConnection(address, copyTimeouts)
   let format: number
   try {
@@ -74,10 +74,10 @@ export async function postgresEndpoint(address: Address, access: AccessMode): Pr
   }
 }
 
-async function shutOutReaders(sql: Sql, { label }: Address): Promise<void> {
+async function shutOutReaders(sql: Sql, { label }: DatabaseAddress): Promise<void> {
   for (let waitedMs = 0; waitedMs < exclusiveWaitMs; waitedMs += retryMs) {
     const lock = await sql.get<{ is_ours: boolean }>(
-      `SELECT pg_try_advisory_xact_lock(${openLock}, oid::integer) AS is_ours FROM pg_namespace WHERE nspname = current_schema()`,
+      `SELECT pg_try_advisory_xact_lock(${readerLockKey}, oid::integer) AS is_ours FROM pg_namespace WHERE nspname = current_schema()`,
     )
     if (lock?.is_ours !== false) return
     await sleep(retryMs)

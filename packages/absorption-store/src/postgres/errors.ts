@@ -1,6 +1,6 @@
 import { A2AError, errorMessage } from '@a2a/core'
 import pg from 'pg'
-import type { Address } from './address.ts'
+import type { DatabaseAddress } from './address.ts'
 
 // These patterns match SQLSTATEs and their classes. See https://www.postgresql.org/docs/current/errcodes-appendix.html
 /** A retry may get past a lost connection, a read-only server, a timeout, a deadlock, a shortage, a shutdown or an I/O error. */
@@ -10,7 +10,7 @@ const unusableDatabase = /^(28|3D|3F|42501|42P07|XX00[12])/
 const overLimit = '54000'
 
 /** Turns a driver's error into the store's own. A fault in one statement, such as a broken constraint, stays as it is. */
-export function toStoreError(cause: unknown, { label }: Address): unknown {
+export function toStoreError(cause: unknown, { label }: DatabaseAddress): unknown {
   const failure = (code: string, why: string) => new A2AError(code, `cannot use ${label}: ${why}`, { cause })
   if (cause instanceof pg.DatabaseError) {
     const { code = '', message } = cause

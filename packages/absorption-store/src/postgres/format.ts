@@ -2,7 +2,7 @@ import { A2AError } from '@a2a/core'
 import { pendingMigrations } from '../schema/migrate.ts'
 import { migrationsFor } from '../schema/migrations.ts'
 import type { Sql } from '../sql/sql.ts'
-import type { Address } from './address.ts'
+import type { DatabaseAddress } from './address.ts'
 import { postgresDialect } from './dialect.ts'
 
 export const migrations = migrationsFor(postgresDialect)
@@ -19,7 +19,10 @@ const has = (table: string) =>
  *
  * @throws A2AError `store_unusable` or `store_too_new`.
  */
-export async function readFormat(sql: Sql, { label }: Address): Promise<'nothing' | 'older' | 'current'> {
+export async function readFormat(
+  sql: Sql,
+  { label }: DatabaseAddress,
+): Promise<'nothing' | 'older' | 'current'> {
   const { encoding, version, has_migrations, has_key } = (await sql.get<Facts>(
     `SELECT current_setting('server_encoding') AS encoding,
        current_setting('server_version_num')::integer / 10000 AS version,

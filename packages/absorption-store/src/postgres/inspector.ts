@@ -2,7 +2,7 @@ import { errorMessage } from '@a2a/core'
 import { type Inspector, maxLockHoldMs } from '../backend/inspector.ts'
 import { readStoredKey } from '../keys/keyring.ts'
 import { selectValue } from '../sql/rows.ts'
-import type { Address } from './address.ts'
+import type { DatabaseAddress } from './address.ts'
 import { takeWriteLock } from './connection.ts'
 import { readFormat } from './format.ts'
 import { initialKeyIn } from './initial-key.ts'
@@ -24,7 +24,7 @@ type Obstacles = {
   may_create: boolean | null
 }
 
-export async function postgresInspector(address: Address, home: string): Promise<Inspector> {
+export async function postgresInspector(address: DatabaseAddress, home: string): Promise<Inspector> {
   const sql = openReader(address, { ...copyTimeouts, lockMs: maxLockHoldMs })
   const format = await readFormat(sql, address).catch(async (error: unknown) => {
     await sql.close()

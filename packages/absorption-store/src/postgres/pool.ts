@@ -1,6 +1,6 @@
 import pg from 'pg'
 import type { Sql } from '../sql/sql.ts'
-import type { Address } from './address.ts'
+import type { DatabaseAddress } from './address.ts'
 import { toStoreError } from './errors.ts'
 import { firstThatConnects, type Pool } from './pool-fallback.ts'
 import { createSql } from './statements.ts'
@@ -39,7 +39,7 @@ const sessionSetup = ({ idleMs, lockMs, statementMs }: Timeouts): string => `
   SELECT set_config('search_path', quote_ident(current_schema()), false) WHERE current_schema() IS NOT NULL;`
 
 /** The pool connects on demand, and so reconnects after a loss. An idle pool keeps no process alive. */
-function openPool(address: Address, timeouts: Timeouts, config: pg.PoolConfig, moreSetup = ''): Pool {
+function openPool(address: DatabaseAddress, timeouts: Timeouts, config: pg.PoolConfig, moreSetup = ''): Pool {
   const { connectionString, transports, tlsOptions } = tlsSettingsOf(address.url)
   const common: pg.PoolConfig = {
     connectionString,
@@ -75,16 +75,16 @@ function openPool(address: Address, timeouts: Timeouts, config: pg.PoolConfig, m
   return firstThatConnects(pools)
 }
 
-export const openWritePool = (address: Address, timeouts: Timeouts): Pool =>
+export const openWritePool = (address: DatabaseAddress, timeouts: Timeouts): Pool =>
   openPool(address, timeouts, { max: 1, pipeline: true })
 
 /** Each reader shares an advisory lock with this first key, so that a restore can tell whether the store is open. */
-export const openLock = 6369890
+export const readerLockKey = 6369890
 
 const readerSetup = `SET default_transaction_read_only = on;
-  SELECT pg_advisory_lock_shared(${openLock}, oid::integer) FROM pg_namespace WHERE nspname = current_schema()`
+  SELECT pg_advisory_lock_shared(${readerLockKey}, oid::integer) FROM pg_namespace WHERE nspname = current_schema()`
 
-export function openReader(address: Address, timeouts: Timeouts): Sql & { close(): Promise<void> } {
+export function openReader(address: DatabaseAddress, timeouts: Timeouts): Sql & { close(): Promise<void> } {
   const pool = openPool(address, timeouts, { max: maxReaders }, readerSetup)
   const sql = createSql(async (statement) => {
     let client: pg.PoolClient | undefined

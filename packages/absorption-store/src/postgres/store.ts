@@ -4,7 +4,7 @@ import { migrate, pendingMigrations } from '../schema/migrate.ts'
 import { createDatabase } from '../sql/database.ts'
 import type { Sql } from '../sql/sql.ts'
 import { createStore, type Store } from '../store/store.ts'
-import type { Address } from './address.ts'
+import type { DatabaseAddress } from './address.ts'
 import { PostgresConnection } from './connection.ts'
 import { postgresDialect } from './dialect.ts'
 import { migrations, readFormat } from './format.ts'
@@ -15,7 +15,7 @@ import { postgresPostings } from './postings.ts'
 import type { Timeouts } from './timeouts.ts'
 import { copyTimeouts } from './timeouts.ts'
 
-export async function openStore(address: Address, timeouts: Timeouts, home?: string): Promise<Store> {
+export async function openStore(address: DatabaseAddress, timeouts: Timeouts, home?: string): Promise<Store> {
   const reader = openReader(address, timeouts)
   let identity: Identity
   try {
@@ -40,7 +40,11 @@ export async function openStore(address: Address, timeouts: Timeouts, home?: str
 }
 
 /** This runs under the write lock, so if replicas start together, one sets the store up and the others find it done. */
-async function setUp(address: Address, timeouts: Timeouts, home: string | undefined): Promise<Identity> {
+async function setUp(
+  address: DatabaseAddress,
+  timeouts: Timeouts,
+  home: string | undefined,
+): Promise<Identity> {
   // A migration may have to fill a column of every lesson.
   const connection = new PostgresConnection(address, { ...timeouts, statementMs: copyTimeouts.statementMs })
   try {

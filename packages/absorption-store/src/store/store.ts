@@ -8,7 +8,7 @@ import type { Keyring } from '../keys/keyring.ts'
 import { termIndex } from '../search-index/term-index.ts'
 import type { Database } from '../sql/database.ts'
 import type { DeferOptions } from '../sql/write-queue.ts'
-import { type Census, takeCensus } from './census.ts'
+import { countStoreContents, type StoreCounts } from './counts.ts'
 
 import { type Backend, createReaders, type Readers, runTransaction, type Transaction } from './transaction.ts'
 
@@ -50,7 +50,7 @@ export type Store = Readers & {
   ): Promise<Result>
   /** Makes sure that the log has an open epoch. With `hasLostRecords`, it opens a new one. */
   startLog(atMs: number, options?: { hasLostRecords?: boolean }): Promise<void>
-  census(nowMs: number): Promise<Census>
+  counts(nowMs: number): Promise<StoreCounts>
   /** Commits the smallest write there is. @throws A2AError as `write` does. */
   probe(): Promise<void>
   /**
@@ -104,7 +104,7 @@ export function createStore(database: Database, backend: Backend): Store {
       if ((await findLogEnd(reader, keyring.current().fingerprint)).opening)
         await write((tx) => tx.events.append({ kind: 'log_started', actor: 'local', atMs }))
     },
-    census: (nowMs) => takeCensus(reader, nowMs),
+    counts: (nowMs) => countStoreContents(reader, nowMs),
     async probe() {
       await database.write((sql) => sql.run('UPDATE probes SET made = made + 1'))
     },

@@ -1,7 +1,7 @@
 import { A2AError } from '@a2a/core'
 import type { Limits } from './limits.ts'
 
-export type Waiting = { requests: number; bytes: number }
+export type BacklogSize = { requests: number; bytes: number }
 
 /** Counts the requests that wait for the store. It is bounded, so that a slow store makes refusals and not a queue. */
 export class Backlog {
@@ -13,7 +13,7 @@ export class Backlog {
     this.#limits = limits
   }
 
-  get waiting(): Waiting {
+  get waiting(): BacklogSize {
     return { requests: this.#requests, bytes: this.#bytes }
   }
 

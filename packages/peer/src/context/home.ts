@@ -34,4 +34,4 @@ export async function setUpHome(folder: string): Promise<void> {
 }
 
 /** Says where a peer's store is, in the options that `createPeer` takes. */
-export type Home = Pick<PeerOptions, 'databaseUrl' | 'replayWindowSeconds' | 'now'> & { home: string }
+export type HomeOptions = Pick<PeerOptions, 'databaseUrl' | 'replayWindowSeconds' | 'now'> & { home: string }

@@ -4,18 +4,18 @@ import type { ServedRequest } from '@a2a/transport-http'
 import { reasonCodeOf } from './reason-code.ts'
 
 /** `reason` is a code of ours, and `none` for an outcome that needs none. */
-export type Answered = { outcome: 'absorbed' | 'isolated' | 'rejected' | 'acknowledged'; reason: string }
+export type ReplyOutcome = { outcome: 'absorbed' | 'isolated' | 'rejected' | 'acknowledged'; reason: string }
 
 /** An observer hears what a peer does, for metrics. No value is a sender's text. Its methods run on each request's path, and must not throw. */
 export type Observer = {
   /** Hears each reply to a message, and each refusal of a request that was never read as one. */
-  answered?(answer: Answered): void
+  answered?(answer: ReplyOutcome): void
   /** Hears each HTTP request that reached a route. */
   served?(request: ServedRequest): void
   committed?(commit: CommitReport): void
 }
 
-function answerIn({ message, refusal }: Reply): Answered {
+function answerIn({ message, refusal }: Reply): ReplyOutcome {
   if (!('status' in message)) return { outcome: 'acknowledged', reason: 'none' }
   const { status: outcome, reason } = message
   if (reason === undefined) return { outcome, reason: 'none' }

@@ -52,10 +52,10 @@ export class RefusalLog {
     const { store, now, log } = this.#services
     const event = refusalEvent(refusal, packetRef)
     if (this.foldsUnauthenticated(event)) return undefined
-    const cause = typeof requester === 'string' ? { actor: requester } : requester
+    const audit = typeof requester === 'string' ? { actor: requester } : requester
     try {
       const { events } = await store.writeRecorded(
-        (tx) => tx.events.append({ ...cause, ...event, atMs: now() }),
+        (tx) => tx.events.append({ ...audit, ...event, atMs: now() }),
         { isRepeatable: true },
       )
       return events[0]?.record

@@ -1,5 +1,5 @@
 import type {
-  Cause,
+  AuditInfo,
   Keyring,
   Readers,
   RecordedEvent,
@@ -23,7 +23,7 @@ export type ReadContext = { read: Readers; settings: Settings; keyring: Keyring;
 /** What a write needs: the open transaction, who asked for it, and the time. */
 export type WriteContext = ReadContext & {
   tx: Transaction
-  cause: Cause
+  audit: AuditInfo
   refusals: RefusalLog
   authorizer(): Authorizer
 }
@@ -81,8 +81,8 @@ export function createTransactions({
     const nowMs = now()
     const { actor, request } =
       typeof requester === 'string' ? { actor: requester, request: undefined } : requester
-    const cause = { actor, request, atMs: nowMs }
-    return { tx, read: tx, settings, keyring: store.keyring, authorizer, refusals, nowMs, cause }
+    const audit = { actor, request, atMs: nowMs }
+    return { tx, read: tx, settings, keyring: store.keyring, authorizer, refusals, nowMs, audit }
   }
   return {
     writeContext,

@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads'
 
-type Waiting = { resolve(result: never): void; reject(error: unknown): void }
+type BacklogSize = { resolve(result: never): void; reject(error: unknown): void }
 
 const tasksTogether = Number(process.env.TT ?? 8)
 
@@ -9,7 +9,7 @@ export class WorkerThread {
   readonly #script: URL
   #worker: Worker | undefined
   #unsent: unknown[] = []
-  #waiting: Waiting[] = []
+  #waiting: BacklogSize[] = []
 
   constructor(script: URL) {
     this.#script = script

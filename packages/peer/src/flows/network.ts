@@ -3,8 +3,8 @@ import { actors } from '../context/actors.ts'
 import { asOperator } from '../context/as-operator.ts'
 import type { InFlight } from '../context/in-flight.ts'
 import type { Services } from '../context/services.ts'
-import { keepTreeCurrent } from '../features/audit/tree-upkeep.ts'
-import { addPeer, type Discovery, discover, type NewPeer } from '../features/pairing/discovery.ts'
+import { keepMerkleTreeCurrent } from '../features/audit/tree-upkeep.ts'
+import { addPeer, type DiscoveryResult, discover, type NewPeer } from '../features/pairing/discovery.ts'
 import {
   type Invitation,
   type InviteOptions,
@@ -25,9 +25,9 @@ import {
   type TrackRecord,
   trackRecords,
 } from '../features/pairing/track-record.ts'
-import { type Removal, removalsFrom } from '../features/sharing/private-details.ts'
+import { type RemovedDetail, removalsFrom } from '../features/sharing/private-details.ts'
 import { type RetractedLesson, retract } from '../features/sharing/retraction.ts'
-import { type Offer, type ShareOptions, share } from '../features/sharing/share.ts'
+import { type ShareOptions, type ShareResult, share } from '../features/sharing/share.ts'
 import type { Worker } from '../model/commitments/worker.ts'
 import { findLesson } from '../model/lessons/lookup.ts'
 import { currentPeers } from '../model/peers/known-peers.ts'
@@ -64,11 +64,11 @@ export type Network = {
   /** Lists what waits to be pushed to a peer, or pulled by it, oldest first. The default limit is 100. */
   outbox(name: string, options?: { limit?: number }): Promise<OutboxEntry[]>
   /** Asks our peers for others with these interests, which default to our own. */
-  discover(tags?: string[]): Promise<Discovery>
+  discover(tags?: string[]): Promise<DiscoveryResult>
 
-  share(ids: string[], options?: ShareOptions): Promise<Offer[]>
+  share(ids: string[], options?: ShareOptions): Promise<ShareResult[]>
   /** Lists what would be removed from a lesson if it were shared. */
-  removals(id: string): Promise<Removal[]>
+  removals(id: string): Promise<RemovedDetail[]>
   retract(id: string): Promise<RetractedLesson>
   /** Makes one round with each peer: it pulls, runs the trials that are due, and pushes. */
   sync(options?: SyncOptions): Promise<SyncReport[]>
@@ -90,11 +90,11 @@ export function createNetwork(services: Services, { worker, inFlight, closing }:
     identity,
     // It runs under the store's lock, so that two rotations cannot fork the chain.
     async rotateKey() {
-      await services.transact(actors.local, async ({ tx, cause }) => {
+      await services.transact(actors.local, async ({ tx, audit }) => {
         const { current } = await tx.rotateKey()
         // Lessons that are signed again carry the new key to holders that are not our peers.
         for (const { name } of await tx.peers.list()) await startResend(tx, name, 'signed_here')
-        await tx.events.append({ ...cause, kind: 'key_rotated', detail: { key: current.id } })
+        await tx.events.append({ ...audit, kind: 'key_rotated', detail: { key: current.id } })
       })
       return identity()
     },
@@ -122,7 +122,9 @@ export function createNetwork(services: Services, { worker, inFlight, closing }:
     sync: (options) => inFlight.track(sync(services, worker, closing, options)),
     syncInBackground() {
       if (!isSyncing)
-        inFlight.track(Promise.all([syncInBackground(services, closing), keepTreeCurrent(services, closing)]))
+        inFlight.track(
+          Promise.all([syncInBackground(services, closing), keepMerkleTreeCurrent(services, closing)]),
+        )
       isSyncing = true
     },
   }

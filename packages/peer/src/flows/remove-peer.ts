@@ -10,12 +10,12 @@ import { abandonNegotiations } from './negotiate/deadlines.ts'
  * they are rolled back, except the conditional ones.
  */
 export async function removePeer(write: WriteContext, name: string): Promise<PeerSummary> {
-  const { tx, cause } = write
+  const { tx, audit } = write
   const peer = await findPeer(write, name)
   await abandonNegotiations(write, name)
   await declineRequestsOf(write, name)
   await blockKeysOf(write, peer)
-  await tx.peers.put({ ...peer, is_removed: true, offers: undefined }, { ...cause, kind: 'peer_removed' })
+  await tx.peers.put({ ...peer, is_removed: true, offers: undefined }, { ...audit, kind: 'peer_removed' })
   await tx.outbox.completeThrough(name, Number.MAX_SAFE_INTEGER)
   return peerSummaryOf(write, peer)
 }

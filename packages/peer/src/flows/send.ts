@@ -13,17 +13,17 @@ import type { OutboundServices, Uses } from '../context/services.ts'
 import { markAsSent } from '../features/sharing/before-sending.ts'
 import { hopBudgetForOperator, offerForOperator } from '../features/sharing/share.ts'
 import { recordReply, verdictTextOf } from '../features/sharing/verdicts.ts'
-import { type Asking, askWithAuthority } from '../model/authority/ask.ts'
+import { askWithAuthority, type GrantOptions } from '../model/authority/ask.ts'
 import { stepsOfMessage } from '../model/authority/steps.ts'
 import { outgoingPacket } from '../model/lessons/envelope.ts'
 import type { Lesson } from '../model/lessons/lesson.ts'
 import { findLesson } from '../model/lessons/lookup.ts'
-import { type AddressedPeer, findCallee, peerAt } from '../model/peers/callee.ts'
 import { downgradeToV03 } from '../model/peers/downgrade.ts'
 import { whyUnwanted } from '../model/peers/profile.ts'
+import { type AddressedPeer, findRemotePeer, peerAt } from '../model/peers/remote-peer.ts'
 import { postMessage } from './sync/send-items.ts'
 
-export type SendOptions = Asking & {
+export type SendOptions = GrantOptions & {
   /** A peer's name, or a base URL. */
   to: string
   /** Signs for a URL that is no known peer's. Default: this peer's own key. */
@@ -71,7 +71,7 @@ export async function sendLesson(
       status: result.status,
       said: await verdictTextOf(write, lesson.delta_id, result),
     }
-    return write.tx.events.append({ ...write.cause, kind: 'sent', deltaId: lesson.delta_id, detail })
+    return write.tx.events.append({ ...write.audit, kind: 'sent', deltaId: lesson.delta_id, detail })
   })
   return result
 }
@@ -91,10 +91,10 @@ async function transmit(
     return postMessage(services, peer, leaving, asking)
 
   // A proof names its verifier, so the address has to say whose it is.
-  const callee = grant === undefined ? undefined : await findCallee(services, to)
+  const remote = grant === undefined ? undefined : await findRemotePeer(services, to)
   const message = protocol === '0.3' ? downgradeToV03(leaving.message) : leaving.message
-  const request = { ...asking, of: callee ?? { name: to }, steps: stepsOfMessage(message) }
-  const keys = { signKey: peer?.shared_key ?? signKey, pairing: callee?.pairing }
+  const request = { ...asking, of: remote ?? { name: to }, steps: stepsOfMessage(message) }
+  const keys = { signKey: peer?.shared_key ?? signKey, pairing: remote?.pairing }
   const { answer } = await askWithAuthority(services, request, (shown) =>
     services.client.send(peer?.url ?? to, message, { ...keys, ...shown, signal }),
   )

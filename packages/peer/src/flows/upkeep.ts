@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Uses } from '../context/services.ts'
-import { applyKeptErasures } from '../features/sharing/retraction.ts'
+import { applyPendingErasures } from '../features/sharing/retraction.ts'
 import { ClockWatch } from '../features/upkeep/clock-watch.ts'
 import { applyRetention } from '../features/upkeep/retention.ts'
 
@@ -24,7 +24,7 @@ export async function runUpkeep(
       await store.writeRecorded((tx) => tx.commitments.rescheduleAfterClockReset(now()), { onDeferred() {} })
       const { lessons, jobs } = await applyRetention(services, steadyMs, signal)
       if (lessons + jobs > 0) log.info({ lessons, jobs }, 'purged')
-      if (tick === 0) await applyKeptErasures(services)
+      if (tick === 0) await applyPendingErasures(services)
       await store.scrub()
     } catch (err) {
       log.error({ err }, 'could not apply retention')

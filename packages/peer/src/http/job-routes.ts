@@ -5,11 +5,11 @@ import type { Services } from '../context/services.ts'
 import { paths } from '../context/wire.ts'
 import { admitJob, readJobRequest } from '../features/jobs/admit.ts'
 import { isOpen, jobOf } from '../features/jobs/job.ts'
-import { ownJobOf, promiseRecordOf } from '../features/jobs/lookup.ts'
+import { localJobOf, promiseRecordOf } from '../features/jobs/lookup.ts'
 import { decideRequest, refuseRequest } from '../flows/receive/decide-request.ts'
 import { admitReader } from '../flows/receive/read-request.ts'
 import { verifyCredentials } from '../model/authority/enforce.ts'
-import { lapseOverdue } from '../model/commitments/lapse.ts'
+import { endOverdueCommitments } from '../model/commitments/unfinished.ts'
 import type { Worker } from '../model/commitments/worker.ts'
 import { identifySender } from '../model/peers/sender.ts'
 import { callRoute } from './routing.ts'
@@ -47,12 +47,12 @@ export function jobRoutes(services: Services, worker: Worker | undefined): Route
       const sender = await admitReader(services, caller)
       const asked = { sender, action: 'a2a.job_status', digest }
       if (sender.refusal) return refuseRequest(services, asked, sender.refusal)
-      await lapseOverdue(services)
+      await endOverdueCommitments(services)
       const commitment =
         typeof id === 'string' && /^\w+$/.test(id) ? await services.store.commitments.get(id) : undefined
       // Another's job looks like none at all.
       if (commitment?.sender !== sender.name) return refuseRequest(services, asked, noSuchJob)
-      const record = isOpen(commitment) ? undefined : (await ownJobOf(services.view(), commitment)).record
+      const record = isOpen(commitment) ? undefined : (await localJobOf(services.view(), commitment)).record
       return { value: { job: jobOf(commitment) }, record }
     }),
   ]

@@ -5,7 +5,7 @@ import type { Route } from '@a2a/transport-http'
 import { recordMessage } from '../context/record-message.ts'
 import type { Services, Uses, WriteContext } from '../context/services.ts'
 import { paths } from '../context/wire.ts'
-import { answerCheckpoint } from '../features/audit/witness.ts'
+import { answerCheckpoint } from '../features/audit/checkpoints.ts'
 import { introductionsFor } from '../features/pairing/discovery.ts'
 import { redeemInvite } from '../features/pairing/pairing.ts'
 import { planOffers } from '../features/sharing/offers.ts'
@@ -18,7 +18,7 @@ import { serveFeed } from '../flows/sync/serve-feed.ts'
 import { itemsOf, pageRule } from '../flows/sync/take-page.ts'
 import { enforcesAuthority, verifyCredentials } from '../model/authority/enforce.ts'
 import { feedStep, type Step, stepOfNotice } from '../model/authority/steps.ts'
-import { issuedTo } from '../model/authority/wallet.ts'
+import { grantsIssuedTo } from '../model/authority/wallet.ts'
 import { ownCard, ownProfile, updatePeerCard } from '../model/peers/profile.ts'
 import { identifyCaller } from '../model/peers/sender.ts'
 import { callRoute, documentRoute, type RouteAnswer, type RouteRequest } from './routing.ts'
@@ -70,7 +70,7 @@ export function networkRoutes(services: Services): Route[] {
     // A grant for the feed cannot come through the feed.
     paired(services, paths.grants, {
       action: 'a2a.grants',
-      answer: async (_, { name }) => ({ value: { grants: await issuedTo(services.view(), name) } }),
+      answer: async (_, { name }) => ({ value: { grants: await grantsIssuedTo(services.view(), name) } }),
     }),
 
     paired(services, paths.notice, {
@@ -97,7 +97,7 @@ export function networkRoutes(services: Services): Route[] {
         // A poll that finds nothing decides nothing, and comes every half minute.
         const isDecision =
           enforcesAuthority(write) &&
-          (await write.read.outbox.pending(write.cause.actor, Number(message.after) || 0, 1)).length > 0
+          (await write.read.outbox.pending(write.audit.actor, Number(message.after) || 0, 1)).length > 0
         if (isDecision) await recordMessage(write, { kind: 'feed_read' })
         return undefined
       },

@@ -34,11 +34,11 @@ export type ListenOptions = {
 export const isExposed = (host: string | undefined): boolean => host !== undefined && !isLoopbackHost(host)
 
 /** Every address of one peer shares these. */
-export type Service = Pick<RoutingOptions, 'isReady' | 'onServed'> & { jobWorker: Worker | undefined }
+export type SiteOptions = Pick<RoutingOptions, 'isReady' | 'onServed'> & { jobWorker: Worker | undefined }
 
 export function siteFor(
   services: Services,
-  { jobWorker, ...hooks }: Service,
+  { jobWorker, ...hooks }: SiteOptions,
   moreRoutes: Route[] = [],
 ): RoutingOptions & { onError(error: unknown): void } {
   return {
@@ -58,7 +58,7 @@ export function siteFor(
 
 export async function serve(
   services: Services,
-  { receiver, ...service }: Service & { receiver: Receiver },
+  { receiver, ...service }: SiteOptions & { receiver: Receiver },
   { allowAnonymous = services.settings.allowAnonymous, routes, ...address }: ListenOptions = {},
 ): Promise<Listener> {
   const isGuarded = services.settings.signKey !== undefined || enforcesAuthority(services)

@@ -5,22 +5,26 @@ import { actors } from '../../context/actors.ts'
 import { recordMessage } from '../../context/record-message.ts'
 import type { WriteContext } from '../../context/services.ts'
 import { awaitingTrial, nextTrialSlot, queueTrial } from '../../model/commitments/trial-schedule.ts'
-import { firstEnvelopeOf, isRetired, updateAuthorKeys } from '../../model/lessons/author-keys.ts'
-import { renewCondition } from '../../model/lessons/condition.ts'
+import { firstEnvelopeOf, isKeyRetired, updateAuthorKeys } from '../../model/lessons/author-keys.ts'
+import { extendConditionalLesson } from '../../model/lessons/condition.ts'
 import { readEnvelope } from '../../model/lessons/envelope.ts'
 import { draftLesson, type PreparedPacket, preparePacket } from '../../model/lessons/identity.ts'
 import { type Lesson, withExpiryApplied } from '../../model/lessons/lesson.ts'
 import { findLesson } from '../../model/lessons/lookup.ts'
 import { checkPolicy, statusIfBarred, whyNeverUsed } from '../../model/lessons/policy.ts'
 import {
-  activeOn,
+  activeState,
   erasedByAuthor,
   heldByScreen,
   isolatedBecause,
   rejectedByScreen,
   retracted,
 } from '../../model/lessons/result.ts'
-import { keptRetraction, type Retraction, readRetraction } from '../../model/lessons/retraction-statement.ts'
+import {
+  type Retraction,
+  readRetraction,
+  storedRetraction,
+} from '../../model/lessons/retraction-statement.ts'
 import { addLesson, setStatus, statusIfSuperseded } from '../../model/lessons/status.ts'
 import { constraintsFor, spendRate } from '../../model/peers/constraints.ts'
 import type { ReceivedMessage } from '../../model/peers/sender.ts'
@@ -79,13 +83,13 @@ async function store(write: WriteContext, offered: OfferedPacket): Promise<Admis
   const { signer } = authorship
   // A lesson of our own that comes back differs by what we redacted.
   if (draft.author === actors.local) {
-    const mayBeLost = signer && (await wasRestored(write)) && !(await isRetired(write, signer))
+    const mayBeLost = signer && (await wasRestored(write)) && !(await isKeyRetired(write, signer))
     if (!mayBeLost) return known ? { lesson: withExpiryApplied(write, known) } : { refusal: idConflict }
-    const holder = { peer: sender.name, hop_limit: authorship.journey.hop_limit }
+    const holder = { peer: sender.name, hop_limit: authorship.hopBudget.hop_limit }
     return { lesson: withExpiryApplied(write, await recoverOwnLesson(write, { draft, known }, holder)) }
   }
   if (known && known.packet_digest !== draft.packetDigest) return { refusal: idConflict }
-  if (signer && (await isRetired(write, signer, await envelopeAtStake(write, draft)))) {
+  if (signer && (await isKeyRetired(write, signer, await envelopeAtStake(write, draft)))) {
     if (known === undefined) return { refusal: retiredKey }
     // A relay may still hold an envelope from before the rotation.
     return { lesson: withExpiryApplied(write, known) }
@@ -104,9 +108,9 @@ async function store(write: WriteContext, offered: OfferedPacket): Promise<Admis
       : await renew(write, known, draft, offered)
 
   if (isResend || lesson.status === 'expired') await recordAnswer(write, lesson, isResend)
-  const hopBudget = conditionalUntilMs === undefined ? authorship.journey : noFurther
+  const hopBudget = conditionalUntilMs === undefined ? authorship.hopBudget : noFurther
   if (known && hopBudget.envelope) await renewEnvelope(write, lesson, hopBudget)
-  if (sender.peer) await recordRoute(write, { lesson, sender, journey: hopBudget, isNew: !known })
+  if (sender.peer) await recordRoute(write, { lesson, sender, hopBudget, isNew: !known })
   return { lesson }
 }
 
@@ -146,7 +150,7 @@ async function renew(
   draft: NewLesson,
   offered: OfferedPacket,
 ): Promise<Lesson> {
-  await renewCondition(write, known, offered.conditionalUntilMs)
+  await extendConditionalLesson(write, known, offered.conditionalUntilMs)
   if (known.reason_code !== 'agreement_ended') return findLesson(write, known.delta_id)
   return enterGate(write, { ...draft, deltaId: known.delta_id }, offered, {
     hasPrecedent: true,
@@ -165,7 +169,7 @@ async function enterGate(
     earlier ? setStatus(write, earlier, state) : addLesson(write, draft, state)
   const subject = { author: draft.author, id: draft.packet.id }
   const retraction = readRetraction(
-    offered.sender.peer && (await keptRetraction(write, subject, offered.context?.envelope)),
+    offered.sender.peer && (await storedRetraction(write, subject, offered.context?.envelope)),
   )
   if (retraction?.erases && !earlier) return addLesson(write, { ...draft, isErased: true }, erasedByAuthor)
 
@@ -196,7 +200,7 @@ async function statusWithoutTrial(
   if (neverUsed) return isolatedBecause(neverUsed)
 
   if (sender.peer?.trust === 'absorb') {
-    return activeOn('trust', draft.deltaId, {
+    return activeState('trust', draft.deltaId, {
       note: "taken untested, since the operator trusts its sender's lessons",
     })
   }

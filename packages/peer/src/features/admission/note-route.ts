@@ -6,22 +6,22 @@ import type { Lesson } from '../../model/lessons/lesson.ts'
 import { retractionOf } from '../../model/lessons/retraction-statement.ts'
 import type { Sender } from '../../model/peers/sender.ts'
 
-type Passage = { lesson: Lesson; sender: Sender; journey: HopBudget; isNew: boolean }
+type Passage = { lesson: Lesson; sender: Sender; hopBudget: HopBudget; isNew: boolean }
 
 /** Remembers who sent a lesson, so that they hear what becomes of it, and by how short a way. */
 export async function recordRoute(
-  { tx, cause }: WriteContext,
-  { lesson: { delta_id }, sender, journey, isNew }: Passage,
+  { tx, audit }: WriteContext,
+  { lesson: { delta_id }, sender, hopBudget, isNew }: Passage,
 ): Promise<void> {
   const before = isNew ? undefined : await tx.routes.get(delta_id, sender.name)
-  if (before === undefined || hopsLeft(journey) > hopsLeft(before)) {
-    await tx.routes.put({ delta_id, peer: sender.name, ...journey })
+  if (before === undefined || hopsLeft(hopBudget) > hopsLeft(before)) {
+    await tx.routes.put({ delta_id, peer: sender.name, ...hopBudget })
     if (!isNew)
       await tx.events.append({
-        ...cause,
+        ...audit,
         kind: 'route_added',
         deltaId: delta_id,
-        detail: { hops: journey.hops },
+        detail: { hops: hopBudget.hops },
       })
   }
   if (sender.isPulled) await tx.outbox.add({ peer: sender.name, kind: 'result', subject: delta_id })

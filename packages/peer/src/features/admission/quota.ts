@@ -1,12 +1,12 @@
 import type { Refusal } from '@a2a/core'
 import type { WriteContext } from '../../context/services.ts'
-import { outOfUse } from '../../model/lessons/result.ts'
+import { inactiveState } from '../../model/lessons/result.ts'
 import { setStatus } from '../../model/lessons/status.ts'
 
 export async function checkQuota(write: WriteContext): Promise<Refusal | undefined> {
-  const { tx, settings, cause } = write
+  const { tx, settings, audit } = write
   const { isolatedLessonsPerSender, storedBytesPerSender } = settings.limits
-  const tallies = await tx.lessons.tallies(cause.actor)
+  const tallies = await tx.lessons.tallies(audit.actor)
   const waiting = tallies.find(({ status }) => status === 'isolated')?.lessons ?? 0
   if (
     waiting >= isolatedLessonsPerSender &&
@@ -25,12 +25,12 @@ export async function checkQuota(write: WriteContext): Promise<Refusal | undefin
 
 /** Lessons whose time to wait has run out give up their places. It says how many did. */
 async function dropOverdue(write: WriteContext): Promise<number> {
-  const { read, cause, nowMs } = write
+  const { read, audit, nowMs } = write
   const overdue = await read.lessons.list(
-    { status: 'isolated', sender: cause.actor, overdueAtMs: nowMs },
+    { status: 'isolated', sender: audit.actor, overdueAtMs: nowMs },
     100,
   )
   for (const lesson of overdue)
-    await setStatus(write, lesson, outOfUse('expired', 'expired', 'its time to wait ran out'))
+    await setStatus(write, lesson, inactiveState('expired', 'expired', 'its time to wait ran out'))
   return overdue.length
 }

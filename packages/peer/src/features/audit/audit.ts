@@ -18,9 +18,9 @@ import { recordMessage } from '../../context/record-message.ts'
 import type { OutboundServices, Uses } from '../../context/services.ts'
 import { authorityOf } from '../../model/authority/enforce.ts'
 import { identifyProofHolder, type ProvenRequest } from '../../model/authority/identify-holder.ts'
-import { lapseOverdue } from '../../model/commitments/lapse.ts'
+import { endOverdueCommitments } from '../../model/commitments/unfinished.ts'
 import { type PromiseOptions, type UnkeptPromise, unkeptPromises } from './promises.ts'
-import { type SignedStep, type WorkflowTree, workflowTree } from './workflow.ts'
+import { type SignedDecision, type WorkflowTree, workflowTree } from './workflow.ts'
 
 const pageSize = 256
 
@@ -46,7 +46,7 @@ export type AuditEntry = StoredEvent & { claims: RecordClaims }
 export type ReceivedRecord = { seq: number; from: string; record: string; claims: RecordClaims }
 
 /** This is what a front end of your own answered to a request, with as much of its grant and proof as verified. */
-export type Answer = Partial<ProvenRequest> & {
+export type FrontEndAnswer = Partial<ProvenRequest> & {
   action: string
   /** This is the request's SHA-256. */
   digest?: string
@@ -66,7 +66,7 @@ export type Audit = {
   /** Signs a decision of your own into the log, and gives its record. */
   record(decision: Decision): Promise<string>
   /** @internal Records an answer to someone else. A refusal past its rate is only counted, and gives no record. */
-  recordAnswer(answer: Answer): Promise<string | undefined>
+  recordAnswer(answer: FrontEndAnswer): Promise<string | undefined>
   /** Yields what other peers signed about this one's requests, oldest first. */
   received(filter?: RecordFilter): AsyncIterable<ReceivedRecord>
   /** Yields the promises made to this peer that are open or broken. Those who made them are asked for news first. */
@@ -84,7 +84,7 @@ export function createAudit(
 
   /** Brings the log up to date, so that it shows all that is due. */
   async function openLog() {
-    await lapseOverdue(services)
+    await endOverdueCommitments(services)
     await services.refusals.flush()
     await store.startLog(now())
     return { storage: store.log, identity: keyring.current() }
@@ -113,7 +113,7 @@ export function createAudit(
       for (const kept of page) yield { ...kept, claims: claimsOf(kept.record) }
   }
 
-  async function* signedIn(workflow: string): AsyncGenerator<SignedStep> {
+  async function* signedIn(workflow: string): AsyncGenerator<SignedDecision> {
     for await (const { claims } of query({ workflow })) yield { by: actors.local, claims }
     for await (const { from, claims } of received({ workflow })) yield { by: from, claims }
   }
@@ -139,8 +139,8 @@ export function createAudit(
       if (problem) throw new A2AError('invalid_decision', problem)
       const { action, asker, request: digest, authority, ...decided } = decision
       const requester = { actor: actors.local, request: { action, asker, digest, authority } }
-      const { events } = await services.transactRecorded(requester, ({ tx, cause }) =>
-        tx.events.append({ ...cause, kind: 'decided', decision: decided }),
+      const { events } = await services.transactRecorded(requester, ({ tx, audit }) =>
+        tx.events.append({ ...audit, kind: 'decided', decision: decided }),
       )
       return events[0]?.record ?? ''
     },
@@ -156,7 +156,7 @@ export function createAudit(
 
 async function recordAnswer(
   services: Uses<'store' | 'transactRecorded' | 'settings' | 'refusals'>,
-  answer: Answer,
+  answer: FrontEndAnswer,
 ): Promise<string | undefined> {
   const { action, digest, grant, proof, refusal } = answer
   const holder = grant && proof && (await identifyProofHolder(services, { grant, proof }))
@@ -176,7 +176,7 @@ async function recordAnswer(
   const { events } = await services.transactRecorded(requester, (write) =>
     refusal
       ? recordMessage(write, { kind: 'refused', detail: { reason }, decision: { outcome: 'deny', reason } })
-      : write.tx.events.append({ ...write.cause, kind: 'decided', decision: { outcome: 'allow' } }),
+      : write.tx.events.append({ ...write.audit, kind: 'decided', decision: { outcome: 'allow' } }),
   )
   return events[0]?.record
 }

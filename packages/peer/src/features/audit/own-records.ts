@@ -3,7 +3,7 @@ import { formatProofFile, proveInclusion, readRecord } from '@a2a/audit'
 import type { JsonObject, JsonValue } from '@a2a/core'
 import { actors } from '../../context/actors.ts'
 import type { ReadContext, Uses } from '../../context/services.ts'
-import { lapseOverdue } from '../../model/commitments/lapse.ts'
+import { endOverdueCommitments } from '../../model/commitments/unfinished.ts'
 
 const maxRecordsInPage = 100
 
@@ -52,7 +52,7 @@ export async function recordsFor(
 ): Promise<JsonObject> {
   const { store, keyring } = services
   const commitment = textIn(request.commitment)
-  if (commitment !== undefined) await lapseOverdue(services)
+  if (commitment !== undefined) await endOverdueCommitments(services)
   const limit = request.proofs === true ? maxProofsInPage : maxRecordsInPage
   const events = await store.events.list({
     concerns: (commitment && (await namelessSenderOf(services, commitment))) || sender,

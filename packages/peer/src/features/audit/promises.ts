@@ -6,8 +6,8 @@ import { isoTime } from '../../context/durations.ts'
 import { pages } from '../../context/paging.ts'
 import type { Uses } from '../../context/services.ts'
 import { paths } from '../../context/wire.ts'
-import { type Callee, findCallee } from '../../model/peers/callee.ts'
 import { storeReceivedRecords } from '../../model/peers/keep-records.ts'
+import { findRemotePeer, type RemotePeer } from '../../model/peers/remote-peer.ts'
 
 const pageSize = 100
 
@@ -44,16 +44,16 @@ export async function* unkeptPromises(
   options: PromiseOptions = {},
 ): AsyncGenerator<UnkeptPromise> {
   const { from, asks = true, signal } = options
-  const callees = new Map<string, Callee>()
+  const remotes = new Map<string, RemotePeer>()
   // A peer that is down is tried once, and not for each of its promises.
   const failures = new Map<string, string>()
 
   async function askFor({ from: name }: KeptRecord, id: string): Promise<string | undefined> {
     if (failures.has(name)) return failures.get(name)
     try {
-      const callee = callees.get(name) ?? (await findCallee(services, name))
-      callees.set(name, callee)
-      await fetchRecordsOf(services, callee, id, signal)
+      const remote = remotes.get(name) ?? (await findRemotePeer(services, name))
+      remotes.set(name, remote)
+      await fetchRecordsOf(services, remote, id, signal)
     } catch (error) {
       signal?.throwIfAborted()
       failures.set(name, errorMessage(error))
@@ -83,19 +83,19 @@ export async function* unkeptPromises(
 
 async function fetchRecordsOf(
   services: Uses<'store' | 'transact' | 'client'>,
-  callee: Callee,
+  remote: RemotePeer,
   commitment: string,
   signal?: AbortSignal,
 ) {
-  const options = { pairing: callee.pairing, attempts: 2, signal }
-  const { records } = await services.client.call(callee.url, paths.records, { commitment }, options)
-  const room = maxRecordsOfPromise - (await recordsOf(services, callee.name, commitment)).length
+  const options = { pairing: remote.pairing, attempts: 2, signal }
+  const { records } = await services.client.call(remote.url, paths.records, { commitment }, options)
+  const room = maxRecordsOfPromise - (await recordsOf(services, remote.name, commitment)).length
   const texts = (Array.isArray(records) ? records : [])
     .flatMap((entry) => (isJsonObject(entry) ? (readRecord(entry.record) ?? []) : []))
     .filter(({ claims }) => claims.commitment?.id === commitment)
     .map(({ jws }) => jws)
   if (room > 0)
-    await services.transact(actors.local, (write) => storeReceivedRecords(write, callee, texts.slice(-room)))
+    await services.transact(actors.local, (write) => storeReceivedRecords(write, remote, texts.slice(-room)))
 }
 
 const recordsOf = ({ store }: Uses<'store'>, from: string, commitment: string) =>

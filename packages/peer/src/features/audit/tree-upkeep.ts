@@ -3,7 +3,7 @@ import { type LogStorage, openMerkleTree } from '@a2a/audit'
 import type { Uses } from '../../context/services.ts'
 
 /** Hashes new records into the log's tree until `signal` aborts, so that no checkpoint or proof meets a backlog. */
-export async function keepTreeCurrent(
+export async function keepMerkleTreeCurrent(
   { store, log }: Uses<'store' | 'log'>,
   signal: AbortSignal,
   pauseMs = 10_000,

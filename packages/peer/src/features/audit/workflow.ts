@@ -8,7 +8,7 @@ import { readChain } from '../../model/authority/wallet.ts'
 const maxRecordsRead = 5000
 
 /** A hop is one grant of a workflow, with the grants below it. */
-export type Hop = {
+export type WorkflowGrant = {
   hash: string
   /** This is the id of the key that holds it. */
   holder?: string
@@ -19,25 +19,25 @@ export type Hop = {
   is_revoked: boolean
   /** Lists what was decided under it, here or by a peer that told us. `by` is that peer, or `local`. */
   decisions: { by: string; action: string; outcome: string; reason?: string; times: number }[]
-  hops: Hop[]
+  hops: WorkflowGrant[]
 }
 
 /** `is_partial` is true if the workflow has more records than are read. */
-export type WorkflowTree = { workflow: string; roots: Hop[]; is_partial: boolean }
+export type WorkflowTree = { workflow: string; roots: WorkflowGrant[]; is_partial: boolean }
 
-export type SignedStep = { by: string; claims: RecordClaims }
+export type SignedDecision = { by: string; claims: RecordClaims }
 
 /** Peers' records may say anything, so a grant stays where it was first placed, and known chains are placed first. */
 export async function workflowTree(
   view: ReadContext,
   name: string,
-  records: AsyncIterable<SignedStep>,
+  records: AsyncIterable<SignedDecision>,
 ): Promise<WorkflowTree> {
   const tree: WorkflowTree = { workflow: toName(name), roots: [], is_partial: false }
-  const hops = new Map<string, Hop>()
+  const hops = new Map<string, WorkflowGrant>()
 
-  function place(hashes: string[]): Hop | undefined {
-    let above: Hop | undefined
+  function place(hashes: string[]): WorkflowGrant | undefined {
+    let above: WorkflowGrant | undefined
     for (const hash of hashes) {
       const hop = hops.get(hash) ?? { hash, is_revoked: false, decisions: [], hops: [] }
       if (!hops.has(hash)) (above?.hops ?? tree.roots).push(hop)
@@ -72,7 +72,7 @@ export async function workflowTree(
   return tree
 }
 
-function count({ decisions }: Hop, by: string, { action, outcome, reason }: RecordClaims): void {
+function count({ decisions }: WorkflowGrant, by: string, { action, outcome, reason }: RecordClaims): void {
   const same = decisions.find(
     (made) => made.by === by && made.action === action && made.outcome === outcome && made.reason === reason,
   )

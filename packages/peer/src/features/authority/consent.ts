@@ -37,7 +37,7 @@ export async function waitingRequests({ read, nowMs }: ReadContext): Promise<Con
 
 /** Consents to a step that was reported some other way. It is kept as a request, so that it is revoked with `chain`. */
 export async function giveConsent(write: WriteContext, chain: string, missing: Missing): Promise<Grant> {
-  const { tx, cause, nowMs } = write
+  const { tx, audit, nowMs } = write
   const { workflow, leaf } = readChain(chain)
   const id = requestId(leaf.hash, leaf.holder, missing)
   const known = await tx.consents.get(id, nowMs)
@@ -45,7 +45,7 @@ export async function giveConsent(write: WriteContext, chain: string, missing: M
   if (earlier && !earlier.is_revoked && !earlier.problem) return earlier
 
   const grant = await signConsent(write, chain, missing, known?.sender)
-  const asked = { id, workflow, chain, sender: cause.actor, missing: missing as JsonObject }
+  const asked = { id, workflow, chain, sender: audit.actor, missing: missing as JsonObject }
   const request = known ?? { ...asked, askedAtMs: nowMs, expiresAtMs: Date.parse(leaf.expiresAt) }
   await tx.consents.put({ ...request, state: 'granted', grant: grant.chain })
   return grant
@@ -86,11 +86,11 @@ export async function grantRequest(write: WriteContext, id: string): Promise<Gra
 }
 
 export async function declineRequest(write: WriteContext, id: string): Promise<ConsentRequest> {
-  const { tx, cause } = write
+  const { tx, audit } = write
   const request = { ...(await findWaiting(write, id)), state: 'declined' } as const
   await tx.consents.put(request)
   await tx.events.append({
-    ...cause,
+    ...audit,
     request: { action: 'consent', authority: authorityOf(readChain(request.chain)) },
     kind: 'consent_declined',
     detail: { request: id },

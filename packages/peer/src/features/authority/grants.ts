@@ -15,13 +15,18 @@ import { actors } from '../../context/actors.ts'
 import type { Uses, WriteContext } from '../../context/services.ts'
 import { ownAuthorizerOptions } from '../../context/trusted-roots.ts'
 import { paths } from '../../context/wire.ts'
-import { asArguments, checkAuthority, enforcesAuthority, requesterOf } from '../../model/authority/enforce.ts'
+import {
+  checkAuthority,
+  enforcesAuthority,
+  requesterOf,
+  toGrantArguments,
+} from '../../model/authority/enforce.ts'
 import { identifyProofHolder, type ProvenRequest, proofUses } from '../../model/authority/identify-holder.ts'
 import { checkRateAndReplay, rememberProof } from '../../model/authority/rate-and-replay.ts'
 import { requestConsent } from '../../model/authority/request-consent.ts'
 import { type Grant, grantOf, holdGrant, readChain, recordIssuedGrant } from '../../model/authority/wallet.ts'
-import { findCallee } from '../../model/peers/callee.ts'
 import { findPeer } from '../../model/peers/known-peers.ts'
+import { findRemotePeer } from '../../model/peers/remote-peer.ts'
 import { type ConsentRequest, declineRequest, giveConsent, grantRequest, waitingRequests } from './consent.ts'
 import { type RevokedGrant, receiveRevocation, revoke } from './revocation.ts'
 
@@ -124,7 +129,7 @@ export function createGrants(
     },
 
     async sendRevocation(statement, to) {
-      const { url, pairing } = await findCallee(services, to)
+      const { url, pairing } = await findRemotePeer(services, to)
       await services.client.call(url, paths.revocations, { statement }, { pairing })
     },
 
@@ -133,7 +138,7 @@ export function createGrants(
     async consent(request) {
       if (typeof request === 'string') return operate((write) => grantRequest(write, request))
       const { chain, action, args = {} } = request
-      const missing = findMissingScope(readChain(chain).leaf.actions, action, asArguments(args))
+      const missing = findMissingScope(readChain(chain).leaf.actions, action, toGrantArguments(args))
       if (missing === undefined) throw new A2AError('invalid_option', 'the grant covers that step already')
       return operate((write) => giveConsent(write, chain, missing))
     },
@@ -178,7 +183,7 @@ async function findHolder(
   if (typeof to !== 'string') return { key: to }
   if (to === 'self') return { key: services.keyring.current().current.jwk }
   const { name, keys } = /[:/]/.test(to)
-    ? await findCallee(services, to)
+    ? await findRemotePeer(services, to)
     : { name: to, keys: readKeyChain((await findPeer(services.view(), to)).keys ?? '') }
   if (keys) return { key: keys.current.jwk, name }
   throw new A2AError(

@@ -32,9 +32,9 @@ export async function revoke(write: WriteContext, chain: string, depth?: number)
   const revoked = (depth === undefined ? undefined : hops[depth]) ?? leaf
   const { hash, expiresAt } = revoked
   const authority = authorityOf({ rootIssuer, workflow, hops: hops.slice(0, hops.indexOf(revoked) + 1) })
-  const cause = { ...write.cause, request: { action: 'revoke', authority } }
+  const audit = { ...write.audit, request: { action: 'revoke', authority } }
   const revocation = { hash, workflow, statement, keepUntilMs: Date.parse(expiresAt) }
-  const told = await apply({ ...write, cause }, revocation)
+  const told = await apply({ ...write, audit }, revocation)
 
   const consents = await endConsents(write, workflow, hash)
   return {
@@ -81,8 +81,8 @@ export async function receiveRevocation(
     const detail = `more than ${maxByHoldersPerDay} revocations a day in one workflow; have its root revoked`
     return { code: 'quota_exceeded', detail }
   }
-  const cause = { ...write.cause, request: { ...write.cause.request, action: 'revoke', asker: revoker } }
-  await apply({ ...write, cause }, { hash, workflow, keepUntilMs, statement: String(statement) })
+  const audit = { ...write.audit, request: { ...write.audit.request, action: 'revoke', asker: revoker } }
+  await apply({ ...write, audit }, { hash, workflow, keepUntilMs, statement: String(statement) })
   await endConsents(write, workflow, hash)
   return undefined
 }
@@ -91,12 +91,12 @@ type Revocation = { hash: string; workflow: string; keepUntilMs: number; stateme
 
 /** Passes the statement on to each peer that we handed the grant to, so that it follows the chain down. */
 async function apply(
-  { tx, cause, nowMs }: WriteContext,
+  { tx, audit, nowMs }: WriteContext,
   { hash, workflow, keepUntilMs, statement }: Revocation,
 ) {
   const decision = { outcome: 'revoked', subject: hash }
   if (await tx.grants.revoke(hash, keepUntilMs))
-    await tx.events.append({ ...cause, kind: 'grant_revoked', decision })
+    await tx.events.append({ ...audit, kind: 'grant_revoked', decision })
   const told = new Set<string>()
   const issued = await tx.grants.live({ role: 'issued', workflow: toName(workflow) }, nowMs, maxBelow)
   for (const { peer, chain } of issued) {

@@ -53,7 +53,7 @@ export async function checkClock(store: Inspection, now: () => number): Promise<
 }
 
 export async function checkCommitments(store: Inspection, nowMs: number): Promise<Finding> {
-  const { open_commitments, overdue_commitments } = await store.census(nowMs - lapseGraceMs)
+  const { open_commitments, overdue_commitments } = await store.counts(nowMs - lapseGraceMs)
   if (overdue_commitments === 0) return ok('commitments', `${open_commitments} open, none overdue`)
   return problem(
     'commitments',

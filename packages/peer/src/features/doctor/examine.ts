@@ -1,6 +1,6 @@
 import { type Inspection, inspectStore, storePathIn } from '@a2a/absorption-store'
 import { errorMessage, isA2AError } from '@a2a/core'
-import type { Home } from '../../context/home.ts'
+import type { HomeOptions } from '../../context/home.ts'
 import {
   checkClock,
   checkCommitments,
@@ -22,7 +22,10 @@ export type ExamineOptions = {
 
 const accessAdvice = 'run a2a as the user that owns the home, or give this user access'
 
-export async function examine(where: Home, { isFull, secretFiles = [] }: ExamineOptions): Promise<Finding[]> {
+export async function examine(
+  where: HomeOptions,
+  { isFull, secretFiles = [] }: ExamineOptions,
+): Promise<Finding[]> {
   const { home, databaseUrl, now = Date.now } = where
   const isLocal = databaseUrl === undefined
   const findings = [

@@ -46,13 +46,13 @@ export async function admitJob(
   request: JobRequest,
   callerKeys?: string,
 ): Promise<Admission> {
-  const { tx, settings, cause, nowMs } = write
+  const { tx, settings, audit, nowMs } = write
   const { action: kind, args: input, grant } = request
   if (!settings.jobs.has(kind))
     return { refusal: { code: 'not_found', detail: `this peer runs no job called ${abbreviate(kind)}` } }
 
   const key = request.key === undefined ? undefined : digestOf(request.key)
-  const known = key === undefined ? undefined : await tx.commitments.withKey(cause.actor, key)
+  const known = key === undefined ? undefined : await tx.commitments.withKey(audit.actor, key)
   if (known?.kind === kind && (known.input_digest ?? digestOf(known.input ?? {})) === digestOf(input))
     return { commitment: known, isNew: false }
   if (known) return { refusal: { code: 'id_conflict', detail: 'you have used this key for another job' } }
@@ -66,19 +66,19 @@ export async function admitJob(
     (await checkJobQuota(write)) ?? (grant === undefined ? undefined : await checkDelegation(write, grant))
   if (refusal) return { refusal }
 
-  const job = { kind, input, key, grant, takenOver, sender: cause.actor, scheduledAtMs: nowMs, deadlineMs }
-  return { commitment: await tx.commitments.admit(job, cause), isNew: true }
+  const job = { kind, input, key, grant, takenOver, sender: audit.actor, scheduledAtMs: nowMs, deadlineMs }
+  return { commitment: await tx.commitments.admit(job, audit), isNew: true }
 }
 
-async function checkJobQuota({ tx, settings, cause }: WriteContext): Promise<Refusal | undefined> {
+async function checkJobQuota({ tx, settings, audit }: WriteContext): Promise<Refusal | undefined> {
   const { openJobsPerSender, jobsPerSenderPerDay } = settings.limits
   if (
     Number.isFinite(openJobsPerSender) &&
-    (await tx.commitments.countOpenJobs(cause.actor)) >= openJobsPerSender
+    (await tx.commitments.countOpenJobs(audit.actor)) >= openJobsPerSender
   )
     return { code: 'quota_exceeded', detail: `${openJobsPerSender} of your jobs are open here already` }
-  const counter = { name: 'jobs', sender: cause.actor }
-  if ((await tx.counters.increment(counter, cause.atMs, dayMs)) > jobsPerSenderPerDay)
+  const counter = { name: 'jobs', sender: audit.actor }
+  if ((await tx.counters.increment(counter, audit.atMs, dayMs)) > jobsPerSenderPerDay)
     return { code: 'quota_exceeded', detail: `more than ${jobsPerSenderPerDay} jobs a day` }
   return undefined
 }
@@ -89,7 +89,7 @@ async function checkDelegation(write: WriteContext, chain: string): Promise<Refu
   if (verdict.outcome === 'deny')
     return refusalForDenial({ ...verdict, detail: `what you hand on: ${verdict.detail}` })
   const { holder, rootIssuer, workflow } = verdict.grant
-  const under = write.cause.request?.authority
+  const under = write.audit.request?.authority
   const isOurs = holder === write.keyring.current().current.id
   if (isOurs && (!under || (under.root === toName(rootIssuer) && under.workflow === toName(workflow))))
     return checkRevoked(write, verdict.grant)

@@ -3,10 +3,10 @@ import { readRecord } from '@a2a/audit'
 import { A2AError } from '@a2a/core'
 import { actors } from '../../context/actors.ts'
 import type { OutboundServices } from '../../context/services.ts'
-import { endAsRevoked, isRevoked } from '../../model/commitments/lapse.ts'
-import { findCallee } from '../../model/peers/callee.ts'
+import { endAsRevoked, isUnderRevokedGrant } from '../../model/commitments/unfinished.ts'
+import { findRemotePeer } from '../../model/peers/remote-peer.ts'
 import { findCommitment, promiseRecordOf, requireOpen } from './lookup.ts'
-import { type JobAnswer, type JobOrder, sendJob } from './request.ts'
+import { type JobAnswer, type JobOptions, sendJob } from './request.ts'
 
 /** Workers keep off a job for this long while another operator is asked to take it. */
 const handOverMs = 3 * 60_000
@@ -15,9 +15,9 @@ export async function handOver(
   services: OutboundServices,
   id: string,
   to: string,
-  options?: Partial<JobOrder>,
+  options?: Partial<JobOptions>,
 ): Promise<JobAnswer> {
-  const successor = await findCallee(services, to)
+  const successor = await findRemotePeer(services, to)
   const held = await services.transact(actors.local, async (write) => {
     const commitment = requireOpen(write, await findCommitment(write, id))
     if (commitment.kind === trialKind)
@@ -25,7 +25,7 @@ export async function handOver(
         'wrong_status',
         'a trial is evidence for its own peer alone, so it cannot be handed over',
       )
-    if (!(await isRevoked(write, commitment)))
+    if (!(await isUnderRevokedGrant(write, commitment)))
       return write.tx.commitments.holdForHandOver(id, write.nowMs + handOverMs)
     return void (await endAsRevoked(write, commitment))
   })
@@ -48,11 +48,11 @@ export async function handOver(
       successor: { operator: successor.fingerprint, record: theirs.hash },
     } as const
     isGone = true
-    if (await services.transact(actors.local, ({ tx, cause }) => tx.commitments.end(held, end, cause)))
+    if (await services.transact(actors.local, ({ tx, audit }) => tx.commitments.end(held, end, audit)))
       return answer
     const overtaken = `${successor.name} took job ${id} as ${answer.job.id}, but by then it had lapsed or gone on here`
     throw new A2AError('wrong_status', overtaken)
   } finally {
-    if (!isGone) await services.transact(actors.local, ({ tx, cause }) => tx.commitments.release(held, cause))
+    if (!isGone) await services.transact(actors.local, ({ tx, audit }) => tx.commitments.release(held, audit))
   }
 }

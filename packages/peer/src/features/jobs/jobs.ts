@@ -7,31 +7,31 @@ import type { OutboundServices, Uses, WriteContext } from '../../context/service
 import { authorityOf } from '../../model/authority/enforce.ts'
 import { identifyProofHolder, type ProvenRequest } from '../../model/authority/identify-holder.ts'
 import { readChain } from '../../model/authority/wallet.ts'
-import { endUnfinished, lapseOverdue } from '../../model/commitments/lapse.ts'
 import { awaitingTrial, nextTrialSlot, queueTrial } from '../../model/commitments/trial-schedule.ts'
+import { endOverdueCommitments, endUnfinished } from '../../model/commitments/unfinished.ts'
 import { pollEveryMs, type Worker } from '../../model/commitments/worker.ts'
 import { findLesson } from '../../model/lessons/lookup.ts'
 import { whyNeverUsed } from '../../model/lessons/policy.ts'
 import { setStatus } from '../../model/lessons/status.ts'
-import { findCallee } from '../../model/peers/callee.ts'
+import { findRemotePeer } from '../../model/peers/remote-peer.ts'
 import { admitJob } from './admit.ts'
 import { handOver } from './hand-over.ts'
 import { isOpen, type Job } from './job.ts'
-import { findCommitment, type OwnJob, ownJobOf, promiseRecordOf, requireOpen } from './lookup.ts'
-import { awaitJob, fetchJob, type JobAnswer, type JobOrder, requestJob } from './request.ts'
+import { findCommitment, type LocalJob, localJobOf, promiseRecordOf, requireOpen } from './lookup.ts'
+import { awaitJob, fetchJob, type JobAnswer, type JobOptions, requestJob } from './request.ts'
 
 /** Names the sender for whom a front end admits a job. */
-type OnBehalf = {
+type JobRequester = {
   request?: Omit<RequestFacts, 'action'>
   /** The holder of a grant becomes the asker, and the job's sender. */
   holder?: ProvenRequest
 }
 
-export type LocalOrder = Pick<JobOrder, 'action' | 'args' | 'key' | 'withinMs'> & {
+export type LocalJobOptions = Pick<JobOptions, 'action' | 'args' | 'key' | 'withinMs'> & {
   /** @internal */
-  request?: OnBehalf['request']
+  request?: JobRequester['request']
   /** @internal */
-  holder?: OnBehalf['holder']
+  holder?: JobRequester['holder']
   /** This peer holds this chain, and the job's subtasks run under it. */
   grant?: string
 }
@@ -47,24 +47,24 @@ export type Jobs = {
   /** Lists the actions that this peer has handlers for. */
   actions(): string[]
   /** Promises work of this peer's own. `record` is the promise. */
-  admit(order: LocalOrder): Promise<OwnJob>
+  admit(order: LocalJobOptions): Promise<LocalJob>
   /**
    * Promises a received lesson's trial to someone who is not the operator: within its sender's ration, and only if
    * it has had none, so that nobody can repeat trials until one passes. No error quotes the lesson.
    * @internal
    */
-  admitTrial(id: string, requester?: OnBehalf): Promise<OwnJob>
+  admitTrial(id: string, requester?: JobRequester): Promise<LocalJob>
   /** Asks another peer, by its name or URL. A refusal is returned. */
-  request(to: string, order: JobOrder): Promise<JobAnswer>
-  get(id: string): Promise<OwnJob>
+  request(to: string, order: JobOptions): Promise<JobAnswer>
+  get(id: string): Promise<LocalJob>
   get(id: string, where: JobLocation): Promise<Job & { record?: string }>
   /** Resolves once the job has ended. `record` is then its signed outcome, lapse or hand-over. */
   wait(id: string, where?: JobLocation): Promise<Job & { record?: string }>
   /** Lists jobs and trials, newest first. */
-  list(filter?: CommitmentFilter & { limit?: number }): Promise<OwnJob[]>
-  cancel(id: string): Promise<OwnJob>
+  list(filter?: CommitmentFilter & { limit?: number }): Promise<LocalJob[]>
+  cancel(id: string): Promise<LocalJob>
   /** Has another operator go on with it, under the same deadline and grant. If that one refuses, it stays here. */
-  handOver(id: string, to: string, options?: Pick<JobOrder, 'consentFrom' | 'signal'>): Promise<JobAnswer>
+  handOver(id: string, to: string, options?: Pick<JobOptions, 'consentFrom' | 'signal'>): Promise<JobAnswer>
 }
 
 export function createJobs(
@@ -75,13 +75,14 @@ export function createJobs(
   const { store, settings, now } = services
 
   async function get(id: string, { at, signal }: JobLocation = {}) {
-    if (at !== undefined) return flat(await fetchJob(services, await findCallee(services, at), id, signal))
-    await lapseOverdue(services)
-    return ownJobOf(services.view(), await findCommitment(services.view(), id))
+    if (at !== undefined)
+      return flat(await fetchJob(services, await findRemotePeer(services, at), id, signal))
+    await endOverdueCommitments(services)
+    return localJobOf(services.view(), await findCommitment(services.view(), id))
   }
 
-  const promised = async (commitment: Commitment): Promise<OwnJob> => ({
-    ...(await ownJobOf(services.view(), commitment)),
+  const promised = async (commitment: Commitment): Promise<LocalJob> => ({
+    ...(await localJobOf(services.view(), commitment)),
     record: await promiseRecordOf(services, commitment),
     reason: undefined,
   })
@@ -114,7 +115,7 @@ export function createJobs(
     },
 
     async admitTrial(id, origin = {}) {
-      await lapseOverdue(services)
+      await endOverdueCommitments(services)
       const requester = await requesterFor(services, trialKind, origin)
       return promised(await services.transact(requester, (write) => admitFirstTrial(write, id)))
     },
@@ -134,9 +135,9 @@ export function createJobs(
     },
 
     async list({ limit = 100, ...filter } = {}) {
-      await lapseOverdue(services)
+      await endOverdueCommitments(services)
       return Promise.all(
-        (await store.commitments.list(filter, limit)).map((each) => ownJobOf(services.view(), each)),
+        (await store.commitments.list(filter, limit)).map((each) => localJobOf(services.view(), each)),
       )
     },
 
@@ -146,7 +147,7 @@ export function createJobs(
         const end = { state: 'cancelled', reason: 'cancelled' } as const
         await endUnfinished(write, { id }, end, 'its trial was cancelled')
       })
-      return get(id) as Promise<OwnJob>
+      return get(id) as Promise<LocalJob>
     },
 
     handOver: (id, to, options) => handOver(services, id, to, options),
@@ -156,7 +157,7 @@ export function createJobs(
 async function requesterFor(
   services: Uses<'store' | 'settings'>,
   action: string,
-  { request, holder }: OnBehalf,
+  { request, holder }: JobRequester,
 ) {
   const proven = holder && { asker: holder.grant.holder, authority: authorityOf(holder.grant) }
   const actor = holder ? (await identifyProofHolder(services, holder)).name : actors.local
@@ -164,7 +165,7 @@ async function requesterFor(
 }
 
 async function admitFirstTrial(write: WriteContext, id: string): Promise<Commitment> {
-  const { tx, cause, nowMs } = write
+  const { tx, audit, nowMs } = write
   const lesson = await findLesson(write, id)
   const { delta_id, status, origin, packet, sender } = lesson
   if (status !== 'isolated')
@@ -177,7 +178,7 @@ async function admitFirstTrial(write: WriteContext, id: string): Promise<Commitm
       `${delta_id} has been given a trial; only the operator can order another`,
     )
 
-  const slotMs = await nextTrialSlot({ ...write, cause: { ...cause, actor: sender } })
+  const slotMs = await nextTrialSlot({ ...write, audit: { ...audit, actor: sender } })
   await setStatus(write, lesson, awaitingTrial(slotMs, nowMs))
   return findCommitment(write, await queueTrial(write, lesson, slotMs))
 }

@@ -5,7 +5,7 @@ import type { ReadContext, Uses } from '../../context/services.ts'
 import { isOpen, type Job, jobOf } from './job.ts'
 
 /** This is a job or a trial here, with the latest signed record of it. */
-export type OwnJob = Job & {
+export type LocalJob = Job & {
   sender: string
   asker?: string
   delta_id?: string
@@ -35,7 +35,7 @@ export function requireOpen({ nowMs }: ReadContext, commitment: Commitment): Com
   throw new A2AError('wrong_status', `job ${commitment.id} has ended already, as ${commitment.state}`)
 }
 
-export async function ownJobOf({ read }: ReadContext, commitment: Commitment): Promise<OwnJob> {
+export async function localJobOf({ read }: ReadContext, commitment: Commitment): Promise<LocalJob> {
   const { id, sender, delta_id, scheduled_at, request } = commitment
   const [latest] = await read.events.list({ commitment: id, first: 'newest', limit: 1 })
   const record = latest?.record

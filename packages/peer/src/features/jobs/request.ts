@@ -6,20 +6,20 @@ import { actors } from '../../context/actors.ts'
 import type { OutboundServices, Uses } from '../../context/services.ts'
 import { paths } from '../../context/wire.ts'
 import {
-  type Asking,
   askWithAuthority,
   type ConsentState,
   callOrRefusal,
+  type GrantOptions,
   seekConsent,
 } from '../../model/authority/ask.ts'
 import { chooseChain, recordIssuedGrant } from '../../model/authority/wallet.ts'
-import { type Callee, findCallee } from '../../model/peers/callee.ts'
+import { findRemotePeer, type RemotePeer } from '../../model/peers/remote-peer.ts'
 import type { JobRequest } from './admit.ts'
 import { isOpen, type Job } from './job.ts'
 
 const maxPollMs = 2000
 
-export type JobOrder = Asking & {
+export type JobOptions = GrantOptions & {
   action: string
   args?: JsonObject
   /** Asking again under the same key gives the same job. A subtask's key should follow from its parent's id. */
@@ -43,18 +43,18 @@ export type JobAnswer = { record?: string } & (
 export async function requestJob(
   services: OutboundServices,
   to: string,
-  order: JobOrder,
+  order: JobOptions,
 ): Promise<JobAnswer> {
   const { action, args = {}, key = randomUUID(), withinMs } = order
   const deadline_ms = withinMs === undefined ? undefined : Math.ceil(services.now() + withinMs)
-  return sendJob(services, await findCallee(services, to), { action, args, key, deadline_ms }, order)
+  return sendJob(services, await findRemotePeer(services, to), { action, args, key, deadline_ms }, order)
 }
 
 export async function sendJob(
   services: OutboundServices,
-  of: Callee,
+  of: RemotePeer,
   job: JobRequest,
-  order: Omit<JobOrder, 'action'>,
+  order: Omit<JobOptions, 'action'>,
 ): Promise<JobAnswer> {
   const { signal, delegate, waitsForConsent, onRefusal } = order
   const steps = { action: job.action, args: job.args }
@@ -87,7 +87,7 @@ export async function sendJob(
 
 async function delegateTo(
   services: Uses<'transact' | 'keyring' | 'now'>,
-  to: Callee,
+  to: RemotePeer,
   chain: string | undefined,
   scope: true | Actions,
 ): Promise<string> {
@@ -115,12 +115,12 @@ export async function awaitJob(
   id: string,
   signal?: AbortSignal,
 ): Promise<JobAnswer & { job: Job }> {
-  let callee: Callee | undefined
+  let remote: RemotePeer | undefined
   let deadlineMs: number | undefined
   return poll(signal, async () => {
     try {
-      callee ??= await findCallee(services, to)
-      const answer = await fetchJob(services, callee, id, signal)
+      remote ??= await findRemotePeer(services, to)
+      const answer = await fetchJob(services, remote, id, signal)
       deadlineMs = Date.parse(answer.job.deadline)
       return isOpen(answer.job) ? undefined : answer
     } catch (error) {
@@ -132,7 +132,7 @@ export async function awaitJob(
   })
 }
 
-export async function fetchJob(services: OutboundServices, of: Callee, id: string, signal?: AbortSignal) {
+export async function fetchJob(services: OutboundServices, of: RemotePeer, id: string, signal?: AbortSignal) {
   const { answer, record } = await askWithAuthority(services, { of, steps: undefined }, (shown) =>
     services.client.call(of.url, paths.jobStatus, { id }, { pairing: of.pairing, signal, ...shown }),
   )

@@ -5,7 +5,7 @@ import { actors } from '../../context/actors.ts'
 import { maxSendableBytes } from '../../context/limits.ts'
 import type { Uses } from '../../context/services.ts'
 import { ownIssuer } from '../../context/trusted-roots.ts'
-import { endAsRevoked, isRevoked } from '../../model/commitments/lapse.ts'
+import { endAsRevoked, isUnderRevokedGrant } from '../../model/commitments/unfinished.ts'
 import { maxCrashes, Worker } from '../../model/commitments/worker.ts'
 
 /** A peer with no handlers runs no jobs. */
@@ -23,11 +23,11 @@ async function runJob(
   commitment: Commitment,
   signal: AbortSignal,
 ): Promise<void> {
-  const end = (await isRevoked(services.view(), commitment))
+  const end = (await isUnderRevokedGrant(services.view(), commitment))
     ? undefined
     : await attempt(services, commitment, signal)
   await services.transact(actors.gate, async (write) => {
-    if (end) await write.tx.commitments.end(commitment, end, write.cause)
+    if (end) await write.tx.commitments.end(commitment, end, write.audit)
     else await endAsRevoked(write, commitment)
   })
 }

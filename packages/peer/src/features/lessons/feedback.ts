@@ -1,15 +1,15 @@
-import type { Outcome } from '@a2a/absorption-store'
+import type { FeedbackOutcome } from '@a2a/absorption-store'
 import { isUsableString } from '@a2a/core'
 import { actors } from '../../context/actors.ts'
 import { maxNameLength } from '../../context/limits.ts'
 import type { Uses } from '../../context/services.ts'
 import { requireOption } from '../../context/validate.ts'
-import { countFeedback, type RatedLesson } from '../../model/lessons/feedback.ts'
+import { countFeedback, type LessonWithFeedback } from '../../model/lessons/feedback.ts'
 import { findLesson } from '../../model/lessons/lookup.ts'
 import { requireStatus } from '../../model/lessons/preconditions.ts'
 
 export type Feedback = {
-  outcome: Outcome
+  outcome: FeedbackOutcome
   /** Each reporter has one voice, and a later report replaces its earlier one. The default is the operator. */
   reporter?: string
 }
@@ -18,7 +18,7 @@ export async function giveFeedback(
   services: Uses<'transact'>,
   id: string,
   { outcome, reporter = actors.local }: Feedback,
-): Promise<RatedLesson> {
+): Promise<LessonWithFeedback> {
   requireOption(outcome === 'helped' || outcome === 'harmed', 'outcome', 'helped or harmed')
   requireOption(
     isUsableString(reporter) && reporter.length <= maxNameLength,

@@ -23,7 +23,7 @@ import { draftLesson, packetDigestOf } from '../../model/lessons/identity.ts'
 import { type Lesson, withExpiryApplied } from '../../model/lessons/lesson.ts'
 import { addLocal, checkedPacket, recordedByModel } from '../../model/lessons/local.ts'
 import { eachLesson, findLesson, type ListOptions, lessonsKnownAs } from '../../model/lessons/lookup.ts'
-import { isolatedBecause, outOfUse } from '../../model/lessons/result.ts'
+import { inactiveState, isolatedBecause } from '../../model/lessons/result.ts'
 
 export type ImportedPacket = {
   /** A `duplicate` changes nothing. Content that was rolled back or turned down here is one. */
@@ -45,7 +45,7 @@ export type ExportOptions = Pick<ListOptions, 'sender' | 'target'> & {
   onPurged?(lesson: Lesson): void
 }
 
-const unreviewed = outOfUse(
+const unreviewed = inactiveState(
   'isolated',
   'unreviewed_import',
   "it is a peer's lesson, and a file brings neither its evidence nor its retraction; the operator's approval releases it",
@@ -89,7 +89,7 @@ function holdFor({ packet, origin }: NewLesson): LessonState | undefined {
   if (!wasOutOfUse(packet)) return origin === 'received' ? unreviewed : undefined
   // A model may ask for the trial of a peer's lesson that waits, and that must not undo a rollback or a retraction.
   return origin === 'received' && packet.prior_outcomes?.last_status === 'rejected'
-    ? outOfUse('rejected', 'declined', wasNotInUse)
+    ? inactiveState('rejected', 'declined', wasNotInUse)
     : isolatedBecause(wasNotInUse)
 }
 

@@ -7,17 +7,17 @@ import { listLessons } from '../../model/lessons/lookup.ts'
 import { warnRecipients } from '../../model/lessons/notify-peers.ts'
 import { whyNeverUsed } from '../../model/lessons/policy.ts'
 import {
-  findUnchanged,
-  type Precondition,
+  findLessonIfStatus,
   requireContent,
   requireStatus,
   requireUndecided,
+  type StatusPrecondition,
 } from '../../model/lessons/preconditions.ts'
-import { activeOn, outOfUse } from '../../model/lessons/result.ts'
+import { activeState, inactiveState } from '../../model/lessons/result.ts'
 import { retractionOf } from '../../model/lessons/retraction-statement.ts'
 import { rollBackForHarm, setStatus } from '../../model/lessons/status.ts'
 
-export type ReviewOptions = Precondition & {
+export type ReviewOptions = StatusPrecondition & {
   /** The reason is kept in the lesson's history, and the lesson's sender can see it. */
   reason?: string
 }
@@ -32,7 +32,7 @@ export async function approve(
   id: string,
   { reason, ifStatus }: ReviewOptions = {},
 ): Promise<Lesson> {
-  const lesson = await findUnchanged(write, id, ifStatus)
+  const lesson = await findLessonIfStatus(write, id, ifStatus)
   requireStatus(lesson, ['isolated', 'rejected', 'rolled_back', 'superseded'], 'approved')
   requireContent(lesson, 'approved')
   const why = isPastItsAgreement(write, lesson) ? agreementEnded : whyNeverUsed(lesson.packet)
@@ -40,7 +40,7 @@ export async function approve(
   // The operator has weighed the reports so far. Left in place, the next one would undo the approval.
   await write.tx.usage.clearFeedback(lesson.delta_id)
   const note = explained('approved by the operator on review, with no trial as evidence', reason)
-  return setStatus(write, lesson, activeOn('review', lesson.delta_id, { note }))
+  return setStatus(write, lesson, activeState('review', lesson.delta_id, { note }))
 }
 
 export async function reject(
@@ -48,9 +48,9 @@ export async function reject(
   id: string,
   { reason, ifStatus }: ReviewOptions = {},
 ): Promise<Lesson> {
-  const lesson = await findUnchanged(write, id, ifStatus)
+  const lesson = await findLessonIfStatus(write, id, ifStatus)
   requireUndecided(lesson, 'rejected')
-  const state = outOfUse('rejected', 'declined', explained('by the operator', reason))
+  const state = inactiveState('rejected', 'declined', explained('by the operator', reason))
   return setStatus(write, lesson, state, { bar: true })
 }
 
@@ -59,7 +59,7 @@ export async function rollback(
   id: string,
   options: RollbackOptions = {},
 ): Promise<Lesson> {
-  const lesson = await findUnchanged(write, id, options.ifStatus)
+  const lesson = await findLessonIfStatus(write, id, options.ifStatus)
   // A lesson that has expired for the tool version here would otherwise come back with another version.
   if (lesson.status !== 'expired' && !(options.isHarmful && lesson.erased_at))
     requireStatus(lesson, undoable(options), 'rolled back')
@@ -110,7 +110,7 @@ async function undo(
     return lesson
   }
   if (isHarmful) return rollBackForHarm(write, lesson, explained('the operator found it harmful', reason))
-  const state = outOfUse('rolled_back', 'rolled_back', explained('by the operator', reason))
+  const state = inactiveState('rolled_back', 'rolled_back', explained('by the operator', reason))
   return setStatus(write, lesson, state, { bar: true })
 }
 

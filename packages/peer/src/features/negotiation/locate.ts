@@ -6,7 +6,7 @@ import type { ReadContext } from '../../context/services.ts'
 /** We look this far back for the negotiation of a message that does not name it. */
 const maxCandidates = 100
 
-export const latestNegotiationWith = ({ read }: ReadContext, peer: string): Promise<StoredNegotiation[]> =>
+export const recentNegotiationsWith = ({ read }: ReadContext, peer: string): Promise<StoredNegotiation[]> =>
   read.negotiations.list({ peer, limit: maxCandidates })
 
 /** Finds the negotiation that a peer's message belongs to, unless it would begin one. */
@@ -15,7 +15,7 @@ export async function findNegotiation(
   peer: string,
   message: NegotiationMessage,
 ): Promise<StoredNegotiation | undefined> {
-  const candidates = isUnlinkedCounter(message) ? await latestNegotiationWith(view, peer) : []
+  const candidates = isUnlinkedCounter(message) ? await recentNegotiationsWith(view, peer) : []
   const key = negotiationKey(
     message,
     candidates.map(({ state }) => state),

@@ -17,7 +17,7 @@ import type { WriteContext } from '../../context/services.ts'
 export const subjectPrefix = ({ id }: StoredNegotiation): string => `${id}/`
 
 /** @throws A2AError `invalid_proposal` for an offer that no peer would take. */
-export async function queueMove(
+export async function queueNegotiationMessage(
   { tx }: WriteContext,
   negotiation: StoredNegotiation,
   { message, context: { deadline, decidedAt } }: Effect & { type: 'send' },

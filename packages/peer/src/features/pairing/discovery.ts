@@ -5,15 +5,15 @@ import { requireValidName } from '../../context/peer-names.ts'
 import type { ReadContext, Uses } from '../../context/services.ts'
 import { requireKnownOptions, requireOption } from '../../context/validate.ts'
 import { paths } from '../../context/wire.ts'
-import { fetchCard } from '../../model/peers/callee.ts'
 import { currentPeers, pairingWith, resumeRemovedPeer } from '../../model/peers/known-peers.ts'
 import { matchesInterests, readCard } from '../../model/peers/profile.ts'
+import { fetchCard } from '../../model/peers/remote-peer.ts'
 import {
   checkSettings,
   type PeerSettings,
   type PeerSummary,
+  peerSettingNames,
   peerSummaryOf,
-  settingNames,
   withSettings,
 } from './peer-settings.ts'
 
@@ -29,7 +29,7 @@ export type NewPeer = PeerSettings & {
 /** An introduction is only a suggestion: nothing is stored, contacted or trusted until it is passed to `addPeer`. */
 export type Introduction = { fingerprint: string; url: string; profile: AgentProfile; introduced_by: string }
 
-export type Discovery = { introductions: Introduction[]; failed: { peer: string; error: string }[] }
+export type DiscoveryResult = { introductions: Introduction[]; failed: { peer: string; error: string }[] }
 
 /** Adds a peer on the operator's word. It has to add this one too, before it hears us. */
 export async function addPeer(
@@ -40,7 +40,7 @@ export async function addPeer(
   // An introduction can be passed as it is. What it says of the profile is heard again from the peer.
   const { profile, introduced_by, ...options }: NewPeer & Partial<Omit<Introduction, 'url'>> = given
   const { signKey, url } = options
-  requireKnownOptions('', options, { ...settingNames, fingerprint: true, signKey: true })
+  requireKnownOptions('', options, { ...peerSettingNames, fingerprint: true, signKey: true })
   requireValidName(name)
   checkSettings(options)
   requireOption(signKey !== '', "a peer's key", 'given, and this one is empty')
@@ -67,7 +67,7 @@ export async function addPeer(
   requireOption(fingerprint !== services.keyring.current().fingerprint, 'a peer', 'another than this one')
 
   return services.transact(actors.local, async (write) => {
-    const { tx, cause } = write
+    const { tx, audit } = write
     const isSame = (other: KnownPeer) =>
       signKey ? other.shared_key === signKey : other.fingerprint === fingerprint
     const known = (await tx.peers.list()).filter((other) => other.name === name || isSame(other))
@@ -94,7 +94,7 @@ export async function addPeer(
       { name, relation: 'added', trust: 'review', is_removed: false, ...identity },
       options,
     )
-    await tx.peers.put(peer, { ...cause, kind: 'peer_added', detail: { trust: peer.trust } })
+    await tx.peers.put(peer, { ...audit, kind: 'peer_added', detail: { trust: peer.trust } })
     if (known.length > 0) await resumeRemovedPeer(write, peer.name)
     return peerSummaryOf(write, peer)
   })
@@ -111,13 +111,13 @@ function adviseFingerprint(error: unknown): never {
 export async function discover(
   services: Uses<'store' | 'view' | 'transact' | 'client' | 'keyring' | 'settings'>,
   tags: string[] = services.settings.profile.interestTags,
-): Promise<Discovery> {
+): Promise<DiscoveryResult> {
   const peers = await services.store.peers.list()
   const seen = new Set([
     services.keyring.current().fingerprint,
     ...peers.map(({ fingerprint }) => fingerprint),
   ])
-  const discovery: Discovery = { introductions: [], failed: [] }
+  const discovery: DiscoveryResult = { introductions: [], failed: [] }
 
   for (const peer of await currentPeers(services.view())) {
     const pairing = pairingWith(services, peer)

@@ -5,11 +5,11 @@ const codePrefix = 'a2a-invite-'
 /** A code holds the inviter's address and fingerprint, and the secret that it will know. */
 export type InviteCode = Record<'url' | 'key' | 'secret', string>
 
-export const writeCode = (claims: InviteCode): string =>
+export const encodeInviteCode = (claims: InviteCode): string =>
   codePrefix + Buffer.from(JSON.stringify(claims)).toString('base64url')
 
 /** @throws A2AError `invalid_invite` */
-export function readCode(code: string): InviteCode {
+export function decodeInviteCode(code: string): InviteCode {
   // Chat windows and mail break long lines.
   const text = code.replace(/\s+/g, '')
   try {

@@ -12,15 +12,15 @@ import { requireKnownOptions, requireOption } from '../../context/validate.ts'
 import { paths } from '../../context/wire.ts'
 import { resumeRemovedPeer } from '../../model/peers/known-peers.ts'
 import { type Card, ownCard, readCard } from '../../model/peers/profile.ts'
-import { readCode, writeCode } from './invite-code.ts'
+import { decodeInviteCode, encodeInviteCode } from './invite-code.ts'
 import { freeName, requireFreeName } from './names.ts'
 import {
   checkSettings,
   type PeerSettings,
   type PeerSummary,
+  pairingOptionNames,
   peerSummaryOf,
   shareRuleOf,
-  termNames,
   withSettings,
 } from './peer-settings.ts'
 
@@ -45,7 +45,13 @@ export type JoinOptions = PairingTerms & {
   as?: string
 }
 
-const inviteOptionNames = { ...termNames, name: true, url: true, allowHttp: true, expiresInSeconds: true }
+const inviteOptionNames = {
+  ...pairingOptionNames,
+  name: true,
+  url: true,
+  allowHttp: true,
+  expiresInSeconds: true,
+}
 
 /** The code pins this peer's key, and with it its own TLS certificate. It pairs one other peer, once. Whoever holds it can use it. */
 export async function invite(
@@ -74,7 +80,7 @@ export async function invite(
   const secret = randomBytes(16).toString('base64url')
   const claims = { url, key: services.keyring.current().fingerprint, secret }
   return services.transact(actors.local, async (write) => {
-    const { tx, cause, nowMs } = write
+    const { tx, audit, nowMs } = write
     if (name !== undefined) await requireFreeName(write, name)
     const expires_at_ms = Math.ceil(nowMs + expiresInSeconds * 1000)
     const expires_at = isoTime(expires_at_ms)
@@ -82,8 +88,8 @@ export async function invite(
     await tx.invites.forgetExpired(nowMs - 30 * dayMs)
     const share_rule = shareRuleOf(shareRule)
     await tx.invites.put(secret, { trust, name, share_rule, expires_at_ms, is_remote })
-    await tx.events.append({ ...cause, kind: 'invite_issued', detail: { trust, expires_at } })
-    return { code: writeCode(claims), expires_at }
+    await tx.events.append({ ...audit, kind: 'invite_issued', detail: { trust, expires_at } })
+    return { code: encodeInviteCode(claims), expires_at }
   })
 }
 
@@ -133,9 +139,9 @@ export async function join(
   code: string,
   options: JoinOptions = {},
 ): Promise<PeerSummary> {
-  requireKnownOptions('', options, { ...termNames, name: true, as: true })
+  requireKnownOptions('', options, { ...pairingOptionNames, name: true, as: true })
   const { name, as = hostname(), trust, shareRule } = options
-  const { url, key, secret } = readCode(code)
+  const { url, key, secret } = decodeInviteCode(code)
   const settings = { trust, shareRule, url }
   checkSettings(settings)
   if (name !== undefined) requireValidName(name)
@@ -202,7 +208,7 @@ async function pair(
   const paired = { ...before, relation: relation === 'invited' ? relation : before.relation, ...identity }
   const peer = withSettings(paired, settings)
   const detail = { relation, trust: peer.trust }
-  await write.tx.peers.put(peer, { ...write.cause, kind: 'peer_paired', detail })
+  await write.tx.peers.put(peer, { ...write.audit, kind: 'peer_paired', detail })
   if (known?.is_removed) await resumeRemovedPeer(write, peer.name)
   return peer
 }

@@ -61,8 +61,12 @@ export async function peerSummaryOf({ read }: ReadContext, peer: KnownPeer): Pro
   }
 }
 
-export const termNames = { trust: true, shareRule: true } as const
-export const settingNames: Record<keyof PeerSettings, true> = { ...termNames, url: true, protocol: true }
+export const pairingOptionNames = { trust: true, shareRule: true } as const
+export const peerSettingNames: Record<keyof PeerSettings, true> = {
+  ...pairingOptionNames,
+  url: true,
+  protocol: true,
+}
 
 /** @throws A2AError `invalid_option` or `invalid_url` */
 export function checkSettings({ trust, url, shareRule, protocol }: PeerSettings): void {
@@ -100,9 +104,9 @@ export async function updatePeer(
   name: string,
   settings: PeerSettings,
 ): Promise<PeerSummary> {
-  requireKnownOptions('', settings, settingNames)
+  requireKnownOptions('', settings, peerSettingNames)
   const peer = withSettings(await findPeer(write, name), settings)
-  await write.tx.peers.put(peer, { ...write.cause, kind: 'peer_changed', detail: { trust: peer.trust } })
+  await write.tx.peers.put(peer, { ...write.audit, kind: 'peer_changed', detail: { trust: peer.trust } })
   return peerSummaryOf(write, peer)
 }
 
@@ -110,7 +114,7 @@ export async function updatePeer(
 export async function confirmName(write: WriteContext, name: string): Promise<PeerSummary> {
   const { is_self_named, ...peer } = await findPeer(write, name)
   if (is_self_named) {
-    await write.tx.peers.put(peer, { ...write.cause, kind: 'peer_confirmed' })
+    await write.tx.peers.put(peer, { ...write.audit, kind: 'peer_confirmed' })
     await replanOffers(write)
   }
   return peerSummaryOf(write, peer)

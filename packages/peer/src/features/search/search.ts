@@ -36,7 +36,7 @@ export type RecallOptions = ProjectScope & {
   limit?: number
 }
 
-export type Recollection = {
+export type RecallResult = {
   /** The oldest comes first, so that where two disagree the later has the last word. For a query, the best comes first. */
   lessons: Lesson[]
   /** This holds the lessons as text between untrusted markers, for a user or tool message. It is empty if there are none. */
@@ -66,7 +66,7 @@ export async function recall(
   services: SearchServices,
   query: string | RecallOptions = {},
   options: SearchOptions = {},
-): Promise<Recollection> {
+): Promise<RecallResult> {
   if (typeof query === 'string') {
     const { hits, items } = await serveNearest(services, query, options)
     const served = hits.slice(0, items.length).map(({ lesson }) => lesson)

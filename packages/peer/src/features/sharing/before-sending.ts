@@ -12,7 +12,7 @@ export async function shareIfStillDue(
   lesson: Lesson,
   share: Share,
 ): Promise<Share | undefined> {
-  const { tx, settings, cause } = write
+  const { tx, settings, audit } = write
   const peer = await tx.peers.get(share.peer)
   // A peer that has lost records needs each link of a chain of versions, or it would keep the first in use.
   const isLink =
@@ -28,7 +28,7 @@ export async function shareIfStillDue(
   if (share.sent === undefined && share.verdict === undefined) {
     await tx.shares.put({ ...share, state: 'unwanted' })
     await tx.events.append({
-      ...cause,
+      ...audit,
       kind: 'unwanted',
       deltaId: lesson.delta_id,
       detail: { peer: peer.name },

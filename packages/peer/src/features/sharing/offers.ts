@@ -127,7 +127,7 @@ export function onwardHopBudget(routes: Route[]): HopBudget | undefined {
 
 /** Notes that a lesson goes to a peer, so that its result counts and a retraction follows it. */
 export async function recordOffer(
-  { tx, settings, cause }: WriteContext,
+  { tx, settings, audit }: WriteContext,
   lesson: Lesson,
   peer: KnownPeer,
   { envelope, hops, hop_limit, is_explicit }: HopBudget & Pick<Share, 'is_explicit'>,
@@ -148,6 +148,6 @@ export async function recordOffer(
   }
   await tx.shares.put(share)
   if (state !== before?.state)
-    await tx.events.append({ ...cause, kind: state, deltaId: lesson.delta_id, detail: { peer: peer.name } })
+    await tx.events.append({ ...audit, kind: state, deltaId: lesson.delta_id, detail: { peer: peer.name } })
   return share
 }

@@ -5,13 +5,16 @@ import type { ReadContext, WriteContext } from '../../context/services.ts'
 import { draftLesson } from '../../model/lessons/identity.ts'
 import type { Lesson } from '../../model/lessons/lesson.ts'
 import { findLesson } from '../../model/lessons/lookup.ts'
-import { activeOn } from '../../model/lessons/result.ts'
+import { activeState } from '../../model/lessons/result.ts'
 import { addLesson } from '../../model/lessons/status.ts'
 
 /** A removal is a detail that is taken out of a lesson as it leaves. A secret has no `text`, and cannot be kept. */
-export type Removal = { kind: string; text?: string }
+export type RemovedDetail = { kind: string; text?: string }
 
-export async function removalsFrom({ read, settings }: ReadContext, lesson: Lesson): Promise<Removal[]> {
+export async function removalsFrom(
+  { read, settings }: ReadContext,
+  lesson: Lesson,
+): Promise<RemovedDetail[]> {
   const { delta_id, packet, kept_details: keep } = lesson
   // Its author redacted it, and any change would void that signature.
   if ((await read.routes.ofLesson(delta_id)).some(({ envelope }) => envelope)) return []
@@ -38,7 +41,7 @@ export function requireKeepable({ settings }: ReadContext, lessons: Lesson[], ke
  * they know, so it is superseded by a copy if it has left with other details, or under other rules of redaction.
  */
 export async function versionToShare(write: WriteContext, lesson: Lesson, keep: string[]): Promise<Lesson> {
-  const { tx, cause } = write
+  const { tx, audit } = write
   if (lesson.author !== actors.local) return lesson
   const shares = await tx.shares.ofLesson(lesson.delta_id)
   const removals = keep.length > 0 ? await removalsFrom(write, lesson) : []
@@ -49,7 +52,7 @@ export async function versionToShare(write: WriteContext, lesson: Lesson, keep: 
   const details = [...(lesson.kept_details ?? []), ...added]
   const hasLeft = shares.some(({ sent }) => sent)
   const { delta_id } = hasLeft ? await addSuccessor(write, lesson, details) : lesson
-  await tx.lessons.keepDetails(delta_id, details, cause)
+  await tx.lessons.keepDetails(delta_id, details, audit)
   return findLesson(write, delta_id)
 }
 
@@ -63,7 +66,7 @@ async function addSuccessor(write: WriteContext, lesson: Lesson, details: string
   }
   const draft = draftLesson(packet, actors.local, lesson.origin, nowMs)
   const note = `a copy of ${lesson.delta_id} that leaves with other details`
-  const successor = await addLesson(write, draft, activeOn('local', draft.deltaId, { note }))
+  const successor = await addLesson(write, draft, activeState('local', draft.deltaId, { note }))
   for (const { sent, verdict, ...share } of await tx.shares.ofLesson(lesson.delta_id))
     if (!sent?.is_nested) await tx.shares.put({ ...share, delta_id: successor.delta_id })
   return successor

@@ -3,7 +3,7 @@ import { continuesChain, digestOf } from '@a2a/crypto'
 import { actors } from '../../context/actors.ts'
 import { dayMs } from '../../context/durations.ts'
 import type { ReadContext, Uses, WriteContext } from '../../context/services.ts'
-import { firstEnvelopeOf, isRetired } from '../../model/lessons/author-keys.ts'
+import { firstEnvelopeOf, isKeyRetired } from '../../model/lessons/author-keys.ts'
 import { eraseHeldPackets, eraseLesson } from '../../model/lessons/erasure.ts'
 import { isExactCopy } from '../../model/lessons/identity.ts'
 import type { Lesson } from '../../model/lessons/lesson.ts'
@@ -11,11 +11,11 @@ import { findLesson } from '../../model/lessons/lookup.ts'
 import { type NotifiedPeers, notifyRecipients } from '../../model/lessons/notify-peers.ts'
 import { erasedByAuthor, retracted } from '../../model/lessons/result.ts'
 import {
-  keptRetraction,
   type Retraction,
   readRetraction,
   retractionOf,
   signRetraction,
+  storedRetraction,
 } from '../../model/lessons/retraction-statement.ts'
 import { setStatus } from '../../model/lessons/status.ts'
 import { authorFor } from '../../model/peers/authors.ts'
@@ -68,7 +68,7 @@ export async function receiveRetraction(
   write: WriteContext,
   text: JsonValue | undefined,
 ): Promise<Refusal | undefined> {
-  const { tx, settings, cause, nowMs } = write
+  const { tx, settings, audit, nowMs } = write
   const retraction = readRetraction(text)
   if (!retraction) return { code: 'invalid_envelope', detail: 'that is no signed retraction' }
 
@@ -77,13 +77,13 @@ export async function receiveRetraction(
   const author = authorFor(write, signer.fingerprint)
   const lesson = await tx.lessons.find({ author, id, variant: '' })
   const envelope = lesson && (await firstEnvelopeOf(write, lesson))
-  const earlier = readRetraction(await keptRetraction(write, { author, id }, envelope))
+  const earlier = readRetraction(await storedRetraction(write, { author, id }, envelope))
   if (earlier && !addsTo(earlier, retraction)) return undefined
-  if (await isRetired(write, signer, envelope))
+  if (await isKeyRetired(write, signer, envelope))
     return { code: 'invalid_envelope', detail: 'the key that signed the retraction has been retired' }
 
   const limit = settings.limits.earlyRetractionsPerSenderPerDay
-  const counter = { name: 'retractions', sender: cause.actor }
+  const counter = { name: 'retractions', sender: audit.actor }
   if (!lesson && (await tx.counters.increment(counter, nowMs, dayMs)) > limit) {
     const detail = `more than ${limit} retractions a day of lessons that are not here`
     return { code: 'quota_exceeded', detail }
@@ -97,14 +97,14 @@ export async function receiveRetraction(
     return undefined
   }
 
-  await tx.events.append({ ...cause, kind: 'retracted_early', detail: { author, packet_ref: id } })
+  await tx.events.append({ ...audit, kind: 'retracted_early', detail: { author, packet_ref: id } })
   const authorAsPeer = erases ? await tx.peers.withFingerprint(signer.fingerprint) : undefined
   if (authorAsPeer) await eraseHeldPackets(write, authorAsPeer.name, (held) => held === id)
   return undefined
 }
 
 /** Carries out the erasures that an upgrade or a restore has queued. Format 1 kept an erasure as a plain retraction. */
-export async function applyKeptErasures(services: Uses<'store' | 'transact'>): Promise<void> {
+export async function applyPendingErasures(services: Uses<'store' | 'transact'>): Promise<void> {
   for (const { author, id } of await services.store.retractions.pendingErasures()) {
     await services.transact(actors.local, async (write) => {
       await write.tx.retractions.settleErasure(author, id)
@@ -138,8 +138,8 @@ async function withdraw(
 
 /** A restored store may have forgotten whom it passed a lesson to, so a retraction goes to all who could have it. */
 async function tellAllOnward(write: WriteContext, subject: string, statement: string): Promise<void> {
-  const { tx, settings, cause } = write
-  const from = await tx.peers.get(cause.actor)
+  const { tx, settings, audit } = write
+  const from = await tx.peers.get(audit.actor)
   for (const to of await currentPeers(write)) {
     if (from && to.fingerprint !== undefined && mayRelay(settings, from, to))
       await tx.outbox.add({ peer: to.name, kind: 'retraction', subject, body: { statement } })

@@ -12,7 +12,7 @@ import { currentPeers, findPeer } from '../../model/peers/known-peers.ts'
 import { whyUnwanted } from '../../model/peers/profile.ts'
 import { chooseHopLimit, ownHopBudget } from './hop-limit.ts'
 import { onwardHopBudget, recordOffer } from './offers.ts'
-import { type Removal, removalsFrom, requireKeepable, versionToShare } from './private-details.ts'
+import { type RemovedDetail, removalsFrom, requireKeepable, versionToShare } from './private-details.ts'
 
 export type ShareOptions = {
   /** Names the peers. The default is the only peer, or else those that this home invited. */
@@ -23,7 +23,7 @@ export type ShareOptions = {
   keep?: string[]
 }
 
-export type Offer = {
+export type ShareResult = {
   delta_id: string
   peer: string
   state: 'offered' | 'unwanted'
@@ -32,7 +32,7 @@ export type Offer = {
   /** The lesson has already left for these peers, under a limit above the one now given. */
   wider_at?: string[]
   /** Lists what is removed from it as it leaves. */
-  removed?: Removal[]
+  removed?: RemovedDetail[]
   /** This is the id that was asked for, if that lesson had left with other details removed, and this one replaces it. */
   supersedes?: string
 }
@@ -42,7 +42,7 @@ export async function share(
   write: WriteContext,
   ids: string[],
   options: ShareOptions = {},
-): Promise<Offer[]> {
+): Promise<ShareResult[]> {
   requireKnownOptions('', options, { to: true, hopLimit: true, keep: true })
   const { to, hopLimit, keep = [] } = options
   if (hopLimit !== undefined) requireHopLimit(hopLimit, 'hopLimit')
@@ -54,7 +54,7 @@ export async function share(
   for (const id of ids) asked.push(await findLesson(write, id))
   if (keep.length > 0) requireKeepable(write, asked, keep)
 
-  const offers: Offer[] = []
+  const offers: ShareResult[] = []
   for (const original of asked) {
     await requireShareable(write, original)
     const lesson = await versionToShare(write, original, keep)

@@ -28,7 +28,7 @@ export async function receivePushedResult(
   result: AbsorptionResult,
   { author, revision }: JsonObject = {},
 ): Promise<boolean> {
-  const { read, cause } = write
+  const { read, audit } = write
   const id = result.packet_ref
   if (id.includes('\0')) return false
   const verdict = readPeerResult(result)
@@ -38,7 +38,7 @@ export async function receivePushedResult(
     (await read.lessons.find({ author: authorFor(write, author), id, variant: '' }))
 
   for (const lesson of named ? [named] : await read.lessons.withPacketId(id, 100)) {
-    const share = await read.shares.get(lesson.delta_id, cause.actor)
+    const share = await read.shares.get(lesson.delta_id, audit.actor)
     if (share?.state !== 'offered') continue
     const known = share.verdict?.revision ?? 0
     const given = typeof revision === 'number' && Number.isSafeInteger(revision) ? revision : known
@@ -86,6 +86,6 @@ async function recordVerdict(
   if (unchanged) return
   const event = { kind: 'verdict', detail: { status, said }, deltaId: share.delta_id }
   // We asked for the first verdict on each lesson, so only later ones count against the peer's rate of events.
-  if (share.verdict === undefined) await write.tx.events.append({ ...write.cause, ...event })
+  if (share.verdict === undefined) await write.tx.events.append({ ...write.audit, ...event })
   else await recordMessage(write, event)
 }

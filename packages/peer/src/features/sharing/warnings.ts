@@ -3,7 +3,7 @@ import type { JsonObject, Refusal } from '@a2a/core'
 import type { WriteContext } from '../../context/services.ts'
 import { countFeedback, isHarmClear } from '../../model/lessons/feedback.ts'
 import { isPastItsAgreement, type Lesson, withExpiryApplied } from '../../model/lessons/lesson.ts'
-import { activeOn, isolatedBecause } from '../../model/lessons/result.ts'
+import { activeState, isolatedBecause } from '../../model/lessons/result.ts'
 import { isPacketId, retractionOf } from '../../model/lessons/retraction-statement.ts'
 import { rollBackForHarm, setStatus, statusIfSuperseded } from '../../model/lessons/status.ts'
 import { authorFor } from '../../model/peers/authors.ts'
@@ -15,7 +15,7 @@ import { authorFor } from '../../model/peers/authors.ts'
 export function receiveWarning(write: WriteContext, notice: JsonObject): Promise<Refusal | undefined> {
   return withLessonIn(write, notice, async (stored) => {
     const lesson = await countFeedback(write, stored, 'harmed')
-    if (lesson.evidence !== 'trust' || lesson.sender !== write.cause.actor) return
+    if (lesson.evidence !== 'trust' || lesson.sender !== write.audit.actor) return
     const isByFeedback = notice.by_feedback === true
     if (isByFeedback && lesson.feedback.helped >= lesson.feedback.harmed) return
     const why = 'the peer that it was trusted from found it harmful'
@@ -26,7 +26,7 @@ export function receiveWarning(write: WriteContext, notice: JsonObject): Promise
 /** A reinstatement undoes its sender's own warning, and no other decision. */
 export function receiveReinstatement(write: WriteContext, notice: JsonObject): Promise<Refusal | undefined> {
   return withLessonIn(write, notice, async (lesson) => {
-    await write.tx.usage.clearFeedback(lesson.delta_id, write.cause.actor)
+    await write.tx.usage.clearFeedback(lesson.delta_id, write.audit.actor)
     if (await isOutOnlyForWarning(write, lesson))
       await setStatus(write, lesson, await reinstatedStatus(write, lesson))
   })
@@ -38,22 +38,22 @@ async function withLessonIn(
   { kind, id, author }: JsonObject,
   take: (lesson: Lesson) => Promise<void>,
 ): Promise<Refusal | undefined> {
-  const { read, cause } = write
+  const { read, audit } = write
   if (!isPacketId(id) || !isPacketId(author))
     return { code: 'schema_invalid', detail: `a ${kind} needs an id and an author` }
   const stored = await read.lessons.find({ author: authorFor(write, author), id, variant: '' })
-  if (stored && (await read.routes.get(stored.delta_id, cause.actor)))
+  if (stored && (await read.routes.get(stored.delta_id, audit.actor)))
     await take(withExpiryApplied(write, stored))
   return undefined
 }
 
 async function isOutOnlyForWarning(write: WriteContext, lesson: Lesson): Promise<boolean> {
-  const { read, cause } = write
+  const { read, audit } = write
   const { delta_id: deltaId, status, purged_at, content_digest } = lesson
   if (status !== 'rolled_back' || purged_at || isPastItsAgreement(write, lesson)) return false
   const [rollback] = await read.events.list({ deltaId, kind: 'rolled_back', first: 'newest', limit: 1 })
   // An event is listed once it is committed, so a later time means a rollback in this very commit.
-  const isByWarning = rollback?.actor === cause.actor && rollback.at === lesson.updated_at
+  const isByWarning = rollback?.actor === audit.actor && rollback.at === lesson.updated_at
   return (
     isByWarning &&
     ((await read.lessons.barredBy(content_digest)) ?? deltaId) === deltaId &&
@@ -63,14 +63,16 @@ async function isOutOnlyForWarning(write: WriteContext, lesson: Lesson): Promise
 }
 
 async function reinstatedStatus(write: WriteContext, lesson: Lesson): Promise<LessonState> {
-  const { read, cause } = write
+  const { read, audit } = write
   const overtaken = await statusIfSuperseded(write, lesson)
   if (overtaken) return overtaken
 
   const deltaId = lesson.delta_id
   const [lastUse] = await read.events.list({ deltaId, kind: 'active', first: 'newest', limit: 1 })
-  const isTrusted = lesson.sender === cause.actor && (await read.peers.get(cause.actor))?.trust === 'absorb'
+  const isTrusted = lesson.sender === audit.actor && (await read.peers.get(audit.actor))?.trust === 'absorb'
   return isTrusted && lastUse?.detail.evidence === 'trust'
-    ? activeOn('trust', deltaId, { note: 'its sender, whom the operator trusts, has taken back its warning' })
+    ? activeState('trust', deltaId, {
+        note: 'its sender, whom the operator trusts, has taken back its warning',
+      })
     : isolatedBecause("its sender has taken back its warning; the operator's approval releases it")
 }

@@ -5,16 +5,16 @@ import type { Lesson } from '../../model/lessons/lesson.ts'
 import { findLesson } from '../../model/lessons/lookup.ts'
 import { whyNeverUsed } from '../../model/lessons/policy.ts'
 import {
-  findUnchanged,
-  type Precondition,
+  findLessonIfStatus,
   requireContent,
   requireUndecided,
+  type StatusPrecondition,
 } from '../../model/lessons/preconditions.ts'
 import { setStatus } from '../../model/lessons/status.ts'
 
 /** Queues a trial at the operator's wish, outside the ration, and gives its id. One that is running is left to run. */
 export async function requestTrial(write: WriteContext, lesson: Lesson): Promise<string> {
-  const { tx, cause } = write
+  const { tx, audit } = write
   requireUndecided(lesson, 'tried')
   requireContent(lesson, 'tried')
   const flagged = checkContent(lesson.packet)
@@ -23,11 +23,11 @@ export async function requestTrial(write: WriteContext, lesson: Lesson): Promise
 
   const latest = (await tx.trials.ofLesson(lesson.delta_id)).at(-1)
   if (latest?.state === 'running') return latest.id
-  await setStatus(write, lesson, awaitingTrial(cause.atMs, cause.atMs))
-  return queueTrial(write, lesson, cause.atMs)
+  await setStatus(write, lesson, awaitingTrial(audit.atMs, audit.atMs))
+  return queueTrial(write, lesson, audit.atMs)
 }
 
-export type TrialRequestOptions = Precondition & {
+export type TrialRequestOptions = StatusPrecondition & {
   /** With false, it is only queued, for any process on this store that has an evaluator. */
   waits?: boolean
 }
@@ -36,9 +36,9 @@ export type TrialRequestOptions = Precondition & {
 export async function queueTrialOnly(
   write: WriteContext,
   id: string,
-  { ifStatus }: Precondition,
+  { ifStatus }: StatusPrecondition,
 ): Promise<Lesson> {
-  const lesson = await findUnchanged(write, id, ifStatus)
+  const lesson = await findLessonIfStatus(write, id, ifStatus)
   await requestTrial(write, lesson)
   return findLesson(write, lesson.delta_id)
 }

@@ -4,12 +4,12 @@ import { type Evaluator, rulesAfterFailedTrials, runTrial, type Topic, type Tria
 import { actors } from '../../context/actors.ts'
 import { dayMs } from '../../context/durations.ts'
 import type { Uses, WriteContext } from '../../context/services.ts'
-import { endAsRevoked, isRevoked } from '../../model/commitments/lapse.ts'
+import { endAsRevoked, isUnderRevokedGrant } from '../../model/commitments/unfinished.ts'
 import { maxCrashes } from '../../model/commitments/worker.ts'
 import type { Lesson } from '../../model/lessons/lesson.ts'
 import { findLesson } from '../../model/lessons/lookup.ts'
 import { activeCopies, statusIfBarred } from '../../model/lessons/policy.ts'
-import { activeOn, isolatedBecause, outOfUse } from '../../model/lessons/result.ts'
+import { activeState, inactiveState, isolatedBecause } from '../../model/lessons/result.ts'
 import { nearestLessons, newestLessons } from '../../model/lessons/select.ts'
 import { setStatus } from '../../model/lessons/status.ts'
 
@@ -33,17 +33,17 @@ export async function runLessonTrial(
   const isWorthTrying =
     lesson.status === 'isolated' &&
     trial.crashes < maxCrashes &&
-    !(await isRevoked(services.view(), commitment))
+    !(await isUnderRevokedGrant(services.view(), commitment))
   const report = isWorthTrying ? await measure(services, { evaluator, trial, lesson, signal }) : undefined
 
   const requester = { actor: actors.gate, request: commitment.request }
   const decided = await services.transact(requester, async (write) => {
-    if (await isRevoked(write, commitment)) return void (await endAsRevoked(write, commitment))
+    if (await isUnderRevokedGrant(write, commitment)) return void (await endAsRevoked(write, commitment))
     // The claim is lost if another worker took over, or the operator decided first.
     const isHeld = await write.tx.trials.finish(
       commitment,
       { report, isStrike: isStrike(report) },
-      write.cause,
+      write.audit,
     )
     return isHeld ? decide(write, await findLesson(write, trial.delta_id), report) : undefined
   })
@@ -118,9 +118,9 @@ function stateAfter(report: TrialReport | undefined, deltaId: string): LessonSta
 
   const { verdict, summary } = report
   const effect = { note: summary, metrics: metricsOf(report, deltaId) }
-  if (verdict === 'gain') return activeOn('trial', deltaId, effect)
+  if (verdict === 'gain') return activeState('trial', deltaId, effect)
   if (verdict === 'harm' || verdict === 'no_gain')
-    return { ...outOfUse('rejected', 'trial_failed', summary), effect }
+    return { ...inactiveState('rejected', 'trial_failed', summary), effect }
   return { ...isolatedBecause(`${summary}; ${release}`), ...(report.pairsRun > 0 && { effect }) }
 }
 

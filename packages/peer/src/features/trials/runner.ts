@@ -5,7 +5,7 @@ import { asOperator } from '../../context/as-operator.ts'
 import { pollEveryMs, Worker } from '../../model/commitments/worker.ts'
 import type { Lesson } from '../../model/lessons/lesson.ts'
 import { findLesson } from '../../model/lessons/lookup.ts'
-import { findUnchanged } from '../../model/lessons/preconditions.ts'
+import { findLessonIfStatus } from '../../model/lessons/preconditions.ts'
 import { queueTrialOnly, requestTrial, type TrialRequestOptions } from './request.ts'
 import type { TrialServices } from './run-trial.ts'
 import { runLessonTrial } from './run-trial.ts'
@@ -46,7 +46,7 @@ export class TrialRunner extends Worker {
   async tryNow(id: string, { waits = true, ifStatus }: TrialRequestOptions): Promise<Lesson> {
     if (!waits) return asOperator(this.#services, queueTrialOnly)(id, { ifStatus }).finally(() => this.wake())
     const { lesson, claimed } = await this.#services.transact(actors.local, async (write) => {
-      const found = await findUnchanged(write, id, ifStatus)
+      const found = await findLessonIfStatus(write, id, ifStatus)
       const claimed = await this.claim(write, await requestTrial(write, found))
       return { lesson: await findLesson(write, found.delta_id), claimed }
     })

@@ -1,9 +1,9 @@
-import type { Census } from '@a2a/absorption-store'
-import type { Waiting } from '../../context/backlog.ts'
+import type { StoreCounts } from '@a2a/absorption-store'
+import type { BacklogSize } from '../../context/backlog.ts'
 import type { InFlight } from '../../context/in-flight.ts'
 import type { Uses } from '../../context/services.ts'
 import type { Readiness } from './readiness.ts'
-import { applyRetention, type Tidied } from './retention.ts'
+import { applyRetention, type RetentionCounts } from './retention.ts'
 
 /** These methods serve whoever keeps a peer running. */
 export type Operation = {
@@ -12,11 +12,11 @@ export type Operation = {
   /** Fails readiness from now on, so that a load balancer turns away. Requests are answered until `close()`. */
   drain(): void
   /** Counts the requests that wait for the store in this process. */
-  waiting(): Waiting
+  waiting(): BacklogSize
   /** Counts what the store holds. It costs the same with any number of lessons. */
-  census(): Promise<Census>
+  census(): Promise<StoreCounts>
   /** Applies retention now. A peer that listens, or syncs in the background, does so by itself. */
-  tidy(): Promise<Tidied>
+  tidy(): Promise<RetentionCounts>
 }
 
 type Lifecycle = { readiness: Readiness; inFlight: InFlight; closing: AbortSignal }
@@ -27,7 +27,7 @@ export function createOperation(
 ): Operation {
   const { store, now, backlog } = services
 
-  async function tidyNow(): Promise<Tidied> {
+  async function tidyNow(): Promise<RetentionCounts> {
     const tidied = await applyRetention(services, now(), closing)
     await store.scrub()
     return tidied
@@ -37,7 +37,7 @@ export function createOperation(
     isReady: () => readiness.isReady(),
     drain: () => readiness.drain(),
     waiting: () => backlog.waiting,
-    census: () => inFlight.track(store.census(now())),
+    census: () => inFlight.track(store.counts(now())),
     tidy: () => inFlight.track(tidyNow()),
   }
 }

@@ -1,23 +1,23 @@
-import type { Cause, Transaction } from '@a2a/absorption-store'
+import type { AuditInfo, Transaction } from '@a2a/absorption-store'
 import { actors } from '../../context/actors.ts'
 import { dayMs } from '../../context/durations.ts'
 import type { Uses } from '../../context/services.ts'
 
 /** Counts how many of each were dropped, or lost their content. */
-export type Tidied = { nonces: number; counters: number; lessons: number; jobs: number }
+export type RetentionCounts = { nonces: number; counters: number; lessons: number; jobs: number }
 
 /** Removes what has had its time as of `asOfMs`, in writes so small that requests get their turns between them. */
 export async function applyRetention(
   services: Uses<'transact' | 'settings'>,
   asOfMs: number,
   signal: AbortSignal,
-): Promise<Tidied> {
+): Promise<RetentionCounts> {
   const beforeMs = asOfMs - services.settings.retention.rejectedDays * dayMs
 
-  async function exhaust(step: (tx: Transaction, cause: Cause) => Promise<number>): Promise<number> {
+  async function exhaust(step: (tx: Transaction, audit: AuditInfo) => Promise<number>): Promise<number> {
     let total = 0
     while (!signal.aborted) {
-      const count = await services.transact(actors.local, ({ tx, cause }) => step(tx, cause))
+      const count = await services.transact(actors.local, ({ tx, audit }) => step(tx, audit))
       if (count === 0) break
       total += count
     }
@@ -27,8 +27,8 @@ export async function applyRetention(
   return {
     nonces: await exhaust((tx) => tx.nonces.sweep(asOfMs)),
     counters: await exhaust((tx) => tx.counters.sweep(asOfMs)),
-    lessons: await exhaust((tx, cause) => tx.lessons.purge(beforeMs, cause)),
-    jobs: await exhaust((tx, cause) => tx.commitments.purge(beforeMs, cause)),
+    lessons: await exhaust((tx, audit) => tx.lessons.purge(beforeMs, audit)),
+    jobs: await exhaust((tx, audit) => tx.commitments.purge(beforeMs, audit)),
   }
 }
 

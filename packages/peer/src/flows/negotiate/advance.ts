@@ -3,13 +3,17 @@ import type { StoredNegotiation } from '@a2a/absorption-store'
 import type { Refusal } from '@a2a/core'
 import { type Effect, type NegotiationEvent, newNegotiation, step } from '@a2a/negotiation'
 import type { ReadContext, WriteContext } from '../../context/services.ts'
-import { type OfferDelivery, queueMove } from '../../features/negotiation/outgoing.ts'
+import { type OfferDelivery, queueNegotiationMessage } from '../../features/negotiation/outgoing.ts'
 import { negotiationEnvironmentOf } from '../../features/negotiation/summary.ts'
-import { releaseCondition } from '../../model/lessons/condition.ts'
+import { endConditionalLesson } from '../../model/lessons/condition.ts'
 import { admitNestedPacket, rejectNestedPacket } from './nested-packets.ts'
 
 /** A negotiation with no `key` from the peer is one of our own, and its id is its `negotiation_id` too. */
-export function blankNegotiation({ settings }: ReadContext, peer: string, key?: string): StoredNegotiation {
+export function newStoredNegotiation(
+  { settings }: ReadContext,
+  peer: string,
+  key?: string,
+): StoredNegotiation {
   const id = `neg-${randomBytes(8).toString('hex')}`
   const state = newNegotiation({ peer, id: key ?? id, maxRounds: settings.limits.negotiationRounds })
   return { id, state, is_policy_due: false, packets: [] }
@@ -33,7 +37,7 @@ export async function advanceNegotiation(
     // The packets of a refused message are answered with the refusal, whichever guard it comes from.
     if (!(refusal && effect.type === 'turn_down')) await carryOut(write, negotiation, effect, offerDelivery)
   }
-  await write.tx.negotiations.put(negotiation, { ...write.cause, on: event.type })
+  await write.tx.negotiations.put(negotiation, { ...write.audit, on: event.type })
   return { negotiation, refusal }
 }
 
@@ -43,11 +47,11 @@ async function carryOut(
   effect: Effect,
   offerDelivery: OfferDelivery,
 ): Promise<void> {
-  const { tx, cause } = write
+  const { tx, audit } = write
   const { id, state } = negotiation
   switch (effect.type) {
     case 'send':
-      return queueMove(write, negotiation, effect, offerDelivery)
+      return queueNegotiationMessage(write, negotiation, effect, offerDelivery)
     case 'take_up':
       return admitNestedPacket(write, negotiation, effect, offerDelivery)
     case 'turn_down':
@@ -55,10 +59,10 @@ async function carryOut(
     case 'agreement_began':
       // It may have raised a rate that lessons are waiting for.
       await tx.outbox.makeAllDue(state.peer)
-      return tx.agreements.begin({ ...effect.agreement, id, peer: state.peer }, cause)
+      return tx.agreements.begin({ ...effect.agreement, id, peer: state.peer }, audit)
     case 'agreement_ended': {
-      const ended = await tx.agreements.end(id, effect.reason, cause)
-      if (ended?.deltaId) await releaseCondition(write, ended.deltaId)
+      const ended = await tx.agreements.end(id, effect.reason, audit)
+      if (ended?.deltaId) await endConditionalLesson(write, ended.deltaId)
     }
   }
 }

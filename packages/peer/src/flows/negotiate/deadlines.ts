@@ -22,14 +22,14 @@ export async function applyNegotiationDeadlines(services: Uses<'store' | 'transa
 }
 
 async function passDeadline(write: WriteContext, id: string): Promise<void> {
-  const { tx, cause, nowMs } = write
+  const { tx, audit, nowMs } = write
   // It is read again, since another process may have been first.
   const negotiation = await tx.negotiations.get(id)
   if (negotiation === undefined) return
   if (nowMs >= (nextTickAt(negotiation.state) ?? Number.POSITIVE_INFINITY)) {
     await advanceNegotiation(write, negotiation, { type: 'tick' })
   } else if (nowMs >= (retainedUntil(negotiation.state) ?? Number.POSITIVE_INFINITY)) {
-    await tx.negotiations.forget(negotiation, cause)
+    await tx.negotiations.forget(negotiation, audit)
     // Otherwise a peer that never takes its answers would grow the outbox for ever.
     await tx.outbox.withdraw(negotiation.state.peer, 'message', subjectPrefix(negotiation))
   }

@@ -24,7 +24,7 @@ export async function admitNestedPacket(
   // Only an offered packet that was pushed has a reply to carry its result.
   const isPulled = isConditional || offerDelivery.isPulled
   // Quotas and trials go by the actor, who would else be the operator that accepted.
-  const delivery = { ...write, cause: { ...write.cause, actor: name } }
+  const delivery = { ...write, audit: { ...write.audit, actor: name } }
   const { lesson, refusal } = await admitPacket(delivery, {
     packet,
     flagged: checkContent(packet),

@@ -10,7 +10,7 @@ import { outgoingPacket } from '../../model/lessons/envelope.ts'
 import { findLesson } from '../../model/lessons/lookup.ts'
 import { findPeer, isReachable } from '../../model/peers/known-peers.ts'
 import { whyUnwanted } from '../../model/peers/profile.ts'
-import { advanceNegotiation, blankNegotiation } from './advance.ts'
+import { advanceNegotiation, newStoredNegotiation } from './advance.ts'
 
 export type ProposalInput = {
   /** This names the peer whose constraint would change. */
@@ -41,7 +41,7 @@ export async function propose(write: WriteContext, input: ProposalInput): Promis
   const proposal = { ...terms, offeredPacket: offered?.message, conditionalPacket: conditional?.message }
   const { negotiation } = await advanceNegotiation(
     write,
-    blankNegotiation(write, name),
+    newStoredNegotiation(write, name),
     { type: 'start', proposal },
     { context: offered?.context, deltaId: offered?.deltaId },
   )

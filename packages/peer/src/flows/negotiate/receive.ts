@@ -20,7 +20,7 @@ import { findNegotiation } from '../../features/negotiation/locate.ts'
 import type { Lesson } from '../../model/lessons/lesson.ts'
 import { findLesson } from '../../model/lessons/lookup.ts'
 import type { ReceivedMessage } from '../../model/peers/sender.ts'
-import { advanceNegotiation, blankNegotiation } from './advance.ts'
+import { advanceNegotiation, newStoredNegotiation } from './advance.ts'
 import { rejectPacketsInOffer } from './refusals.ts'
 
 /** The reply to a message that was taken is the result for its offered packet, or stands in for one. */
@@ -80,7 +80,7 @@ async function negotiate(
   const times = { deadline: timeIn(context.deadline), decidedAt: timeIn(context.decided_at) }
   const { negotiation, refusal } = await advanceNegotiation(
     write,
-    known ?? blankNegotiation(write, sender.name, negotiationKey(message)),
+    known ?? newStoredNegotiation(write, sender.name, negotiationKey(message)),
     { type: 'received', message, context: times },
     { context, isPulled: sender.isPulled },
   )

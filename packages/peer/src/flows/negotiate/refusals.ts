@@ -15,7 +15,7 @@ import { maxNameLength } from '../../context/limits.ts'
 import type { WireReasonCode } from '../../context/reason-code.ts'
 import { reasonCodeOf } from '../../context/reason-code.ts'
 import type { WriteContext } from '../../context/services.ts'
-import { findNegotiation, latestNegotiationWith } from '../../features/negotiation/locate.ts'
+import { findNegotiation, recentNegotiationsWith } from '../../features/negotiation/locate.ts'
 import { queueRejection } from '../../model/peers/queue-rejection.ts'
 import { advanceNegotiation } from './advance.ts'
 
@@ -73,10 +73,10 @@ export async function receiveRefusalOfMove(
   { status, reason = '' }: AbsorptionResult,
 ): Promise<void> {
   if (status !== 'rejected' || !isJsonObject(names) || typeof names.proposal_id !== 'string') return
-  const [peer, proposal_id, negotiation_id] = [write.cause.actor, names.proposal_id, negotiationIdOf(names)]
+  const [peer, proposal_id, negotiation_id] = [write.audit.actor, names.proposal_id, negotiationIdOf(names)]
   const candidates = negotiation_id
     ? [await findNegotiation(write, peer, { proposal_id, negotiation_id, status: 'reject' })]
-    : await latestNegotiationWith(write, peer)
+    : await recentNegotiationsWith(write, peer)
   const negotiation = candidates.find((candidate) => candidate?.last_move?.proposal_id === proposal_id)
   if (!negotiation?.last_move) return
   const { last_move: message, ...rest } = negotiation

@@ -3,7 +3,7 @@ import type { KnownPeer } from '@a2a/absorption-store'
 import type { Services, Uses } from '../../context/services.ts'
 import { planOffers } from '../../features/sharing/offers.ts'
 import { scrubErased } from '../../features/upkeep/retention.ts'
-import { lapseOverdue } from '../../model/commitments/lapse.ts'
+import { endOverdueCommitments } from '../../model/commitments/unfinished.ts'
 import { currentPeers } from '../../model/peers/known-peers.ts'
 import { advanceNegotiations } from '../negotiate/deadlines.ts'
 import { compareLogs, exchangeWithPeer, recordSyncResult, type SyncReport } from './sync.ts'
@@ -23,7 +23,7 @@ export async function syncInBackground(services: Services, signal: AbortSignal):
 
   while (!signal.aborted) {
     await advanceNegotiations(services).catch(report)
-    await lapseOverdue(services).catch(report)
+    await endOverdueCommitments(services).catch(report)
     for (const peer of (await currentPeers(services.view()).catch(report)) ?? []) {
       if (peer.url === undefined || running.has(peer.name)) continue
       const round = syncIfDue(services, peer, signal).catch(report)

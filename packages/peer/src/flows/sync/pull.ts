@@ -8,7 +8,7 @@ import type { Services, Uses } from '../../context/services.ts'
 import { paths } from '../../context/wire.ts'
 import { askWithAuthority, callOrRefusal } from '../../model/authority/ask.ts'
 import { feedStep } from '../../model/authority/steps.ts'
-import { maxHeld, receiveGrant } from '../../model/authority/wallet.ts'
+import { maxHeldGrants, receiveGrant } from '../../model/authority/wallet.ts'
 import { HeldItemTracker, isRetryable } from '../../model/peers/held-items.ts'
 import { lacksAuthority } from '../../model/peers/presented-grant.ts'
 import { ownCard, updatePeerCard } from '../../model/peers/profile.ts'
@@ -38,7 +38,7 @@ export async function pullIfPermitted(
 
   const { grants } = await services.client.call(pulling.url, paths.grants, {}, pulling.call)
   const { events } = await services.transactRecorded(peer.name, async (write) => {
-    for (const chain of Array.isArray(grants) ? grants.slice(0, maxHeld) : [])
+    for (const chain of Array.isArray(grants) ? grants.slice(0, maxHeldGrants) : [])
       await receiveGrant(write, chain)
   })
   return events.length > 0 ? pull(services, peer, pulling) : refusal

@@ -112,8 +112,8 @@ async function hasLowRate({ read, nowMs }: ReadContext, { name, profile }: Known
 
 /** Gives one deferral for each answered item that stays in the outbox. */
 async function noteAnswers(write: WriteContext, { answers, records = [] }: Answers): Promise<Deferral[]> {
-  const { tx, cause, nowMs } = write
-  await storeReceivedRecords(write, { name: cause.actor }, records)
+  const { tx, audit, nowMs } = write
+  await storeReceivedRecords(write, { name: audit.actor }, records)
   const deferrals: Deferral[] = []
   const postponed = new Set<string>()
   for (const answer of answers) {
@@ -130,7 +130,7 @@ async function noteAnswers(write: WriteContext, { answers, records = [] }: Answe
     if (postponed.has(lane)) continue
     postponed.add(lane)
     await tx.outbox.postponeDue(
-      cause.actor,
+      audit.actor,
       nowMs,
       Math.ceil(nowMs + waitMs),
       lane === 'shares' ? 'share' : undefined,

@@ -11,11 +11,11 @@ import { checkAnswer, type RateLimit, rateLimitIn } from '@a2a/transport-http'
 import { type PeerResult, readPeerResult } from '../../context/reason-code.ts'
 import type { OutboundServices } from '../../context/services.ts'
 import { paths } from '../../context/wire.ts'
-import { type Asking, askWithAuthority } from '../../model/authority/ask.ts'
+import { askWithAuthority, type GrantOptions } from '../../model/authority/ask.ts'
 import { stepOfNotice, stepsOfMessage } from '../../model/authority/steps.ts'
-import type { AddressedPeer } from '../../model/peers/callee.ts'
 import { downgradeToV03 } from '../../model/peers/downgrade.ts'
 import { pairingWith } from '../../model/peers/known-peers.ts'
+import type { AddressedPeer } from '../../model/peers/remote-peer.ts'
 import type { PageItem } from './make-page.ts'
 import { seqOf } from './take-page.ts'
 
@@ -99,7 +99,7 @@ export async function postMessage(
   services: OutboundServices,
   peer: AddressedPeer,
   { message, context }: { message: JsonObject; context?: JsonObject },
-  { attempts, ...asking }: RetryOptions & Asking,
+  { attempts, ...asking }: RetryOptions & GrantOptions,
 ): Promise<AbsorptionResult | Ack> {
   const pairing = pairingWith(services, peer)
   const options = pairing ? { pairing, context } : { signKey: peer.shared_key }

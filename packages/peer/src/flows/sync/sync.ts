@@ -1,11 +1,11 @@
 import { errorMessage } from '@a2a/core'
 import { rateLimitIn } from '@a2a/transport-http'
 import type { Services, Uses } from '../../context/services.ts'
-import { swapCheckpoints } from '../../features/audit/witness.ts'
+import { exchangeCheckpoints } from '../../features/audit/checkpoints.ts'
 import { planOffers } from '../../features/sharing/offers.ts'
-import { applyKeptErasures } from '../../features/sharing/retraction.ts'
+import { applyPendingErasures } from '../../features/sharing/retraction.ts'
 import { scrubErased } from '../../features/upkeep/retention.ts'
-import { lapseOverdue } from '../../model/commitments/lapse.ts'
+import { endOverdueCommitments } from '../../model/commitments/unfinished.ts'
 import type { Worker } from '../../model/commitments/worker.ts'
 import { type HeldItems, heldIn } from '../../model/peers/held-items.ts'
 import { currentPeers, findPeer, pairingWith } from '../../model/peers/known-peers.ts'
@@ -67,7 +67,7 @@ export async function sync(
   for (let pass = 0, before = -1; pass < maxPasses && moved() > before; pass++) {
     before = moved()
     await advanceNegotiations(services)
-    await lapseOverdue(services)
+    await endOverdueCommitments(services)
     const healthy = reports.filter(({ error }) => error === undefined)
     await Promise.all(
       healthy.map((report) =>
@@ -92,7 +92,7 @@ export async function sync(
       await recordSyncResult(services, report)
     }),
   )
-  await applyKeptErasures(services)
+  await applyPendingErasures(services)
   await scrubErased(services)
   return reports
 }
@@ -207,7 +207,7 @@ export async function compareLogs(
   if (!pairing || peer.url === undefined || peer.is_removed || report.error !== undefined) return
   if (Math.abs(services.now() - (peer.log?.checked_at_ms ?? 0)) < withinMs) return
   try {
-    if (await swapCheckpoints(services, { ...peer, url: peer.url }, { pairing, attempts: 2, signal }))
+    if (await exchangeCheckpoints(services, { ...peer, url: peer.url }, { pairing, attempts: 2, signal }))
       await exchangeWithPeer(services, report, { ...round, includesPostponed: false, retriesHeld: true })
   } catch (err) {
     signal?.throwIfAborted()

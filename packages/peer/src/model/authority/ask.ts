@@ -6,17 +6,17 @@ import { actors } from '../../context/actors.ts'
 import { reasonCodeOf } from '../../context/reason-code.ts'
 import type { OutboundServices, Uses } from '../../context/services.ts'
 import { paths } from '../../context/wire.ts'
-import { type Callee, findCallee } from '../peers/callee.ts'
 import { type RecordSource, storeReplyRecord } from '../peers/keep-records.ts'
 import { currentPeers } from '../peers/known-peers.ts'
-import { asArguments, uncoveredStep } from './enforce.ts'
+import { findRemotePeer, type RemotePeer } from '../peers/remote-peer.ts'
+import { toGrantArguments, uncoveredStep } from './enforce.ts'
 import type { Step, Steps } from './steps.ts'
 import { chooseChain, holdGrant, readChain } from './wallet.ts'
 
 /** Whom we ask. Without a fingerprint there is nobody to address a proof to. */
 export type Verifier = RecordSource & { fingerprint?: string; url?: string }
 
-export type Asking = {
+export type GrantOptions = {
   /** A chain to show in place of those held for the peer. */
   grant?: string
   /** The name or URL at which the issuer of its root hears requests for consent. Default: a known peer with that key. */
@@ -35,7 +35,7 @@ export async function credentialsFor(
   { chain, audience, step }: { chain: string; audience: string; step: Step },
   body: Uint8Array | string,
 ): Promise<Credentials> {
-  const args = asArguments(step.args)
+  const args = toGrantArguments(step.args)
   const request = { chain, audience, action: step.action, args, nonce: sha256(body), now }
   return { grant: chain, proof: await createProof({ ...request, holder: keyring.current() }) }
 }
@@ -46,7 +46,7 @@ export async function credentialsFor(
  */
 export async function askWithAuthority<T extends object>(
   services: OutboundServices,
-  request: { of: Verifier; steps: Steps | undefined } & Asking,
+  request: { of: Verifier; steps: Steps | undefined } & GrantOptions,
   send: (shown: AuthorityOptions) => Promise<T>,
   onAnswer?: (answer: T, record: string | undefined) => void,
 ): Promise<{ answer: T; record?: string; consent?: ConsentState }> {
@@ -84,7 +84,7 @@ export async function seekConsent(
   services: OutboundServices,
   chain: string,
   steps: Steps,
-  { of, consentFrom, signal }: Asking & { of?: Verifier },
+  { of, consentFrom, signal }: GrantOptions & { of?: Verifier },
 ): Promise<ConsentState | undefined> {
   const { rootIssuer, leaf } = readChain(chain)
   const step = uncoveredStep(leaf.actions, steps)
@@ -95,7 +95,7 @@ export async function seekConsent(
   if (step === undefined || where === undefined) return undefined
 
   try {
-    const { state, grant } = await askIssuer(services, await findCallee(services, where), {
+    const { state, grant } = await askIssuer(services, await findRemotePeer(services, where), {
       chain,
       step,
       signal,
@@ -116,7 +116,7 @@ export async function seekConsent(
 
 function askIssuer(
   services: Uses<'client' | 'keyring' | 'now'>,
-  { url, pairing, fingerprint: audience }: Callee,
+  { url, pairing, fingerprint: audience }: RemotePeer,
   { chain, step, signal }: { chain: string; step: Step; signal?: AbortSignal },
 ): Promise<JsonObject> {
   const credentials = (body: Uint8Array) => credentialsFor(services, { chain, audience, step }, body)

@@ -58,7 +58,7 @@ export async function checkAuthority(
     decision.outcome === 'deny'
       ? decision.missing
       : steps.nested
-          ?.map(({ action, args }) => findMissingScope(grant.actions, action, asArguments(args)))
+          ?.map(({ action, args }) => findMissingScope(grant.actions, action, toGrantArguments(args)))
           .find(Boolean)
   if (missing === undefined) return undefined
   await requestConsent(write, grant, missing)
@@ -66,13 +66,13 @@ export async function checkAuthority(
 }
 
 /** Grants compare plain JSON, in which Python's `1.0` is `1`. */
-export const asArguments = (args: object): Parameters<typeof findMissingScope>[2] =>
+export const toGrantArguments = (args: object): Parameters<typeof findMissingScope>[2] =>
   JSON.parse(JSON.stringify(args))
 
 /** Finds the first of a request's steps that a grant's scope does not cover. */
 export const uncoveredStep = (actions: Actions, steps: Steps): Step | undefined =>
   [steps, ...(steps.nested ?? [])].find(({ action, args }) =>
-    findMissingScope(actions, action, asArguments(args)),
+    findMissingScope(actions, action, toGrantArguments(args)),
   )
 
 export async function checkRevoked(

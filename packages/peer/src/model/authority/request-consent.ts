@@ -15,7 +15,7 @@ export async function requestConsent(
   { rootIssuer, workflow, holder, chain, leafHash, expiresAtMs }: VerifiedGrant,
   missing: Missing,
 ): Promise<StoredRequest | undefined> {
-  const { tx, cause, nowMs } = write
+  const { tx, audit, nowMs } = write
   if (rootIssuer !== ownIssuer(write) || !canBeGranted(missing)) return undefined
   const id = requestId(leafHash, holder, missing)
   const known = await tx.consents.get(id, nowMs)
@@ -23,14 +23,14 @@ export async function requestConsent(
 
   const waiting = await tx.consents.list({ state: 'waiting', workflow }, nowMs, maxWaitingPerWorkflow)
   if (waiting.length >= maxWaitingPerWorkflow) return undefined
-  const asked = { id, workflow, chain, sender: cause.actor, askedAtMs: nowMs, expiresAtMs }
+  const asked = { id, workflow, chain, sender: audit.actor, askedAtMs: nowMs, expiresAtMs }
   const request = { ...asked, state: 'waiting', missing: missing as JsonObject } as const
   await tx.grants.remember({ hash: leafHash, workflow: toName(workflow), chain })
   await tx.consents.forgetExpired(nowMs)
   await tx.consents.put(request)
   // The record names the step's request, so it must not read as if that had been allowed.
   const decision = { outcome: 'referred', reason: 'consent_requested' }
-  await tx.events.append({ ...cause, kind: 'consent_requested', detail: { request: id }, decision })
+  await tx.events.append({ ...audit, kind: 'consent_requested', detail: { request: id }, decision })
   return request
 }
 

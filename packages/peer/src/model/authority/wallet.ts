@@ -10,7 +10,7 @@ import { authorityOf, uncoveredStep } from './enforce.ts'
 import type { Steps } from './steps.ts'
 
 /** We keep this many grants for each peer or workflow. */
-export const maxHeld = 100
+export const maxHeldGrants = 100
 
 export type Grant = ChainDescription & {
   /** The chain is one line, for a header or a file. It is no secret, since only its holder's key can use it. */
@@ -60,12 +60,12 @@ export async function recordIssuedGrant(
   chain: string,
   { kind, to, isSent = true }: { kind: string; to?: string; isSent?: boolean },
 ): Promise<Grant> {
-  const { tx, cause } = write
+  const { tx, audit } = write
   const known = to === undefined ? undefined : await tx.peers.get(to)
   const peer = known?.fingerprint !== undefined && !known.is_removed ? known.name : undefined
   const { hash } = await store(write, { chain, role: 'issued', peer })
   const request = { action: 'grant', authority: authorityOf(readChain(chain)) }
-  await tx.events.append({ ...cause, request, kind, detail: { peer }, concerns: to })
+  await tx.events.append({ ...audit, request, kind, detail: { peer }, concerns: to })
   if (peer && isSent) await tx.outbox.add({ peer, kind: 'grant', subject: hash, body: { chain } })
   return grantOf(write, { chain, role: 'issued', peer })
 }
@@ -94,11 +94,14 @@ export async function receiveGrant(
   write: WriteContext,
   chain: JsonValue | undefined,
 ): Promise<Refusal | undefined> {
-  const { read, cause, nowMs } = write
-  if ((await read.grants.live({ role: 'held', peer: cause.actor }, nowMs, maxHeld)).length >= maxHeld)
-    return { code: 'limit_exceeded', detail: `${maxHeld} of your grants are in force here already` }
+  const { read, audit, nowMs } = write
+  if (
+    (await read.grants.live({ role: 'held', peer: audit.actor }, nowMs, maxHeldGrants)).length >=
+    maxHeldGrants
+  )
+    return { code: 'limit_exceeded', detail: `${maxHeldGrants} of your grants are in force here already` }
   try {
-    await holdGrant(write, String(chain), cause.actor)
+    await holdGrant(write, String(chain), audit.actor)
     return undefined
   } catch (error) {
     if (!isA2AError(error) || isStoreFailure(error)) throw error
@@ -107,8 +110,8 @@ export async function receiveGrant(
 }
 
 /** Lists the chains in force that this peer has signed for another, oldest first. */
-export async function issuedTo(view: ReadContext, peer: string): Promise<string[]> {
-  const issued = await view.read.grants.live({ role: 'issued', peer }, view.nowMs, maxHeld)
+export async function grantsIssuedTo(view: ReadContext, peer: string): Promise<string[]> {
+  const issued = await view.read.grants.live({ role: 'issued', peer }, view.nowMs, maxHeldGrants)
   const grants = await Promise.all(issued.reverse().map((grant) => grantOf(view, grant)))
   return grants.filter(({ is_revoked, problem }) => !is_revoked && !problem).map(({ chain }) => chain)
 }
@@ -135,7 +138,7 @@ export async function chooseChain(
   const base = given === undefined ? undefined : readChain(given)
   if (!base && peer === undefined) return undefined
   const filter = base ? { workflow: toName(base.workflow) } : { peer }
-  const held = await read.grants.live({ ...filter, role: 'held' }, nowMs, maxHeld)
+  const held = await read.grants.live({ ...filter, role: 'held' }, nowMs, maxHeldGrants)
   if (held.length === 0) return given
 
   const covers = ({ actions }: HopDescription) => uncoveredStep(actions, steps) === undefined

@@ -6,10 +6,10 @@ import type { Lesson } from '../lessons/lesson.ts'
 import { isolatedBecause } from '../lessons/result.ts'
 
 /** Returns the earliest time at which one more trial keeps its sender within the ration. */
-export async function nextTrialSlot({ tx, settings, cause }: WriteContext): Promise<number> {
+export async function nextTrialSlot({ tx, settings, audit }: WriteContext): Promise<number> {
   const ration = settings.limits.trialsPerSenderPerHour
-  const earlier = Number.isFinite(ration) ? await tx.trials.nthLatestMs(cause.actor, ration) : undefined
-  return earlier === undefined ? cause.atMs : Math.max(cause.atMs, earlier + hourMs)
+  const earlier = Number.isFinite(ration) ? await tx.trials.nthLatestMs(audit.actor, ration) : undefined
+  return earlier === undefined ? audit.atMs : Math.max(audit.atMs, earlier + hourMs)
 }
 
 export function awaitingTrial(slotMs: number, nowMs: number): LessonState {
@@ -22,10 +22,10 @@ export function awaitingTrial(slotMs: number, nowMs: number): LessonState {
 
 /** The receiver picks the seed, and from a source that the sender cannot predict. */
 export function queueTrial(
-  { tx, cause, settings }: WriteContext,
+  { tx, audit, settings }: WriteContext,
   { delta_id, sender }: Lesson,
   scheduledAtMs: number,
 ): Promise<string> {
   const times = { scheduledAtMs, deadlineMs: scheduledAtMs + settings.trials.deadlineMs }
-  return tx.trials.queue({ deltaId: delta_id, sender, seed: randomInt(2 ** 31), ...times }, cause)
+  return tx.trials.queue({ deltaId: delta_id, sender, seed: randomInt(2 ** 31), ...times }, audit)
 }

@@ -1,7 +1,7 @@
 import type { Commitment } from '@a2a/absorption-store'
 import { actors } from '../../context/actors.ts'
 import type { Uses, WriteContext } from '../../context/services.ts'
-import { lapseOverdue } from './lapse.ts'
+import { endOverdueCommitments } from './unfinished.ts'
 
 /** The work of a process that was killed waits this long before another may take it. */
 const leaseMs = 6000
@@ -68,8 +68,8 @@ export class Worker {
   }
 
   /** Leases one that is due, or the one named. Pass it to `start` once the change is committed. */
-  claim({ tx, cause }: WriteContext, id?: string): Promise<Commitment | undefined> {
-    return tx.commitments.claim({ kinds: this.#work.kinds, id }, leaseMs, cause)
+  claim({ tx, audit }: WriteContext, id?: string): Promise<Commitment | undefined> {
+    return tx.commitments.claim({ kinds: this.#work.kinds, id }, leaseMs, audit)
   }
 
   start(commitment: Commitment): void {
@@ -108,7 +108,7 @@ export class Worker {
   async #claimDue(): Promise<void> {
     const { store, now } = this.#services
     const { kinds, concurrency } = this.#work
-    if (!this.isStopping) await lapseOverdue(this.#services)
+    if (!this.isStopping) await endOverdueCommitments(this.#services)
     while (this.#running.size < concurrency && !this.isStopping) {
       if (!(await store.commitments.anyClaimable(kinds, now()))) return
       const commitment = await this.#services.transact(actors.gate, (write) => this.claim(write))
@@ -136,7 +136,7 @@ export class Worker {
       if (!signal.aborted) report(error)
       else
         await this.#services
-          .transact(actors.gate, ({ tx, cause }) => tx.commitments.release(commitment, cause))
+          .transact(actors.gate, ({ tx, audit }) => tx.commitments.release(commitment, audit))
           .catch(report)
     } finally {
       clearInterval(renewal)

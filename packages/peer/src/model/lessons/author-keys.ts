@@ -29,7 +29,11 @@ export async function knownKeysOf(
 }
 
 /** Says whether we know that the author has left this key behind. `envelope` is that of the lesson which it would affect. */
-export async function isRetired(view: ReadContext, signer: KeyChain, envelope?: unknown): Promise<boolean> {
+export async function isKeyRetired(
+  view: ReadContext,
+  signer: KeyChain,
+  envelope?: unknown,
+): Promise<boolean> {
   const known = await knownKeysOf(view, signer.fingerprint)
   return !continuesChain(signer, known) || isOlderThanEnvelope(signer, envelope, known)
 }
@@ -53,5 +57,5 @@ export async function updateAuthorKeys(
 /** Says whether the lesson came under a key that its author has retired since, and has not come under a later one. */
 export async function isUnderRetiredKey(view: ReadContext, lesson: Lesson): Promise<boolean> {
   const signer = signerOfEnvelope(await firstEnvelopeOf(view, lesson))
-  return signer !== undefined && isRetired(view, signer)
+  return signer !== undefined && isKeyRetired(view, signer)
 }

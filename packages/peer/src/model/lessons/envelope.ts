@@ -36,7 +36,7 @@ export async function chosenHopLimit(
 
 /** `signer` holds the author's keys, as its request or else its envelope shows them. */
 export type Authorship =
-  { author: string; journey: HopBudget; signer?: KeyChain; refusal?: undefined } | { refusal: Refusal }
+  { author: string; hopBudget: HopBudget; signer?: KeyChain; refusal?: undefined } | { refusal: Refusal }
 
 /** Works out who wrote a packet and how far it has come, from its envelope or else its sender. */
 export function readEnvelope(
@@ -49,7 +49,7 @@ export function readEnvelope(
     peer?.fingerprint === undefined ? undefined : readKeyChain(caller?.keys ?? peer.keys ?? '')
   if (context.envelope === undefined) {
     const author = peer?.fingerprint === undefined ? name : authorFor(view, peer.fingerprint)
-    return { author, journey: { hops: 1, hop_limit: defaultHopLimit }, signer: senderKeys }
+    return { author, hopBudget: { hops: 1, hop_limit: defaultHopLimit }, signer: senderKeys }
   }
 
   const refused = (detail: string): Authorship => ({ refusal: { code: 'invalid_envelope', detail } })
@@ -69,7 +69,7 @@ export function readEnvelope(
     return refused(`its author allows ${hopBudget.hop_limit} hops, and this is hop ${hops}`)
   // An author that brings an earlier envelope itself vouches for it with its current key.
   const signer = senderKeys?.fingerprint === fingerprint ? senderKeys : statement.signer
-  return { author, journey: hopBudget, signer }
+  return { author, hopBudget, signer }
 }
 
 const isHopCount = (value: unknown): value is number => Number.isInteger(value) && Number(value) >= 1

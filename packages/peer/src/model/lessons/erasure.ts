@@ -12,12 +12,12 @@ export async function eraseLesson(
 ): Promise<Lesson> {
   await setStatus(write, lesson, state, { bar })
   await eraseHeldPackets(write, lesson.sender, (id) => id === lesson.id)
-  return write.tx.lessons.erase(lesson.delta_id, write.cause)
+  return write.tx.lessons.erase(lesson.delta_id, write.audit)
 }
 
 /** A conditional packet waits in its negotiation, and is no lesson until the offer is accepted. */
 export async function eraseHeldPackets(
-  { tx, cause }: Pick<WriteContext, 'tx' | 'cause'>,
+  { tx, audit }: Pick<WriteContext, 'tx' | 'audit'>,
   peer: string,
   isErased: (packetId: string) => boolean | Promise<boolean>,
 ): Promise<void> {
@@ -25,7 +25,7 @@ export async function eraseHeldPackets(
     const { offer } = negotiation.state
     if (offer?.heldPacket === undefined || !(await isErased(JSON.parse(offer.heldPacket).id))) continue
     delete offer.heldPacket
-    await tx.negotiations.put(negotiation, { ...cause, on: 'erased' })
+    await tx.negotiations.put(negotiation, { ...audit, on: 'erased' })
     await tx.requestScrub()
   }
 }

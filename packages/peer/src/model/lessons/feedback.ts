@@ -1,9 +1,9 @@
-import type { FeedbackCounts, Outcome } from '@a2a/absorption-store'
+import type { FeedbackCounts, FeedbackOutcome } from '@a2a/absorption-store'
 import type { WriteContext } from '../../context/services.ts'
 import type { Lesson } from './lesson.ts'
 import { rollBackForHarm } from './status.ts'
 
-export type RatedLesson = Lesson & { feedback: FeedbackCounts }
+export type LessonWithFeedback = Lesson & { feedback: FeedbackCounts }
 
 /** One or two reports may be an agent that misapplied a good lesson. */
 export const isHarmClear = ({ helped, harmed }: FeedbackCounts): boolean => harmed >= 3 && harmed > 2 * helped
@@ -16,10 +16,10 @@ export const feedbackFactor = ({ helped, harmed }: FeedbackCounts): number =>
 export async function countFeedback(
   write: WriteContext,
   lesson: Lesson,
-  outcome: Outcome,
-): Promise<RatedLesson> {
-  const { tx, cause } = write
-  await tx.usage.report(lesson.delta_id, outcome, cause)
+  outcome: FeedbackOutcome,
+): Promise<LessonWithFeedback> {
+  const { tx, audit } = write
+  await tx.usage.report(lesson.delta_id, outcome, audit)
   const feedback = await tx.usage.feedback(lesson.delta_id)
   if (lesson.status !== 'active' || !isHarmClear(feedback)) return { ...lesson, feedback }
   const why = `${feedback.harmed} reporters said that it harmed, and ${feedback.helped} that it helped`

@@ -14,7 +14,7 @@ import type { WriteContext } from '../../context/services.ts'
 import type { Settings } from '../../context/settings.ts'
 import type { Lesson } from './lesson.ts'
 import { checkPolicy, statusIfBarred, whyNeverUsed } from './policy.ts'
-import { activeOn, heldByScreen, isolatedBecause, rejectedByScreen } from './result.ts'
+import { activeState, heldByScreen, isolatedBecause, rejectedByScreen } from './result.ts'
 import { addLesson, statusIfSuperseded } from './status.ts'
 
 /** This `provenance.source_ref` keeps a model's lesson labelled wherever it goes. */
@@ -52,5 +52,5 @@ function localStatus({ packet, deltaId, origin }: NewLesson, hold: LessonState |
   if (why) return isolatedBecause(why)
   if (hold) return hold
   const how = origin === 'recorded' ? 'recorded here by a model' : `${origin} here`
-  return activeOn('local', deltaId, { note: `${how}, and not tested` })
+  return activeState('local', deltaId, { note: `${how}, and not tested` })
 }

@@ -2,7 +2,7 @@ import type {
   FeedbackCounts,
   LessonFilter,
   LessonStatus,
-  Servings,
+  ServingStats,
   ShareVerdict,
   StoredEvent,
   Trial,
@@ -37,7 +37,7 @@ export type LessonDetail = Lesson & {
   confirmations: number
   feedback: FeedbackCounts
   /** Says when it was handed to an agent, and is `null` if it never was. */
-  served: Servings | null
+  served: ServingStats | null
   /** Lists the `delta_id`s of other active lessons that say the same. */
   active_copies: string[]
 }

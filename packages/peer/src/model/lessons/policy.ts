@@ -9,7 +9,7 @@ import {
 } from '@a2a/core'
 import { maxNameLength } from '../../context/limits.ts'
 import type { Settings } from '../../context/settings.ts'
-import { outOfUse } from './result.ts'
+import { inactiveState } from './result.ts'
 
 /** Refuses a schema-valid packet that may not be stored at all. */
 export function checkPolicy(packet: ExperiencePacket, { methods }: Settings): Refusal | undefined {
@@ -55,7 +55,7 @@ export async function statusIfBarred(
   const code = (await lessons.get(deltaId))?.reason_code ?? 'rolled_back'
   const why = `the same content was turned away here as ${deltaId}; only the operator's approval brings it back`
   // The copy takes only the general code, since the finer ones say what happened to the first lesson alone.
-  return outOfUse('rejected', reasonPrefixes[code], why)
+  return inactiveState('rejected', reasonPrefixes[code], why)
 }
 
 /** Lists other active lessons that say the same. */

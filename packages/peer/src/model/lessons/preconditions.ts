@@ -4,13 +4,13 @@ import type { ReadContext } from '../../context/services.ts'
 import type { Lesson } from './lesson.ts'
 import { findLesson } from './lookup.ts'
 
-export type Precondition = {
+export type StatusPrecondition = {
   /** Fails with `wrong_status` unless the lesson still has this status, so that a stale view overrules nobody. */
   ifStatus?: LessonStatus
 }
 
 /** @throws A2AError `wrong_status` */
-export async function findUnchanged(
+export async function findLessonIfStatus(
   view: ReadContext,
   id: string,
   ifStatus: LessonStatus | undefined,

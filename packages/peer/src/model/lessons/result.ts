@@ -1,5 +1,5 @@
 import {
-  type Effect,
+  type EffectSummary,
   type Evidence,
   type Lesson,
   type LessonState,
@@ -21,7 +21,11 @@ export function resultFor(lesson: Lesson): AbsorptionResult {
 }
 
 /** This is the one way to make a lesson active, so that the evidence on the wire is the evidence in the store. */
-export function activeOn(evidence: Evidence, deltaId: string, { note, metrics }: Effect): LessonState {
+export function activeState(
+  evidence: Evidence,
+  deltaId: string,
+  { note, metrics }: EffectSummary,
+): LessonState {
   return {
     status: 'active',
     evidence,
@@ -30,7 +34,7 @@ export function activeOn(evidence: Evidence, deltaId: string, { note, metrics }:
 }
 
 /** Builds the state of a lesson that is out of use, so that its reason and its code always agree. */
-export function outOfUse(
+export function inactiveState(
   status: Exclude<LessonStatus, 'active'>,
   code: ReasonCode,
   why: string,
@@ -38,10 +42,14 @@ export function outOfUse(
   return { status, reason: `${reasonPrefixes[code]}: ${why}`, reason_code: code }
 }
 
-export const isolatedBecause = (why: string): LessonState => outOfUse('isolated', 'isolated', why)
+export const isolatedBecause = (why: string): LessonState => inactiveState('isolated', 'isolated', why)
 
 export const heldByScreen = (flagged: Screening): LessonState =>
-  outOfUse('isolated', 'held_by_screen', `${reasonFor(flagged)}; only the operator's approval releases it`)
+  inactiveState(
+    'isolated',
+    'held_by_screen',
+    `${reasonFor(flagged)}; only the operator's approval releases it`,
+  )
 
 export const rejectedByScreen = (flagged: Screening): LessonState => ({
   status: 'rejected',
@@ -49,6 +57,6 @@ export const rejectedByScreen = (flagged: Screening): LessonState => ({
   reason_code: 'content_policy',
 })
 
-export const erasedByAuthor = outOfUse('rolled_back', 'retracted', 'erased by its author')
-export const erasedByOperator = outOfUse('rejected', 'declined', 'erased by the operator')
-export const retracted = outOfUse('rolled_back', 'retracted', 'by its author')
+export const erasedByAuthor = inactiveState('rolled_back', 'retracted', 'erased by its author')
+export const erasedByOperator = inactiveState('rejected', 'declined', 'erased by the operator')
+export const retracted = inactiveState('rolled_back', 'retracted', 'by its author')

@@ -30,7 +30,7 @@ export const isPacketId = (value: unknown): value is string =>
   typeof value === 'string' && value.length <= maxNameLength && !value.includes('\0')
 
 /** Returns the kept retraction, unless it came before the lesson and `envelope` shows that its key was retired. */
-export async function keptRetraction(
+export async function storedRetraction(
   view: ReadContext,
   { author, id }: Pick<Lesson, 'author' | 'id'>,
   envelope: unknown,
@@ -44,5 +44,5 @@ export async function keptRetraction(
 export async function retractionOf(view: ReadContext, lesson: Lesson): Promise<string | undefined> {
   // Most lessons have none, and need no second read.
   if (!(await view.read.retractions.get(lesson.author, lesson.id))) return undefined
-  return keptRetraction(view, lesson, await firstEnvelopeOf(view, lesson))
+  return storedRetraction(view, lesson, await firstEnvelopeOf(view, lesson))
 }

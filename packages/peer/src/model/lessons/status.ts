@@ -5,16 +5,16 @@ import { isUnderRetiredKey } from './author-keys.ts'
 import { predecessorOf } from './identity.ts'
 import { type Lesson, withExpiryApplied } from './lesson.ts'
 import { notifySenders, takeBackWarnings, warnRecipients } from './notify-peers.ts'
-import { erasedByOperator, outOfUse } from './result.ts'
+import { erasedByOperator, inactiveState } from './result.ts'
 
 /** Stores a new lesson. It and `setStatus` are the only ways to a status, so none skips what follows from it. */
 export async function addLesson(write: WriteContext, draft: NewLesson, state: LessonState): Promise<Lesson> {
-  const { tx, cause } = write
+  const { tx, audit } = write
   // Barred content is never active or isolated, so the usual lesson needs no lookup.
   const isOut = state.status !== 'active' && state.status !== 'isolated'
   if (isOut && (await wasErasedHere(write, draft)))
-    return tx.lessons.add({ ...draft, isErased: true }, erasedByOperator, cause)
-  return supersedePredecessor(write, await tx.lessons.add(draft, state, cause))
+    return tx.lessons.add({ ...draft, isErased: true }, erasedByOperator, audit)
+  return supersedePredecessor(write, await tx.lessons.add(draft, state, audit))
 }
 
 /** Only the operator's erasure keeps content out under other ids, or a peer could erase what others wrote. */
@@ -33,9 +33,9 @@ export async function setStatus(
   state: LessonState,
   { bar = false } = {},
 ): Promise<Lesson> {
-  const { tx, cause } = write
-  await tx.trials.cancel(delta_id, cause)
-  const stored = await tx.lessons.update(delta_id, state, { ...cause, bar })
+  const { tx, audit } = write
+  await tx.trials.cancel(delta_id, audit)
+  const stored = await tx.lessons.update(delta_id, state, { ...audit, bar })
   const lesson = await supersedePredecessor(write, stored)
   await notifySenders(write, lesson)
   if (lesson.status === 'active') await takeBackWarnings(write, lesson)
@@ -50,7 +50,7 @@ export async function rollBackForHarm(
   { isByFeedback = false } = {},
 ): Promise<Lesson> {
   await warnRecipients(write, lesson, isByFeedback)
-  return setStatus(write, lesson, outOfUse('rolled_back', 'rolled_back', why), { bar: true })
+  return setStatus(write, lesson, inactiveState('rolled_back', 'rolled_back', why), { bar: true })
 }
 
 /** A lesson replaces its predecessor only once it is in use itself, and only if one author wrote both. */
@@ -81,4 +81,4 @@ export async function statusIfSuperseded(
 }
 
 const supersededBy = ({ delta_id }: Lesson): LessonState =>
-  outOfUse('superseded', 'superseded', `its author replaced it with ${delta_id}`)
+  inactiveState('superseded', 'superseded', `its author replaced it with ${delta_id}`)

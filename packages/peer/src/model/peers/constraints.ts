@@ -15,12 +15,12 @@ export async function constraintsFor(view: ReadContext, { peer }: Sender): Promi
 
 /** Counts one of the sender's packets against the rate among `constraints`, unless that is spent. */
 export async function spendRate(
-  { tx, cause, nowMs }: WriteContext,
+  { tx, audit, nowMs }: WriteContext,
   constraints: string[],
 ): Promise<Refusal | undefined> {
   const rate = strictestRateLimit(constraints)
   if (rate === undefined) return undefined
-  const counter = { name: 'packets', sender: cause.actor, subject: rate.per }
+  const counter = { name: 'packets', sender: audit.actor, subject: rate.per }
   const { value = 0, expiresAtMs = nowMs + rate.windowMs } = (await tx.counters.read(counter, nowMs)) ?? {}
   if (value >= rate.packets) {
     return {

@@ -23,15 +23,15 @@ export async function storeReplyRecord(
 
 /** Keeps those that a peer sent unasked, within its ration. */
 export async function storePushedRecords(write: WriteContext, records: JsonValue | undefined): Promise<void> {
-  const { tx, settings, cause } = write
+  const { tx, settings, audit } = write
   if (!Array.isArray(records)) return
-  const counter = { name: 'kept', sender: cause.actor }
+  const counter = { name: 'kept', sender: audit.actor }
   for (const record of records) {
     if (
-      (await tx.counters.increment(counter, cause.atMs, dayMs)) > settings.limits.keptRecordsPerSenderPerDay
+      (await tx.counters.increment(counter, audit.atMs, dayMs)) > settings.limits.keptRecordsPerSenderPerDay
     )
       return
-    await storeReceivedRecords(write, { name: cause.actor }, [record])
+    await storeReceivedRecords(write, { name: audit.actor }, [record])
   }
 }
 

@@ -36,13 +36,13 @@ export async function resumeRemovedPeer(write: WriteContext, name: string): Prom
 }
 
 /** Takes up a longer key chain, after which the peer's earlier keys no longer speak for it. */
-export async function updatePeerKeys({ tx, cause }: WriteContext, name: string, keys: string): Promise<void> {
+export async function updatePeerKeys({ tx, audit }: WriteContext, name: string, keys: string): Promise<void> {
   const peer = await tx.peers.get(name)
   const chain = readKeyChain(keys)
   if (!peer || !chain || peer.keys === keys || !continuesChain(chain, peer.keys)) return
   await tx.peers.put(
     { ...peer, keys },
-    { ...cause, kind: 'peer_key_seen', detail: { key: chain.current.id } },
+    { ...audit, kind: 'peer_key_seen', detail: { key: chain.current.id } },
   )
 }
 

@@ -1,4 +1,4 @@
-import type { WitnessedLog } from '@a2a/absorption-store'
+import type { PeerLogState } from '@a2a/absorption-store'
 import { verifyCheckpoint } from '@a2a/audit'
 import type { JsonObject } from '@a2a/core'
 import { readKeyChain } from '@a2a/crypto'
@@ -32,21 +32,21 @@ export async function raiseAlarm(
   kind: AlarmKind,
   evidence?: JsonObject,
 ): Promise<void> {
-  const { tx, cause } = write
+  const { tx, audit } = write
   const peer = await tx.peers.get(name)
   const standing = peer?.log?.alarm?.kind
   if (peer === undefined || standing === 'fork' || standing === kind) return
-  const log = { ...peer.log, alarm: { kind, at_ms: cause.atMs, evidence } }
+  const log = { ...peer.log, alarm: { kind, at_ms: audit.atMs, evidence } }
   const decision = { outcome: 'witnessed', reason: kind }
   const event = { kind: `log_${kind}`, detail: { peer: name }, decision }
   // The lesser alarms clear, so a peer could raise them without end.
   if (kind === 'fork')
-    return void (await tx.peers.put({ ...peer, log }, { ...cause, ...event, concerns: name }))
+    return void (await tx.peers.put({ ...peer, log }, { ...audit, ...event, concerns: name }))
   await tx.peers.note(name, { log })
   await recordMessage(write, event)
 }
 
-export function logReportOf(log: WitnessedLog, keys = ''): LogReport {
+export function logReportOf(log: PeerLogState, keys = ''): LogReport {
   const { checkpoint, checked_at_ms, restart, alarm } = log
   const chain = readKeyChain(keys)
   const verdict = chain && verifyCheckpoint(checkpoint, chain)

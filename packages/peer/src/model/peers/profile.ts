@@ -55,7 +55,7 @@ export async function updatePeerCard(write: WriteContext, name: string, text: un
 
 /** It says whether the change was within the peer's rate, and so was made. */
 export async function changeProfile(
-  { tx, settings, cause, nowMs }: WriteContext,
+  { tx, settings, audit, nowMs }: WriteContext,
   peer: KnownPeer,
   { profile, card }: Pick<KnownPeer, 'profile' | 'card'>,
 ): Promise<boolean> {
@@ -63,7 +63,7 @@ export async function changeProfile(
   const changes = (await tx.counters.read(counter, nowMs))?.value ?? 0
   if (changes >= settings.limits.profileChangesPerSenderPerHour) return false
   await tx.counters.increment(counter, nowMs, hourMs)
-  await tx.peers.put({ ...peer, profile, card }, { ...cause, kind: 'profile_changed' })
+  await tx.peers.put({ ...peer, profile, card }, { ...audit, kind: 'profile_changed' })
   return true
 }
 

@@ -6,16 +6,16 @@ import { readKeyChain } from '@a2a/crypto'
 import type { Uses, WriteContext } from '../../context/services.ts'
 import { raiseAlarm } from '../../model/peers/log-alarms.ts'
 
-export const maxSpotChecks = 8
+export const maxSampledRecords = 8
 
 /** Proves what our log holds in the place of each record, or gives `null`. Only a fork shows the asker anything new. */
-export async function proveSample(
+export async function proveRecordsIncluded(
   { store, keyring, now }: Uses<'store' | 'keyring' | 'now'>,
   records: JsonValue | undefined,
 ): Promise<JsonValue[]> {
   const identity = keyring.current()
   const inclusions: JsonValue[] = []
-  for (const text of Array.isArray(records) ? records.slice(0, maxSpotChecks) : []) {
+  for (const text of Array.isArray(records) ? records.slice(0, maxSampledRecords) : []) {
     const verdict = verifyRecord(text, identity)
     // Whoever stole a retired key could otherwise read any record.
     const place = verdict.ok && verdict.record.kid === identity.current.id ? verdict.record.claims : undefined
@@ -35,13 +35,13 @@ export async function proveSample(
 }
 
 /** Raises an alarm if a peer's log lacks a sampled record. A peer that answers for none does not know of this check. */
-export async function judgeSample(
+export async function checkRecordsIncluded(
   write: WriteContext,
   sample: KeptRecord[],
   inclusions: JsonValue | undefined,
 ) {
-  const { tx, cause } = write
-  const peer = await tx.peers.get(cause.actor)
+  const { tx, audit } = write
+  const peer = await tx.peers.get(audit.actor)
   const keys = readKeyChain(peer?.keys ?? '')
   const [newest] = sample
   if (!peer || !keys || !newest || !Array.isArray(inclusions)) return

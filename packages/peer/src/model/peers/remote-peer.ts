@@ -8,7 +8,7 @@ import { currentPeers, findPeer, pairingWith } from './known-peers.ts'
 import { type Card, readCard } from './profile.ts'
 
 /** This is a peer with an address and a key, whether or not we have paired with it. */
-export type Callee = {
+export type RemotePeer = {
   /** This is the peer's name here, or else its address. */
   name: string
   url: string
@@ -32,10 +32,10 @@ export async function peerAt(services: Uses<'view'>, to: string): Promise<Addres
 }
 
 /** At an address that is no paired peer's, the key is the one that the address publishes. */
-export async function findCallee(
+export async function findRemotePeer(
   services: Uses<'view' | 'transact' | 'client' | 'keyring'>,
   to: string,
-): Promise<Callee> {
+): Promise<RemotePeer> {
   const peer = await peerAt(services, to)
   const pairing = peer && pairingWith(services, peer)
   if (peer && pairing) {

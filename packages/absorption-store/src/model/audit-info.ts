@@ -11,5 +11,5 @@ export type RequestFacts = {
   authority?: Authority
 }
 
-/** A cause says who made a change, and when. */
-export type Cause = { actor: string; atMs: number; request?: RequestFacts }
+/** Every write carries this, so that its signed record can say who made the change, and when. */
+export type AuditInfo = { actor: string; atMs: number; request?: RequestFacts }

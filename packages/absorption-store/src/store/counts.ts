@@ -2,7 +2,7 @@ import { type LessonStatus, lessonStatuses } from '../model/lesson.ts'
 import type { Sql } from '../sql/sql.ts'
 
 /** A census counts what a store holds. Its keys are spelled as on the wire, because front ends print it as it is. */
-export type Census = {
+export type StoreCounts = {
   /** Lessons are counted by their stored status, so one whose `expiry` has fired still counts as what it was. */
   lessons: Record<LessonStatus, number>
   lesson_bytes: number
@@ -15,7 +15,7 @@ export type Census = {
 }
 
 /** It reads tallies and the work that is open, and so costs the same with any number of lessons or records. */
-export async function takeCensus(sql: Sql, nowMs: number): Promise<Census> {
+export async function countStoreContents(sql: Sql, nowMs: number): Promise<StoreCounts> {
   const tallies = await sql.all<{ status: LessonStatus; lessons: number; bytes: number }>(
     `SELECT status, CAST(sum(lessons) AS BIGINT) AS lessons, CAST(sum(size_bytes) AS BIGINT) AS bytes
      FROM lesson_tallies GROUP BY status`,
@@ -33,8 +33,8 @@ export async function takeCensus(sql: Sql, nowMs: number): Promise<Census> {
   return {
     lessons: Object.fromEntries(
       lessonStatuses.map((status) => [status, countOf(status)]),
-    ) as Census['lessons'],
+    ) as StoreCounts['lessons'],
     lesson_bytes: tallies.reduce((sum, { bytes }) => sum + bytes, 0),
-    ...(counts as Omit<Census, 'lessons' | 'lesson_bytes'>),
+    ...(counts as Omit<StoreCounts, 'lessons' | 'lesson_bytes'>),
   }
 }

@@ -8,7 +8,7 @@ import type { Uses, WriteContext } from '../../context/services.ts'
 import { paths } from '../../context/wire.ts'
 import { raiseAlarm } from '../../model/peers/log-alarms.ts'
 import { startResend } from '../../model/peers/start-resend.ts'
-import { judgeSample, maxSpotChecks, proveSample } from './spot-checks.ts'
+import { checkRecordsIncluded, maxSampledRecords, proveRecordsIncluded } from './inclusion-proofs.ts'
 
 const maxLeftEpochs = 16
 
@@ -16,7 +16,7 @@ const maxLeftEpochs = 16
  * Each side learns which checkpoint the other keeps of it, and then proves that its log goes on from there.
  * It returns true if either has opened a new epoch since, so that the other now has things to send again.
  */
-export async function swapCheckpoints(
+export async function exchangeCheckpoints(
   services: Uses<'store' | 'transact' | 'client' | 'keyring' | 'now'>,
   { name, url, log }: KnownPeer & { url: string },
   options: CallOptions,
@@ -26,13 +26,13 @@ export async function swapCheckpoints(
   const sample = await services.store.keptRecords.list({
     ...unchecked,
     first: 'newest',
-    limit: maxSpotChecks,
+    limit: maxSampledRecords,
   })
   const records = sample.map(({ record }) => record)
   const reply = await services.client.call(url, paths.checkpoint, { kept: kept ?? null, records }, options)
   await services.transact(name, async (write) => {
-    await witness(write, kept, reply.update)
-    await judgeSample(write, sample, reply.inclusions)
+    await checkLogContinues(write, kept, reply.update)
+    await checkRecordsIncluded(write, sample, reply.inclusions)
   })
 
   const update = await updateFrom(services, reply.kept)
@@ -45,19 +45,19 @@ export async function swapCheckpoints(
   return hasOwnRestarted || (await services.store.peers.get(name))?.resend !== undefined
 }
 
-/** Answers a peer that runs `swapCheckpoints`. */
+/** Answers a peer that runs `exchangeCheckpoints`. */
 export async function answerCheckpoint(
   services: Uses<'store' | 'transact' | 'keyring' | 'now'>,
   peer: KnownPeer,
   request: JsonObject,
 ): Promise<JsonObject> {
   if (request.update === undefined) {
-    const inclusions = await proveSample(services, request.records)
+    const inclusions = await proveRecordsIncluded(services, request.records)
     const update = await updateFrom(services, request.kept)
     return { kept: peer.log?.checkpoint ?? null, update, inclusions }
   }
   const since = typeof request.since === 'string' ? request.since : undefined
-  await services.transact(peer.name, (write) => witness(write, since, request.update))
+  await services.transact(peer.name, (write) => checkLogContinues(write, since, request.update))
   return { ack: true }
 }
 
@@ -77,13 +77,13 @@ async function updateFrom(
 }
 
 /** `since` is the checkpoint that the update was made for. If another process has moved on from it, this one is stale. */
-async function witness(
+async function checkLogContinues(
   write: WriteContext,
   since: string | undefined,
   update: JsonValue | undefined,
 ): Promise<void> {
-  const { tx, cause, nowMs } = write
-  const peer = await tx.peers.get(cause.actor)
+  const { tx, audit, nowMs } = write
+  const peer = await tx.peers.get(audit.actor)
   const keys = peer?.keys === undefined ? undefined : readKeyChain(peer.keys)
   if (!peer || !keys || peer.log?.checkpoint !== since) return
 

@@ -8,7 +8,7 @@ import { setStatus } from '../lessons/status.ts'
 const batchSize = 100
 
 /** Signs a lapse for each promise that is still open at its deadline. Any process on the store may do so. */
-export async function lapseOverdue(services: Uses<'store' | 'transact' | 'now'>): Promise<void> {
+export async function endOverdueCommitments(services: Uses<'store' | 'transact' | 'now'>): Promise<void> {
   while ((await services.store.commitments.overdue(services.now(), 1)).length > 0) {
     await services.transact(actors.gate, async (write) => {
       for (const commitment of await write.read.commitments.overdue(write.nowMs, batchSize)) {
@@ -27,14 +27,14 @@ export async function endUnfinished(
   end: CommitmentOutcome,
   why: string,
 ): Promise<void> {
-  const { delta_id, request } = (await write.tx.commitments.end(claim, end, write.cause)) ?? {}
+  const { delta_id, request } = (await write.tx.commitments.end(claim, end, write.audit)) ?? {}
   if (delta_id === undefined) return
   const state = isolatedBecause(`${why}; the operator's approval or another trial releases it`)
-  await setStatus({ ...write, cause: { ...write.cause, request } }, await findLesson(write, delta_id), state)
+  await setStatus({ ...write, audit: { ...write.audit, request } }, await findLesson(write, delta_id), state)
 }
 
 /** A grant that has expired leaves its commitments standing, since they were admitted in time. A revoked one ends them. */
-export async function isRevoked({ read }: ReadContext, { request }: Commitment): Promise<boolean> {
+export async function isUnderRevokedGrant({ read }: ReadContext, { request }: Commitment): Promise<boolean> {
   const chain = request.authority?.chain
   return chain !== undefined && (await read.grants.firstRevoked(chain)) !== undefined
 }
