@@ -39,7 +39,6 @@ const options = {
 
 const builds = await Promise.all([
   build({ ...options, entryPoints: ['src/main.ts'], splitting: true }),
-  build({ ...options, entryPoints: { worker: '@a2a/peer/worker' } }),
   bundleLookup(options),
 ]).then((results) => results.flat())
 

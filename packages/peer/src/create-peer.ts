@@ -14,7 +14,6 @@ import { RefusalLog } from './context/refusal-log.ts'
 import { createTransactions, createView, type Services } from './context/services.ts'
 import { resolveSettings } from './context/settings.ts'
 import { ownAuthorizerOptions } from './context/trusted-roots.ts'
-import { WorkerThread } from './context/worker-thread.ts'
 import { createAudit } from './features/audit/audit.ts'
 import { createGrants } from './features/authority/grants.ts'
 import { createJobs } from './features/jobs/jobs.ts'
@@ -68,9 +67,6 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
     refusals,
     authorizer,
     backlog: new Backlog(settings.limits),
-    workerThread: options.workerThread
-      ? new WorkerThread(new URL('./worker.js', import.meta.url))
-      : undefined,
     consultations: new Map(),
   }
   const worker = settings.evaluator && new TrialRunner(services, settings.evaluator)
@@ -108,7 +104,6 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
       ...servers.map(async (server) => (await server)?.close()),
     ])
     await inFlight.settled()
-    await services.workerThread?.close()
     await services.refusals.close()
     if (options.store === undefined) await store.close()
   }

@@ -1,4 +1,3 @@
-import { availableParallelism } from 'node:os'
 import { A2AError } from '@a2a/core'
 import { type TrustFlags, trustRootOption, unknownRootWarnings } from '../authority/trust-flag.ts'
 import type { Config } from '../config.ts'
@@ -98,7 +97,6 @@ export const serveCommand = createCommand(
       // A flag adds to the config's constraints, so that it can never loosen them.
       coreConstraints: [...(config.coreConstraints ?? []), ...(flags.coreConstraint ?? [])],
       unmetered: flags.unmetered,
-      workerThread: availableParallelism() > 1 && !process.env.NOW,
       publicUrl: flags.publicUrl,
       trustRoot: flags.trustRoot,
     })

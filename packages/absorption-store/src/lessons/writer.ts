@@ -114,6 +114,7 @@ export function lessonWriter(
     ...stored,
 
     async preload(lessons) {
+      if (!sql.isRemote) return
       // An id that cannot be looked up is left to fail alone.
       const ids = lessons.map(({ id }) => id).filter((id) => !id.includes('\0'))
       const digests = lessons.map(({ contentDigest }) => contentDigest)

@@ -1,6 +1,6 @@
 import type { NonceVerdict, ReplayWindow, Stamp } from '@a2a/crypto'
 
-import { type Buffered, findAbsent, fixedSizeKey, insertRows, type Sql } from '../sql/sql.ts'
+import { type Buffered, findAbsent, fixedSizeKey, insertRows, type Sql, type WriteSql } from '../sql/sql.ts'
 import { covers, mergeMoments, type Span } from './spans.ts'
 
 /** Clearing out in small steps keeps any one message from paying for a whole window. */
@@ -43,7 +43,7 @@ export async function noteLostNonces(sql: Sql, throughMs: number): Promise<void>
   await sql.run(query, Math.ceil(throughMs), throughMs)
 }
 
-export function nonceTable(sql: Sql): Buffered<NonceTable> {
+export function nonceTable(sql: WriteSql): Buffered<NonceTable> {
   /** Maps the digest of each nonce of this transaction to its timestamp. */
   const added = new Map<string, number>()
   let absent = new Set<string>()
@@ -84,6 +84,7 @@ export function nonceTable(sql: Sql): Buffered<NonceTable> {
 
   return {
     async preload(nonces) {
+      if (!sql.isRemote) return
       const digests = nonces.map(({ sender, nonce }) => fixedSizeKey(sender, nonce))
       absent = await findAbsent(sql, digests, 'nonces WHERE digest')
     },

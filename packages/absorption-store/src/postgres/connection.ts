@@ -29,6 +29,7 @@ type Transaction = {
 
 /** Runs one transaction at a time. Statements are pipelined, so those that are sent together cost one round trip. */
 export class PostgresConnection implements WriteConnection {
+  readonly isRemote = true
   readonly #address: DatabaseAddress
   readonly #pool: Pool
   readonly #reload: ReloadSharedState | undefined

@@ -16,6 +16,8 @@ export type Sql = {
 
 /** The connection of an open transaction. */
 export type WriteSql = Sql & {
+  /** This is true if each query costs a round trip. */
+  readonly isRemote?: boolean
   /** Works like `run`, but need not wait for the answer. A failure still fails the transaction. */
   runAhead(query: string, ...parameters: SqlValue[]): Promise<unknown>
 }

@@ -5,6 +5,9 @@ import type { CommitReport, WriteSql } from './sql.ts'
 /** Bounds how long one commit holds the write lock. */
 const maxBatchSize = 256
 
+/** A batch starts once this many turns of the event loop in a row have brought no write, or after the most. */
+const gatherTurns = { quiet: 2, most: 8 }
+
 /** A deferred write is dropped after `maxWaitMs`, or `closingWaitMs` after a close, or if `maxQueued` writes wait. */
 export const deferral = { retryMs: 10, maxWaitMs: 5000, closingWaitMs: 500, maxQueued: 4096 }
 
@@ -68,11 +71,19 @@ export class WriteQueue {
 
   async #drain(): Promise<void> {
     while (this.#waiting.length > 0) {
-      // The requests that have arrived meanwhile are read first, so that they can join the batch.
-      await nextTurn()
+      await this.#gather()
       await this.#commit(this.#takeBatch())
     }
     this.#draining = undefined
+  }
+
+  /** Lets the senders that were just answered join, or they would settle into small batches that take turns. */
+  async #gather(): Promise<void> {
+    for (let turn = 0, quiet = 0; turn < gatherTurns.most && quiet < gatherTurns.quiet; turn++) {
+      const known = this.#waiting.length
+      await nextTurn()
+      quiet = this.#waiting.length === known ? quiet + 1 : 0
+    }
   }
 
   #takeBatch(): QueuedWrite[] {

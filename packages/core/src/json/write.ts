@@ -1,4 +1,5 @@
 import { A2AError } from '../errors.ts'
+import { lazy } from '../lazy.ts'
 import { pythonFloat } from './float.ts'
 import { ExactNumber, type JsonObject, type JsonValue } from './value.ts'
 
@@ -32,10 +33,16 @@ export type CanonicalWithout = (omitted: readonly string[]) => string
 
 /** Writes each member once, for an object that is signed, stored and digested without different members. */
 export function canonicalMembers(object: JsonObject): CanonicalWithout {
-  const keys = Object.keys(object).filter((key) => object[key] !== undefined)
-  sortByCodePoint(keys)
-  const members = keys.map((key) => `${quote(key)}:${write(object[key], canonical, 1)}`)
-  return (omitted) => `{${members.filter((_, at) => !omitted.includes(keys[at] as string)).join()}}`
+  const members = lazy(() => {
+    const keys = Object.keys(object).filter((key) => object[key] !== undefined)
+    sortByCodePoint(keys)
+    return keys.map((key) => ({ key, text: `${quote(key)}:${write(object[key], canonical, 1)}` }))
+  })
+  return (omitted) => {
+    let kept = ''
+    for (const { key, text } of members()) if (!omitted.includes(key)) kept += kept ? `,${text}` : text
+    return `{${kept}}`
+  }
 }
 
 /** Writes JSON that any parser reads. It keeps key order and exact numbers; NaN and the infinities become `null`. */

@@ -1,7 +1,6 @@
 import { minuteMs } from './durations.ts'
 import type { Logger } from './logger.ts'
 
-type Log = Logger['info']
 type Rate = { lines: number; perMs: number }
 
 /** Returns the fields to log, with a count of the lines `omitted` since the last, or `undefined` past the rate. */

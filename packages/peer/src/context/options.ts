@@ -90,8 +90,6 @@ export type PeerOptions = {
   limits?: Partial<Limits>
   /** Lifts the rates and quotas of each sender. */
   unmetered?: boolean
-  /** Screens incoming text on a second thread. If you bundle, emit `@a2a/peer/worker` beside the peer as `worker.js`. */
-  workerThread?: boolean
   /** Sets the timeouts and retries for `send`. */
   client?: ClientOptions
   retention?: Partial<RetentionOptions>

@@ -15,7 +15,6 @@ import type { Backlog } from './backlog.ts'
 import type { Logger } from './logger.ts'
 import type { RefusalLog } from './refusal-log.ts'
 import type { Settings } from './settings.ts'
-import type { WorkerThread } from './worker-thread.ts'
 
 /** What a read needs. It includes the time and the settings, because a lesson's expiry is judged as it is read. */
 export type ReadContext = { read: Readers; settings: Settings; keyring: Keyring; nowMs: number }
@@ -41,8 +40,6 @@ export type Services = {
   authorizer(): Authorizer
   refusals: RefusalLog
   backlog: Backlog
-  /** If this is set, it reads the text of incoming messages. */
-  workerThread?: WorkerThread
   /** The negotiations that the policy is being asked about, so that it is asked once. */
   consultations: Map<string, Promise<void>>
   /** Reads what has been committed, as of now. */

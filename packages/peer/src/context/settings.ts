@@ -172,7 +172,6 @@ const optionNames: Record<keyof PeerOptions, true> = {
   trials: true,
   limits: true,
   unmetered: true,
-  workerThread: true,
   client: true,
   retention: true,
   logger: true,

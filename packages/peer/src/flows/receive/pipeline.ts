@@ -20,9 +20,7 @@ import { type PreparedMessage, prepareMessage } from './prepare-message.ts'
  * changes is one transaction, which is on disk when this resolves.
  */
 export async function processMessage(
-  services: Uses<
-    'store' | 'transact' | 'writeContext' | 'workerThread' | 'settings' | 'refusals' | 'consultations' | 'log'
-  >,
+  services: Uses<'store' | 'transact' | 'writeContext' | 'settings' | 'refusals' | 'consultations' | 'log'>,
   received: ReceivedMessage,
 ): Promise<MessageOutcome & { record?: string }> {
   const { message, sender, digest } = received
@@ -32,7 +30,7 @@ export async function processMessage(
   const unheard = checkVersion(message) ?? sender.refusal
   if (unheard) return queueIfPulled(services, received, await refuseRequest(services, asked, unheard))
 
-  const prepared = await prepareMessage(services, received)
+  const prepared = prepareMessage(received)
   const lesson = prepared.packet && { id: packetRefOf(message), contentDigest: prepared.packet.contentDigest }
   const outcome = await decideRequest<MessageOutcome>(
     services,

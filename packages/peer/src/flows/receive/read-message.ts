@@ -1,14 +1,15 @@
-import { errorMessage, isA2AError, isJsonObject, type JsonObject, parseJson, type Refusal } from '@a2a/core'
+import { canonicalMembers, errorMessage, isA2AError, isJsonObject, parseJson, type Refusal } from '@a2a/core'
 import { isStoreFailure } from '../../context/outages.ts'
 import type { Uses } from '../../context/services.ts'
+import type { ParsedMessage } from '../../model/peers/sender.ts'
 
 export function readMessage(
   body: Uint8Array,
-): { message: JsonObject; refusal?: undefined } | { message?: undefined; refusal: Refusal } {
+): (ParsedMessage & { refusal?: undefined }) | { message?: undefined; refusal: Refusal } {
   try {
     const message = parseJson(body)
     return isJsonObject(message)
-      ? { message }
+      ? { message, canonical: canonicalMembers(message) }
       : { refusal: { code: 'invalid_json', detail: 'the body is not an object' } }
   } catch (error) {
     return { refusal: { code: 'invalid_json', detail: errorMessage(error) } }

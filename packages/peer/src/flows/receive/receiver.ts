@@ -1,10 +1,9 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import { sha256 } from '@a2a/audit'
 import {
   abbreviate,
-  canonicalMembers,
   checkHardGate,
   type Incoming,
-  type JsonObject,
   packetRefOf,
   type Receiver,
   type Refusal,
@@ -21,7 +20,7 @@ import { statusRecord } from '../../features/audit/own-records.ts'
 import type { TrialRunner } from '../../features/trials/runner.ts'
 import { verifyCredentials } from '../../model/authority/enforce.ts'
 import { resultFor } from '../../model/lessons/result.ts'
-import { identifySender, type ReceivedMessage } from '../../model/peers/sender.ts'
+import { identifySender, type ParsedMessage, type ReceivedMessage } from '../../model/peers/sender.ts'
 import type { AnonymousPolicy } from './anonymous.ts'
 
 import { processMessage } from './pipeline.ts'
@@ -56,20 +55,18 @@ export function createReceiver(
     return { message: result, record: latest ?? record }
   }
 
-  async function receive(message: JsonObject, incoming: Incoming, digest: string): Promise<Reply> {
+  async function receive(parsed: ParsedMessage, incoming: Incoming, digest: string): Promise<Reply> {
+    const { message, canonical } = parsed
     const { caller, context, credentials } = incoming
     let signKey: string | undefined
     let leaveBacklog: (() => void) | undefined
     try {
       leaveBacklog = services.backlog.enter(incoming.body.length)
       const presented = await verifyCredentials(services, credentials, digest)
-      const { body } = incoming
-      const canonical = canonicalMembers(message)
-      const parsed = { message, body, digest, canonical }
       const sender = await identifySender(services, { parsed, caller, presented }, true)
       if (sender.name === actors.anonymous) sender.refusal ??= await refuseAnonymous(incoming)
       signKey = sender.signKey
-      const received = { message, body, digest, canonical, sender, context: sender.caller && context }
+      const received = { message, canonical, sender, digest, context: sender.caller && context }
       return seal(await answer(received, leaveBacklog), signKey, Boolean(sender.peer ?? signKey))
     } catch (error) {
       leaveBacklog?.()
@@ -110,10 +107,11 @@ export function createReceiver(
   return {
     refuse: (refusal) => refuse(refusal),
 
-    receive(incoming) {
+    async receive(incoming) {
+      await endOfTurn()
       const digest = sha256(incoming.body)
-      const { message, refusal } = readMessage(incoming.body)
-      return refusal ? refuse(refusal, { digest }) : receive(message, incoming, digest)
+      const read = readMessage(incoming.body)
+      return read.refusal ? refuse(read.refusal, { digest }) : receive(read, incoming, digest)
     },
   }
 }
@@ -125,3 +123,13 @@ const refused = (refusal: Refusal, packetRef = unknownRef, record?: string): Rep
   refusal,
   record,
 })
+
+let turn: Promise<void> | undefined
+
+/** Messages that arrive together then take each step together, while its code is in the processor's caches. */
+function endOfTurn(): Promise<void> {
+  turn ??= nextTurn().then(() => {
+    turn = undefined
+  })
+  return turn
+}

@@ -1,7 +1,6 @@
 import { sha256 } from '@a2a/audit'
 import {
   canonicalJson,
-  canonicalMembers,
   isJsonObject,
   type JsonObject,
   type JsonValue,
@@ -60,19 +59,13 @@ export async function takePage(
       return { item, body, digest, sender: { ...senderOf(item), isInPage: true, presented } }
     }),
   )
-  const taking: Promise<TakenItem>[] = []
-  for (const [index, incoming] of verified.entries()) {
-    // A notice needs no preparing, and would overtake the lesson that it is about.
-    if (incoming.item.notice && !items[index - 1]?.notice) await Promise.allSettled(taking)
-    taking.push(takeItem(services, incoming))
-  }
-  return Promise.allSettled(taking)
+  return Promise.allSettled(verified.map((incoming) => takeItem(services, incoming)))
 }
 
 type IncomingItem = { item: JsonObject; body: Buffer; digest: string; sender: Sender }
 
 async function takeItem(services: Services, incoming: IncomingItem): Promise<TakenItem> {
-  const { item, body, digest, sender } = incoming
+  const { item, digest, sender } = incoming
   const { notice } = item
   if (isJsonObject(notice)) {
     const asked = { sender, digest, action: 'a2a.notice', steps: stepOfNotice(notice) }
@@ -83,18 +76,11 @@ async function takeItem(services: Services, incoming: IncomingItem): Promise<Tak
   }
 
   const context = isJsonObject(item.context) ? item.context : undefined
-  const { message, refusal } = readWithinLimits(incoming, context)
-  const outcome = refusal
-    ? await refuseRequest(services, { sender, digest, action: 'a2a.request' }, refusal)
-    : await processMessage(services, {
-        message,
-        body,
-        digest,
-        canonical: canonicalMembers(message),
-        sender,
-        context,
-      })
-  return { item, packetRef: message ? packetRefOf(message) : unknownRef, outcome }
+  const read = readWithinLimits(incoming, context)
+  const outcome = read.refusal
+    ? await refuseRequest(services, { sender, digest, action: 'a2a.request' }, read.refusal)
+    : await processMessage(services, { ...read, sender, digest, context })
+  return { item, packetRef: read.message ? packetRefOf(read.message) : unknownRef, outcome }
 }
 
 function readWithinLimits({ body, sender }: IncomingItem, context = {}): ReturnType<typeof readMessage> {

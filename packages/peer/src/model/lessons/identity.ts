@@ -24,23 +24,20 @@ import { maxNameLength } from '../../context/limits.ts'
 /** What the store keeps beside a packet, worked out before it is locked. */
 export type PreparedPacket = Pick<NewLesson, 'packetDigest' | 'contentDigest' | 'packetJson' | 'document'>
 
-/** Whatever is passed beside the packet is not worked out again. */
 export function preparePacket(
   packet: ExperiencePacket,
   canonical = canonicalMembers(packet),
-  { contentDigest = contentDigestOf(packet.content), document }: Partial<PreparedPacket> = {},
 ): PreparedPacket {
-  const packetDigest = packetDigestOf(packet, canonical)
-  return { packetDigest, contentDigest, packetJson: canonical(deliveryFields), document }
-}
-
-export function contentDigestOf(content: JsonObject): string {
   // Where content applies, and how it is filed, is no part of what it says.
-  const said = omit(withoutRelayMarks(content), ['only_in_project', 'supersedes', 'tags'])
-  return hash('sha256', normalizedContent(said))
+  const said = omit(withoutRelayMarks(packet.content), ['only_in_project', 'supersedes', 'tags'])
+  return {
+    packetDigest: packetDigestOf(packet, canonical),
+    contentDigest: hash('sha256', normalizedContent(said)),
+    packetJson: canonical(deliveryFields),
+  }
 }
 
-/** A packet, named and fingerprinted for the store. */
+/** Names a packet for the store. */
 export function draftLesson(
   packet: ExperiencePacket,
   sender: string,

@@ -27,14 +27,8 @@ export type Sender = {
   refusal?: Refusal
 }
 
-/** A message, with the forms of it that the checks need. */
-export type ParsedMessage = {
-  message: JsonObject
-  body: Uint8Array
-  /** This is the SHA-256 of `body`. */
-  digest: string
-  canonical: CanonicalWithout
-}
+/** `canonical` gives the text that is signed, stored and digested, without writing the message again. */
+export type ParsedMessage = { message: JsonObject; canonical: CanonicalWithout }
 
 /** `parsed` is left out where an HMAC identifies nobody. */
 type Proofs = { parsed?: ParsedMessage; caller?: Caller; presented?: PresentedGrant }
@@ -107,6 +101,8 @@ function refusalOf({ is_removed }: KnownPeer, isCurrentKey: boolean): Refusal | 
 
 export type ReceivedMessage = ParsedMessage & {
   sender: Sender
+  /** This is the SHA-256 of the message's bytes. */
+  digest: string
   /** What a paired peer sent beside the message. */
   context?: JsonObject
 }
