@@ -39,7 +39,7 @@ export {
   trackCommitments,
 } from './record/commitments.ts'
 export { toCode, toName } from './record/fields.ts'
-export { type RecordVerdict, readRecord, verifyRecord } from './record/read.ts'
+export { type RecordVerdict, readRecord, verifyRecord, verifyRecordAsync } from './record/read.ts'
 export {
   headAfter,
   type NewEpoch,

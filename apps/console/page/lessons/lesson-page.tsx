@@ -30,11 +30,11 @@ const consequences: Record<Action, string> = {
     'Your agents stop getting it at once. Its content then stays out, under any id, until you approve it.',
 }
 
-function actionsFor({ status, reason, purged_at, isFlagged }: Lesson): Action[] {
+function actionsFor({ status, reason_code, purged_at, isFlagged }: Lesson): Action[] {
   if (purged_at) return []
   if (status === 'active' || status === 'expired') return ['rollback']
   if (status === 'isolated') return isFlagged ? ['approve', 'reject'] : ['approve', 'trial', 'reject']
-  return reason?.startsWith('trial_failed') ? ['approve', 'trial'] : ['approve']
+  return reason_code === 'trial_failed' ? ['approve', 'trial'] : ['approve']
 }
 
 export function LessonPage({ id }: { id: string }) {

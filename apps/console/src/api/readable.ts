@@ -82,8 +82,8 @@ export function readablePacket(packet: ExperiencePacket) {
 
 export type ReadablePacket = ReturnType<typeof readablePacket>
 
-export const isFlagged = ({ reason = '' }: { reason?: string }): boolean =>
-  /^(isolated: )?content_policy/.test(reason)
+export const isFlagged = ({ reason_code }: Pick<Lesson, 'reason_code'>): boolean =>
+  reason_code === 'content_policy' || reason_code === 'held_by_screen'
 
 export function lessonRowOf(lesson: Lesson) {
   const { delta_id, status, evidence, sender, created_at, packet } = lesson

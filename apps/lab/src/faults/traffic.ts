@@ -2,6 +2,7 @@ import { Agent, type IncomingMessage, request } from 'node:http'
 import { text } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { AbsorptionResult, JsonObject } from '@a2a/core'
+import { parseRefusalCode } from '@a2a/core'
 import { signMessage, stampMessage, verifyMessage } from '@a2a/crypto'
 import { messagePath } from '@a2a/transport-http'
 import { until } from '../wait.ts'
@@ -26,7 +27,7 @@ export type PacketKind = 'waits' | 'helps' | 'harms' | 'stalls'
 
 const verdicts = { waits: 'isolated', helps: 'absorbed', harms: 'rejected', stalls: 'absorbed' }
 
-const isStale = ({ reason = '' }: AbsorptionResult) => reason.startsWith('replay_or_stale')
+const isStale = ({ reason = '' }: AbsorptionResult) => parseRefusalCode(reason) === 'replay_or_stale'
 
 /** The senders sign their packets, spread them over the replicas, try again as clients do, and replay what has been answered. */
 export class Traffic {

@@ -1,3 +1,4 @@
+import { parseRefusalCode } from '@a2a/core'
 import type { ConsentState } from '@a2a/peer'
 
 type Circumstances = {
@@ -30,7 +31,7 @@ const byConsent: Record<ConsentState | 'unasked', string> = {
 
 /** Says what to do next, if `reason` is a refusal for want of authority. */
 export function adviceForRefusal(reason: string, { consent, showGrant }: Circumstances): string | undefined {
-  if (reason.startsWith('consent_required')) return byConsent[consent ?? 'unasked']
+  if (parseRefusalCode(reason) === 'consent_required') return byConsent[consent ?? 'unasked']
   const [, cause] = /^unauthorized: (\w+)/.exec(reason) ?? []
   if (cause === undefined) return undefined
   if (cause === 'no_grant')

@@ -1,4 +1,4 @@
-import { A2AError, isA2AError } from '@a2a/core'
+import { A2AError, isA2AError, isJsonObject } from '@a2a/core'
 import type { Peer } from '@a2a/peer'
 import { grantOperand, readToken, revocationsIn } from '../authority/tokens.ts'
 import type { TrustFlags } from '../authority/trust-flag.ts'
@@ -54,14 +54,16 @@ async function sign(peer: Peer, chain: string, { hop }: Flags): Promise<Revoked>
   return { ...revoked, queued, is_refused_here: true }
 }
 
+const isUntrustedRoot = (refusal: unknown): boolean =>
+  isJsonObject(refusal) && refusal.exactCode === 'untrusted_root'
+
 async function take(peer: Peer, statements: string[], flags: Flags): Promise<Revoked> {
   if (flags.hop !== undefined)
     throw new A2AError('usage', 'a statement names its grant, so it takes no --hop')
   try {
     for (const statement of statements) await peer.grants.takeRevocation(statement)
   } catch (error) {
-    if (!isA2AError(error, 'invalid_revocation') || !/^unauthorized: untrusted_root/.test(error.message))
-      throw error
+    if (!isA2AError(error, 'invalid_revocation') || !isUntrustedRoot(error.cause)) throw error
     // Whoever only passes a statement on need not trust its root.
     if (flags.tell === undefined)
       throw new A2AError(

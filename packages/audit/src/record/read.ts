@@ -1,7 +1,7 @@
 import type { Fault } from '../fault.ts'
 import { sha256 } from '../hash.ts'
 import type { IssuerKeys } from '../keys.ts'
-import { type ParsedJws, parseJws, verifyClaims } from '../signed-claims.ts'
+import { type ParsedJws, parseJws, signerFaultAsync, verifyClaims } from '../signed-claims.ts'
 import { recordKind } from './claims.ts'
 import type { AuditRecord, RecordClaims } from './types.ts'
 
@@ -11,6 +11,14 @@ export type RecordVerdict = { ok: true; record: AuditRecord } | Fault
 export function verifyRecord(jws: unknown, keys: IssuerKeys): RecordVerdict {
   const verified = verifyClaims<RecordClaims>(jws, recordKind, keys)
   return verified.ok ? { ok: true, record: recordOf(verified) } : verified
+}
+
+/** Checks as `verifyRecord` does, but on Node's thread pool, so that many can be checked at once. */
+export async function verifyRecordAsync(jws: unknown, keys: IssuerKeys): Promise<RecordVerdict> {
+  const parsed = parseJws<RecordClaims>(jws, recordKind)
+  return parsed.ok
+    ? ((await signerFaultAsync(parsed, keys)) ?? { ok: true, record: recordOf(parsed) })
+    : parsed
 }
 
 /** Returns what a record says, if it has a record's form and shape. Anyone could have written it. */

@@ -14,4 +14,4 @@ export {
   verifyJws,
   verifyJwsAsync,
 } from './compact.ts'
-export { type Statement, signStatement, verifyStatement } from './statement.ts'
+export { type Statement, signStatement, verifyStatement, verifyStatementAsync } from './statement.ts'

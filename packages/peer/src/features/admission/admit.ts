@@ -27,13 +27,13 @@ import {
 } from '../../model/lessons/retraction-statement.ts'
 import { addLesson, setStatus, statusIfSuperseded } from '../../model/lessons/status.ts'
 import { constraintsFor, spendRate } from '../../model/peers/constraints.ts'
-import type { ReceivedMessage } from '../../model/peers/sender.ts'
+import type { Delivery } from '../../model/peers/sender.ts'
 import { wasRestored } from '../../model/peers/start-resend.ts'
 import { recordRoute, renewEnvelope } from './note-route.ts'
 import { recoverOwnLesson } from './own-lesson.ts'
 import { checkQuota } from './quota.ts'
 
-export type OfferedPacket = Pick<ReceivedMessage, 'sender' | 'context'> & {
+export type OfferedPacket = Delivery & {
   packet: ExperiencePacket
   flagged: Screening | undefined
   /** A packet that came inside an offer has not been prepared. */
@@ -69,10 +69,10 @@ export async function admitPacket(write: WriteContext, offered: OfferedPacket): 
 
 async function store(write: WriteContext, offered: OfferedPacket): Promise<Admission> {
   const { tx, settings, nowMs } = write
-  const { packet, sender, context, prepared = preparePacket(packet), conditionalUntilMs } = offered
+  const { packet, sender, prepared = preparePacket(packet), conditionalUntilMs } = offered
   const unfit = checkPolicy(packet, settings)
   if (unfit) return { refusal: unfit }
-  const authorship = readEnvelope(write, prepared.packetDigest, sender, context)
+  const authorship = readEnvelope(write, prepared.packetDigest, offered)
   if (authorship.refusal) return authorship
 
   const draft = draftLesson(packet, sender.name, 'received', nowMs, { author: authorship.author, prepared })

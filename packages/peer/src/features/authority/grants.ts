@@ -125,7 +125,7 @@ export function createGrants(
 
     async takeRevocation(statement) {
       const refusal = await operate((write) => receiveRevocation(write, statement))
-      if (refusal) throw new A2AError('invalid_revocation', reasonFor(refusal))
+      if (refusal) throw new A2AError('invalid_revocation', reasonFor(refusal), { cause: refusal })
     },
 
     async sendRevocation(statement, to) {

@@ -54,6 +54,7 @@ async function decide(
     return admitPacket(write, {
       sender: received.sender,
       context: received.context,
+      verifiedEnvelope: received.verifiedEnvelope,
       packet: checked.message,
       flagged,
       prepared,

@@ -51,7 +51,12 @@ export async function prepareOutgoingItem(
       ...(author && { author }),
       records: await recordsBesideResult(write, lesson, peer),
     }
-    return { message: redactForSharing(resultFor(lesson), settings).value, context }
+    const result = resultFor(lesson)
+    // Only a reviewer's or an evaluator's words can hold anything private, and a lesson taken on trust has neither.
+    return {
+      message: lesson.evidence === 'trust' ? result : redactForSharing(result, settings).value,
+      context,
+    }
   }
 
   if (kind === 'return') {

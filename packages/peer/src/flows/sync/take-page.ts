@@ -9,11 +9,13 @@ import {
   type Refusal,
   unknownRef,
 } from '@a2a/core'
+import { verifyStatementAsync } from '@a2a/crypto/jws'
 import { maxContextBytes, maxPageItems } from '../../context/limits.ts'
 import type { Services } from '../../context/services.ts'
+import { statementTypes } from '../../context/wire.ts'
 import { verifyCredentials } from '../../model/authority/enforce.ts'
 import { stepOfNotice } from '../../model/authority/steps.ts'
-import type { Sender } from '../../model/peers/sender.ts'
+import type { Delivery, Sender } from '../../model/peers/sender.ts'
 import { decideRequest, refuseRequest } from '../receive/decide-request.ts'
 import type { MessageOutcome } from '../receive/outcome.ts'
 import { processMessage } from '../receive/pipeline.ts'
@@ -56,16 +58,25 @@ export async function takePage(
       const digest = sha256(body)
       const shown = typeof grant === 'string' && typeof proof === 'string' ? { grant, proof } : undefined
       const presented = await verifyCredentials(services, shown, digest)
-      return { item, body, digest, sender: { ...senderOf(item), isInPage: true, presented } }
+      const context = isJsonObject(item.context) ? item.context : undefined
+      const verifiedEnvelope = await verifyStatementAsync(context?.envelope, statementTypes.envelope)
+      return {
+        item,
+        body,
+        digest,
+        context,
+        verifiedEnvelope,
+        sender: { ...senderOf(item), isInPage: true, presented },
+      }
     }),
   )
   return Promise.allSettled(verified.map((incoming) => takeItem(services, incoming)))
 }
 
-type IncomingItem = { item: JsonObject; body: Buffer; digest: string; sender: Sender }
+type IncomingItem = Delivery & { item: JsonObject; body: Buffer; digest: string }
 
 async function takeItem(services: Services, incoming: IncomingItem): Promise<TakenItem> {
-  const { item, digest, sender } = incoming
+  const { item, digest, sender, context, verifiedEnvelope } = incoming
   const { notice } = item
   if (isJsonObject(notice)) {
     const asked = { sender, digest, action: 'a2a.notice', steps: stepOfNotice(notice) }
@@ -75,15 +86,14 @@ async function takeItem(services: Services, incoming: IncomingItem): Promise<Tak
     return { item, packetRef: unknownRef, outcome }
   }
 
-  const context = isJsonObject(item.context) ? item.context : undefined
-  const read = readWithinLimits(incoming, context)
+  const read = readWithinLimits(incoming)
   const outcome = read.refusal
     ? await refuseRequest(services, { sender, digest, action: 'a2a.request' }, read.refusal)
-    : await processMessage(services, { ...read, sender, digest, context })
+    : await processMessage(services, { ...read, sender, digest, context, verifiedEnvelope })
   return { item, packetRef: read.message ? packetRefOf(read.message) : unknownRef, outcome }
 }
 
-function readWithinLimits({ body, sender }: IncomingItem, context = {}): ReturnType<typeof readMessage> {
+function readWithinLimits({ body, sender, context = {} }: IncomingItem): ReturnType<typeof readMessage> {
   if (body.length > maxBodyBytes) return { refusal: { code: 'payload_too_large' } }
   // A page must not let a sender have us store a longer envelope than a header does.
   if (!sender.isPulled && Buffer.byteLength(canonicalJson(context)) > maxContextBytes)

@@ -13,7 +13,7 @@ import { maxHopLimit } from '../../context/limits.ts'
 import type { ReadContext } from '../../context/services.ts'
 import { statementTypes } from '../../context/wire.ts'
 import { authorFor } from '../peers/authors.ts'
-import type { Sender } from '../peers/sender.ts'
+import type { Delivery } from '../peers/sender.ts'
 import { packetDigestOf } from './identity.ts'
 import type { Lesson } from './lesson.ts'
 
@@ -42,8 +42,7 @@ export type Authorship =
 export function readEnvelope(
   view: ReadContext,
   packetDigest: string,
-  { name, peer, caller }: Sender,
-  context: JsonObject = {},
+  { sender: { name, peer, caller }, context = {}, verifiedEnvelope }: Delivery,
 ): Authorship {
   const senderKeys =
     peer?.fingerprint === undefined ? undefined : readKeyChain(caller?.keys ?? peer.keys ?? '')
@@ -53,7 +52,7 @@ export function readEnvelope(
   }
 
   const refused = (detail: string): Authorship => ({ refusal: { code: 'invalid_envelope', detail } })
-  const statement = verifyStatement(context.envelope, statementTypes.envelope)
+  const statement = verifiedEnvelope ?? verifyStatement(context.envelope, statementTypes.envelope)
   if (statement === undefined) return refused('its signature does not verify')
   const { digest, hop_limit } = statement.claims
   if (digest !== packetDigest) return refused('the packet is not the one that its author signed')

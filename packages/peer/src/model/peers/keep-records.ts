@@ -1,5 +1,5 @@
 import type { KnownPeer } from '@a2a/absorption-store'
-import { type AuditRecord, readRecord, verifyRecord } from '@a2a/audit'
+import { type AuditRecord, readRecord, verifyRecordAsync } from '@a2a/audit'
 import type { JsonValue } from '@a2a/core'
 import { type KeyChain, readKeyChain } from '@a2a/crypto'
 import { actors } from '../../context/actors.ts'
@@ -43,16 +43,16 @@ export async function storeReceivedRecords(
 ): Promise<void> {
   const peer = await write.tx.peers.get(source.name)
   const keys = peer?.keys === undefined ? source.keys : readKeyChain(peer.keys)
-  for (const text of records) {
-    const record = keys ? verified(text, keys) : readRecord(text)
+  const checked = await Promise.all(records.map((text) => (keys ? verified(text, keys) : readRecord(text))))
+  for (const record of checked) {
     if (record === undefined) continue
     if (peer && keys) await noticeRival(write, { peer, keys }, record)
     await write.tx.keptRecords.keep(source.name, record)
   }
 }
 
-function verified(text: unknown, keys: KeyChain): AuditRecord | undefined {
-  const verdict = verifyRecord(text, keys)
+async function verified(text: unknown, keys: KeyChain): Promise<AuditRecord | undefined> {
+  const verdict = await verifyRecordAsync(text, keys)
   return verdict.ok ? verdict.record : undefined
 }
 
@@ -62,7 +62,7 @@ async function noticeRival(
   from: { peer: KnownPeer; keys: KeyChain },
   record: AuditRecord,
 ) {
-  const rival = verified(await write.tx.keptRecords.at(record.claims), from.keys)
+  const rival = await verified(await write.tx.keptRecords.at(record.claims), from.keys)
   // Whoever stole a retired key could otherwise frame the peer.
   const isCurrent = ({ kid }: AuditRecord) => kid === from.keys.current.id
   if (rival && rival.hash !== record.hash && isCurrent(rival) && isCurrent(record))

@@ -1,6 +1,7 @@
 import type { KnownPeer, Readers } from '@a2a/absorption-store'
 import type { Caller, CanonicalWithout, JsonObject, Refusal } from '@a2a/core'
 import { continuesChain, readKeyChain, verifyMessage } from '@a2a/crypto'
+import type { Statement } from '@a2a/crypto/jws'
 import { actors, keyName } from '../../context/actors.ts'
 import type { Uses } from '../../context/services.ts'
 import { type PresentedGrant, refusalForDenial } from './presented-grant.ts'
@@ -99,10 +100,14 @@ function refusalOf({ is_removed }: KnownPeer, isCurrentKey: boolean): Refusal | 
   return isCurrentKey ? undefined : { code: 'bad_signature', detail: 'that key has been retired' }
 }
 
-export type ReceivedMessage = ParsedMessage & {
+/** Says who sent a message, and what came with it. */
+export type Delivery = {
   sender: Sender
-  /** This is the SHA-256 of the message's bytes. */
-  digest: string
-  /** What a paired peer sent beside the message. */
+  /** A paired peer sends this beside the message. */
   context?: JsonObject
+  /** The envelope in `context` may have been verified already, as those of a page are together. */
+  verifiedEnvelope?: Statement
 }
+
+/** `digest` is the SHA-256 of the message's bytes. */
+export type ReceivedMessage = ParsedMessage & Delivery & { digest: string }
