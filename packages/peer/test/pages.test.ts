@@ -136,6 +136,31 @@ describe('a pushed page', () => {
     expect(await statusAt(hub, lessons[1])).toBe('active')
   })
 
+  test('makes new proofs for its items if its reply is lost', async () => {
+    const { network, hub, ann } = await link({ trustedRoots: ['self'] })
+    await hub.grants.issue({
+      to: 'ann',
+      actions: { 'a2a.feed': {}, 'a2a.offer': { '*': { kind: 'anything' } } },
+    })
+    const lessons = await shareMany(ann, 3)
+    network.intercept = async (request, deliver) => {
+      const reply = await deliver(request)
+      return request.url.endsWith('/push') ? Promise.reject(new Error('connection reset')) : reply
+    }
+    expect(await ann.sync()).toEqual([{ peer: 'hub', pulled: 0, pushed: 3, waiting: 0 }])
+    expect(await verdictsOn(ann, lessons)).toEqual(Array(3).fill('absorbed'))
+  })
+
+  test("has its refusals for a rate recorded as its sender's, and not under the limit for strangers", async () => {
+    const { push } = await link({
+      limits: { messagesPerSenderPerMinute: 2, unauthenticatedRefusalsPerHour: 1 },
+    })
+    const { answers } = await push([1, 2, 3, 4, 5].map((seq) => item(seq)))
+    const refused = answers.filter(({ retry_after }) => retry_after)
+    expect(refused.length).toBeGreaterThan(2)
+    expect(refused.filter(({ record }) => record === undefined)).toEqual([])
+  })
+
   test.each([
     ['has no such route', async () => ({ status: 404, headers: {}, body: Buffer.from('{}') })],
     ['always fails on it', () => Promise.reject(new Error('connection reset'))],

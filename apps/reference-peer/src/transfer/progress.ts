@@ -6,8 +6,7 @@ const clearLine = '\r\x1b[K'
 export class Progress {
   readonly #isLive = process.stderr.isTTY && process.env.TERM !== 'dumb'
   readonly #intervalMs = this.#isLive ? 100 : 2000
-  // The first one comes soon, to show that the job is under way.
-  #dueMs = performance.now() + this.#intervalMs / 4
+  #dueMs = performance.now() + this.#intervalMs
   #isShown = false
 
   update(describe: () => string): void {

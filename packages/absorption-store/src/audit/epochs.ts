@@ -6,12 +6,12 @@ import { logStorage } from './log-storage.ts'
 /** This says where the next record goes. If there is an `opening`, it has to be recorded first. */
 export type LogEnd = { lastSeq: number; head: Head; opening?: Decision }
 
-type Last = { seq: number; record: string; is_closed: number }
+type Last = { seq: number; record: string; has_lost_records: number }
 
 /** Finds the end of the log. A log that is empty, was restored, or was signed by another key gets a new epoch. */
 export async function findLogEnd(sql: Sql, issuer: string): Promise<LogEnd> {
   const last = await sql.get<Last>(
-    `SELECT seq, record, (SELECT is_closed FROM epochs ORDER BY first_seq DESC LIMIT 1) AS is_closed
+    `SELECT seq, record, (SELECT has_lost_records FROM epochs ORDER BY first_seq DESC LIMIT 1) AS has_lost_records
      FROM events ORDER BY seq DESC LIMIT 1`,
   )
   if (last === undefined) return { lastSeq: 0, ...newEpoch({ reason: 'new_log' }) }
@@ -21,7 +21,7 @@ export async function findLogEnd(sql: Sql, issuer: string): Promise<LogEnd> {
   if (record.claims.issuer !== issuer) return { lastSeq: last.seq, ...newEpoch({ reason: 'new_identity' }) }
 
   const head = headAfter(record)
-  if (!last.is_closed) return { lastSeq: last.seq, head }
+  if (!last.has_lost_records) return { lastSeq: last.seq, head }
   const tree = openMerkleTree(
     logStorage(sql, () => issuer),
     head,
@@ -32,5 +32,5 @@ export async function findLogEnd(sql: Sql, issuer: string): Promise<LogEnd> {
 
 /** Call this on a log that has gone back in time, since peers may hold records under the numbers that would come next. */
 export async function closeEpochs(sql: Sql): Promise<void> {
-  await sql.run('UPDATE epochs SET is_closed = 1')
+  await sql.run('UPDATE epochs SET has_lost_records = 1')
 }

@@ -27,6 +27,8 @@ export const reasonCodeOfFormat1 = `CASE
 END`
 
 export const format2 = ({ text, integer, keyedTable }: Dialect): string[] => [
+  // Every recorded write reads this column. A process of format 1 that still runs now fails, and cannot store half a change.
+  'ALTER TABLE epochs RENAME COLUMN is_closed TO has_lost_records',
   `ALTER TABLE lessons ADD COLUMN erased_at ${integer}`,
   `ALTER TABLE lessons ADD COLUMN kept_details ${text}`,
   `ALTER TABLE lessons ADD COLUMN reason_code ${text}`,

@@ -4,7 +4,10 @@ import type { Sql } from '../sql/sql.ts'
 import { columnsOf, tablesCreatedBy } from './schema-model.ts'
 
 /** A migration fills each of these columns with the given expression. */
-const backfills: Record<string, string> = { 'lessons.reason_code': reasonCodeOfFormat1 }
+const backfills: Record<string, string> = {
+  'lessons.reason_code': reasonCodeOfFormat1,
+  'epochs.has_lost_records': 'is_closed',
+}
 
 /**
  * Lets one connection query a store that has not been migrated yet, through views in memory. A table that the store

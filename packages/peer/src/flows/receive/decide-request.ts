@@ -74,11 +74,12 @@ async function admitBatch<Decided extends Decision>(
     const firstEvent = tx.events.appended.length
 
     const turnedAway = await checkRateAndReplay(write, sender, message)
-    if (turnedAway) {
+    // Anyone can replay a request. But a page has passed that check, so the refusals of its items are its sender's own.
+    if (turnedAway && !sender.isInPage) {
       admissions.push({ turnedAway })
       continue
     }
-    const refusal = await checkAuthority(write, sender, steps)
+    const refusal = turnedAway ?? (await checkAuthority(write, sender, steps))
     const decided = refusal ? { refusal } : await decide(write)
     if (decided.refusal && !isStillHeld(sender, decided.refusal))
       await recordMessage(write, refusalEvent(decided.refusal, message && packetRefOf(message)))

@@ -38,8 +38,10 @@ export async function sendItems(
   try {
     if (pairing && items.length > 1) {
       const page = { items: items.map(({ entry }) => entry) }
+      // An item's proof is good for one request, so such a page is never sent twice.
+      const attempts = page.items.some(({ proof }) => proof) ? 1 : attempt.attempts
       const { answer } = await askWithAuthority(services, { of: askedOf(peer), steps: undefined }, (shown) =>
-        services.client.call(peer.url, paths.push, page, { pairing, ...attempt, ...shown }),
+        services.client.call(peer.url, paths.push, page, { pairing, ...attempt, attempts, ...shown }),
       )
       return readAnswers(answer, items)
     }
