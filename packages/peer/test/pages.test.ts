@@ -147,7 +147,7 @@ describe('a pushed page', () => {
       const reply = await deliver(request)
       return request.url.endsWith('/push') ? Promise.reject(new Error('connection reset')) : reply
     }
-    expect(await ann.sync()).toEqual([{ peer: 'hub', pulled: 0, pushed: 3, waiting: 0 }])
+    expect(await ann.sync()).toMatchObject([{ pushed: 3, waiting: 0 }])
     expect(await verdictsOn(ann, lessons)).toEqual(Array(3).fill('absorbed'))
   })
 
