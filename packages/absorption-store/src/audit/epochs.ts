@@ -6,11 +6,9 @@ import { logStorage } from './log-storage.ts'
 /** This says where the next record goes. If there is an `opening`, it has to be recorded first. */
 export type LogEnd = { lastSeq: number; head: Head; opening?: Decision }
 
-type Last = { seq: number; record: string; is_closed: number }
-
 /** Finds the end of the log. A log that is empty, was restored, or was signed by another key gets a new epoch. */
 export async function findLogEnd(sql: Sql, issuer: string): Promise<LogEnd> {
-  const last = await sql.get<Last>(
+  const last = await sql.get<{ seq: number; record: string; is_closed: number }>(
     `SELECT seq, record, (SELECT is_closed FROM epochs ORDER BY first_seq DESC LIMIT 1) AS is_closed
      FROM events ORDER BY seq DESC LIMIT 1`,
   )

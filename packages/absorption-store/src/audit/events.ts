@@ -43,12 +43,10 @@ export type EventFilter = {
   limit?: number
 }
 
-export type EventReader = ReturnType<typeof eventReader>
-
 /** An event that the open transaction has appended. `record` is filled in when that commits. */
 export type RecordedEvent = { kind: string; deltaId?: string; outcome: string; record: string }
 
-export type EventWriter = EventReader & {
+export type EventWriter = ReturnType<typeof eventReader> & {
   readonly appended: readonly RecordedEvent[]
   append(event: NewEvent): Promise<void>
   /** Returns the name under which signed records show an actor. */

@@ -1,5 +1,6 @@
 import { type AuditRecord, makesPromise } from '@a2a/audit'
-import { type Sql, where } from '../sql/sql.ts'
+import { insertRow, selectValue } from '../sql/rows.ts'
+import { type Sql, type SqlValue, where } from '../sql/sql.ts'
 
 /** A kept record is another peer's signed record of what it decided about a request of ours. */
 export type KeptRecord = {
@@ -20,26 +21,12 @@ export type KeptRecordFilter = {
   limit: number
 }
 
-export type KeptRecordReader = {
-  list(filter: KeptRecordFilter): Promise<KeptRecord[]>
-  /** Lists the promises that have not been settled, oldest first. */
-  unsettledPromises(filter: Pick<KeptRecordFilter, 'from' | 'afterSeq' | 'limit'>): Promise<KeptRecord[]>
-  /** Returns the record that the issuer signed for this place in its log, if we hold it. */
-  at(place: { issuer: string; epoch: string; seq: number }): Promise<string | undefined>
-}
+export function keptRecordTable(sql: Sql) {
+  const select = (rest: string, ...values: SqlValue[]) =>
+    sql.all<KeptRecord>(`SELECT seq, source AS "from", record FROM kept_records ${rest}`, ...values)
 
-export type KeptRecordTable = KeptRecordReader & {
-  /** Returns false if the record is stored already. */
-  keep(from: string, record: AuditRecord): Promise<boolean>
-  /** Notes that a promise was kept. */
-  settle(seq: number): Promise<void>
-}
-
-const select = 'SELECT seq, source AS "from", record FROM kept_records'
-
-export function keptRecordTable(sql: Sql): KeptRecordTable {
   return {
-    list({ from, workflow, outcome, commitment, afterSeq, first, limit }) {
+    list({ from, workflow, outcome, commitment, afterSeq, first, limit }: KeptRecordFilter) {
       const { clause, values } = where(
         ['source = ?', from],
         ['workflow = ?', workflow],
@@ -47,44 +34,35 @@ export function keptRecordTable(sql: Sql): KeptRecordTable {
         ['commitment = ?', commitment],
         ['seq > ?', afterSeq],
       )
-      return sql.all(
-        `${select} ${clause} ORDER BY seq ${first === 'newest' ? 'DESC' : 'ASC'} LIMIT ?`,
-        ...values,
-        limit,
-      )
+      const order = first === 'newest' ? 'DESC' : 'ASC'
+      return select(`${clause} ORDER BY seq ${order} LIMIT ?`, ...values, limit)
     },
 
-    unsettledPromises({ from, afterSeq = 0, limit }) {
+    /** Lists the promises that have not been settled, oldest first. */
+    unsettledPromises({ from, afterSeq = 0, limit }: Pick<KeptRecordFilter, 'from' | 'afterSeq' | 'limit'>) {
       const { clause, values } = where(['source = ?', from], ['seq > ?', afterSeq])
-      return sql.all(`${select} ${clause} AND is_promise = 1 ORDER BY seq LIMIT ?`, ...values, limit)
+      return select(`${clause} AND is_promise = 1 ORDER BY seq LIMIT ?`, ...values, limit)
     },
 
-    async settle(seq) {
+    /** Notes that a promise was kept. */
+    async settle(seq: number) {
       await sql.run('UPDATE kept_records SET is_promise = 0 WHERE seq = ?', seq)
     },
 
-    async at({ issuer, epoch, seq }) {
+    /** Returns the record that the issuer signed for this place in its log, if we hold it. */
+    at({ issuer, epoch, seq }: { issuer: string; epoch: string; seq: number }) {
       const query =
         'SELECT record FROM kept_records WHERE issuer = ? AND epoch = ? AND place = ? ORDER BY seq'
-      return (await sql.get<{ record: string }>(query, issuer, epoch, seq))?.record
+      return selectValue(sql, query, issuer, epoch, seq)
     },
 
-    async keep(from, { jws, hash, claims }) {
-      const added = await sql.run(
-        `INSERT INTO kept_records (hash, source, issuer, epoch, place, outcome, workflow, commitment, is_promise, record)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
-        hash,
-        from,
-        claims.issuer,
-        claims.epoch,
-        claims.seq,
-        claims.outcome,
-        claims.authority?.workflow ?? null,
-        claims.commitment?.id ?? null,
-        Number(makesPromise(claims)),
-        jws,
-      )
-      return added > 0
+    /** Returns false if the record is stored already. */
+    keep(from: string, { jws, hash, claims }: AuditRecord) {
+      const { issuer, epoch, seq: place, outcome, authority, commitment } = claims
+      const about = { outcome, workflow: authority?.workflow, commitment: commitment?.id }
+      const is_promise = Number(makesPromise(claims))
+      const row = { hash, source: from, issuer, epoch, place, ...about, is_promise, record: jws }
+      return insertRow(sql, 'kept_records', row, 'ON CONFLICT DO NOTHING')
     },
   }
 }

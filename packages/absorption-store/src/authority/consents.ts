@@ -19,9 +19,6 @@ export type ConsentRequest = {
   grant?: string
 }
 
-export type ConsentTable = ReturnType<typeof consentTable>
-export type ConsentReader = Pick<ConsentTable, 'get' | 'list'>
-
 /** Neither `get` nor `list` returns a request that has expired. */
 export function consentTable(sql: Sql) {
   const select = (rest: string, ...values: SqlValue[]) =>

@@ -17,9 +17,6 @@ export type StoredGrant = {
 
 export type GrantFilter = Partial<Pick<StoredGrant, 'hash' | 'role' | 'peer' | 'workflow'>>
 
-export type GrantTable = ReturnType<typeof grantTable>
-export type GrantReader = Pick<GrantTable, 'live' | 'firstRevoked' | 'remembered'>
-
 const maxRememberedPerWorkflow = 200
 
 export function grantTable(sql: Sql) {

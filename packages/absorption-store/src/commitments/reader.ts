@@ -4,8 +4,6 @@ import { placeholders, type Sql, type SqlValue, where } from '../sql/sql.ts'
 
 export type CommitmentFilter = { sender?: string; state?: Commitment['state']; after?: string }
 
-export type CommitmentReader = ReturnType<typeof commitmentReader>
-
 export const claimableCondition = (kinds: readonly string[]): string =>
   `kind IN (${placeholders(kinds)}) AND claimable_at <= ? AND deadline > ?`
 

@@ -22,9 +22,6 @@ export type Trial = Omit<
   report?: TrialReport
 }
 
-export type TrialReader = ReturnType<typeof trialReader>
-export type TrialWriter = ReturnType<typeof trialWriter>
-
 type NewTrial = Pick<NewCommitment, 'sender' | 'scheduledAtMs' | 'deadlineMs'> & {
   deltaId: string
   seed: number

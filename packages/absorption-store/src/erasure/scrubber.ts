@@ -19,41 +19,33 @@ export async function requestScrub(sql: Sql): Promise<void> {
   await sql.run('INSERT INTO scrub_requests (id) VALUES (?)', randomUUID())
 }
 
-export class Scrubber {
-  readonly #database: Database
-  readonly #files: FileCleaner | undefined
-  #latest: Promise<unknown> = Promise.resolve()
-  #pausedUntilMs = Number.NEGATIVE_INFINITY
+/** Calls take turns, so erasures that were committed together cost one rewrite. */
+export function createScrubber(database: Database, files: FileCleaner | undefined) {
+  let latest: Promise<unknown> = Promise.resolve()
+  let pausedUntilMs = Number.NEGATIVE_INFINITY
 
-  constructor(database: Database, files: FileCleaner | undefined) {
-    this.#database = database
-    this.#files = files
-  }
-
-  /** Calls take turns, so erasures that were committed together cost one rewrite. */
-  scrub({ mayWait = false } = {}): Promise<boolean> {
-    const run = this.#latest.then(() => this.#run(mayWait))
-    this.#latest = run.catch(() => {})
-    return run
-  }
-
-  async #run(mayWait: boolean): Promise<boolean> {
+  async function scrub(mayWait: boolean): Promise<boolean> {
     const startMs = performance.now()
-    if (mayWait && startMs < this.#pausedUntilMs) return false
-    const due = await selectColumn(this.#database.reader, 'SELECT id FROM scrub_requests')
+    if (mayWait && startMs < pausedUntilMs) return false
+    const due = await selectColumn(database.reader, 'SELECT id FROM scrub_requests')
     if (mayWait && due.length === 0) return true
     if (due.length > 0) {
-      await this.#files?.rewrite().finally(() => this.#charge(startMs))
-      await this.#database.write(async (sql) => {
+      await files?.rewrite().finally(() => charge(startMs))
+      await database.write(async (sql) => {
         for (const id of due) await sql.run('DELETE FROM scrub_requests WHERE id = ?', id)
       })
     }
-    return this.#files?.emptyLog() ?? true
+    return files?.emptyLog() ?? true
   }
 
-  #charge(startMs: number): void {
+  function charge(startMs: number): void {
     const earliestMs = startMs - pace.burstMs * pace.factor
-    this.#pausedUntilMs =
-      Math.max(this.#pausedUntilMs, earliestMs) + (performance.now() - startMs) * pace.factor
+    pausedUntilMs = Math.max(pausedUntilMs, earliestMs) + (performance.now() - startMs) * pace.factor
+  }
+
+  return ({ mayWait = false } = {}): Promise<boolean> => {
+    const run = latest.then(() => scrub(mayWait))
+    latest = run.catch(() => {})
+    return run
   }
 }

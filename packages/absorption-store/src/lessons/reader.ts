@@ -29,8 +29,6 @@ export type LessonFilter = {
   first?: 'newest' | 'oldest'
 }
 
-export type LessonReader = ReturnType<typeof lessonReader>
-
 /** SQLite plans a query afresh each time that a bare `LIMIT ?` is bound, which costs more than these lookups. */
 const limited = 'LIMIT CAST(? AS BIGINT)'
 

@@ -1,15 +1,9 @@
 import type { LessonStatus } from '../model/lesson.ts'
-import { type Buffered, insertRows, type Sql } from '../sql/sql.ts'
+import { insertRows, type Sql } from '../sql/sql.ts'
 
 export type Tally = { status: LessonStatus; lessons: number; size_bytes: number }
 
 export type SenderTally = Tally & { sender: string }
-
-export type TallyWriter = {
-  /** Adds to a tally, or subtracts from it if the numbers are negative. */
-  count(change: SenderTally): void
-  of(sender: string): Promise<Tally[]>
-}
 
 export const readTallies = (sql: Sql, sender: string): Promise<Tally[]> =>
   sql.all('SELECT status, lessons, size_bytes FROM lesson_tallies WHERE sender = ? AND lessons > 0', sender)
@@ -22,15 +16,19 @@ export const readAllTallies = (sql: Sql, maxSenders: number): Promise<SenderTall
     maxSenders,
   )
 
+export type TallyWriter = ReturnType<typeof tallyWriter>
+
 /** A transaction reads each sender's tallies at most once, and writes the sum of its changes. */
-export function tallyWriter(sql: Sql): Buffered<TallyWriter> {
+export function tallyWriter(sql: Sql) {
   const stored = new Map<string, Tally[]>()
   const changes = new Map<string, Tally[]>()
 
   return {
-    count: (change) => void changes.set(change.sender, sum([...(changes.get(change.sender) ?? []), change])),
+    /** Adds to a tally, or subtracts from it if the numbers are negative. */
+    count: (change: SenderTally) =>
+      void changes.set(change.sender, sum([...(changes.get(change.sender) ?? []), change])),
 
-    async of(sender) {
+    async of(sender: string) {
       const before = stored.get(sender) ?? (await readTallies(sql, sender))
       stored.set(sender, before)
       return sum(before.concat(changes.get(sender) ?? [])).filter(({ lessons }) => lessons > 0)

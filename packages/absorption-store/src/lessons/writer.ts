@@ -5,7 +5,6 @@ import { eraseQuotations } from '../erasure/erase-quotations.ts'
 import { requestScrub } from '../erasure/scrubber.ts'
 import type { AuditInfo } from '../model/audit-info.ts'
 import {
-  type Lesson,
   type LessonRow,
   type LessonState,
   type LessonStatus,
@@ -14,8 +13,8 @@ import {
   toLesson,
 } from '../model/lesson.ts'
 import type { TermIndexWriter } from '../search-index/term-index.ts'
-import { type Buffered, findAbsent, isoTime, type WriteSql } from '../sql/sql.ts'
-import { type LessonReader, lessonReader } from './reader.ts'
+import { findAbsent, isoTime, type WriteSql } from '../sql/sql.ts'
+import { type LessonKey, lessonReader } from './reader.ts'
 import { purgeLessons, removeContent, withoutContent } from './retention.ts'
 import { tallyWriter } from './tallies.ts'
 
@@ -41,22 +40,6 @@ export type NewLesson = {
   document?: SearchDocument
 }
 
-/** Each method appends its own event, so no caller can change a lesson without a record. */
-export type LessonWriter = LessonReader & {
-  /** Looks up a batch's ids and contents together, so that `hasPrecedent` seldom needs a query. It changes no result. */
-  preload(lessons: { id: string; contentDigest: string }[]): Promise<void>
-  add(lesson: NewLesson, state: LessonState, audit: AuditInfo): Promise<Lesson>
-  /** `bar` keeps the content out from now on. Becoming active lifts any bar, and becoming isolated lifts the lesson's own. */
-  update(deltaId: string, state: LessonState, audit: AuditInfo & { bar?: boolean }): Promise<Lesson>
-  /** Moves the end of a conditional lesson. `undefined` makes the lesson unconditional. */
-  setCondition(deltaId: string, untilMs: number | undefined, audit: AuditInfo): Promise<void>
-  keepDetails(deltaId: string, details: string[], audit: AuditInfo): Promise<void>
-  /** Removes the content of a lesson that is out of use, and all that quotes it. Its digests and records stay. */
-  erase(deltaId: string, audit: AuditInfo): Promise<Lesson>
-  /** Removes the content of a few lessons that were rejected before `beforeMs`, and returns their number. */
-  purge(beforeMs: number, audit: AuditInfo): Promise<number>
-}
-
 const outcomes: Record<LessonStatus, string> = {
   isolated: 'allow',
   active: 'absorbed',
@@ -69,11 +52,8 @@ const outcomes: Record<LessonStatus, string> = {
 /** The statement is built once, from the columns of the first row. */
 let insert: string | undefined
 
-export function lessonWriter(
-  sql: WriteSql,
-  events: EventWriter,
-  terms: TermIndexWriter,
-): Buffered<LessonWriter> {
+/** Each method appends its own event, so no caller can change a lesson without a record. */
+export function lessonWriter(sql: WriteSql, events: EventWriter, terms: TermIndexWriter) {
   const stored = lessonReader(sql)
   const tallies = tallyWriter(sql)
   const absent = { lessonIds: new Set<string>(), bars: new Set<string>() }
@@ -113,7 +93,8 @@ export function lessonWriter(
   return {
     ...stored,
 
-    async preload(lessons) {
+    /** Looks up a batch's ids and contents together, so that `hasPrecedent` seldom needs a query. It changes no result. */
+    async preload(lessons: { id: string; contentDigest: string }[]) {
       if (!sql.isRemote) return
       // An id that cannot be looked up is left to fail alone.
       const ids = lessons.map(({ id }) => id).filter((id) => !id.includes('\0'))
@@ -129,13 +110,14 @@ export function lessonWriter(
       for (const row of erased) await eraseQuotations(sql, row)
     },
 
-    hasPrecedent: async (key, contentDigest) =>
+    hasPrecedent: async (key: LessonKey, contentDigest: string) =>
       !(absent.lessonIds.has(key.id) && absent.bars.has(contentDigest)) &&
       stored.hasPrecedent(key, contentDigest),
     tallies: tallies.of,
-    purge: (beforeMs, audit) => purgeLessons({ sql, events, tallies }, beforeMs, audit),
+    /** Removes the content of a few lessons that were rejected before `beforeMs`, and returns their number. */
+    purge: (beforeMs: number, audit: AuditInfo) => purgeLessons({ sql, events, tallies }, beforeMs, audit),
 
-    async add(draft, state, audit) {
+    async add(draft: NewLesson, state: LessonState, audit: AuditInfo) {
       const lesson = draft.isErased ? asErased(draft) : draft
       const erasedAt = draft.isErased ? audit.atMs : null
       const packet = lesson.packetJson ?? canonicalJson(lesson.packet)
@@ -172,7 +154,8 @@ export function lessonWriter(
       return record(row, state, audit, lesson)
     },
 
-    async update(deltaId, state, audit) {
+    /** `bar` keeps the content out from now on. Becoming active lifts any bar, and becoming isolated lifts the lesson's own. */
+    async update(deltaId: string, state: LessonState, audit: AuditInfo & { bar?: boolean }) {
       const before = await rowOf(deltaId)
       tallies.count({
         sender: before.sender,
@@ -211,18 +194,22 @@ export function lessonWriter(
         effect: effectOf(state),
         updated_at: audit.atMs,
       }
-      const update =
-        'UPDATE lessons SET status = ?, reason = ?, reason_code = ?, evidence = ?, effect = ?, updated_at = ? WHERE delta_id = ?'
-      await sql.run(update, ...Object.values(changed), deltaId)
+      const assignments = Object.keys(changed).map((column) => `${column} = ?`)
+      await sql.run(
+        `UPDATE lessons SET ${assignments.join()} WHERE delta_id = ?`,
+        ...Object.values(changed),
+        deltaId,
+      )
       return record({ ...before, ...changed }, state, audit)
     },
 
-    async keepDetails(deltaId, details, audit) {
+    async keepDetails(deltaId: string, details: string[], audit: AuditInfo) {
       await sql.run('UPDATE lessons SET kept_details = ? WHERE delta_id = ?', formatJson(details), deltaId)
       await events.append({ ...audit, kind: 'details_kept', deltaId, detail: { count: details.length } })
     },
 
-    async erase(deltaId, audit) {
+    /** Removes the content of a lesson that is out of use, and all that quotes it. Its digests and records stay. */
+    async erase(deltaId: string, audit: AuditInfo) {
       const row = await rowOf(deltaId)
       await removeContent({ sql, tallies }, row, audit.atMs)
       const update =
@@ -234,7 +221,8 @@ export function lessonWriter(
       return toLesson(await rowOf(deltaId))
     },
 
-    async setCondition(deltaId, untilMs, audit) {
+    /** Moves the end of a conditional lesson. `undefined` makes the lesson unconditional. */
+    async setCondition(deltaId: string, untilMs: number | undefined, audit: AuditInfo) {
       await sql.run('UPDATE lessons SET conditional_until = ? WHERE delta_id = ?', untilMs ?? null, deltaId)
       const until = untilMs === undefined ? null : isoTime(untilMs)
       await events.append({ ...audit, kind: 'condition_changed', deltaId, detail: { until } })

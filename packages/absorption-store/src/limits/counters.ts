@@ -1,23 +1,10 @@
-import { type Buffered, fixedSizeKey, insertRows, type Sql } from '../sql/sql.ts'
+import { selectValue } from '../sql/rows.ts'
+import { fixedSizeKey, insertRows, type Sql } from '../sql/sql.ts'
 
 /** A counter counts something for one sender, such as its messages this minute or the rounds of one negotiation. */
 export type CounterKey = { name: string; sender: string; subject?: string }
 
 export type Count = { value: number; expiresAtMs: number }
-
-export type CounterTable = {
-  /** Returns `undefined` if the counter never started or has expired. */
-  read(key: CounterKey, nowMs: number): Promise<Count | undefined>
-  /**
-   * Adds one and returns the new value. A counter starts again `lifeMs` after its first count. It also starts again if
-   * the clock is set back by more than that, or one minute's limit could last for as long as the jump.
-   */
-  increment(key: CounterKey, nowMs: number, lifeMs: number): Promise<number>
-  /** Drops a sender's expired counters of this name, and says how many are left. */
-  prune(key: Omit<CounterKey, 'subject'>, nowMs: number): Promise<number>
-  /** Drops some expired counters of any sender, and says how many. */
-  sweep(nowMs: number): Promise<number>
-}
 
 const sweptAtOnce = 1024
 
@@ -34,7 +21,7 @@ const liveRow = ({ row }: Counter, nowMs: number): Row | undefined =>
   row && row.holdsFromMs <= nowMs && nowMs < row.expiresAtMs ? row : undefined
 
 /** A transaction reads each counter once, and writes it once. */
-export function counterTable(sql: Sql): Buffered<CounterTable> {
+export function counterTable(sql: Sql) {
   const counters = new Map<string, Counter>()
 
   async function find(counterKey: CounterKey): Promise<Counter> {
@@ -69,12 +56,17 @@ export function counterTable(sql: Sql): Buffered<CounterTable> {
   return {
     flush,
 
-    async read(key, nowMs) {
+    /** Returns `undefined` if the counter never started or has expired. */
+    async read(key: CounterKey, nowMs: number): Promise<Count | undefined> {
       const live = liveRow(await find(key), nowMs)
       return live && { value: live.value, expiresAtMs: live.expiresAtMs }
     },
 
-    async increment(key, nowMs, lifeMs) {
+    /**
+     * Adds one and returns the new value. A counter starts again `lifeMs` after its first count. It also starts again if
+     * the clock is set back by more than that, or one minute's limit could last for as long as the jump.
+     */
+    async increment(key: CounterKey, nowMs: number, lifeMs: number) {
       const counter = await find(key)
       const {
         value = 0,
@@ -86,19 +78,16 @@ export function counterTable(sql: Sql): Buffered<CounterTable> {
       return value + 1
     },
 
-    async prune({ name, sender }, nowMs) {
+    /** Drops a sender's expired counters of this name, and says how many are left. */
+    async prune({ name, sender }: Omit<CounterKey, 'subject'>, nowMs: number) {
       await flush()
-      await sql.run(
-        'DELETE FROM counters WHERE name = ? AND sender = ? AND expires_at <= ?',
-        name,
-        sender,
-        nowMs,
-      )
-      const query = 'SELECT count(*) AS live FROM counters WHERE name = ? AND sender = ?'
-      return (await sql.get<{ live: number }>(query, name, sender))?.live ?? 0
+      const own = 'FROM counters WHERE name = ? AND sender = ?'
+      await sql.run(`DELETE ${own} AND expires_at <= ?`, name, sender, nowMs)
+      return Number(await selectValue(sql, `SELECT count(*) ${own}`, name, sender))
     },
 
-    async sweep(nowMs) {
+    /** Drops some expired counters of any sender, and says how many. */
+    async sweep(nowMs: number) {
       await flush()
       return sql.run(
         `DELETE FROM counters WHERE (name, sender, subject) IN (

@@ -1,22 +1,9 @@
 import type { NonceVerdict, ReplayWindow, Stamp } from '@a2a/crypto'
-
-import { type Buffered, findAbsent, fixedSizeKey, insertRows, type Sql, type WriteSql } from '../sql/sql.ts'
+import { findAbsent, fixedSizeKey, insertRows, type Sql, type WriteSql } from '../sql/sql.ts'
 import { covers, mergeMoments, type Span } from './spans.ts'
 
 /** Clearing out in small steps keeps any one message from paying for a whole window. */
 const clearEvery = 512
-
-export type NonceTable = {
-  /** Looks up a batch's nonces in one query, so that `remember` needs none. It changes no result. */
-  preload(nonces: { sender: string; nonce: string }[]): Promise<void>
-  /**
-   * Records a sender's nonce unless it is known. A nonce is kept for as long as its own timestamp could
-   * pass the window, and is never dropped to make room.
-   */
-  remember(sender: string, stamp: Stamp, rules: ReplayWindow & { capacity: number }): Promise<NonceVerdict>
-  /** Drops some of the nonces that have left the window of the latest `remember`, and returns their number. */
-  sweep(nowMs: number): Promise<number>
-}
 
 type Summary = {
   remembered: number
@@ -43,7 +30,7 @@ export async function noteLostNonces(sql: Sql, throughMs: number): Promise<void>
   await sql.run(query, Math.ceil(throughMs), throughMs)
 }
 
-export function nonceTable(sql: WriteSql): Buffered<NonceTable> {
+export function nonceTable(sql: WriteSql) {
   /** Maps the digest of each nonce of this transaction to its timestamp. */
   const added = new Map<string, number>()
   let absent = new Set<string>()
@@ -83,7 +70,8 @@ export function nonceTable(sql: WriteSql): Buffered<NonceTable> {
   }
 
   return {
-    async preload(nonces) {
+    /** Looks up a batch's nonces in one query, so that `remember` needs none. It changes no result. */
+    async preload(nonces: { sender: string; nonce: string }[]) {
       if (!sql.isRemote) return
       const digests = nonces.map(({ sender, nonce }) => fixedSizeKey(sender, nonce))
       absent = await findAbsent(sql, digests, 'nonces WHERE digest')
@@ -102,9 +90,18 @@ export function nonceTable(sql: WriteSql): Buffered<NonceTable> {
     },
 
     // The summary learns of this transaction's own window only at its end.
-    sweep: async (nowMs) => forgetBefore(nowMs - Math.max(windowMs, (await summary()).window_ms)),
+    /** Drops some of the nonces that have left the window of the latest `remember`, and returns their number. */
+    sweep: async (nowMs: number) => forgetBefore(nowMs - Math.max(windowMs, (await summary()).window_ms)),
 
-    async remember(sender, { nonce, timestamp }, { windowSeconds, nowMs, capacity }) {
+    /**
+     * Records a sender's nonce unless it is known. A nonce is kept for as long as its own timestamp could
+     * pass the window, and is never dropped to make room.
+     */
+    async remember(
+      sender: string,
+      { nonce, timestamp }: Stamp,
+      { windowSeconds, nowMs, capacity }: ReplayWindow & { capacity: number },
+    ): Promise<NonceVerdict> {
       const digest = fixedSizeKey(sender, nonce)
       const stampedAt = Math.ceil(timestamp * 1000)
       windowMs = Math.ceil(windowSeconds * 1000)

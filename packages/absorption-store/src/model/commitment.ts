@@ -12,7 +12,6 @@ export type Commitment = {
   /** The id is random, so that nobody can guess it. */
   id: string
   kind: string
-  /** The work was promised to this sender. */
   sender: string
   /** A trial names its lesson here. */
   delta_id?: string

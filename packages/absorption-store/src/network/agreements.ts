@@ -14,9 +14,6 @@ export type StoredAgreement = Agreement & {
   deltaId?: string
 }
 
-export type AgreementReader = ReturnType<typeof agreementReader>
-export type AgreementWriter = ReturnType<typeof agreementWriter>
-
 type Row = { record: string; delta_id: string | null }
 
 const toAgreement = ({ record, delta_id }: Row): StoredAgreement => ({

@@ -1,7 +1,6 @@
 import { formatJson } from '@a2a/core'
 import { selectJson, upsertRow } from '../sql/rows.ts'
-import type { SqlValue } from '../sql/sql.ts'
-import { fixedSizeKey, type Sql } from '../sql/sql.ts'
+import { fixedSizeKey, type Sql, type SqlValue } from '../sql/sql.ts'
 import type { KnownPeer } from './peers.ts'
 
 export type Invite = Pick<KnownPeer, 'trust' | 'share_rule'> & {
@@ -13,8 +12,6 @@ export type Invite = Pick<KnownPeer, 'trust' | 'share_rule'> & {
   /** The peer with this fingerprint redeemed the invite. */
   redeemed_by?: string
 }
-
-export type InviteTable = ReturnType<typeof inviteTable>
 
 /** Only a digest of each secret is kept, so a copy of the store lets nobody join. */
 export function inviteTable(sql: Sql) {

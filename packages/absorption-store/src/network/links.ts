@@ -1,5 +1,6 @@
 import { type AbsorptionResult, formatJson } from '@a2a/core'
-import type { Sql } from '../sql/sql.ts'
+import { selectJson, upsertRow } from '../sql/rows.ts'
+import type { Sql, SqlValue } from '../sql/sql.ts'
 
 type Link = { delta_id: string; peer: string }
 
@@ -46,53 +47,21 @@ export type Share = Link &
     verdict?: ShareVerdict
   }
 
-export type LinkReader<Row> = {
-  get(deltaId: string, peer: string): Promise<Row | undefined>
-  /** Lists a lesson's links, ordered by peer. */
-  ofLesson(deltaId: string): Promise<Row[]>
-  /** Lists a peer's links by `delta_id`, starting after `afterDeltaId`. No index serves this, so use it only for rare work. */
-  ofPeer(peer: string, afterDeltaId: string, limit: number): Promise<Row[]>
-}
+export function linkTable<Row extends Link>(sql: Sql, table: 'routes' | 'shares') {
+  const select = (rest: string, ...values: SqlValue[]) =>
+    selectJson<Row>(sql, `SELECT record FROM ${table} ${rest}`, ...values)
 
-export type LinkTable<Row> = LinkReader<Row> & { put(row: Row): Promise<void> }
-
-export function linkTable<Row extends Link>(sql: Sql, table: 'routes' | 'shares'): LinkTable<Row> {
   return {
-    async get(deltaId, peer) {
-      const row = await sql.get<{ record: string }>(
-        `SELECT record FROM ${table} WHERE delta_id = ? AND peer = ?`,
-        deltaId,
-        peer,
-      )
-      return row && JSON.parse(row.record)
-    },
+    get: async (deltaId: string, peer: string) =>
+      (await select('WHERE delta_id = ? AND peer = ?', deltaId, peer))[0],
 
-    async ofLesson(deltaId) {
-      const rows = await sql.all<{ record: string }>(
-        `SELECT record FROM ${table} WHERE delta_id = ? ORDER BY peer`,
-        deltaId,
-      )
-      return rows.map(({ record }) => JSON.parse(record))
-    },
+    ofLesson: (deltaId: string) => select('WHERE delta_id = ? ORDER BY peer', deltaId),
 
-    async ofPeer(peer, afterDeltaId, limit) {
-      const rows = await sql.all<{ record: string }>(
-        `SELECT record FROM ${table} WHERE peer = ? AND delta_id > ? ORDER BY delta_id LIMIT ?`,
-        peer,
-        afterDeltaId,
-        limit,
-      )
-      return rows.map(({ record }) => JSON.parse(record))
-    },
+    /** Lists a peer's links by `delta_id`, starting after `afterDeltaId`. No index serves this, so use it only for rare work. */
+    ofPeer: (peer: string, afterDeltaId: string, limit: number) =>
+      select('WHERE peer = ? AND delta_id > ? ORDER BY delta_id LIMIT ?', peer, afterDeltaId, limit),
 
-    async put(row) {
-      await sql.run(
-        `INSERT INTO ${table} (delta_id, peer, record) VALUES (?, ?, ?)
-         ON CONFLICT (delta_id, peer) DO UPDATE SET record = excluded.record`,
-        row.delta_id,
-        row.peer,
-        formatJson(row),
-      )
-    },
+    put: (row: Row) =>
+      upsertRow(sql, table, { delta_id: row.delta_id, peer: row.peer }, { record: formatJson(row) }),
   }
 }

@@ -26,9 +26,6 @@ export type StoredNegotiation = {
   last_move?: NegotiationMessage
 }
 
-export type NegotiationReader = ReturnType<typeof negotiationReader>
-export type NegotiationWriter = ReturnType<typeof negotiationWriter>
-
 export function negotiationReader(sql: Sql) {
   const select = (rest: string, ...values: SqlValue[]) =>
     selectJson<StoredNegotiation>(sql, `SELECT record FROM negotiations ${rest}`, ...values)

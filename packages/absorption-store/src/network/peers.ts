@@ -74,9 +74,6 @@ export type KnownPeer = {
   log?: PeerLogState
 }
 
-export type PeerReader = ReturnType<typeof peerReader>
-export type PeerWriter = ReturnType<typeof peerWriter>
-
 export function peerReader(sql: Sql) {
   const select = (rest: string, ...values: SqlValue[]) =>
     selectJson<KnownPeer>(sql, `SELECT record FROM peers ${rest}`, ...values)

@@ -1,9 +1,6 @@
 import { selectValue, upsertRow } from '../sql/rows.ts'
 import type { Sql } from '../sql/sql.ts'
 
-export type RetractionTable = ReturnType<typeof retractionTable>
-export type RetractionReader = Pick<RetractionTable, 'get' | 'pendingErasures'>
-
 export const retractionTable = (sql: Sql) => ({
   /** Returns the author's signed retraction, which may arrive before the lesson does. */
   get: (author: string, packetId: string) =>

@@ -12,8 +12,7 @@ import { initialKeyIn } from './initial-key.ts'
 import { sharedKeyring } from './keyring.ts'
 import { openReader } from './pool.ts'
 import { postgresPostings } from './postings.ts'
-import type { Timeouts } from './timeouts.ts'
-import { copyTimeouts } from './timeouts.ts'
+import { copyTimeouts, type Timeouts } from './timeouts.ts'
 
 export async function openStore(address: DatabaseAddress, timeouts: Timeouts, home?: string): Promise<Store> {
   const reader = openReader(address, timeouts)

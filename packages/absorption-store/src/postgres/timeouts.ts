@@ -1,5 +1,4 @@
 export type Timeouts = {
-  /** Limits the wait for a connection. */
   connectMs: number
   /** The server cuts off a holder of the write lock that is silent for this long. */
   idleMs: number

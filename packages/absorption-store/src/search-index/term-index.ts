@@ -6,15 +6,8 @@ import {
   splitTerms,
   type TermIndex,
 } from '@a2a/search'
-
-import type { Buffered, Sql, Statement, WriteSql } from '../sql/sql.ts'
+import type { Sql, Statement, WriteSql } from '../sql/sql.ts'
 import { servedInProject } from './project-condition.ts'
-
-export type TermIndexWriter = {
-  add(deltaId: string, document: SearchDocument): Promise<void>
-  /** Does nothing for a lesson that is not in the index. */
-  remove(seq: number): Promise<void>
-}
 
 /** Postings lead from terms to `search_documents`. They are the only part of search that differs between the databases. */
 export type Postings = {
@@ -67,10 +60,11 @@ export function termIndex(sql: Sql, postings: Postings): TermIndex {
   }
 }
 
+export type TermIndexWriter = ReturnType<typeof termIndexWriter>
 type Change = { seq: number; document: SearchDocument; sign: 1 | -1 }
 
 /** A transaction's postings are written together, since FTS5 starts a new segment whenever other statements come between. */
-export function termIndexWriter(sql: WriteSql, postings: Postings): Buffered<TermIndexWriter> {
+export function termIndexWriter(sql: WriteSql, postings: Postings) {
   const changes: Change[] = []
 
   return {
@@ -81,7 +75,7 @@ export function termIndexWriter(sql: WriteSql, postings: Postings): Buffered<Ter
       for (const statement of counts(changes, postings)) await sql.runAhead(...statement)
     },
 
-    async add(deltaId, document) {
+    async add(deltaId: string, document: SearchDocument) {
       const { may_expire, head, body } = document
       const inserted = await sql.get<{ seq: number }>(
         `INSERT INTO search_documents SELECT seq, delta_id, project, ?, ?, ?, ? FROM lessons WHERE delta_id = ?
@@ -95,7 +89,8 @@ export function termIndexWriter(sql: WriteSql, postings: Postings): Buffered<Ter
       if (inserted) changes.push({ seq: inserted.seq, document, sign: 1 })
     },
 
-    async remove(seq) {
+    /** Does nothing for a lesson that is not in the index. */
+    async remove(seq: number) {
       const query = 'DELETE FROM search_documents WHERE seq = ? RETURNING head, body, may_expire'
       const document = await sql.get<SearchDocument>(query, seq)
       if (document) changes.push({ seq, document, sign: -1 })

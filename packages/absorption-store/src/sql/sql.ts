@@ -22,9 +22,6 @@ export type WriteSql = Sql & {
   runAhead(query: string, ...parameters: SqlValue[]): Promise<unknown>
 }
 
-/** A table that keeps a transaction's changes in memory, so that a whole batch costs it one statement. */
-export type Buffered<Table> = Table & { flush(): Promise<void> }
-
 /** This reports one transaction, which holds one write or a batch. `seconds` includes the wait for the lock. */
 export type CommitReport = { writes: number; seconds: number; isCommitted: boolean }
 

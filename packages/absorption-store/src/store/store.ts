@@ -3,13 +3,12 @@ import type { TermIndex } from '@a2a/search'
 import { closeEpochs, findLogEnd } from '../audit/epochs.ts'
 import type { RecordedEvent } from '../audit/events.ts'
 import { logStorage } from '../audit/log-storage.ts'
-import { Scrubber } from '../erasure/scrubber.ts'
+import { createScrubber } from '../erasure/scrubber.ts'
 import type { Keyring } from '../keys/keyring.ts'
 import { termIndex } from '../search-index/term-index.ts'
 import type { Database } from '../sql/database.ts'
 import type { DeferOptions } from '../sql/write-queue.ts'
 import { countStoreContents, type StoreCounts } from './counts.ts'
-
 import { type Backend, createReaders, type Readers, runTransaction, type Transaction } from './transaction.ts'
 
 export type WriteOptions = DeferOptions & {
@@ -72,7 +71,6 @@ async function runInOrder<T>(tx: Transaction, works: Work<T>[]): Promise<T[]> {
 export function createStore(database: Database, backend: Backend): Store {
   const { keyring, postings } = backend
   const { reader } = database
-  const scrubber = new Scrubber(database, backend.files)
 
   const writeInBatch: Store['writeInBatch'] = (writeAll, item, options) =>
     database.writeInBatch({
@@ -108,7 +106,7 @@ export function createStore(database: Database, backend: Backend): Store {
     async probe() {
       await database.write((sql) => sql.run('UPDATE probes SET made = made + 1'))
     },
-    scrub: (options) => scrubber.scrub(options),
+    scrub: createScrubber(database, backend.files),
     watchCommits: database.watchCommits,
     close: () => database.close(),
   }

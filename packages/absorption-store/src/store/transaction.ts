@@ -1,128 +1,75 @@
-import type { Identity } from '@a2a/crypto'
-import { type EventReader, type EventWriter, eventReader } from '../audit/events.ts'
-import { Journal } from '../audit/journal.ts'
-import { type KeptRecordReader, type KeptRecordTable, keptRecordTable } from '../audit/kept-records.ts'
-import { type ConsentReader, type ConsentTable, consentTable } from '../authority/consents.ts'
-import { type GrantReader, type GrantTable, grantTable } from '../authority/grants.ts'
-
-import { type CommitmentReader, commitmentReader } from '../commitments/reader.ts'
-import { type TrialReader, type TrialWriter, trialReader, trialWriter } from '../commitments/trials.ts'
-import { type CommitmentWriter, commitmentWriter } from '../commitments/writer.ts'
+import { eventReader } from '../audit/events.ts'
+import { createJournal } from '../audit/journal.ts'
+import { keptRecordTable } from '../audit/kept-records.ts'
+import { consentTable } from '../authority/consents.ts'
+import { grantTable } from '../authority/grants.ts'
+import { commitmentReader } from '../commitments/reader.ts'
+import { trialReader, trialWriter } from '../commitments/trials.ts'
+import { commitmentWriter } from '../commitments/writer.ts'
 import { type FileCleaner, requestScrub } from '../erasure/scrubber.ts'
 import type { RotatableKeyring } from '../keys/keyring.ts'
-import { type LessonReader, lessonReader } from '../lessons/reader.ts'
-import { type UsageReader, type UsageWriter, usageReader, usageWriter } from '../lessons/usage.ts'
-import { type LessonWriter, lessonWriter } from '../lessons/writer.ts'
-import { type CounterTable, counterTable } from '../limits/counters.ts'
-import { type NonceTable, nonceTable } from '../limits/nonces.ts'
-import {
-  type AgreementReader,
-  type AgreementWriter,
-  agreementReader,
-  agreementWriter,
-} from '../network/agreements.ts'
-import { type AuthorKeyReader, type AuthorKeyTable, authorKeyTable } from '../network/author-keys.ts'
-import { type InviteTable, inviteTable } from '../network/invites.ts'
-import { type LinkReader, type LinkTable, linkTable, type Route, type Share } from '../network/links.ts'
-import {
-  type NegotiationReader,
-  type NegotiationWriter,
-  negotiationReader,
-  negotiationWriter,
-} from '../network/negotiations.ts'
-import { type OutboxReader, type OutboxTable, outboxTable } from '../network/outbox.ts'
-import { type PeerReader, type PeerWriter, peerReader, peerWriter } from '../network/peers.ts'
-import { type RetractionReader, type RetractionTable, retractionTable } from '../network/retractions.ts'
+import { lessonReader } from '../lessons/reader.ts'
+import { usageReader, usageWriter } from '../lessons/usage.ts'
+import { lessonWriter } from '../lessons/writer.ts'
+import { counterTable } from '../limits/counters.ts'
+import { nonceTable } from '../limits/nonces.ts'
+import { agreementReader, agreementWriter } from '../network/agreements.ts'
+import { authorKeyTable } from '../network/author-keys.ts'
+import { inviteTable } from '../network/invites.ts'
+import { linkTable, type Route, type Share } from '../network/links.ts'
+import { negotiationReader, negotiationWriter } from '../network/negotiations.ts'
+import { outboxTable } from '../network/outbox.ts'
+import { peerReader, peerWriter } from '../network/peers.ts'
+import { retractionTable } from '../network/retractions.ts'
 import type { Dialect } from '../schema/dialect.ts'
 import { type Postings, termIndexWriter } from '../search-index/term-index.ts'
 import type { Sql, WriteSql } from '../sql/sql.ts'
 
-export type Readers = {
-  lessons: LessonReader
-  trials: TrialReader
-  events: EventReader
-  usage: UsageReader
-  peers: PeerReader
-  routes: LinkReader<Route>
-  shares: LinkReader<Share>
-  retractions: RetractionReader
-  authorKeys: AuthorKeyReader
-  outbox: OutboxReader
-  negotiations: NegotiationReader
-  agreements: AgreementReader
-  commitments: CommitmentReader
-  grants: GrantReader
-  consents: ConsentReader
-  keptRecords: KeptRecordReader
-}
-
-export type Transaction = {
-  lessons: LessonWriter
-  trials: TrialWriter
-  events: EventWriter
-  usage: UsageWriter
-  peers: PeerWriter
-  invites: InviteTable
-  routes: LinkTable<Route>
-  shares: LinkTable<Share>
-  retractions: RetractionTable
-  authorKeys: AuthorKeyTable
-  outbox: OutboxTable
-  negotiations: NegotiationWriter
-  agreements: AgreementWriter
-  commitments: CommitmentWriter
-  grants: GrantTable
-  consents: ConsentTable
-  keptRecords: KeptRecordTable
-  nonces: NonceTable
-  counters: CounterTable
-  /** Gives the new key, which `keyring.current()` gives too once the write has resolved. */
-  rotateKey(): Promise<Identity>
-  /** Has the next `scrub` clear out of the files what this write deletes. `lessons.erase` does so by itself. */
-  requestScrub(): Promise<void>
-}
+export type Readers = ReturnType<typeof createReaders>
+export type Transaction = ReturnType<typeof openTables>['tx']
 
 /** A backend holds the parts that differ between SQLite and PostgreSQL. */
 export type Backend = { keyring: RotatableKeyring; dialect: Dialect; postings: Postings; files?: FileCleaner }
 
-export function createReaders(reader: Sql): Readers {
+/** Narrows a table to the methods that only read. */
+const only = <Table, Name extends keyof Table>(table: Table, ..._names: Name[]): Pick<Table, Name> => table
+
+export function createReaders(reader: Sql) {
   return {
     lessons: lessonReader(reader),
     trials: trialReader(reader),
     events: eventReader(reader),
     commitments: commitmentReader(reader),
-    grants: grantTable(reader),
-    consents: consentTable(reader),
-    keptRecords: keptRecordTable(reader),
+    grants: only(grantTable(reader), 'live', 'firstRevoked', 'remembered'),
+    consents: only(consentTable(reader), 'get', 'list'),
+    keptRecords: only(keptRecordTable(reader), 'list', 'unsettledPromises', 'at'),
     peers: peerReader(reader),
-    routes: linkTable(reader, 'routes'),
-    shares: linkTable(reader, 'shares'),
-    retractions: retractionTable(reader),
-    authorKeys: authorKeyTable(reader),
-    outbox: outboxTable(reader),
+    routes: only(linkTable<Route>(reader, 'routes'), 'get', 'ofLesson', 'ofPeer'),
+    shares: only(linkTable<Share>(reader, 'shares'), 'get', 'ofLesson', 'ofPeer'),
+    retractions: only(retractionTable(reader), 'get', 'pendingErasures'),
+    authorKeys: only(authorKeyTable(reader), 'get'),
+    outbox: only(outboxTable(reader), 'pending', 'count', 'hasDue'),
     negotiations: negotiationReader(reader),
     agreements: agreementReader(reader),
     usage: usageReader(reader),
   }
 }
 
-/** Gives `work` the tables of an open transaction, and then writes what they have buffered. */
-export async function runTransaction<T>(
-  sql: WriteSql,
-  { keyring, dialect, postings }: Backend,
-  work: (tx: Transaction) => Promise<T>,
-): Promise<T> {
-  const journal = new Journal(sql, keyring)
-  const events = journal.writer()
+/** Only `runTransaction` may flush a table. */
+const unbuffered = <Table>(table: Table): Omit<Table, 'flush'> => table
+
+function openTables(sql: WriteSql, { keyring, dialect, postings }: Backend) {
+  const journal = createJournal(sql, keyring)
+  const { events } = journal
   const terms = termIndexWriter(sql, postings)
   const lessons = lessonWriter(sql, events, terms)
   const nonces = nonceTable(sql)
   const counters = counterTable(sql)
   const commitments = commitmentWriter(sql, events, dialect.skipLocked)
 
-  const result = await work({
+  const tx = {
     events,
-    lessons,
+    lessons: unbuffered(lessons),
     usage: usageWriter(sql, events),
     commitments,
     trials: trialWriter(sql, commitments),
@@ -131,20 +78,32 @@ export async function runTransaction<T>(
     keptRecords: keptRecordTable(sql),
     peers: peerWriter(sql, events),
     invites: inviteTable(sql),
-    routes: linkTable(sql, 'routes'),
-    shares: linkTable(sql, 'shares'),
+    routes: linkTable<Route>(sql, 'routes'),
+    shares: linkTable<Share>(sql, 'shares'),
     retractions: retractionTable(sql),
     authorKeys: authorKeyTable(sql),
     outbox: outboxTable(sql),
     negotiations: negotiationWriter(sql, events),
     agreements: agreementWriter(sql, events),
-    nonces,
-    counters,
+    nonces: unbuffered(nonces),
+    counters: unbuffered(counters),
+    /** Has the next `scrub` clear out of the files what this write deletes. `lessons.erase` does so by itself. */
     requestScrub: () => requestScrub(sql),
+    /** Gives the new key, which `keyring.current()` gives too once the write has resolved. */
     rotateKey: () => keyring.rotate(sql),
-  })
-
+  }
   // The events come late, since they are still being signed. An erasure comes last, since it clears out what quotes the lesson.
-  for (const table of [counters, nonces, terms, journal, lessons]) await table.flush()
+  return { tx, buffered: [counters, nonces, terms, journal, lessons] }
+}
+
+/** Gives `work` the tables of an open transaction, and then writes what they have buffered. */
+export async function runTransaction<T>(
+  sql: WriteSql,
+  backend: Backend,
+  work: (tx: Transaction) => Promise<T>,
+) {
+  const { tx, buffered } = openTables(sql, backend)
+  const result = await work(tx)
+  for (const table of buffered) await table.flush()
   return result
 }
