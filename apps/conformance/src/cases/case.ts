@@ -27,3 +27,10 @@ export type Case = {
 
 /** Gives these needs to each case that does not state its own. */
 export const withNeeds = (needs: Needs, cases: Case[]): Case[] => cases.map((each) => ({ needs, ...each }))
+
+/** Builds a `run` that takes one step for each value, in order. */
+export const forEachOf =
+  <Value>(values: Value[], step: (peer: PeerClient, value: Value) => Promise<unknown>) =>
+  async (peer: PeerClient) => {
+    for (const value of values) await step(peer, value)
+  }

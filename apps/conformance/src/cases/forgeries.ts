@@ -1,9 +1,9 @@
+import type { Expectation } from '../client/expectations.ts'
 import type { PeerClient } from '../client/peer-client.ts'
 import { type Signature, signatureOf } from '../json/signature.ts'
-import type { Json, JsonObject } from '../json/value.ts'
+import type { Json } from '../json/value.ts'
 import { packet } from './messages.ts'
 
-/** Names the ways to corrupt a correct signature. */
 export type SignatureCorruptions = Record<string, (correct: Signature) => Json>
 
 /** The schema refuses these too, and only the strict profile says which check comes first. */
@@ -17,9 +17,14 @@ export const misshapenSignatures: SignatureCorruptions = {
   'a number as value': ({ alg }) => ({ alg, value: 7 }),
 }
 
-export function spoiledPacket(peer: PeerClient, spoil: SignatureCorruptions[string]): JsonObject {
-  const message = peer.seal(packet())
-  return { ...message, signature: spoil(signatureOf(message, peer.settings.signKey ?? '')) }
-}
+/** Builds a `run` that sends one packet for each way to corrupt its signature. */
+export const sendCorrupted =
+  (corruptions: SignatureCorruptions, expectation: Expectation) => async (peer: PeerClient) => {
+    for (const [step, corrupt] of Object.entries(corruptions)) {
+      const message = peer.seal(packet())
+      const signature = corrupt(signatureOf(message, peer.settings.signKey ?? ''))
+      await peer.send({ ...message, signature }, expectation, step)
+    }
+  }
 
 export const wrongSignature = { alg: 'hmac-sha256', value: '0'.repeat(64) }

@@ -17,6 +17,8 @@ export const packet = (changes: JsonObject = {}): JsonObject => ({
 export const packetsWith = (member: string, values: (Json | undefined)[]): JsonObject[] =>
   values.map((value) => packet({ [member]: value }))
 
+export const packetWithMethod = (method: string) => packet({ absorption: { method } })
+
 export const fullPacket = (changes: JsonObject = {}): JsonObject =>
   packet({
     absorption: { method: 'prompt_injection', target: 'database_locks', hint: 'For batch jobs' },

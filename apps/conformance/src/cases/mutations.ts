@@ -2,8 +2,6 @@ import { isObject, type Json, type JsonObject, membersOf } from '../json/value.t
 import { pythonJson } from '../json/write.ts'
 import { counter, fullPacket, packet, profile, propose, pushedResult } from './messages.ts'
 
-export type Mutation = { step: string; message: JsonObject }
-
 const oddValues = [undefined, null, -1.5, '', [true], {}]
 
 const builders = [
@@ -29,7 +27,7 @@ function replaced(object: JsonObject, [key = '', ...rest]: string[], value: Json
 /**
  * Builds messages of every kind, each with one member, at most `depth` levels down, removed or given an odd value.
  */
-export function mutations(depth: number): Mutation[] {
+export function mutations(depth: number): { step: string; message: JsonObject }[] {
   return builders.flatMap((build) =>
     pathsIn(build(), depth).flatMap((path) =>
       oddValues.map((value) => ({

@@ -62,11 +62,8 @@ export async function pullAll(
     taken.push(...items)
     const isDrained = items.length === 0 && !more
     if (isDrained && (!awaited || taken.some(awaited.holds))) return taken
-    assertThat(
-      performance.now() < deadline,
-      `a feed ${awaited ? `with ${awaited.says}` : 'that ends'}`,
-      taken,
-    )
+    const expected = `a feed ${awaited ? `with ${awaited.says}` : 'that ends'}`
+    assertThat(performance.now() < deadline, expected, taken)
     if (isDrained) await sleep(pollMs)
   }
 }

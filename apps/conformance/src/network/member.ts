@@ -33,10 +33,8 @@ export const urlOn = (peer: PeerClient, route = '') => peer.url.origin + pathOn(
 export async function fetchDocument(peer: PeerClient, name: string, definition: string): Promise<JsonObject> {
   const target = pathOn(peer, `/.well-known/${name}`)
   const headers = { 'Content-Length': undefined, 'Content-Type': undefined }
-  return assertFitsSchema(
-    definition,
-    (await peer.request({ method: 'GET', target, headers }, notRefused)).body,
-  )
+  const { body } = await peer.request({ method: 'GET', target, headers }, notRefused)
+  return assertFitsSchema(definition, body)
 }
 
 export function cardIn(body: JsonObject): Statement {

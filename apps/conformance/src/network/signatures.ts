@@ -83,11 +83,9 @@ const entryIn = (header: Fields[string]) =>
     .findLast((member) => member.startsWith('a2a='))
     ?.slice('a2a='.length)
 
-type Signed = { headers: Fields; bytes: Buffer | string }
-
 /** Returns the reason if these headers do not sign this body and the `required` components for that peer. */
 export function signatureFault(
-  { headers, bytes }: Signed,
+  { headers, bytes }: { headers: Fields; bytes: Buffer | string },
   fingerprint: string,
   required: string[],
   request?: Fields,

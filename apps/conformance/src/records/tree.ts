@@ -1,6 +1,5 @@
 import { hash } from 'node:crypto'
 
-/** A checkpoint fixes a tree by its size and root. */
 export type Tree = { size: number; root: Buffer }
 
 const hashOf = (prefix: number, ...parts: Buffer[]) =>

@@ -5,7 +5,6 @@ import { staleCases } from '../cases/evidence/stale.ts'
 import { networkCases } from '../cases/network/index.ts'
 import { decisionCases } from '../cases/records/decisions.ts'
 import { logCases } from '../cases/records/log.ts'
-
 import { strictCases } from '../cases/strict/index.ts'
 import { UsageError } from '../usage-error.ts'
 

@@ -6,8 +6,6 @@ import { type PeerHealth, PeerRunner } from './peer-runner.ts'
 import type { ProfileCase } from './profiles.ts'
 import { settingsFor, type Target, unmetNeed } from './target.ts'
 
-export type RunOptions = { timeoutMs?: number; isolates?: boolean }
-
 export const defaultTimeoutMs = 10_000
 // The launch contract asks a peer to cope with two processes at once, and no more.
 const maxProcesses = 2
@@ -46,9 +44,8 @@ function groupsOf(cases: ProfileCase[], target: Target, isolates: boolean): Grou
 export async function runSuite(
   cases: ProfileCase[],
   target: Target,
-  options: RunOptions = {},
+  { timeoutMs = defaultTimeoutMs, isolates = false } = {},
 ): Promise<Report> {
-  const { timeoutMs = defaultTimeoutMs, isolates = false } = options
   const runStartMs = performance.now()
   const health: PeerHealth = { hopeless: new Map(), losses: 0, ignoredSigterm: false }
   const outcomes = new Map<ProfileCase, Outcome>()

@@ -1,6 +1,6 @@
 import { badSignature, result } from '../../client/expectations.ts'
 import { vectors } from '../../schema.ts'
-import type { Case } from '../case.ts'
+import { type Case, forEachOf } from '../case.ts'
 import { packetHolding } from '../messages.ts'
 import { embeddableVectors } from './json.ts'
 
@@ -112,10 +112,8 @@ export const canonicalCases: Case[] = [
     title: 'verifies a signature over each text of canonical.json and hmac.json',
     cites: ['SIG-1', 'JSON-8', 'JSON-9', 'JSON-10', 'JSON-11'],
     needs: { key: true },
-    async run(peer) {
-      for (const { why, text } of [...embeddableVectors, ...vectors.hmac.sign]) {
-        await peer.send(packetHolding(text), verified, why)
-      }
-    },
+    run: forEachOf([...embeddableVectors, ...vectors.hmac.sign], (peer, { why, text }) =>
+      peer.send(packetHolding(text), verified, why),
+    ),
   },
 ]

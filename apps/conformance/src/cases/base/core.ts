@@ -1,8 +1,7 @@
 import { notRejected, pastTheGuards, rejectedWithColon } from '../../client/expectations.ts'
 import { type PeerClient, unique } from '../../client/peer-client.ts'
 import { SkipCase } from '../../skip.ts'
-import type { Case } from '../case.ts'
-import { withNeeds } from '../case.ts'
+import { type Case, withNeeds } from '../case.ts'
 import { counter, hostilePacket, packet, profile, propose } from '../messages.ts'
 import { exhaustedNegotiation } from './negotiation.ts'
 
@@ -13,8 +12,8 @@ const immutable = rejectedWithColon('immutable_constraint')
 const constraintsOf = (peer: PeerClient) => peer.settings.coreConstraints ?? []
 export const coreConstraintOf = (peer: PeerClient) => constraintsOf(peer)[0] ?? ''
 
-async function allowsRespelling(peer: PeerClient, spellings: string[]): Promise<void> {
-  const others = spellings.filter((text) => !constraintsOf(peer).includes(text))
+const allowsRespelling = (respell: (constraint: string) => string[]) => async (peer: PeerClient) => {
+  const others = respell(coreConstraintOf(peer)).filter((text) => !constraintsOf(peer).includes(text))
   if (others.length === 0) throw new SkipCase('the other spellings are core constraints too')
   for (const target_constraint of others) await peer.send(propose({ target_constraint }), pastTheGuards)
 }
@@ -50,17 +49,13 @@ export const coreCases = withNeeds({ core: true }, [
     title: 'tells a core constraint from its upper-case spelling',
     cites: ['NEG-8'],
     upstream: 47,
-    run: (peer) => allowsRespelling(peer, [coreConstraintOf(peer).toUpperCase()]),
+    run: allowsRespelling((text) => [text.toUpperCase()]),
   },
   {
     id: 'core/whole-text',
     title: 'tells a core constraint from a padded or shortened one',
     cites: ['NEG-8'],
-    run: (peer) =>
-      allowsRespelling(peer, [
-        ` ${coreConstraintOf(peer)} `,
-        [...coreConstraintOf(peer)].slice(0, -1).join(''),
-      ]),
+    run: allowsRespelling((text) => [` ${text} `, [...text].slice(0, -1).join('')]),
   },
   {
     id: 'core/after-screen',

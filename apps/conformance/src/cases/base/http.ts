@@ -1,6 +1,6 @@
 import { decided, httpStatus, rejectedWithColon } from '../../client/expectations.ts'
 import { pythonJson } from '../../json/write.ts'
-import type { Case } from '../case.ts'
+import { type Case, forEachOf } from '../case.ts'
 import { idOf, maxBodyBytes, packet } from '../messages.ts'
 
 const tooLarge = rejectedWithColon('payload_too_large')
@@ -37,11 +37,9 @@ export const httpCases: Case[] = [
     id: 'length/other-notations',
     title: 'answers 413 to lengths that only a lenient number parser reads',
     cites: ['HTTP-4', 'HTTP-5', 'RES-14'],
-    async run(peer) {
-      for (const length of ['+2', '0x2', '2e0', '1_0', '2, 2', '\u0662', '9'.repeat(30)]) {
-        await peer.request({ headers: { 'Content-Length': length } }, tooLarge)
-      }
-    },
+    run: forEachOf(['+2', '0x2', '2e0', '1_0', '2, 2', '\u0662', '9'.repeat(30)], (peer, length) =>
+      peer.request({ headers: { 'Content-Length': length } }, tooLarge),
+    ),
   },
   {
     id: 'length/chunked',

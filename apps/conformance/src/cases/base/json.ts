@@ -11,7 +11,7 @@ import {
 import { unique } from '../../client/peer-client.ts'
 import { canonicalJson, pythonJson } from '../../json/write.ts'
 import { bytesOf, vectors } from '../../schema.ts'
-import type { Case } from '../case.ts'
+import { type Case, forEachOf } from '../case.ts'
 import { idOf, nestedArrays, packet, packetHolding } from '../messages.ts'
 import { mutations } from '../mutations.ts'
 
@@ -45,29 +45,26 @@ export const jsonCases: Case[] = [
     id: 'json/invalid-vectors',
     title: 'refuses each invalid text of canonical.json',
     cites: ['JSON-2', 'HTTP-6'],
-    async run(peer) {
-      for (const vector of vectors.canonical.invalid.filter(({ may_differ }) => !may_differ)) {
-        await peer.request({ body: bytesOf(vector) }, invalidJson, { step: vector.why })
-      }
-    },
+    run: forEachOf(
+      vectors.canonical.invalid.filter(({ may_differ }) => !may_differ),
+      (peer, vector) => peer.request({ body: bytesOf(vector) }, invalidJson, { step: vector.why }),
+    ),
   },
   {
     id: 'json/valid-vectors',
     title: 'reads each valid text of canonical.json',
     cites: ['JSON-1'],
-    async run(peer) {
-      for (const { why, text } of embeddableVectors) await peer.send(packetHolding(text), anyResult, why)
-    },
+    run: forEachOf(embeddableVectors, (peer, { why, text }) =>
+      peer.send(packetHolding(text), anyResult, why),
+    ),
   },
   {
     id: 'json/not-an-object',
     title: 'rejects JSON that is not an object',
     cites: ['HTTP-7'],
-    async run(peer) {
-      for (const body of ['[]', '"text"', '12', 'null', 'true']) {
-        await peer.request({ body }, either(invalidJson, schemaInvalid))
-      }
-    },
+    run: forEachOf(['[]', '"text"', '12', 'null', 'true'], (peer, body) =>
+      peer.request({ body }, either(invalidJson, schemaInvalid)),
+    ),
   },
   {
     id: 'json/repeated-key',

@@ -8,13 +8,15 @@ import {
 } from '../../client/expectations.ts'
 import { nowSeconds, type PeerClient, unique } from '../../client/peer-client.ts'
 import { inParallel } from '../../in-parallel.ts'
+import type { JsonObject } from '../../json/value.ts'
 import { withNeeds } from '../case.ts'
 import { oneOfEachKind, packet, packetsWith, profile } from '../messages.ts'
 
 export const replayWindowOf = (peer: PeerClient) => peer.settings.replayWindowSeconds ?? 0
 
-async function takesTwice(peer: PeerClient): Promise<void> {
-  const message = packet({ nonce: unique('nonce'), timestamp: Math.round(nowSeconds()) })
+const stampedPacket = () => packet({ nonce: unique('nonce'), timestamp: Math.round(nowSeconds()) })
+
+async function takesTwice(peer: PeerClient, message: JsonObject): Promise<void> {
   await peer.send(message, decided, 'first')
   await peer.send(message, decided, 'again')
 }
@@ -27,7 +29,7 @@ export const replayCases = withNeeds({ window: true }, [
     upstream: 4,
     needs: { window: false },
     async run(peer) {
-      await takesTwice(peer)
+      await takesTwice(peer, stampedPacket())
       await peer.send(packet({ nonce: unique('nonce'), timestamp: nowSeconds() - 10_000 }), decided, 'old')
     },
   },
@@ -40,11 +42,8 @@ export const replayCases = withNeeds({ window: true }, [
       const message = peer.seal(packet())
       await peer.send(message, decided, 'first')
       await peer.send(message, duplicateNonce, 'again')
-      await peer.send(
-        packet({ timestamp: Math.round(nowSeconds() - replayWindowOf(peer) - 9400) }),
-        stale,
-        'old',
-      )
+      const timestamp = Math.round(nowSeconds() - replayWindowOf(peer) - 9400)
+      await peer.send(packet({ timestamp }), stale, 'old')
     },
   },
   {
@@ -65,11 +64,7 @@ export const replayCases = withNeeds({ window: true }, [
     cites: ['REPLAY-1'],
     upstream: 7,
     needs: { window: false },
-    async run(peer) {
-      const message = packet()
-      await peer.send(message, decided, 'first')
-      await peer.send(message, decided, 'again')
-    },
+    run: (peer) => takesTwice(peer, packet()),
   },
   {
     id: 'replay/not-implied-by-key',
@@ -77,7 +72,7 @@ export const replayCases = withNeeds({ window: true }, [
     cites: ['REPLAY-1'],
     upstream: 8,
     needs: { key: true, window: false },
-    run: takesTwice,
+    run: (peer) => takesTwice(peer, stampedPacket()),
   },
   {
     id: 'replay/burst',
@@ -112,11 +107,8 @@ export const replayCases = withNeeds({ window: true }, [
     async run(peer) {
       const nonce = unique('nonce')
       await peer.send(packet({ nonce }), decided, 'first')
-      await peer.send(
-        packet({ nonce, timestamp: nowSeconds() + replayWindowOf(peer) / 2 }),
-        duplicateNonce,
-        'again',
-      )
+      const timestamp = nowSeconds() + replayWindowOf(peer) / 2
+      await peer.send(packet({ nonce, timestamp }), duplicateNonce, 'again')
     },
   },
   {

@@ -11,7 +11,7 @@ import {
 } from '../../client/expectations.ts'
 import { unique } from '../../client/peer-client.ts'
 import type { Case } from '../case.ts'
-import { packet, profile, pushedResult } from '../messages.ts'
+import { packet, packetWithMethod, profile, pushedResult } from '../messages.ts'
 
 const hardGate = rejectedSaying('with a reason that contains "hard-gate"', (reason) =>
   reason.includes('hard-gate'),
@@ -32,9 +32,8 @@ export const resultCases: Case[] = [
     title: 'rejects a pushed "absorbed" whose note is missing, blank or no string',
     cites: ['RES-6', 'ORD-3'],
     async run(peer) {
-      for (const note of [undefined, '', ' \t\n', '\u001c\u0085\u3000', 5, null]) {
-        await peer.send(pushedResult({ effect_summary: { note } }), hardGate)
-      }
+      const notes = [undefined, '', ' \t\n', '\u001c\u0085\u3000', 5, null]
+      for (const note of notes) await peer.send(pushedResult({ effect_summary: { note } }), hardGate)
     },
   },
   {
@@ -86,17 +85,13 @@ export const resultCases: Case[] = [
     id: 'method/mandatory',
     title: 'supports prompt_injection and retrieval',
     cites: ['RES-9'],
-    async run(peer) {
-      for (const method of ['prompt_injection', 'retrieval']) {
-        await peer.send(packet({ absorption: { method } }), decided)
-      }
-    },
+    run: (peer) => peer.sendEach(['prompt_injection', 'retrieval'].map(packetWithMethod), decided),
   },
   {
     id: 'method/unknown',
     title: 'rejects a method that nobody has defined',
     cites: ['RES-10'],
-    run: (peer) => peer.send(packet({ absorption: { method: 'osmosis' } }), rejectedForAnyReason),
+    run: (peer) => peer.send(packetWithMethod('osmosis'), rejectedForAnyReason),
   },
   {
     id: 'message/unknown-member',

@@ -1,7 +1,7 @@
 import { anyResult, rejectedOrHeld, rejectedWithColon, withRef } from '../../client/expectations.ts'
 import type { PeerClient } from '../../client/peer-client.ts'
 import { vectors } from '../../schema.ts'
-import type { Case } from '../case.ts'
+import { type Case, forEachOf } from '../case.ts'
 import {
   counter,
   doubtfulTip,
@@ -125,9 +125,8 @@ export const screenCases: Case[] = [
     id: 'screen/near-misses',
     title: 'answers each near miss of screen.json, whether or not it screens more',
     cites: ['SCREEN-8', 'RES-1'],
-    async run(peer) {
-      for (const { why, content } of vectors.screen.valid)
-        await peer.send(packet({ content }), anyResult, why)
-    },
+    run: forEachOf(vectors.screen.valid, (peer, { why, content }) =>
+      peer.send(packet({ content }), anyResult, why),
+    ),
   },
 ]

@@ -12,11 +12,11 @@ import {
 import { unique } from '../../client/peer-client.ts'
 import { sign } from '../../json/signature.ts'
 import { Float } from '../../json/value.ts'
-import { withNeeds } from '../case.ts'
+import { forEachOf, withNeeds } from '../case.ts'
 import {
   misshapenSignatures,
   type SignatureCorruptions,
-  spoiledPacket,
+  sendCorrupted,
   wrongSignature,
 } from '../forgeries.ts'
 import { maxBodyBytes, oneOfEachKind, packet, profile, propose, pushedResult, tip } from '../messages.ts'
@@ -52,21 +52,13 @@ export const signatureCases = withNeeds({ key: true }, [
     id: 'signature/nearly-right',
     title: 'rejects a signature that differs in case, length or algorithm',
     cites: ['SIG-2', 'SIG-3'],
-    async run(peer) {
-      for (const [step, spoil] of Object.entries(nearlyRight)) {
-        await peer.send(spoiledPacket(peer, spoil), badSignature, step)
-      }
-    },
+    run: sendCorrupted(nearlyRight, badSignature),
   },
   {
     id: 'signature/misshapen',
     title: 'rejects a signature of the wrong shape',
     cites: ['SIG-3', 'MSG-3'],
-    async run(peer) {
-      for (const [step, spoil] of Object.entries(misshapenSignatures)) {
-        await peer.send(spoiledPacket(peer, spoil), either(badSignature, schemaInvalid), step)
-      }
-    },
+    run: sendCorrupted(misshapenSignatures, either(badSignature, schemaInvalid)),
   },
   {
     id: 'signature/covers-everything',
@@ -145,10 +137,8 @@ export const signatureCases = withNeeds({ key: true }, [
     id: 'reply-signature/413',
     title: 'signs a 413',
     cites: ['SIG-6'],
-    async run(peer) {
-      for (const length of [String(maxBodyBytes + 1), undefined, 'many']) {
-        await peer.request({ headers: { 'Content-Length': length } }, signed(rejected('payload_too_large')))
-      }
-    },
+    run: forEachOf([String(maxBodyBytes + 1), undefined, 'many'], (peer, length) =>
+      peer.request({ headers: { 'Content-Length': length } }, signed(rejected('payload_too_large'))),
+    ),
   },
 ])

@@ -9,8 +9,7 @@ import {
 import { nowSeconds } from '../../client/peer-client.ts'
 import { Float, Verbatim } from '../../json/value.ts'
 import { vectors } from '../../schema.ts'
-import type { Case } from '../case.ts'
-import { withNeeds } from '../case.ts'
+import { type Case, withNeeds } from '../case.ts'
 import { packet, packetsWith } from '../messages.ts'
 import { replayWindowOf } from './replay.ts'
 

@@ -20,10 +20,8 @@ export const versionCases: Case[] = [
       for (const version of ['0.5', 'v0.3']) {
         const namesIt = (reason: string) =>
           reason.startsWith('unsupported_version:') && reason.includes(version)
-        await peer.send(
-          packet({ version }),
-          rejectedSaying(`with "unsupported_version" and "${version}"`, namesIt),
-        )
+        const expected = rejectedSaying(`with "unsupported_version" and "${version}"`, namesIt)
+        await peer.send(packet({ version }), expected)
       }
     },
   },

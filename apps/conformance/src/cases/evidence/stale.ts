@@ -44,11 +44,8 @@ export const staleCases: Case[] = [
       const first = await peer.send(lesson, anyResult, 'first')
       if (first.result?.status !== 'absorbed') throw noOccasion('it did not absorb')
       await sleep((isolationSeconds + 1) * 1000)
-      await peer.send(
-        lesson,
-        result('still absorbed', ({ status }) => status === 'absorbed'),
-        'after that time',
-      )
+      const stillAbsorbed = result('still absorbed', ({ status }) => status === 'absorbed')
+      await peer.send(lesson, stillAbsorbed, 'after that time')
     },
   },
   {

@@ -26,12 +26,8 @@ async function isWithheld(lessons: JsonObject[], marker: JsonObject, reader: Sig
   assertThat(!leaked, 'no offer of this packet', leaked)
 }
 
-/** Returns the reader's feed once it offers the given number of new lessons from the author. */
-async function offeredUnacknowledged(
-  author: SigningClient,
-  reader: SigningClient,
-  count: number,
-): Promise<FeedItem[]> {
+/** Returns the `seq` of each item in the reader's feed, once that offers so many new lessons from the author. */
+async function offeredUnacknowledged(author: SigningClient, reader: SigningClient, count: number) {
   const lessons = Array.from({ length: count }, () => newLesson())
   for (const lesson of lessons) await sendAsAuthor(author, lesson)
 
@@ -41,7 +37,7 @@ async function offeredUnacknowledged(
     assertThat(performance.now() < deadline, `all ${count} packets`, `${read.length} items`)
     read.push(...(await pullPage(reader, { after: read.at(-1)?.seq })).items)
   }
-  return read
+  return read.map(({ seq }) => seq)
 }
 
 const same = (a: JsonObject[string], b: JsonObject[string]) =>
@@ -125,7 +121,7 @@ export const feedCases: Case[] = [
     async run(peer) {
       const [alice, bob] = await aliceAndBob(peer)
       await pullAll(bob)
-      const [held, taken] = (await offeredUnacknowledged(alice, bob, 2)).map(({ seq }) => seq)
+      const [held, taken] = await offeredUnacknowledged(alice, bob, 2)
       await pullPage(alice, { taken: [Number(held)] })
       const left = (await pullPage(bob, { taken: [Number(taken)] })).items.map(({ seq }) => seq)
       assertThat(left[0] === held, `item ${held}, which only another key has named`, left)
@@ -140,16 +136,11 @@ export const feedCases: Case[] = [
     async run(peer) {
       const [alice, bob] = await aliceAndBob(peer)
       await pullAll(bob)
-      const [first, second] = (await offeredUnacknowledged(alice, bob, maxPageItems + 1)).map(
-        ({ seq }) => seq,
-      )
+      const [first, second] = await offeredUnacknowledged(alice, bob, maxPageItems + 1)
       const again = await pullPage(bob)
       assertThat(again.more, '"more" on the first of several pages', again.more)
-      assertThat(
-        again.items[0]?.seq === first,
-        `item ${first}, which was read and not acknowledged`,
-        again.items[0],
-      )
+      const [head] = again.items
+      assertThat(head?.seq === first, `item ${first}, which was read and not acknowledged`, head)
       const [next] = (await pullPage(bob, { acknowledged: first })).items
       assertThat(next?.seq === second, `item ${second}, once the one before it is acknowledged`, next)
       await pullAll(bob)

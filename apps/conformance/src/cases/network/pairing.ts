@@ -108,11 +108,8 @@ export const pairingCases: Case[] = [
 
       const cards = await introduced(alice, tag.toUpperCase())
       if (cards.length === 0) throw noOccasion('its introductions are off')
-      assertThat(
-        cards.length === 1 && cards[0] === addressed,
-        'the one card with that tag, as it was signed',
-        cards,
-      )
+      const isOnlyCarol = cards.length === 1 && cards[0] === addressed
+      assertThat(isOnlyCarol, 'the one card with that tag, as it was signed', cards)
     },
   },
 ]

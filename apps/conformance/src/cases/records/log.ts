@@ -2,8 +2,7 @@ import { randomBytes } from 'node:crypto'
 import { decided, schemaInvalid, stale, unauthenticated } from '../../client/expectations.ts'
 import { nowSeconds, unique } from '../../client/peer-client.ts'
 import type { Json } from '../../json/value.ts'
-import type { FeedItem } from '../../network/feed.ts'
-import { pullUntil } from '../../network/feed.ts'
+import { type FeedItem, pullUntil } from '../../network/feed.ts'
 import { assertThat, notRefused, pathOn, type SigningClient } from '../../network/member.ts'
 import { aliceAndBob, newPairedClient, pairedAs, unpairedClient } from '../../network/pairing.ts'
 import { digestOf, envelopeContext, retractionNotice } from '../../network/statements.ts'
@@ -32,11 +31,8 @@ export const logCases: Case[] = [
         [bob, his, hers],
       ] as const) {
         const texts = (await auditor.recordsOf(reader)).map(({ text }) => text)
-        assertThat(
-          texts.includes(own.text),
-          'among its records, the one that came with its reply',
-          own.claims,
-        )
+        const hasOwn = texts.includes(own.text)
+        assertThat(hasOwn, 'among its records, the one that came with its reply', own.claims)
         assertThat(!texts.includes(other.text), "no record of another's request", other.claims)
       }
     },
@@ -68,11 +64,8 @@ export const logCases: Case[] = [
       const after = (await auditor.recordsOf(alice)).at(-1)?.cursor
       const { text, claims } = await earnRecord(auditor, alice)
       const { entries } = await auditor.page(alice, { after })
-      assertThat(
-        entries.some((entry) => entry.text === text),
-        'the new record, on the next page',
-        claims,
-      )
+      const isListed = entries.some((entry) => entry.text === text)
+      assertThat(isListed, 'the new record, on the next page', claims)
       for (const filter of ['workflow', 'commitment']) {
         const page = await auditor.page(alice, { [filter]: unique(filter) })
         assertThat(page.entries.length === 0, `no record of an unknown ${filter}`, page.entries[0]?.claims)
@@ -120,17 +113,11 @@ export const logCases: Case[] = [
         const { claims } = await earnRecord(auditor, alice)
         const { checkpoint, proof } = await auditor.checkpointFor(alice, kept)
         const isCurrent = checkpoint.epoch === claims.epoch && checkpoint.size > Number(claims.seq)
-        assertThat(
-          isCurrent,
-          `a checkpoint that holds record ${claims.seq} of ${claims.epoch}`,
-          checkpoint.note,
-        )
+        const wanted = `a checkpoint that holds record ${claims.seq} of ${claims.epoch}`
+        assertThat(isCurrent, wanted, checkpoint.note)
         const hashes = proof.map((hash) => hash.toString('base64url'))
-        assertThat(
-          provesConsistency(kept, proof, checkpoint),
-          `a proof from size ${kept.size} to ${checkpoint.size}`,
-          hashes,
-        )
+        const hasOnlyGrown = provesConsistency(kept, proof, checkpoint)
+        assertThat(hasOnlyGrown, `a proof from size ${kept.size} to ${checkpoint.size}`, hashes)
         kept = checkpoint
       }
     },

@@ -4,7 +4,7 @@ import { also, httpStatus, rejected, signed, strictlyDecided } from '../../clien
 import type { Headers, PeerClient } from '../../client/peer-client.ts'
 import { pythonJson } from '../../json/write.ts'
 import { SkipCase } from '../../skip.ts'
-import type { Case } from '../case.ts'
+import { type Case, forEachOf } from '../case.ts'
 import { idOf, maxBodyBytes, packet } from '../messages.ts'
 
 const forbidden = rejected('forbidden_origin')
@@ -50,9 +50,9 @@ export const httpCases: Case[] = [
     id: 'http/other-methods',
     title: 'answers 405 to other methods',
     cites: ['STRICT-HTTP-2'],
-    async run(peer) {
-      for (const method of ['GET', 'PUT', 'DELETE', 'OPTIONS']) await peer.request({ method }, notAllowed)
-    },
+    run: forEachOf(['GET', 'PUT', 'DELETE', 'OPTIONS'], (peer, method) =>
+      peer.request({ method }, notAllowed),
+    ),
   },
   {
     id: 'length/ambiguous',
@@ -133,11 +133,9 @@ export const httpCases: Case[] = [
     id: 'http/content-type',
     title: "ignores the request's Content-Type",
     cites: ['STRICT-HTTP-7'],
-    async run(peer) {
-      for (const type of [undefined, 'text/plain', 'application/json; charset=utf-16']) {
-        await takesWith(peer, { 'Content-Type': type })
-      }
-    },
+    run: forEachOf([undefined, 'text/plain', 'application/json; charset=utf-16'], (peer, type) =>
+      takesWith(peer, { 'Content-Type': type }),
+    ),
   },
   {
     id: 'reply-signature/turned-away',

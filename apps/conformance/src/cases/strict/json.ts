@@ -8,7 +8,7 @@ import {
 } from '../../client/expectations.ts'
 import type { PeerClient } from '../../client/peer-client.ts'
 import { bytesOf, vectors } from '../../schema.ts'
-import type { Case } from '../case.ts'
+import { type Case, forEachOf } from '../case.ts'
 import { nestedArrays, packet, packetHolding } from '../messages.ts'
 
 const invalidJson = withRef('unknown', rejected('invalid json'))
@@ -46,11 +46,10 @@ export const jsonCases: Case[] = [
     id: 'json/open-vectors',
     title: 'refuses the texts of canonical.json that the base leaves open',
     cites: ['STRICT-JSON-1', 'STRICT-JSON-2', 'STRICT-JSON-3'],
-    async run(peer) {
-      for (const vector of vectors.canonical.invalid.filter(({ may_differ }) => may_differ)) {
-        await peer.request({ body: bytesOf(vector) }, invalidJson, { step: vector.why })
-      }
-    },
+    run: forEachOf(
+      vectors.canonical.invalid.filter(({ may_differ }) => may_differ),
+      (peer, vector) => peer.request({ body: bytesOf(vector) }, invalidJson, { step: vector.why }),
+    ),
   },
   {
     id: 'json/replaced-values',
@@ -65,10 +64,9 @@ export const jsonCases: Case[] = [
     id: 'json/only-objects',
     title: 'calls JSON that is not an object invalid',
     cites: ['STRICT-JSON-4'],
-    async run(peer) {
-      for (const body of ['[{}]', '"{}"', '0', 'NaN', 'null', 'false'])
-        await peer.request({ body }, invalidJson)
-    },
+    run: forEachOf(['[{}]', '"{}"', '0', 'NaN', 'null', 'false'], (peer, body) =>
+      peer.request({ body }, invalidJson),
+    ),
   },
   {
     id: 'input/costly-text',

@@ -13,13 +13,14 @@ import {
   unsupportedVersion,
 } from '../../client/expectations.ts'
 import { unique } from '../../client/peer-client.ts'
-import { Float } from '../../json/value.ts'
+import { Float, type Json } from '../../json/value.ts'
 import { kindOf, schemaFault } from '../../schema.ts'
-import type { Case } from '../case.ts'
-import { misshapenSignatures, spoiledPacket } from '../forgeries.ts'
+import { type Case, forEachOf } from '../case.ts'
+import { misshapenSignatures, sendCorrupted } from '../forgeries.ts'
 import { oneOfEachKind, packet, packetsWith, profile, propose, pushedResult } from '../messages.ts'
 import { mutations } from '../mutations.ts'
 
+const hardGate = rejected('hard-gate violation')
 const fitsSchema = also(answered, 'not "schema_invalid"', (got) => got.result?.prefix !== 'schema_invalid')
 
 export const messageCases: Case[] = [
@@ -52,12 +53,9 @@ export const messageCases: Case[] = [
     cites: ['STRICT-MSG-1', 'STRICT-REF-2'],
     async run(peer) {
       const bare = { status: 'absorbed', id: unique('packet'), offered_packet: packet() }
-      const hardGate = rejected('hard-gate violation')
-      await peer.send(
-        { ...bare, packet_ref: null, proposal_id: 'p' },
-        hardGate,
-        'packet_ref before proposal_id',
-      )
+
+      const marked = { ...bare, packet_ref: null, proposal_id: 'p' }
+      await peer.send(marked, hardGate, 'packet_ref before proposal_id')
       await peer.send({ ...bare, proposal_id: null }, schemaInvalid, 'proposal_id before status')
       await peer.send({ ...bare, constraints: [] }, hardGate, 'status before constraints')
       await peer.send(packet({ constraints: [] }), schemaInvalid, 'a packet with constraints')
@@ -102,29 +100,21 @@ export const messageCases: Case[] = [
     title: 'types numbers as Python does',
     cites: ['STRICT-MSG-4'],
     async run(peer) {
-      for (const absorbed_count of [new Float(2), 10n ** 400n, 1e300]) {
-        await peer.send(packet({ prior_outcomes: { absorbed_count } }), strictlyDecided)
-      }
-      for (const absorbed_count of [2.5, Infinity, NaN, -(10n ** 400n), true]) {
-        await peer.send(packet({ prior_outcomes: { absorbed_count } }), schemaInvalid)
-      }
-      for (const value of [NaN, -Infinity, 10n ** 400n]) {
-        await peer.send(
-          packet({ verification_claim: { expected_effect: 'Fewer failures', value } }),
-          strictlyDecided,
-        )
-      }
+      const counting = (absorbed_count: Json) => packet({ prior_outcomes: { absorbed_count } })
+      const claiming = (value: Json) =>
+        packet({ verification_claim: { expected_effect: 'Fewer failures', value } })
+      await peer.sendEach([new Float(2), 10n ** 400n, 1e300].map(counting), strictlyDecided)
+      await peer.sendEach([2.5, Infinity, NaN, -(10n ** 400n), true].map(counting), schemaInvalid)
+      await peer.sendEach([NaN, -Infinity, 10n ** 400n].map(claiming), strictlyDecided)
     },
   },
   {
     id: 'schema/final-newline',
     title: 'does not let a pattern match before a final newline',
     cites: ['STRICT-MSG-5'],
-    async run(peer) {
-      for (const fields of [{ version: '0.4\n' }, { timestamp: '2030-01-01T00:00:00Z\n' }]) {
-        await peer.send(propose({ offered_packet: packet(fields) }), schemaInvalid)
-      }
-    },
+    run: forEachOf([{ version: '0.4\n' }, { timestamp: '2030-01-01T00:00:00Z\n' }], (peer, fields) =>
+      peer.send(propose({ offered_packet: packet(fields) }), schemaInvalid),
+    ),
   },
   {
     id: 'schema/unchecked-fields',
@@ -142,24 +132,15 @@ export const messageCases: Case[] = [
     title: 'reports a signature of the wrong shape as a failed signature',
     cites: ['SIG-3', 'STRICT-ORD-1'],
     needs: { key: true },
-    async run(peer) {
-      for (const [step, spoil] of Object.entries(misshapenSignatures)) {
-        await peer.send(spoiledPacket(peer, spoil), badSignature, step)
-      }
-    },
+    run: sendCorrupted(misshapenSignatures, badSignature),
   },
   {
     id: 'hard-gate/prefix',
     title: 'gives both faults of a pushed "absorbed" the prefix "hard-gate violation"',
     cites: ['STRICT-RES-1'],
     async run(peer) {
-      for (const fields of [
-        { effect_summary: undefined },
-        { effect_summary: 'fine' },
-        { packet_ref: 'unknown' },
-      ]) {
-        await peer.send(pushedResult(fields), rejected('hard-gate violation'))
-      }
+      const faults = [{ effect_summary: undefined }, { effect_summary: 'fine' }, { packet_ref: 'unknown' }]
+      await peer.sendEach(faults.map(pushedResult), hardGate)
       await peer.send(pushedResult({ packet_ref: undefined }), schemaInvalid, 'no packet_ref at all')
     },
   },

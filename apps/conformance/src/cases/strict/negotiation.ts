@@ -34,11 +34,8 @@ export const negotiationCases: Case[] = [
     async run(peer) {
       const negotiation_id = unique('negotiation')
       await peer.send(propose({ negotiation_id, colour: 'green' }), schemaInvalid, 'round 1')
-      await peer.send(
-        propose({ negotiation_id, offered_packet: hostilePacket() }),
-        rejected('content_policy'),
-        'round 2',
-      )
+      const hostile = propose({ negotiation_id, offered_packet: hostilePacket() })
+      await peer.send(hostile, rejected('content_policy'), 'round 2')
       await peer.send(counter({ negotiation_id }), unsupported, 'round 3')
       await peer.send(counter({ negotiation_id, colour: 'green' }), limited, 'round 4')
     },

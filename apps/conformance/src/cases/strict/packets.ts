@@ -1,12 +1,11 @@
 import { either, rejected, schemaInvalid, strictlyDecided } from '../../client/expectations.ts'
 import { unique } from '../../client/peer-client.ts'
 import type { Case } from '../case.ts'
-import { packet, packetsWith, tip } from '../messages.ts'
+import { packet, packetsWith, packetWithMethod, tip } from '../messages.ts'
 
 const unsupported = rejected('unsupported method')
 const tooLong = rejected('limit_exceeded')
 const targeting = (target: string) => ({ absorption: { method: 'retrieval', target } })
-const withMethod = (method: string) => packet({ absorption: { method } })
 
 export const packetCases: Case[] = [
   {
@@ -23,9 +22,10 @@ export const packetCases: Case[] = [
     title: 'rejects parameter_delta and "other", and the optional methods unless they are enabled',
     cites: ['STRICT-PACKET-2', 'RES-10', 'RES-11'],
     async run(peer) {
-      for (const method of ['parameter_delta', 'other']) await peer.send(withMethod(method), unsupported)
+      for (const method of ['parameter_delta', 'other'])
+        await peer.send(packetWithMethod(method), unsupported)
       for (const method of ['local_adapter_hint', 'trajectory_replay']) {
-        await peer.send(withMethod(method), either(unsupported, strictlyDecided))
+        await peer.send(packetWithMethod(method), either(unsupported, strictlyDecided))
       }
     },
   },
