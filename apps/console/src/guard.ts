@@ -1,7 +1,6 @@
 import { hash, timingSafeEqual } from 'node:crypto'
 import type { IncomingHttpHeaders } from 'node:http'
-import type { Answer } from './answer.ts'
-import { denied } from './answer.ts'
+import { type Answer, denied } from './answer.ts'
 
 /** Only the page's own files load, and no string becomes markup or script even through a bug of ours. */
 const contentSecurityPolicy = [

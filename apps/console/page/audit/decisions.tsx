@@ -27,11 +27,7 @@ export function Decisions(filter: Filter) {
     <>
       {about && (
         <p>
-          Only those about{' '}
-          <strong>
-            <Text>{about}</Text>
-          </strong>
-          . <Link href={path}>Show all</Link>
+          Only those about <Text as="strong">{about}</Text>. <Link href={path}>Show all</Link>
         </p>
       )}
       <Loaded query={useApi('decisions', { ...filter, after: paging.after })}>

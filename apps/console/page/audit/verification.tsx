@@ -5,8 +5,6 @@ import { Time } from '../components/time.tsx'
 import { type OutputOf, useAction, useApi } from '../lib/api.ts'
 import { counted, numberText } from '../lib/format.ts'
 
-type State = OutputOf<'verification'>
-
 const tones = { never: '', running: '', verified: 'good', faulty: 'bad', unfinished: 'wary' }
 
 export function Verification() {
@@ -32,7 +30,7 @@ export function Verification() {
   )
 }
 
-function Finding({ verification }: { verification: State }) {
+function Finding({ verification }: { verification: OutputOf<'verification'> }) {
   const records = useApi('pulse', {}).data?.records ?? 0
   switch (verification.state) {
     case 'never':

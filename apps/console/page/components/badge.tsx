@@ -1,9 +1,7 @@
 import { spacedCode } from '../lib/format.ts'
 import { Text } from './text.tsx'
 
-type Tone = 'good' | 'bad' | 'wary'
-
-const byTone: Record<Tone, string[]> = {
+const byTone = {
   good: ['active', 'absorbed', 'allow', 'agreed', 'completed', 'gain', 'verified'],
   bad: [
     'rejected',
@@ -30,7 +28,6 @@ const labels = new Map([
   ['folded', 'refused'],
 ])
 
-/** Shows a status, an outcome or a verdict. */
 export function Badge({ of }: { of: string }) {
   return (
     <span className={`badge ${tones.get(of) ?? ''}`}>

@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useId, useRef } from 'react'
 import { asSentence } from '../lib/format.ts'
+import { Button } from './frame.tsx'
 import { Text } from './text.tsx'
 
 type Props = {
@@ -48,9 +49,7 @@ export function Dialog({ title, children, onClose, action, state }: Props) {
               {action.label}
             </button>
           )}
-          <button type="button" onClick={onClose}>
-            {action ? 'Cancel' : 'Close'}
-          </button>
+          <Button onClick={onClose} label={action ? 'Cancel' : 'Close'} />
         </div>
       </form>
     </dialog>

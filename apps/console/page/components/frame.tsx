@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect } from 'react'
+import { type ComponentProps, type ReactNode, useEffect } from 'react'
 import { Link } from 'wouter'
 import { numberText, pagePath } from '../lib/format.ts'
 import { Text } from './text.tsx'
@@ -12,9 +12,7 @@ export function Heading({ title, lead, children }: HeadingProps) {
   return (
     <div className="heading">
       <div>
-        <h1>
-          <Text>{title}</Text>
-        </h1>
+        <Text as="h1">{title}</Text>
         {lead && <p className="lead">{lead}</p>}
       </div>
       {children && <div className="actions">{children}</div>}
@@ -36,12 +34,19 @@ export function Tabs({ label, tabs }: { label: string; tabs: Tab[] }) {
   )
 }
 
+/** Unlike a plain `button`, it never submits the form around it. */
+export function Button({ label, ...button }: ComponentProps<'button'> & { label: string }) {
+  return (
+    <button type="button" {...button}>
+      {label}
+    </button>
+  )
+}
+
 export function Card({ title, children }: { title: string; children: ReactNode }) {
   return (
     <section className="card">
-      <h2>
-        <Text>{title}</Text>
-      </h2>
+      <Text as="h2">{title}</Text>
       {children}
     </section>
   )

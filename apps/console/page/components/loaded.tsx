@@ -1,6 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import { asSentence } from '../lib/format.ts'
+import { Button } from './frame.tsx'
 import { Text } from './text.tsx'
 
 type Props<Data> = {
@@ -21,9 +22,7 @@ export function Loaded<Data>({ query: { data, error, refetch }, empty, children 
             {data === undefined ? 'This could not be loaded.' : 'This may be out of date.'}{' '}
             <Text>{asSentence(error.message)}</Text>
           </p>
-          <button type="button" onClick={() => refetch()}>
-            Try again
-          </button>
+          <Button onClick={() => refetch()} label="Try again" />
         </div>
       )}
       {data !== undefined && (isEmpty ? empty : children(data))}

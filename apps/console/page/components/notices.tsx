@@ -1,5 +1,6 @@
 import { useSyncExternalStore } from 'react'
 import { asSentence } from '../lib/format.ts'
+import { Button } from './frame.tsx'
 import { Text } from './text.tsx'
 
 type Notice = { id: number; text: string; problems?: string[] }
@@ -38,18 +39,14 @@ export function Notices() {
       {useSyncExternalStore(subscribe, () => notices).map(({ id, text, problems }) => (
         <div key={id} className={problems ? 'notice bad' : 'notice'} role={problems ? 'alert' : 'status'}>
           <div>
-            <strong>
-              <Text>{text}</Text>
-            </strong>
+            <Text as="strong">{text}</Text>
             {[...new Set(problems)].map((problem) => (
               <p key={problem}>
                 <Text>{asSentence(problem)}</Text>
               </p>
             ))}
           </div>
-          <button type="button" className="quiet" aria-label="Dismiss" onClick={() => dismiss(id)}>
-            ×
-          </button>
+          <Button className="quiet" aria-label="Dismiss" onClick={() => dismiss(id)} label="×" />
         </div>
       ))}
     </aside>

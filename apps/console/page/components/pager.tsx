@@ -1,4 +1,5 @@
 import { useState } from 'react'
+import { Button } from './frame.tsx'
 
 /** Pages go by cursor, so the last is as quick as the first. Key the component by its filter, to start again. */
 export function usePaging<Cursor>() {
@@ -17,13 +18,9 @@ export function Pager<Cursor>({ paging: { page, back, on }, next }: Props<Cursor
   if (page === 1 && next === undefined) return null
   return (
     <nav className="pager" aria-label="Pages">
-      <button type="button" disabled={page === 1} onClick={back}>
-        Previous
-      </button>
+      <Button disabled={page === 1} onClick={back} label="Previous" />
       <span>Page {page}</span>
-      <button type="button" disabled={next === undefined} onClick={() => next !== undefined && on(next)}>
-        Next
-      </button>
+      <Button disabled={next === undefined} onClick={() => next !== undefined && on(next)} label="Next" />
     </nav>
   )
 }

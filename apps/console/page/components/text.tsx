@@ -1,19 +1,21 @@
-import { Fragment, useMemo, useState } from 'react'
+import { type ElementType, Fragment, useMemo, useState } from 'react'
 import { counted } from '../lib/format.ts'
 import { describeHidden, spansOf } from './spans.ts'
 
 type Props = { children: string | undefined; flagged?: readonly string[] }
 
-/** Every string that a peer had a hand in goes through this, so that it cannot hide words or reorder ours. */
-export function Text({ children = '', flagged }: Props) {
+/** Every string that a peer had a hand in goes through this, so that it cannot hide words or reorder ours. `as` names an element to put around it. */
+export function Text({ children = '', flagged, as: Parent = Fragment }: Props & { as?: ElementType }) {
   const spans = useMemo(() => spansOf(children, flagged), [children, flagged])
   return (
-    <bdi>
-      {spans.map(({ at, text, isFlagged, isHidden }) => {
-        const shown = isHidden ? <span className="hidden-characters">{describeHidden(text)}</span> : text
-        return isFlagged ? <mark key={at}>{shown}</mark> : <Fragment key={at}>{shown}</Fragment>
-      })}
-    </bdi>
+    <Parent>
+      <bdi>
+        {spans.map(({ at, text, isFlagged, isHidden }) => {
+          const shown = isHidden ? <span className="hidden-characters">{describeHidden(text)}</span> : text
+          return isFlagged ? <mark key={at}>{shown}</mark> : <Fragment key={at}>{shown}</Fragment>
+        })}
+      </bdi>
+    </Parent>
   )
 }
 

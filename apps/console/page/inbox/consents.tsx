@@ -1,6 +1,6 @@
 import { useState } from 'react'
 import { Dialog } from '../components/dialog.tsx'
-import { Card, Facts, WorkflowLink } from '../components/frame.tsx'
+import { Button, Card, Facts, WorkflowLink } from '../components/frame.tsx'
 import { Empty, Loaded } from '../components/loaded.tsx'
 import { notify } from '../components/notices.tsx'
 import { Text } from '../components/text.tsx'
@@ -26,9 +26,7 @@ export function Consents() {
         <button type="button" className="primary" onClick={() => setAsked({ request, isGranted: true })}>
           Give consent
         </button>
-        <button type="button" onClick={() => setAsked({ request, isGranted: false })}>
-          Decline
-        </button>
+        <Button onClick={() => setAsked({ request, isGranted: false })} label="Decline" />
       </div>
     </Card>
   )
@@ -50,9 +48,7 @@ function Step({ request: { workflow, lacks, would_permit, asked_at, expires_at }
         'It lacks': lacks,
         'Consent permits': would_permit.map((line) => (
           <p key={line}>
-            <strong>
-              <Text>{line}</Text>
-            </strong>
+            <Text as="strong">{line}</Text>
           </p>
         )),
         Workflow: <WorkflowLink name={workflow} />,

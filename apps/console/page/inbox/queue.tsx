@@ -1,5 +1,4 @@
-import type { MouseEvent } from 'react'
-import { type ReactNode, useEffect, useRef, useState } from 'react'
+import { type MouseEvent, type ReactNode, useEffect, useRef, useState } from 'react'
 import { Link } from 'wouter'
 import type { LessonRow } from '../../src/api/readable.ts'
 import { Badge } from '../components/badge.tsx'
@@ -150,9 +149,7 @@ function Entry({ row, review }: { row: LessonRow; review: Review }) {
         onChange={() => review.toggle(row)}
       />
       <button type="button" aria-current={isOpen} onClick={() => review.setOpen(row)}>
-        <strong>
-          <Text>{row.title}</Text>
-        </strong>
+        <Text as="strong">{row.title}</Text>
         <span className="muted">
           <Text>{row.sender}</Text> · <Time at={row.created_at} /> {row.isFlagged && <Badge of="flagged" />}
         </span>

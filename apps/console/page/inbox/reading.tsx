@@ -25,9 +25,7 @@ function Details({ lesson }: { lesson: Lesson }) {
   return (
     <>
       <article>
-        <h2>
-          <Text>{lesson.title}</Text>
-        </h2>
+        <Text as="h2">{lesson.title}</Text>
         <p className={lesson.status === 'isolated' ? 'callout' : 'callout wary'}>
           <strong>
             {lesson.status === 'isolated'

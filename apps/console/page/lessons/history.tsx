@@ -3,10 +3,8 @@ import { Time } from '../components/time.tsx'
 import { capitalized, counted, spacedCode } from '../lib/format.ts'
 import type { Lesson } from './about.tsx'
 
-type Event = Lesson['history'][number]
-
 /** Summarises an event's details on one line. Its ids and figures are in the CLI's `--json`. */
-export function eventDetails({ kind, detail }: Pick<Event, 'kind' | 'detail'>): string {
+export function eventDetails({ kind, detail }: Pick<Lesson['history'][number], 'kind' | 'detail'>): string {
   const texts = [...new Set(Object.values(detail))].filter(
     (value): value is string => typeof value === 'string' && !/^(?=.*[\dA-Z])[\w-]{16,}$/.test(value),
   )
@@ -25,9 +23,7 @@ export function History({ lesson: { history, earlierEvents } }: { lesson: Lesson
           <span className="muted">
             by <Text>{event.actor}</Text> · <Time at={event.at} isExact />
           </span>
-          <p>
-            <Text>{eventDetails(event)}</Text>
-          </p>
+          <Text as="p">{eventDetails(event)}</Text>
         </li>
       ))}
       {earlierEvents > 0 && (

@@ -33,11 +33,7 @@ function Findings({ findings }: Pick<ReadablePacket, 'findings'>) {
       <ul>
         {Array.from(distinct, ([key, { rule, path, words }]) => (
           <li key={key}>
-            <Text flagged={[words]}>{words}</Text> in{' '}
-            <code>
-              <Text>{path}</Text>
-            </code>{' '}
-            ({spacedCode(rule)})
+            <Text flagged={[words]}>{words}</Text> in <Text as="code">{path}</Text> ({spacedCode(rule)})
           </li>
         ))}
       </ul>

@@ -1,5 +1,6 @@
 import { useState } from 'react'
 import { Dialog, fieldText } from '../components/dialog.tsx'
+import { Button } from '../components/frame.tsx'
 import { Time } from '../components/time.tsx'
 import { useAction } from '../lib/api.ts'
 import { trustLabels } from './trust.ts'
@@ -22,9 +23,7 @@ export function Invite({ onClose }: { onClose(): void }) {
           <Time at={invite.data.expires_at} />, and is not shown again.
         </p>
         <code className="command">{command}</code>
-        <button type="button" className="primary" onClick={copy}>
-          {copying}
-        </button>
+        <Button className="primary" onClick={copy} label={copying} />
       </Dialog>
     )
   }

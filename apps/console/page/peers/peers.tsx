@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { Badge } from '../components/badge.tsx'
-import { Heading, SenderLink, TableCard } from '../components/frame.tsx'
+import { Button, Heading, SenderLink, TableCard } from '../components/frame.tsx'
 import { Empty, Loaded } from '../components/loaded.tsx'
 import { useApi } from '../lib/api.ts'
 import { numberText } from '../lib/format.ts'
@@ -29,9 +29,7 @@ export function Peers() {
   return (
     <>
       <Heading title="Peers" lead="Who sends you lessons, and what became of them.">
-        <button type="button" className="primary" onClick={() => setInviting(true)}>
-          Invite a peer
-        </button>
+        <Button className="primary" onClick={() => setInviting(true)} label="Invite a peer" />
       </Heading>
       <Loaded query={useApi('senders', {})}>
         {(senders) => (

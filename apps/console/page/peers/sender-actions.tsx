@@ -1,6 +1,7 @@
 import { useState } from 'react'
 import { useLocation } from 'wouter'
 import { Dialog } from '../components/dialog.tsx'
+import { Button } from '../components/frame.tsx'
 import { notify } from '../components/notices.tsx'
 import { HarmfulField, ReasonField, reasonAndHarmIn } from '../lessons/decide.tsx'
 import { useAction } from '../lib/api.ts'
@@ -15,19 +16,9 @@ export function SenderActions({ sender }: { sender: Sender }) {
   const props = { sender, onClose: () => setAsked(undefined) }
   return (
     <>
-      {peer && (
-        <button type="button" onClick={() => setAsked('trust')}>
-          Change trust
-        </button>
-      )}
-      <button type="button" disabled={!lessons.active} onClick={() => setAsked('rollback')}>
-        Roll back all
-      </button>
-      {peer && (
-        <button type="button" onClick={() => setAsked('remove')}>
-          Remove
-        </button>
-      )}
+      {peer && <Button onClick={() => setAsked('trust')} label="Change trust" />}
+      <Button disabled={!lessons.active} onClick={() => setAsked('rollback')} label="Roll back all" />
+      {peer && <Button onClick={() => setAsked('remove')} label="Remove" />}
       {asked === 'trust' && <ChangeTrust {...props} />}
       {asked === 'rollback' && <RollBackAll {...props} />}
       {asked === 'remove' && <Remove {...props} />}

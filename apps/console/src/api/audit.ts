@@ -2,7 +2,7 @@ import type { AuditEntry } from '@a2a/peer'
 import * as z from 'zod/mini'
 import { type ApiContext, collect, operation, pageOf, pageSize, text } from './operation.ts'
 import { titleOf } from './readable.ts'
-import { LogVerification } from './verification.ts'
+import { createLogVerification } from './verification.ts'
 
 /** Each view shows these outcomes. A folded record stands for many refusals. */
 const outcomes = { all: [undefined], refusals: ['deny', 'folded'], lapses: ['lapsed'] }
@@ -16,7 +16,7 @@ async function* withoutEndedAgreements(kind: keyof typeof outcomes, entries: Asy
 
 export function auditOperations(context: ApiContext) {
   const { peer, closing } = context
-  const verification = new LogVerification(context)
+  const verification = createLogVerification(context)
 
   return {
     decisions: operation(

@@ -12,32 +12,26 @@ export type VerificationState =
 const maxRecordsUnasked = 5000
 
 /** Exports the log and verifies that as an outsider would, one run at a time. */
-export class LogVerification {
-  readonly #context: ApiContext
-  #state: VerificationState = { state: 'never' }
+export function createLogVerification({ peer, closing }: ApiContext) {
+  let latest: VerificationState = { state: 'never' }
 
-  constructor(context: ApiContext) {
-    this.#context = context
+  async function state(): Promise<VerificationState> {
+    if (latest.state !== 'never') return latest
+    const { log_records } = await peer.operation.census()
+    return log_records <= maxRecordsUnasked ? start() : latest
   }
 
-  async state(): Promise<VerificationState> {
-    if (this.#state.state !== 'never') return this.#state
-    const { log_records } = await this.#context.peer.operation.census()
-    return log_records <= maxRecordsUnasked ? this.start() : this.#state
-  }
-
-  start(): VerificationState {
-    if (this.#state.state === 'running') return this.#state
+  function start(): VerificationState {
+    if (latest.state === 'running') return latest
     const running = { state: 'running' as const, linesRead: 0 }
-    this.#state = running
-    void this.#run(running).then((state) => {
-      this.#state = state
+    latest = running
+    void run(running).then((ended) => {
+      latest = ended
     })
     return running
   }
 
-  async #run(progress: { linesRead: number }): Promise<VerificationState> {
-    const { peer, closing } = this.#context
+  async function run(progress: { linesRead: number }): Promise<VerificationState> {
     const at = new Date().toISOString()
     async function* lines() {
       for await (const line of peer.audit.export()) {
@@ -56,4 +50,6 @@ export class LogVerification {
       return { state: 'unfinished', at, problem: errorMessage(error) }
     }
   }
+
+  return { state, start }
 }
