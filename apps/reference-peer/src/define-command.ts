@@ -12,7 +12,6 @@ type Action<Flags> = (
 
 /** Adds to Commander what every `a2a` command shares. A definition ends with `run`, `runWithoutStore` or `group`. */
 export class CliCommand extends Command {
-  /** Adds options that several commands have in common. */
   use(addOptions: (command: CliCommand) => unknown): this {
     addOptions(this)
     return this

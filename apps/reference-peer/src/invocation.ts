@@ -96,7 +96,6 @@ export class Invocation {
     for (const resource of this.#resources.splice(0).reverse()) await resource.close()
   }
 
-  /** Closes the resource when the command ends. */
   own<Resource extends { close(): Promise<void> }>(resource: Resource): Resource {
     this.#resources.push(resource)
     return resource

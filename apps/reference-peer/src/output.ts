@@ -1,10 +1,7 @@
-import { formatJson } from '@a2a/core'
+import { formatJson, unicodeEscape } from '@a2a/core'
 
 // Control codes can take over a terminal, and format characters can hide or reorder text.
 const unsafe = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu
-
-const unicodeEscape = (character: string): string =>
-  character.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
 
 /** Makes anybody's text safe to print as one line of a terminal. */
 export function printable(line: string): string {

@@ -20,24 +20,9 @@ export {
   type SignedLog,
   type WitnessUpdate,
 } from './proofs/prove.ts'
-export {
-  type CheckpointJudgement,
-  type InvalidProof,
-  judgeCheckpoint,
-  judgeRecord,
-  type RecordJudgement,
-  type UncheckedProof,
-} from './proofs/witness.ts'
+export * from './proofs/witness.ts'
 export { decisionProblem } from './record/claims.ts'
-export {
-  type CommitmentState,
-  type CommitmentStatus,
-  type CommitmentTracker,
-  commitmentStates,
-  isBrokenPromise,
-  makesPromise,
-  trackCommitments,
-} from './record/commitments.ts'
+export * from './record/commitments.ts'
 export { toCode, toName } from './record/fields.ts'
 export { type RecordVerdict, readRecord, verifyRecord, verifyRecordAsync } from './record/read.ts'
 export {
@@ -48,17 +33,7 @@ export {
   sealRecords,
   sealRecordsPipelined,
 } from './record/seal.ts'
-export {
-  type AuditRecord,
-  type Authority,
-  type Commitment,
-  type Decision,
-  type Head,
-  knownOutcomes,
-  type Outcome,
-  type RecordClaims,
-  type TreeHead,
-} from './record/types.ts'
+export * from './record/types.ts'
 export type { AuditStorage } from './storage/append.ts'
 export { fileStorage } from './storage/file.ts'
 export type { EpochSize, LogStorage, Subtree } from './storage/log-storage.ts'

@@ -1,15 +1,6 @@
 export { A2AError, errorCode, errorMessage, isA2AError } from './errors.ts'
-export type {
-  AbsorptionResult,
-  Accept,
-  AgentProfile,
-  Counter,
-  ExperiencePacket,
-  NegotiationMessage,
-  Propose,
-  Reject,
-} from './generated/types.ts'
-export { type ParseOptions, parseJson } from './json/parse.ts'
+export type * from './generated/types.ts'
+export { type ParseOptions, parseJson, tryParseObject } from './json/parse.ts'
 export {
   ExactNumber,
   isJsonNumber,
@@ -42,22 +33,9 @@ export {
   unknownRef,
   withoutDeliveryFields,
 } from './protocol/messages.ts'
-export {
-  formatProject,
-  isServedIn,
-  type Project,
-  parseProject,
-  projectForLesson,
-} from './protocol/project.ts'
+export * from './protocol/project.ts'
 export type { Caller, Credentials, Incoming, Receiver, Reply } from './protocol/receiver.ts'
-export {
-  parseRefusalCode,
-  type Refusal,
-  type RefusalCode,
-  reasonFor,
-  refusalCodes,
-  rejection,
-} from './protocol/refusal.ts'
+export * from './protocol/refusal.ts'
 export { timestampSeconds } from './protocol/timestamp.ts'
 export { type Validation, type ValidMessage, validateMessage } from './protocol/validate.ts'
 export { checkVersion, type ProtocolVersion } from './protocol/version.ts'

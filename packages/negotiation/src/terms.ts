@@ -16,7 +16,6 @@ export type Agreement = {
   negotiationId: string
   /** This offer was accepted. */
   proposalId: string
-  /** This is our own role in the agreement. */
   role: Role
   terms: Terms
   startsAt: number

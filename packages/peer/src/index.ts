@@ -27,16 +27,7 @@ export { defaultLimits, type Limits } from './context/limits.ts'
 export { rateLimitedLog } from './context/log-rate.ts'
 export type { Logger } from './context/logger.ts'
 export type { Observer, ReplyOutcome } from './context/observer.ts'
-export {
-  type NegotiationOptions,
-  optionalMethods,
-  type PeerOptions,
-  type ProfileOptions,
-  type RetentionOptions,
-  type SharingOptions,
-  type TrialOptions,
-  type TrustedRoot,
-} from './context/options.ts'
+export * from './context/options.ts'
 export { checkPeerOptions } from './context/settings.ts'
 export { createPeer } from './create-peer.ts'
 export type { Audit, AuditEntry, ReceivedRecord, RecordFilter, RecordQuery } from './features/audit/audit.ts'

@@ -1,4 +1,4 @@
-import { canonicalJson, isJsonObject, type JsonObject, parseJson } from '@a2a/core'
+import { canonicalJson, type JsonObject, tryParseObject } from '@a2a/core'
 
 /** This limits the A2A-Context header, because common proxies allow 8 KiB for one header line. */
 export const maxContextBytes = 8000
@@ -9,11 +9,5 @@ export const encodeContext = (context: JsonObject): string =>
 export function decodeContext(header: string): JsonObject | undefined {
   const bytes = Buffer.from(header, 'base64url')
   // Node skips whatever is not base64.
-  if (bytes.toString('base64url') !== header) return undefined
-  try {
-    const context = parseJson(bytes)
-    return isJsonObject(context) ? context : undefined
-  } catch {
-    return undefined
-  }
+  return bytes.toString('base64url') === header ? tryParseObject(bytes) : undefined
 }

@@ -1,14 +1,7 @@
 /// <reference types="node" preserve="true" />
 
-export { checkAnswer } from './client/check-reply.ts'
-export {
-  type CallOptions,
-  type Client,
-  type ClientOptions,
-  createClient,
-  type RequestOptions,
-  type SendOptions,
-} from './client/client.ts'
+export { type CheckedReply, checkAnswer } from './client/check-reply.ts'
+export * from './client/client.ts'
 export { type RateLimit, rateLimitIn } from './client/deliver.ts'
 export type { Pairing } from './client/pairing.ts'
 export type { RetryNotice, RetryPolicy } from './client/retry.ts'

@@ -21,7 +21,6 @@ export type ProgressEvent = 'listening' | 'promised' | 'refused' | 'ticketing'
 export type OperatorContext = {
   peer(): Peer
   urlOf(name: OperatorName): string
-  /** The flight costs this much. */
   fare: number
   /** Tells whoever runs the example when to act. It proves nothing. */
   announce(news: ProgressEvent): void

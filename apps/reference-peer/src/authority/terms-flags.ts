@@ -2,8 +2,7 @@ import type { Actions } from '@a2a/authority'
 import { A2AError, ExactNumber, formatJson, type JsonValue, mapLeaves } from '@a2a/core'
 import type { GrantTerms, Peer } from '@a2a/peer'
 import { InvalidArgumentError } from 'commander'
-import type { CliCommand } from '../define-command.ts'
-import { duration, repeatable, wholeNumber } from '../define-command.ts'
+import { type CliCommand, duration, repeatable, wholeNumber } from '../define-command.ts'
 import { readJsonObject } from '../files.ts'
 import { resolveGrantHolder } from '../key-files.ts'
 import { printStderr } from '../output.ts'
@@ -19,7 +18,6 @@ export type GrantFlags = {
   audience?: string[]
 }
 
-/** Adds the options that `issue` and `delegate` share. */
 export const grantOptions = (defaults: { expires: string; depth: string }) => (command: CliCommand) => {
   let latest: string[] | undefined
   const addAction = (action: string, words: ArgsByAction = new Map()) => {

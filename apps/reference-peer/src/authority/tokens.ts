@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { A2AError, abbreviate, isJsonObject, parseJson } from '@a2a/core'
+import { A2AError, abbreviate, tryParseObject } from '@a2a/core'
 import type { Grant, Peer } from '@a2a/peer'
 import type { CliCommand } from '../define-command.ts'
 import { readText } from '../files.ts'
@@ -43,15 +43,7 @@ export async function readGrant(peer: Peer, source: string): Promise<Grant> {
 
 /** Returns none if the token is no revocation. Line ends are gone by now, so each ends with its signature's 86 characters. */
 export function revocationsIn(token: string): string[] {
-  if (typeOf(token) !== 'a2a-revocation+jwt') return []
+  const header = tryParseObject(Buffer.from(token.split('.', 1).join(), 'base64url').toString())
+  if (header?.typ !== 'a2a-revocation+jwt') return []
   return token.match(/[^.]+\.[^.]+\.[^.]{86}|.+/g) ?? []
-}
-
-function typeOf(token: string): unknown {
-  try {
-    const header = parseJson(Buffer.from(token.split('.', 1).join(), 'base64url').toString())
-    return isJsonObject(header) ? header.typ : undefined
-  } catch {
-    return undefined
-  }
 }

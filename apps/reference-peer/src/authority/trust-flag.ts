@@ -1,6 +1,5 @@
 import type { Peer } from '@a2a/peer'
-import type { CliCommand } from '../define-command.ts'
-import { repeatable } from '../define-command.ts'
+import { type CliCommand, repeatable } from '../define-command.ts'
 import { isKeyFilePath } from '../key-files.ts'
 
 export type TrustFlags = { trustRoot?: string[] }

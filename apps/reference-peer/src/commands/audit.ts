@@ -7,8 +7,7 @@ import {
   describeRecordRow,
   recordHeading,
 } from '../audit/describe.ts'
-import type { CliCommand } from '../define-command.ts'
-import { createCommand, wholeNumber } from '../define-command.ts'
+import { type CliCommand, createCommand, wholeNumber } from '../define-command.ts'
 import { exitStatus } from '../exit-status.ts'
 import { displayPath } from '../files.ts'
 import { readKeyFile } from '../key-files.ts'
@@ -107,8 +106,6 @@ const receivedCommand = createCommand(
     })
   })
 
-type PromiseFlags = { peer?: string; broken?: boolean; offline?: boolean }
-
 const promisesCommand = createCommand(
   'promises',
   'list the promises made to you that are open or broken',
@@ -117,7 +114,7 @@ const promisesCommand = createCommand(
   .option('--broken', 'only the broken ones')
   .option('--peer <name>', 'only those from this peer, or from this URL if it is no known peer')
   .option('--offline', 'ask nobody, and judge by the records that are here')
-  .run<PromiseFlags>(async (call, flags) => {
+  .run<{ peer?: string; broken?: boolean; offline?: boolean }>(async (call, flags) => {
     const options = { from: filterFrom(flags).peer, asks: !flags.offline }
     const { audit } = await call.peer()
     async function* chosen() {

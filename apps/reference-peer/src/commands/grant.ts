@@ -91,8 +91,6 @@ const requestsCommand = createCommand('requests', 'list the steps that wait for 
   },
 )
 
-type ConsentFlags = { action?: string; arg?: string[] }
-
 const consentCommand = createCommand(
   'consent',
   'permit one step that a grant of yours does not cover, and print the new chain',
@@ -109,7 +107,7 @@ const consentCommand = createCommand(
     'a2a grant consent 5f0c1e9a7b3d2c48',
     'a2a grant consent refund.grant --action refund --arg amount=640 > consent.grant',
   )
-  .run<ConsentFlags>(async (call, { action, arg = [] }, [source = '']) => {
+  .run<{ action?: string; arg?: string[] }>(async (call, { action, arg = [] }, [source = '']) => {
     if (action === undefined && (arg.length > 0 || !/^\w+$/.test(source)))
       throw new A2AError('usage', "give a request's id alone, or a chain with --action and each --arg")
     const args = readArguments(arg)

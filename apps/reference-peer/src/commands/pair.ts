@@ -36,8 +36,6 @@ export const inviteCommand = createCommand(
     call.hint(`The other side runs "a2a join CODE" before ${invitation.expires_at}, while this peer serves.`)
   })
 
-type JoinFlags = PeerSettingsFlags & { name?: string; as?: string }
-
 export const joinCommand = createCommand(
   'join',
   'pair with the peer that invited you',
@@ -47,7 +45,7 @@ export const joinCommand = createCommand(
   .option('--name <name>', 'what to call it (default: from its address, or "hub")')
   .option('--as <name>', "what to ask it to call you (default: this machine's name)")
   .use(peerSettingsOptions)
-  .run<JoinFlags>(async (call, flags, [code = '']) => {
+  .run<PeerSettingsFlags & { name?: string; as?: string }>(async (call, flags, [code = '']) => {
     const peer = await call.peer()
     const terms = peerSettingsFrom(flags)
     let joined = await peer

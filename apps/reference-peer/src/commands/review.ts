@@ -1,6 +1,5 @@
 import { A2AError } from '@a2a/core'
-import type { CliCommand } from '../define-command.ts'
-import { createCommand, trialCommandOption } from '../define-command.ts'
+import { type CliCommand, createCommand, trialCommandOption } from '../define-command.ts'
 import { describeStatus, lessonRow } from '../describe.ts'
 import { exitStatus } from '../exit-status.ts'
 import type { Invocation } from '../invocation.ts'

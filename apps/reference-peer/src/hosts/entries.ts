@@ -146,7 +146,6 @@ export function hookEntry(location: HookLocation, launcher: Launcher, host: Host
   }
 }
 
-/** Returns the path of each item of a list. */
 function itemsOf(settings: JsonSettings, list: (string | number)[]): (string | number)[][] {
   const items = settings.get(list)
   return Array.isArray(items) ? items.map((_, index) => [...list, index]) : []

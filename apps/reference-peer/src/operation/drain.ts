@@ -4,13 +4,11 @@ import type { Logger, Peer } from '@a2a/peer'
 import { exitStatus } from '../exit-status.ts'
 import { stopRequested } from '../signals.ts'
 
-export type DrainOptions = { delaySeconds?: number; timeoutSeconds?: number }
-
 /** Fails readiness, and goes on answering for the delay. Closing the peer, which follows, has the timeout. */
 export async function drainPeer(
   peer: Peer,
   logger: Logger,
-  { delaySeconds = 0, timeoutSeconds = 10 }: DrainOptions,
+  { delaySeconds = 0, timeoutSeconds = 10 }: { delaySeconds?: number; timeoutSeconds?: number },
 ): Promise<void> {
   peer.operation.drain()
   // Unlike the signal's default action, exiting also ends the evaluators.

@@ -5,7 +5,6 @@ import { Counter, collectDefaultMetrics, exponentialBuckets, Gauge, Histogram, R
 export type Metrics = {
   observer: Observer
   contentType: string
-  /** Returns the text of one scrape. */
   read(operation: Operation): Promise<string>
 }
 

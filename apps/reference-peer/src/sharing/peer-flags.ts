@@ -1,7 +1,6 @@
 import { A2AError } from '@a2a/core'
 import type { PeerSettings, PeerSummary } from '@a2a/peer'
-import type { CliCommand } from '../define-command.ts'
-import { repeatable } from '../define-command.ts'
+import { type CliCommand, repeatable } from '../define-command.ts'
 import { describeAlarm, describeHeld, describeRestart } from './describe-sync.ts'
 
 export type PeerSettingsFlags = {

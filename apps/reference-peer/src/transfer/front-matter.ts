@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject, parseJson } from '@a2a/core'
+import { isJsonObject, type JsonObject, tryParseObject } from '@a2a/core'
 import { parseDocument } from 'yaml'
 import type { ReadWarning } from './entry.ts'
 
@@ -50,7 +50,7 @@ function takeBlock(found: FrontMatter, line: number, isFirst: boolean): number {
 
   if (opensJson.test(top)) {
     const [whole = '', json = ''] = bareJson.exec(top) ?? []
-    const fields = jsonFields(json)
+    const fields = tryParseObject(json)
     if (!fields) return keepAsText('is not valid JSON')
     found.blocks.push(fields)
     return whole.length
@@ -64,7 +64,7 @@ function takeBlock(found: FrontMatter, line: number, isFirst: boolean): number {
   }
   if (!isField && !(isFirst && fieldLine.test(inside))) return 0
 
-  const json = jsonFields(inside)
+  const json = tryParseObject(inside)
   const parsed = json ? { fields: json } : yamlFields(inside)
   if ('fields' in parsed) found.blocks.push(parsed.fields)
   else if (!isFirst) return keepAsText('goes on in a block that is not valid YAML')
@@ -74,15 +74,6 @@ function takeBlock(found: FrontMatter, line: number, isFirst: boolean): number {
     found.warnings.push({ line: line + parsed.line, warning })
   }
   return whole.length
-}
-
-function jsonFields(text: string): JsonObject | undefined {
-  try {
-    const value = parseJson(text)
-    return isJsonObject(value) ? value : undefined
-  } catch {
-    return undefined
-  }
 }
 
 function yamlFields(text: string): { fields: JsonObject } | { fault: string; line: number } {

@@ -34,7 +34,6 @@ export type AuditLog = {
   proveInclusion(at: { seq: number } & Partial<EpochSize>): Promise<Inclusion>
   proveConsistency(kept?: EpochSize): Promise<WitnessUpdate>
   export(options?: Omit<ExportOptions, 'nowMs'>): AsyncGenerator<string>
-  /** Stores what is waiting, and closes the storage. */
   close(): Promise<void>
 }
 

@@ -20,8 +20,6 @@ export type RefusalFolder = {
   drain(nowMs?: number): Decision[]
 }
 
-type Tally = { count: number; from_ms: number; to_ms: number }
-
 /**
  * Bounds what strangers can make a log write: in each window, `maxPerWindow` records and one for each reason.
  *
@@ -33,7 +31,7 @@ export function createRefusalFolder(limits: FoldingLimits = {}): RefusalFolder {
   checkRange('windowMs', windowMs, 1)
   checkRange('maxReasons', maxReasons, 0)
 
-  const tallies = new Map<string, Tally>()
+  const tallies = new Map<string, { count: number; from_ms: number; to_ms: number }>()
   let window = { startMs: Number.NEGATIVE_INFINITY, passed: 0 }
   let countingSinceMs = 0
   // The distance counts in either direction, so that a clock set back does not hold a window open.

@@ -73,7 +73,6 @@ export type Commitment = {
 
 export type TreeHead = { epoch: string; size: number; root: string }
 
-/** These claims are a record's JWS payload. */
 export type RecordClaims = Decision & {
   /** This is the signer's fingerprint. */
   issuer: string

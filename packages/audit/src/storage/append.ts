@@ -3,7 +3,6 @@ import { headAfter } from '../record/seal.ts'
 import type { AuditRecord, Head } from '../record/types.ts'
 import type { LogStorage } from './log-storage.ts'
 
-/** `createAuditLog` can write to a storage of this type. */
 export type AuditStorage = LogStorage & {
   /** Resolves once the records are durable. Calls never overlap. It must refuse any that do not follow the last one stored. */
   append(records: AuditRecord[]): Promise<void>

@@ -1,7 +1,7 @@
 import { A2AError } from '../errors.ts'
 import { maxIntegerDigits, maxNestingDepth } from '../limits.ts'
 import { pythonFloat } from './float.ts'
-import { ExactNumber, type JsonObject, type JsonValue, setMember } from './value.ts'
+import { ExactNumber, isJsonObject, type JsonObject, type JsonValue, setMember } from './value.ts'
 
 const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true })
 
@@ -36,6 +36,16 @@ export function parseJson(
   { maxDepth = maxNestingDepth }: ParseOptions = {},
 ): JsonValue {
   return new Parser(typeof input === 'string' ? input : decode(input), maxDepth).document()
+}
+
+/** Works as `parseJson` does, but returns `undefined` unless the input is a JSON object. */
+export function tryParseObject(input: string | Uint8Array): JsonObject | undefined {
+  try {
+    const value = parseJson(input)
+    return isJsonObject(value) ? value : undefined
+  } catch {
+    return undefined
+  }
 }
 
 function decode(bytes: Uint8Array): string {
@@ -137,7 +147,6 @@ class Parser {
     throw this.#unexpected('a value')
   }
 
-  /** Returns the next character after any whitespace. */
   #peek(): string | undefined {
     let next = this.#text[this.#at]
     while (next === ' ' || next === '\n' || next === '\r' || next === '\t') next = this.#text[++this.#at]

@@ -16,7 +16,6 @@ export type PublishingOptions = SharingOptions & {
   licence?: string
 }
 
-/** Maps each id to the first packet that has it. */
 type PacketsById = Map<string, ExperiencePacket>
 
 /** A shorter one could stand in a run id by chance. */

@@ -59,7 +59,6 @@ export function readCommand(text: string, index: number): { words: Word[]; end: 
   return { words, end }
 }
 
-/** Returns the word without the quotes around it. */
 export function unquoted({ text, start }: Word): Word {
   const lead = openingQuote.exec(text)?.[0] ?? ''
   const isQuoted = lead !== '' && text.length >= 2 * lead.length && text.endsWith(lead)

@@ -14,7 +14,6 @@ export class FoundSecrets {
     if (looksGenerated(secret) && !/\s|\[redacted:/.test(secret)) this.#kinds.set(secret, kind)
   }
 
-  /** Finds the secrets again, if there are any. */
   rule(): Rule | undefined {
     if (this.#kinds.size === 0) return undefined
     const literals = [...this.#kinds.keys()]

@@ -1,4 +1,4 @@
-import { canonicalJson, isJsonObject, type JsonObject, parseJson } from '@a2a/core'
+import { canonicalJson, type JsonObject, tryParseObject } from '@a2a/core'
 import type { Identity } from '../identity.ts'
 import { type KeyChain, readKeyChain } from '../key-chain.ts'
 import { decodeSegment, signJws, splitJws, toSigningInput, verifyJws, verifyJwsAsync } from './compact.ts'
@@ -35,11 +35,4 @@ function readStatement(text: unknown, type: string) {
   return signer && claims && { jws, statement: { signer, claims } }
 }
 
-function decodeObject(segment: string): JsonObject | undefined {
-  try {
-    const value = parseJson(decodeSegment(segment))
-    return isJsonObject(value) ? value : undefined
-  } catch {
-    return undefined
-  }
-}
+const decodeObject = (segment: string) => tryParseObject(decodeSegment(segment))

@@ -27,7 +27,6 @@ export function spawnShell(
   })
 }
 
-/** Kills the shell and all that it started. */
 export function killTree(child: ChildProcessWithoutNullStreams): void {
   if (child.pid === undefined) return
   if (isWindows) {

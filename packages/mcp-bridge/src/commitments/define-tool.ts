@@ -12,7 +12,6 @@ type Definition<Input extends z.ZodObject> = ToolDescription<Input> & {
   run(input: z.output<Input>, commitments: CallerCommitments, bridge: ToolContext): Promise<CommitmentOutcome>
 }
 
-/** Defines a tool that answers with the status of a commitment. */
 export function defineCommitmentTool<Input extends z.ZodObject>(definition: Definition<Input>): Tool {
   const { run, startsTask, ...described } = definition
   return defineRawTool({

@@ -14,7 +14,6 @@ import {
 
 type Change = Pick<Terms, 'target' | 'change'>
 
-/** This change removes a constraint. */
 export const lifted = 'lifted'
 
 /** Returns the constraint after the change, or `undefined` if it is lifted. The change may repeat the name. */

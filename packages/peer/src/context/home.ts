@@ -7,11 +7,7 @@ import { A2AError, errorMessage } from '@a2a/core'
 import type { PeerOptions } from './options.ts'
 
 /** Opens the store at the URL, or else in `home`, which is set up on first use. With neither, it lasts until it is closed. */
-export async function openHomeStore({
-  home,
-  databaseUrl,
-  now,
-}: Pick<PeerOptions, 'home' | 'databaseUrl' | 'now'>): Promise<Store> {
+export async function openHomeStore({ home, databaseUrl, now }: Partial<HomeOptions>): Promise<Store> {
   if (databaseUrl !== undefined) return openPostgresStore(databaseUrl, { home })
   const folder = home ?? (await mkdtemp(join(tmpdir(), 'a2a-')))
   await setUpHome(folder)

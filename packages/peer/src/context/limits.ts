@@ -65,23 +65,11 @@ export const defaultLimits: Limits = {
 }
 
 /** Lifts the rates and quotas of each sender, and nothing else. */
-export const unmeteredLimits: Partial<Limits> = {
-  messagesPerSenderPerMinute: Number.POSITIVE_INFINITY,
-  readsPerSenderPerMinute: Number.POSITIVE_INFINITY,
-  trialsPerSenderPerHour: Number.POSITIVE_INFINITY,
-  isolatedLessonsPerSender: Number.POSITIVE_INFINITY,
-  storedBytesPerSender: Number.POSITIVE_INFINITY,
-  eventsPerSenderPerHour: Number.POSITIVE_INFINITY,
-  keptRecordsPerSenderPerDay: Number.POSITIVE_INFINITY,
-  holdersPerGrantPerDay: Number.POSITIVE_INFINITY,
-  openJobsPerSender: Number.POSITIVE_INFINITY,
-  jobsPerSenderPerDay: Number.POSITIVE_INFINITY,
-  earlyRetractionsPerSenderPerDay: Number.POSITIVE_INFINITY,
-  profileChangesPerSenderPerHour: Number.POSITIVE_INFINITY,
-  openNegotiationsPerSender: Number.POSITIVE_INFINITY,
-  liveNegotiationsPerSender: Number.POSITIVE_INFINITY,
-  negotiationMessagesPerSenderPerMinute: Number.POSITIVE_INFINITY,
-}
+export const unmeteredLimits: Partial<Limits> = Object.fromEntries(
+  Object.keys(defaultLimits)
+    .filter((name) => /Per(Sender|Grant)/.test(name))
+    .map((name) => [name, Number.POSITIVE_INFINITY]),
+)
 
 /** Limits a packet's `id` and `absorption.target`, which are indexed. It counts UTF-16 units. */
 export const maxNameLength = 512

@@ -1,13 +1,11 @@
 import { minuteMs } from './durations.ts'
 import type { Logger } from './logger.ts'
 
-type Rate = { lines: number; perMs: number }
-
 /** Returns the fields to log, with a count of the lines `omitted` since the last, or `undefined` past the rate. */
 export type Throttle = (kind: string, fields: { omitted?: number }) => object | undefined
 
 /** Each kind of line has its own rate, so that a flood of one hides no other. Kinds are our own words, and so are few. */
-export function createThrottle({ lines, perMs }: Rate): Throttle {
+export function createThrottle({ lines, perMs }: { lines: number; perMs: number }): Throttle {
   const windows = new Map<string, { startedMs: number; lines: number; omitted: number }>()
   return (kind, fields) => {
     const nowMs = performance.now()

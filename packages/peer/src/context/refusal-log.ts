@@ -1,8 +1,7 @@
 import type { NewEvent, Store } from '@a2a/absorption-store'
 import { createRefusalFolder, type RefusalFolder } from '@a2a/audit'
 import { abbreviate, type Refusal, reasonFor } from '@a2a/core'
-import type { Requester } from './actors.ts'
-import { actors } from './actors.ts'
+import { actors, type Requester } from './actors.ts'
 import { hourMs } from './durations.ts'
 import type { Limits } from './limits.ts'
 import type { Logger } from './logger.ts'
@@ -80,7 +79,6 @@ export class RefusalLog {
     this.#schedule()
   }
 
-  /** Signs the counts so far. */
   flush(): Promise<void> {
     this.#flushing = this.#flushing.then(() => this.#signCounts())
     return this.#flushing

@@ -58,22 +58,19 @@ export type Services = {
 
 export type Uses<Name extends keyof Services> = Pick<Services, Name>
 
+/** What work of this peer's own takes, such as a job or upkeep. */
+export type LocalServices = Uses<'store' | 'view' | 'transact' | 'keyring' | 'settings' | 'log' | 'now'>
+
 /** What calling another peer takes: finding it, signing for it, showing it a grant and keeping its signed answer. */
-export type OutboundServices = Uses<'store' | 'view' | 'transact' | 'client' | 'keyring' | 'log' | 'now'>
+export type OutboundServices = LocalServices & Uses<'client'>
 
 export function createView({ store, settings, now }: Uses<'store' | 'settings' | 'now'>): Services['view'] {
   return () => ({ read: store, settings, keyring: store.keyring, nowMs: now() })
 }
 
-export function createTransactions({
-  store,
-  settings,
-  now,
-  authorizer,
-  refusals,
-}: Uses<'store' | 'settings' | 'now' | 'authorizer' | 'refusals'>): Uses<
-  'writeContext' | 'transact' | 'transactRecorded'
-> {
+export function createTransactions(services: Uses<'store' | 'settings' | 'now' | 'authorizer' | 'refusals'>) {
+  const { store, settings, now, authorizer, refusals } = services
+
   function writeContext(tx: Transaction, requester: Requester): WriteContext {
     const nowMs = now()
     const { actor, request } =
@@ -86,5 +83,5 @@ export function createTransactions({
     transact: (requester, work) => store.write((tx) => work(writeContext(tx, requester))),
     transactRecorded: (requester, work, options) =>
       store.writeRecorded((tx) => work(writeContext(tx, requester)), options),
-  }
+  } satisfies Partial<Services>
 }

@@ -13,15 +13,9 @@ export function checkRoots(roots: readonly TrustedRoot[]): void {
   for (const root of roots) if (typeof root !== 'string') listedRoot(root)
 }
 
-export const ownAuthorizerOptions = ({
-  store,
-  settings,
-  now,
-}: {
-  store: Store
-  settings: { trustedRoots: readonly TrustedRoot[] }
-  now(): number
-}) => ({
+type Collaborators = { store: Store; settings: { trustedRoots: readonly TrustedRoot[] }; now(): number }
+
+export const ownAuthorizerOptions = ({ store, settings, now }: Collaborators) => ({
   roots: trustedRoots(store, settings.trustedRoots),
   audience: store.keyring.current().fingerprint,
   now,

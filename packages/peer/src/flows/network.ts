@@ -45,7 +45,6 @@ export type OwnIdentity = {
   profile: AgentProfile
 }
 
-/** These methods deal with other peers. */
 export type Network = {
   identity(): OwnIdentity
   /** Each peer learns the new key from our next request or reply, and from then on refuses the old one. */

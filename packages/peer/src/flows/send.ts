@@ -9,7 +9,7 @@ import {
 } from '@a2a/core'
 import { actors } from '../context/actors.ts'
 import { readPeerResult } from '../context/reason-code.ts'
-import type { OutboundServices, Uses } from '../context/services.ts'
+import type { OutboundServices } from '../context/services.ts'
 import { markAsSent } from '../features/sharing/before-sending.ts'
 import { hopBudgetForOperator, offerForOperator } from '../features/sharing/share.ts'
 import { recordReply, verdictTextOf } from '../features/sharing/verdicts.ts'
@@ -35,7 +35,7 @@ export type SendOptions = GrantOptions & {
 }
 
 export async function sendMessage(
-  services: OutboundServices & Uses<'settings'>,
+  services: OutboundServices,
   message: JsonObject,
   options: SendOptions,
 ): Promise<AbsorptionResult | Ack> {
@@ -45,7 +45,7 @@ export async function sendMessage(
 
 /** Sends a stored lesson now, and notes the answer. Unlike `share`, it queues nothing if that fails. */
 export async function sendLesson(
-  services: OutboundServices & Uses<'settings'>,
+  services: OutboundServices,
   which: Lesson | string,
   options: SendOptions,
 ): Promise<AbsorptionResult> {
@@ -79,7 +79,7 @@ export async function sendLesson(
 type Leaving = { message: JsonObject; context?: JsonObject; removed: Redaction[] }
 
 async function transmit(
-  services: OutboundServices & Uses<'settings'>,
+  services: OutboundServices,
   peer: AddressedPeer | undefined,
   leaving: Leaving,
   options: SendOptions,

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Uses } from '../context/services.ts'
+import type { LocalServices } from '../context/services.ts'
 import { applyPendingErasures } from '../features/sharing/retraction.ts'
 import { ClockWatch } from '../features/upkeep/clock-watch.ts'
 import { applyRetention } from '../features/upkeep/retention.ts'
@@ -8,10 +8,7 @@ const tickMs = 1000
 const ticksBetweenRounds = 60
 
 /** Applies retention every minute, and mends what a jump of the clock leaves behind, until `signal` aborts. */
-export async function runUpkeep(
-  services: Uses<'store' | 'transact' | 'settings' | 'log' | 'now'>,
-  signal: AbortSignal,
-): Promise<void> {
+export async function runUpkeep(services: LocalServices, signal: AbortSignal): Promise<void> {
   const { store, now, log } = services
   const clock = new ClockWatch(now)
   clock.read()

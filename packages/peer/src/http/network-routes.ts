@@ -39,7 +39,6 @@ type Paired = {
   answer(call: RouteRequest, peer: KnownPeer): Promise<RouteAnswer & { refusal?: undefined }>
 }
 
-/** What peers use to pair and to keep each other up to date. */
 export function networkRoutes(services: Services): Route[] {
   return [
     documentRoute(paths.keys, () => jwksOf(services.keyring.current())),
@@ -126,13 +125,10 @@ function paired(
     if (known?.peer === undefined) return refuseRequest(services, { action, digest }, notPaired)
 
     const sender = { ...known, presented: await verifyCredentials(services, credentials, digest) }
-    const decided = await decideRequest(
-      services,
-      { sender, action, digest, steps: step?.(call) },
-      async (write) => ({
-        refusal: await decide?.(write, call),
-      }),
-    )
+    const request = { sender, action, digest, steps: step?.(call) }
+    const decided = await decideRequest(services, request, async (write) => ({
+      refusal: await decide?.(write, call),
+    }))
     if (decided.refusal) return { refusal: decided.refusal, record: decided.record }
     return { ...(await answer(call, known.peer)), record: decided.record }
   })

@@ -11,6 +11,7 @@ import {
   messageKind,
   parseJson,
   reasonFor,
+  tryParseObject,
   unknownRef,
   validateMessage,
 } from '@a2a/core'
@@ -71,13 +72,8 @@ export function describeReply({ status, body }: PeerReply): string {
 }
 
 export function reasonIn(body: Uint8Array): string | undefined {
-  try {
-    const message = parseJson(body)
-    const reason = isJsonObject(message) ? message.reason : undefined
-    return isUsableString(reason) ? oneLine(reason, 160) : undefined
-  } catch {
-    return undefined
-  }
+  const reason = tryParseObject(body)?.reason
+  return isUsableString(reason) ? oneLine(reason, 160) : undefined
 }
 
 function explainSignature({ signature, reason }: JsonObject): string {

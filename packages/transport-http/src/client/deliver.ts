@@ -59,11 +59,7 @@ export async function deliver(delivery: Delivery, options: DeliveryOptions): Pro
       const asked = askedMs > 0 ? `; the peer asks us to wait ${Math.ceil(askedMs / 1000)} s${limit}` : ''
       const attempts = attempt === 1 ? '1 attempt' : `${attempt} attempts`
       const text = `transport failure: ${url}: ${cause}${asked}; gave up after ${attempts}`
-      const failure = new A2AError(
-        'transport_failure',
-        text,
-        error === undefined ? undefined : { cause: error },
-      )
+      const failure = new A2AError('transport_failure', text, error === undefined ? {} : { cause: error })
       throw Object.assign(failure, rateLimit && { rateLimit })
     }
     // The backoff is added to the peer's delay, since the peer asks every sender for the same one.

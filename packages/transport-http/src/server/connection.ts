@@ -1,7 +1,7 @@
 import type { ServerResponse } from 'node:http'
 import type { Socket } from 'node:net'
-import type { Answer } from './answer.ts'
-import { lastAnswerText, sendAnswer } from './send-answer.ts'
+import { type Answer, headersOf } from './answer.ts'
+import { lastAnswerText } from './last-answer.ts'
 
 /** The phase says whether we await the rest of a request, the start of the next, or the client's close. */
 export type Phase = 'reading' | 'idle' | 'closing'
@@ -49,7 +49,7 @@ export class Connection {
   }
 
   answer(response: ServerResponse, answer: Answer): void {
-    sendAnswer(response, answer)
+    response.writeHead(answer.status, headersOf(answer)).end(answer.body)
     this.#bytesReadWhenIdle = this.#socket.bytesRead
     if (this.#phase === 'closing') this.#enter('closing')
     else this.#enter(this.#responses.at(-1) === response ? 'idle' : 'reading')

@@ -1,9 +1,5 @@
-import { type ServerResponse, STATUS_CODES } from 'node:http'
+import { STATUS_CODES } from 'node:http'
 import { type Answer, headersOf } from './answer.ts'
-
-export function sendAnswer(response: ServerResponse, answer: Answer): void {
-  response.writeHead(answer.status, headersOf(answer)).end(answer.body)
-}
 
 /** Serialises the last response of a connection for the raw socket. */
 export function lastAnswerText(answer: Answer, method?: string): string {

@@ -1,11 +1,10 @@
 import {
   type Incoming,
-  isJsonObject,
   packetRefOf,
-  parseJson,
   type Receiver,
   type Refusal,
   rejection,
+  tryParseObject,
   unknownRef,
 } from '@a2a/core'
 import { decisionHeader } from '../headers.ts'
@@ -50,7 +49,9 @@ export function createResponder(receiver: Receiver, report: (error: unknown) => 
     try {
       return answerFor(await receiver.receive(incoming))
     } catch (error) {
-      return fail(error, { detail: 'message handler failed', packetRef: refIn(incoming.body) })
+      // The protocol wants a 500 to carry the request's ref.
+      const packetRef = packetRefOf(tryParseObject(incoming.body) ?? {})
+      return fail(error, { detail: 'message handler failed', packetRef })
     }
   }
 
@@ -67,14 +68,4 @@ export function createResponder(receiver: Receiver, report: (error: unknown) => 
   }
 
   return { receive, handle, refuse, fail }
-}
-
-/** The protocol wants a 500 to carry the request's ref. */
-function refIn(body: Uint8Array): string {
-  try {
-    const message = parseJson(body)
-    return isJsonObject(message) ? packetRefOf(message) : unknownRef
-  } catch {
-    return unknownRef
-  }
 }

@@ -47,13 +47,8 @@ export type RoutingOptions = {
 export type ServedRequest = { route: string; status: number; seconds: number }
 
 /** @throws A2AError `invalid_option` or `invalid_url`. */
-export function checkRoutingOptions({
-  routes = [],
-  identity,
-  publicUrl,
-  isReady,
-  onServed,
-}: RoutingOptions): RoutingOptions {
+export function checkRoutingOptions(options: RoutingOptions): RoutingOptions {
+  const { routes = [], publicUrl, isReady } = options
   const taken = new Set([`POST ${messagePath}`])
   for (const { method, path } of routes) {
     const name = `${method} ${path}`
@@ -64,11 +59,5 @@ export function checkRoutingOptions({
     if (taken.has(name) || isProbe) throw invalid('is served already')
     taken.add(name)
   }
-  return {
-    routes,
-    identity,
-    isReady,
-    onServed,
-    publicUrl: publicUrl === undefined ? undefined : normalizeBaseUrl(publicUrl, 'public'),
-  }
+  return publicUrl === undefined ? options : { ...options, publicUrl: normalizeBaseUrl(publicUrl, 'public') }
 }

@@ -21,7 +21,6 @@ const maxDeterminers = 4
 const windowWords = 256
 const stepsToWeighRule = 8
 
-/** Lists every word that is needed to match `patterns`. */
 export function wordsIn(patterns: Pattern[]): string[] {
   const lists = new Set(patterns.flat().filter((part) => typeof part === 'string'))
   const phrases = new Set(Array.from(lists, splitPhrases).flat())

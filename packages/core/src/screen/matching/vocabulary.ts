@@ -47,7 +47,6 @@ export class Vocabulary {
     return this.#ids[node] as number
   }
 
-  /** Returns the id of a word from `names`. */
   idOf(name: string): number {
     return this.#idsByName.get(name) as number
   }

@@ -56,7 +56,6 @@ export type FrontEndAnswer = Partial<ProvenRequest> & {
 
 /** Reads and extends this peer's signed log, and reads the records that others gave it. */
 export type Audit = {
-  /** Gives the public keys that verify this peer's records. */
   jwks(): { keys: Record<string, string>[] }
   /** Returns a signed note of the log's size and root. */
   checkpoint(): Promise<string>
@@ -77,9 +76,7 @@ export type Audit = {
   workflow(name: string): Promise<WorkflowTree>
 }
 
-export function createAudit(
-  services: OutboundServices & Uses<'transactRecorded' | 'settings' | 'refusals'>,
-): Audit {
+export function createAudit(services: OutboundServices & Uses<'transactRecorded' | 'refusals'>): Audit {
   const { store, keyring, now } = services
 
   /** Brings the log up to date, so that it shows all that is due. */

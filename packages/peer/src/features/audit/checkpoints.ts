@@ -4,7 +4,7 @@ import { isJsonObject, type JsonObject, type JsonValue } from '@a2a/core'
 import { readKeyChain } from '@a2a/crypto'
 import type { CallOptions } from '@a2a/transport-http'
 import { recordMessage } from '../../context/record-message.ts'
-import type { Uses, WriteContext } from '../../context/services.ts'
+import type { OutboundServices, Uses, WriteContext } from '../../context/services.ts'
 import { paths } from '../../context/wire.ts'
 import { raiseAlarm } from '../../model/peers/log-alarms.ts'
 import { startResend } from '../../model/peers/start-resend.ts'
@@ -17,7 +17,7 @@ const maxLeftEpochs = 16
  * It returns true if either has opened a new epoch since, so that the other now has things to send again.
  */
 export async function exchangeCheckpoints(
-  services: Uses<'store' | 'transact' | 'client' | 'keyring' | 'now'>,
+  services: OutboundServices,
   { name, url, log }: KnownPeer & { url: string },
   options: CallOptions,
 ): Promise<boolean> {
@@ -45,7 +45,6 @@ export async function exchangeCheckpoints(
   return hasOwnRestarted || (await services.store.peers.get(name))?.resend !== undefined
 }
 
-/** Answers a peer that runs `exchangeCheckpoints`. */
 export async function answerCheckpoint(
   services: Uses<'store' | 'transact' | 'keyring' | 'now'>,
   peer: KnownPeer,

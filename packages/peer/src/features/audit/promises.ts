@@ -4,7 +4,7 @@ import { errorMessage, isJsonObject } from '@a2a/core'
 import { actors } from '../../context/actors.ts'
 import { isoTime } from '../../context/durations.ts'
 import { pages } from '../../context/paging.ts'
-import type { Uses } from '../../context/services.ts'
+import type { OutboundServices, Uses } from '../../context/services.ts'
 import { paths } from '../../context/wire.ts'
 import { storeReceivedRecords } from '../../model/peers/keep-records.ts'
 import { findRemotePeer, type RemotePeer } from '../../model/peers/remote-peer.ts'
@@ -40,7 +40,7 @@ export type PromiseOptions = {
 }
 
 export async function* unkeptPromises(
-  services: Uses<'store' | 'view' | 'transact' | 'client' | 'keyring' | 'now'>,
+  services: OutboundServices,
   options: PromiseOptions = {},
 ): AsyncGenerator<UnkeptPromise> {
   const { from, asks = true, signal } = options

@@ -12,7 +12,7 @@ import {
 import { A2AError, abbreviate, type JsonObject, type Refusal, reasonFor } from '@a2a/core'
 import { digestOf, readKeyChain } from '@a2a/crypto'
 import { actors } from '../../context/actors.ts'
-import type { Uses, WriteContext } from '../../context/services.ts'
+import type { OutboundServices, Uses, WriteContext } from '../../context/services.ts'
 import { ownAuthorizerOptions } from '../../context/trusted-roots.ts'
 import { paths } from '../../context/wire.ts'
 import {
@@ -77,9 +77,7 @@ export type Grants = {
   ): Promise<(Pick<ConsentRequest, 'id' | 'state'> & { grant?: string }) | undefined>
 }
 
-export function createGrants(
-  services: Uses<'store' | 'view' | 'transact' | 'client' | 'keyring' | 'settings' | 'now'>,
-): Grants {
+export function createGrants(services: OutboundServices): Grants {
   const { keyring, now } = services
   const operate = <T>(work: (write: WriteContext) => Promise<T>) => services.transact(actors.local, work)
 

@@ -44,7 +44,6 @@ export type JobLocation = {
 
 /** Jobs are long work under a signed promise. The promise and its grant outlive a worker, but the worker's progress does not. */
 export type Jobs = {
-  /** Lists the actions that this peer has handlers for. */
   actions(): string[]
   /** Promises work of this peer's own. `record` is the promise. */
   admit(order: LocalJobOptions): Promise<LocalJob>
@@ -68,7 +67,7 @@ export type Jobs = {
 }
 
 export function createJobs(
-  services: OutboundServices & Uses<'settings'>,
+  services: OutboundServices,
   worker: Worker | undefined,
   closing: AbortSignal,
 ): Jobs {

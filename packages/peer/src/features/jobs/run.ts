@@ -3,26 +3,20 @@ import { toName } from '@a2a/audit'
 import { A2AError, canonicalJson, isA2AError, parseJson } from '@a2a/core'
 import { actors } from '../../context/actors.ts'
 import { maxSendableBytes } from '../../context/limits.ts'
-import type { Uses } from '../../context/services.ts'
+import type { LocalServices, Uses } from '../../context/services.ts'
 import { ownIssuer } from '../../context/trusted-roots.ts'
 import { endAsRevoked, isUnderRevokedGrant } from '../../model/commitments/unfinished.ts'
 import { maxCrashes, Worker } from '../../model/commitments/worker.ts'
 
 /** A peer with no handlers runs no jobs. */
-export function startJobWorker(
-  services: Uses<'store' | 'view' | 'transact' | 'keyring' | 'settings' | 'log' | 'now'>,
-): Worker | undefined {
+export function startJobWorker(services: LocalServices): Worker | undefined {
   const { jobs, limits } = services.settings
   if (jobs.size === 0) return undefined
   const run = (commitment: Commitment, signal: AbortSignal) => runJob(services, commitment, signal)
   return new Worker(services, { kinds: [...jobs.keys()], concurrency: limits.runningJobs, run })
 }
 
-async function runJob(
-  services: Uses<'view' | 'transact' | 'keyring' | 'settings' | 'log'>,
-  commitment: Commitment,
-  signal: AbortSignal,
-): Promise<void> {
+async function runJob(services: LocalServices, commitment: Commitment, signal: AbortSignal): Promise<void> {
   const end = (await isUnderRevokedGrant(services.view(), commitment))
     ? undefined
     : await attempt(services, commitment, signal)

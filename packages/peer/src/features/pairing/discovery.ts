@@ -2,7 +2,7 @@ import type { KnownPeer } from '@a2a/absorption-store'
 import { A2AError, type AgentProfile, errorCode, errorMessage, isA2AError, type JsonObject } from '@a2a/core'
 import { actors } from '../../context/actors.ts'
 import { requireValidName } from '../../context/peer-names.ts'
-import type { ReadContext, Uses } from '../../context/services.ts'
+import type { OutboundServices, ReadContext, Uses } from '../../context/services.ts'
 import { requireKnownOptions, requireOption } from '../../context/validate.ts'
 import { paths } from '../../context/wire.ts'
 import { currentPeers, pairingWith, resumeRemovedPeer } from '../../model/peers/known-peers.ts'
@@ -109,7 +109,7 @@ function adviseFingerprint(error: unknown): never {
 
 /** Asks the peers that have an address whom else they know with one of these interests. */
 export async function discover(
-  services: Uses<'store' | 'view' | 'transact' | 'client' | 'keyring' | 'settings'>,
+  services: OutboundServices,
   tags: string[] = services.settings.profile.interestTags,
 ): Promise<DiscoveryResult> {
   const peers = await services.store.peers.list()

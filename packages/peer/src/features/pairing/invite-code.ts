@@ -1,4 +1,4 @@
-import { A2AError, isJsonObject, type JsonObject, parseJson } from '@a2a/core'
+import { A2AError, tryParseObject } from '@a2a/core'
 
 const codePrefix = 'a2a-invite-'
 
@@ -12,14 +12,10 @@ export const encodeInviteCode = (claims: InviteCode): string =>
 export function decodeInviteCode(code: string): InviteCode {
   // Chat windows and mail break long lines.
   const text = code.replace(/\s+/g, '')
-  try {
-    const claims =
-      text.startsWith(codePrefix) && parseJson(Buffer.from(text.slice(codePrefix.length), 'base64url'))
-    const { url, key, secret } = isJsonObject(claims) ? claims : ({} as JsonObject)
-    if (typeof url === 'string' && typeof key === 'string' && typeof secret === 'string')
-      return { url, key, secret }
-  } catch {
-    // It is reported below, like any other text that is no code.
-  }
+  const claims =
+    text.startsWith(codePrefix) && tryParseObject(Buffer.from(text.slice(codePrefix.length), 'base64url'))
+  const { url, key, secret } = claims || {}
+  if (typeof url === 'string' && typeof key === 'string' && typeof secret === 'string')
+    return { url, key, secret }
   throw new A2AError('invalid_invite', `that is not a whole invite code; one starts with ${codePrefix}`)
 }

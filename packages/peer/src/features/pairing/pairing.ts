@@ -7,7 +7,7 @@ import { isLoopbackHost, messageUrl, normalizeBaseUrl } from '@a2a/transport-htt
 import { actors } from '../../context/actors.ts'
 import { dayMs, isoTime } from '../../context/durations.ts'
 import { requireValidName } from '../../context/peer-names.ts'
-import type { ReadContext, Uses, WriteContext } from '../../context/services.ts'
+import type { OutboundServices, ReadContext, Uses, WriteContext } from '../../context/services.ts'
 import { requireKnownOptions, requireOption } from '../../context/validate.ts'
 import { paths } from '../../context/wire.ts'
 import { resumeRemovedPeer } from '../../model/peers/known-peers.ts'
@@ -135,7 +135,7 @@ export async function redeemInvite(
 
 /** Redeems another peer's code. This peer needs no address of its own. */
 export async function join(
-  services: Uses<'store' | 'view' | 'transact' | 'client' | 'keyring'>,
+  services: OutboundServices,
   code: string,
   options: JoinOptions = {},
 ): Promise<PeerSummary> {

@@ -7,10 +7,8 @@ import type { Lesson } from '../../model/lessons/lesson.ts'
 import { findLesson } from '../../model/lessons/lookup.ts'
 import { findLessonIfStatus } from '../../model/lessons/preconditions.ts'
 import { queueTrialOnly, requestTrial, type TrialRequestOptions } from './request.ts'
-import type { TrialServices } from './run-trial.ts'
-import { runLessonTrial } from './run-trial.ts'
+import { runLessonTrial, type TrialServices } from './run-trial.ts'
 
-/** Runs stored trials with this process's evaluator. */
 export class TrialRunner extends Worker {
   readonly #services: TrialServices
 

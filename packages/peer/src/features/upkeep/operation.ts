@@ -5,7 +5,6 @@ import type { Uses } from '../../context/services.ts'
 import type { Readiness } from './readiness.ts'
 import { applyRetention, type RetentionCounts } from './retention.ts'
 
-/** These methods serve whoever keeps a peer running. */
 export type Operation = {
   /** Says, as `/readyz` does, whether the store can be written and the peer is not draining. It answers within two seconds. */
   isReady(): Promise<boolean>

@@ -17,7 +17,6 @@ import { type ProposalInput, propose } from './propose.ts'
 
 /** Proposals and decisions are queued. They leave with the next sync, or when the peer pulls. */
 export type Negotiator = {
-  /** Asks a peer to change one of its constraints for us. */
   propose(proposal: ProposalInput): Promise<NegotiationSummary>
   /** Lists negotiations, newest first. Those in the phase `deciding` wait for `decide`. */
   list(filter?: { peer?: string }): Promise<NegotiationSummary[]>

@@ -5,8 +5,7 @@ import type { Effect } from '@a2a/negotiation'
 import { maxNameLength } from '../../context/limits.ts'
 import type { WriteContext } from '../../context/services.ts'
 import { admitPacket } from '../../features/admission/admit.ts'
-import type { OfferDelivery } from '../../features/negotiation/outgoing.ts'
-import { subjectPrefix } from '../../features/negotiation/outgoing.ts'
+import { type OfferDelivery, subjectPrefix } from '../../features/negotiation/outgoing.ts'
 import { findPeer } from '../../model/peers/known-peers.ts'
 
 type Nested = Pick<Effect & { type: 'take_up' }, 'slot' | 'packet'>

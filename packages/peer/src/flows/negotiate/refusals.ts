@@ -12,8 +12,7 @@ import {
 } from '@a2a/core'
 import { isOffer, negotiationIdOf } from '@a2a/negotiation'
 import { maxNameLength } from '../../context/limits.ts'
-import type { WireReasonCode } from '../../context/reason-code.ts'
-import { reasonCodeOf } from '../../context/reason-code.ts'
+import { reasonCodeOf, type WireReasonCode } from '../../context/reason-code.ts'
 import type { WriteContext } from '../../context/services.ts'
 import { findNegotiation, recentNegotiationsWith } from '../../features/negotiation/locate.ts'
 import { queueRejection } from '../../model/peers/queue-rejection.ts'
@@ -56,7 +55,6 @@ export function negotiationIdsOf(move: JsonObject): JsonObject {
   }
 }
 
-/** Takes the reply to a move that we pushed. */
 export async function receiveReplyToMove(
   write: WriteContext,
   move: JsonObject,

@@ -6,7 +6,6 @@ import type { Settings } from '../../context/settings.ts'
 /** Gives the refusal for a request whose sender is anonymous, or nothing if it is heard. */
 export type AnonymousPolicy = (incoming: HttpIncoming) => Promise<Refusal | undefined>
 
-/** A port that the peer listens on. */
 export type Address = { isExposed: boolean; allowAnonymous?: boolean }
 
 const unsigned: Refusal = { code: 'bad_signature' }

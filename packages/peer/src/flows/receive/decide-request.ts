@@ -16,7 +16,6 @@ export type IncomingRequest = {
   sender: Sender
   /** What the signed record says was asked for. */
   action: string
-  /** The digest of the request's body. */
   digest: string
   /** What a grant has to permit, where one is required. */
   steps?: Steps
@@ -29,20 +28,14 @@ export type IncomingRequest = {
 /** Records a refusal that anyone could have caused, outside any transaction of the request's own. */
 export async function refuseRequest(
   services: Uses<'refusals'>,
-  {
-    sender = { name: actors.anonymous },
-    action,
-    digest,
-    message,
-  }: Omit<IncomingRequest, 'sender'> & { sender?: Sender },
+  request: Omit<IncomingRequest, 'sender'> & { sender?: Sender },
   refusal: Refusal,
 ): Promise<RefusedRequest> {
+  const { sender = { name: actors.anonymous }, action, digest, message } = request
   if (isStillHeld(sender, refusal)) return { refusal }
   const requester = requesterOf(sender, action, digest)
-  return {
-    refusal,
-    record: await services.refusals.record(requester, refusal, message && packetRefOf(message)),
-  }
+  const record = await services.refusals.record(requester, refusal, message && packetRefOf(message))
+  return { refusal, record }
 }
 
 type Decision = { refusal?: Refusal }

@@ -22,7 +22,6 @@ import { verifyCredentials } from '../../model/authority/enforce.ts'
 import { resultFor } from '../../model/lessons/result.ts'
 import { identifySender, type ParsedMessage, type ReceivedMessage } from '../../model/peers/sender.ts'
 import type { AnonymousPolicy } from './anonymous.ts'
-
 import { processMessage } from './pipeline.ts'
 import { readMessage, refusalForFailure } from './read-message.ts'
 
@@ -79,14 +78,8 @@ export function createReceiver(
     // When the fault is ours, a write would only make it worse. These are counted, and signed later.
     const isOurFault = refusal.code === 'overloaded' || refusal.code === 'internal_error'
     if (isOurFault) services.refusals.fold(actors.anonymous, refusalEvent(refusal))
-    return seal(
-      refused(
-        refusal,
-        packetRef,
-        isOurFault ? undefined : await services.refusals.record(requester, refusal),
-      ),
-      signKey,
-    )
+    const record = isOurFault ? undefined : await services.refusals.record(requester, refusal)
+    return seal(refused(refusal, packetRef, record), signKey)
   }
 
   function seal(

@@ -15,7 +15,6 @@ import type { ReadContext, Uses, WriteContext } from '../../context/services.ts'
 import { type PresentedGrant, refusalForDenial } from '../peers/presented-grant.ts'
 import type { Sender } from '../peers/sender.ts'
 import { requestConsent } from './request-consent.ts'
-
 import type { Step, Steps } from './steps.ts'
 
 export const enforcesAuthority = ({ settings }: Pick<ReadContext, 'settings'>): boolean =>

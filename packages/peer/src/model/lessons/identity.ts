@@ -37,7 +37,6 @@ export function preparePacket(
   }
 }
 
-/** Names a packet for the store. */
 export function draftLesson(
   packet: ExperiencePacket,
   sender: string,

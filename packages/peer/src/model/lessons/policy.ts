@@ -58,7 +58,6 @@ export async function statusIfBarred(
   return inactiveState('rejected', reasonPrefixes[code], why)
 }
 
-/** Lists other active lessons that say the same. */
 export async function activeCopies(
   { lessons }: Readers,
   { delta_id, content_digest }: Lesson,

@@ -8,7 +8,6 @@ import type { WriteContext } from '../../context/services.ts'
 
 export type AlarmKind = 'fork' | 'shrunk' | 'unproven'
 
-/** This describes a peer's log as we have witnessed it. */
 export type LogReport = {
   epoch?: string
   size?: number

@@ -3,7 +3,6 @@ import type { RefusalCode } from '@a2a/core'
 import type { WireReasonCode } from '../../context/reason-code.ts'
 import type { ExactRefusal } from '../../context/refusal-log.ts'
 
-/** This is what a request showed of its authority. */
 export type PresentedGrant = Verified | Deny
 
 export function refusalForDenial({ code, detail }: Pick<Deny, 'code' | 'detail'>): ExactRefusal {
