@@ -22,6 +22,7 @@ export { headlineOf, headlineTexts } from './protocol/headline.ts'
 export {
   type AbsorptionMethod,
   type Ack,
+  type DeliveryField,
   deliveryFields,
   type MessageKind,
   messageKind,

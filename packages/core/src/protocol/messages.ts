@@ -54,7 +54,7 @@ export function packetRefOf(message: JsonObject): string {
 
 /** These fields belong to one delivery of a packet. */
 export const deliveryFields = ['version', 'nonce', 'timestamp', 'signature'] as const
-type DeliveryField = (typeof deliveryFields)[number]
+export type DeliveryField = (typeof deliveryFields)[number]
 
 export function withoutDeliveryFields(packet: ExperiencePacket): Omit<ExperiencePacket, DeliveryField> {
   return omit(packet, deliveryFields)
