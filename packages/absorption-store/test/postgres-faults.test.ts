@@ -52,9 +52,10 @@ onPostgres('PostgreSQL in trouble', () => {
     const { databaseUrl, store, direct } = await relayed()
     const end = `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
       WHERE application_name = current_schema() AND xact_start IS NOT NULL AND backend_xid IS NOT NULL`
+    const batched = { write: (work) => store.write(work, { isRepeatable: true }) }
     const outcomes = await Promise.allSettled([
-      addLesson(store, 'lost'),
-      store.write(() => query(databaseUrl, end)),
+      addLesson(batched, 'lost'),
+      batched.write(() => query(databaseUrl, end)),
     ])
     expect(outcomes).toMatchObject([{ reason: unavailable }, { reason: unavailable }])
     await addLesson(store, 'after')
