@@ -117,7 +117,7 @@ export function networkContract(fresh, cause) {
       const page = await store.outbox.pending('ann', first.seq, 1)
       expect(page.map((item) => canonicalJson(item.body))).toEqual(['{"ratio":1.0}'])
       expect(await subjects()).toEqual(['c', 'b', 'a'])
-      expect(await subjects('share')).toEqual(['b'])
+      expect(await subjects({ exceptKind: 'share' })).toEqual(['b'])
       expect(await store.outbox.count('ann')).toBe(3)
     })
 
