@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest'
-import { deferral } from '../src/sql/write-queue.ts'
+import { deferredWriteLimits } from '../src/sql/write-queue.ts'
 import { SqliteConnection } from '../src/sqlite/connection.ts'
 import { openSqliteDatabase } from '../src/sqlite/database.ts'
 import { openFallback } from '../src/sqlite/read-fallback.ts'
@@ -45,7 +45,7 @@ test('only so many deferred writes wait', async () => {
   const database = await openDatabase(path, [first])
   const release = await holdLock(path)
   const write = () => database.write(async () => {}, { onDeferred() {} })
-  const waiting = Array.from({ length: deferral.maxQueued }, write)
+  const waiting = Array.from({ length: deferredWriteLimits.maxQueued }, write)
   await expect(write()).rejects.toThrow('too many writes')
   await release()
   await Promise.all(waiting)

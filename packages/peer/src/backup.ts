@@ -26,7 +26,7 @@ export const backUpHome = (home: HomeOptions, file: string, options?: BackupOpti
 export async function restoreHome(
   home: HomeOptions,
   file: string,
-  options: Omit<RestoreOptions, 'now' | 'carryOver'> = {},
+  options: Omit<RestoreOptions, 'now' | 'keepChangesAfterRestore'> = {},
 ): Promise<RestoreReport> {
   const { now = Date.now, replayWindowSeconds = 0 } = home
   if (home.databaseUrl === undefined) await setUpHome(home.home)
@@ -34,7 +34,7 @@ export async function restoreHome(
     ...options,
     now,
     carryOver: async (restored, replaced) =>
-      (await import('./restore-carry-over.ts')).carryOver(restored, replaced, now),
+      (await import('./restore-carry-over.ts')).keepChangesAfterRestore(restored, replaced, now),
   })
 
   const store = await openHomeStore(home)

@@ -21,7 +21,11 @@ const batchSize = 200
  * Takes back in a restored store what was taken back in the one that it replaces. Nothing is carried over that would
  * put a lesson to use or let a peer do more.
  */
-export async function carryOver(restored: Store, replaced: Readers, now: () => number): Promise<void> {
+export async function keepChangesAfterRestore(
+  restored: Store,
+  replaced: Readers,
+  now: () => number,
+): Promise<void> {
   const audit = { actor: actors.local, atMs: now() }
   for (const peer of await replaced.peers.list()) await carryPeer(restored, peer, audit)
 

@@ -1,5 +1,5 @@
 import type { CopyEndpoint } from '../backend/copy-endpoint.ts'
-import { queueErasures } from '../schema/format-2.ts'
+import { queueErasuresSql } from '../schema/format-2.ts'
 import { overwriteOnConflict } from '../sql/rows.ts'
 import { insertRows } from '../sql/sql.ts'
 import { pagesOf } from './pages.ts'
@@ -9,7 +9,7 @@ import { schemaTables } from './tables.ts'
 const withdrawals = ['retractions', 'revocations', 'author_keys']
 
 /** Copies the withdrawals of the `replaced` store to the `restored` one, marks the same invites as redeemed, and commits. */
-export async function keepWithdrawnRows(
+export async function keepRetractionsOnRestore(
   replaced: CopyEndpoint,
   restored: CopyEndpoint,
   signal?: AbortSignal,
@@ -21,7 +21,7 @@ export async function keepWithdrawnRows(
       await insertRows(restored.sql, `${name} (${columns.join()})`, page, replace)
   }
 
-  await restored.sql.run(queueErasures)
+  await restored.sql.run(queueErasuresSql)
   const invites = await replaced.sql.all<{ digest: string; record: string }>(
     'SELECT digest, record FROM invites',
   )

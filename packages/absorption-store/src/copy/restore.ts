@@ -14,7 +14,7 @@ import type { Store } from '../store/store.ts'
 import { createReaders, type Readers } from '../store/transaction.ts'
 import { verifyChecksum } from './checksum.ts'
 import { type CopyOptions, type CopyReport, copyStore } from './copy-store.ts'
-import { keepWithdrawnRows } from './keep-withdrawn-rows.ts'
+import { keepRetractionsOnRestore } from './keep-withdrawn-rows.ts'
 import { openEndpoint } from './open-endpoint.ts'
 import { refuseOwnFile } from './refuse-own-file.ts'
 
@@ -88,7 +88,7 @@ async function prepare(
   try {
     if (await target.sql.get('SELECT 1 FROM epochs WHERE issuer = ?', key.fingerprint)) {
       await withEndpoint(openSqliteEndpoint(path, 'locked'), (restored) =>
-        keepWithdrawnRows(target, restored, signal),
+        keepRetractionsOnRestore(target, restored, signal),
       )
       await carryOver?.(store, createReaders(target.sql))
     }

@@ -3,7 +3,7 @@ import { eventReader } from '../audit/events.ts'
 import { logStorage } from '../audit/log-storage.ts'
 import type { Inspector } from '../backend/inspector.ts'
 import type { StoreLocation } from '../backend/location.ts'
-import { refusedStamps } from '../limits/nonces.ts'
+import { refusedTimestampSpans } from '../limits/nonces.ts'
 import { outboxTable } from '../network/outbox.ts'
 import { peerReader } from '../network/peers.ts'
 import { parseAddress } from '../postgres/address.ts'
@@ -46,7 +46,7 @@ export async function inspectStore({ path, databaseUrl }: StoreLocation) {
     /** Counts the erasures whose text may still lie in the unused parts of a SQLite file. */
     pendingScrubs: async () => Number(await selectValue(sql, 'SELECT count(*) FROM scrub_requests')),
     /** Lists the timestamps that are refused because their nonces are no longer known. */
-    refusedStamps: () => refusedStamps(sql),
+    refusedStamps: () => refusedTimestampSpans(sql),
     /** Returns the records that one identity has signed. */
     logOf: (fingerprint: string) => logStorage(sql, () => fingerprint),
 

@@ -1,5 +1,5 @@
 import { selectValue } from '../sql/rows.ts'
-import { fixedSizeKey, insertRows, type Sql } from '../sql/sql.ts'
+import { hashedKey, insertRows, type Sql } from '../sql/sql.ts'
 
 /** A counter counts something for one sender, such as its messages this minute or the rounds of one negotiation. */
 export type CounterKey = { name: string; sender: string; subject?: string }
@@ -14,7 +14,7 @@ type Counter = { key: [name: string, sender: string, subject: string]; row?: Row
 const columns = ({ name, sender, subject }: CounterKey): Counter['key'] => [
   name,
   sender,
-  subject === undefined ? '' : fixedSizeKey(subject),
+  subject === undefined ? '' : hashedKey(subject),
 ]
 
 const liveRow = ({ row }: Counter, nowMs: number): Row | undefined =>

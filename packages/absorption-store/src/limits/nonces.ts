@@ -1,6 +1,6 @@
 import type { NonceVerdict, ReplayWindow, Stamp } from '@a2a/crypto'
-import { findAbsent, fixedSizeKey, insertRows, type Sql, type WriteSql } from '../sql/sql.ts'
-import { covers, mergeMoments, type Span } from './spans.ts'
+import { findAbsent, hashedKey, insertRows, type Sql, type WriteSql } from '../sql/sql.ts'
+import { addTimesToSpans, type Span, spansContain } from './spans.ts'
 
 /** Clearing out in small steps keeps any one message from paying for a whole window. */
 const clearEvery = 512
@@ -18,7 +18,7 @@ const readSummary = async (sql: Sql) => (await sql.get('SELECT * FROM nonce_summ
 const spansIn = ({ forgotten_spans }: Summary): Span[] => JSON.parse(forgotten_spans)
 
 /** Lists the timestamps that `remember` refuses whatever their nonce. */
-export async function refusedStamps(sql: Sql): Promise<Span[]> {
+export async function refusedTimestampSpans(sql: Sql): Promise<Span[]> {
   const summary = await readSummary(sql)
   const { lost_through, window_ms } = summary
   return [...spansIn(summary), ...(lost_through === null ? [] : [[0, lost_through + window_ms] as Span])]
@@ -57,7 +57,7 @@ export function nonceTable(sql: WriteSql) {
     )
     if (oldest.length === 0) return 0
     const stamps = oldest.map(({ at }) => at)
-    const spans = mergeMoments(spansIn(await summary()), stamps)
+    const spans = addTimesToSpans(spansIn(await summary()), stamps)
     const dropped = await sql.run('DELETE FROM nonces WHERE stamped_at <= ?', Math.max(...stamps))
     await sql.run(
       'UPDATE nonce_summary SET remembered = remembered - ?, forgotten_through = ?, forgotten_spans = ?',
@@ -73,7 +73,7 @@ export function nonceTable(sql: WriteSql) {
     /** Looks up a batch's nonces in one query, so that `remember` needs none. It changes no result. */
     async preload(nonces: { sender: string; nonce: string }[]) {
       if (!sql.isRemote) return
-      const digests = nonces.map(({ sender, nonce }) => fixedSizeKey(sender, nonce))
+      const digests = nonces.map(({ sender, nonce }) => hashedKey(sender, nonce))
       absent = await findAbsent(sql, digests, 'nonces WHERE digest')
     },
 
@@ -102,7 +102,7 @@ export function nonceTable(sql: WriteSql) {
       { nonce, timestamp }: Stamp,
       { windowSeconds, nowMs, capacity }: ReplayWindow & { capacity: number },
     ): Promise<NonceVerdict> {
-      const digest = fixedSizeKey(sender, nonce)
+      const digest = hashedKey(sender, nonce)
       const stampedAt = Math.ceil(timestamp * 1000)
       windowMs = Math.ceil(windowSeconds * 1000)
       const cutoffMs = nowMs - windowMs
@@ -119,7 +119,7 @@ export function nonceTable(sql: WriteSql) {
         isLost ||
         (known.forgotten_through !== null &&
           stampedAt <= known.forgotten_through &&
-          covers(spansIn(known), stampedAt))
+          spansContain(spansIn(known), stampedAt))
       if (await isKnown(digest)) return 'duplicate'
       if (isForgotten || isFull(known)) return isForgotten ? 'forgotten' : 'full'
       added.set(digest, stampedAt)

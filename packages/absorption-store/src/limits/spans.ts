@@ -3,11 +3,11 @@ export type Span = [fromMs: number, throughMs: number]
 
 const maxSpans = 32
 
-export const covers = (spans: readonly Span[], ms: number): boolean =>
+export const spansContain = (spans: readonly Span[], ms: number): boolean =>
   spans.some(([from, through]) => from <= ms && ms <= through)
 
 /** Merges the earlier spans and these moments into a few ordered spans, by closing the gaps that matter least. */
-export function mergeMoments(earlier: readonly Span[], momentsMs: readonly number[]): Span[] {
+export function addTimesToSpans(earlier: readonly Span[], momentsMs: readonly number[]): Span[] {
   const all = [...earlier, ...momentsMs.map((ms): Span => [ms, ms])].sort(([a], [b]) => a - b)
   const endMs = Math.max(...all.map(([, through]) => through))
 

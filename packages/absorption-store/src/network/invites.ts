@@ -1,6 +1,6 @@
 import { formatJson } from '@a2a/core'
 import { selectJson, upsertRow } from '../sql/rows.ts'
-import { fixedSizeKey, type Sql, type SqlValue } from '../sql/sql.ts'
+import { hashedKey, type Sql, type SqlValue } from '../sql/sql.ts'
 import type { KnownPeer } from './peers.ts'
 
 export type Invite = Pick<KnownPeer, 'trust' | 'share_rule'> & {
@@ -19,11 +19,11 @@ export function inviteTable(sql: Sql) {
     selectJson<Invite>(sql, `SELECT record FROM invites WHERE ${condition}`, value)
 
   return {
-    get: async (secret: string) => (await select('digest = ?', fixedSizeKey(secret)))[0],
+    get: async (secret: string) => (await select('digest = ?', hashedKey(secret)))[0],
 
     put(secret: string, invite: Invite) {
       const row = { expires_at: invite.expires_at_ms, record: formatJson(invite) }
-      return upsertRow(sql, 'invites', { digest: fixedSizeKey(secret) }, row)
+      return upsertRow(sql, 'invites', { digest: hashedKey(secret) }, row)
     },
 
     anyUnexpired: async (nowMs: number) => (await select('expires_at > ?', nowMs)).length > 0,

@@ -3,7 +3,7 @@ import { type Negotiation, nextTickAt, type PacketSlot, retainedUntil } from '@a
 import type { EventWriter } from '../audit/events.ts'
 import type { AuditInfo } from '../model/audit-info.ts'
 import { selectColumn, selectJson, upsertRow } from '../sql/rows.ts'
-import { fixedSizeKey, type Sql, type SqlValue, where } from '../sql/sql.ts'
+import { hashedKey, type Sql, type SqlValue, where } from '../sql/sql.ts'
 
 /** A nested packet came inside an offer. */
 export type NestedPacket = {
@@ -33,7 +33,7 @@ export function negotiationReader(sql: Sql) {
   return {
     get: async (id: string) => (await select('WHERE id = ?', id))[0],
     find: async (peer: string, key: string) =>
-      (await select('WHERE peer = ? AND key = ?', peer, fixedSizeKey(key)))[0],
+      (await select('WHERE peer = ? AND key = ?', peer, hashedKey(key)))[0],
 
     /** Lists negotiations, newest first. */
     list({ peer, limit = Number.MAX_SAFE_INTEGER }: { peer?: string; limit?: number } = {}) {
@@ -71,7 +71,7 @@ export function negotiationWriter(sql: Sql, events: EventWriter) {
       const { peer, phase, reason } = state
       const row = {
         peer,
-        key: fixedSizeKey(state.id),
+        key: hashedKey(state.id),
         phase,
         is_policy_due: Number(is_policy_due),
         tick_at: wholeMs(nextTickAt(state)),

@@ -30,7 +30,7 @@ export type PeerLogState = {
 }
 
 /** This tracks the items of a peer's feed that we refused for now, and left there. */
-export type FeedHold = {
+export type HeldFeedItems = {
   /** We have seen the feed up to this `seq`. */
   through: number
   retry_at_ms: number
@@ -69,7 +69,7 @@ export type KnownPeer = {
   /** @internal */
   sync?: { at_ms?: number; next_at_ms: number; failures: number; error?: string; is_claimed?: boolean }
   /** @internal */
-  hold?: FeedHold
+  hold?: HeldFeedItems
   /** @internal */
   log?: PeerLogState
 }

@@ -13,7 +13,7 @@ import type { Timeouts } from './timeouts.ts'
 const onWriteLock = (lockFunction: string) =>
   `SELECT ${lockFunction}(6369889, oid::integer) AS taken FROM pg_namespace WHERE nspname = current_schema()`
 
-export const takeWriteLock = onWriteLock('pg_advisory_xact_lock')
+export const takeWriteLockSql = onWriteLock('pg_advisory_xact_lock')
 const tryWriteLock = onWriteLock('pg_try_advisory_xact_lock')
 
 /** Reads what a replica keeps in memory, and returns how to adopt it once it is known to be committed. */
@@ -66,7 +66,7 @@ export class PostgresConnection implements WriteConnection {
   }
 
   async begin(): Promise<void> {
-    await this.#beginWith(takeWriteLock)
+    await this.#beginWith(takeWriteLockSql)
   }
 
   async tryBegin(): Promise<boolean> {

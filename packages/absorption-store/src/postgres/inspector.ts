@@ -3,7 +3,7 @@ import { type Inspector, maxLockHoldMs } from '../backend/inspector.ts'
 import { readStoredKey } from '../keys/keyring.ts'
 import { selectValue } from '../sql/rows.ts'
 import type { DatabaseAddress } from './address.ts'
-import { takeWriteLock } from './connection.ts'
+import { takeWriteLockSql } from './connection.ts'
 import { readFormat } from './format.ts'
 import { initialKeyIn } from './initial-key.ts'
 import { openReader } from './pool.ts'
@@ -48,7 +48,7 @@ export async function postgresInspector(address: DatabaseAddress, home: string):
         return 'this user may not create tables; make it the owner of the database or the schema'
       try {
         if (format === 'nothing') await initialKeyIn(home)
-        await sql.run(takeWriteLock)
+        await sql.run(takeWriteLockSql)
         return undefined
       } catch (error) {
         return errorMessage(error)

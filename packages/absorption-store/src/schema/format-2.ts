@@ -4,7 +4,7 @@ import type { Dialect } from './dialect.ts'
 const erasureClaims = Buffer.from('{"erase":tru').toString('base64url')
 
 /** Queues the erasures that the store has been asked for and has not carried out. It reads every retraction. */
-export const queueErasures = `INSERT INTO pending_erasures (packet_id, author)
+export const queueErasuresSql = `INSERT INTO pending_erasures (packet_id, author)
   SELECT packet_id, author FROM retractions LEFT JOIN lessons USING (packet_id, author)
   WHERE statement LIKE '%.${erasureClaims}%' AND erased_at IS NULL ON CONFLICT DO NOTHING`
 
@@ -43,7 +43,7 @@ export const format2 = ({ text, integer, keyedTable }: Dialect): string[] => [
     author ${text} NOT NULL,
     PRIMARY KEY (packet_id, author)
   ) ${keyedTable}`,
-  queueErasures,
+  queueErasuresSql,
   // An author has a row once it is known to have rotated its key.
   `CREATE TABLE author_keys (
     fingerprint ${text} PRIMARY KEY,

@@ -86,6 +86,6 @@ export async function findAbsent(sql: Sql, keys: string[], ...places: string[]):
 export const isoTime = (ms: number): string => new Date(ms).toISOString()
 
 /** Hashes text that a peer chose, which may be a megabyte long, into a key of 132 bits. */
-export function fixedSizeKey(...parts: string[]): string {
+export function hashedKey(...parts: string[]): string {
   return hash('sha256', JSON.stringify(parts), 'base64url').slice(0, 22)
 }

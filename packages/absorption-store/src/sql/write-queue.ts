@@ -9,12 +9,12 @@ const maxBatchSize = 256
 const gatherTurns = { quiet: 2, most: 8 }
 
 /** A deferred write is dropped after `maxWaitMs`, or `closingWaitMs` after a close, or if `maxQueued` writes wait. */
-export const deferral = { retryMs: 10, maxWaitMs: 5000, closingWaitMs: 500, maxQueued: 4096 }
+export const deferredWriteLimits = { retryMs: 10, maxWaitMs: 5000, closingWaitMs: 500, maxQueued: 4096 }
 
 export type DeferOptions = {
   /**
    * Set this for a write that matters less than its caller's time. It is called when the write has to wait for another,
-   * so that the caller can go on. The write is then made later, or fails within the limits of `deferral`.
+   * so that the caller can go on. The write is then made later, or fails within the limits of `deferredWriteLimits`.
    */
   onDeferred?(): void
 }
@@ -53,7 +53,7 @@ export class WriteQueue {
   }
 
   add<Item, Result>({ item, batchKey, writeAll, onDeferred }: Write<Item, Result>): Promise<Result> {
-    if (onDeferred && this.#waiting.length >= deferral.maxQueued)
+    if (onDeferred && this.#waiting.length >= deferredWriteLimits.maxQueued)
       return Promise.reject(new A2AError('store_unavailable', 'too many writes are waiting for the store'))
     if (this.#draining) onDeferred?.()
     return new Promise((resolve, reject) => {
@@ -63,7 +63,7 @@ export class WriteQueue {
     })
   }
 
-  /** Waits for the pending writes. Deferred ones get only `deferral.closingWaitMs` more. */
+  /** Waits for the pending writes. Deferred ones get only `deferredWriteLimits.closingWaitMs` more. */
   async close(): Promise<void> {
     this.#closedAtMs = performance.now()
     await this.#draining
@@ -136,13 +136,13 @@ export class WriteQueue {
 
   async #defer(batch: QueuedWrite[]): Promise<void> {
     const nowMs = performance.now()
-    const isLastTry = nowMs - this.#closedAtMs >= deferral.closingWaitMs
+    const isLastTry = nowMs - this.#closedAtMs >= deferredWriteLimits.closingWaitMs
     for (const write of batch.toReversed()) {
       write.onDeferred?.()
-      if (isLastTry || nowMs - write.queuedAtMs >= deferral.maxWaitMs)
+      if (isLastTry || nowMs - write.queuedAtMs >= deferredWriteLimits.maxWaitMs)
         write.reject(new A2AError('store_unavailable', 'another process holds the write lock'))
       else this.#waiting.unshift(write)
     }
-    await sleep(deferral.retryMs)
+    await sleep(deferredWriteLimits.retryMs)
   }
 }

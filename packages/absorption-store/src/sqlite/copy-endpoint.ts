@@ -16,7 +16,7 @@ import type { Sql } from '../sql/sql.ts'
 import { isBusy, SqliteConnection } from './connection.ts'
 import { sqliteDialect } from './dialect.ts'
 import { sqlitePostings } from './postings.ts'
-import { refuseNewerLog } from './read-only.ts'
+import { refuseNewerFormatInWal } from './read-only.ts'
 
 const migrations = migrationsFor(sqliteDialect)
 
@@ -29,7 +29,7 @@ export async function openSqliteEndpoint(
   format?: number,
 ): Promise<CopyEndpoint> {
   if (!existsSync(path)) throw new A2AError('store_unusable', `cannot use ${path}: there is no such file`)
-  refuseNewerLog(path, migrations)
+  refuseNewerFormatInWal(path, migrations)
   const sql = new SqliteConnection(path, access === 'exclusive' ? { maxLockWaitMs: exclusiveWaitMs } : {})
   async function close(): Promise<void> {
     // The driver's close keeps the transaction and the locks until the statements are garbage collected.

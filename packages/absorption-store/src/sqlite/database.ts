@@ -1,13 +1,13 @@
 import type { Migration } from '../schema/migrate.ts'
 import { createDatabase, type Database } from '../sql/database.ts'
 import { isWriteFault } from './connection.ts'
-import { hasTable, refuseNewerLog } from './read-only.ts'
+import { hasTable, refuseNewerFormatInWal } from './read-only.ts'
 import { SqliteReader } from './reader.ts'
 import { SqliteWriter } from './writer.ts'
 
 /** A store that exists opens even if it is locked or cannot be written. Its first write then upgrades it. */
 export async function openSqliteDatabase(path: string, migrations: readonly Migration[]): Promise<Database> {
-  refuseNewerLog(path, migrations)
+  refuseNewerFormatInWal(path, migrations)
   // Reads have a connection of their own, so that they never see a batch that may yet fail.
   const reader = new SqliteReader(path, migrations)
   const writer = new SqliteWriter(path, migrations)

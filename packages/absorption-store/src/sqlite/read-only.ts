@@ -21,7 +21,7 @@ export const hasTable = async (sql: Sql, name: string): Promise<boolean> =>
   (await sql.get('SELECT 1 FROM sqlite_schema WHERE name = ?', name)) !== undefined
 
 /** Call it before opening to write, or what a newer release left in a crash would be folded in. @throws A2AError `store_too_new` */
-export function refuseNewerLog(path: string, migrations: readonly Migration[]): void {
+export function refuseNewerFormatInWal(path: string, migrations: readonly Migration[]): void {
   if (!hasWriteAheadLog(path)) return
   let version = 0
   try {

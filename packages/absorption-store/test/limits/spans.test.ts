@@ -1,13 +1,13 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { covers, mergeMoments } from '../../src/limits/spans.ts'
+import { addTimesToSpans, spansContain } from '../../src/limits/spans.ts'
 
 test('every moment stays covered, by at most 32 spans in order', () => {
   const batches = fc.array(fc.array(fc.nat(100_000), { minLength: 1, maxLength: 50 }), { minLength: 1 })
   fc.assert(
     fc.property(batches, (all) => {
-      const spans = all.reduce(mergeMoments, [])
-      expect(all.flat().filter((ms) => !covers(spans, ms))).toEqual([])
+      const spans = all.reduce(addTimesToSpans, [])
+      expect(all.flat().filter((ms) => !spansContain(spans, ms))).toEqual([])
       expect(spans.length).toBeLessThanOrEqual(32)
       expect(spans.flat()).toEqual(spans.flat().toSorted((a, b) => a - b))
     }),
@@ -20,6 +20,6 @@ test('the gap of a one-hour jump outlasts a year of longer nights, and an hour o
   const jumpAt = 365 * day
   const days = Array.from({ length: 366 }, (_, index) => index * day)
   const ahead = Array.from({ length: 3600 }, (_, index) => jumpAt + hour + index * 1000)
-  const spans = [...days, ...ahead].reduce((earlier, ms) => mergeMoments(earlier, [ms]), [])
-  expect(covers(spans, jumpAt + minute)).toBe(false)
+  const spans = [...days, ...ahead].reduce((earlier, ms) => addTimesToSpans(earlier, [ms]), [])
+  expect(spansContain(spans, jumpAt + minute)).toBe(false)
 })

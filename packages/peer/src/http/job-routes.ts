@@ -7,7 +7,7 @@ import { admitJob, readJobRequest } from '../features/jobs/admit.ts'
 import { isOpen, jobOf } from '../features/jobs/job.ts'
 import { localJobOf, promiseRecordOf } from '../features/jobs/lookup.ts'
 import { decideRequest, refuseRequest } from '../flows/receive/decide-request.ts'
-import { admitReader } from '../flows/receive/read-request.ts'
+import { authorizeRead } from '../flows/receive/read-request.ts'
 import { verifyCredentials } from '../model/authority/enforce.ts'
 import { endOverdueCommitments } from '../model/commitments/unfinished.ts'
 import type { Worker } from '../model/commitments/worker.ts'
@@ -44,7 +44,7 @@ export function jobRoutes(services: Services, worker: Worker | undefined): Route
     }),
 
     callRoute(services, paths.jobStatus, async ({ message: { id }, caller, digest }) => {
-      const sender = await admitReader(services, caller)
+      const sender = await authorizeRead(services, caller)
       const asked = { sender, action: 'a2a.job_status', digest }
       if (sender.refusal) return refuseRequest(services, asked, sender.refusal)
       await endOverdueCommitments(services)

@@ -15,7 +15,7 @@ import { decideRequest, refuseRequest } from '../flows/receive/decide-request.ts
 import { answerPush } from '../flows/sync/answer-push.ts'
 import { receiveNotice } from '../flows/sync/outbox-items.ts'
 import { serveFeed } from '../flows/sync/serve-feed.ts'
-import { itemsOf, pageRule } from '../flows/sync/take-page.ts'
+import { invalidPageMessage, readPageItems } from '../flows/sync/take-page.ts'
 import { enforcesAuthority, verifyCredentials } from '../model/authority/enforce.ts'
 import { feedStep, type Step, stepOfNotice } from '../model/authority/steps.ts'
 import { grantsIssuedTo } from '../model/authority/wallet.ts'
@@ -83,9 +83,9 @@ export function networkRoutes(services: Services): Route[] {
     paired(services, paths.push, {
       action: 'a2a.push',
       decide: async (_, { message }) =>
-        itemsOf(message) ? undefined : { code: 'schema_invalid', detail: pageRule },
+        readPageItems(message) ? undefined : { code: 'schema_invalid', detail: invalidPageMessage },
       answer: async ({ message }, { name }) => ({
-        value: await answerPush(services, name, itemsOf(message) ?? []),
+        value: await answerPush(services, name, readPageItems(message) ?? []),
       }),
     }),
 

@@ -11,7 +11,7 @@ import { type JobAnswer, type JobOptions, sendJob } from './request.ts'
 /** Workers keep off a job for this long while another operator is asked to take it. */
 const handOverMs = 3 * 60_000
 
-export async function handOver(
+export async function handOverJob(
   services: OutboundServices,
   id: string,
   to: string,

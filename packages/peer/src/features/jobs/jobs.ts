@@ -15,7 +15,7 @@ import { whyNeverUsed } from '../../model/lessons/policy.ts'
 import { setStatus } from '../../model/lessons/status.ts'
 import { findRemotePeer } from '../../model/peers/remote-peer.ts'
 import { admitJob } from './admit.ts'
-import { handOver } from './hand-over.ts'
+import { handOverJob } from './hand-over.ts'
 import { isOpen, type Job } from './job.ts'
 import { findCommitment, type LocalJob, localJobOf, promiseRecordOf, requireOpen } from './lookup.ts'
 import { awaitJob, fetchJob, type JobAnswer, type JobOptions, requestJob } from './request.ts'
@@ -63,7 +63,11 @@ export type Jobs = {
   list(filter?: CommitmentFilter & { limit?: number }): Promise<LocalJob[]>
   cancel(id: string): Promise<LocalJob>
   /** Has another operator go on with it, under the same deadline and grant. If that one refuses, it stays here. */
-  handOver(id: string, to: string, options?: Pick<JobOptions, 'consentFrom' | 'signal'>): Promise<JobAnswer>
+  handOverJob(
+    id: string,
+    to: string,
+    options?: Pick<JobOptions, 'consentFrom' | 'signal'>,
+  ): Promise<JobAnswer>
 }
 
 export function createJobs(
@@ -149,7 +153,7 @@ export function createJobs(
       return get(id) as Promise<LocalJob>
     },
 
-    handOver: (id, to, options) => handOver(services, id, to, options),
+    handOver: (id, to, options) => handOverJob(services, id, to, options),
   }
 }
 

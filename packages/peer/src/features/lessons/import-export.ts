@@ -13,10 +13,10 @@ import { actors } from '../../context/actors.ts'
 import type { ReadContext, Uses, WriteContext } from '../../context/services.ts'
 import { chosenHopLimit } from '../../model/lessons/envelope.ts'
 import {
-  fileSender,
   isMarkedAsFromPeer,
-  markedPacket,
-  wasOutOfUse,
+  senderOfImport,
+  wasExportedInactive,
+  withExportMarks,
   withoutFixedDeadline,
 } from '../../model/lessons/export-marks.ts'
 import { draftLesson, packetDigestOf } from '../../model/lessons/identity.ts'
@@ -80,13 +80,13 @@ export async function importPacket(
 function draftImport(packet: ExperiencePacket, nowMs: number): NewLesson {
   // A file cannot prove who wrote a lesson. As an anonymous one, it claims no id and supersedes nothing.
   if (isMarkedAsFromPeer(packet))
-    return { ...draftLesson(packet, actors.anonymous, 'received', nowMs), sender: fileSender }
+    return { ...draftLesson(packet, actors.anonymous, 'received', nowMs), sender: senderOfImport }
   const origin = packet.provenance?.source_ref === recordedByModel ? 'recorded' : 'imported'
   return draftLesson(packet, actors.local, origin, nowMs)
 }
 
 function holdFor({ packet, origin }: NewLesson): LessonState | undefined {
-  if (!wasOutOfUse(packet)) return origin === 'received' ? unreviewed : undefined
+  if (!wasExportedInactive(packet)) return origin === 'received' ? unreviewed : undefined
   // A model may ask for the trial of a peer's lesson that waits, and that must not undo a rollback or a retraction.
   return origin === 'received' && packet.prior_outcomes?.last_status === 'rejected'
     ? inactiveState('rejected', 'declined', wasNotInUse)
@@ -144,7 +144,7 @@ export async function* exportPackets(
       continue
     }
     const hopLimit = lesson.author === actors.local ? await chosenHopLimit(view, lesson) : undefined
-    const packet = markedPacket(lesson, hopLimit)
+    const packet = withExportMarks(lesson, hopLimit)
     yield forSharing ? redactForSharing(packet, services.settings) : redactSecrets(packet)
   }
 }

@@ -4,7 +4,7 @@ import { messageUrl } from '@a2a/transport-http'
 import { isoTime } from '../../context/durations.ts'
 import type { ReadContext, WriteContext } from '../../context/services.ts'
 import { requireKnownOptions, requireOption } from '../../context/validate.ts'
-import { type HeldItems, heldIn } from '../../model/peers/held-items.ts'
+import { type HeldItems, heldItemsOf } from '../../model/peers/held-items.ts'
 import { findPeer, replanOffers } from '../../model/peers/known-peers.ts'
 import { type LogReport, logReportOf } from '../../model/peers/log-alarms.ts'
 
@@ -55,7 +55,7 @@ export async function peerSummaryOf({ read }: ReadContext, peer: KnownPeer): Pro
     share_rule,
     profile,
     outbox: await read.outbox.count(name),
-    held: heldIn(peer),
+    held: heldItemsOf(peer),
     last_sync,
     log: peer.log && logReportOf(peer.log, peer.keys),
   }

@@ -2,7 +2,7 @@ import type { HopBudget, KnownPeer, Share } from '@a2a/absorption-store'
 import { A2AError } from '@a2a/core'
 import type { WriteContext } from '../../context/services.ts'
 import { requireHopLimit, requireKnownOptions } from '../../context/validate.ts'
-import { fileSender } from '../../model/lessons/export-marks.ts'
+import { senderOfImport } from '../../model/lessons/export-marks.ts'
 import type { Lesson } from '../../model/lessons/lesson.ts'
 import { findLesson } from '../../model/lessons/lookup.ts'
 import { takeBackWarning } from '../../model/lessons/notify-peers.ts'
@@ -123,7 +123,7 @@ export async function hopBudgetForOperator(
 
 async function requireShareable(write: WriteContext, lesson: Lesson): Promise<void> {
   requireStatus(lesson, ['active'], 'shared')
-  if (lesson.sender === fileSender)
+  if (lesson.sender === senderOfImport)
     throw new A2AError(
       'not_shareable',
       `${lesson.delta_id} is a peer's, and came without its author's envelope`,

@@ -9,7 +9,7 @@ import { identifyCaller, type Sender } from '../../model/peers/sender.ts'
  * Who signed a request that only reads. Its nonce is spent, since a replay would be given newer data. An unpaired key
  * may read what it asked for under a grant, even after that has expired.
  */
-export async function admitReader(
+export async function authorizeRead(
   services: Uses<'store' | 'transact' | 'settings'>,
   caller: Caller | undefined,
 ): Promise<Sender> {

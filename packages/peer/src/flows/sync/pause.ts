@@ -4,7 +4,7 @@ import { minuteMs } from '../../context/durations.ts'
 /** A slower rate is meant to hold a sender back, so a sync leaves the rest for later. A faster one only paces it. */
 const minItemsPerMinute = 1000
 
-export const isWorthWaiting = (items: number, waitMs: number): boolean =>
+export const shouldWaitForRate = (items: number, waitMs: number): boolean =>
   waitMs <= minuteMs && items >= (minItemsPerMinute * waitMs) / minuteMs
 
 export type PauseOptions = {

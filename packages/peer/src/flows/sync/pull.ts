@@ -12,8 +12,8 @@ import { maxHeldGrants, receiveGrant } from '../../model/authority/wallet.ts'
 import { HeldItemTracker, isRetryable } from '../../model/peers/held-items.ts'
 import { lacksAuthority } from '../../model/peers/presented-grant.ts'
 import { ownCard, updatePeerCard } from '../../model/peers/profile.ts'
-import { isWorthWaiting } from './pause.ts'
-import { itemsOf, pageRule, seqOf, type TakenItem, takePage } from './take-page.ts'
+import { shouldWaitForRate } from './pause.ts'
+import { invalidPageMessage, readPageItems, seqOf, type TakenItem, takePage } from './take-page.ts'
 
 /** Bounds one round, so that a feed that never ends cannot hold it for ever. The next round goes on. */
 const maxPagesPerRound = 1000
@@ -69,7 +69,7 @@ async function pull(services: Services, known: KnownPeer, pulling: PullOptions):
       return answer
     } catch (error) {
       const waitMs = rateLimitIn(error)?.retryAfterMs
-      if (!waitMs || !isWorthWaiting(pulledSincePause, waitMs)) throw error
+      if (!waitMs || !shouldWaitForRate(pulledSincePause, waitMs)) throw error
       pulledSincePause = 0
       await pulling.pause(waitMs)
       return fetchPage(request)
@@ -81,8 +81,9 @@ async function pull(services: Services, known: KnownPeer, pulling: PullOptions):
     const { value: page, reason = '' } = await fetchPage(request)
     if (lacksAuthority(reasonCodeOf(reason))) return reason
     if (page === undefined) throw new A2AError('refused', reason)
-    const items = itemsOf(page, after)
-    if (!items) throw new A2AError('protocol_violation', `peer reply violates the protocol: ${pageRule}`)
+    const items = readPageItems(page, after)
+    if (!items)
+      throw new A2AError('protocol_violation', `peer reply violates the protocol: ${invalidPageMessage}`)
     if (items.length > 0) await pulling.pause(await waitForOwnRate(services, name, items.length))
 
     const peer = await services.store.peers.get(name)
@@ -141,7 +142,7 @@ async function waitForOwnRate(
   items: number,
 ): Promise<number> {
   const limit = settings.limits.messagesPerSenderPerMinute
-  if (!isWorthWaiting(limit, minuteMs)) return 0
+  if (!shouldWaitForRate(limit, minuteMs)) return 0
   return transact(sender, async ({ tx, nowMs }) => {
     const spent = await tx.counters.read({ name: 'messages', sender }, nowMs)
     return spent && spent.value + items > limit ? spent.expiresAtMs - nowMs : 0

@@ -7,11 +7,11 @@ import { applyPendingErasures } from '../../features/sharing/retraction.ts'
 import { scrubErased } from '../../features/upkeep/retention.ts'
 import { endOverdueCommitments } from '../../model/commitments/unfinished.ts'
 import type { Worker } from '../../model/commitments/worker.ts'
-import { type HeldItems, heldIn } from '../../model/peers/held-items.ts'
+import { type HeldItems, heldItemsOf } from '../../model/peers/held-items.ts'
 import { currentPeers, findPeer, pairingWith } from '../../model/peers/known-peers.ts'
 import { type LogReport, logReportOf } from '../../model/peers/log-alarms.ts'
 import { advanceNegotiations } from '../negotiate/deadlines.ts'
-import { isWorthWaiting, pause } from './pause.ts'
+import { pause, shouldWaitForRate } from './pause.ts'
 import { pullIfPermitted } from './pull.ts'
 import { push } from './push.ts'
 
@@ -111,7 +111,7 @@ export async function exchangeWithPeer(
     for (let { includesPostponed } = exchange; ; includesPostponed = false) {
       const before = report.pulled + report.pushed
       const waitMs = await pullAndPush(services, report, { ...exchange, includesPostponed })
-      if (waitMs === 0 || !isWorthWaiting(report.pulled + report.pushed - before, waitMs)) return
+      if (waitMs === 0 || !shouldWaitForRate(report.pulled + report.pushed - before, waitMs)) return
       await pauseRound(services, report, exchange, waitMs)
     }
   } catch (error) {
@@ -230,7 +230,7 @@ export async function recordSyncResult(
   await store.write(async (tx) => {
     const peer = await tx.peers.get(report.peer)
     if (peer?.url === undefined) return
-    if (peer.hold) report.held = heldIn(peer)
+    if (peer.hold) report.held = heldItemsOf(peer)
     const failures = report.error === undefined ? 0 : (peer.sync?.failures ?? 0) + 1
     const pauseMs =
       failures === 0 ? settings.sharing.intervalSeconds * 1000 : Math.min(1000 * 2 ** failures, maxBackoffMs)

@@ -22,13 +22,13 @@ import { processMessage } from '../receive/pipeline.ts'
 import { readMessage } from '../receive/read-message.ts'
 import { receiveNotice } from './outbox-items.ts'
 
-export const pageRule = `a page must list up to ${maxPageItems} items in rising order`
+export const invalidPageMessage = `a page must list up to ${maxPageItems} items in rising order`
 
 export const seqOf = (value: JsonValue | undefined): number =>
   typeof value === 'number' && Number.isSafeInteger(value) && value > 0 ? value : 0
 
-/** Gives a page's items, unless it breaks `pageRule`. */
-export function itemsOf({ items }: JsonObject, after = 0): JsonObject[] | undefined {
+/** Gives a page's items, unless it breaks `invalidPageMessage`. */
+export function readPageItems({ items }: JsonObject, after = 0): JsonObject[] | undefined {
   if (!Array.isArray(items) || items.length > maxPageItems || !items.every(isJsonObject)) return undefined
   const seqs = [after, ...items.map(({ seq }) => seqOf(seq))]
   return items.every(({ seq }, index) => seqOf(seq) > (seqs[index] ?? 0)) ? items : undefined

@@ -9,7 +9,7 @@ import { paths } from '../../context/wire.ts'
 import { type RecordSource, storeReplyRecord } from '../peers/keep-records.ts'
 import { currentPeers } from '../peers/known-peers.ts'
 import { findRemotePeer, type RemotePeer } from '../peers/remote-peer.ts'
-import { toGrantArguments, uncoveredStep } from './enforce.ts'
+import { firstUnpermittedStep, toGrantArguments } from './enforce.ts'
 import type { Step, Steps } from './steps.ts'
 import { chooseChain, holdGrant, readChain } from './wallet.ts'
 
@@ -87,7 +87,7 @@ export async function seekConsent(
   { of, consentFrom, signal }: GrantOptions & { of?: Verifier },
 ): Promise<ConsentState | undefined> {
   const { rootIssuer, leaf } = readChain(chain)
-  const step = uncoveredStep(leaf.actions, steps)
+  const step = firstUnpermittedStep(leaf.actions, steps)
   const isIssuer = ({ fingerprint, url }: Omit<Verifier, 'keys'>) =>
     url && thumbprintUri(fingerprint ?? '') === rootIssuer
   const where =

@@ -69,7 +69,7 @@ export const toGrantArguments = (args: object): Parameters<typeof findMissingSco
   JSON.parse(JSON.stringify(args))
 
 /** Finds the first of a request's steps that a grant's scope does not cover. */
-export const uncoveredStep = (actions: Actions, steps: Steps): Step | undefined =>
+export const firstUnpermittedStep = (actions: Actions, steps: Steps): Step | undefined =>
   [steps, ...(steps.nested ?? [])].find(({ action, args }) =>
     findMissingScope(actions, action, toGrantArguments(args)),
   )

@@ -6,7 +6,7 @@ import { type KeyChain, type PublicKey, verifySignature } from '@a2a/crypto'
 import { isStoreFailure } from '../../context/outages.ts'
 import { recordMessage } from '../../context/record-message.ts'
 import type { ReadContext, WriteContext } from '../../context/services.ts'
-import { authorityOf, uncoveredStep } from './enforce.ts'
+import { authorityOf, firstUnpermittedStep } from './enforce.ts'
 import type { Steps } from './steps.ts'
 
 /** We keep this many grants for each peer or workflow. */
@@ -141,7 +141,7 @@ export async function chooseChain(
   const held = await read.grants.live({ ...filter, role: 'held' }, nowMs, maxHeldGrants)
   if (held.length === 0) return given
 
-  const covers = ({ actions }: HopDescription) => uncoveredStep(actions, steps) === undefined
+  const covers = ({ actions }: HopDescription) => firstUnpermittedStep(actions, steps) === undefined
   if (base && covers(base.leaf)) return given
   let oldest: string | undefined
   for (const stored of held) {

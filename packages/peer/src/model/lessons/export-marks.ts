@@ -6,7 +6,7 @@ import { digestOf } from '@a2a/crypto'
 import type { Lesson } from './lesson.ts'
 
 /** This is the `sender` of a peer's lesson that came in a file. No peer can have this name. */
-export const fileSender = 'file:import'
+export const senderOfImport = 'file:import'
 
 const peerPrefix = 'peer_absorbed:'
 const hopLimitEntry = /^hop_limit:([1-9]\d?)$/
@@ -17,7 +17,7 @@ export function isMarkedAsFromPeer({ provenance }: ExperiencePacket): boolean {
   return source.startsWith(peerPrefix) || /^local_run:[0-9a-f]{16}$/.test(source)
 }
 
-export const wasOutOfUse = ({ prior_outcomes }: ExperiencePacket): boolean =>
+export const wasExportedInactive = ({ prior_outcomes }: ExperiencePacket): boolean =>
   prior_outcomes?.last_status === 'rejected' || prior_outcomes?.last_status === 'isolated'
 
 /** Reads the limit that the author chose for the lesson in the home that it was exported from. */
@@ -27,7 +27,7 @@ export function markedHopLimit({ provenance }: ExperiencePacket): number | undef
 }
 
 /** Returns the lesson's packet as it goes into a file. `hopLimit` is the one that its author chose here, if any. */
-export function markedPacket(lesson: Lesson, hopLimit: number | undefined): ExperiencePacket {
+export function withExportMarks(lesson: Lesson, hopLimit: number | undefined): ExperiencePacket {
   const provenance =
     lesson.origin === 'received' || isMarkedAsFromPeer(lesson.packet)
       ? peerProvenance(lesson)
@@ -48,7 +48,7 @@ export function withoutFixedDeadline(packet: ExperiencePacket): ExperiencePacket
 }
 
 function withVerdict({ packet, status }: Lesson): ExperiencePacket {
-  if (status === 'active' && !wasOutOfUse(packet)) return packet
+  if (status === 'active' && !wasExportedInactive(packet)) return packet
   const last_status = status === 'active' ? 'absorbed' : status === 'isolated' ? 'isolated' : 'rejected'
   return { ...packet, prior_outcomes: { ...packet.prior_outcomes, last_status } }
 }

@@ -1,4 +1,4 @@
-import type { FeedHold, KnownPeer } from '@a2a/absorption-store'
+import type { HeldFeedItems, KnownPeer } from '@a2a/absorption-store'
 import { abbreviate, type JsonObject, type Refusal, reasonFor } from '@a2a/core'
 import { digestOf } from '@a2a/crypto'
 import { refusalEvent } from '../../context/refusal-log.ts'
@@ -15,7 +15,7 @@ const maxTakenRemembered = 500
 /** Items of a peer's feed that wait there for one reason. `ids` are those of the first few packets. */
 export type HeldItems = { reason: string; items: number; ids: string[] }
 
-export const heldIn = ({ hold }: KnownPeer): HeldItems[] | undefined =>
+export const heldItemsOf = ({ hold }: KnownPeer): HeldItems[] | undefined =>
   hold?.causes.map(({ code, ...held }) => held)
 
 const codeOf = (refusal: Refusal): string => refusalEvent(refusal).decision?.reason ?? refusal.code
@@ -31,11 +31,11 @@ const markOf = ({ seq = 0, message = '', notice = null }: JsonObject): string =>
 /** What one round of pulling leaves in a feed. Unless it retries the held items, it begins behind them. */
 export class HeldItemTracker {
   readonly startsAfter: number
-  readonly #before: FeedHold | undefined
+  readonly #before: HeldFeedItems | undefined
   readonly #nowMs: number
-  #hold: FeedHold | undefined
+  #hold: HeldFeedItems | undefined
 
-  constructor(before: FeedHold | undefined, nowMs: number, retriesNow: boolean) {
+  constructor(before: HeldFeedItems | undefined, nowMs: number, retriesNow: boolean) {
     const waitMs = before ? before.retry_at_ms - nowMs : 0
     // A longer wait means that the clock was put back.
     this.#hold = !retriesNow && waitMs > 0 && waitMs <= maxWaitMs ? structuredClone(before) : undefined
@@ -45,7 +45,7 @@ export class HeldItemTracker {
   }
 
   /** `undefined` while nothing is held. */
-  get hold(): FeedHold | undefined {
+  get hold(): HeldFeedItems | undefined {
     return this.#hold
   }
 
