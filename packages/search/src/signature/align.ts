@@ -1,4 +1,4 @@
-import { isFixed, type Token } from './tokens.ts'
+import { isNameLike, isToolsOwn, type Token } from './tokens.ts'
 
 /** What the two texts have between two tokens on which they agree. */
 export type Gap = { ours: Token[]; theirs: Token[] }
@@ -6,17 +6,18 @@ export type Gap = { ours: Token[]; theirs: Token[] }
 export type Alignment = {
   /** Our tokens that recur in the other text, in order. */
   shared: Token[]
-  /** There is one before each shared token, and one after the last. The first and the last reach to the texts' ends. */
-  gaps: Gap[]
+  before: Gap
+  between: Gap[]
+  after: Gap
 }
 
-/** Finds where `ours` recurs in `theirs`, by local alignment (Smith and Waterman). Only fixed words cost anything to skip. */
+/** Finds where `ours` recurs in `theirs`, by local alignment (Smith and Waterman). A name costs next to nothing to skip. */
 export function align(ours: Token[], theirs: Token[]): Alignment {
   const width = theirs.length + 1
   const scores = new Float64Array((ours.length + 1) * width)
   const scoreAt = (cell: number) => scores[cell] ?? 0
-  const skipCost = (token: Token) => (isFixed(token) && !token.mayBeName ? 0.5 : 1 / 64)
-  const gain = (one: Token, other: Token) => (one.key !== other.key ? -1 : isFixed(one) ? 1 : 0.25)
+  const skipCost = (token: Token) => (isNameLike(token) ? 1 / 64 : 0.5)
+  const gain = (one: Token, other: Token) => (one.key !== other.key ? -1 : isToolsOwn(one) ? 1 : 0.25)
 
   let best = 0
   for (const [row, our] of ours.entries()) {
@@ -42,12 +43,15 @@ export function align(ours: Token[], theirs: Token[]): Alignment {
     } else cell -= scoreAt(cell) === scoreAt(cell - width) - skipCost(our) ? width : 1
   }
 
-  const ends = [...pairs, [ours.length, theirs.length] as const]
+  const gapBefore = (index: number): Gap => {
+    const [lastRow, lastColumn] = pairs[index - 1] ?? [-1, -1]
+    const [row, column] = pairs[index] ?? [ours.length, theirs.length]
+    return { ours: ours.slice(lastRow + 1, row), theirs: theirs.slice(lastColumn + 1, column) }
+  }
   return {
     shared: pairs.map(([row]) => ours[row] as Token),
-    gaps: ends.map(([row, column], index) => {
-      const [lastRow, lastColumn] = pairs[index - 1] ?? [-1, -1]
-      return { ours: ours.slice(lastRow + 1, row), theirs: theirs.slice(lastColumn + 1, column) }
-    }),
+    before: gapBefore(0),
+    between: pairs.slice(1).map((_, index) => gapBefore(index + 1)),
+    after: gapBefore(pairs.length),
   }
 }

@@ -1,65 +1,103 @@
 import { align, type Gap } from './align.ts'
-import { isFixed, startsClause, type Token, totalWeight } from './tokens.ts'
-import { absence, genericClause, negations } from './vocabulary.ts'
+import { causesIn, saysAbsent } from './causes.ts'
+import type { Statement } from './statements.ts'
+import { isDecisive, isNameLike, isToolsOwn, startsClause, type Token, textOf, totalWeight } from './tokens.ts'
+import { genericClause } from './vocabulary.ts'
 
-export type Comparison =
-  | { outcome: 'same'; weight: number; /** The share of the line's weight that the quotation covers. */ coverage: number; isWholeClause: boolean; isGeneric: boolean }
-  | { outcome: 'differs'; ours: string; theirs: string }
-  | { outcome: 'absent' }
+export type Recurrence = {
+  outcome: 'recurs'
+  line: Statement
+  /** How much the shared words and causes say. */
+  weight: number
+  /** The share of the line's own weight that is quoted. */
+  coverage: number
+  /** How many of the quotation's two ends are also the ends of a clause of the line. */
+  clauseEnds: number
+  /** True if it is a phrase that unrelated failures share, such as `Permission denied`. */
+  isGeneric: boolean
+}
 
-/** Tools reword their messages a little between versions. */
+export type Difference = { outcome: 'differs'; line: Statement; gap: Gap }
+
+export type Comparison = Recurrence | Difference | { outcome: 'absent' }
+
+/** Tools reword their messages a little between versions, so a few words may be added or dropped. */
 const maxChangedShare = 0.15
 const causeWeight = 1.5
+/** An incidental name that is the same only breaks ties. */
+const nameWeight = 0.01
 
-const textOf = (tokens: Token[]): string => tokens.map(({ text }) => text).join(' ')
-const isNameLike = (token: Token): boolean => !isFixed(token) || token.mayBeName === true
-
-/** Leaves the words of a gap that no name explains. Opposite a name, one plain word is a name too. */
+/** Gives the words on one side of a gap that no name explains. Opposite a name, one plain word is a name too. */
 function wordsIn(side: Token[], opposite: Token[]): Token[] {
-  const words = side.filter((token) => !isNameLike(token))
-  const [only] = words
-  const isName = words.length === 1 && side.length === 1 && only?.kind === 'word' && !negations.has(only.key) && opposite.length > 0 && opposite.every(isNameLike) && !/^(?:null|undefined|none|nonetype|nil|-.*)$/.test(only.key)
-  return isName ? [] : words
+  const facesName = side.length === 1 && opposite.length > 0 && opposite.every(isNameLike)
+  return side.filter((token) => !isNameLike(token) && (isDecisive(token) || !facesName))
 }
 
-/** Of the line's words beyond one end of a quotation, gives those that stand where the quotation's own rest does. */
-function facing({ ours, theirs }: Gap, end: 'start' | 'end'): Gap {
-  if (ours.length === 0) return { ours, theirs: [] }
-  return { ours, theirs: end === 'start' ? theirs.slice(-ours.length) : theirs.slice(0, ours.length) }
+/** A missing file is not a missing program or package, though a tool may report both in the same words. */
+function swapsPathForName({ ours, theirs }: Gap): boolean {
+  const [path, name] = [ours.length === 1 && ours[0], theirs.length === 1 && theirs[0]]
+  return path && name ? path.kind === 'path' && name.kind === 'name' && !name.key.includes('.') : false
 }
 
-/** Says whether a line of output has a lesson's quotation in it, apart from what is incidental. */
-export function compare(quotation: Token[], line: Token[], causes: ReadonlySet<Token>): Comparison {
-  const { shared, gaps: all } = align(quotation, line)
-  const fixed = quotation.filter((token) => !isNameLike(token))
-  const [before, after] = [all[0], all.at(-1)]
-  if (!before || !after || shared.length === 0 || totalWeight(shared) < totalWeight(fixed) / 2) return { outcome: 'absent' }
-  const gaps = [facing(before, 'start'), ...all.slice(1, -1), facing(after, 'end')]
-
-  const isAbsence = absence.test(textOf(quotation))
-  let changed = 0
-  let firstChange: Gap | undefined
-  for (const gap of gaps) {
+/** Finds the first gap that makes it another error: a cause or a word that was replaced, or too many that were dropped. */
+function firstDifference(quotation: Token[], gaps: Gap[], causes: ReadonlySet<Token>): Gap | undefined {
+  let allowance = quotation.filter((token) => !isNameLike(token)).length * maxChangedShare
+  return gaps.find((gap) => {
     const [ours, theirs] = [wordsIn(gap.ours, gap.theirs), wordsIn(gap.theirs, gap.ours)]
-    const decides = (token: Token) => token.kind === 'code' || negations.has(token.key) || /^(?:null|undefined|none|nonetype|nil)$/.test(token.key)
-    const isOtherKind = isAbsence && gap.ours.length === 1 && gap.theirs.length === 1 && gap.ours[0]?.kind === 'path' && gap.theirs[0]?.kind === 'name' && !gap.theirs[0].key.includes('.')
-    if (isOtherKind || gap.ours.some((token) => causes.has(token)) || (ours.length > 0 && theirs.length > 0) || [...ours, ...theirs].some(decides))
-      return { outcome: 'differs', ours: textOf(gap.ours), theirs: textOf(gap.theirs) }
-    changed += ours.length + theirs.length
-    if (changed > 0) firstChange ??= gap
-  }
-  if (firstChange && changed > fixed.length * maxChangedShare)
-    return { outcome: 'differs', ours: textOf(firstChange.ours), theirs: textOf(firstChange.theirs) }
+    allowance -= ours.length + theirs.length
+    return (
+      allowance < 0 ||
+      (ours.length > 0 && theirs.length > 0) ||
+      [...ours, ...theirs].some(isDecisive) ||
+      gap.ours.some((token) => causes.has(token)) ||
+      (swapsPathForName(gap) && saysAbsent(quotation))
+    )
+  })
+}
 
-  const leading = before.theirs.slice(0, before.theirs.length - (gaps[0]?.theirs.length ?? 0))
-  const trailing = after.theirs.slice(gaps.at(-1)?.theirs.length ?? 0)
-  const first = line[leading.length]
-  const nextWord = trailing.findIndex((token) => !isNameLike(token))
-  const clauseStart = leading.findLastIndex((token) => !isNameLike(token)) + 1
-  const ends = Number(clauseStart === 0 || line.slice(clauseStart, leading.length + 1).some(startsClause)) + Number(nextWord < 0 || trailing.slice(0, nextWord + 1).some(startsClause))
-  const isWholeClause = ends === 2
-  const weight = totalWeight(shared) + shared.reduce((sum, token) => sum + (causes.has(token) ? causeWeight : isFixed(token) ? 0 : 0.01), 0)
-  const rest = totalWeight([...leading, ...trailing].filter((token) => !isNameLike(token)))
-  const isGeneric = !shared.some((token) => causes.has(token)) && genericClause.test(shared.filter(isFixed).map(({ key }) => key).join(' '))
-  return { outcome: 'same', weight, coverage: weight / (weight + rest), isWholeClause, ends, isGeneric }
+/** Says whether only names lie between a quotation's end and the end of a clause. `beyond` runs outwards from it. */
+function reachesClauseEnd(beyond: Token[], isBoundary: (index: number) => boolean): boolean {
+  const word = beyond.findIndex((token) => !isNameLike(token))
+  return word < 0 || beyond.slice(0, word + 1).some((_, index) => isBoundary(index))
+}
+
+function compare(quotation: Token[], line: Statement, causes: ReadonlySet<Token>): Comparison {
+  const { shared, before, between, after } = align(quotation, line.tokens)
+  const words = quotation.filter((token) => !isNameLike(token))
+  if (shared.length === 0 || totalWeight(shared) < totalWeight(words) / 2) return { outcome: 'absent' }
+
+  // The line may go on at either end. Only the tokens that face the rest of the quotation have to agree with it.
+  const from = Math.max(before.theirs.length - before.ours.length, 0)
+  const [leading, trailing] = [before.theirs.slice(0, from), after.theirs.slice(after.ours.length)]
+  const gaps = [
+    { ours: before.ours, theirs: before.theirs.slice(from) },
+    ...between,
+    { ours: after.ours, theirs: after.theirs.slice(0, after.ours.length) },
+  ]
+  const gap = firstDifference(quotation, gaps, causes)
+  if (gap) return { outcome: 'differs', line, gap }
+
+  const names = shared.filter((token) => causes.has(token) || !isToolsOwn(token))
+  const weight = names.reduce((sum, name) => sum + (causes.has(name) ? causeWeight : nameWeight), totalWeight(shared))
+  const unquoted = totalWeight([...leading, ...trailing].filter((token) => !isNameLike(token)))
+  const startsAt = (tokens: Token[], index: number) => tokens[index] !== undefined && startsClause(tokens[index])
+  const clauseEnds =
+    Number(reachesClauseEnd(leading.toReversed(), (index) => startsAt(line.tokens, from - index))) +
+    Number(reachesClauseEnd(trailing, (index) => startsAt(trailing, index)))
+  const isGeneric = causes.size === 0 && genericClause.test(textOf(shared.filter(isToolsOwn)))
+  return { outcome: 'recurs', line, weight, coverage: weight / (weight + unquoted), clauseEnds, isGeneric }
+}
+
+/** Finds the line that a lesson's quotation covers best, or else one that it nearly matches. */
+export function findQuotation(quotation: Token[], lines: Statement[], fix: string): Comparison {
+  const causes = causesIn(quotation, fix)
+  const keys = new Set(quotation.filter(isToolsOwn).map(({ key }) => key))
+  const rank = (found: Comparison) => (found.outcome === 'recurs' ? 1 + found.coverage : Number(found.outcome === 'differs'))
+  let best: Comparison = { outcome: 'absent' }
+  for (const line of lines) {
+    if (!line.tokens.some(({ key }) => keys.has(key))) continue
+    const found = compare(quotation, line, causes)
+    if (rank(found) > rank(best)) best = found
+  }
+  return best
 }

@@ -5,58 +5,68 @@ import { emptyValues, genericCodes, namedThings, negations, troubleWords } from 
 /** A `word` or a `code` is the tool's own. A `name`, a `path` or a `value` comes from the project, and is usually incidental. */
 export type Token = {
   text: string
-  /** This is what tokens are compared by. */
+  /** Tokens are compared by this. */
   key: string
   kind: 'word' | 'code' | 'name' | 'path' | 'value'
-  /** The punctuation and spaces before it. */
+  /** The punctuation and spaces that come before it. */
   before: string
-  /** It is a plain word, but it stands where a name could. */
+  /** This is set for a plain word that stands where a name could, as `users` does in `no such table: users`. */
   mayBeName?: boolean
 }
 
 const maxTokens = 120
 
+// Unicode's classes take longer to compile than a whole search, so these are ranges.
 const letter = String.raw`\w$@\u00c0-\u1fff`
+const unspacedCharacter = /[\u3040-\ud7af]/
 const location = String.raw`(?::\d+)+|\(\d+,\s?\d+\)`
+
 const tokenPattern = new RegExp(
   [
-    String.raw`(?<url>[a-z]{2,12}:\/\/[^\s'"\`<>)]+)`,
-    String.raw`(?<path>(?:\b[A-Z]:)?[${letter}.~+-]{0,80}[\\/][${letter}.~+\\/-]*[${letter}/](?:${location})?|[${letter}.-]{1,80}(?<!\d)(?:${location}))`,
+    String.raw`(?<url>[a-z]{2,12}://[^\s'"\x60<>)]+)`,
+    String.raw`(?<path>(?:\b[A-Z]:)?[${letter}.~+-]{0,80}[\\/][${letter}.~+\\/-]*[${letter}/](?:${location})?)`,
+    String.raw`(?<place>[${letter}.-]{1,80}(?<!\d)(?:${location}))`,
     String.raw`(?<value>v?\d[\w.:+-]*(?<![.:-]))`,
-    String.raw`(?<=['"‘\`])[^\w\s'"’\`]{1,3}(?=['"’\`])|operator[^\w\s'’"(]{1,3}|(?<!\S)--?[a-z][\w-]*|[${letter}]+(?:[-.'’][${letter}]+)*|[\u3040-\ud7af]`,
+    // These are a quoted symbol such as ';', an operator, and a flag.
+    String.raw`(?<symbol>(?<=['"‘\x60])[^\w\s'"’\x60]{1,3}(?=['"’\x60])|operator[^\w\s'’"(]{1,3}|(?<!\S)--?[a-z][\w-]*)`,
+    `[${letter}]+(?:[-.'’][${letter}]+)*`,
+    unspacedCharacter.source,
   ].join('|'),
   'g',
 )
 
-/** A quoted sentence is a message within a message. Anything shorter in quotation marks is a name. */
-const quotation = /(?<![\w])(?:'[^']{1,200}'|"[^"]{1,200}"|`[^`']{1,200}[`']|‘[^’]{1,300}’|“[^”]{1,200}”|\{[^{}]{1,200}\})(?!\w)/g
+const quoted =
+  /(?<!\w)(?:'[^']{1,200}'|"[^"]{1,200}"|`[^`']{1,200}[`']|‘[^’]{1,300}’|“[^”]{1,200}”|\{[^{}]{1,200}\})(?!\w)/g
+/** A quoted sentence is a message within a message. Anything else in quotation marks is a name. */
 const sentence = /(?:^|\W)[A-Za-z]+ [a-z]+ [a-z]+(?: [a-z]+|\W*$)/
 
 const fileName =
   /^[\w.-]*\.(?:[cho]|[ch]pp|cc|[cm]?[jt]sx?|py|rb|pl|pm|php|go|rs|java|kt|cs|sh|sql|json|ya?ml|toml|xml|ini|cfg|conf|txt|md|csv|log|lock|css|html|db|so|jar|whl|tgz|gz|zip|pem)$/
-const code =
-  /^(?:E(?!RROR)[A-Z][A-Z\d]{2,}|[A-Z]{1,8}-?\d{3,6}|[A-Z_]*(?:ERR|_NOT_|_NO_|FAILED|INVALID|DENIED)[A-Z\d]*_?[A-Z\d_]{3,}|\w+(?:Error|Exception))$/
+/** These are codes such as EADDRINUSE, TS2345 and ERR_REQUIRE_ESM, and the types of exceptions. */
+const errorCode =
+  /^(?:E(?!RROR)[A-Z][A-Z\d]{2,}|[A-Z]{1,8}-?\d{3,6}|[A-Z_]*(?:ERR_|_NOT_|_NO_|FAILED_|INVALID_)[A-Z\d_]{3,}|\w+(?:Error|Exception))$/
 const identifier = /[_.$@\d]|[a-z][A-Z]/
-const leadsToCode = /^(?:error|errno|code|status|signal|sqlstate|http)$/
+const callOrScope = /^(?:\((?!s\))|::|<\w)/
 
 export function tokensOf(line: string): Token[] {
-  const quoted = Array.from(line.matchAll(quotation))
-    .filter(([text]) => !sentence.test(text))
-    .map(({ 0: text, index }) => ({ from: index, to: index + text.length }))
+  const names = Array.from(line.matchAll(quoted)).filter(([text]) => !sentence.test(text))
   const tokens: Token[] = []
   let end = 0
   for (const { 0: text, index, groups = {} } of line.matchAll(tokenPattern)) {
     const before = line.slice(end, index)
     end = index + text.length
-    const isQuoted = quoted.some(({ from, to }) => from < index && index < to)
-    const last = text.slice(text.lastIndexOf('.') + 1)
-    let [kind, key]: [Token['kind'], string] = ['word', text.toLowerCase().replace('’', "'")]
+    const rest = line.slice(end, end + 16)
+    const unqualified = text.slice(text.lastIndexOf('.') + 1)
+    let key = text.toLowerCase().replace('’', "'")
+    let kind: Token['kind'] = 'word'
 
-    if (groups.url || groups.path || fileName.test(text)) kind = 'path'
-    else if (groups.value) kind = isNumericCode(text, tokens, line.slice(end)) ? 'code' : 'value'
-    else if (code.test(last) && last !== 'ERROR') [kind, key] = ['code', last.toLowerCase()]
-    else if (emptyValues.has(key) || /^(?:operator\W|[^\w$@\xc0-\uffff])/.test(text)) kind = 'word'
-    else if (isQuoted || identifier.test(text) || /^(?:\((?!s\))|::|<\w)/.test(line.slice(end, end + 3))) kind = 'name'
+    if (groups.url || groups.path || groups.place || fileName.test(text)) kind = 'path'
+    else if (groups.value) kind = isNumericCode(text, tokens, rest) ? 'code' : 'value'
+    else if (errorCode.test(unqualified)) [kind, key] = ['code', unqualified.toLowerCase()]
+    else if (!groups.symbol && !emptyValues.has(key)) {
+      const isQuoted = names.some((name) => name.index < index && index < name.index + name[0].length)
+      if (isQuoted || identifier.test(text) || callOrScope.test(rest)) kind = 'name'
+    }
     if (tokens.push({ text, key, kind, before }) === maxTokens) break
   }
   for (const [index, token] of tokens.entries())
@@ -64,30 +74,35 @@ export function tokensOf(line: string): Token[] {
   return tokens
 }
 
-const isPlace = ({ kind, key, before }: Token): boolean => kind === 'path' || kind === 'value' || key === 'line' || before.endsWith('(.')
-
-/** Drops the file, line and time with which a tool begins a line. */
-export const withoutPlace = (tokens: Token[]): Token[] => tokens.slice(Math.max(tokens.findIndex((token) => !isPlace(token)), 0))
-
-/** An exit status under 126 says only that something failed. */
+/** A number is a code if it is called one, or is an HTTP status. An exit status under 126 says only that something failed. */
 function isNumericCode(text: string, earlier: Token[], rest: string): boolean {
   if (/^[45]\d\d$/.test(text) && /^:? \(?[A-Z][a-z]+/.test(rest)) return true
+  const isCalledOne = /^(?:error|errno|code|status|signal|sqlstate|http)$/.test(earlier.at(-1)?.key ?? '')
   const isExit = earlier.slice(-3).some(({ key }) => /^(?:exit|return)/.test(key))
-  return /^\d{1,5}$/.test(text) && leadsToCode.test(earlier.at(-1)?.key ?? '') && (!isExit || Number(text) >= 126)
+  return isCalledOne && /^\d{1,5}$/.test(text) && (!isExit || Number(text) >= 126)
 }
 
-function standsAsName({ text, key, before }: Token, previous?: Token, next?: Token): boolean {
-  if (isTrouble(key) || emptyValues.has(key) || key.startsWith('-') || specificity(termFor(key)) < 0.1) return false
+function standsAsName(token: Token, previous?: Token, next?: Token): boolean {
+  const { text, key, before } = token
+  if (isTroubleWord(token) || isDecisive(token) || weightOf(token) < 0.1) return false
   const after = next?.before ?? ':'
   const isAlone = (!previous || /[:([]/.test(before)) && /[:)\]]/.test(after)
-  const isBesideOperator = /->|==|=|[&*]$/.test(before) || /->|=|^\{/.test(after)
+  const isBesideOperator = /->|=|[&*]$/.test(before) || /->|=|^\{/.test(after)
   const isCapitalised = previous !== undefined && before === ' ' && /^[A-Z][a-z]/.test(text)
-  return isAlone || isBesideOperator || isCapitalised || (namedThings.has(previous?.key ?? '') && /^:? +$/.test(before))
+  const isIntroduced = namedThings.has(previous?.key ?? '') && /^:? +$/.test(before)
+  return /^\w/.test(key) && (isAlone || isBesideOperator || isCapitalised || isIntroduced)
 }
 
-export const isTrouble = (key: string): boolean => troubleWords.has(key) || negations.has(key)
+export const isTroubleWord = ({ kind, key }: Token): boolean =>
+  kind === 'code' || (kind === 'word' && (troubleWords.has(key) || negations.has(key)))
 
-export const isFixed = ({ kind }: Token): boolean => kind === 'word' || kind === 'code'
+/** Two lines that differ in such a token have different causes, however long they are. */
+export const isDecisive = ({ kind, key }: Token): boolean =>
+  kind === 'code' || (kind === 'word' && (negations.has(key) || emptyValues.has(key) || /^\W/.test(key)))
+
+export const isToolsOwn = ({ kind }: Token): boolean => kind === 'word' || kind === 'code'
+
+export const isNameLike = (token: Token): boolean => !isToolsOwn(token) || token.mayBeName === true
 
 export const startsClause = ({ before }: Token): boolean => /[:;,()[\]*!?\t。，：]|\. | - | {2}/.test(before)
 
@@ -95,8 +110,15 @@ export const startsClause = ({ before }: Token): boolean => /[:;,()[\]*!?\t。�
 export function weightOf({ kind, key }: Token): number {
   if (kind === 'code') return genericCodes.has(key) || /^\d{1,2}$/.test(key) ? 1 : 3
   if (kind !== 'word') return 0
-  if (key === 'assert') return 0.4
-  return key >= '\u3040' ? 0.5 : specificity(termFor(key))
+  return unspacedCharacter.test(key) || key === 'assert' ? 0.4 : specificity(termFor(key))
 }
 
 export const totalWeight = (tokens: Token[]): number => tokens.reduce((sum, token) => sum + weightOf(token), 0)
+
+export const textOf = (tokens: Token[]): string => tokens.map(({ text }) => text).join(' ')
+
+/** Writes tokens as they stood, with a placeholder for each path and value, and for each name that is not to be kept. */
+export function masked(tokens: Token[], isKept: (name: Token) => boolean = ({ kind }) => kind === 'name'): string {
+  const written = tokens.map((token) => token.before + (isToolsOwn(token) || isKept(token) ? token.text : `<${token.kind}>`))
+  return written.join('').replace(/^[\s:)]+|['"`‘’“”]/g, '').replace(/\s+/g, ' ')
+}

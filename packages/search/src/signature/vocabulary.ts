@@ -51,7 +51,7 @@ export const genericCodes = setOf(`
   nullpointerexception classnotfoundexception noclassdeffounderror enoent eacces eperm einval elifecycle module_not_found`)
 
 export const genericClause =
-  /^(?:no such file or directory|permission denied|operation not permitted|invalid argument|file exists|syntax error|(?:command |file )?not found|(?:build|tests?|compilation) (?:failed|failure))$/
+  /^(?:no such file or directory|permission denied|operation not permitted|invalid argument|file exists|syntax error|(?:command |file )?not found|(?:build|tests?|compilation) (?:failed|failure))$/i
 
 /** In a sentence, these lead into a quotation or away from it. */
 export const linkingWords = setOf(`

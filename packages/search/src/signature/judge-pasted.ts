@@ -1,0 +1,35 @@
+import { findQuotation } from './compare.ts'
+import { type Statement, statesTrouble } from './statements.ts'
+import { totalWeight } from './tokens.ts'
+import { mismatchOf, tooGeneral, type Verdict } from './verdict.ts'
+
+const minWeight = 1.5
+const minCoverage = 0.7
+
+/**
+ * Every error line that was pasted has to recur, since the first is often as general as `build failed`. The lines after
+ * the last one are the tool's explanation, which may be missing but must not be different.
+ */
+export function judgePasted(pasted: Statement[], output: Statement[], fix: string): Verdict {
+  const lastError = pasted.findLastIndex(({ role }) => role === 'error')
+  const lastRequired = lastError < 0 ? pasted.findIndex(statesTrouble) : lastError
+  const lines: Statement[] = []
+  let [weight, missingWeight] = [0, 0]
+
+  for (const [index, statement] of pasted.entries()) {
+    const found = findQuotation(statement.tokens, output, fix)
+    const isRequired = statesTrouble(statement) && index <= lastRequired
+    if (found.outcome === 'recurs') {
+      if (isRequired && found.clauseEnds < 2 && found.coverage < minCoverage) return tooGeneral(found.line)
+      weight += found.weight
+      if (statesTrouble(statement)) lines.push(found.line)
+    } else if (found.outcome === 'differs' && statesTrouble(statement)) return mismatchOf(found)
+    else if (isRequired) return { fits: false, why: `the failure lacks its line "${statement.text.trim()}"` }
+    else if (statement.role !== 'remark') missingWeight += totalWeight(statement.tokens)
+  }
+
+  const [line] = lines.filter(statesTrouble).sort((a, b) => totalWeight(b.tokens) - totalWeight(a.tokens))
+  if (!line || weight < minWeight) return tooGeneral(line)
+  if (missingWeight > weight) return { fits: false, line, why: 'the failure lacks most of what it quotes' }
+  return { fits: true, line, lines, weight }
+}

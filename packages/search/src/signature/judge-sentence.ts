@@ -1,0 +1,79 @@
+import { align } from './align.ts'
+import { causesIn, saysAbsent } from './causes.ts'
+import { type Comparison, findQuotation, type Recurrence } from './compare.ts'
+import type { LessonSignatures, Sentence } from './signatures.ts'
+import { type Statement, statesTrouble } from './statements.ts'
+import { isNameLike, isToolsOwn, startsClause, type Token, totalWeight, weightOf } from './tokens.ts'
+import { bestOf, mismatchOf, tooGeneral, type Verdict } from './verdict.ts'
+import { linkingWords } from './vocabulary.ts'
+
+type Lesson = Pick<LessonSignatures, 'text' | 'fix'>
+
+const mostOfLine = 0.7
+/** The less of its line a quotation covers, the more it has to say: most, a whole clause, one end of a clause, or less. */
+const minWeights = { mostOfLine: 1.5, byClauseEnds: [3, 2.2, 1.8], besideCode: 1.4, inRemark: 3 }
+
+function saysEnough({ line, weight, coverage, clauseEnds, isGeneric }: Recurrence, hasCode: boolean): boolean {
+  if (!statesTrouble(line)) return weight >= minWeights.inRemark
+  if (coverage >= mostOfLine) return weight >= minWeights.mostOfLine
+  return hasCode ? weight >= minWeights.besideCode : !isGeneric && weight >= (minWeights.byClauseEnds[clauseEnds] ?? 0)
+}
+
+/**
+ * Finds the stretch of a sentence that repeats a line without quotation marks. Where both go on without a break, the
+ * sentence's next word belongs to it, so that `No module named PIL` does not end before its name.
+ */
+function unmarkedQuotation(sentence: Token[], line: Token[]): Token[] {
+  const { shared, before, after } = align(sentence, line)
+  if (shared.filter(isToolsOwn).length < 2) return []
+  const [from, to] = [before.ours.length, sentence.length - after.ours.length]
+  const breaksAt = (token?: Token) => token === undefined || startsClause(token)
+  const goesOn = (ours?: Token, theirs?: Token, { oursBreaks = false, theirsBreaks = false } = {}) =>
+    ours !== undefined &&
+    theirs !== undefined &&
+    !linkingWords.has(ours.key) &&
+    (isNameLike(theirs) ? isNameLike(ours) || !oursBreaks : !oursBreaks && !theirsBreaks)
+
+  const startsEarlier = goesOn(before.ours.at(-1), before.theirs.at(-1), {
+    oursBreaks: breaksAt(sentence[from]),
+    theirsBreaks: breaksAt(line[before.theirs.length]),
+  })
+  const endsLater = goesOn(after.ours[0], after.theirs[0], {
+    oursBreaks: breaksAt(after.ours[0]),
+    theirsBreaks: breaksAt(after.theirs[0]),
+  })
+  return sentence.slice(from - Number(startsEarlier), to + Number(endsLater))
+}
+
+/** A code that few failures share is enough by itself. Any other needs the name that is the cause. */
+function judgeByCode(code: Token, errors: Statement[], { text, fix }: Lesson): Verdict[] {
+  const line = errors.find(({ tokens }) => tokens.some(({ key }) => key === code.key))
+  if (!line) return []
+  const isSpecific = weightOf(code) > 1
+  const causes = isSpecific && !/install|link/i.test(fix) ? [] : [...causesIn(line.tokens, fix)]
+  const fits = causes.length > 0 ? causes.some(({ key }) => text.toLowerCase().includes(key)) : isSpecific
+  return [fits ? { fits, line, lines: [line], weight: weightOf(code) } : tooGeneral(line)]
+}
+
+/** A sentence is judged by what it quotes, with or without marks, and only failing that by the codes that it names. */
+export function judgeSentence({ tokens, quotations }: Sentence, output: Statement[], lesson: Lesson): Verdict | undefined {
+  const codes = tokens.filter(({ kind }) => kind === 'code')
+  const hasCode = output.some((line) => line.tokens.some(({ key }) => codes.some((code) => code.key === key)))
+  if (codes[0] && !hasCode) return { fits: false, why: `the failure lacks its code ${codes[0].text}` }
+
+  const verdictsOn = (found: Comparison, isBesideCode: boolean): Verdict[] => {
+    if (found.outcome !== 'recurs') return found.outcome === 'differs' ? [mismatchOf(found)] : []
+    const { line, weight } = found
+    return saysEnough(found, isBesideCode) ? [{ fits: true, line, lines: [line], weight }] : []
+  }
+  const marked = quotations.flatMap((quotation) => verdictsOn(findQuotation(quotation, output, lesson.fix), hasCode))
+  if (marked.length > 0) return bestOf(marked)
+  if (quotations.some((quotation) => totalWeight(quotation) >= 2 && saysAbsent(quotation)))
+    return { fits: false, why: 'the failure lacks the message that it quotes' }
+
+  const errors = output.filter(statesTrouble)
+  const unmarked = errors.flatMap((line) =>
+    verdictsOn(findQuotation(unmarkedQuotation(tokens, line.tokens), [line], lesson.fix), false),
+  )
+  return bestOf(unmarked.length > 0 ? unmarked : codes.flatMap((code) => judgeByCode(code, errors, lesson)))
+}

@@ -1,0 +1,69 @@
+import type { JsonObject } from '@a2a/core'
+import { visitStrings } from '@a2a/core/internal'
+import { messageLines, type Statement, statementsOf } from './statements.ts'
+import { isToolsOwn, type Token, tokensOf } from './tokens.ts'
+
+export type Sentence = { tokens: Token[]; quotations: Token[][] }
+
+/** A lesson gives its error as lines that were pasted, or in a sentence. Any one of these is enough for a match. */
+export type LessonSignatures = { pasted: Statement[][]; sentences: Sentence[]; text: string; fix: string }
+
+const problemKeys = ['problem', 'trigger', 'error', 'description']
+const fixKeys = ['fix', 'solution', 'steps', 'compressed_signal']
+
+// These bound the cost of judging a lesson, whatever a peer puts in it.
+const maxTextLength = 6000
+const maxOfEachKind = 12
+const maxPastedLines = 12
+const maxSentenceLength = 600
+
+const fencedBlock = /^ {0,8}```.*\n([^]*?)^ {0,8}```/gm
+const quotation = /"(?:[^"]|"[^" ]+"(?=.*"))+"(?!\w)|“[^”]+”|(?<!\w)`[^`]+`(?!\w)|(?<!\w)'(?:[^']|(?<=\w)'(?=\w))+'(?!\w)/g
+const twoWords = /\w:? +['‘`(]?\w/
+
+/** A tool starts its line with a label, a program or a place. A person starts with words, and ends with a full stop. */
+function isProse(line: string): boolean {
+  const [lead = ''] = line.split(/: |\s{2,}/)
+  const startsWithWords = lead.split(' ').length >= 3 || /^[A-Z][a-z]+ |[\u3040-\ud7af]/.test(lead)
+  const isLabelled = /^\s|^Caused by|^(?:\S+ )?(?:error|fatal|ERR!)\b/i.test(line)
+  return startsWithWords && !isLabelled && /[.:。：]["'`”)]?\s*$/.test(line)
+}
+
+export function sentenceOf(line: string): Sentence {
+  const quotations: Token[][] = []
+  // In brackets, a quoted message is a clause of the sentence, and no longer one long name.
+  const bracketed = line.slice(0, maxSentenceLength).replace(quotation, (marked) => {
+    const message = marked.slice(1, -1)
+    if (!twoWords.test(message)) return marked
+    quotations.push(tokensOf(message))
+    return ` (${message}) `
+  })
+  return { tokens: tokensOf(bracketed), quotations: quotations.filter((tokens) => tokens.some(isToolsOwn)) }
+}
+
+function textIn(content: JsonObject, keys: string[]): string {
+  const texts: string[] = []
+  for (const key of keys) visitStrings(content[key], (text, _, isKey) => void (isKey || texts.push(text)))
+  return texts.join('\n').slice(0, maxTextLength)
+}
+
+export function signaturesOf(content: JsonObject): LessonSignatures {
+  const others = Object.keys(content).filter((key) => ![...fixKeys, 'title', 'tags'].includes(key))
+  const problem = textIn(content, problemKeys) || textIn(content, others)
+  const blocks = Array.from(problem.matchAll(fencedBlock), ([, block = '']) => block)
+  const lines = problem.replace(fencedBlock, '').split(/\r?\n/).filter((line) => line.trim() !== '')
+
+  // With no code block to mark it, what was pasted follows the author's own sentences.
+  const firstPasted = blocks.length > 0 ? -1 : lines.findIndex((line) => !isProse(line))
+  if (firstPasted >= 0) blocks.push(lines.slice(firstPasted).join('\n'))
+  const isUnlabelledLine = lines.length === 1 && !/^\s*\S+(?: \S+)?(?::|\s\s)/.test(problem)
+  const prose = firstPasted < 0 || isUnlabelledLine ? lines : []
+
+  const [title, fix] = [textIn(content, ['title']), textIn(content, fixKeys)]
+  return {
+    pasted: blocks.slice(0, maxOfEachKind).map((block) => statementsOf(messageLines(block).slice(0, maxPastedLines))),
+    sentences: [...(title ? [title] : []), ...prose].slice(0, maxOfEachKind).map(sentenceOf),
+    text: `${title}\n${problem}\n${fix}`,
+    fix,
+  }
+}

@@ -1,0 +1,52 @@
+import { type Line, linesOf } from '../lines.ts'
+import { isToolsOwn, isTroubleWord, type Token, tokensOf } from './tokens.ts'
+
+/**
+ * A line of a tool's output that says something. An `error` is labelled as one by its tool, and `trouble` is only worded
+ * like one. A `remark` is a hint, a note or a warning.
+ */
+export type Statement = { text: string; tokens: Token[]; role: 'error' | 'trouble' | 'remark' | 'plain' }
+
+const maxLineLength = 600
+
+const excerpt = /^\s{0,40}(?:>?\s{0,8}\d*\s?[|│]|[\^~]+\s*$|-->|LINE \d+:|[>$+] )/
+const pointer = /^[\s|│]*(?:[~-]*\^[\^~-]*|~+)(?:\s*$|-+ )/
+const remark =
+  /^\W{0,40}(?!(?:\S+ )?error)(?:\S+\s+){0,2}?\W{0,4}(?:hint|note|help|tip|info|debug|notice|warn|\w*warning)[:\]\s]/i
+const success = /^\s*(?:ok\b|✓|✔|√|PASS\b)|\bPASSED\b|\b(?:0|no) (?:errors?|fail\w+)\b/
+
+const labels = String.raw`\w*(?:[Ee]rror|ERROR|Exception)|ERR!?|[Ff]atal|FATAL|panic|FAILED|emerg|crit|CRITICAL|SEVERE`
+const labelsCode = String.raw`\s?[[(][^\])]{1,40}[\])]|\s[A-Z]*\d+`
+export const errorLabel = new RegExp(
+  String.raw`(?:^|[\s[(:.])(?:${labels})(?:${labelsCode})?(?::|\]|\s\s)|^\W{0,40}(?:\S+ )?(?:[Ee]rror|ERROR|ERR!?|E {2,})\s|\*\*\* \w`,
+)
+
+export const statesTrouble = ({ role }: Statement): boolean => role === 'error' || role === 'trouble'
+
+function roleOf(text: string, tokens: Token[]): Statement['role'] {
+  if (remark.test(text)) return 'remark'
+  if (success.test(text)) return 'plain'
+  if (errorLabel.test(text)) return 'error'
+  return tokens.some(isTroubleWord) ? 'trouble' : 'plain'
+}
+
+const isPlace = ({ kind, key, before }: Token): boolean =>
+  kind === 'path' || kind === 'value' || key === 'line' || before.endsWith('(.')
+
+/** Leaves out stack frames and the excerpts of source that tools print, which differ wherever the same error occurs. */
+export function messageLines(text: string): string[] {
+  const lines = linesOf(text).map((line): Line => ({ ...line, text: line.text.slice(0, maxLineLength).trimEnd() }))
+  const isSource = (line: string, next = '') => excerpt.test(line) || (pointer.test(next) && !errorLabel.test(line))
+  return lines
+    .filter((line, index) => line.role !== 'frame' && line.text !== '' && !isSource(line.text, lines[index + 1]?.text))
+    .map((line) => line.text)
+}
+
+export function statementsOf(lines: string[]): Statement[] {
+  return lines.flatMap((text) => {
+    const all = tokensOf(text)
+    // The file, line and time with which a tool begins a line say nothing about the cause.
+    const tokens = all.slice(Math.max(all.findIndex((token) => !isPlace(token)), 0))
+    return tokens.some(isToolsOwn) ? [{ text, tokens, role: roleOf(text, tokens) }] : []
+  })
+}
