@@ -5,7 +5,7 @@ import { reportJunit } from './report/junit.ts'
 import { printable, printableJson } from './report/printable.ts'
 import { listTable, reportTable } from './report/table.ts'
 import { chooseTarget, positiveSeconds, type TargetFlags } from './run/choose-target.ts'
-import { infoOf } from './run/outcome.ts'
+import { caseInfoOf } from './run/outcome.ts'
 import { defaultProfiles, profiles, selectCases } from './run/profiles.ts'
 import { defaultTimeoutMs, runSuite } from './run/run-suite.ts'
 import { UsageError } from './usage-error.ts'
@@ -26,7 +26,7 @@ const listed = (value: string, earlier: string[] = []) => [...earlier, ...value.
 
 const epilogue = `
 Profiles:
-${profiles.map(({ name, summary, isDefault }) => `  ${name.padEnd(10)}${summary}${isDefault ? ' (default)' : ''}`).join('\n')}
+${profiles.map(({ name, summary }) => `  ${name.padEnd(10)}${summary}${defaultProfiles.includes(name) ? ' (default)' : ''}`).join('\n')}
 
 Examples:
   a2a-conformance --peer-cmd 'python3 receiver.py --port {port}' --profile base
@@ -78,7 +78,7 @@ async function run(flags: Flags, env: NodeJS.ProcessEnv): Promise<number> {
   const cases = selectCases(flags.profile ?? implied, flags.case)
   if (flags.list) {
     if (flags.format === 'junit') throw new UsageError('--list prints a table or JSON')
-    console.log(flags.format === 'json' ? printableJson(cases.map(infoOf)) : listTable(cases))
+    console.log(flags.format === 'json' ? printableJson(cases.map(caseInfoOf)) : listTable(cases))
     return 0
   }
 

@@ -7,18 +7,23 @@ import { runFaults, scenarioNames } from './faults/run.ts'
 import { measureGrants } from './grants.ts'
 import { measureThroughput } from './load/throughput.ts'
 import { measureRelevance } from './relevance.ts'
-import { addRemedies } from './remedies/command.ts'
+import { runRemedies } from './remedies/command.ts'
 import { measureConsole } from './scale/console.ts'
 import { measureScale, scaleParts } from './scale/scale.ts'
 import { measureSoak } from './scale/soak.ts'
 import { measureStreaming } from './scale/streaming.ts'
+import { measureSync } from './scale/sync.ts'
 import { measureScreen } from './screen.ts'
-import { wholeNumber } from './whole-number.ts'
 import { runWorkflow } from './workflow/run.ts'
 
 program.name('a2a-lab').description('Examples and benchmarks. Each exits with 1 if it misses its target.')
 
-addRemedies(program)
+program
+  .command('remedies')
+  .description('whether lessons from one peer mend real failures of git, npm, node and tar on another')
+  .option('--seed <n>', 'fixes the tasks and the order of remedies', wholeNumber, 1)
+  .option('--json', 'print the results as one JSON value')
+  .action(runRemedies)
 
 program
   .command('workflow')
@@ -67,6 +72,11 @@ program
   .argument('<dir>', 'as for relevance')
   .action(measureScreen)
 
+function wholeNumber(text: string): number {
+  if (/^\d{1,9}$/.test(text)) return Number(text)
+  throw new InvalidArgumentError('It must be a whole number.')
+}
+
 function twoOrMore(text: string): number {
   if (wholeNumber(text) >= 2) return Number(text)
   throw new InvalidArgumentError('It must be at least 2.')
@@ -113,6 +123,13 @@ program
   .argument('<dir>', 'as for relevance; the lessons borrow its words')
   .option('--lessons <n>', 'the smaller size; the larger is ten times that', wholeNumber, 10_000)
   .action(measureStreaming)
+
+program
+  .command('sync')
+  .description('time and memory of pushing and pulling a backlog, beside importing it, at two sizes')
+  .argument('<dir>', 'as for relevance; the lessons borrow its words')
+  .option('--lessons <n>', 'the smaller size; the larger is ten times that', wholeNumber, 2000)
+  .action(measureSync)
 
 program
   .command('faults')

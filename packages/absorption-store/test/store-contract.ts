@@ -1,5 +1,5 @@
 import { parseJson } from '@a2a/core'
-import { digestOf } from '@a2a/crypto/internal'
+import { digestOf } from '@a2a/crypto'
 import { lexicalRanker } from '@a2a/search'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { auditContract } from './audit-contract.ts'
@@ -8,8 +8,8 @@ import { commitmentContract } from './commitment-contract.ts'
 import { networkContract } from './network-contract.ts'
 
 const cause = { actor: 'tester', atMs: 1_700_000_000_000 }
-const isolated = { status: 'isolated', reason: 'isolated: waiting' }
-const rolledBack = { status: 'rolled_back', reason: 'rolled_back: by hand' }
+const isolated = { status: 'isolated', reason: 'isolated: waiting', reason_code: 'isolated' }
+const rolledBack = { status: 'rolled_back', reason: 'rolled_back: by hand', reason_code: 'rolled_back' }
 const active = { status: 'active', evidence: 'review', effect: { note: 'approved', metrics: { pairs: 3 } } }
 
 export function newLesson(name, overrides = {}) {
@@ -299,7 +299,7 @@ export function storeContract(newPlace) {
         0,
       ])
       expect([await sweep(1600), await sweep(1601), await sweep(1602)]).toEqual([0, 1, 0])
-      expect((await store.census(0)).nonces).toBe(0)
+      expect((await store.counts(0)).nonces).toBe(0)
       expect(await remember(store, 'n', 1000)).toBe('forgotten')
     })
 

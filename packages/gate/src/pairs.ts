@@ -1,7 +1,13 @@
 import { createHash } from 'node:crypto'
 import { setImmediate } from 'node:timers/promises'
-import { ExactNumber, type ExperiencePacket, isJsonObject, type JsonValue, wrapAllUntrusted } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
+import {
+  ExactNumber,
+  type ExperiencePacket,
+  errorMessage,
+  isJsonObject,
+  type JsonValue,
+  wrapAllUntrusted,
+} from '@a2a/core'
 import type { Topic, TrialRequest } from './evaluator.ts'
 import { type RunFailure, type RunSettings, runOnce } from './run.ts'
 import type { SequentialTest } from './sequential-test.ts'
@@ -10,7 +16,7 @@ export type PairResult = {
   seed: number
   without: number
   with: number
-  /** The evidence once this pair is counted. */
+  /** This is the evidence once this pair is counted. */
   eValue: number
 }
 

@@ -1,12 +1,11 @@
-import type { Store } from '@a2a/absorption-store/internal'
 import { type Authorizer, createAuthorizer } from '@a2a/authority'
 import { A2AError, type JsonObject } from '@a2a/core'
 import { lexicalRanker } from '@a2a/search'
 import { createClient, createHandler, type Listener } from '@a2a/transport-http'
+import { asOperator } from './context/as-operator.ts'
 import { Backlog } from './context/backlog.ts'
 import { openHomeStore } from './context/home.ts'
 import { InFlight } from './context/in-flight.ts'
-import { withLimitedFailures } from './context/log-rate.ts'
 import { silentLogger } from './context/logger.ts'
 import { withObserver } from './context/observer.ts'
 import type { PeerOptions } from './context/options.ts'
@@ -14,8 +13,7 @@ import { Outages } from './context/outages.ts'
 import { RefusalLog } from './context/refusal-log.ts'
 import { createTransactions, createView, type Services } from './context/services.ts'
 import { resolveSettings } from './context/settings.ts'
-import { trustedRoots } from './context/trusted-roots.ts'
-import { WorkerThread } from './context/worker-thread.ts'
+import { ownAuthorizerOptions } from './context/trusted-roots.ts'
 import { createAudit } from './features/audit/audit.ts'
 import { createGrants } from './features/authority/grants.ts'
 import { createJobs } from './features/jobs/jobs.ts'
@@ -33,7 +31,7 @@ import {
   search,
 } from './features/search/search.ts'
 import { erase } from './features/sharing/erase.ts'
-import { queueTrialForAnotherProcess } from './features/trials/request.ts'
+import { queueTrialOnly } from './features/trials/request.ts'
 import { TrialRunner } from './features/trials/runner.ts'
 import { createOperation } from './features/upkeep/operation.ts'
 import { Readiness } from './features/upkeep/readiness.ts'
@@ -50,20 +48,15 @@ import type { Peer } from './peer.ts'
 export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
   const settings = resolveSettings(options)
   const client = createClient({ now: options.now, ...options.client })
-  const store = (options.store as Store | undefined) ?? (await openHomeStore(options))
+  const store = options.store ?? (await openHomeStore(options))
   const { keyring } = store
   const { observer } = options
   if (observer?.committed) store.watchCommits((commit) => observer.committed?.(commit))
-  const outages = new Outages(withLimitedFailures(options.logger ?? silentLogger))
+  const outages = new Outages(options.logger ?? silentLogger)
   const basics = { store, keyring, settings, log: outages.log, now: options.now ?? Date.now }
   let verifier: Authorizer | undefined
   // It is made on first use, so that a home which only reads never gets a key.
-  const authorizer = () =>
-    (verifier ??= createAuthorizer({
-      roots: trustedRoots(store, settings.trustedRoots),
-      audience: keyring.current().fingerprint,
-      now: basics.now,
-    }))
+  const authorizer = () => (verifier ??= createAuthorizer(ownAuthorizerOptions(basics)))
   const refusals = new RefusalLog(basics, settings.limits)
   const services: Services = {
     ...basics,
@@ -74,9 +67,6 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
     refusals,
     authorizer,
     backlog: new Backlog(settings.limits),
-    workerThread: options.workerThread
-      ? new WorkerThread(new URL('./worker.js', import.meta.url))
-      : undefined,
     consultations: new Map(),
   }
   const worker = settings.evaluator && new TrialRunner(services, settings.evaluator)
@@ -114,7 +104,6 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
       ...servers.map(async (server) => (await server)?.close()),
     ])
     await inFlight.settled()
-    await services.workerThread?.close()
     await services.refusals.close()
     if (options.store === undefined) await store.close()
   }
@@ -164,13 +153,13 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
     lessons: (filter) => eachLesson(services.view(), filter),
     show: (id) => showLesson(services.view(), id),
 
-    approve: (id, review) => approve(services, id, review),
-    reject: (id, review) => reject(services, id, review),
-    rollback: (id, review) => rollback(services, id, review),
+    approve: asOperator(services, approve),
+    reject: asOperator(services, reject),
+    rollback: asOperator(services, rollback),
     erase: (id) => inFlight.track(erase(services, id)),
     rollbackSender: (sender, review) => rollbackSender(services, sender, review),
     trial: (id, request = {}) =>
-      inFlight.track(worker?.tryNow(id, request) ?? queueTrialForAnotherProcess(services, id, request)),
+      inFlight.track(worker?.tryNow(id, request) ?? asOperator(services, queueTrialOnly)(id, request)),
 
     close() {
       closing ??= close()

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { openSqliteStore } from '@a2a/absorption-store/internal'
+import { openSqliteStore } from '@a2a/absorption-store'
 import { A2AError, parseJson } from '@a2a/core'
 import { signMessage, verifyMessage } from '@a2a/crypto'
 import fc from 'fast-check'
@@ -265,7 +265,8 @@ describe('the store', () => {
     const store = await openStore()
     const failing = {
       ...store,
-      writeInBatch: (writeAll, item) => store.write((tx) => writeAll(tx, [item]).then(() => Promise.reject(error))),
+      writeInBatch: (writeAll, item) =>
+        store.write((tx) => writeAll(tx, [item]).then(() => Promise.reject(error))),
     }
     const broken = await openPeer({ ...secure, store: failing })
     const message = broken.seal(packet('a'))

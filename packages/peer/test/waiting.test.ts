@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { openSqliteStore } from '@a2a/absorption-store/internal'
+import { openSqliteStore } from '@a2a/absorption-store'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { decisionsOf } from './audit-harness.ts'
 import { scratchHome } from './harness.ts'
@@ -48,8 +48,7 @@ describe('an item that is held in a feed', () => {
     const store = await openSqliteStore(join(scratchHome(), 'store.db'))
     onTestFinished(() => store.close())
     // Only `taken` drops single items from the outbox of a peer that pulls.
-    const deaf = (work) =>
-      store.write((tx) => work({ ...tx, outbox: { ...tx.outbox, complete() {} } }))
+    const deaf = (work) => store.write((tx) => work({ ...tx, outbox: { ...tx.outbox, complete() {} } }))
     const hub = await network.server('hub', { store: { ...store, write: deaf } })
     const ann = await network.laptop({ profile: { constraints: ['rate: 1/hour', 'no bad'] } })
     await pair(hub, ann, 'ann')

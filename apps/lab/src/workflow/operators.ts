@@ -1,8 +1,8 @@
-// The seven operators of the example. None has paired with another: each trusts only the user's key.
+// The example has seven operators. None has paired with another: each trusts only the user's key.
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Actions } from '@a2a/authority'
 import { A2AError, type JsonObject } from '@a2a/core'
-import type { JobHandler, JobOrder, JobRun, Peer } from '@a2a/peer'
+import type { JobHandler, JobOptions, JobRun, Peer } from '@a2a/peer'
 
 /** The work passes through these operators in order. `fares` does a subtask for the agency. */
 export const route = ['assistant', 'agency', 'booker', 'payments', 'airline'] as const
@@ -10,7 +10,7 @@ export const operatorNames = ['user', ...route, 'fares'] as const
 
 export type OperatorName = (typeof operatorNames)[number]
 
-/** The most that the user lets anyone pay without asking. */
+/** The user lets anyone pay this much without asking. */
 export const budget = 500
 
 const ticketingMs = 3000
@@ -35,7 +35,7 @@ const onFlight = (flight: JsonObject[string] | undefined): Actions[string] => ({
 
 export function jobsOf(name: OperatorName, here: OperatorContext): Record<string, JobHandler> {
   /** Asks another operator under this job's grant. The key lets a second attempt find the first one's job. */
-  async function ask(to: OperatorName, { id, grant, signal }: JobRun, order: JobOrder): Promise<string> {
+  async function ask(to: OperatorName, { id, grant, signal }: JobRun, order: JobOptions): Promise<string> {
     const key = `${id} ${order.action}`
     const { job, reason } = await here.peer().jobs.request(here.urlOf(to), { ...order, key, grant, signal })
     if (job === undefined) throw new A2AError('refused', reason)

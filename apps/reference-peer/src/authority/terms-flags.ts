@@ -1,17 +1,17 @@
 import type { Actions } from '@a2a/authority'
-import { A2AError, ExactNumber, formatJson, type JsonValue } from '@a2a/core'
-import { mapLeaves } from '@a2a/core/internal'
+import { A2AError, ExactNumber, formatJson, type JsonValue, mapLeaves } from '@a2a/core'
 import type { GrantTerms, Peer } from '@a2a/peer'
-import { type Command, InvalidArgumentError, Option } from 'commander'
-import { duration, repeated, wholeNumber } from '../define-command.ts'
+import { InvalidArgumentError } from 'commander'
+import type { CliCommand } from '../define-command.ts'
+import { duration, repeatable, wholeNumber } from '../define-command.ts'
 import { readJsonObject } from '../files.ts'
-import { readHolder } from '../key-files.ts'
-import { tell } from '../output.ts'
-import { type ScopeWords, scopeFrom } from './scope.ts'
+import { resolveGrantHolder } from '../key-files.ts'
+import { printStderr } from '../output.ts'
+import { type ArgsByAction, scopeFrom } from './scope.ts'
 
 export type GrantFlags = {
   to: string
-  action?: ScopeWords
+  action?: ArgsByAction
   closed?: boolean
   scope?: string
   expires?: number
@@ -20,9 +20,9 @@ export type GrantFlags = {
 }
 
 /** Adds the options that `issue` and `delegate` share. */
-export function withGrantOptions(command: Command, defaults: { expires: string; depth: string }): Command {
+export const grantOptions = (defaults: { expires: string; depth: string }) => (command: CliCommand) => {
   let latest: string[] | undefined
-  const addAction = (action: string, words: ScopeWords = new Map()) => {
+  const addAction = (action: string, words: ArgsByAction = new Map()) => {
     if (action.trim() === '') throw new InvalidArgumentError('It is blank.')
     if (words.has(action)) throw new InvalidArgumentError('Name an action once, with all its --arg after it.')
     latest = []
@@ -42,12 +42,10 @@ export function withGrantOptions(command: Command, defaults: { expires: string; 
       addArg,
     )
     .option('--closed', 'refuse arguments that no limit names')
-    .addOption(
-      new Option('--scope <file>', 'actions and limits as JSON, in full').conflicts(['action', 'closed']),
-    )
+    .exclusiveOption('--scope <file>', 'actions and limits as JSON, in full', ['action', 'closed'])
     .option('--expires <duration>', `such as 30m or 7d (default: ${defaults.expires})`, duration)
     .option('--depth <n>', `how often it may be handed on (default: ${defaults.depth})`, wholeNumber(0, 16))
-    .option('--audience <name|fingerprint>', 'the only peers that may accept it (repeatable)', repeated)
+    .option('--audience <name|fingerprint>', 'the only peers that may accept it (repeatable)', repeatable)
 }
 
 /** Returns `undefined` if the flags name no action. */
@@ -68,7 +66,7 @@ function plainNumber(leaf: JsonValue): JsonValue {
 
 export async function grantTermsFrom(peer: Peer, flags: GrantFlags): Promise<GrantTerms> {
   return {
-    to: await readHolder(flags.to),
+    to: await resolveGrantHolder(flags.to),
     lifetimeSeconds: flags.expires,
     furtherHops: flags.depth,
     audience: flags.audience && (await Promise.all(flags.audience.map((name) => audienceOf(peer, name)))),
@@ -83,6 +81,8 @@ async function audienceOf(peer: Peer, name: string): Promise<string> {
   if (/^[\w-]{43}$/.test(name)) return name
   if (!name.includes(':'))
     throw new A2AError('peer_not_found', `--audience ${name} is no paired peer, fingerprint or URL`)
-  tell(`Only a verifier that calls itself ${name} will accept it. An a2a peer goes by its fingerprint.`)
+  printStderr(
+    `Only a verifier that calls itself ${name} will accept it. An a2a peer goes by its fingerprint.`,
+  )
   return name
 }

@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs'
-import { A2AError, isJsonObject, parseJson } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
+import { A2AError, abbreviate, isJsonObject, parseJson } from '@a2a/core'
 import type { Grant, Peer } from '@a2a/peer'
-import type { Command } from 'commander'
+import type { CliCommand } from '../define-command.ts'
 import { readText } from '../files.ts'
 
 const isHash = (text: string): boolean => /^[\w-]{43}$/.test(text)
@@ -11,8 +10,8 @@ const isHash = (text: string): boolean => /^[\w-]{43}$/.test(text)
 export const withoutLineWraps = (text: string): string => text.replace(/\s+/g, '')
 
 /** One hash in 64 begins with a dash, and must not be taken for an option. */
-export function withGrantOperand(command: Command, name: string, description: string): Command {
-  return command
+export const grantOperand = (name: string, description: string) => (command: CliCommand) =>
+  command
     .argument(name, description)
     .allowUnknownOption()
     .allowExcessArguments()
@@ -21,7 +20,6 @@ export function withGrantOperand(command: Command, name: string, description: st
       if (option !== undefined) command.error(`error: unknown option '${option}'`)
       if (args.length > 1) command.error(`error: too many arguments for '${command.name()}'`)
     })
-}
 
 /** Reads a hash or a token, as it was typed, or from a file or standard input. */
 export async function readToken(source: string): Promise<string> {
@@ -43,7 +41,7 @@ export async function readGrant(peer: Peer, source: string): Promise<Grant> {
   throw new A2AError('malformed', 'that is a revocation and no grant; "a2a grant revoke" takes it')
 }
 
-/** None if the token is no revocation. Line ends are gone by now, so each ends with its signature's 86 characters. */
+/** Returns none if the token is no revocation. Line ends are gone by now, so each ends with its signature's 86 characters. */
 export function revocationsIn(token: string): string[] {
   if (typeOf(token) !== 'a2a-revocation+jwt') return []
   return token.match(/[^.]+\.[^.]+\.[^.]{86}|.+/g) ?? []

@@ -1,10 +1,11 @@
-import { A2AError, isA2AError } from '@a2a/core'
+import { A2AError, isA2AError, isJsonObject } from '@a2a/core'
 import type { Peer } from '@a2a/peer'
-import { readToken, revocationsIn, withGrantOperand } from '../authority/tokens.ts'
-import { type TrustFlags, withTrustOption } from '../authority/trust-flag.ts'
-import { type Cli, createCommand, defineCommand, examples, repeated, wholeNumber } from '../define-command.ts'
+import { grantOperand, readToken, revocationsIn } from '../authority/tokens.ts'
+import type { TrustFlags } from '../authority/trust-flag.ts'
+import { trustRootOption } from '../authority/trust-flag.ts'
+import { createCommand, repeatable, wholeNumber } from '../define-command.ts'
 import { exitStatus } from '../exit-status.ts'
-import { tell } from '../output.ts'
+import { printStderr } from '../output.ts'
 
 type Flags = TrustFlags & { hop?: number; tell?: string[] }
 
@@ -17,32 +18,25 @@ type Revoked = {
   is_refused_here: boolean
 }
 
-export function addRevoke(cli: Cli): void {
-  const command = withTrustOption(
-    withGrantOperand(
-      createCommand(
-        'revoke',
-        'end a grant and all below it, and print the statement that says so',
-        'A verifier refuses the grant once it has the statement, which anyone can pass on.',
-      ),
+export const revokeCommand = createCommand(
+  'revoke',
+  'end a grant and all below it, and print the statement that says so',
+  'A verifier refuses the grant once it has the statement, which anyone can pass on.',
+)
+  .use(
+    grantOperand(
       '<chain|statement>',
       "a chain or its hash, or someone else's statement; as text, a file, or - for standard input",
-    )
-      .option(
-        '--hop <n>',
-        'which grant of the chain, from 0 for the root (default: the last)',
-        wholeNumber(0),
-      )
-      .option('--tell <name|url>', 'give the statement to this peer now (repeatable)', repeated),
-  ).addHelpText(
-    'after',
-    examples(
-      'a2a grant revoke refund.grant --tell https://shop.example > revoked.txt',
-      'a2a grant revoke revoked.txt',
     ),
   )
-
-  defineCommand<Flags>(cli, command, async (call, flags, [source = '']) => {
+  .option('--hop <n>', 'which grant of the chain, from 0 for the root (default: the last)', wholeNumber(0))
+  .option('--tell <name|url>', 'give the statement to this peer now (repeatable)', repeatable)
+  .use(trustRootOption)
+  .examples(
+    'a2a grant revoke refund.grant --tell https://shop.example > revoked.txt',
+    'a2a grant revoke revoked.txt',
+  )
+  .run<Flags>(async (call, flags, [source = '']) => {
     const token = await readToken(source)
     const given = revocationsIn(token)
     const peer = await call.peer({ trustRoot: flags.trustRoot })
@@ -50,16 +44,18 @@ export function addRevoke(cli: Cli): void {
     const { told, failed } = await tellAll(peer, revoked.statements, flags.tell ?? [])
 
     call.print({ ...revoked, told, failed }, () => revoked.statements)
-    for (const { peer, error } of failed) tell(`a2a: ${peer} has not taken it: ${error}`)
-    if (!call.isJson) describeSpread(revoked, told).forEach(tell)
+    for (const { peer, error } of failed) printStderr(`a2a: ${peer} has not taken it: ${error}`)
+    if (!call.isJson) describeSpread(revoked, told).forEach(printStderr)
     return failed.length > 0 ? exitStatus.failed : exitStatus.done
   })
-}
 
 async function sign(peer: Peer, chain: string, { hop }: Flags): Promise<Revoked> {
   const { told: queued, ...revoked } = await peer.grants.revoke(chain, { depth: hop })
   return { ...revoked, queued, is_refused_here: true }
 }
+
+const isUntrustedRoot = (refusal: unknown): boolean =>
+  isJsonObject(refusal) && refusal.exactCode === 'untrusted_root'
 
 async function take(peer: Peer, statements: string[], flags: Flags): Promise<Revoked> {
   if (flags.hop !== undefined)
@@ -67,8 +63,7 @@ async function take(peer: Peer, statements: string[], flags: Flags): Promise<Rev
   try {
     for (const statement of statements) await peer.grants.takeRevocation(statement)
   } catch (error) {
-    if (!isA2AError(error, 'invalid_revocation') || !/^unauthorized: untrusted_root/.test(error.message))
-      throw error
+    if (!isA2AError(error, 'invalid_revocation') || !isUntrustedRoot(error.cause)) throw error
     // Whoever only passes a statement on need not trust its root.
     if (flags.tell === undefined)
       throw new A2AError(

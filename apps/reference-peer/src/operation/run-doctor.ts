@@ -1,17 +1,14 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { A2AError } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
-import { examineHome, type Finding } from '@a2a/peer'
-import { checkPeerOptions } from '@a2a/peer/internal'
+import { A2AError, errorMessage } from '@a2a/core'
+import { checkPeerOptions, examineHome, type Finding } from '@a2a/peer'
 import { type Config, peerOptionsIn } from '../config.ts'
 import { type DatabaseFlags, resolveDatabaseUrl, withoutPassword } from '../database-url.ts'
 import { type ExitStatus, exitStatus } from '../exit-status.ts'
-import { readText } from '../files.ts'
+import { readSecretFile, readText } from '../files.ts'
 import type { Invocation } from '../invocation.ts'
-import { readRoots } from '../key-files.ts'
+import { readTrustedRoots } from '../key-files.ts'
 import { tableRow } from '../output.ts'
-import { readKey } from '../sign-key.ts'
 
 export type DoctorFlags = DatabaseFlags & { full?: boolean }
 
@@ -36,17 +33,13 @@ export async function runDoctor(call: Invocation, flags: DoctorFlags): Promise<E
     )
   }
 
+  const advice = 'put its URL in that file'
   const findings = [
     await checkConfig(call),
     ...(await resolveDatabaseUrl(flags, config).then(
       (databaseUrl) => examine(home, databaseUrl),
       (error: unknown): Finding[] => [
-        {
-          check: 'store',
-          status: 'wrong',
-          message: withoutPassword(errorMessage(error)),
-          advice: 'put its URL in that file',
-        },
+        { check: 'store', status: 'wrong', message: withoutPassword(errorMessage(error)), advice },
       ],
     )),
   ]
@@ -60,8 +53,8 @@ async function checkConfig(call: Invocation): Promise<Finding> {
   try {
     const config = await call.config()
     const { signKeyFile, tls, trustedRoots = [] } = config
-    checkPeerOptions({ ...peerOptionsIn(config), trustedRoots: await readRoots(trustedRoots) })
-    if (signKeyFile) await readKey(signKeyFile)
+    checkPeerOptions({ ...peerOptionsIn(config), trustedRoots: await readTrustedRoots(trustedRoots) })
+    if (signKeyFile) await readSecretFile(signKeyFile, 'key')
     for (const path of Object.values(tls ?? {})) await readText(path)
     const message = Object.keys(config).length > 0 ? 'valid' : 'none, so the defaults apply'
     return { check: 'config', status: 'ok', message }

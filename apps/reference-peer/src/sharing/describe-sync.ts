@@ -1,13 +1,20 @@
-import type { HeldItems, LogReport, SyncReport } from '@a2a/peer'
-import { adviceOn } from '../authority/advice.ts'
+import type { HeldItems, LogReport, SyncProgress, SyncReport } from '@a2a/peer'
+import { adviceForRefusal } from '../authority/advice.ts'
 
-export const describeSync = ({ peer, pulled, pushed, waiting }: SyncReport): string =>
+export const describeSync = ({ peer, pulled, pushed, waiting }: SyncProgress): string =>
   `${peer}: pulled ${pulled}, pushed ${pushed}${waiting > 0 ? `, ${waiting} waiting` : ''}`
+
+export function describeProgress(progress: SyncProgress): string {
+  const { resumesInSeconds: seconds } = progress
+  return describeSync(progress) + (seconds === undefined ? '' : `; its rate allows more in ${seconds} s`)
+}
 
 /** Says what is waiting and why. None of it is a failure. */
 export function describeDelays({ peer, unread, deferred, held = [], log }: SyncReport): string[] {
   const showGrant = `The next sync fetches it, or "a2a grant add CHAIN --for ${peer}" takes it by hand.`
-  const advice = new Set([unread, deferred].map((reason) => reason && adviceOn(reason, { showGrant })))
+  const advice = new Set(
+    [unread, deferred].map((reason) => reason && adviceForRefusal(reason, { showGrant })),
+  )
   return [
     unread && `${peer} does not let you read its feed: ${unread}`,
     deferred && `${peer} cannot take more yet, so a later sync sends the rest: ${deferred}`,

@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs'
 import { link, rename } from 'node:fs/promises'
 import { dirname } from 'node:path'
-import { A2AError } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
+import { A2AError, errorMessage } from '@a2a/core'
 import { closeEpochs } from '../audit/epochs.ts'
 import { type CopyEndpoint, withEndpoint } from '../backend/copy-endpoint.ts'
 import { readCopyState, refuseMoved, setCopyState } from '../backend/copy-state.ts'
@@ -10,11 +9,10 @@ import type { StoreLocation } from '../backend/location.ts'
 import { syncFolder } from '../keys/sync-folder.ts'
 import { openSqliteEndpoint } from '../sqlite/copy-endpoint.ts'
 import { addChecksum } from './checksum.ts'
-import { type Copied, type CopyOptions, copyStore } from './copy-store.ts'
+import { type CopyOptions, type CopyReport, copyStore, keyToCopy } from './copy-store.ts'
 import { createDraft, removeAbandonedDrafts } from './draft.ts'
-import { openPostgresEndpoint } from './open-postgres-endpoint.ts'
+import { openEndpoint } from './open-endpoint.ts'
 import { refuseOwnFile } from './refuse-own-file.ts'
-import { keyToCopy } from './source-key.ts'
 
 export type BackupOptions = CopyOptions & { overwrite?: boolean }
 
@@ -28,8 +26,7 @@ export async function backUpStore(
   from: StoreLocation,
   file: string,
   options: BackupOptions = {},
-): Promise<Copied> {
-  const { path, databaseUrl } = from
+): Promise<CopyReport> {
   refuseOwnFile(from, file)
   removeAbandonedDrafts(file)
   if (existsSync(file) && !options.overwrite) throw exists(file)
@@ -38,13 +35,9 @@ export async function backUpStore(
 
   const draft = await writing(file, async () => createDraft(file))
   try {
-    const opening =
-      databaseUrl === undefined
-        ? openSqliteEndpoint(path, 'snapshot')
-        : openPostgresEndpoint(databaseUrl, 'snapshot')
-    const copied = await withEndpoint(opening, (source) =>
+    const copied = await withEndpoint(openEndpoint(from, 'snapshot'), (source) =>
       withEndpoint(openSqliteEndpoint(draft.path, 'locked', source.format), (target) =>
-        fill(source, target, from, options),
+        fill(source, target, dirname(from.path), options),
       ),
     )
     await writing(file, () => publish(draft.path, file, options))
@@ -57,12 +50,12 @@ export async function backUpStore(
 async function fill(
   source: CopyEndpoint,
   target: CopyEndpoint,
-  { path }: StoreLocation,
+  home: string,
   options: CopyOptions,
-): Promise<Copied> {
+): Promise<CopyReport> {
   refuseMoved(source.label, await readCopyState(source.sql))
   // The key is read after the snapshot began, so that no record in it is signed by a later key.
-  const key = await keyToCopy(source, dirname(path))
+  const key = await keyToCopy(source, home)
   const copied = await copyStore(source, target, key, options)
   // The epochs are closed in the copy itself, so that its log opens a new one however the file is put back.
   await closeEpochs(target.sql)

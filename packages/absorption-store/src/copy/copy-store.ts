@@ -1,10 +1,11 @@
-import type { TreeHead } from '@a2a/audit'
-import { openTree } from '@a2a/audit/internal'
+import { openMerkleTree, type TreeHead } from '@a2a/audit'
 import { A2AError } from '@a2a/core'
 import type { Identity } from '@a2a/crypto'
 import { logStorage } from '../audit/log-storage.ts'
 import type { CopyEndpoint, Table } from '../backend/copy-endpoint.ts'
+import { keyFileIn } from '../keys/key-file.ts'
 import { storeKey } from '../keys/keyring.ts'
+import { selectColumn, selectValue } from '../sql/rows.ts'
 import { insertRows, type Sql } from '../sql/sql.ts'
 import { pagesOf } from './pages.ts'
 import { schemaTables } from './tables.ts'
@@ -12,7 +13,7 @@ import { schemaTables } from './tables.ts'
 export type CopyOptions = { signal?: AbortSignal }
 
 /** This reports what was copied. Its keys are spelled as on the wire, because front ends print it as it is. */
-export type Copied = {
+export type CopyReport = {
   fingerprint: string
   /** Maps each table to its number of rows. */
   rows: Record<string, number>
@@ -30,9 +31,9 @@ export async function copyStore(
   target: CopyEndpoint,
   key: Identity,
   { signal }: CopyOptions,
-): Promise<Copied> {
+): Promise<CopyReport> {
   const tables = await schemaTables(source.format)
-  const rows: Copied['rows'] = {}
+  const rows: CopyReport['rows'] = {}
   const mismatch = (what: string) =>
     new A2AError(
       'copy_mismatch',
@@ -58,21 +59,33 @@ export async function copyStore(
 }
 
 const countRows = async (sql: Sql, { name }: Table): Promise<number> =>
-  (await sql.get<{ total: number }>(`SELECT count(*) AS total FROM ${name}`))?.total ?? 0
+  Number(await selectValue(sql, `SELECT count(*) FROM ${name}`))
 
 /** Computes the tree head of every epoch. A copy's saved subtrees were copied too, so they prove nothing about its records. */
 async function treeHeads(sql: Sql, from: 'saved subtrees' | 'every record'): Promise<TreeHead[]> {
   const heads: TreeHead[] = []
   const issuers = 'SELECT issuer FROM epochs GROUP BY issuer ORDER BY max(first_seq)'
-  for (const { issuer } of await sql.all<{ issuer: string }>(issuers)) {
-    const saved = logStorage(
-      sql,
-      () => issuer,
-      async () => {},
-    )
+  for (const issuer of await selectColumn(sql, issuers)) {
+    const saved = logStorage(sql, () => issuer)
     const storage = from === 'every record' ? { ...saved, subtrees: async () => [] } : saved
     for (const { epoch, size } of await storage.epochs())
-      heads.push({ epoch, size, root: await openTree(storage, { epoch, size }).root() })
+      heads.push({ epoch, size, root: await openMerkleTree(storage, { epoch, size }).root() })
   }
   return heads
+}
+
+/**
+ * Returns the key that goes with a copy. A store that has signed nothing may have none yet, and gets one in `home`.
+ *
+ * @throws A2AError `invalid_identity`, since a copy with another key would look whole and belong to another peer.
+ */
+export async function keyToCopy(source: CopyEndpoint, home: string): Promise<Identity> {
+  const key = await source.key()
+  const signer = await selectValue(source.sql, 'SELECT issuer FROM epochs ORDER BY first_seq DESC LIMIT 1')
+  if (signer === undefined) return key ?? keyFileIn(home).current()
+  if (key?.fingerprint === signer) return key
+  throw new A2AError(
+    'invalid_identity',
+    `the log of ${source.label} is signed by ${signer}, but the key is ${key?.fingerprint ?? 'missing'}: put that one back first`,
+  )
 }

@@ -1,18 +1,16 @@
 import { dirname } from 'node:path'
-import { A2AError } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
+import { A2AError, errorMessage } from '@a2a/core'
 import { type CopyEndpoint, isUnused, withEndpoint } from '../backend/copy-endpoint.ts'
 import { readCopyState, refuseMoved, setCopyState } from '../backend/copy-state.ts'
 import { parseAddress } from '../postgres/address.ts'
 import { openSqliteEndpoint, refuseWrites } from '../sqlite/copy-endpoint.ts'
 import { sqliteFileCleaner } from '../sqlite/file-cleaner.ts'
-import { type Copied, type CopyOptions, copyStore } from './copy-store.ts'
-import { openPostgresEndpoint } from './open-postgres-endpoint.ts'
-import { keyToCopy } from './source-key.ts'
+import { type CopyOptions, type CopyReport, copyStore, keyToCopy } from './copy-store.ts'
+import { openEndpoint } from './open-endpoint.ts'
 import { schemaTables } from './tables.ts'
 
 /** If only `to` is set, the call finished an earlier move whose copy had already arrived. */
-export type Moved = { to: string } & Partial<Copied>
+export type MoveReport = { to: string } & Partial<CopyReport>
 
 /**
  * Moves the SQLite store at `path`, with its key, into a PostgreSQL database that has not been used. The file stays,
@@ -27,7 +25,7 @@ export async function moveStore(
   path: string,
   databaseUrl: string,
   options: CopyOptions = {},
-): Promise<Moved> {
+): Promise<MoveReport> {
   const { label: destination } = parseAddress(databaseUrl)
   const copied = await withEndpoint(openSqliteEndpoint(path, 'locked'), async (source) => {
     const copyState = await readCopyState(source.sql)
@@ -35,7 +33,7 @@ export async function moveStore(
     if (!isResumed) refuseMoved(path, copyState)
     if (copyState?.state === 'backup') throw new A2AError('usage', `${path} is a backup: restore it instead`)
 
-    return withEndpoint(openPostgresEndpoint(databaseUrl, 'locked'), async (target) => {
+    return withEndpoint(openEndpoint({ path, databaseUrl }, 'locked'), async (target) => {
       if (await isUnused(target)) return handOver(source, target, options)
       if (isResumed && (await hasArrived(source, target))) return undefined
       throw new A2AError('store_in_use', `${destination} holds a store already`)
@@ -61,7 +59,11 @@ async function emptySource(source: CopyEndpoint, destination: string): Promise<v
 
 const tablesOfData = async () => (await schemaTables()).filter(({ name }) => name !== 'mark')
 
-async function handOver(source: CopyEndpoint, target: CopyEndpoint, options: CopyOptions): Promise<Copied> {
+async function handOver(
+  source: CopyEndpoint,
+  target: CopyEndpoint,
+  options: CopyOptions,
+): Promise<CopyReport> {
   const key = await keyToCopy(source, dirname(source.label))
   const copied = await copyStore(source, target, key, options)
   await setCopyState(target.sql, undefined)

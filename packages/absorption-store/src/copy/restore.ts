@@ -1,9 +1,7 @@
 import { chmod, copyFile, mkdir, rm } from 'node:fs/promises'
 import { dirname } from 'node:path'
-import { A2AError, isA2AError } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
-import type { Identity } from '@a2a/crypto'
-import { continuesChain } from '@a2a/crypto/internal'
+import { A2AError, errorMessage, isA2AError } from '@a2a/core'
+import { continuesChain, type Identity } from '@a2a/crypto'
 import { type CopyEndpoint, isUnused, withEndpoint } from '../backend/copy-endpoint.ts'
 import { readCopyState } from '../backend/copy-state.ts'
 import { type StoreLocation, storePathIn } from '../backend/location.ts'
@@ -15,9 +13,9 @@ import { openSqliteStore } from '../sqlite/open.ts'
 import type { Store } from '../store/store.ts'
 import { createReaders, type Readers } from '../store/transaction.ts'
 import { verifyChecksum } from './checksum.ts'
-import { type Copied, type CopyOptions, copyStore } from './copy-store.ts'
+import { type CopyOptions, type CopyReport, copyStore } from './copy-store.ts'
 import { keepWithdrawnRows } from './keep-withdrawn-rows.ts'
-import { openPostgresEndpoint } from './open-postgres-endpoint.ts'
+import { openEndpoint } from './open-endpoint.ts'
 import { refuseOwnFile } from './refuse-own-file.ts'
 
 export type RestoreOptions = CopyOptions & {
@@ -41,7 +39,7 @@ export async function restoreStore(
   to: StoreLocation,
   file: string,
   options: RestoreOptions = {},
-): Promise<Copied> {
+): Promise<CopyReport> {
   const { path, databaseUrl } = to
   refuseOwnFile(to, file)
   const saved = await withEndpoint(openSqliteEndpoint(file, 'snapshot'), async (backup) => {
@@ -50,11 +48,8 @@ export async function restoreStore(
     return key
   })
 
-  const opening =
-    databaseUrl === undefined
-      ? openSqliteEndpoint(path, 'exclusive').catch(explainDamage)
-      : openPostgresEndpoint(databaseUrl, 'exclusive')
-  return withEndpoint(opening, async (target) => {
+  const opening = openEndpoint(to, 'exclusive')
+  return withEndpoint(databaseUrl === undefined ? opening.catch(explainDamage) : opening, async (target) => {
     const key = await keyAfterRestore(saved, target, to, options)
     if (!options.overwrite && !(await isUnused(target)))
       throw new A2AError('store_in_use', `${target.label} holds a store already`)

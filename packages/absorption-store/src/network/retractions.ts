@@ -1,38 +1,27 @@
+import { selectValue, upsertRow } from '../sql/rows.ts'
 import type { Sql } from '../sql/sql.ts'
 
-export type RetractionReader = {
+export type RetractionTable = ReturnType<typeof retractionTable>
+export type RetractionReader = Pick<RetractionTable, 'get' | 'pendingErasures'>
+
+export const retractionTable = (sql: Sql) => ({
   /** Returns the author's signed retraction, which may arrive before the lesson does. */
-  get(author: string, packetId: string): Promise<string | undefined>
-  /** Returns the `delta_id`s of the lessons that still have their content, although a retraction may ask for its erasure. */
-  unerased(): Promise<string[]>
-}
+  get: (author: string, packetId: string) =>
+    selectValue(
+      sql,
+      'SELECT statement FROM retractions WHERE packet_id = ? AND author = ?',
+      packetId,
+      author,
+    ),
 
-export type RetractionTable = RetractionReader & {
   /** Stores a retraction in place of any earlier one. */
-  add(author: string, packetId: string, statement: string): Promise<void>
-}
+  add: (author: string, packetId: string, statement: string) =>
+    upsertRow(sql, 'retractions', { packet_id: packetId, author }, { statement }),
 
-/** The encoded claims of a statement that asks for erasure begin with this text. */
-const erasureClaims = Buffer.from('{"erase":tru').toString('base64url')
+  /** Lists the retractions that ask for an erasure which an upgrade or a restore has left undone. */
+  pendingErasures: () =>
+    sql.all<{ author: string; id: string }>('SELECT author, packet_id AS id FROM pending_erasures'),
 
-export function retractionTable(sql: Sql): RetractionTable {
-  return {
-    async get(author, packetId) {
-      const query = 'SELECT statement FROM retractions WHERE packet_id = ? AND author = ?'
-      return (await sql.get<{ statement: string }>(query, packetId, author))?.statement
-    },
-
-    async unerased() {
-      const rows = await sql.all<{ delta_id: string }>(
-        'SELECT delta_id FROM retractions JOIN lessons USING (packet_id, author) WHERE statement LIKE ? AND erased_at IS NULL',
-        `%.${erasureClaims}%`,
-      )
-      return rows.map(({ delta_id }) => delta_id)
-    },
-    async add(author, packetId, statement) {
-      const query = `INSERT INTO retractions (packet_id, author, statement) VALUES (?, ?, ?)
-        ON CONFLICT (packet_id, author) DO UPDATE SET statement = excluded.statement`
-      await sql.run(query, packetId, author, statement)
-    },
-  }
-}
+  settleErasure: (author: string, packetId: string) =>
+    sql.run('DELETE FROM pending_erasures WHERE packet_id = ? AND author = ?', packetId, author),
+})

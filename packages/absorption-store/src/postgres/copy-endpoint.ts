@@ -10,17 +10,18 @@ import {
 } from '../backend/copy-endpoint.ts'
 import { readStoredKey } from '../keys/keyring.ts'
 import { formatOf, migrate } from '../schema/migrate.ts'
+import { selectValue } from '../sql/rows.ts'
 import type { Sql } from '../sql/sql.ts'
-import type { Address } from './address.ts'
+import type { DatabaseAddress } from './address.ts'
 import { PostgresConnection } from './connection.ts'
 import { migrations, readFormat } from './format.ts'
-import { openLock } from './pool.ts'
+import { readerLockKey } from './pool.ts'
 import { postgresPostings } from './postings.ts'
 import { copyTimeouts } from './timeouts.ts'
 
 const retryMs = 100
 
-export async function postgresEndpoint(address: Address, access: AccessMode): Promise<CopyEndpoint> {
+export async function postgresEndpoint(address: DatabaseAddress, access: AccessMode): Promise<CopyEndpoint> {
   const sql = new PostgresConnection(address, copyTimeouts)
   let format: number
   try {
@@ -47,8 +48,8 @@ export async function postgresEndpoint(address: Address, access: AccessMode): Pr
     async serials(tables) {
       const serials: SerialNumbers = new Map()
       for (const { name, sequence } of await serialColumns(sql, tables)) {
-        const query = `SELECT last_value - (NOT is_called)::integer AS last FROM ${sequence}`
-        serials.set(name, (await sql.get<{ last: number }>(query))?.last ?? 0)
+        const query = `SELECT last_value - (NOT is_called)::integer FROM ${sequence}`
+        serials.set(name, (await selectValue<number>(sql, query)) ?? 0)
       }
       return serials
     },
@@ -59,8 +60,8 @@ export async function postgresEndpoint(address: Address, access: AccessMode): Pr
 
     async complete(tables, serials) {
       for (const { name, field } of await serialColumns(sql, tables)) {
-        const held = await sql.get<{ last: number | null }>(`SELECT max(${field}) AS last FROM ${name}`)
-        const next = Math.max(held?.last ?? 0, Number(serials.get(name) ?? 0)) + 1
+        const held = await selectValue<number>(sql, `SELECT max(${field}) FROM ${name}`)
+        const next = Math.max(held ?? 0, Number(serials.get(name) ?? 0)) + 1
         // Unlike setval, this is undone by a rollback.
         await sql.run(`ALTER TABLE ${name} ALTER ${field} RESTART WITH ${next}`)
       }
@@ -73,10 +74,10 @@ export async function postgresEndpoint(address: Address, access: AccessMode): Pr
   }
 }
 
-async function shutOutReaders(sql: Sql, { label }: Address): Promise<void> {
+async function shutOutReaders(sql: Sql, { label }: DatabaseAddress): Promise<void> {
   for (let waitedMs = 0; waitedMs < exclusiveWaitMs; waitedMs += retryMs) {
     const lock = await sql.get<{ is_ours: boolean }>(
-      `SELECT pg_try_advisory_xact_lock(${openLock}, oid::integer) AS is_ours FROM pg_namespace WHERE nspname = current_schema()`,
+      `SELECT pg_try_advisory_xact_lock(${readerLockKey}, oid::integer) AS is_ours FROM pg_namespace WHERE nspname = current_schema()`,
     )
     if (lock?.is_ours !== false) return
     await sleep(retryMs)

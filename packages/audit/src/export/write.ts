@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto'
 import { A2AError } from '@a2a/core'
 import type { Identity } from '@a2a/crypto'
-import { signJwsAsync, toSigningInput } from '@a2a/crypto/internal'
-import { openTree } from '../merkle/tree.ts'
+import { signJwsAsync, toSigningInput } from '@a2a/crypto/jws'
+import { openMerkleTree } from '../merkle/tree.ts'
 import { signCheckpoint } from '../proofs/checkpoint.ts'
-import { type LogParts, listEpochs } from '../proofs/prove.ts'
+import { listEpochs, type SignedLog } from '../proofs/prove.ts'
 import { readRecord } from '../record/read.ts'
 import { tryCanonicalJson } from '../shape.ts'
 import { headerJson, type JwsKind } from '../signed-claims.ts'
@@ -23,8 +23,8 @@ import {
 export type ExportOptions = {
   filter?: ExportFilter
   /**
-   * An epoch's records that match the filter, in order of `seq`, for a storage with an index. Any that do not
-   * match, or lie past `size`, are skipped. By default the whole epoch is read.
+   * A storage with an index can give an epoch's matching records here, in order of `seq`. Any that do not match, or lie
+   * past `size`, are skipped. By default the whole epoch is read.
    */
   select?: (epoch: EpochSize) => AsyncIterable<string> | Iterable<string>
   /** Promises are judged as of this time. */
@@ -32,12 +32,12 @@ export type ExportOptions = {
 }
 
 /**
- * The log as it stands at the first read, line by line, each with its newline.
+ * Yields the log as it stands at the first read, line by line, each with its newline.
  *
  * @throws A2AError `invalid_filter`, `empty_log` or `corrupt_log`
  */
 export async function* exportLog(
-  { storage, identity }: LogParts,
+  { storage, identity }: SignedLog,
   options: ExportOptions = {},
 ): AsyncGenerator<string> {
   // The time comes before the sizes, or a promise kept in between would look overdue.
@@ -59,7 +59,7 @@ export async function* exportLog(
   yield emit({ line: ++lines, header: await signClaims(headerKind, header, identity) })
 
   for (const place of epochs) {
-    const tree = openTree(storage, place)
+    const tree = openMerkleTree(storage, place)
     const { note: checkpoint } = signCheckpoint({ ...place, root: await tree.root() }, identity)
     if (isFiltered(filter)) {
       for await (const { seq, record } of selected(storage, place, options)) {

@@ -1,7 +1,6 @@
 import { constants, type FileHandle, mkdir, open, realpath, stat } from 'node:fs/promises'
 import { dirname } from 'node:path'
-import { A2AError, isA2AError } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
+import { A2AError, errorMessage, isA2AError } from '@a2a/core'
 import { type AuditStorage, advance } from './append.ts'
 import { type FileIndex, recoverIndex } from './file-index.ts'
 import { pageSize } from './log-storage.ts'
@@ -9,7 +8,7 @@ import { subtreesInMemory } from './memory.ts'
 import { lockForWriting } from './writer-lock.ts'
 
 /**
- * An append-only file of one record a line, for one writer. A missing file is made, readable by its owner alone.
+ * Opens an append-only file of one record a line, for one writer. A missing file is made, readable by its owner alone.
  *
  * @throws A2AError `log_locked`, `corrupt_log` or `storage_failed`
  */

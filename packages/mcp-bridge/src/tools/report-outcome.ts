@@ -1,5 +1,4 @@
-import { A2AError } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
+import { A2AError, abbreviate } from '@a2a/core'
 import type { ServerContext } from '@modelcontextprotocol/server'
 import { z } from 'zod'
 import { allowOf } from '../authority/call.ts'
@@ -50,10 +49,7 @@ function reporterOf(request: ServerContext): string | undefined {
   return caller ? `caller:${caller}` : undefined
 }
 
-/**
- * Returns the `delta_id` of a lesson that could be served here. It avoids `fetch`, which would count as serving
- * it.
- */
+/** Returns the `delta_id` of a lesson that could be served here. It avoids `fetch`, which would count as serving it. */
 async function activeLessonId(bridge: ToolContext, id: string): Promise<string> {
   const lesson = await findProjectLesson(bridge, id)
   if (lesson?.status === 'active') return lesson.delta_id

@@ -1,5 +1,4 @@
-import { A2AError } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
+import { A2AError, abbreviate } from '@a2a/core'
 import { actors } from './actors.ts'
 import type { PeerOptions } from './options.ts'
 
@@ -19,7 +18,7 @@ export function requireValidName(name: string, where = "a peer's name"): void {
 }
 
 /**
- * The peers that the options have rules for.
+ * Lists the peers that the options have rules for.
  *
  * @throws A2AError `invalid_option` for a name that no peer can have.
  */

@@ -1,7 +1,6 @@
-import type { NewEvent, Store } from '@a2a/absorption-store/internal'
+import type { NewEvent, Store } from '@a2a/absorption-store'
 import { createRefusalFolder, type RefusalFolder } from '@a2a/audit'
-import { type Refusal, reasonFor } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
+import { abbreviate, type Refusal, reasonFor } from '@a2a/core'
 import type { Requester } from './actors.ts'
 import { actors } from './actors.ts'
 import { hourMs } from './durations.ts'
@@ -18,13 +17,14 @@ type Collaborators = { store: Store; log: Logger; now(): number }
 
 type Counted = EventBody & { actor: string }
 
-export function refusalEvent(refusal: Refusal, packetRef?: string): EventBody {
-  // Every fault of a grant is `unauthorized` on the wire, and its detail begins with the exact one.
-  const exact = refusal.code === 'unauthorized' ? /^\w+/.exec(refusal.detail ?? '')?.[0] : undefined
+/** Every fault of a grant is `unauthorized` on the wire, while its signed record has the `exactCode`. */
+export type ExactRefusal = Refusal & { exactCode?: string }
+
+export function refusalEvent(refusal: ExactRefusal, packetRef?: string): EventBody {
   return {
     kind: 'refused',
     detail: { packet_ref: packetRef && abbreviate(packetRef), reason: reasonFor(refusal) },
-    decision: { outcome: 'deny', reason: exact ?? refusal.code },
+    decision: { outcome: 'deny', reason: refusal.exactCode ?? refusal.code },
   }
 }
 
@@ -48,14 +48,14 @@ export class RefusalLog {
    * Records a refusal that anyone could have caused, such as a bad signature or a replay, and gives its record
    * unless it was folded. It never throws: the refusal stands even if the store is down.
    */
-  async record(requester: Requester, refusal: Refusal, packetRef?: string): Promise<string | undefined> {
+  async record(requester: Requester, refusal: ExactRefusal, packetRef?: string): Promise<string | undefined> {
     const { store, now, log } = this.#services
     const event = refusalEvent(refusal, packetRef)
     if (this.foldsUnauthenticated(event)) return undefined
-    const cause = typeof requester === 'string' ? { actor: requester } : requester
+    const audit = typeof requester === 'string' ? { actor: requester } : requester
     try {
       const { events } = await store.writeRecorded(
-        (tx) => tx.events.append({ ...cause, ...event, atMs: now() }),
+        (tx) => tx.events.append({ ...audit, ...event, atMs: now() }),
         { isRepeatable: true },
       )
       return events[0]?.record
@@ -66,7 +66,7 @@ export class RefusalLog {
     }
   }
 
-  /** True if the event is past the rate, and has been counted. */
+  /** Returns true if the event is past the rate, and has been counted instead. */
   foldsUnauthenticated(event: EventBody): boolean {
     const isFolded = this.#unauthenticated.fold(reasonOf(event), this.#services.now())
     if (isFolded) this.#schedule()
@@ -129,7 +129,6 @@ export class RefusalLog {
     this.#delay.ms = Math.min(this.#delay.ms * 2, maxDelayMs)
   }
 
-  /** Signs what is left. */
   async close(): Promise<void> {
     await this.flush()
     clearTimeout(this.#timer)

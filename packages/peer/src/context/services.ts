@@ -1,12 +1,12 @@
 import type {
-  Cause,
+  AuditInfo,
   Keyring,
   Readers,
   RecordedEvent,
   Store,
   Transaction,
   WriteOptions,
-} from '@a2a/absorption-store/internal'
+} from '@a2a/absorption-store'
 import type { Authorizer } from '@a2a/authority'
 import type { Ranker } from '@a2a/search'
 import type { Client } from '@a2a/transport-http'
@@ -15,7 +15,6 @@ import type { Backlog } from './backlog.ts'
 import type { Logger } from './logger.ts'
 import type { RefusalLog } from './refusal-log.ts'
 import type { Settings } from './settings.ts'
-import type { WorkerThread } from './worker-thread.ts'
 
 /** What a read needs. It includes the time and the settings, because a lesson's expiry is judged as it is read. */
 export type ReadContext = { read: Readers; settings: Settings; keyring: Keyring; nowMs: number }
@@ -23,7 +22,7 @@ export type ReadContext = { read: Readers; settings: Settings; keyring: Keyring;
 /** What a write needs: the open transaction, who asked for it, and the time. */
 export type WriteContext = ReadContext & {
   tx: Transaction
-  cause: Cause
+  audit: AuditInfo
   refusals: RefusalLog
   authorizer(): Authorizer
 }
@@ -41,8 +40,6 @@ export type Services = {
   authorizer(): Authorizer
   refusals: RefusalLog
   backlog: Backlog
-  /** If this is set, it reads the text of incoming messages. */
-  workerThread?: WorkerThread
   /** The negotiations that the policy is being asked about, so that it is asked once. */
   consultations: Map<string, Promise<void>>
   /** Reads what has been committed, as of now. */
@@ -81,8 +78,8 @@ export function createTransactions({
     const nowMs = now()
     const { actor, request } =
       typeof requester === 'string' ? { actor: requester, request: undefined } : requester
-    const cause = { actor, request, atMs: nowMs }
-    return { tx, read: tx, settings, keyring: store.keyring, authorizer, refusals, nowMs, cause }
+    const audit = { actor, request, atMs: nowMs }
+    return { tx, read: tx, settings, keyring: store.keyring, authorizer, refusals, nowMs, audit }
   }
   return {
     writeContext,

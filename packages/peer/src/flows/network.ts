@@ -1,9 +1,10 @@
 import type { AgentProfile } from '@a2a/core'
 import { actors } from '../context/actors.ts'
+import { asOperator } from '../context/as-operator.ts'
 import type { InFlight } from '../context/in-flight.ts'
 import type { Services } from '../context/services.ts'
-import { keepTreeCurrent } from '../features/audit/tree-upkeep.ts'
-import { addPeer, type Discovery, discover, type NewPeer } from '../features/pairing/discovery.ts'
+import { keepMerkleTreeCurrent } from '../features/audit/tree-upkeep.ts'
+import { addPeer, type DiscoveryResult, discover, type NewPeer } from '../features/pairing/discovery.ts'
 import {
   type Invitation,
   type InviteOptions,
@@ -24,9 +25,9 @@ import {
   type TrackRecord,
   trackRecords,
 } from '../features/pairing/track-record.ts'
-import { type Removal, removalsFrom } from '../features/sharing/private-details.ts'
+import { type RemovedDetail, removalsFrom } from '../features/sharing/private-details.ts'
 import { type RetractedLesson, retract } from '../features/sharing/retraction.ts'
-import { type Offer, type ShareOptions, share } from '../features/sharing/share.ts'
+import { type ShareOptions, type ShareResult, share } from '../features/sharing/share.ts'
 import type { Worker } from '../model/commitments/worker.ts'
 import { findLesson } from '../model/lessons/lookup.ts'
 import { currentPeers } from '../model/peers/known-peers.ts'
@@ -37,14 +38,14 @@ import { syncInBackground } from './sync/background.ts'
 import { type SyncOptions, type SyncReport, sync } from './sync/sync.ts'
 
 export type OwnIdentity = {
-  /** It stays the same when the key is rotated. */
+  /** The fingerprint stays the same when the key is rotated. */
   fingerprint: string
-  /** The id of the key that signs now. */
+  /** This is the id of the key that signs now. */
   key_id: string
   profile: AgentProfile
 }
 
-/** A peer among others. */
+/** These methods deal with other peers. */
 export type Network = {
   identity(): OwnIdentity
   /** Each peer learns the new key from our next request or reply, and from then on refuses the old one. */
@@ -60,14 +61,14 @@ export type Network = {
   removePeer(name: string): Promise<PeerSummary>
   /** Gives the track record of every sender, paired or not, up to the 1,000 with the most lessons. */
   trackRecords(): Promise<TrackRecord[]>
-  /** What waits to be pushed to a peer, or pulled by it, oldest first. By default, 100. */
+  /** Lists what waits to be pushed to a peer, or pulled by it, oldest first. The default limit is 100. */
   outbox(name: string, options?: { limit?: number }): Promise<OutboxEntry[]>
-  /** Asks our peers for others with these interests. Default: our own. */
-  discover(tags?: string[]): Promise<Discovery>
+  /** Asks our peers for others with these interests, which default to our own. */
+  discover(tags?: string[]): Promise<DiscoveryResult>
 
-  share(ids: string[], options?: ShareOptions): Promise<Offer[]>
-  /** What would be removed from a lesson if it were shared. */
-  removals(id: string): Promise<Removal[]>
+  share(ids: string[], options?: ShareOptions): Promise<ShareResult[]>
+  /** Lists what would be removed from a lesson if it were shared. */
+  removals(id: string): Promise<RemovedDetail[]>
   retract(id: string): Promise<RetractedLesson>
   /** Makes one round with each peer: it pulls, runs the trials that are due, and pushes. */
   sync(options?: SyncOptions): Promise<SyncReport[]>
@@ -87,13 +88,13 @@ export function createNetwork(services: Services, { worker, inFlight, closing }:
 
   return {
     identity,
-    // Under the store's lock, so that two rotations cannot fork the chain.
+    // It runs under the store's lock, so that two rotations cannot fork the chain.
     async rotateKey() {
-      await services.transact(actors.local, async ({ tx, cause }) => {
+      await services.transact(actors.local, async ({ tx, audit }) => {
         const { current } = await tx.rotateKey()
         // Lessons that are signed again carry the new key to holders that are not our peers.
         for (const { name } of await tx.peers.list()) await startResend(tx, name, 'signed_here')
-        await tx.events.append({ ...cause, kind: 'key_rotated', detail: { key: current.id } })
+        await tx.events.append({ ...audit, kind: 'key_rotated', detail: { key: current.id } })
       })
       return identity()
     },
@@ -105,23 +106,25 @@ export function createNetwork(services: Services, { worker, inFlight, closing }:
       return Promise.all((await currentPeers(view)).map((peer) => peerSummaryOf(view, peer)))
     },
     addPeer: (name, peer) => inFlight.track(addPeer(services, name, peer)),
-    updatePeer: (name, settings) => updatePeer(services, name, settings),
-    confirmName: (name) => confirmName(services, name),
-    removePeer: (name) => removePeer(services, name),
+    updatePeer: asOperator(services, updatePeer),
+    confirmName: asOperator(services, confirmName),
+    removePeer: asOperator(services, removePeer),
     trackRecords: () => trackRecords(services.view()),
     outbox: (name, options) => outboxOf(services.view(), name, options),
     discover: (tags) => inFlight.track(discover(services, tags)),
 
-    share: (ids, options) => share(services, ids, options),
+    share: asOperator(services, share),
     async removals(id) {
       const view = services.view()
       return removalsFrom(view, await findLesson(view, id))
     },
-    retract: (id) => retract(services, id),
-    sync: (options) => inFlight.track(sync(services, worker, options)),
+    retract: asOperator(services, retract),
+    sync: (options) => inFlight.track(sync(services, worker, closing, options)),
     syncInBackground() {
       if (!isSyncing)
-        inFlight.track(Promise.all([syncInBackground(services, closing), keepTreeCurrent(services, closing)]))
+        inFlight.track(
+          Promise.all([syncInBackground(services, closing), keepMerkleTreeCurrent(services, closing)]),
+        )
       isSyncing = true
     },
   }

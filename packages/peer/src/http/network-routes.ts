@@ -5,18 +5,20 @@ import type { Route } from '@a2a/transport-http'
 import { recordMessage } from '../context/record-message.ts'
 import type { Services, Uses, WriteContext } from '../context/services.ts'
 import { paths } from '../context/wire.ts'
-import { answerCheckpoint } from '../features/audit/witness.ts'
+import { answerCheckpoint } from '../features/audit/checkpoints.ts'
 import { introductionsFor } from '../features/pairing/discovery.ts'
 import { redeemInvite } from '../features/pairing/pairing.ts'
 import { planOffers } from '../features/sharing/offers.ts'
 import { scrubErased } from '../features/upkeep/retention.ts'
 import { applyNegotiationDeadlines } from '../flows/negotiate/deadlines.ts'
 import { decideRequest, refuseRequest } from '../flows/receive/decide-request.ts'
+import { answerPush } from '../flows/sync/answer-push.ts'
 import { receiveNotice } from '../flows/sync/outbox-items.ts'
 import { serveFeed } from '../flows/sync/serve-feed.ts'
+import { itemsOf, pageRule } from '../flows/sync/take-page.ts'
 import { enforcesAuthority, verifyCredentials } from '../model/authority/enforce.ts'
 import { feedStep, type Step, stepOfNotice } from '../model/authority/steps.ts'
-import { issuedTo } from '../model/authority/wallet.ts'
+import { grantsIssuedTo } from '../model/authority/wallet.ts'
 import { ownCard, ownProfile, updatePeerCard } from '../model/peers/profile.ts'
 import { identifyCaller } from '../model/peers/sender.ts'
 import { callRoute, documentRoute, type RouteAnswer, type RouteRequest } from './routing.ts'
@@ -68,7 +70,7 @@ export function networkRoutes(services: Services): Route[] {
     // A grant for the feed cannot come through the feed.
     paired(services, paths.grants, {
       action: 'a2a.grants',
-      answer: async (_, { name }) => ({ value: { grants: await issuedTo(services.view(), name) } }),
+      answer: async (_, { name }) => ({ value: { grants: await grantsIssuedTo(services.view(), name) } }),
     }),
 
     paired(services, paths.notice, {
@@ -78,6 +80,16 @@ export function networkRoutes(services: Services): Route[] {
       answer: () => scrubErased(services).then(() => ({ value: { ack: true } })),
     }),
 
+    // Each item is held to the rate and the authority that it would need by itself.
+    paired(services, paths.push, {
+      action: 'a2a.push',
+      decide: async (_, { message }) =>
+        itemsOf(message) ? undefined : { code: 'schema_invalid', detail: pageRule },
+      answer: async ({ message }, { name }) => ({
+        value: await answerPush(services, name, itemsOf(message) ?? []),
+      }),
+    }),
+
     paired(services, paths.feed, {
       action: feedStep.action,
       step: () => feedStep,
@@ -85,7 +97,7 @@ export function networkRoutes(services: Services): Route[] {
         // A poll that finds nothing decides nothing, and comes every half minute.
         const isDecision =
           enforcesAuthority(write) &&
-          (await write.read.outbox.pending(write.cause.actor, Number(message.after) || 0, 1)).length > 0
+          (await write.read.outbox.pending(write.audit.actor, Number(message.after) || 0, 1)).length > 0
         if (isDecision) await recordMessage(write, { kind: 'feed_read' })
         return undefined
       },
@@ -93,13 +105,9 @@ export function networkRoutes(services: Services): Route[] {
         if (message.card !== peer.card)
           await services.transact(peer.name, (write) => updatePeerCard(write, peer.name, message.card))
         await applyNegotiationDeadlines(services)
+        const isPlanned = await planOffers(services, peer.name, planningBatches)
         return {
-          value: await serveFeed(
-            services,
-            peer,
-            message,
-            await planOffers(services, peer.name, planningBatches),
-          ),
+          value: await services.transact(peer.name, (write) => serveFeed(write, peer, message, isPlanned)),
         }
       },
     }),

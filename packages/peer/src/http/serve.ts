@@ -1,6 +1,12 @@
 import { A2AError, type Receiver } from '@a2a/core'
-import { type Listener, listen, type Route, type ServerLimits, type Site } from '@a2a/transport-http'
-import { isLoopbackHost } from '@a2a/transport-http/internal'
+import {
+  isLoopbackHost,
+  type Listener,
+  listen,
+  type Route,
+  type RoutingOptions,
+  type ServerLimits,
+} from '@a2a/transport-http'
 import { actors } from '../context/actors.ts'
 import type { Services, Uses } from '../context/services.ts'
 import { enforcesAuthority } from '../model/authority/enforce.ts'
@@ -12,13 +18,13 @@ import { networkRoutes } from './network-routes.ts'
 import { recordsRoute } from './records-route.ts'
 
 export type ListenOptions = {
-  /** Default 8002; 0 picks a free one. */
+  /** The default is 8002, and 0 picks a free port. */
   port?: number
-  /** Default 127.0.0.1. Any address beyond loopback needs a `signKey`, a trusted root, a peer, an invite, or `allowAnonymous`. */
+  /** The default is 127.0.0.1. Any address beyond loopback needs a `signKey`, a trusted root, a peer, an invite, or `allowAnonymous`. */
   host?: string
-  /** Hears anonymous senders from other machines, and through a proxy. Default: the peer's. A `signKey` overrides it. */
+  /** Hears anonymous senders from other machines, and through a proxy. The default is the peer's. A `signKey` overrides it. */
   allowAnonymous?: boolean
-  /** A certificate chain and its key, in PEM. Without one, the port takes HTTP, and HTTPS under the peer's own key. */
+  /** This is a certificate chain and its key, in PEM. Without one, the port takes HTTP, and HTTPS under the peer's own key. */
   tls?: { cert: string | Buffer; key: string | Buffer }
   /** Adds routes, such as a bridge's. They get the receiver that applies this address's rules, which needs each request's `isLocal`. */
   routes?(receiver: Receiver): Route[] | Promise<Route[]>
@@ -27,14 +33,14 @@ export type ListenOptions = {
 
 export const isExposed = (host: string | undefined): boolean => host !== undefined && !isLoopbackHost(host)
 
-/** What every address of one peer shares. */
-export type Service = Pick<Site, 'isReady' | 'onServed'> & { jobWorker: Worker | undefined }
+/** Every address of one peer shares these. */
+export type SiteOptions = Pick<RoutingOptions, 'isReady' | 'onServed'> & { jobWorker: Worker | undefined }
 
 export function siteFor(
   services: Services,
-  { jobWorker, ...hooks }: Service,
+  { jobWorker, ...hooks }: SiteOptions,
   moreRoutes: Route[] = [],
-): Site & { onError(error: unknown): void } {
+): RoutingOptions & { onError(error: unknown): void } {
   return {
     ...hooks,
     routes: [
@@ -52,7 +58,7 @@ export function siteFor(
 
 export async function serve(
   services: Services,
-  { receiver, ...service }: Service & { receiver: Receiver },
+  { receiver, ...service }: SiteOptions & { receiver: Receiver },
   { allowAnonymous = services.settings.allowAnonymous, routes, ...address }: ListenOptions = {},
 ): Promise<Listener> {
   const isGuarded = services.settings.signKey !== undefined || enforcesAuthority(services)

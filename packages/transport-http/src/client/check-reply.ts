@@ -1,16 +1,19 @@
 import {
   type AbsorptionResult,
   type Ack,
+  abbreviate,
   checkHardGate,
+  errorMessage,
   isJsonObject,
+  isUsableString,
   type JsonObject,
   type JsonValue,
   messageKind,
   parseJson,
   reasonFor,
+  unknownRef,
   validateMessage,
 } from '@a2a/core'
-import { abbreviate, errorMessage, isUsableString, unknownRef } from '@a2a/core/internal'
 import { verifyMessage } from '@a2a/crypto'
 import { oneLine } from '../one-line.ts'
 
@@ -27,6 +30,11 @@ export function checkReply(sent: JsonObject, reply: PeerReply, signKey?: string)
   if (message === undefined) return violated(violation)
   if (signKey && !verifyMessage(message, signKey)) return violated(explainSignature(message))
   if (status !== 200 && message.status !== 'rejected') return violated(`HTTP ${status} without a rejection`)
+  return checkAnswer(sent, message)
+}
+
+/** Checks the result or the ack in a reply, or in one answer of a page. */
+export function checkAnswer(sent: JsonObject, message: JsonObject): CheckedReply {
   const gate = checkHardGate(message)
   if (gate) return violated(reasonFor(gate))
   // What has a status is held to the result schema, so that an ack cannot carry an unchecked verdict.

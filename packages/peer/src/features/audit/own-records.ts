@@ -1,22 +1,21 @@
-import type { Lesson } from '@a2a/absorption-store'
-import { lessonStatuses } from '@a2a/absorption-store'
+import { type Lesson, lessonStatuses } from '@a2a/absorption-store'
 import { formatProofFile, proveInclusion, readRecord } from '@a2a/audit'
 import type { JsonObject, JsonValue } from '@a2a/core'
 import { actors } from '../../context/actors.ts'
 import type { ReadContext, Uses } from '../../context/services.ts'
-import { lapseOverdue } from '../../model/commitments/lapse.ts'
+import { endOverdueCommitments } from '../../model/commitments/unfinished.ts'
 
 const maxRecordsInPage = 100
 
 /** Each proof costs a signed checkpoint. */
 const maxProofsInPage = 10
 
-/** What fits beside a result, in its context header. */
+/** This much fits beside a result, in its context header. */
 const maxLengthBesideResult = 5000
 
 const standings = new Set<string>([...lessonStatuses, 'trial_queued'])
 
-/** The record of how a lesson stands: its last status, or the promise of a trial. Only its sender may have it. */
+/** Returns the record of a lesson's last status, or the promise of its trial. Only its sender may have it. */
 export async function statusRecord(
   view: ReadContext,
   lesson: Lesson,
@@ -25,7 +24,7 @@ export async function statusRecord(
   return (await latestEvents(view, lesson, sender)).find(({ kind }) => standings.has(kind))?.record
 }
 
-/** That record, and those of the lesson's trial, as far as they fit. */
+/** Returns the latest records of a lesson's status and of its trial, as far as they fit. */
 export async function recordsBesideResult(
   view: ReadContext,
   lesson: Lesson,
@@ -53,7 +52,7 @@ export async function recordsFor(
 ): Promise<JsonObject> {
   const { store, keyring } = services
   const commitment = textIn(request.commitment)
-  if (commitment !== undefined) await lapseOverdue(services)
+  if (commitment !== undefined) await endOverdueCommitments(services)
   const limit = request.proofs === true ? maxProofsInPage : maxRecordsInPage
   const events = await store.events.list({
     concerns: (commitment && (await namelessSenderOf(services, commitment))) || sender,

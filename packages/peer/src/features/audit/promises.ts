@@ -1,13 +1,13 @@
-import type { KeptRecord } from '@a2a/absorption-store/internal'
-import { type CommitmentState, readRecord, trackCommitments } from '@a2a/audit'
-import { isBroken } from '@a2a/audit/internal'
-import { isJsonObject } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
+import type { KeptRecord } from '@a2a/absorption-store'
+import { type CommitmentState, isBrokenPromise, readRecord, trackCommitments } from '@a2a/audit'
+import { errorMessage, isJsonObject } from '@a2a/core'
 import { actors } from '../../context/actors.ts'
+import { isoTime } from '../../context/durations.ts'
+import { pages } from '../../context/paging.ts'
 import type { Uses } from '../../context/services.ts'
 import { paths } from '../../context/wire.ts'
-import { type Callee, findCallee } from '../../model/peers/callee.ts'
 import { storeReceivedRecords } from '../../model/peers/keep-records.ts'
+import { findRemotePeer, type RemotePeer } from '../../model/peers/remote-peer.ts'
 
 const pageSize = 100
 
@@ -16,17 +16,17 @@ const maxRecordsOfPromise = 100
 
 const unended: CommitmentState[] = ['open', 'never_started', 'never_ended']
 
-/** A promise that another peer made to this one, and has not kept so far. */
+/** Another peer made this promise to this one, and has not kept it so far. */
 export type UnkeptPromise = {
   from: string
   id: string
   action: string
   workflow?: string
   deadline: string
-  /** `open` until the deadline. Then `lapsed`, `late`, or as far as we have heard `never_started` or `never_ended`. */
+  /** It is `open` until the deadline. Then it is `lapsed`, `late`, or as far as we have heard `never_started` or `never_ended`. */
   state: CommitmentState
   is_broken: boolean
-  /** The signed promise, and what else we hold about it. */
+  /** Holds the signed promise, and what else we hold about it. */
   records: string[]
   /** This is set if the promise's maker could not be asked, so it may have kept the promise without our knowing. */
   error?: string
@@ -44,28 +44,26 @@ export async function* unkeptPromises(
   options: PromiseOptions = {},
 ): AsyncGenerator<UnkeptPromise> {
   const { from, asks = true, signal } = options
-  const callees = new Map<string, Promise<Callee>>()
+  const remotes = new Map<string, RemotePeer>()
+  // A peer that is down is tried once, and not for each of its promises.
+  const failures = new Map<string, string>()
 
   async function askFor({ from: name }: KeptRecord, id: string): Promise<string | undefined> {
-    const callee = callees.get(name) ?? findCallee(services, name)
-    callees.set(name, callee)
+    if (failures.has(name)) return failures.get(name)
     try {
-      await fetchRecordsOf(services, await callee, id, signal)
-      return undefined
+      const remote = remotes.get(name) ?? (await findRemotePeer(services, name))
+      remotes.set(name, remote)
+      await fetchRecordsOf(services, remote, id, signal)
     } catch (error) {
       signal?.throwIfAborted()
-      // One that is down is tried once, and not for each of its promises.
-      callees.set(
-        name,
-        callee.then(() => Promise.reject(error)),
-      )
-      await callees.get(name)?.catch(() => {})
-      return errorMessage(error)
+      failures.set(name, errorMessage(error))
     }
+    return failures.get(name)
   }
 
-  for (let afterSeq = 0, page = pageSize; page === pageSize; ) {
-    const promises = await services.store.keptRecords.unsettledPromises({ from, afterSeq, limit: pageSize })
+  const read = (last?: KeptRecord) =>
+    services.store.keptRecords.unsettledPromises({ from, afterSeq: last?.seq, limit: pageSize })
+  for await (const promises of pages(pageSize, read)) {
     const settled: number[] = []
     for (const kept of promises) {
       const before = await judge(services, kept)
@@ -80,26 +78,24 @@ export async function* unkeptPromises(
         for (const seq of settled) await tx.keptRecords.settle(seq)
       })
     }
-    page = promises.length
-    afterSeq = promises.at(-1)?.seq ?? afterSeq
   }
 }
 
 async function fetchRecordsOf(
   services: Uses<'store' | 'transact' | 'client'>,
-  callee: Callee,
+  remote: RemotePeer,
   commitment: string,
   signal?: AbortSignal,
 ) {
-  const options = { pairing: callee.pairing, attempts: 2, signal }
-  const { records } = await services.client.call(callee.url, paths.records, { commitment }, options)
-  const room = maxRecordsOfPromise - (await recordsOf(services, callee.name, commitment)).length
+  const options = { pairing: remote.pairing, attempts: 2, signal }
+  const { records } = await services.client.call(remote.url, paths.records, { commitment }, options)
+  const room = maxRecordsOfPromise - (await recordsOf(services, remote.name, commitment)).length
   const texts = (Array.isArray(records) ? records : [])
     .flatMap((entry) => (isJsonObject(entry) ? (readRecord(entry.record) ?? []) : []))
     .filter(({ claims }) => claims.commitment?.id === commitment)
     .map(({ jws }) => jws)
   if (room > 0)
-    await services.transact(actors.local, (write) => storeReceivedRecords(write, callee, texts.slice(-room)))
+    await services.transact(actors.local, (write) => storeReceivedRecords(write, remote, texts.slice(-room)))
 }
 
 const recordsOf = ({ store }: Uses<'store'>, from: string, commitment: string) =>
@@ -125,15 +121,7 @@ async function judge(
   ]
   if (status === undefined) return undefined
   const { action, workflow, state, deadlineMs } = status
-  const deadline = new Date(Math.min(deadlineMs, 8.64e15)).toISOString()
-  return {
-    from,
-    id,
-    action,
-    workflow,
-    deadline,
-    state,
-    is_broken: isBroken(status),
-    records: records.map(({ jws }) => jws),
-  }
+  const deadline = isoTime(Math.min(deadlineMs, 8.64e15))
+  const signed = records.map(({ jws }) => jws)
+  return { from, id, action, workflow, deadline, state, is_broken: isBrokenPromise(status), records: signed }
 }

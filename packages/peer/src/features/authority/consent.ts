@@ -1,14 +1,21 @@
-import type { ConsentRequest as StoredRequest } from '@a2a/absorption-store/internal'
-import { consentScope, consentTo, describeActions, describeChain, type Missing } from '@a2a/authority'
-import { describeMissing, readMissing } from '@a2a/authority/internal'
-import { A2AError, type JsonObject } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
+import type { ConsentRequest as StoredRequest } from '@a2a/absorption-store'
+import {
+  consentScope,
+  consentTo,
+  describeActions,
+  describeChain,
+  describeMissingScope,
+  type Missing,
+  readMissingScope,
+} from '@a2a/authority'
+import { A2AError, abbreviate, type JsonObject } from '@a2a/core'
+import { isoTime } from '../../context/durations.ts'
 import type { ReadContext, WriteContext } from '../../context/services.ts'
 import { authorityOf } from '../../model/authority/enforce.ts'
 import { requestId } from '../../model/authority/request-consent.ts'
 import { type Grant, grantOf, readChain, recordIssuedGrant } from '../../model/authority/wallet.ts'
 
-/** A step that a grant of this peer's does not cover. */
+/** A consent request is about a step that one of this peer's grants does not cover. */
 export type ConsentRequest = {
   id: string
   state: 'waiting' | 'granted' | 'declined'
@@ -18,7 +25,7 @@ export type ConsentRequest = {
   asked_at: string
   expires_at: string
   missing: Missing
-  /** What the grant lacks, in words. */
+  /** Says in words what the grant lacks. */
   lacks: string
   /** Says in words all that a consent would permit. */
   would_permit: string[]
@@ -30,7 +37,7 @@ export async function waitingRequests({ read, nowMs }: ReadContext): Promise<Con
 
 /** Consents to a step that was reported some other way. It is kept as a request, so that it is revoked with `chain`. */
 export async function giveConsent(write: WriteContext, chain: string, missing: Missing): Promise<Grant> {
-  const { tx, cause, nowMs } = write
+  const { tx, audit, nowMs } = write
   const { workflow, leaf } = readChain(chain)
   const id = requestId(leaf.hash, leaf.holder, missing)
   const known = await tx.consents.get(id, nowMs)
@@ -38,15 +45,8 @@ export async function giveConsent(write: WriteContext, chain: string, missing: M
   if (earlier && !earlier.is_revoked && !earlier.problem) return earlier
 
   const grant = await signConsent(write, chain, missing, known?.sender)
-  const times = { askedAtMs: nowMs, expiresAtMs: Date.parse(leaf.expiresAt) }
-  const request = known ?? {
-    id,
-    workflow,
-    chain,
-    sender: cause.actor,
-    missing: missing as JsonObject,
-    ...times,
-  }
+  const asked = { id, workflow, chain, sender: audit.actor, missing: missing as JsonObject }
+  const request = known ?? { ...asked, askedAtMs: nowMs, expiresAtMs: Date.parse(leaf.expiresAt) }
   await tx.consents.put({ ...request, state: 'granted', grant: grant.chain })
   return grant
 }
@@ -80,17 +80,17 @@ async function signConsent(
 /** @throws A2AError `consent_not_found`, or `wrong_status` if someone else has decided it. */
 export async function grantRequest(write: WriteContext, id: string): Promise<Grant> {
   const request = await findWaiting(write, id)
-  const grant = await signConsent(write, request.chain, readMissing(request.missing), request.sender)
+  const grant = await signConsent(write, request.chain, readMissingScope(request.missing), request.sender)
   await write.tx.consents.put({ ...request, state: 'granted', grant: grant.chain })
   return grant
 }
 
 export async function declineRequest(write: WriteContext, id: string): Promise<ConsentRequest> {
-  const { tx, cause } = write
+  const { tx, audit } = write
   const request = { ...(await findWaiting(write, id)), state: 'declined' } as const
   await tx.consents.put(request)
   await tx.events.append({
-    ...cause,
+    ...audit,
     request: { action: 'consent', authority: authorityOf(readChain(request.chain)) },
     kind: 'consent_declined',
     detail: { request: id },
@@ -114,17 +114,17 @@ async function findWaiting({ read, nowMs }: ReadContext, id: string): Promise<St
 }
 
 function summaryOf({ id, state, workflow, sender, chain, ...request }: StoredRequest): ConsentRequest {
-  const missing = readMissing(request.missing)
+  const missing = readMissingScope(request.missing)
   return {
     id,
     state,
     workflow,
     sender,
     chain,
-    asked_at: new Date(request.askedAtMs).toISOString(),
-    expires_at: new Date(request.expiresAtMs).toISOString(),
+    asked_at: isoTime(request.askedAtMs),
+    expires_at: isoTime(request.expiresAtMs),
     missing,
-    lacks: describeMissing(missing),
+    lacks: describeMissingScope(missing),
     would_permit: describeActions(consentScope(missing)),
   }
 }

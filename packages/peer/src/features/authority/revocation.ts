@@ -13,37 +13,28 @@ import { refusalForDenial } from '../../model/peers/presented-grant.ts'
 /** A holder can make and revoke grants without end. The root's issuer is trusted not to. */
 const maxByHoldersPerDay = 1000
 
-/** How many of a workflow's grants and consents are looked through for those below a revoked one. */
+/** We look through this many of a workflow's grants and consents for those below a revoked one. */
 const maxBelow = 10_000
 
 export type RevokedGrant = {
   hash: string
   workflow: string
-  /** Signed, for anyone to pass on to a peer that may be shown the grant. */
+  /** These are signed, so anyone can pass them on to a peer that may be shown the grant. */
   statements: string[]
-  /** The peers that will hear of it at the next sync. */
+  /** These peers will hear of it at the next sync. */
   told: string[]
 }
 
 /** Revokes a grant that this peer signed, or one below it. The consents given for those go with it. */
 export async function revoke(write: WriteContext, chain: string, depth?: number): Promise<RevokedGrant> {
-  const { keyring } = write
-  const statement = revokeGrant({ chain, revoker: keyring.current(), depth })
-  const { workflow, hops, leaf } = readChain(chain)
-  const { hash, expiresAt } = (depth === undefined ? undefined : hops[depth]) ?? leaf
-  const whole = authorityOf(readChain(chain))
-  const above = whole.chain.slice(0, whole.chain.indexOf(hash) + 1)
-  const authority = {
-    ...whole,
-    grant: hash,
-    holder: hops[above.length - 1]?.holder ?? whole.holder,
-    chain: above,
-  }
-  const cause = { ...write.cause, request: { action: 'revoke', authority } }
-  const told = await apply(
-    { ...write, cause },
-    { hash, workflow, statement, keepUntilMs: Date.parse(expiresAt) },
-  )
+  const statement = revokeGrant({ chain, revoker: write.keyring.current(), depth })
+  const { workflow, rootIssuer, hops, leaf } = readChain(chain)
+  const revoked = (depth === undefined ? undefined : hops[depth]) ?? leaf
+  const { hash, expiresAt } = revoked
+  const authority = authorityOf({ rootIssuer, workflow, hops: hops.slice(0, hops.indexOf(revoked) + 1) })
+  const audit = { ...write.audit, request: { action: 'revoke', authority } }
+  const revocation = { hash, workflow, statement, keepUntilMs: Date.parse(expiresAt) }
+  const told = await apply({ ...write, audit }, revocation)
 
   const consents = await endConsents(write, workflow, hash)
   return {
@@ -90,11 +81,8 @@ export async function receiveRevocation(
     const detail = `more than ${maxByHoldersPerDay} revocations a day in one workflow; have its root revoked`
     return { code: 'quota_exceeded', detail }
   }
-  const cause = {
-    ...write.cause,
-    request: { ...write.cause.request, action: 'revoke', asker: revoker },
-  }
-  await apply({ ...write, cause }, { hash, workflow, keepUntilMs, statement: String(statement) })
+  const audit = { ...write.audit, request: { ...write.audit.request, action: 'revoke', asker: revoker } }
+  await apply({ ...write, audit }, { hash, workflow, keepUntilMs, statement: String(statement) })
   await endConsents(write, workflow, hash)
   return undefined
 }
@@ -103,22 +91,15 @@ type Revocation = { hash: string; workflow: string; keepUntilMs: number; stateme
 
 /** Passes the statement on to each peer that we handed the grant to, so that it follows the chain down. */
 async function apply(
-  { tx, cause, nowMs }: WriteContext,
+  { tx, audit, nowMs }: WriteContext,
   { hash, workflow, keepUntilMs, statement }: Revocation,
 ) {
+  const decision = { outcome: 'revoked', subject: hash }
   if (await tx.grants.revoke(hash, keepUntilMs))
-    await tx.events.append({
-      ...cause,
-      kind: 'grant_revoked',
-      decision: { outcome: 'revoked', subject: hash },
-    })
-
+    await tx.events.append({ ...audit, kind: 'grant_revoked', decision })
   const told = new Set<string>()
-  for (const { peer, chain } of await tx.grants.live(
-    { role: 'issued', workflow: toName(workflow) },
-    nowMs,
-    maxBelow,
-  )) {
+  const issued = await tx.grants.live({ role: 'issued', workflow: toName(workflow) }, nowMs, maxBelow)
+  for (const { peer, chain } of issued) {
     if (peer === undefined || !includes(chain, hash) || (await tx.peers.get(peer))?.is_removed) continue
     await tx.outbox.add({ peer, kind: 'revocation', subject: hash, body: { statement } })
     told.add(peer)

@@ -1,25 +1,21 @@
 import type { Commitment } from '@a2a/absorption-store'
-import { toName, verifyRecord } from '@a2a/audit'
-import { isPromise } from '@a2a/audit/internal'
-import { isJsonObject, type JsonObject, type JsonValue, type Refusal } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
-import { readKeyChain } from '@a2a/crypto'
-import { digestOf } from '@a2a/crypto/internal'
-import { hourMs } from '../../context/durations.ts'
+import { makesPromise, toName, verifyRecord } from '@a2a/audit'
+import { abbreviate, isJsonObject, type JsonObject, type JsonValue, type Refusal } from '@a2a/core'
+import { digestOf, readKeyChain } from '@a2a/crypto'
+import { dayMs, hourMs } from '../../context/durations.ts'
 import type { WriteContext } from '../../context/services.ts'
 import { checkRevoked } from '../../model/authority/enforce.ts'
 import type { Step } from '../../model/authority/steps.ts'
 import { refusalForDenial } from '../../model/peers/presented-grant.ts'
 
-const maxDeadlineMs = 30 * 24 * hourMs
+const maxDeadlineMs = 30 * dayMs
 
-/** A request for a job, as it travels. */
 export type JobRequest = Step & {
   /** The same key from the same sender gets the same job. */
   key?: string
-  /** Unix milliseconds. Default: in an hour. It is cut to 30 days. */
+  /** The deadline is in Unix milliseconds. It defaults to an hour from now, and is cut to 30 days. */
   deadline_ms?: number
-  /** A chain that ends in a grant for the receiver, for the job's subtasks. */
+  /** This chain ends in a grant for the receiver, for the job's subtasks. */
   grant?: string
   /** A hand-over carries the sender's own signed promise of this job. */
   promise?: string
@@ -40,14 +36,8 @@ export function readJobRequest(
     return invalid('key, grant and promise: must be strings')
   if (deadline_ms !== undefined && !Number.isSafeInteger(deadline_ms))
     return invalid('deadline_ms: must be a whole number')
-  return {
-    action,
-    args,
-    key,
-    grant,
-    promise,
-    deadline_ms: deadline_ms === undefined ? undefined : Number(deadline_ms),
-  }
+  const deadline = deadline_ms === undefined ? undefined : Number(deadline_ms)
+  return { action, args, key, grant, promise, deadline_ms: deadline }
 }
 
 /** `callerKeys` is the key chain that signed the request, against which a hand-over is checked. */
@@ -56,13 +46,13 @@ export async function admitJob(
   request: JobRequest,
   callerKeys?: string,
 ): Promise<Admission> {
-  const { tx, settings, cause, nowMs } = write
+  const { tx, settings, audit, nowMs } = write
   const { action: kind, args: input, grant } = request
   if (!settings.jobs.has(kind))
     return { refusal: { code: 'not_found', detail: `this peer runs no job called ${abbreviate(kind)}` } }
 
   const key = request.key === undefined ? undefined : digestOf(request.key)
-  const known = key === undefined ? undefined : await tx.commitments.withKey(cause.actor, key)
+  const known = key === undefined ? undefined : await tx.commitments.withKey(audit.actor, key)
   if (known?.kind === kind && (known.input_digest ?? digestOf(known.input ?? {})) === digestOf(input))
     return { commitment: known, isNew: false }
   if (known) return { refusal: { code: 'id_conflict', detail: 'you have used this key for another job' } }
@@ -73,25 +63,22 @@ export async function admitJob(
   if (takenOver === null)
     return invalid('promise: must be your own signed promise of this action, these args and this deadline')
   const refusal =
-    (await checkNegotiationQuota(write)) ??
-    (grant === undefined ? undefined : await checkDelegation(write, grant))
+    (await checkJobQuota(write)) ?? (grant === undefined ? undefined : await checkDelegation(write, grant))
   if (refusal) return { refusal }
 
-  const job = { kind, input, key, grant, takenOver, sender: cause.actor, scheduledAtMs: nowMs, deadlineMs }
-  return { commitment: await tx.commitments.admit(job, cause), isNew: true }
+  const job = { kind, input, key, grant, takenOver, sender: audit.actor, scheduledAtMs: nowMs, deadlineMs }
+  return { commitment: await tx.commitments.admit(job, audit), isNew: true }
 }
 
-async function checkNegotiationQuota({ tx, settings, cause }: WriteContext): Promise<Refusal | undefined> {
+async function checkJobQuota({ tx, settings, audit }: WriteContext): Promise<Refusal | undefined> {
   const { openJobsPerSender, jobsPerSenderPerDay } = settings.limits
   if (
     Number.isFinite(openJobsPerSender) &&
-    (await tx.commitments.countOpenJobs(cause.actor)) >= openJobsPerSender
+    (await tx.commitments.countOpenJobs(audit.actor)) >= openJobsPerSender
   )
     return { code: 'quota_exceeded', detail: `${openJobsPerSender} of your jobs are open here already` }
-  if (
-    (await tx.counters.increment({ name: 'jobs', sender: cause.actor }, cause.atMs, 24 * hourMs)) >
-    jobsPerSenderPerDay
-  )
+  const counter = { name: 'jobs', sender: audit.actor }
+  if ((await tx.counters.increment(counter, audit.atMs, dayMs)) > jobsPerSenderPerDay)
     return { code: 'quota_exceeded', detail: `more than ${jobsPerSenderPerDay} jobs a day` }
   return undefined
 }
@@ -102,7 +89,7 @@ async function checkDelegation(write: WriteContext, chain: string): Promise<Refu
   if (verdict.outcome === 'deny')
     return refusalForDenial({ ...verdict, detail: `what you hand on: ${verdict.detail}` })
   const { holder, rootIssuer, workflow } = verdict.grant
-  const under = write.cause.request?.authority
+  const under = write.audit.request?.authority
   const isOurs = holder === write.keyring.current().current.id
   if (isOurs && (!under || (under.root === toName(rootIssuer) && under.workflow === toName(workflow))))
     return checkRevoked(write, verdict.grant)
@@ -117,7 +104,7 @@ function readHandOver({ promise, action, args, deadline_ms }: JobRequest, caller
   const verdict = keys && verifyRecord(promise, keys)
   if (!verdict?.ok) return null
   const { claims, hash } = verdict.record
-  const isThisJob = isPromise(claims) && claims.action === action && claims.subject === digestOf(args)
+  const isThisJob = makesPromise(claims) && claims.action === action && claims.subject === digestOf(args)
   return isThisJob && claims.commitment?.deadline_ms === deadline_ms
     ? { operator: claims.issuer, record: hash }
     : null

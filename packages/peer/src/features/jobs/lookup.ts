@@ -1,18 +1,17 @@
 import type { Commitment } from '@a2a/absorption-store'
 import { readRecord } from '@a2a/audit'
-import { A2AError } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
+import { A2AError, abbreviate } from '@a2a/core'
 import type { ReadContext, Uses } from '../../context/services.ts'
 import { isOpen, type Job, jobOf } from './job.ts'
 
-/** A job or a trial here, with the latest signed record of it. */
-export type OwnJob = Job & {
+/** This is a job or a trial here, with the latest signed record of it. */
+export type LocalJob = Job & {
   sender: string
   asker?: string
   delta_id?: string
   scheduled_at: string
   record?: string
-  /** That record's code, such as a trial's verdict or why it lapsed. */
+  /** This is that record's code, such as a trial's verdict or why it lapsed. */
   reason?: string
 }
 
@@ -36,7 +35,7 @@ export function requireOpen({ nowMs }: ReadContext, commitment: Commitment): Com
   throw new A2AError('wrong_status', `job ${commitment.id} has ended already, as ${commitment.state}`)
 }
 
-export async function ownJobOf({ read }: ReadContext, commitment: Commitment): Promise<OwnJob> {
+export async function localJobOf({ read }: ReadContext, commitment: Commitment): Promise<LocalJob> {
   const { id, sender, delta_id, scheduled_at, request } = commitment
   const [latest] = await read.events.list({ commitment: id, first: 'newest', limit: 1 })
   const record = latest?.record

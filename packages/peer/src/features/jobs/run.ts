@@ -1,12 +1,11 @@
-import type { Commitment } from '@a2a/absorption-store'
-import type { CommitmentOutcome } from '@a2a/absorption-store/internal'
+import type { Commitment, CommitmentOutcome } from '@a2a/absorption-store'
 import { toName } from '@a2a/audit'
 import { A2AError, canonicalJson, isA2AError, parseJson } from '@a2a/core'
 import { actors } from '../../context/actors.ts'
 import { maxSendableBytes } from '../../context/limits.ts'
 import type { Uses } from '../../context/services.ts'
 import { ownIssuer } from '../../context/trusted-roots.ts'
-import { endAsRevoked, isRevoked } from '../../model/commitments/lapse.ts'
+import { endAsRevoked, isUnderRevokedGrant } from '../../model/commitments/unfinished.ts'
 import { maxCrashes, Worker } from '../../model/commitments/worker.ts'
 
 /** A peer with no handlers runs no jobs. */
@@ -24,11 +23,11 @@ async function runJob(
   commitment: Commitment,
   signal: AbortSignal,
 ): Promise<void> {
-  const end = (await isRevoked(services.view(), commitment))
+  const end = (await isUnderRevokedGrant(services.view(), commitment))
     ? undefined
     : await attempt(services, commitment, signal)
   await services.transact(actors.gate, async (write) => {
-    if (end) await write.tx.commitments.end(commitment, end, write.cause)
+    if (end) await write.tx.commitments.end(commitment, end, write.audit)
     else await endAsRevoked(write, commitment)
   })
 }
@@ -55,7 +54,7 @@ async function attempt(
     const text = canonicalJson(result ?? null)
     if (Buffer.byteLength(text) > maxSendableBytes)
       throw new A2AError('result_too_large', `its result is larger than ${maxSendableBytes} bytes`)
-    // Read back inside what a reply wraps it in, so that what is too deep to be read fails here.
+    // The result is parsed inside what a reply wraps it in, so that one which is too deep to be read fails here.
     parseJson(`[[${text}]]`)
     return { state: 'completed', result: result ?? null }
   } catch (err) {

@@ -1,6 +1,5 @@
 import type { LessonStatus } from '@a2a/absorption-store'
-import { A2AError, redactSecrets } from '@a2a/core'
-import { abbreviate, isUsableString } from '@a2a/core/internal'
+import { A2AError, abbreviate, isUsableString, redactSecrets } from '@a2a/core'
 import { actors } from '../../context/actors.ts'
 import type { Uses, WriteContext } from '../../context/services.ts'
 import { agreementEnded, isPastItsAgreement, type Lesson } from '../../model/lessons/lesson.ts'
@@ -8,17 +7,17 @@ import { listLessons } from '../../model/lessons/lookup.ts'
 import { warnRecipients } from '../../model/lessons/notify-peers.ts'
 import { whyNeverUsed } from '../../model/lessons/policy.ts'
 import {
-  findUnchanged,
-  type Precondition,
+  findLessonIfStatus,
   requireContent,
   requireStatus,
   requireUndecided,
+  type StatusPrecondition,
 } from '../../model/lessons/preconditions.ts'
-import { activeOn } from '../../model/lessons/result.ts'
+import { activeState, inactiveState } from '../../model/lessons/result.ts'
 import { retractionOf } from '../../model/lessons/retraction-statement.ts'
 import { rollBackForHarm, setStatus } from '../../model/lessons/status.ts'
 
-export type ReviewOptions = Precondition & {
+export type ReviewOptions = StatusPrecondition & {
   /** The reason is kept in the lesson's history, and the lesson's sender can see it. */
   reason?: string
 }
@@ -28,57 +27,47 @@ export type RollbackOptions = ReviewOptions & {
   isHarmful?: boolean
 }
 
-export function approve(
-  services: Uses<'transact'>,
+export async function approve(
+  write: WriteContext,
   id: string,
   { reason, ifStatus }: ReviewOptions = {},
 ): Promise<Lesson> {
-  return decideOn(services, id, ifStatus, async (write, lesson) => {
-    requireStatus(lesson, ['isolated', 'rejected', 'rolled_back', 'superseded'], 'approved')
-    requireContent(lesson, 'approved')
-    const why = isPastItsAgreement(write, lesson) ? agreementEnded : whyNeverUsed(lesson.packet)
-    if (why) throw new A2AError('never_used', `${lesson.delta_id} cannot be approved: ${why}`)
-    // The operator has weighed the reports so far. Left in place, the next one would undo the approval.
-    await write.tx.usage.clearFeedback(lesson.delta_id)
-    const note = explained('approved by the operator on review, with no trial as evidence', reason)
-    return setStatus(write, lesson, activeOn('review', lesson.delta_id, { note }))
-  })
+  const lesson = await findLessonIfStatus(write, id, ifStatus)
+  requireStatus(lesson, ['isolated', 'rejected', 'rolled_back', 'superseded'], 'approved')
+  requireContent(lesson, 'approved')
+  const why = isPastItsAgreement(write, lesson) ? agreementEnded : whyNeverUsed(lesson.packet)
+  if (why) throw new A2AError('never_used', `${lesson.delta_id} cannot be approved: ${why}`)
+  // The operator has weighed the reports so far. Left in place, the next one would undo the approval.
+  await write.tx.usage.clearFeedback(lesson.delta_id)
+  const note = explained('approved by the operator on review, with no trial as evidence', reason)
+  return setStatus(write, lesson, activeState('review', lesson.delta_id, { note }))
 }
 
-export function reject(
-  services: Uses<'transact'>,
+export async function reject(
+  write: WriteContext,
   id: string,
   { reason, ifStatus }: ReviewOptions = {},
 ): Promise<Lesson> {
-  return decideOn(services, id, ifStatus, (write, lesson) => {
-    requireUndecided(lesson, 'rejected')
-    return setStatus(
-      write,
-      lesson,
-      { status: 'rejected', reason: explained('declined: by the operator', reason) },
-      { bar: true },
-    )
-  })
+  const lesson = await findLessonIfStatus(write, id, ifStatus)
+  requireUndecided(lesson, 'rejected')
+  const state = inactiveState('rejected', 'declined', explained('by the operator', reason))
+  return setStatus(write, lesson, state, { bar: true })
 }
 
-export function rollback(
-  services: Uses<'transact'>,
+export async function rollback(
+  write: WriteContext,
   id: string,
   options: RollbackOptions = {},
 ): Promise<Lesson> {
-  return decideOn(services, id, options.ifStatus, async (write, lesson) => {
-    // One that is expired for the tool version here would else come back with another.
-    if (lesson.status !== 'expired' && !(options.isHarmful && lesson.erased_at))
-      requireStatus(lesson, undoable(options), 'rolled back')
-    const undone = await undo(write, lesson, options)
-    // Agents would otherwise go on getting the same words under another id.
-    for (const copy of await listLessons(write, {
-      status: 'active',
-      contentDigest: lesson.content_digest,
-    }))
-      await undo(write, copy, options)
-    return undone
-  })
+  const lesson = await findLessonIfStatus(write, id, options.ifStatus)
+  // A lesson that has expired for the tool version here would otherwise come back with another version.
+  if (lesson.status !== 'expired' && !(options.isHarmful && lesson.erased_at))
+    requireStatus(lesson, undoable(options), 'rolled back')
+  const undone = await undo(write, lesson, options)
+  // Agents would otherwise go on getting the same words under another id.
+  const copies = await listLessons(write, { status: 'active', contentDigest: lesson.content_digest })
+  for (const copy of copies) await undo(write, copy, options)
+  return undone
 }
 
 /** Rolls back every active lesson from one sender, in commits of bounded size. It can be repeated if cut short. */
@@ -87,22 +76,19 @@ export async function rollbackSender(
   sender: string,
   options: Omit<RollbackOptions, 'ifStatus'> = {},
 ): Promise<Lesson[]> {
-  if (
-    !(await services.store.peers.get(sender)) &&
-    (await services.store.lessons.tallies(sender)).length === 0
-  ) {
+  const { peers, lessons } = services.store
+  if (!(await peers.get(sender)) && (await lessons.tallies(sender)).length === 0)
     throw new A2AError('peer_not_found', `no lesson came from ${abbreviate(sender)}`)
-  }
   const undone: Lesson[] = []
   // An erased lesson may still be in use at the peers that it was passed to.
   for (const status of [...undoable(options), ...(options.isHarmful ? (['rejected'] as const) : [])]) {
     let after: string | undefined
     do {
       after = await services.transact(actors.local, async (write) => {
-        const lessons = await write.read.lessons.list({ status, sender, after }, 200)
-        for (const lesson of lessons)
+        const page = await write.read.lessons.list({ status, sender, after }, 200)
+        for (const lesson of page)
           if (status !== 'rejected' || lesson.erased_at) undone.push(await undo(write, lesson, options))
-        return lessons.at(-1)?.delta_id
+        return page.at(-1)?.delta_id
       })
     } while (after !== undefined)
   }
@@ -124,23 +110,8 @@ async function undo(
     return lesson
   }
   if (isHarmful) return rollBackForHarm(write, lesson, explained('the operator found it harmful', reason))
-  const state = {
-    status: 'rolled_back',
-    reason: explained('rolled_back: by the operator', reason),
-  } as const
+  const state = inactiveState('rolled_back', 'rolled_back', explained('by the operator', reason))
   return setStatus(write, lesson, state, { bar: true })
-}
-
-/** The lesson is read inside the transaction, so of two operators who race, the second is told. */
-function decideOn(
-  services: Uses<'transact'>,
-  id: string,
-  ifStatus: LessonStatus | undefined,
-  decide: (write: WriteContext, lesson: Lesson) => Promise<Lesson>,
-): Promise<Lesson> {
-  return services.transact(actors.local, async (write) =>
-    decide(write, await findUnchanged(write, id, ifStatus)),
-  )
 }
 
 const explained = (what: string, reason: string | undefined): string =>

@@ -1,17 +1,23 @@
-import type { StoredNegotiation } from '@a2a/absorption-store/internal'
-import { A2AError, canonicalJson, type JsonObject, parseJson, reasonFor, validateMessage } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
-import { digestOf } from '@a2a/crypto/internal'
-import type { Effect } from '@a2a/negotiation'
-import { isOffer } from '@a2a/negotiation/internal'
+import type { StoredNegotiation } from '@a2a/absorption-store'
+import {
+  A2AError,
+  canonicalJson,
+  errorMessage,
+  type JsonObject,
+  parseJson,
+  reasonFor,
+  validateMessage,
+} from '@a2a/core'
+import { digestOf } from '@a2a/crypto'
+import { type Effect, isOffer } from '@a2a/negotiation'
 import { maxSendableBytes } from '../../context/limits.ts'
 import type { WriteContext } from '../../context/services.ts'
 
-/** The start of the subject of all that a negotiation puts in the outbox. */
+/** The subject of all that a negotiation puts in the outbox begins with this. */
 export const subjectPrefix = ({ id }: StoredNegotiation): string => `${id}/`
 
 /** @throws A2AError `invalid_proposal` for an offer that no peer would take. */
-export async function queueMove(
+export async function queueNegotiationMessage(
   { tx }: WriteContext,
   negotiation: StoredNegotiation,
   { message, context: { deadline, decidedAt } }: Effect & { type: 'send' },
@@ -46,11 +52,11 @@ function whyUnsendable(offer: JsonObject): string | undefined {
   }
 }
 
-/** What the offered packet of this step travels with, be it coming or going. */
+/** This travels with the offered packet of a step, in either direction. */
 export type OfferDelivery = {
   /** Holds the offered packet's envelope and its count of hops. */
   context?: JsonObject
   isPulled?: boolean
-  /** The lesson that we are offering. */
+  /** We are offering this lesson. */
   deltaId?: string
 }

@@ -1,49 +1,53 @@
-import type { NestedPacket } from '@a2a/absorption-store'
-import type { StoredAgreement, StoredNegotiation } from '@a2a/absorption-store/internal'
+import type { NestedPacket, StoredAgreement, StoredNegotiation } from '@a2a/absorption-store'
 import type { ExperiencePacket } from '@a2a/core'
-import { type Environment, type Phase, pendingOffer, type Role, step, type Terms } from '@a2a/negotiation'
-import { formatDuration } from '@a2a/negotiation/internal'
+import {
+  type Environment,
+  formatDuration,
+  type Phase,
+  pendingOffer,
+  type Role,
+  step,
+  type Terms,
+} from '@a2a/negotiation'
+import { isoTime } from '../../context/durations.ts'
 import type { ReadContext } from '../../context/services.ts'
 
-/** The words in it may be the other peer's. */
+/** The words of the terms may be the other peer's. */
 export type TermsSummary = { target: string; change: string; scope?: string; duration: string }
 
 export type NegotiationSummary = {
-  /** This peer's own name for it. */
+  /** This peer chose this id. */
   id: string
   peer: string
-  /** Our part. It is the `owner`'s constraint that changes. */
+  /** This is our role. The `owner` is the side whose constraint changes. */
   role: Role
   /** `deciding` awaits a decision here, and `waiting` one at the peer. */
   phase: Phase
   /** Says why the phase is `unanswered`, `ended` or `closed`. */
   reason?: string
-  /** The `proposal_id` of the latest offer. */
+  /** This is the `proposal_id` of the latest offer. */
   offer_id?: string
-  /** These are the terms of the latest offer. */
   terms?: TermsSummary
   /** An open offer can be accepted until this time. */
   deadline?: string
   ends_at?: string
-  /** What accepting would put through the gate. */
+  /** Accepting would put this packet through the gate. */
   conditional_packet?: ExperiencePacket
-  /** What became of the packets in the peer's offers. */
+  /** Says what became of the packets in the peer's offers. */
   packets: NestedPacket[]
 }
 
 export type AgreementSummary = {
-  /** That of its negotiation. */
+  /** The agreement has the id of its negotiation. */
   id: string
   peer: string
   role: Role
   terms: TermsSummary
   starts_at: string
   ends_at: string
-  /** The peer's lesson that lasts as long as it does. */
+  /** This lesson of the peer's lasts as long as the agreement does. */
   delta_id?: string
 }
-
-const isoTime = (ms: number): string => new Date(ms).toISOString()
 
 const termsSummary = ({ durationMs, ...terms }: Terms): TermsSummary => ({
   ...terms,
@@ -56,7 +60,11 @@ export function negotiationSummaryOf(view: ReadContext, negotiation: StoredNegot
   const { peer, role, phase, reason, offer, agreement } = state
   const isOpen = phase === 'deciding' || phase === 'waiting'
   return {
-    ...{ id: negotiation.id, peer, role, phase, reason },
+    id: negotiation.id,
+    peer,
+    role,
+    phase,
+    reason,
     offer_id: offer?.proposalId,
     terms: offer && termsSummary(offer.terms),
     deadline: offer && isOpen ? isoTime(offer.deadline) : undefined,
@@ -68,12 +76,8 @@ export function negotiationSummaryOf(view: ReadContext, negotiation: StoredNegot
 
 export function agreementSummaryOf(agreement: StoredAgreement): AgreementSummary {
   const { id, peer, role, terms, startsAt, endsAt, deltaId } = agreement
-  return {
-    ...{ id, peer, role, terms: termsSummary(terms) },
-    starts_at: isoTime(startsAt),
-    ends_at: isoTime(endsAt),
-    delta_id: deltaId,
-  }
+  const times = { starts_at: isoTime(startsAt), ends_at: isoTime(endsAt) }
+  return { id, peer, role, terms: termsSummary(terms), ...times, delta_id: deltaId }
 }
 
 export const negotiationEnvironmentOf = ({ nowMs, settings }: ReadContext): Environment => ({

@@ -1,21 +1,19 @@
 import type { KnownPeer } from '@a2a/absorption-store'
-import { A2AError, type AgentProfile, isA2AError, type JsonObject } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
-import { errorCode } from '@a2a/transport-http/internal'
+import { A2AError, type AgentProfile, errorCode, errorMessage, isA2AError, type JsonObject } from '@a2a/core'
 import { actors } from '../../context/actors.ts'
 import { requireValidName } from '../../context/peer-names.ts'
 import type { ReadContext, Uses } from '../../context/services.ts'
 import { requireKnownOptions, requireOption } from '../../context/validate.ts'
 import { paths } from '../../context/wire.ts'
-import { fetchCard } from '../../model/peers/callee.ts'
 import { currentPeers, pairingWith, resumeRemovedPeer } from '../../model/peers/known-peers.ts'
 import { matchesInterests, readCard } from '../../model/peers/profile.ts'
+import { fetchCard } from '../../model/peers/remote-peer.ts'
 import {
   checkSettings,
   type PeerSettings,
   type PeerSummary,
+  peerSettingNames,
   peerSummaryOf,
-  settingNames,
   withSettings,
 } from './peer-settings.ts'
 
@@ -24,14 +22,14 @@ const maxIntroductions = 50
 export type NewPeer = PeerSettings & {
   /** Pins its key. With neither this nor `signKey`, the key is read from the profile at `url`. */
   fingerprint?: string
-  /** An HMAC key of its own, for a peer that knows only the base protocol. */
+  /** A peer that knows only the base protocol is recognised by this HMAC key of its own. */
   signKey?: string
 }
 
 /** An introduction is only a suggestion: nothing is stored, contacted or trusted until it is passed to `addPeer`. */
 export type Introduction = { fingerprint: string; url: string; profile: AgentProfile; introduced_by: string }
 
-export type Discovery = { introductions: Introduction[]; failed: { peer: string; error: string }[] }
+export type DiscoveryResult = { introductions: Introduction[]; failed: { peer: string; error: string }[] }
 
 /** Adds a peer on the operator's word. It has to add this one too, before it hears us. */
 export async function addPeer(
@@ -42,7 +40,7 @@ export async function addPeer(
   // An introduction can be passed as it is. What it says of the profile is heard again from the peer.
   const { profile, introduced_by, ...options }: NewPeer & Partial<Omit<Introduction, 'url'>> = given
   const { signKey, url } = options
-  requireKnownOptions('', options, { ...settingNames, fingerprint: true, signKey: true })
+  requireKnownOptions('', options, { ...peerSettingNames, fingerprint: true, signKey: true })
   requireValidName(name)
   checkSettings(options)
   requireOption(signKey !== '', "a peer's key", 'given, and this one is empty')
@@ -69,7 +67,7 @@ export async function addPeer(
   requireOption(fingerprint !== services.keyring.current().fingerprint, 'a peer', 'another than this one')
 
   return services.transact(actors.local, async (write) => {
-    const { tx, cause } = write
+    const { tx, audit } = write
     const isSame = (other: KnownPeer) =>
       signKey ? other.shared_key === signKey : other.fingerprint === fingerprint
     const known = (await tx.peers.list()).filter((other) => other.name === name || isSame(other))
@@ -96,7 +94,7 @@ export async function addPeer(
       { name, relation: 'added', trust: 'review', is_removed: false, ...identity },
       options,
     )
-    await tx.peers.put(peer, { ...cause, kind: 'peer_added', detail: { trust: peer.trust } })
+    await tx.peers.put(peer, { ...audit, kind: 'peer_added', detail: { trust: peer.trust } })
     if (known.length > 0) await resumeRemovedPeer(write, peer.name)
     return peerSummaryOf(write, peer)
   })
@@ -113,13 +111,13 @@ function adviseFingerprint(error: unknown): never {
 export async function discover(
   services: Uses<'store' | 'view' | 'transact' | 'client' | 'keyring' | 'settings'>,
   tags: string[] = services.settings.profile.interestTags,
-): Promise<Discovery> {
+): Promise<DiscoveryResult> {
   const peers = await services.store.peers.list()
   const seen = new Set([
     services.keyring.current().fingerprint,
     ...peers.map(({ fingerprint }) => fingerprint),
   ])
-  const discovery: Discovery = { introductions: [], failed: [] }
+  const discovery: DiscoveryResult = { introductions: [], failed: [] }
 
   for (const peer of await currentPeers(services.view())) {
     const pairing = pairingWith(services, peer)
@@ -128,13 +126,10 @@ export async function discover(
       const { cards } = await services.client.call(peer.url, paths.introductions, { tags }, { pairing })
       for (const card of (Array.isArray(cards) ? cards : []).slice(0, maxIntroductions).map(readCard)) {
         if (card?.url === undefined || seen.has(card.signer.fingerprint)) continue
-        seen.add(card.signer.fingerprint)
-        discovery.introductions.push({
-          fingerprint: card.signer.fingerprint,
-          url: card.url,
-          profile: card.profile,
-          introduced_by: peer.name,
-        })
+        const { url, profile } = card
+        const { fingerprint } = card.signer
+        seen.add(fingerprint)
+        discovery.introductions.push({ fingerprint, url, profile, introduced_by: peer.name })
       }
     } catch (error) {
       discovery.failed.push({ peer: peer.name, error: errorMessage(error) })
@@ -151,15 +146,10 @@ export async function introductionsFor(
 ): Promise<JsonObject> {
   if (!view.settings.sharing.introduce) return { cards: [] }
   const wanted = (Array.isArray(tags) ? tags : []).filter((tag) => typeof tag === 'string').slice(0, 100)
+  const interestsOf = ({ profile }: KnownPeer) =>
+    (profile?.interest_tags ?? []).map((tag) => tag.toLowerCase())
   const cards = (await currentPeers(view))
-    .filter(
-      ({ name, profile }) =>
-        name !== asker.name &&
-        matchesInterests(
-          wanted,
-          (profile?.interest_tags ?? []).map((tag) => tag.toLowerCase()),
-        ),
-    )
+    .filter((peer) => peer.name !== asker.name && matchesInterests(wanted, interestsOf(peer)))
     .map(({ card }) => readCard(card))
     .flatMap((card) => (card?.url === undefined ? [] : card.text))
   return { cards: cards.slice(0, maxIntroductions) }

@@ -1,18 +1,17 @@
-import { A2AError } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
+import { A2AError, errorMessage } from '@a2a/core'
 import { actors } from '../../context/actors.ts'
 import type { Uses, WriteContext } from '../../context/services.ts'
 import { eraseLesson } from '../../model/lessons/erasure.ts'
 import { isExactCopy } from '../../model/lessons/identity.ts'
 import type { Lesson } from '../../model/lessons/lesson.ts'
 import { findLesson, listLessons } from '../../model/lessons/lookup.ts'
-import type { Followers } from '../../model/lessons/notify-peers.ts'
+import type { NotifiedPeers } from '../../model/lessons/notify-peers.ts'
 import { erasedByOperator } from '../../model/lessons/result.ts'
 import { retractOwn } from './retraction.ts'
 
 export type ErasedLesson = Lesson &
-  Followers & {
-    /** The `delta_id`s of its exact copies here, which were erased with it. */
+  NotifiedPeers & {
+    /** Lists the `delta_id`s of the exact copies and the purged copies that were erased with it. */
     erased_copies: string[]
     /** Lists the lessons that differ from it only in spelling, tags, topic or project. They keep their content. */
     near_copies: string[]
@@ -23,13 +22,14 @@ export async function erase(services: Uses<'store' | 'transact'>, id: string): P
   const erased = await services.transact(actors.local, async (write) => {
     const lesson = await findLesson(write, id)
     const same = await listLessons(write, { contentDigest: lesson.content_digest })
-    const others = same.filter(({ delta_id, purged_at }) => delta_id !== lesson.delta_id && !purged_at)
-    const copies = others.filter(({ packet }) => isExactCopy(packet, lesson.packet))
+    const others = same.filter(({ delta_id, erased_at }) => delta_id !== lesson.delta_id && !erased_at)
+    // A purged copy has no content left to compare or to lose, but its reason and history may still quote it.
+    const copies = others.filter(({ packet, purged_at }) => purged_at || isExactCopy(packet, lesson.packet))
     // Erasing a peer's lesson has no effect elsewhere, even if one of its copies is ours.
     const travels = lesson.author === actors.local
     const first = await eraseOne(write, lesson, travels)
     const all = [first]
-    for (const copy of copies) all.push(await eraseOne(write, copy, travels))
+    for (const copy of copies) all.push(await eraseOne(write, copy, travels && !copy.purged_at))
     return {
       ...first,
       told: [...new Set(all.flatMap(({ told }) => told))],
@@ -49,7 +49,11 @@ export async function erase(services: Uses<'store' | 'transact'>, id: string): P
   return erased
 }
 
-async function eraseOne(write: WriteContext, lesson: Lesson, travels: boolean): Promise<Lesson & Followers> {
+async function eraseOne(
+  write: WriteContext,
+  lesson: Lesson,
+  travels: boolean,
+): Promise<Lesson & NotifiedPeers> {
   if (travels && lesson.author === actors.local) return retractOwn(write, lesson, { erases: true })
   const erased = await eraseLesson(write, lesson, erasedByOperator, { bar: true })
   return { ...erased, told: [], out_of_reach: [] }

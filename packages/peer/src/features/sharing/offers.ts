@@ -1,6 +1,5 @@
-import type { KnownPeer } from '@a2a/absorption-store'
-import type { HopBudget, Route, Share } from '@a2a/absorption-store/internal'
-import { digestOf } from '@a2a/crypto/internal'
+import type { HopBudget, KnownPeer, Route, Share } from '@a2a/absorption-store'
+import { digestOf } from '@a2a/crypto'
 import { actors } from '../../context/actors.ts'
 import type { ReadContext, Uses, WriteContext } from '../../context/services.ts'
 import type { Settings } from '../../context/settings.ts'
@@ -128,7 +127,7 @@ export function onwardHopBudget(routes: Route[]): HopBudget | undefined {
 
 /** Notes that a lesson goes to a peer, so that its result counts and a retraction follows it. */
 export async function recordOffer(
-  { tx, settings, cause }: WriteContext,
+  { tx, settings, audit }: WriteContext,
   lesson: Lesson,
   peer: KnownPeer,
   { envelope, hops, hop_limit, is_explicit }: HopBudget & Pick<Share, 'is_explicit'>,
@@ -149,6 +148,6 @@ export async function recordOffer(
   }
   await tx.shares.put(share)
   if (state !== before?.state)
-    await tx.events.append({ ...cause, kind: state, deltaId: lesson.delta_id, detail: { peer: peer.name } })
+    await tx.events.append({ ...audit, kind: state, deltaId: lesson.delta_id, detail: { peer: peer.name } })
   return share
 }

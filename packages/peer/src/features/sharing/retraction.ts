@@ -1,21 +1,21 @@
 import { A2AError, type JsonValue, type Refusal } from '@a2a/core'
-import { continuesChain, digestOf } from '@a2a/crypto/internal'
+import { continuesChain, digestOf } from '@a2a/crypto'
 import { actors } from '../../context/actors.ts'
 import { dayMs } from '../../context/durations.ts'
-import type { Uses, WriteContext } from '../../context/services.ts'
-import { firstEnvelopeOf, isRetired } from '../../model/lessons/author-keys.ts'
-import { eraseHeldPacket, eraseLesson } from '../../model/lessons/erasure.ts'
+import type { ReadContext, Uses, WriteContext } from '../../context/services.ts'
+import { firstEnvelopeOf, isKeyRetired } from '../../model/lessons/author-keys.ts'
+import { eraseHeldPackets, eraseLesson } from '../../model/lessons/erasure.ts'
 import { isExactCopy } from '../../model/lessons/identity.ts'
 import type { Lesson } from '../../model/lessons/lesson.ts'
 import { findLesson } from '../../model/lessons/lookup.ts'
-import { type Followers, notifyRecipients } from '../../model/lessons/notify-peers.ts'
+import { type NotifiedPeers, notifyRecipients } from '../../model/lessons/notify-peers.ts'
 import { erasedByAuthor, retracted } from '../../model/lessons/result.ts'
 import {
-  keptRetraction,
   type Retraction,
   readRetraction,
   retractionOf,
   signRetraction,
+  storedRetraction,
 } from '../../model/lessons/retraction-statement.ts'
 import { setStatus } from '../../model/lessons/status.ts'
 import { authorFor } from '../../model/peers/authors.ts'
@@ -25,33 +25,32 @@ import { mayRelay } from './offers.ts'
 
 const maxSuccessors = 20
 
-export type RetractedLesson = Lesson & Followers
+export type RetractedLesson = Lesson & NotifiedPeers
 
 /** Takes a lesson of our own out of use, here and wherever it has gone. It can be repeated. */
-export function retract(services: Uses<'transact'>, id: string): Promise<RetractedLesson> {
-  return services.transact(actors.local, async (write) => {
-    const lesson = await findLesson(write, id)
-    if (lesson.author !== actors.local) {
-      throw new A2AError(
-        'not_the_author',
-        `only its author can retract ${lesson.delta_id}; roll it back instead`,
-      )
-    }
-    const { erases = false } = readRetraction(await retractionOf(write, lesson)) ?? {}
-    const withdrawn = await retractOwn(write, lesson, { erases })
-    // Sharing replaces a lesson by a copy when it has to leave with other details, and its author may know only the first id.
-    for (let copy = await copyThatReplaces(write, lesson); copy; copy = await copyThatReplaces(write, copy))
-      await retractOwn(write, copy, { erases })
-    return withdrawn
-  })
+export async function retract(write: WriteContext, id: string): Promise<RetractedLesson> {
+  const lesson = await findLesson(write, id)
+  if (lesson.author !== actors.local)
+    throw new A2AError(
+      'not_the_author',
+      `only its author can retract ${lesson.delta_id}; roll it back instead`,
+    )
+  const { erases = false } = readRetraction(await retractionOf(write, lesson)) ?? {}
+  const withdrawn = await retractOwn(write, lesson, { erases })
+  // Sharing replaces a lesson by a copy when it has to leave with other details, and its author may know only the first id.
+  for (const copy of await copiesThatReplace(write, lesson)) await retractOwn(write, copy, { erases })
+  return withdrawn
 }
 
-async function copyThatReplaces(
-  { read }: WriteContext,
-  { author, id, packet }: Lesson,
-): Promise<Lesson | undefined> {
-  const successors = await read.lessons.list({ author, supersedes: id }, maxSuccessors)
-  return successors.find((next) => next.status !== 'rolled_back' && isExactCopy(next.packet, packet))
+/** Follows the chain of exact copies that supersede a lesson. Imported lessons can form a ring, so none is taken twice. */
+async function copiesThatReplace({ read }: ReadContext, first: Lesson): Promise<Lesson[]> {
+  const chain = [first]
+  for (const { author, id, packet } of chain) {
+    const successors = await read.lessons.list({ author, supersedes: id }, maxSuccessors)
+    const copy = successors.find((next) => next.status !== 'rolled_back' && isExactCopy(next.packet, packet))
+    if (copy && !chain.some(({ delta_id }) => delta_id === copy.delta_id)) chain.push(copy)
+  }
+  return chain.slice(1)
 }
 
 export async function retractOwn(
@@ -59,9 +58,8 @@ export async function retractOwn(
   lesson: Lesson,
   { erases }: Pick<Retraction, 'erases'>,
 ): Promise<RetractedLesson> {
-  const { tx } = write
   const statement = signRetraction(write, { id: lesson.id, erases })
-  await tx.retractions.add(lesson.author, lesson.id, statement)
+  await write.tx.retractions.add(lesson.author, lesson.id, statement)
   return withdraw(write, lesson, statement, erases)
 }
 
@@ -70,7 +68,7 @@ export async function receiveRetraction(
   write: WriteContext,
   text: JsonValue | undefined,
 ): Promise<Refusal | undefined> {
-  const { tx, settings, cause, nowMs } = write
+  const { tx, settings, audit, nowMs } = write
   const retraction = readRetraction(text)
   if (!retraction) return { code: 'invalid_envelope', detail: 'that is no signed retraction' }
 
@@ -79,20 +77,16 @@ export async function receiveRetraction(
   const author = authorFor(write, signer.fingerprint)
   const lesson = await tx.lessons.find({ author, id, variant: '' })
   const envelope = lesson && (await firstEnvelopeOf(write, lesson))
-  const earlier = readRetraction(await keptRetraction(write, { author, id }, envelope))
+  const earlier = readRetraction(await storedRetraction(write, { author, id }, envelope))
   if (earlier && !addsTo(earlier, retraction)) return undefined
-  if (await isRetired(write, signer, envelope))
+  if (await isKeyRetired(write, signer, envelope))
     return { code: 'invalid_envelope', detail: 'the key that signed the retraction has been retired' }
 
   const limit = settings.limits.earlyRetractionsPerSenderPerDay
-  if (
-    !lesson &&
-    (await tx.counters.increment({ name: 'retractions', sender: cause.actor }, nowMs, dayMs)) > limit
-  ) {
-    return {
-      code: 'quota_exceeded',
-      detail: `more than ${limit} retractions a day of lessons that are not here`,
-    }
+  const counter = { name: 'retractions', sender: audit.actor }
+  if (!lesson && (await tx.counters.increment(counter, nowMs, dayMs)) > limit) {
+    const detail = `more than ${limit} retractions a day of lessons that are not here`
+    return { code: 'quota_exceeded', detail }
   }
 
   await tx.retractions.add(author, id, statement)
@@ -103,18 +97,19 @@ export async function receiveRetraction(
     return undefined
   }
 
-  await tx.events.append({ ...cause, kind: 'retracted_early', detail: { author, packet_ref: id } })
+  await tx.events.append({ ...audit, kind: 'retracted_early', detail: { author, packet_ref: id } })
   const authorAsPeer = erases ? await tx.peers.withFingerprint(signer.fingerprint) : undefined
-  if (authorAsPeer) await eraseHeldPacket(write, authorAsPeer.name, id)
+  if (authorAsPeer) await eraseHeldPackets(write, authorAsPeer.name, (held) => held === id)
   return undefined
 }
 
-/** A store of format 1 kept an erasure as a plain retraction, and passed it on whole. */
-export async function applyKeptErasures(services: Uses<'store' | 'transact'>): Promise<void> {
-  for (const deltaId of await services.store.retractions.unerased()) {
+/** Carries out the erasures that an upgrade or a restore has queued. Format 1 kept an erasure as a plain retraction. */
+export async function applyPendingErasures(services: Uses<'store' | 'transact'>): Promise<void> {
+  for (const { author, id } of await services.store.retractions.pendingErasures()) {
     await services.transact(actors.local, async (write) => {
-      const lesson = await findLesson(write, deltaId)
-      if (readRetraction(await retractionOf(write, lesson))?.erases)
+      await write.tx.retractions.settleErasure(author, id)
+      const lesson = await write.read.lessons.find({ author, id, variant: '' })
+      if (lesson && !lesson.erased_at && readRetraction(await retractionOf(write, lesson))?.erases)
         await eraseLesson(write, lesson, erasedByAuthor)
     })
   }
@@ -143,8 +138,8 @@ async function withdraw(
 
 /** A restored store may have forgotten whom it passed a lesson to, so a retraction goes to all who could have it. */
 async function tellAllOnward(write: WriteContext, subject: string, statement: string): Promise<void> {
-  const { tx, settings, cause } = write
-  const from = await tx.peers.get(cause.actor)
+  const { tx, settings, audit } = write
+  const from = await tx.peers.get(audit.actor)
   for (const to of await currentPeers(write)) {
     if (from && to.fingerprint !== undefined && mayRelay(settings, from, to))
       await tx.outbox.add({ peer: to.name, kind: 'retraction', subject, body: { statement } })

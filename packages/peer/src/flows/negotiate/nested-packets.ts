@@ -1,7 +1,6 @@
-import type { StoredNegotiation } from '@a2a/absorption-store/internal'
-import { type AbsorptionResult, checkContent, reasonFor } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
-import { digestOf } from '@a2a/crypto/internal'
+import type { StoredNegotiation } from '@a2a/absorption-store'
+import { type AbsorptionResult, abbreviate, checkContent, reasonFor } from '@a2a/core'
+import { digestOf } from '@a2a/crypto'
 import type { Effect } from '@a2a/negotiation'
 import { maxNameLength } from '../../context/limits.ts'
 import type { WriteContext } from '../../context/services.ts'
@@ -25,7 +24,7 @@ export async function admitNestedPacket(
   // Only an offered packet that was pushed has a reply to carry its result.
   const isPulled = isConditional || offerDelivery.isPulled
   // Quotas and trials go by the actor, who would else be the operator that accepted.
-  const delivery = { ...write, cause: { ...write.cause, actor: name } }
+  const delivery = { ...write, audit: { ...write.audit, actor: name } }
   const { lesson, refusal } = await admitPacket(delivery, {
     packet,
     flagged: checkContent(packet),

@@ -1,16 +1,17 @@
-import type { StoredNegotiation } from '@a2a/absorption-store/internal'
-import type {
-  AbsorptionResult,
-  JsonObject,
-  JsonValue,
-  NegotiationMessage,
-  Refusal,
-  Screening,
-  Validation,
+import type { StoredNegotiation } from '@a2a/absorption-store'
+import {
+  type AbsorptionResult,
+  abbreviate,
+  type JsonObject,
+  type JsonValue,
+  type NegotiationMessage,
+  packetRefOf,
+  type Refusal,
+  type Screening,
+  unknownRef,
+  type Validation,
 } from '@a2a/core'
-import { abbreviate, checkCoreConstraints, packetRefOf, unknownRef } from '@a2a/core/internal'
-import { negotiationKey } from '@a2a/negotiation'
-import { isOffer, isRepeat } from '@a2a/negotiation/internal'
+import { checkCoreConstraints, isOffer, isRepeatedMessage, negotiationKey } from '@a2a/negotiation'
 import { maxNameLength } from '../../context/limits.ts'
 import { recordMessage } from '../../context/record-message.ts'
 import type { ReadContext, WriteContext } from '../../context/services.ts'
@@ -19,12 +20,12 @@ import { findNegotiation } from '../../features/negotiation/locate.ts'
 import type { Lesson } from '../../model/lessons/lesson.ts'
 import { findLesson } from '../../model/lessons/lookup.ts'
 import type { ReceivedMessage } from '../../model/peers/sender.ts'
-import { advanceNegotiation, blankNegotiation } from './advance.ts'
+import { advanceNegotiation, newStoredNegotiation } from './advance.ts'
 import { rejectPacketsInOffer } from './refusals.ts'
 
-/** A message that was taken. Its reply is the result for its offered packet, or stands in for one. */
+/** The reply to a message that was taken is the result for its offered packet, or stands in for one. */
 export type NegotiationOutcome = ({ lesson: Lesson } | { result: AbsorptionResult }) & {
-  /** The id of the negotiation, if the policy has yet to be asked. */
+  /** This is the id of the negotiation, if the policy has yet to be asked. */
   forPolicy?: string
   refusal?: undefined
 }
@@ -39,7 +40,7 @@ export async function receiveNegotiation(
   checked: Validation,
 ): Promise<Answer> {
   const { settings } = write
-  // Read again under the lock, so that no agreement can begin after a removal.
+  // The peer is read again under the lock, so that no agreement can begin after a removal.
   const current = received.sender.peer && (await write.read.peers.get(received.sender.name))
   const peer = current?.is_removed ? undefined : current
   const message = checked.kind === 'negotiation' ? checked.message : undefined
@@ -71,7 +72,7 @@ async function negotiate(
   { message, known, flagged }: Move,
 ): Promise<Answer> {
   // A lost reply or a held-up feed brings a message again, and that must cost its sender nothing.
-  const isRepeated = known !== undefined && isRepeat(known.state, message)
+  const isRepeated = known !== undefined && isRepeatedMessage(known.state, message)
   const limited = isRepeated ? undefined : await checkLimits(write, message, known)
   const turnedAway = flagged ?? limited ?? (known ? undefined : await checkNegotiationQuota(write))
   if (turnedAway) return { refusal: turnedAway }
@@ -79,7 +80,7 @@ async function negotiate(
   const times = { deadline: timeIn(context.deadline), decidedAt: timeIn(context.decided_at) }
   const { negotiation, refusal } = await advanceNegotiation(
     write,
-    known ?? blankNegotiation(write, sender.name, negotiationKey(message)),
+    known ?? newStoredNegotiation(write, sender.name, negotiationKey(message)),
     { type: 'received', message, context: times },
     { context, isPulled: sender.isPulled },
   )

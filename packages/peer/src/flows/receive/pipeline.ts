@@ -1,6 +1,5 @@
-import type { RecordedEvent } from '@a2a/absorption-store/internal'
-import { checkHardGate, checkVersion, messageKind, rejection } from '@a2a/core'
-import { packetRefOf } from '@a2a/core/internal'
+import type { RecordedEvent } from '@a2a/absorption-store'
+import { checkHardGate, checkVersion, messageKind, packetRefOf, rejection } from '@a2a/core'
 import type { Uses, WriteContext } from '../../context/services.ts'
 import { admitPacket } from '../../features/admission/admit.ts'
 import { stepsOfMessage } from '../../model/authority/steps.ts'
@@ -21,9 +20,7 @@ import { type PreparedMessage, prepareMessage } from './prepare-message.ts'
  * changes is one transaction, which is on disk when this resolves.
  */
 export async function processMessage(
-  services: Uses<
-    'store' | 'transact' | 'writeContext' | 'workerThread' | 'settings' | 'refusals' | 'consultations' | 'log'
-  >,
+  services: Uses<'store' | 'transact' | 'writeContext' | 'settings' | 'refusals' | 'consultations' | 'log'>,
   received: ReceivedMessage,
 ): Promise<MessageOutcome & { record?: string }> {
   const { message, sender, digest } = received
@@ -33,7 +30,7 @@ export async function processMessage(
   const unheard = checkVersion(message) ?? sender.refusal
   if (unheard) return queueIfPulled(services, received, await refuseRequest(services, asked, unheard))
 
-  const prepared = await prepareMessage(services, received)
+  const prepared = prepareMessage(received)
   const lesson = prepared.packet && { id: packetRefOf(message), contentDigest: prepared.packet.contentDigest }
   const outcome = await decideRequest<MessageOutcome>(
     services,
@@ -57,6 +54,7 @@ async function decide(
     return admitPacket(write, {
       sender: received.sender,
       context: received.context,
+      verifiedEnvelope: received.verifiedEnvelope,
       packet: checked.message,
       flagged,
       prepared,

@@ -1,25 +1,26 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import { sha256 } from '@a2a/audit'
 import {
-  canonicalMembers,
+  abbreviate,
   checkHardGate,
   type Incoming,
-  type JsonObject,
+  packetRefOf,
   type Receiver,
   type Refusal,
   type Reply,
   rejection,
+  unknownRef,
 } from '@a2a/core'
-import { abbreviate, packetRefOf, unknownRef } from '@a2a/core/internal'
 import { signMessage } from '@a2a/crypto'
 import { actors } from '../../context/actors.ts'
-import { rateLimited } from '../../context/log-rate.ts'
+import { rateLimitedLog } from '../../context/log-rate.ts'
 import { refusalEvent } from '../../context/refusal-log.ts'
 import type { Services } from '../../context/services.ts'
 import { statusRecord } from '../../features/audit/own-records.ts'
 import type { TrialRunner } from '../../features/trials/runner.ts'
 import { verifyCredentials } from '../../model/authority/enforce.ts'
 import { resultFor } from '../../model/lessons/result.ts'
-import { identifySender, type ReceivedMessage } from '../../model/peers/sender.ts'
+import { identifySender, type ParsedMessage, type ReceivedMessage } from '../../model/peers/sender.ts'
 import type { AnonymousPolicy } from './anonymous.ts'
 
 import { processMessage } from './pipeline.ts'
@@ -32,7 +33,7 @@ export function createReceiver(
   refuseAnonymous: AnonymousPolicy,
 ): Receiver {
   const { settings, log } = services
-  const logLimited = rateLimited(log.info)
+  const logLimited = rateLimitedLog(log.info)
 
   async function answer(received: ReceivedMessage, leaveBacklog: () => void): Promise<Reply> {
     const outcome = await processMessage(services, received)
@@ -54,20 +55,18 @@ export function createReceiver(
     return { message: result, record: latest ?? record }
   }
 
-  async function receive(message: JsonObject, incoming: Incoming, digest: string): Promise<Reply> {
+  async function receive(parsed: ParsedMessage, incoming: Incoming, digest: string): Promise<Reply> {
+    const { message, canonical } = parsed
     const { caller, context, credentials } = incoming
     let signKey: string | undefined
     let leaveBacklog: (() => void) | undefined
     try {
       leaveBacklog = services.backlog.enter(incoming.body.length)
       const presented = await verifyCredentials(services, credentials, digest)
-      const { body } = incoming
-      const canonical = canonicalMembers(message)
-      const parsed = { message, body, digest, canonical }
       const sender = await identifySender(services, { parsed, caller, presented }, true)
       if (sender.name === actors.anonymous) sender.refusal ??= await refuseAnonymous(incoming)
       signKey = sender.signKey
-      const received = { message, body, digest, canonical, sender, context: sender.caller && context }
+      const received = { message, canonical, sender, digest, context: sender.caller && context }
       return seal(await answer(received, leaveBacklog), signKey, Boolean(sender.peer ?? signKey))
     } catch (error) {
       leaveBacklog?.()
@@ -108,10 +107,11 @@ export function createReceiver(
   return {
     refuse: (refusal) => refuse(refusal),
 
-    receive(incoming) {
+    async receive(incoming) {
+      await endOfTurn()
       const digest = sha256(incoming.body)
-      const { message, refusal } = readMessage(incoming.body)
-      return refusal ? refuse(refusal, { digest }) : receive(message, incoming, digest)
+      const read = readMessage(incoming.body)
+      return read.refusal ? refuse(read.refusal, { digest }) : receive(read, incoming, digest)
     },
   }
 }
@@ -123,3 +123,13 @@ const refused = (refusal: Refusal, packetRef = unknownRef, record?: string): Rep
   refusal,
   record,
 })
+
+let turn: Promise<void> | undefined
+
+/** Messages that arrive together then take each step together, while its code is in the processor's caches. */
+function endOfTurn(): Promise<void> {
+  turn ??= nextTurn().then(() => {
+    turn = undefined
+  })
+  return turn
+}

@@ -1,4 +1,4 @@
-import type { OutboxItem, Share } from '@a2a/absorption-store/internal'
+import type { OutboxItem, Share } from '@a2a/absorption-store'
 import { isJsonObject, type JsonObject, type Refusal, redactForSharing } from '@a2a/core'
 import type { WriteContext } from '../../context/services.ts'
 import { recordsBesideResult } from '../../features/audit/own-records.ts'
@@ -18,7 +18,7 @@ export type OutgoingItem =
   /** A message of the base protocol, with what travels beside it. */
   | { message: JsonObject; context?: JsonObject; share?: Share; notice?: undefined }
   /** One of our own, which the base protocol has no message for. */
-  | { notice: JsonObject }
+  | { notice: JsonObject; message?: undefined; context?: undefined; share?: undefined }
 
 /** Makes an item's message as it leaves, so that it is never stale. An item that events have overtaken gives nothing. */
 export async function prepareOutgoingItem(
@@ -51,7 +51,12 @@ export async function prepareOutgoingItem(
       ...(author && { author }),
       records: await recordsBesideResult(write, lesson, peer),
     }
-    return { message: redactForSharing(resultFor(lesson), settings).value, context }
+    const result = resultFor(lesson)
+    // Only a reviewer's or an evaluator's words can hold anything private, and a lesson taken on trust has neither.
+    return {
+      message: lesson.evidence === 'trust' ? result : redactForSharing(result, settings).value,
+      context,
+    }
   }
 
   if (kind === 'return') {

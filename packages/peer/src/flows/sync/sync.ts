@@ -1,16 +1,17 @@
-import { errorMessage } from '@a2a/core/internal'
-import { rateLimitIn } from '@a2a/transport-http/internal'
+import { errorMessage } from '@a2a/core'
+import { rateLimitIn } from '@a2a/transport-http'
 import type { Services, Uses } from '../../context/services.ts'
-import { swapCheckpoints } from '../../features/audit/witness.ts'
+import { exchangeCheckpoints } from '../../features/audit/checkpoints.ts'
 import { planOffers } from '../../features/sharing/offers.ts'
-import { applyKeptErasures } from '../../features/sharing/retraction.ts'
+import { applyPendingErasures } from '../../features/sharing/retraction.ts'
 import { scrubErased } from '../../features/upkeep/retention.ts'
-import { lapseOverdue } from '../../model/commitments/lapse.ts'
+import { endOverdueCommitments } from '../../model/commitments/unfinished.ts'
 import type { Worker } from '../../model/commitments/worker.ts'
 import { type HeldItems, heldIn } from '../../model/peers/held-items.ts'
 import { currentPeers, findPeer, pairingWith } from '../../model/peers/known-peers.ts'
 import { type LogReport, logReportOf } from '../../model/peers/log-alarms.ts'
 import { advanceNegotiations } from '../negotiate/deadlines.ts'
+import { isWorthWaiting, pause } from './pause.ts'
 import { pullIfPermitted } from './pull.ts'
 import { push } from './push.ts'
 
@@ -31,9 +32,17 @@ export type SyncReport = {
   log?: Pick<LogReport, 'alarm' | 'restart'>
 }
 
+/** Says how far the round with one peer has come. `waiting` is 0 until the first push begins. */
+export type SyncProgress = Pick<SyncReport, 'peer' | 'pulled' | 'pushed' | 'waiting'> & {
+  /** This is set while the round waits for a rate to start again, and counts down. */
+  resumesInSeconds?: number
+}
+
 export type SyncOptions = {
   /** Default: all. */
   peers?: string[]
+  /** This is called after each page, and each second of a wait. */
+  onProgress?(progress: SyncProgress): void
   signal?: AbortSignal
 }
 
@@ -45,7 +54,8 @@ const maxBackoffMs = 15 * 60_000
 export async function sync(
   services: Services,
   worker: Worker | undefined,
-  { peers, signal }: SyncOptions = {},
+  closing: AbortSignal,
+  { peers, signal, onProgress }: SyncOptions = {},
 ): Promise<SyncReport[]> {
   const view = services.view()
   const chosen = peers
@@ -57,11 +67,17 @@ export async function sync(
   for (let pass = 0, before = -1; pass < maxPasses && moved() > before; pass++) {
     before = moved()
     await advanceNegotiations(services)
-    await lapseOverdue(services)
+    await endOverdueCommitments(services)
     const healthy = reports.filter(({ error }) => error === undefined)
     await Promise.all(
       healthy.map((report) =>
-        exchangeWithPeer(services, report, { includesPostponed: pass === 0, retriesHeld: true, signal }),
+        exchangeWithPeer(services, report, {
+          includesPostponed: pass === 0,
+          retriesHeld: true,
+          signal,
+          closing,
+          onProgress,
+        }),
       ),
     )
     // Their results, and what they release for other peers, go out in the next pass.
@@ -69,65 +85,130 @@ export async function sync(
   }
   await Promise.all(
     reports.map(async (report) => {
-      await compareLogs(services, report, { signal })
+      await compareLogs(services, report, { signal, closing, onProgress })
       // An alarm stands even if the peer could not be asked this time, or has no address.
       const { log = {}, keys } = (await services.store.peers.get(report.peer)) ?? {}
       if (log.alarm) report.log = { ...report.log, alarm: logReportOf(log, keys).alarm }
       await recordSyncResult(services, report)
     }),
   )
-  await applyKeptErasures(services)
+  await applyPendingErasures(services)
   await scrubErased(services)
   return reports
 }
 
-type Exchange = { includesPostponed: boolean; retriesHeld: boolean; signal?: AbortSignal }
+type Round = Omit<SyncOptions, 'peers'> & { closing?: AbortSignal }
 
-/** Pulls first, since that brings the peer's profile, which decides what it is sent. */
+type Exchange = Round & { includesPostponed: boolean; retriesHeld: boolean }
+
+/** Pulls and pushes. If a rate of the peer's only paces a large backlog, it waits and goes on. */
 export async function exchangeWithPeer(
   services: Services,
   report: SyncReport,
-  { includesPostponed, retriesHeld, signal }: Exchange,
+  exchange: Exchange,
 ): Promise<void> {
-  const attempt = { attempts: 2, signal }
   try {
-    const peer = await findPeer(services.view(), report.peer)
-    const pairing = pairingWith(services, peer)
-    if (pairing && peer.url) {
-      const pulling = { url: peer.url, pairing, ...attempt, retriesHeld, onTaken: () => report.pulled++ }
-      // A grant may permit offers and not the feed.
-      report.unread = await pullIfPermitted(services, peer, pulling).catch(
-        (error: unknown) => rateLimitIn(error)?.reason ?? Promise.reject(error),
-      )
+    for (let { includesPostponed } = exchange; ; includesPostponed = false) {
+      const before = report.pulled + report.pushed
+      const waitMs = await pullAndPush(services, report, { ...exchange, includesPostponed })
+      if (waitMs === 0 || !isWorthWaiting(report.pulled + report.pushed - before, waitMs)) return
+      await pauseRound(services, report, exchange, waitMs)
     }
+  } catch (error) {
+    exchange.signal?.throwIfAborted()
+    report.error = errorMessage(error)
+  }
+}
+
+/** Pulls first, since that brings the peer's profile, which decides what it is sent. It gives the wait for a rate that the push met. */
+async function pullAndPush(services: Services, report: SyncReport, exchange: Exchange): Promise<number> {
+  const { includesPostponed, retriesHeld, signal } = exchange
+  const attempt = { attempts: 2, signal }
+  const peer = await findPeer(services.view(), report.peer)
+  let resumesAtMs = 0
+  let pushing: Promise<void> | undefined
+
+  async function pushOutbox(includesPostponed: boolean): Promise<void> {
     await planOffers(services, peer.name)
+    report.waiting = await services.store.outbox.count(peer.name)
     await push(services, peer.name, {
       ...attempt,
       includesPostponed,
-      onDelivered: () => report.pushed++,
-      onDeferred(reason) {
-        report.deferred = reason
+      onAnswered(delivered, deferral) {
+        report.pushed += delivered
+        report.waiting = Math.max(0, report.waiting - delivered)
+        if (deferral) report.deferred = deferral.reason
+        if (deferral?.waitMs) resumesAtMs = services.now() + deferral.waitMs
+        exchange.onProgress?.(progressOf(report))
       },
     })
-  } catch (error) {
-    signal?.throwIfAborted()
-    report.error = errorMessage(error)
   }
+
+  /**
+   * The results of a long pull go back while it lasts, so that both sides work at once and the outbox stays short.
+   * After a failure no other starts, and the push that follows the pull reports it if it recurs.
+   */
+  function pushMeanwhile(): void {
+    pushing ??= pushOutbox(false).then(
+      () => {
+        pushing = undefined
+      },
+      () => {},
+    )
+  }
+
+  const pairing = pairingWith(services, peer)
+  if (pairing && peer.url) {
+    // A grant may permit offers and not the feed.
+    report.unread = await pullIfPermitted(services, peer, {
+      url: peer.url,
+      call: { pairing, ...attempt },
+      retriesHeld,
+      pause: (ms) => pauseRound(services, report, exchange, ms),
+      onPage(taken, hasMore) {
+        report.pulled += taken
+        exchange.onProgress?.(progressOf(report))
+        if (hasMore && taken > 0) pushMeanwhile()
+      },
+    })
+      .catch((error: unknown) => rateLimitIn(error)?.reason ?? Promise.reject(error))
+      .finally(() => pushing)
+  }
+  await pushOutbox(includesPostponed)
+  return Math.max(0, resumesAtMs - services.now())
+}
+
+const progressOf = ({ peer, pulled, pushed, waiting }: SyncReport): SyncProgress => ({
+  peer,
+  pulled,
+  pushed,
+  waiting,
+})
+
+function pauseRound(
+  { now }: Uses<'now'>,
+  report: SyncReport,
+  { signal, closing, onProgress }: Exchange,
+  waitMs: number,
+) {
+  const onTick = (resumesInSeconds: number) => onProgress?.({ ...progressOf(report), resumesInSeconds })
+  return pause(waitMs, { now, signal, closing, onTick })
 }
 
 /** Swaps checkpoints with a peer that answered, unless that was done within `withinMs`, and makes up for any restore. */
 export async function compareLogs(
   services: Services,
   report: SyncReport,
-  { withinMs = 0, signal }: { withinMs?: number; signal?: AbortSignal },
+  { withinMs = 0, ...round }: Round & { withinMs?: number },
 ): Promise<void> {
+  const { signal } = round
   const peer = await services.store.peers.get(report.peer)
   const pairing = peer && pairingWith(services, peer)
   if (!pairing || peer.url === undefined || peer.is_removed || report.error !== undefined) return
   if (Math.abs(services.now() - (peer.log?.checked_at_ms ?? 0)) < withinMs) return
   try {
-    if (await swapCheckpoints(services, { ...peer, url: peer.url }, { pairing, attempts: 2, signal }))
-      await exchangeWithPeer(services, report, { includesPostponed: false, retriesHeld: true, signal })
+    if (await exchangeCheckpoints(services, { ...peer, url: peer.url }, { pairing, attempts: 2, signal }))
+      await exchangeWithPeer(services, report, { ...round, includesPostponed: false, retriesHeld: true })
   } catch (err) {
     signal?.throwIfAborted()
     // Lessons travel whether or not the other keeps a log.

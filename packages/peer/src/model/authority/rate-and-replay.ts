@@ -1,7 +1,6 @@
 import type { ProofId } from '@a2a/authority'
 import type { JsonObject, Refusal } from '@a2a/core'
-import { checkStamp } from '@a2a/crypto'
-import { checkNonceVerdict, type NonceVerdict } from '@a2a/crypto/internal'
+import { checkNonceVerdict, checkStamp, type NonceVerdict } from '@a2a/crypto'
 import { minuteMs } from '../../context/durations.ts'
 import { signatureWindowSeconds } from '../../context/limits.ts'
 import type { WriteContext } from '../../context/services.ts'
@@ -44,13 +43,13 @@ export async function checkRateAndReplay(
 /** A paired peer's signature is always checked for replay, and a message's own stamp only under a window. */
 async function checkReplay(
   write: WriteContext,
-  { name, caller, isPulled, isHolder }: Sender,
+  { name, caller, isInPage, isHolder }: Sender,
   message: JsonObject,
 ): Promise<Refusal | undefined> {
   const { tx, settings, nowMs } = write
   const rules = nonceRules(write)
   const windowSeconds = caller ? rules.windowSeconds : settings.replayWindowSeconds
-  if (isPulled || isHolder || windowSeconds === undefined) return undefined
+  if (isInPage || isHolder || windowSeconds === undefined) return undefined
   const { stamp, refusal } = checkStamp(caller ?? message, { windowSeconds, nowMs })
   if (refusal) return refusal
   return checkNonceVerdict(await tx.nonces.remember(name, stamp, rules))

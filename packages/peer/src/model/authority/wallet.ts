@@ -1,20 +1,17 @@
-import type { GrantRole } from '@a2a/absorption-store'
-import type { StoredGrant } from '@a2a/absorption-store/internal'
+import type { GrantRole, StoredGrant } from '@a2a/absorption-store'
 import { toName } from '@a2a/audit'
 import { type ChainDescription, describeChain, type HopDescription } from '@a2a/authority'
-import { A2AError, type JsonValue, type Refusal } from '@a2a/core'
-import { errorMessage } from '@a2a/core/internal'
-import type { KeyChain, PublicKey } from '@a2a/crypto'
-import { verifySignature } from '@a2a/crypto/internal'
+import { A2AError, errorMessage, isA2AError, type JsonValue, type Refusal } from '@a2a/core'
+import { type KeyChain, type PublicKey, verifySignature } from '@a2a/crypto'
+import { isStoreFailure } from '../../context/outages.ts'
 import { recordMessage } from '../../context/record-message.ts'
 import type { ReadContext, WriteContext } from '../../context/services.ts'
 import { authorityOf, uncoveredStep } from './enforce.ts'
 import type { Steps } from './steps.ts'
 
 /** We keep this many grants for each peer or workflow. */
-export const maxHeld = 100
+export const maxHeldGrants = 100
 
-/** A chain of grants, with what it says. */
 export type Grant = ChainDescription & {
   /** The chain is one line, for a header or a file. It is no secret, since only its holder's key can use it. */
   chain: string
@@ -41,15 +38,8 @@ export async function grantOf(
   const { leaf, ...described } = readChain(chain, nowMs)
   const revoked = await read.grants.firstRevoked(described.hops.map(({ hash }) => hash))
   const problem = described.problem ?? endedByRotation(keyring.current(), chain, leaf)
-  return {
-    ...described,
-    ...(problem && { problem }),
-    chain,
-    hash: leaf.hash,
-    role,
-    peer,
-    is_revoked: revoked !== undefined,
-  }
+  const is_revoked = revoked !== undefined
+  return { ...described, ...(problem && { problem }), chain, hash: leaf.hash, role, peer, is_revoked }
 }
 
 function endedByRotation({ keys }: KeyChain, chain: string, leaf: HopDescription): string | undefined {
@@ -70,12 +60,12 @@ export async function recordIssuedGrant(
   chain: string,
   { kind, to, isSent = true }: { kind: string; to?: string; isSent?: boolean },
 ): Promise<Grant> {
-  const { tx, cause } = write
+  const { tx, audit } = write
   const known = to === undefined ? undefined : await tx.peers.get(to)
   const peer = known?.fingerprint !== undefined && !known.is_removed ? known.name : undefined
   const { hash } = await store(write, { chain, role: 'issued', peer })
   const request = { action: 'grant', authority: authorityOf(readChain(chain)) }
-  await tx.events.append({ ...cause, request, kind, detail: { peer }, concerns: to })
+  await tx.events.append({ ...audit, request, kind, detail: { peer }, concerns: to })
   if (peer && isSent) await tx.outbox.add({ peer, kind: 'grant', subject: hash, body: { chain } })
   return grantOf(write, { chain, role: 'issued', peer })
 }
@@ -104,21 +94,24 @@ export async function receiveGrant(
   write: WriteContext,
   chain: JsonValue | undefined,
 ): Promise<Refusal | undefined> {
-  const { read, cause, nowMs } = write
-  if ((await read.grants.live({ role: 'held', peer: cause.actor }, nowMs, maxHeld)).length >= maxHeld)
-    return { code: 'limit_exceeded', detail: `${maxHeld} of your grants are in force here already` }
+  const { read, audit, nowMs } = write
+  if (
+    (await read.grants.live({ role: 'held', peer: audit.actor }, nowMs, maxHeldGrants)).length >=
+    maxHeldGrants
+  )
+    return { code: 'limit_exceeded', detail: `${maxHeldGrants} of your grants are in force here already` }
   try {
-    await holdGrant(write, String(chain), cause.actor)
+    await holdGrant(write, String(chain), audit.actor)
     return undefined
   } catch (error) {
-    if (!(error instanceof A2AError) || error.code.startsWith('store_')) throw error
+    if (!isA2AError(error) || isStoreFailure(error)) throw error
     return { code: 'schema_invalid', detail: `chain: ${errorMessage(error)}` }
   }
 }
 
-/** The chains in force that this peer has signed for another, oldest first. */
-export async function issuedTo(view: ReadContext, peer: string): Promise<string[]> {
-  const issued = await view.read.grants.live({ role: 'issued', peer }, view.nowMs, maxHeld)
+/** Lists the chains in force that this peer has signed for another, oldest first. */
+export async function grantsIssuedTo(view: ReadContext, peer: string): Promise<string[]> {
+  const issued = await view.read.grants.live({ role: 'issued', peer }, view.nowMs, maxHeldGrants)
   const grants = await Promise.all(issued.reverse().map((grant) => grantOf(view, grant)))
   return grants.filter(({ is_revoked, problem }) => !is_revoked && !problem).map(({ chain }) => chain)
 }
@@ -126,18 +119,14 @@ export async function issuedTo(view: ReadContext, peer: string): Promise<string[
 async function store({ tx, nowMs }: WriteContext, grant: Pick<StoredGrant, 'chain' | 'role' | 'peer'>) {
   const { workflow, leaf } = readChain(grant.chain)
   await tx.grants.forgetExpired(nowMs - 60_000)
-  const stored = {
-    ...grant,
-    hash: leaf.hash,
-    workflow: toName(workflow),
-    expiresAtMs: Date.parse(leaf.expiresAt),
-  }
+  const { hash, expiresAt } = leaf
+  const stored = { ...grant, hash, workflow: toName(workflow), expiresAtMs: Date.parse(expiresAt) }
   await tx.grants.remember(stored)
-  return { hash: leaf.hash, isNew: await tx.grants.add(stored) }
+  return { hash, isNew: await tx.grants.add(stored) }
 }
 
 /**
- * The chain to show for a step: `given` or a consent in its workflow, or else one of those held for `peer`.
+ * Picks the chain to show for a step: `given` or a consent in its workflow, or else one of those held for `peer`.
  * If none covers the step, the oldest is shown, so that the refusal says what is missing from it.
  */
 export async function chooseChain(
@@ -149,7 +138,7 @@ export async function chooseChain(
   const base = given === undefined ? undefined : readChain(given)
   if (!base && peer === undefined) return undefined
   const filter = base ? { workflow: toName(base.workflow) } : { peer }
-  const held = await read.grants.live({ ...filter, role: 'held' }, nowMs, maxHeld)
+  const held = await read.grants.live({ ...filter, role: 'held' }, nowMs, maxHeldGrants)
   if (held.length === 0) return given
 
   const covers = ({ actions }: HopDescription) => uncoveredStep(actions, steps) === undefined

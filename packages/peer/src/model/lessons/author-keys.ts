@@ -1,5 +1,5 @@
-import { type KeyChain, readKeyChain } from '@a2a/crypto'
-import { continuesChain, verifyStatement } from '@a2a/crypto/internal'
+import { continuesChain, type KeyChain, readKeyChain } from '@a2a/crypto'
+import { verifyStatement } from '@a2a/crypto/jws'
 import type { ReadContext, WriteContext } from '../../context/services.ts'
 import { statementTypes } from '../../context/wire.ts'
 import type { Lesson } from './lesson.ts'
@@ -15,7 +15,7 @@ export async function firstEnvelopeOf(
   return (await read.routes.get(delta_id, sender))?.envelope
 }
 
-/** The latest keys of an author that we know of. Where envelopes and pairing disagree, pairing is believed. */
+/** Returns the latest keys of an author that we know of. Where envelopes and pairing disagree, pairing is believed. */
 export async function knownKeysOf(
   { read, keyring }: ReadContext,
   fingerprint: string,
@@ -28,8 +28,12 @@ export async function knownKeysOf(
   return chain && continuesChain(chain, paired) ? seen : paired
 }
 
-/** Whether we know that the author has left this key behind. `envelope` is that of the lesson which it would affect. */
-export async function isRetired(view: ReadContext, signer: KeyChain, envelope?: unknown): Promise<boolean> {
+/** Says whether we know that the author has left this key behind. `envelope` is that of the lesson which it would affect. */
+export async function isKeyRetired(
+  view: ReadContext,
+  signer: KeyChain,
+  envelope?: unknown,
+): Promise<boolean> {
   const known = await knownKeysOf(view, signer.fingerprint)
   return !continuesChain(signer, known) || isOlderThanEnvelope(signer, envelope, known)
 }
@@ -50,8 +54,8 @@ export async function updateAuthorKeys(
     await tx.authorKeys.put(fingerprint, text)
 }
 
-/** Whether the lesson came under a key that its author has retired since, and has not come under a later one. */
+/** Says whether the lesson came under a key that its author has retired since, and has not come under a later one. */
 export async function isUnderRetiredKey(view: ReadContext, lesson: Lesson): Promise<boolean> {
   const signer = signerOfEnvelope(await firstEnvelopeOf(view, lesson))
-  return signer !== undefined && isRetired(view, signer)
+  return signer !== undefined && isKeyRetired(view, signer)
 }

@@ -1,4 +1,4 @@
-import type { HopBudget } from '@a2a/absorption-store/internal'
+import type { HopBudget } from '@a2a/absorption-store'
 import {
   type ExperiencePacket,
   type JsonObject,
@@ -6,14 +6,14 @@ import {
   type Refusal,
   redactForSharing,
 } from '@a2a/core'
-import { type KeyChain, readKeyChain } from '@a2a/crypto'
-import { digestOf, signStatement, verifyStatement } from '@a2a/crypto/internal'
+import { digestOf, type KeyChain, readKeyChain } from '@a2a/crypto'
+import { signStatement, verifyStatement } from '@a2a/crypto/jws'
 import { actors } from '../../context/actors.ts'
 import { maxHopLimit } from '../../context/limits.ts'
 import type { ReadContext } from '../../context/services.ts'
 import { statementTypes } from '../../context/wire.ts'
 import { authorFor } from '../peers/authors.ts'
-import type { Sender } from '../peers/sender.ts'
+import type { Delivery } from '../peers/sender.ts'
 import { packetDigestOf } from './identity.ts'
 import type { Lesson } from './lesson.ts'
 
@@ -25,31 +25,34 @@ const maxChainLength = 3
 
 export const hopsLeft = ({ hops, hop_limit }: HopBudget): number => hop_limit - hops
 
-export type Authorship =
-  | {
-      author: string
-      journey: HopBudget /** The author's keys, as its request or else its envelope shows them. */
-      signer?: KeyChain
-      refusal?: undefined
-    }
-  | { refusal: Refusal }
+/** Returns the hop limit that the operator last gave for a lesson, if any. */
+export async function chosenHopLimit(
+  { read }: ReadContext,
+  { delta_id }: Lesson,
+): Promise<number | undefined> {
+  const shares = await read.shares.ofLesson(delta_id)
+  return shares.find((share) => share.chosen_hop_limit !== undefined)?.chosen_hop_limit
+}
 
-/** Who wrote a packet, and how far it has come: by its envelope, and else its sender. */
+/** `signer` holds the author's keys, as its request or else its envelope shows them. */
+export type Authorship =
+  { author: string; hopBudget: HopBudget; signer?: KeyChain; refusal?: undefined } | { refusal: Refusal }
+
+/** Works out who wrote a packet and how far it has come, from its envelope or else its sender. */
 export function readEnvelope(
   view: ReadContext,
   packetDigest: string,
-  { name, peer, caller }: Sender,
-  context: JsonObject = {},
+  { sender: { name, peer, caller }, context = {}, verifiedEnvelope }: Delivery,
 ): Authorship {
   const senderKeys =
     peer?.fingerprint === undefined ? undefined : readKeyChain(caller?.keys ?? peer.keys ?? '')
   if (context.envelope === undefined) {
     const author = peer?.fingerprint === undefined ? name : authorFor(view, peer.fingerprint)
-    return { author, journey: { hops: 1, hop_limit: defaultHopLimit }, signer: senderKeys }
+    return { author, hopBudget: { hops: 1, hop_limit: defaultHopLimit }, signer: senderKeys }
   }
 
   const refused = (detail: string): Authorship => ({ refusal: { code: 'invalid_envelope', detail } })
-  const statement = verifyStatement(context.envelope, statementTypes.envelope)
+  const statement = verifiedEnvelope ?? verifyStatement(context.envelope, statementTypes.envelope)
   if (statement === undefined) return refused('its signature does not verify')
   const { digest, hop_limit } = statement.claims
   if (digest !== packetDigest) return refused('the packet is not the one that its author signed')
@@ -64,28 +67,23 @@ export function readEnvelope(
   if (hopsLeft(hopBudget) < 0 && author !== actors.local)
     return refused(`its author allows ${hopBudget.hop_limit} hops, and this is hop ${hops}`)
   // An author that brings an earlier envelope itself vouches for it with its current key.
-  return {
-    author,
-    journey: hopBudget,
-    signer: senderKeys?.fingerprint === fingerprint ? senderKeys : statement.signer,
-  }
+  const signer = senderKeys?.fingerprint === fingerprint ? senderKeys : statement.signer
+  return { author, hopBudget, signer }
 }
 
 const isHopCount = (value: unknown): value is number => Number.isInteger(value) && Number(value) >= 1
 
 export type OutgoingPacket = { message: ExperiencePacket; context: JsonObject; removed: Redaction[] }
 
-/** A lesson as it leaves, with what travels beside it. */
+/** Returns a lesson as it leaves, with what travels beside it. */
 export function outgoingPacket(view: ReadContext, lesson: Lesson, hopBudget: HopBudget): OutgoingPacket {
   const packet = withProvenance(lesson)
   // Its author redacted it before signing, and any change would void that signature.
   if (hopBudget.envelope)
     return { message: packet, context: { envelope: hopBudget.envelope, hops: hopBudget.hops }, removed: [] }
 
-  const { value: message, removed } = redactForSharing(packet, {
-    ...view.settings,
-    keep: lesson.kept_details,
-  })
+  const redaction = { ...view.settings, keep: lesson.kept_details }
+  const { value: message, removed } = redactForSharing(packet, redaction)
   const claims = { digest: packetDigestOf(message), hop_limit: hopsLeft(hopBudget) + 1 }
   const envelope = signStatement(view.keyring.current(), statementTypes.envelope, claims)
   return { message, context: { envelope, hops: 1 }, removed }

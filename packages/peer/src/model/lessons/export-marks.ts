@@ -1,12 +1,11 @@
 // A file holds only packets, so what limits a lesson here has to be written into its packet. Anyone can write
 // these marks, and so each of them can only lower what an import would give a packet that has none.
 
-import { type ExperiencePacket, judgeExpiry } from '@a2a/core'
-import { omit } from '@a2a/core/internal'
-import { digestOf } from '@a2a/crypto/internal'
+import { type ExperiencePacket, judgeExpiry, omit } from '@a2a/core'
+import { digestOf } from '@a2a/crypto'
 import type { Lesson } from './lesson.ts'
 
-/** The `sender` of a peer's lesson that came in a file. No peer can have this name. */
+/** This is the `sender` of a peer's lesson that came in a file. No peer can have this name. */
 export const fileSender = 'file:import'
 
 const peerPrefix = 'peer_absorbed:'
@@ -21,13 +20,13 @@ export function isMarkedAsFromPeer({ provenance }: ExperiencePacket): boolean {
 export const wasOutOfUse = ({ prior_outcomes }: ExperiencePacket): boolean =>
   prior_outcomes?.last_status === 'rejected' || prior_outcomes?.last_status === 'isolated'
 
-/** The limit that the author chose for the lesson in the home that it was exported from. */
+/** Reads the limit that the author chose for the lesson in the home that it was exported from. */
 export function markedHopLimit({ provenance }: ExperiencePacket): number | undefined {
   const limit = provenance?.chain?.map((entry) => hopLimitEntry.exec(entry)?.[1]).find(Boolean)
   return limit === undefined ? undefined : Number(limit)
 }
 
-/** The lesson's packet as it goes into a file. `hopLimit` is the one that its author chose here, if any. */
+/** Returns the lesson's packet as it goes into a file. `hopLimit` is the one that its author chose here, if any. */
 export function markedPacket(lesson: Lesson, hopLimit: number | undefined): ExperiencePacket {
   const provenance =
     lesson.origin === 'received' || isMarkedAsFromPeer(lesson.packet)

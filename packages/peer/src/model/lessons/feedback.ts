@@ -1,25 +1,25 @@
-import type { FeedbackCounts, Outcome } from '@a2a/absorption-store'
+import type { FeedbackCounts, FeedbackOutcome } from '@a2a/absorption-store'
 import type { WriteContext } from '../../context/services.ts'
 import type { Lesson } from './lesson.ts'
 import { rollBackForHarm } from './status.ts'
 
-export type RatedLesson = Lesson & { feedback: FeedbackCounts }
+export type LessonWithFeedback = Lesson & { feedback: FeedbackCounts }
 
 /** One or two reports may be an agent that misapplied a good lesson. */
 export const isHarmClear = ({ helped, harmed }: FeedbackCounts): boolean => harmed >= 3 && harmed > 2 * helped
 
-/** What a lesson's search score is multiplied by: from 0.5 to 1.5, and 1 with no feedback. */
+/** A lesson's search score is multiplied by this factor, which runs from 0.5 to 1.5 and is 1 with no feedback. */
 export const feedbackFactor = ({ helped, harmed }: FeedbackCounts): number =>
   0.5 + (helped + 1) / (helped + harmed + 2)
 
-/** The change's actor is the reporter. */
+/** The actor of the write is the reporter. */
 export async function countFeedback(
   write: WriteContext,
   lesson: Lesson,
-  outcome: Outcome,
-): Promise<RatedLesson> {
-  const { tx, cause } = write
-  await tx.usage.report(lesson.delta_id, outcome, cause)
+  outcome: FeedbackOutcome,
+): Promise<LessonWithFeedback> {
+  const { tx, audit } = write
+  await tx.usage.report(lesson.delta_id, outcome, audit)
   const feedback = await tx.usage.feedback(lesson.delta_id)
   if (lesson.status !== 'active' || !isHarmClear(feedback)) return { ...lesson, feedback }
   const why = `${feedback.harmed} reporters said that it harmed, and ${feedback.helped} that it helped`

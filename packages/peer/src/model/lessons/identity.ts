@@ -1,49 +1,43 @@
 import { hash, randomUUID } from 'node:crypto'
-import type { Origin } from '@a2a/absorption-store'
-import type { NewLesson } from '@a2a/absorption-store/internal'
+import type { NewLesson, Origin } from '@a2a/absorption-store'
 import {
+  abbreviate,
   type CanonicalWithout,
   canonicalMembers,
+  deliveryFields,
   type ExperiencePacket,
   isJsonNumber,
   isJsonObject,
+  isUsableString,
   type JsonObject,
   type JsonValue,
   judgeExpiry,
-  projectForLesson,
-} from '@a2a/core'
-import {
-  abbreviate,
-  deliveryFields,
-  foldText,
-  isUsableString,
+  normalizeForMatching,
   omit,
+  projectForLesson,
   withoutDeliveryFields,
-} from '@a2a/core/internal'
-import { digestOf } from '@a2a/crypto/internal'
+} from '@a2a/core'
+import { digestOf } from '@a2a/crypto'
 import { actors } from '../../context/actors.ts'
 import { maxNameLength } from '../../context/limits.ts'
 
 /** What the store keeps beside a packet, worked out before it is locked. */
 export type PreparedPacket = Pick<NewLesson, 'packetDigest' | 'contentDigest' | 'packetJson' | 'document'>
 
-/** Whatever is passed beside the packet is not worked out again. */
 export function preparePacket(
   packet: ExperiencePacket,
   canonical = canonicalMembers(packet),
-  { contentDigest = contentDigestOf(packet.content), document }: Partial<PreparedPacket> = {},
 ): PreparedPacket {
-  const packetDigest = packetDigestOf(packet, canonical)
-  return { packetDigest, contentDigest, packetJson: canonical(deliveryFields), document }
-}
-
-export function contentDigestOf(content: JsonObject): string {
   // Where content applies, and how it is filed, is no part of what it says.
-  const said = omit(withoutRelayMarks(content), ['only_in_project', 'supersedes', 'tags'])
-  return hash('sha256', normalizedContent(said))
+  const said = omit(withoutRelayMarks(packet.content), ['only_in_project', 'supersedes', 'tags'])
+  return {
+    packetDigest: packetDigestOf(packet, canonical),
+    contentDigest: hash('sha256', normalizedContent(said)),
+    packetJson: canonical(deliveryFields),
+  }
 }
 
-/** A packet, named and fingerprinted for the store. */
+/** Names a packet for the store. */
 export function draftLesson(
   packet: ExperiencePacket,
   sender: string,
@@ -136,7 +130,7 @@ function fold(text: string): string {
   // Plain ASCII has nothing to normalise, and is most of what arrives.
   const folded = /^[\t\n\r -~]*$/.test(text)
     ? text.replace(/\s{2,}|[\t\n\r]/g, ' ').toLowerCase()
-    : foldText(text).replaceAll('\n', ' ')
+    : normalizeForMatching(text).replaceAll('\n', ' ')
   const trimmed = folded.trim()
   return '.!。'.includes(trimmed.slice(-1)) ? trimmed.slice(0, -1) : trimmed
 }

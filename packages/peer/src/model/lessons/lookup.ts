@@ -1,14 +1,13 @@
 import type {
   FeedbackCounts,
+  LessonFilter,
   LessonStatus,
-  Servings,
+  ServingStats,
   ShareVerdict,
   StoredEvent,
   Trial,
 } from '@a2a/absorption-store'
-import type { LessonFilter } from '@a2a/absorption-store/internal'
-import { A2AError } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
+import { A2AError, abbreviate } from '@a2a/core'
 import type { ReadContext } from '../../context/services.ts'
 import { type Lesson, withExpiryApplied } from './lesson.ts'
 import { activeCopies } from './policy.ts'
@@ -24,7 +23,7 @@ export type ListOptions = {
   containing?: string
   /** Continues a listing after the lesson with this `delta_id`. */
   after?: string
-  /** Default `newest`. */
+  /** The default is `newest`. */
   first?: 'newest' | 'oldest'
   limit?: number
 }
@@ -32,14 +31,14 @@ export type ListOptions = {
 export type LessonDetail = Lesson & {
   history: StoredEvent[]
   trials: Trial[]
-  /** The peers that it went to, each with its verdict once that is in. */
+  /** Lists the peers that it went to, each with its verdict once that is in. */
   shares: { peer: string; state: 'offered' | 'unwanted'; verdict?: ShareVerdict }[]
-  /** How many of them absorbed it. */
+  /** This many of those peers absorbed it. */
   confirmations: number
   feedback: FeedbackCounts
   /** Says when it was handed to an agent, and is `null` if it never was. */
-  served: Servings | null
-  /** The `delta_id`s of other active lessons that say the same. */
+  served: ServingStats | null
+  /** Lists the `delta_id`s of other active lessons that say the same. */
   active_copies: string[]
 }
 

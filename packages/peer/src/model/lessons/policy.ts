@@ -1,11 +1,17 @@
-import type { Lesson, LessonState } from '@a2a/absorption-store'
-import type { Readers } from '@a2a/absorption-store/internal'
-import type { ExperiencePacket, Refusal } from '@a2a/core'
-import { abbreviate, isUsableString, unknownRef, visitStrings } from '@a2a/core/internal'
+import { type Lesson, type LessonState, type Readers, reasonPrefixes } from '@a2a/absorption-store'
+import {
+  abbreviate,
+  type ExperiencePacket,
+  isUsableString,
+  type Refusal,
+  unknownRef,
+  visitStrings,
+} from '@a2a/core'
 import { maxNameLength } from '../../context/limits.ts'
 import type { Settings } from '../../context/settings.ts'
+import { inactiveState } from './result.ts'
 
-/** What keeps a schema-valid packet from being stored at all. */
+/** Refuses a schema-valid packet that may not be stored at all. */
 export function checkPolicy(packet: ExperiencePacket, { methods }: Settings): Refusal | undefined {
   const { method, target = '' } = packet.absorption
   if (!isUsableString(packet.id) || packet.id === unknownRef) {
@@ -39,21 +45,20 @@ export function whyNeverUsed({ content, expiry }: ExperiencePacket): string | un
   return expiry?.condition === 'never_absorb' ? 'its author marked it never_absorb' : undefined
 }
 
-/** The state owed to content that was taken out of use here, under whatever id it returns. */
+/** Returns the state owed to content that was taken out of use here, under whatever id it returns. */
 export async function statusIfBarred(
   { lessons }: Readers,
   contentDigest: string,
 ): Promise<LessonState | undefined> {
   const deltaId = await lessons.barredBy(contentDigest)
   if (deltaId === undefined) return undefined
-  const [prefix] = (await lessons.get(deltaId))?.reason?.split(':') ?? []
-  return {
-    status: 'rejected',
-    reason: `${prefix ?? 'rolled_back'}: the same content was turned away here as ${deltaId}; only the operator's approval brings it back`,
-  }
+  const code = (await lessons.get(deltaId))?.reason_code ?? 'rolled_back'
+  const why = `the same content was turned away here as ${deltaId}; only the operator's approval brings it back`
+  // The copy takes only the general code, since the finer ones say what happened to the first lesson alone.
+  return inactiveState('rejected', reasonPrefixes[code], why)
 }
 
-/** Other active lessons that say the same. */
+/** Lists other active lessons that say the same. */
 export async function activeCopies(
   { lessons }: Readers,
   { delta_id, content_digest }: Lesson,

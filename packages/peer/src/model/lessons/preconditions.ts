@@ -1,17 +1,16 @@
 import type { LessonStatus } from '@a2a/absorption-store'
-import { A2AError } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
+import { A2AError, abbreviate } from '@a2a/core'
 import type { ReadContext } from '../../context/services.ts'
 import type { Lesson } from './lesson.ts'
 import { findLesson } from './lookup.ts'
 
-export type Precondition = {
+export type StatusPrecondition = {
   /** Fails with `wrong_status` unless the lesson still has this status, so that a stale view overrules nobody. */
   ifStatus?: LessonStatus
 }
 
 /** @throws A2AError `wrong_status` */
-export async function findUnchanged(
+export async function findLessonIfStatus(
   view: ReadContext,
   id: string,
   ifStatus: LessonStatus | undefined,
@@ -41,5 +40,5 @@ export function requireContent({ delta_id, purged_at, erased_at }: Lesson, done:
 
 /** A failed trial is no last word, since the evaluator may have been at fault. */
 export function requireUndecided(lesson: Lesson, done: string): void {
-  if (!lesson.reason?.startsWith('trial_failed:')) requireStatus(lesson, ['isolated'], done)
+  if (lesson.reason_code !== 'trial_failed') requireStatus(lesson, ['isolated'], done)
 }

@@ -1,5 +1,5 @@
 import type { KeyChain } from '@a2a/crypto'
-import { signStatement, verifyStatement } from '@a2a/crypto/internal'
+import { signStatement, verifyStatement } from '@a2a/crypto/jws'
 import { maxNameLength } from '../../context/limits.ts'
 import type { ReadContext } from '../../context/services.ts'
 import { statementTypes } from '../../context/wire.ts'
@@ -9,7 +9,7 @@ import type { Lesson } from './lesson.ts'
 export type Retraction = {
   signer: KeyChain
   id: string
-  /** True if each holder is to erase the content too. */
+  /** This is true if each holder is to erase the content too. */
   erases: boolean
 }
 
@@ -29,8 +29,8 @@ export function readRetraction(text: unknown): Retraction | undefined {
 export const isPacketId = (value: unknown): value is string =>
   typeof value === 'string' && value.length <= maxNameLength && !value.includes('\0')
 
-/** The kept retraction, unless it came before the lesson and `envelope` shows that its key was retired. */
-export async function keptRetraction(
+/** Returns the kept retraction, unless it came before the lesson and `envelope` shows that its key was retired. */
+export async function storedRetraction(
   view: ReadContext,
   { author, id }: Pick<Lesson, 'author' | 'id'>,
   envelope: unknown,
@@ -44,5 +44,5 @@ export async function keptRetraction(
 export async function retractionOf(view: ReadContext, lesson: Lesson): Promise<string | undefined> {
   // Most lessons have none, and need no second read.
   if (!(await view.read.retractions.get(lesson.author, lesson.id))) return undefined
-  return keptRetraction(view, lesson, await firstEnvelopeOf(view, lesson))
+  return storedRetraction(view, lesson, await firstEnvelopeOf(view, lesson))
 }

@@ -7,7 +7,7 @@ import { listLessons } from './lookup.ts'
 /** The ranker reads more than is wanted, since some turn out to be copies or not close. */
 const candidatesFor = (limit: number): number => Math.min(Math.max(limit * 6, 50), 1000)
 
-/** The active lessons that are close to a query, best first, with each content once. */
+/** Finds the active lessons that are close to a query, best first, with each content once. */
 export async function nearestLessons(
   services: Uses<'view' | 'ranker'>,
   query: string,
@@ -22,11 +22,8 @@ export async function nearestLessons(
   const isExpired = async (deltaId: string) => (await current(deltaId))?.status !== 'active'
 
   const ranked = []
-  for (const { deltaId, score } of await services.ranker(query, {
-    project,
-    limit: candidatesFor(limit),
-    isExpired,
-  })) {
+  const candidates = await services.ranker(query, { project, limit: candidatesFor(limit), isExpired })
+  for (const { deltaId, score } of candidates) {
     const feedback = await view.read.usage.feedback(deltaId)
     ranked.push({ deltaId, feedback, score: score * feedbackFactor(feedback) })
   }
@@ -40,14 +37,13 @@ export async function nearestLessons(
   return [...hits.values()]
 }
 
-/** The latest active lessons, oldest first. */
+/** Lists the latest active lessons, oldest first. */
 export async function newestLessons(
   services: Uses<'view'>,
   { target, project, limit = 20 }: { target?: string; project?: string; limit?: number },
 ): Promise<Lesson[]> {
-  return (
-    await listLessons(services.view(), { status: 'active', target, servedIn: project ?? null, limit })
-  ).reverse()
+  const filter = { status: 'active', target, servedIn: project ?? null, limit } as const
+  return (await listLessons(services.view(), filter)).reverse()
 }
 
 export type SearchHit = { lesson: Lesson; feedback: FeedbackCounts; score: number }

@@ -1,7 +1,6 @@
-import type { StoredAgreement } from '@a2a/absorption-store/internal'
+import type { StoredAgreement } from '@a2a/absorption-store'
 import type { Refusal } from '@a2a/core'
-import { effectiveConstraints } from '@a2a/negotiation'
-import { rateOf } from '@a2a/negotiation/internal'
+import { effectiveConstraints, strictestRateLimit } from '@a2a/negotiation'
 import type { ReadContext, WriteContext } from '../../context/services.ts'
 import type { Sender } from './sender.ts'
 
@@ -14,14 +13,14 @@ export async function constraintsFor(view: ReadContext, { peer }: Sender): Promi
   return constraintsUnder(view, peer ? await view.read.agreements.live(view.nowMs, { peer: peer.name }) : [])
 }
 
-/** Counts one packet of the change's actor against the rate among `constraints`, unless that is spent. */
+/** Counts one of the sender's packets against the rate among `constraints`, unless that is spent. */
 export async function spendRate(
-  { tx, cause, nowMs }: WriteContext,
+  { tx, audit, nowMs }: WriteContext,
   constraints: string[],
 ): Promise<Refusal | undefined> {
-  const rate = rateOf(constraints)
+  const rate = strictestRateLimit(constraints)
   if (rate === undefined) return undefined
-  const counter = { name: 'packets', sender: cause.actor, subject: rate.per }
+  const counter = { name: 'packets', sender: audit.actor, subject: rate.per }
   const { value = 0, expiresAtMs = nowMs + rate.windowMs } = (await tx.counters.read(counter, nowMs)) ?? {}
   if (value >= rate.packets) {
     return {

@@ -1,8 +1,6 @@
-import type { KnownPeer } from '@a2a/absorption-store'
-import type { FeedHold } from '@a2a/absorption-store/internal'
-import { type JsonObject, type Refusal, reasonFor } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
-import { digestOf } from '@a2a/crypto/internal'
+import type { FeedHold, KnownPeer } from '@a2a/absorption-store'
+import { abbreviate, type JsonObject, type Refusal, reasonFor } from '@a2a/core'
+import { digestOf } from '@a2a/crypto'
 import { refusalEvent } from '../../context/refusal-log.ts'
 import type { Sender } from './sender.ts'
 
@@ -88,5 +86,5 @@ export class HeldItemTracker {
 }
 
 /** Whether the same message may be taken later. */
-export const isRetryable = ({ code }: { code: string }): boolean =>
+export const isRetryable = ({ code = '' }: { code?: string }): boolean =>
   ['rate_limited', 'overloaded', 'quota_exceeded', 'unauthorized', 'consent_required'].includes(code)

@@ -1,14 +1,12 @@
 import type { KnownPeer } from '@a2a/absorption-store'
-import { A2AError } from '@a2a/core'
-import { abbreviate } from '@a2a/core/internal'
-import { readKeyChain } from '@a2a/crypto'
-import { continuesChain } from '@a2a/crypto/internal'
-import type { Pairing } from '@a2a/transport-http/internal'
+import { A2AError, abbreviate } from '@a2a/core'
+import { continuesChain, readKeyChain } from '@a2a/crypto'
+import type { Pairing } from '@a2a/transport-http'
 import { keyName } from '../../context/actors.ts'
 import type { ReadContext, Uses, WriteContext } from '../../context/services.ts'
 import { startResend } from './start-resend.ts'
 
-/** What rules know a peer by. A name of its own choosing may be one that a later rule means for another. */
+/** Rules know a self-named peer by its key, since a later rule may mean that name for another. */
 export const nameForRules = ({ name, is_self_named, fingerprint = '' }: KnownPeer): string =>
   is_self_named ? keyName(fingerprint) : name
 
@@ -38,17 +36,17 @@ export async function resumeRemovedPeer(write: WriteContext, name: string): Prom
 }
 
 /** Takes up a longer key chain, after which the peer's earlier keys no longer speak for it. */
-export async function updatePeerKeys({ tx, cause }: WriteContext, name: string, keys: string): Promise<void> {
+export async function updatePeerKeys({ tx, audit }: WriteContext, name: string, keys: string): Promise<void> {
   const peer = await tx.peers.get(name)
   const chain = readKeyChain(keys)
   if (!peer || !chain || peer.keys === keys || !continuesChain(chain, peer.keys)) return
   await tx.peers.put(
     { ...peer, keys },
-    { ...cause, kind: 'peer_key_seen', detail: { key: chain.current.id } },
+    { ...audit, kind: 'peer_key_seen', detail: { key: chain.current.id } },
   )
 }
 
-/** How the client signs for a peer, and checks that the answer is that peer's. */
+/** Tells the client how to sign for a peer, and how to check that the answer is that peer's. */
 export function pairingWith(
   services: Uses<'transact' | 'keyring'>,
   { name, fingerprint, keys }: KnownPeer,
@@ -62,6 +60,6 @@ export function pairingWith(
   }
 }
 
-/** A peer that has an address, or a key to pull with. */
+/** A peer is reachable if it has an address, or a key to pull with. */
 export const isReachable = (peer: KnownPeer | undefined): peer is KnownPeer =>
   peer?.is_removed === false && (peer.url !== undefined || peer.fingerprint !== undefined)

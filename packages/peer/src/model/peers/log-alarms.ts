@@ -1,13 +1,14 @@
-import type { WitnessedLog } from '@a2a/absorption-store/internal'
+import type { PeerLogState } from '@a2a/absorption-store'
 import { verifyCheckpoint } from '@a2a/audit'
 import type { JsonObject } from '@a2a/core'
 import { readKeyChain } from '@a2a/crypto'
+import { isoTime } from '../../context/durations.ts'
 import { recordMessage } from '../../context/record-message.ts'
 import type { WriteContext } from '../../context/services.ts'
 
 export type AlarmKind = 'fork' | 'shrunk' | 'unproven'
 
-/** A peer's log as we have witnessed it. */
+/** This describes a peer's log as we have witnessed it. */
 export type LogReport = {
   epoch?: string
   size?: number
@@ -31,36 +32,36 @@ export async function raiseAlarm(
   kind: AlarmKind,
   evidence?: JsonObject,
 ): Promise<void> {
-  const { tx, cause } = write
+  const { tx, audit } = write
   const peer = await tx.peers.get(name)
   const standing = peer?.log?.alarm?.kind
   if (peer === undefined || standing === 'fork' || standing === kind) return
-  const log = { ...peer.log, alarm: { kind, at_ms: cause.atMs, evidence } }
+  const log = { ...peer.log, alarm: { kind, at_ms: audit.atMs, evidence } }
   const decision = { outcome: 'witnessed', reason: kind }
   const event = { kind: `log_${kind}`, detail: { peer: name }, decision }
   // The lesser alarms clear, so a peer could raise them without end.
   if (kind === 'fork')
-    return void (await tx.peers.put({ ...peer, log }, { ...cause, ...event, concerns: name }))
+    return void (await tx.peers.put({ ...peer, log }, { ...audit, ...event, concerns: name }))
   await tx.peers.note(name, { log })
   await recordMessage(write, event)
 }
 
-export function logReportOf(log: WitnessedLog, keys = ''): LogReport {
+export function logReportOf(log: PeerLogState, keys = ''): LogReport {
   const { checkpoint, checked_at_ms, restart, alarm } = log
   const chain = readKeyChain(keys)
   const verdict = chain && verifyCheckpoint(checkpoint, chain)
-  const at = (ms: number) => new Date(ms).toISOString()
+
   return {
     ...(verdict?.ok && { epoch: verdict.checkpoint.epoch, size: verdict.checkpoint.size, checkpoint }),
-    checked_at: checked_at_ms === undefined ? undefined : at(checked_at_ms),
+    checked_at: checked_at_ms === undefined ? undefined : isoTime(checked_at_ms),
     restart: restart && {
-      at: at(restart.at_ms),
+      at: isoTime(restart.at_ms),
       lost_records: restart.lost_records,
       last_checkpoint: restart.last_checkpoint,
     },
     alarm: alarm && {
       kind: alarm.kind,
-      at: at(alarm.at_ms),
+      at: isoTime(alarm.at_ms),
       meaning: meanings[alarm.kind],
       evidence: alarm.evidence,
     },

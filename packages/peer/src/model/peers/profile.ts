@@ -1,13 +1,13 @@
 import type { KnownPeer } from '@a2a/absorption-store'
 import { type AgentProfile, type ExperiencePacket, isJsonObject, validateMessage } from '@a2a/core'
 import type { KeyChain } from '@a2a/crypto'
-import { signStatement, verifyStatement } from '@a2a/crypto/internal'
+import { signStatement, verifyStatement } from '@a2a/crypto/jws'
 import { hourMs } from '../../context/durations.ts'
 import type { ReadContext, WriteContext } from '../../context/services.ts'
 import type { Settings } from '../../context/settings.ts'
 import { statementTypes } from '../../context/wire.ts'
 
-/** A profile as its owner signed it, with the address that it gives for itself. */
+/** A card is a profile as its owner signed it, with the address that it gives for itself. */
 export type Card = { text: string; signer: KeyChain; profile: AgentProfile; url?: string }
 
 export function ownProfile({ settings, keyring }: ReadContext): AgentProfile {
@@ -55,7 +55,7 @@ export async function updatePeerCard(write: WriteContext, name: string, text: un
 
 /** It says whether the change was within the peer's rate, and so was made. */
 export async function changeProfile(
-  { tx, settings, cause, nowMs }: WriteContext,
+  { tx, settings, audit, nowMs }: WriteContext,
   peer: KnownPeer,
   { profile, card }: Pick<KnownPeer, 'profile' | 'card'>,
 ): Promise<boolean> {
@@ -63,11 +63,11 @@ export async function changeProfile(
   const changes = (await tx.counters.read(counter, nowMs))?.value ?? 0
   if (changes >= settings.limits.profileChangesPerSenderPerHour) return false
   await tx.counters.increment(counter, nowMs, hourMs)
-  await tx.peers.put({ ...peer, profile, card }, { ...cause, kind: 'profile_changed' })
+  await tx.peers.put({ ...peer, profile, card }, { ...audit, kind: 'profile_changed' })
   return true
 }
 
-/** A packet's target and tags, in lower case. */
+/** Lists a packet's target and tags, in lower case. */
 export function topicsOf({ absorption, content }: ExperiencePacket): string[] {
   const tags = Array.isArray(content.tags) ? content.tags : []
   return [absorption.target, ...tags].flatMap((topic) =>

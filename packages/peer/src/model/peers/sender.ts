@@ -1,8 +1,7 @@
-import type { KnownPeer } from '@a2a/absorption-store'
-import type { Readers } from '@a2a/absorption-store/internal'
+import type { KnownPeer, Readers } from '@a2a/absorption-store'
 import type { Caller, CanonicalWithout, JsonObject, Refusal } from '@a2a/core'
-import { readKeyChain, verifyMessage } from '@a2a/crypto'
-import { continuesChain } from '@a2a/crypto/internal'
+import { continuesChain, readKeyChain, verifyMessage } from '@a2a/crypto'
+import type { Statement } from '@a2a/crypto/jws'
 import { actors, keyName } from '../../context/actors.ts'
 import type { Uses } from '../../context/services.ts'
 import { type PresentedGrant, refusalForDenial } from './presented-grant.ts'
@@ -15,6 +14,8 @@ export type Sender = {
   caller?: Caller
   /** The HMAC key that identified it, and so signs the reply. */
   signKey?: string
+  /** True for an item of a page, whose signature stands in for the item's nonce. */
+  isInPage?: boolean
   /** True for an item of a feed that we asked for. */
   isPulled?: boolean
   /** Lists the kinds of refusal that are already on record for a pulled item that is being retried. */
@@ -27,14 +28,8 @@ export type Sender = {
   refusal?: Refusal
 }
 
-/** A message, with the forms of it that the checks need. */
-export type ParsedMessage = {
-  message: JsonObject
-  body: Uint8Array
-  /** This is the SHA-256 of `body`. */
-  digest: string
-  canonical: CanonicalWithout
-}
+/** `canonical` gives the text that is signed, stored and digested, without writing the message again. */
+export type ParsedMessage = { message: JsonObject; canonical: CanonicalWithout }
 
 /** `parsed` is left out where an HMAC identifies nobody. */
 type Proofs = { parsed?: ParsedMessage; caller?: Caller; presented?: PresentedGrant }
@@ -105,8 +100,14 @@ function refusalOf({ is_removed }: KnownPeer, isCurrentKey: boolean): Refusal | 
   return isCurrentKey ? undefined : { code: 'bad_signature', detail: 'that key has been retired' }
 }
 
-export type ReceivedMessage = ParsedMessage & {
+/** Says who sent a message, and what came with it. */
+export type Delivery = {
   sender: Sender
-  /** What a paired peer sent beside the message. */
+  /** A paired peer sends this beside the message. */
   context?: JsonObject
+  /** The envelope in `context` may have been verified already, as those of a page are together. */
+  verifiedEnvelope?: Statement
 }
+
+/** `digest` is the SHA-256 of the message's bytes. */
+export type ReceivedMessage = ParsedMessage & Delivery & { digest: string }
