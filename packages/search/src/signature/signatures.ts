@@ -1,5 +1,4 @@
-import type { JsonObject } from '@a2a/core'
-import { visitStrings } from '@a2a/core/internal'
+import { type JsonObject, visitStrings } from '@a2a/core'
 import { messageLines, type Statement, statementsOf } from './statements.ts'
 import { isToolsOwn, type Token, tokensOf } from './tokens.ts'
 
