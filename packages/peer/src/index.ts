@@ -62,6 +62,7 @@ export type { DiscoveryResult, Introduction, NewPeer } from './features/pairing/
 export type { Invitation, InviteOptions, JoinOptions, PairingTerms } from './features/pairing/pairing.ts'
 export type { PeerSettings, PeerSummary } from './features/pairing/peer-settings.ts'
 export type { OutboxEntry, TrackRecord } from './features/pairing/track-record.ts'
+export type { SearchExplanation } from './features/search/find.ts'
 export type { Experience, SearchItem } from './features/search/items.ts'
 export type {
   ProjectScope,

@@ -1,6 +1,6 @@
 import type { EventWriter } from '../audit/events.ts'
 import type { AuditInfo } from '../model/audit-info.ts'
-import { insertRow } from '../sql/rows.ts'
+import { insertRow, selectColumn } from '../sql/rows.ts'
 import { isoTime, type Sql, where } from '../sql/sql.ts'
 
 export type FeedbackOutcome = 'helped' | 'harmed'
@@ -22,6 +22,16 @@ export function usageReader(sql: Sql) {
       for (const row of await sql.all<{ outcome: FeedbackOutcome; reporters: number }>(query, deltaId))
         counts[row.outcome] = row.reporters
       return counts
+    },
+
+    /** Lists the digests of the error lines to which a lesson was reported not to apply. */
+    inapplicableSignatures: (deltaId: string): Promise<string[]> =>
+      selectColumn(sql, 'SELECT signature FROM inapplicable_signatures WHERE delta_id = ?', deltaId),
+
+    /** Gives the digest of the error line for which a lesson was last served, unless that was for a question. */
+    async lastSignature(deltaId: string): Promise<string | undefined> {
+      const query = 'SELECT last_signature FROM servings WHERE delta_id = ?'
+      return (await sql.get<{ last_signature: string | null }>(query, deltaId))?.last_signature ?? undefined
     },
 
     async servings(deltaId: string): Promise<ServingStats | undefined> {
@@ -52,6 +62,19 @@ export function usageWriter(sql: Sql, events: EventWriter) {
       return changed > 0
     },
 
+    /** Says whether a lesson applies to the error line with this digest. */
+    async setApplies(deltaId: string, signature: string, applies: boolean, audit: AuditInfo) {
+      const changed = await sql.run(
+        applies
+          ? 'DELETE FROM inapplicable_signatures WHERE delta_id = ? AND signature = ?'
+          : 'INSERT INTO inapplicable_signatures (delta_id, signature) VALUES (?, ?) ON CONFLICT DO NOTHING',
+        deltaId,
+        signature,
+      )
+      if (changed > 0)
+        await events.append({ ...audit, kind: applies ? 'applies' : 'not_applicable', deltaId })
+    },
+
     /** Forgets a lesson's feedback, or only one reporter's. Its events stay. */
     async clearFeedback(deltaId: string, reporter?: string) {
       const { clause, values } = where(['delta_id = ?', deltaId], ['reporter = ?', reporter])
@@ -59,10 +82,17 @@ export function usageWriter(sql: Sql, events: EventWriter) {
     },
 
     /** Counts a serving. It appends no event, because serving changes nothing about a lesson and happens on every search. */
-    async served(deltaId: string, atMs: number) {
-      const count =
-        'ON CONFLICT (delta_id) DO UPDATE SET times = servings.times + 1, last_at = excluded.last_at'
-      await insertRow(sql, 'servings', { delta_id: deltaId, times: 1, first_at: atMs, last_at: atMs }, count)
+    async served(deltaId: string, atMs: number, signature?: string) {
+      const row = {
+        delta_id: deltaId,
+        times: 1,
+        first_at: atMs,
+        last_at: atMs,
+        last_signature: signature ?? null,
+      }
+      const count = `ON CONFLICT (delta_id) DO UPDATE SET
+        times = servings.times + 1, last_at = excluded.last_at, last_signature = excluded.last_signature`
+      await insertRow(sql, 'servings', row, count)
     },
   }
 }

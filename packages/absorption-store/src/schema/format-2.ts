@@ -42,6 +42,13 @@ export const format2 = ({ text, integer, keyedTable }: Dialect): string[] => [
     PRIMARY KEY (packet_id, author)
   ) ${keyedTable}`,
   queueErasures,
+  // A signature is kept as its digest, so that no output of a command is stored.
+  `ALTER TABLE servings ADD COLUMN last_signature ${text}`,
+  `CREATE TABLE inapplicable_signatures (
+    delta_id ${text} NOT NULL REFERENCES lessons (delta_id),
+    signature ${text} NOT NULL,
+    PRIMARY KEY (delta_id, signature)
+  ) ${keyedTable}`,
   // An author has a row once it is known to have rotated its key.
   `CREATE TABLE author_keys (
     fingerprint ${text} PRIMARY KEY,

@@ -12,7 +12,9 @@ export const saysAbsent = (tokens: Token[]): boolean => absence.test(textOf(toke
  */
 export function causesIn(line: Token[], fix: string): Set<Token> {
   // What comes before the label is the program's name.
-  const label = line.findIndex(({ key }, at) => /^(?:error|fatal)$/.test(key) && /^[:\]]/.test(line[at + 1]?.before ?? ''))
+  const label = line.findIndex(
+    ({ key }, at) => /^(?:error|fatal)$/.test(key) && /^[:\]]/.test(line[at + 1]?.before ?? ''),
+  )
   const tokens = line.slice(label + 1)
   if (totalWeight(line) < minWeightWithoutNames) return new Set(tokens.filter(({ kind }) => kind === 'name'))
   return new Set([...typeAtFault(tokens), ...(saysAbsent(tokens) ? absentNames(tokens, fix) : [])])
@@ -27,7 +29,9 @@ function typeAtFault(tokens: Token[]): Token[] {
 
 function absentNames(tokens: Token[], fix: string): Token[] {
   const isSupplied = supplying.test(fix)
-  const isExternal = tokens.some(({ key, kind }) => (kind === 'code' ? /class|module/.test(key) : kind === 'word' && externalThings.has(key)))
+  const isExternal = tokens.some(({ key, kind }) =>
+    kind === 'code' ? /class|module/.test(key) : kind === 'word' && externalThings.has(key),
+  )
   if (!isSupplied && !isExternal) return []
 
   const isLocal = localIn(tokens)
@@ -44,7 +48,9 @@ function absentNames(tokens: Token[], fix: string): Token[] {
 /** A path that starts from a folder is the project's own, and so is a name that is part of one. */
 function localIn(tokens: Token[]): (token: Token) => boolean {
   const installed = /^\/(?:usr|opt)\/|site-packages|node_modules|lib\/python/
-  const paths = tokens.filter(({ kind, key }) => kind === 'path' && key.startsWith('/') && !installed.test(key))
+  const paths = tokens.filter(
+    ({ kind, key }) => kind === 'path' && key.startsWith('/') && !installed.test(key),
+  )
   const parts = new Set(paths.flatMap(({ key }) => key.split(/[/.]/)))
   return ({ kind, key }) => (kind === 'path' ? /^[./~]|^[a-z]:|:\d+$|\)$/.test(key) : parts.has(key))
 }

@@ -1,7 +1,15 @@
 import { align, type Gap } from './align.ts'
 import { causesIn, saysAbsent } from './causes.ts'
 import type { Statement } from './statements.ts'
-import { isDecisive, isNameLike, isToolsOwn, startsClause, type Token, textOf, totalWeight } from './tokens.ts'
+import {
+  isDecisive,
+  isNameLike,
+  isToolsOwn,
+  startsClause,
+  type Token,
+  textOf,
+  totalWeight,
+} from './tokens.ts'
 import { genericClause } from './vocabulary.ts'
 
 export type Recurrence = {
@@ -17,7 +25,7 @@ export type Recurrence = {
   isGeneric: boolean
 }
 
-export type Difference = { outcome: 'differs'; line: Statement; gap: Gap }
+export type Difference = { outcome: 'differs'; line: Statement; gap: Gap; isOfCause: boolean }
 
 export type Comparison = Recurrence | Difference | { outcome: 'absent' }
 
@@ -75,12 +83,16 @@ function compare(quotation: Token[], line: Statement, causes: ReadonlySet<Token>
     { ours: after.ours, theirs: after.theirs.slice(0, after.ours.length) },
   ]
   const gap = firstDifference(quotation, gaps, causes)
-  if (gap) return { outcome: 'differs', line, gap }
+  if (gap) return { outcome: 'differs', line, gap, isOfCause: gap.ours.some((token) => causes.has(token)) }
 
   const names = shared.filter((token) => causes.has(token) || !isToolsOwn(token))
-  const weight = names.reduce((sum, name) => sum + (causes.has(name) ? causeWeight : nameWeight), totalWeight(shared))
+  const weight = names.reduce(
+    (sum, name) => sum + (causes.has(name) ? causeWeight : nameWeight),
+    totalWeight(shared),
+  )
   const unquoted = totalWeight([...leading, ...trailing].filter((token) => !isNameLike(token)))
-  const startsAt = (tokens: Token[], index: number) => tokens[index] !== undefined && startsClause(tokens[index])
+  const startsAt = (tokens: Token[], index: number) =>
+    tokens[index] !== undefined && startsClause(tokens[index])
   const clauseEnds =
     Number(reachesClauseEnd(leading.toReversed(), (index) => startsAt(line.tokens, from - index))) +
     Number(reachesClauseEnd(trailing, (index) => startsAt(trailing, index)))
@@ -92,7 +104,8 @@ function compare(quotation: Token[], line: Statement, causes: ReadonlySet<Token>
 export function findQuotation(quotation: Token[], lines: Statement[], fix: string): Comparison {
   const causes = causesIn(quotation, fix)
   const keys = new Set(quotation.filter(isToolsOwn).map(({ key }) => key))
-  const rank = (found: Comparison) => (found.outcome === 'recurs' ? 1 + found.coverage : Number(found.outcome === 'differs'))
+  const rank = (found: Comparison) =>
+    found.outcome === 'recurs' ? 1 + found.coverage : Number(found.outcome === 'differs')
   let best: Comparison = { outcome: 'absent' }
   for (const line of lines) {
     if (!line.tokens.some(({ key }) => keys.has(key))) continue

@@ -13,7 +13,7 @@ const minCoverage = 0.7
 export function judgePasted(pasted: Statement[], output: Statement[], fix: string): Verdict {
   const lastError = pasted.findLastIndex(({ role }) => role === 'error')
   const lastRequired = lastError < 0 ? pasted.findIndex(statesTrouble) : lastError
-  const lines: Statement[] = []
+  const weights = new Map<Statement, number>()
   let [weight, missingWeight] = [0, 0]
 
   for (const [index, statement] of pasted.entries()) {
@@ -22,14 +22,16 @@ export function judgePasted(pasted: Statement[], output: Statement[], fix: strin
     if (found.outcome === 'recurs') {
       if (isRequired && found.clauseEnds < 2 && found.coverage < minCoverage) return tooGeneral(found.line)
       weight += found.weight
-      if (statesTrouble(statement)) lines.push(found.line)
+      if (statesTrouble(statement)) weights.set(found.line, found.weight)
     } else if (found.outcome === 'differs' && statesTrouble(statement)) return mismatchOf(found)
     else if (isRequired) return { fits: false, why: `the failure lacks its line "${statement.text.trim()}"` }
     else if (statement.role !== 'remark') missingWeight += totalWeight(statement.tokens)
   }
 
-  const [line] = lines.filter(statesTrouble).sort((a, b) => totalWeight(b.tokens) - totalWeight(a.tokens))
+  const [line] = [...weights.keys()]
+    .filter(statesTrouble)
+    .sort((a, b) => (weights.get(b) ?? 0) - (weights.get(a) ?? 0))
   if (!line || weight < minWeight) return tooGeneral(line)
   if (missingWeight > weight) return { fits: false, line, why: 'the failure lacks most of what it quotes' }
-  return { fits: true, line, lines, weight }
+  return { fits: true, line, weight, weights }
 }

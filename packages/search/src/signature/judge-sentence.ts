@@ -4,7 +4,7 @@ import { type Comparison, findQuotation, type Recurrence } from './compare.ts'
 import type { LessonSignatures, Sentence } from './signatures.ts'
 import { type Statement, statesTrouble } from './statements.ts'
 import { isNameLike, isToolsOwn, startsClause, type Token, totalWeight, weightOf } from './tokens.ts'
-import { bestOf, mismatchOf, tooGeneral, type Verdict } from './verdict.ts'
+import { bestOf, fitOf, mismatchOf, tooGeneral, type Verdict } from './verdict.ts'
 import { linkingWords } from './vocabulary.ts'
 
 type Lesson = Pick<LessonSignatures, 'text' | 'fix'>
@@ -13,10 +13,15 @@ const mostOfLine = 0.7
 /** The less of its line a quotation covers, the more it has to say: most, a whole clause, one end of a clause, or less. */
 const minWeights = { mostOfLine: 1.5, byClauseEnds: [3, 2.2, 1.8], besideCode: 1.4, inRemark: 3 }
 
-function saysEnough({ line, weight, coverage, clauseEnds, isGeneric }: Recurrence, hasCode: boolean): boolean {
+function saysEnough(
+  { line, weight, coverage, clauseEnds, isGeneric }: Recurrence,
+  hasCode: boolean,
+): boolean {
   if (!statesTrouble(line)) return weight >= minWeights.inRemark
   if (coverage >= mostOfLine) return weight >= minWeights.mostOfLine
-  return hasCode ? weight >= minWeights.besideCode : !isGeneric && weight >= (minWeights.byClauseEnds[clauseEnds] ?? 0)
+  return hasCode
+    ? weight >= minWeights.besideCode
+    : !isGeneric && weight >= (minWeights.byClauseEnds[clauseEnds] ?? 0)
 }
 
 /**
@@ -52,21 +57,26 @@ function judgeByCode(code: Token, errors: Statement[], { text, fix }: Lesson): V
   const isSpecific = weightOf(code) > 1
   const causes = isSpecific && !/install|link/i.test(fix) ? [] : [...causesIn(line.tokens, fix)]
   const fits = causes.length > 0 ? causes.some(({ key }) => text.toLowerCase().includes(key)) : isSpecific
-  return [fits ? { fits, line, lines: [line], weight: weightOf(code) } : tooGeneral(line)]
+  return [fits ? fitOf(line, weightOf(code)) : tooGeneral(line)]
 }
 
 /** A sentence is judged by what it quotes, with or without marks, and only failing that by the codes that it names. */
-export function judgeSentence({ tokens, quotations }: Sentence, output: Statement[], lesson: Lesson): Verdict | undefined {
+export function judgeSentence(
+  { tokens, quotations }: Sentence,
+  output: Statement[],
+  lesson: Lesson,
+): Verdict | undefined {
   const codes = tokens.filter(({ kind }) => kind === 'code')
   const hasCode = output.some((line) => line.tokens.some(({ key }) => codes.some((code) => code.key === key)))
   if (codes[0] && !hasCode) return { fits: false, why: `the failure lacks its code ${codes[0].text}` }
 
   const verdictsOn = (found: Comparison, isBesideCode: boolean): Verdict[] => {
     if (found.outcome !== 'recurs') return found.outcome === 'differs' ? [mismatchOf(found)] : []
-    const { line, weight } = found
-    return saysEnough(found, isBesideCode) ? [{ fits: true, line, lines: [line], weight }] : []
+    return saysEnough(found, isBesideCode) ? [fitOf(found.line, found.weight)] : []
   }
-  const marked = quotations.flatMap((quotation) => verdictsOn(findQuotation(quotation, output, lesson.fix), hasCode))
+  const marked = quotations.flatMap((quotation) =>
+    verdictsOn(findQuotation(quotation, output, lesson.fix), hasCode),
+  )
   if (marked.length > 0) return bestOf(marked)
   if (quotations.some((quotation) => totalWeight(quotation) >= 2 && saysAbsent(quotation)))
     return { fits: false, why: 'the failure lacks the message that it quotes' }
@@ -75,5 +85,9 @@ export function judgeSentence({ tokens, quotations }: Sentence, output: Statemen
   const unmarked = errors.flatMap((line) =>
     verdictsOn(findQuotation(unmarkedQuotation(tokens, line.tokens), [line], lesson.fix), false),
   )
-  return bestOf(unmarked.length > 0 ? unmarked : codes.flatMap((code) => judgeByCode(code, errors, lesson)))
+  // A few words that a sentence has in common with a line are chance, and do not overrule its code.
+  const isDecided = unmarked.some((verdict) => verdict.fits || verdict.otherCause)
+  return bestOf(
+    isDecided ? unmarked : [...unmarked, ...codes.flatMap((code) => judgeByCode(code, errors, lesson))],
+  )
 }

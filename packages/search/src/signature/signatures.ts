@@ -5,7 +5,13 @@ import { isToolsOwn, type Token, tokensOf } from './tokens.ts'
 export type Sentence = { tokens: Token[]; quotations: Token[][] }
 
 /** A lesson gives its error as lines that were pasted, or in a sentence. Any one of these is enough for a match. */
-export type LessonSignatures = { pasted: Statement[][]; sentences: Sentence[]; text: string; fix: string }
+export type LessonSignatures = {
+  pasted: Statement[][]
+  sentences: Sentence[]
+  problem: string
+  text: string
+  fix: string
+}
 
 const problemKeys = ['problem', 'trigger', 'error', 'description']
 const fixKeys = ['fix', 'solution', 'steps', 'compressed_signal']
@@ -17,11 +23,12 @@ const maxPastedLines = 12
 const maxSentenceLength = 600
 
 const fencedBlock = /^ {0,8}```.*\n([^]*?)^ {0,8}```/gm
-const quotation = /"(?:[^"]|"[^" ]+"(?=.*"))+"(?!\w)|“[^”]+”|(?<!\w)`[^`]+`(?!\w)|(?<!\w)'(?:[^']|(?<=\w)'(?=\w))+'(?!\w)/g
+const quotation =
+  /"(?:[^"]|"[^" ]+"(?=.*"))+"(?!\w)|“[^”]+”|(?<!\w)`[^`]+`(?!\w)|(?<!\w)'(?:[^']|(?<=\w)'(?=\w))+'(?!\w)/g
 const twoWords = /\w:? +['‘`(]?\w/
 
 /** A tool starts its line with a label, a program or a place. A person starts with words, and ends with a full stop. */
-function isProse(line: string): boolean {
+export function isProse(line: string): boolean {
   const [lead = ''] = line.split(/: |\s{2,}/)
   const startsWithWords = lead.split(' ').length >= 3 || /^[A-Z][a-z]+ |[\u3040-\ud7af]/.test(lead)
   const isLabelled = /^\s|^Caused by|^(?:\S+ )?(?:error|fatal|ERR!)\b/i.test(line)
@@ -50,7 +57,10 @@ export function signaturesOf(content: JsonObject): LessonSignatures {
   const others = Object.keys(content).filter((key) => ![...fixKeys, 'title', 'tags'].includes(key))
   const problem = textIn(content, problemKeys) || textIn(content, others)
   const blocks = Array.from(problem.matchAll(fencedBlock), ([, block = '']) => block)
-  const lines = problem.replace(fencedBlock, '').split(/\r?\n/).filter((line) => line.trim() !== '')
+  const lines = problem
+    .replace(fencedBlock, '')
+    .split(/\r?\n/)
+    .filter((line) => line.trim() !== '')
 
   // With no code block to mark it, what was pasted follows the author's own sentences.
   const firstPasted = blocks.length > 0 ? -1 : lines.findIndex((line) => !isProse(line))
@@ -60,8 +70,11 @@ export function signaturesOf(content: JsonObject): LessonSignatures {
 
   const [title, fix] = [textIn(content, ['title']), textIn(content, fixKeys)]
   return {
-    pasted: blocks.slice(0, maxOfEachKind).map((block) => statementsOf(messageLines(block).slice(0, maxPastedLines))),
+    pasted: blocks
+      .slice(0, maxOfEachKind)
+      .map((block) => statementsOf(messageLines(block).slice(0, maxPastedLines))),
     sentences: [...(title ? [title] : []), ...prose].slice(0, maxOfEachKind).map(sentenceOf),
+    problem,
     text: `${title}\n${problem}\n${fix}`,
     fix,
   }

@@ -35,10 +35,16 @@ const isPlace = ({ kind, key, before }: Token): boolean =>
 
 /** Leaves out stack frames and the excerpts of source that tools print, which differ wherever the same error occurs. */
 export function messageLines(text: string): string[] {
-  const lines = linesOf(text).map((line): Line => ({ ...line, text: line.text.slice(0, maxLineLength).trimEnd() }))
-  const isSource = (line: string, next = '') => excerpt.test(line) || (pointer.test(next) && !errorLabel.test(line))
+  const lines = linesOf(text).map(
+    (line): Line => ({ ...line, text: line.text.slice(0, maxLineLength).trimEnd() }),
+  )
+  const isSource = (line: string, next = '') =>
+    excerpt.test(line) || (pointer.test(next) && !errorLabel.test(line))
   return lines
-    .filter((line, index) => line.role !== 'frame' && line.text !== '' && !isSource(line.text, lines[index + 1]?.text))
+    .filter(
+      (line, index) =>
+        line.role !== 'frame' && line.text !== '' && !isSource(line.text, lines[index + 1]?.text),
+    )
     .map((line) => line.text)
 }
 
@@ -46,7 +52,12 @@ export function statementsOf(lines: string[]): Statement[] {
   return lines.flatMap((text) => {
     const all = tokensOf(text)
     // The file, line and time with which a tool begins a line say nothing about the cause.
-    const tokens = all.slice(Math.max(all.findIndex((token) => !isPlace(token)), 0))
+    const tokens = all.slice(
+      Math.max(
+        all.findIndex((token) => !isPlace(token)),
+        0,
+      ),
+    )
     return tokens.some(isToolsOwn) ? [{ text, tokens, role: roleOf(text, tokens) }] : []
   })
 }

@@ -113,12 +113,21 @@ export function weightOf({ kind, key }: Token): number {
   return unspacedCharacter.test(key) || key === 'assert' ? 0.4 : specificity(termFor(key))
 }
 
-export const totalWeight = (tokens: Token[]): number => tokens.reduce((sum, token) => sum + weightOf(token), 0)
+export const totalWeight = (tokens: Token[]): number =>
+  tokens.reduce((sum, token) => sum + weightOf(token), 0)
 
 export const textOf = (tokens: Token[]): string => tokens.map(({ text }) => text).join(' ')
 
 /** Writes tokens as they stood, with a placeholder for each path and value, and for each name that is not to be kept. */
-export function masked(tokens: Token[], isKept: (name: Token) => boolean = ({ kind }) => kind === 'name'): string {
-  const written = tokens.map((token) => token.before + (isToolsOwn(token) || isKept(token) ? token.text : `<${token.kind}>`))
-  return written.join('').replace(/^[\s:)]+|['"`‘’“”]/g, '').replace(/\s+/g, ' ')
+export function masked(
+  tokens: Token[],
+  isKept: (name: Token) => boolean = ({ kind }) => kind === 'name',
+): string {
+  const written = tokens.map(
+    (token) => token.before + (isToolsOwn(token) || isKept(token) ? token.text : `<${token.kind}>`),
+  )
+  return written
+    .join('')
+    .replace(/^[\s:)]+|['"`‘’“”]/g, '')
+    .replace(/\s+/g, ' ')
 }

@@ -2,17 +2,31 @@ import type { Difference } from './compare.ts'
 import type { Statement } from './statements.ts'
 import { textOf } from './tokens.ts'
 
-/** The lesson is about the failure's cause. `line` states that cause, and `lines` are all that the lesson quotes. */
-export type Fit = { fits: true; line: Statement; lines: Statement[]; weight: number }
+/** The lesson is about the failure's cause. `line` states that cause, and `weights` says how much it explains of each line. */
+export type Fit = { fits: true; line: Statement; weight: number; weights: ReadonlyMap<Statement, number> }
 
-/** `line` is set if one came close. */
-export type Mismatch = { fits: false; why: string; line?: Statement }
+/** `line` is set if one came close, and `otherCause` if that differs only in the name or word that is its cause. */
+export type Mismatch = {
+  fits: false
+  why: string
+  line?: Statement
+  otherCause?: { ours: string; theirs: string }
+}
+
+export const fitOf = (line: Statement, weight: number): Fit => ({
+  fits: true,
+  line,
+  weight,
+  weights: new Map([[line, weight]]),
+})
 
 export type Verdict = Fit | Mismatch
 
-export function mismatchOf({ line, gap }: Difference): Mismatch {
-  const [ours, theirs] = [gap.ours, gap.theirs].map((tokens) => (tokens.length > 0 ? `"${textOf(tokens)}"` : 'nothing'))
-  return { fits: false, line, why: `it has ${ours} where the failure has ${theirs}` }
+export function mismatchOf({ line, gap, isOfCause }: Difference): Mismatch {
+  const [ours, theirs] = [textOf(gap.ours), textOf(gap.theirs)]
+  const shown = (text: string) => (text ? `"${text}"` : 'nothing')
+  const why = `it has ${shown(ours)} where the failure has ${shown(theirs)}`
+  return { fits: false, line, why, ...(isOfCause && theirs && { otherCause: { ours, theirs } }) }
 }
 
 export const tooGeneral = (line?: Statement): Mismatch => ({

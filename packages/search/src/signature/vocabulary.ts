@@ -2,7 +2,9 @@
 
 const setOf = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/))
 
-export const negations = setOf("not no never cannot can't couldn't doesn't didn't isn't won't unable without non")
+export const negations = setOf(
+  "not no never cannot can't couldn't doesn't didn't isn't won't unable without non",
+)
 
 /** Any of these makes a line a statement that something went wrong. */
 export const troubleWords = setOf(`

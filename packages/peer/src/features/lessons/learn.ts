@@ -15,6 +15,7 @@ import { draftLesson } from '../../model/lessons/identity.ts'
 import { type Lesson, withExpiryApplied } from '../../model/lessons/lesson.ts'
 import { addLocal, checkedPacket, recordedByModel } from '../../model/lessons/local.ts'
 import { findLesson } from '../../model/lessons/lookup.ts'
+import { judgeForFailure } from '../../model/lessons/same-cause.ts'
 
 export type LearnInput = {
   /** Says what went wrong, best in the words of the error itself. */
@@ -39,11 +40,17 @@ export type LearnInput = {
 }
 
 /** `redacted` says what was removed before it was stored. */
-export type LearnedLesson = Lesson & { redacted: Redaction[] }
+export type LearnedLesson = Lesson & {
+  redacted: Redaction[]
+  /** These other active lessons are about the same error. It is left out if there are none. */
+  same_error_as?: { id: string; delta_id: string }[]
+}
+
+const maxSameErrorNamed = 5
 
 /** The id comes from the lesson itself, so learning it twice stores it once. */
 export async function learn(
-  services: Uses<'view' | 'transact' | 'settings' | 'now'>,
+  services: Uses<'store' | 'view' | 'transact' | 'settings' | 'now'>,
   input: LearnInput,
 ): Promise<LearnedLesson> {
   const supersedes =
@@ -61,7 +68,14 @@ export async function learn(
     const known = await write.read.lessons.find({ author: actors.local, id: packet.id, variant: '' })
     return known ? withExpiryApplied(write, known) : addLocal(write, draft)
   })
-  return { ...lesson, redacted: removed }
+  const { hits } = await judgeForFailure(services, String(packet.content.problem), lesson.project, {
+    ignoresReports: true,
+  })
+  const same = hits
+    .filter((hit) => hit.score > 0 && hit.lesson.content_digest !== lesson.content_digest)
+    .slice(0, maxSameErrorNamed)
+    .map(({ lesson: { id, delta_id } }) => ({ id, delta_id }))
+  return { ...lesson, redacted: removed, ...(same.length > 0 && { same_error_as: same }) }
 }
 
 function bodyFrom(input: LearnInput): JsonObject {

@@ -1,5 +1,6 @@
 import type { Evidence, FeedbackCounts, Origin } from '@a2a/absorption-store'
 import type { AbsorptionMethod, ExperiencePacket, JsonObject, PacketType } from '@a2a/core'
+import { abbreviate } from '@a2a/core'
 import { cutToFit, tokensOf } from '@a2a/search'
 import type { SearchHit } from '../../model/lessons/select.ts'
 
@@ -22,7 +23,11 @@ export type Experience = Pick<ExperiencePacket, 'provenance' | 'verification_cla
   unevaluable_expiry?: string[]
 }
 
-export type SearchItem = Experience & { score: number }
+export type SearchItem = Experience & {
+  score: number
+  /** For a failure, this is the line of its output that the lesson is about. */
+  matched_line?: string
+}
 
 /** This holds a line of a lesson's problem and one of its fix. Less is not worth showing, unless it is all that we have. */
 const minTokensPerItem = 50
@@ -44,7 +49,11 @@ export function fitInBudget(hits: SearchHit[], maxTokens: number): SearchItem[] 
       Math.floor(left * maxReserve),
     )
     const item = toExperience(hit, left - reserve < own ? Math.min(left, own) : left - reserve)
-    items.push({ ...item, score: Math.round(hit.score * 1000) / 1000 })
+    items.push({
+      ...item,
+      score: Math.round(hit.score * 1000) / 1000,
+      ...(hit.matched && { matched_line: abbreviate(hit.matched.line.toWellFormed(), 300) }),
+    })
     left -= item.tokens
   }
   return items

@@ -3,7 +3,8 @@ import type { Uses } from '../../context/services.ts'
 import { requireOption } from '../../context/validate.ts'
 import type { Lesson } from '../../model/lessons/lesson.ts'
 import { lessonsKnownAs } from '../../model/lessons/lookup.ts'
-import { nearestLessons, newestLessons } from '../../model/lessons/select.ts'
+import { newestLessons } from '../../model/lessons/select.ts'
+import { findLessons, type SearchExplanation } from './find.ts'
 import { type Experience, fitInBudget, type SearchItem, toExperience } from './items.ts'
 import { countServings } from './servings.ts'
 
@@ -17,6 +18,10 @@ export type SearchOptions = ProjectScope & {
   limit?: number
   /** The default is 800. */
   maxTokens?: number
+  /** Set this if the query is the output of a command that failed. By default that is told from its text. */
+  isFailure?: boolean
+  /** Adds `explanation` to the result. The search is then not counted as a serving. */
+  explain?: boolean
 }
 
 export type SearchResult = {
@@ -27,6 +32,7 @@ export type SearchResult = {
   /** This is true if a close lesson was left out or cut. */
   truncated: boolean
   tokens: number
+  explanation?: SearchExplanation
 }
 
 export type RecallOptions = ProjectScope & {
@@ -52,13 +58,14 @@ export async function search(
   query: string,
   options: SearchOptions = {},
 ): Promise<SearchResult> {
-  const { hits, items } = await serveNearest(services, query, options)
+  const { hits, items, explanation } = await serveNearest(services, query, options)
   return {
     query: abbreviate(query.toWellFormed(), 500),
     notice,
     items,
     truncated: hits.length > items.length || items.some(({ cut }) => cut),
     tokens: items.reduce((sum, { tokens }) => sum + tokens, 0),
+    ...(options.explain && { explanation }),
   }
 }
 
@@ -78,12 +85,12 @@ export async function recall(
 }
 
 export async function nearest(
-  services: Uses<'view' | 'ranker'>,
+  services: Uses<'store' | 'view' | 'ranker'>,
   query: string,
-  { limit = 5, project }: Omit<SearchOptions, 'maxTokens'> = {},
+  { limit = 5, project, isFailure }: Omit<SearchOptions, 'maxTokens' | 'explain'> = {},
 ): Promise<Lesson[]> {
   requireLimit(limit)
-  return (await nearestLessons(services, query, project, limit)).map(({ lesson }) => lesson)
+  return (await findLessons(services, query, { project, limit, isFailure })).hits.map(({ lesson }) => lesson)
 }
 
 const requireLimit = (limit: number): void =>
@@ -109,13 +116,17 @@ export async function fetchExperience(
 async function serveNearest(
   services: SearchServices,
   query: string,
-  { limit = 5, maxTokens = 800, project }: SearchOptions,
+  { limit = 5, maxTokens = 800, project, isFailure, explain }: SearchOptions,
 ) {
   requireLimit(limit)
   requireOption(maxTokens >= 1, 'maxTokens', 'at least 1')
   // One more than asked for tells whether any was left out.
-  const hits = await nearestLessons(services, query, project, limit + 1)
+  const { hits, explanation } = await findLessons(services, query, { project, limit: limit + 1, isFailure })
   const items = fitInBudget(hits.slice(0, limit), Math.floor(maxTokens))
-  await countServings(services, items)
-  return { hits, items }
+  const served = items.map(({ delta_id }, index) => ({
+    delta_id,
+    signature: hits[index]?.matched?.signature,
+  }))
+  if (!explain) await countServings(services, served)
+  return { hits, items, explanation }
 }

@@ -1,15 +1,17 @@
 import type { Transaction } from '@a2a/absorption-store'
+import { sha256 } from '@a2a/audit'
 import type { Uses } from '../../context/services.ts'
 
 /** An agent needs its answer more than we need the tally, so this neither fails nor waits for another writer. */
 export async function countServings(
   { store, now, log }: Uses<'store' | 'log' | 'now'>,
-  served: { delta_id: string }[],
+  served: { delta_id: string; signature?: string }[],
 ): Promise<void> {
   if (served.length === 0) return
   const atMs = now()
   const count = async (tx: Transaction) => {
-    for (const { delta_id } of served) await tx.usage.served(delta_id, atMs)
+    for (const { delta_id, signature } of served)
+      await tx.usage.served(delta_id, atMs, signature && sha256(signature))
   }
   await new Promise<void>((goOn) => {
     store

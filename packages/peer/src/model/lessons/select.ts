@@ -46,4 +46,10 @@ export async function newestLessons(
   return (await listLessons(services.view(), filter)).reverse()
 }
 
-export type SearchHit = { lesson: Lesson; feedback: FeedbackCounts; score: number }
+/** `matched` is the line of a failure that the lesson is about, with its signature. */
+export type SearchHit = {
+  lesson: Lesson
+  feedback: FeedbackCounts
+  score: number
+  matched?: { line: string; signature: string }
+}
