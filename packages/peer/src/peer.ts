@@ -46,7 +46,7 @@ export type Peer = Receiver &
     /** Returns the newest active lessons, wrapped for a prompt. */
     recall(options?: RecallOptions): Promise<RecallResult>
     /** @internal Searches for an operator. It gives whole lessons, which do not count as served. */
-    nearest(query: string, options?: Omit<SearchOptions, 'maxTokens'>): Promise<Lesson[]>
+    nearest(query: string, options?: Omit<SearchOptions, 'maxTokens' | 'explain'>): Promise<Lesson[]>
     /** Gives one active lesson whole, as an agent may see it. */
     fetch(id: string, scope?: ProjectScope): Promise<Experience>
     /** Feeds the ranking, and rolls the lesson back once harm is clear. */

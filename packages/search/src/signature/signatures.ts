@@ -22,7 +22,7 @@ const maxOfEachKind = 12
 const maxPastedLines = 12
 const maxSentenceLength = 600
 
-const fencedBlock = /^ {0,8}```.*\n([^]*?)^ {0,8}```/gm
+const fencedBlock = /^ {0,8}```.*\n([\s\S]*?)^ {0,8}```/gm
 const quotation =
   /"(?:[^"]|"[^" ]+"(?=.*"))+"(?!\w)|“[^”]+”|(?<!\w)`[^`]+`(?!\w)|(?<!\w)'(?:[^']|(?<=\w)'(?=\w))+'(?!\w)/g
 const twoWords = /\w:? +['‘`(]?\w/
