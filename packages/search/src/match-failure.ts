@@ -40,6 +40,8 @@ export type FailureMatch = {
 const termsPerLookup = 40
 const maxLookups = 4
 const candidatesPerLookup = 40
+/** These may state the error in words that do not show it. */
+const lastLinesLookedUp = 4
 const maxSignatureLines = 8
 /** A lesson that explains this share of what the best one does of a line is another fix for the same error. */
 const sameErrorShare = 0.8
@@ -52,10 +54,11 @@ export async function matchFailure(
 ): Promise<FailureMatch> {
   const failure = readFailure(output)
   const errors = errorsOf(failure)
+  const isTyped = !output.includes('\n')
   const judged: { deltaId: string; lesson: CandidateLesson; verdict: Verdict }[] = []
-  for (const deltaId of await candidatesFor(index, errors, project)) {
+  for (const deltaId of await candidatesFor(index, [...errors, ...failure.slice(-lastLinesLookedUp)], project)) {
     const lesson = await load(deltaId)
-    if (lesson) judged.push({ deltaId, lesson, verdict: judge(lesson, failure) })
+    if (lesson) judged.push({ deltaId, lesson, verdict: judge(lesson, failure, isTyped) })
   }
 
   const rank = ({ verdict, lesson }: (typeof judged)[number]) =>
@@ -92,10 +95,10 @@ const signatureLines = (errors: Statement[]): string[] =>
 const errorsOf = (failure: Statement[]): Statement[] =>
   failure.filter(statesTrouble).sort((a, b) => Number(b.role === 'error') - Number(a.role === 'error'))
 
-function judge({ content, isRuledOut }: CandidateLesson, failure: Statement[]): Verdict {
+function judge({ content, isRuledOut }: CandidateLesson, failure: Statement[], isTyped: boolean): Verdict {
   let verdict = judgeLesson(content, failure)
   const [line] = failure
-  if (!verdict.fits && line && failure.length === 1 && isPartOfLesson(content, line))
+  if (!verdict.fits && !verdict.otherCause && line && isTyped && isPartOfLesson(content, line))
     verdict = fitOf(line, totalWeight(line.tokens) / 2)
   return verdict.fits && isRuledOut?.(masked(verdict.line.tokens))
     ? { fits: false, line: verdict.line, why: 'it was reported not to apply to that line' }

@@ -1,5 +1,5 @@
 import { isNameLike, type Token, textOf, totalWeight } from './tokens.ts'
-import { absence, builtInTypes, emptyValues, externalThings, supplying } from './vocabulary.ts'
+import { absence, builtInTypes, emptyValues, externalThings, localThings, supplying } from './vocabulary.ts'
 
 /** A line whose own words weigh less than this, such as `KeyError: 'x'`, is told from others only by its names. */
 const minWeightWithoutNames = 1.2
@@ -17,7 +17,7 @@ export function causesIn(line: Token[], fix: string): Set<Token> {
   )
   const tokens = line.slice(label + 1)
   if (totalWeight(line) < minWeightWithoutNames) return new Set(tokens.filter(({ kind }) => kind === 'name'))
-  return new Set([...typeAtFault(tokens), ...(saysAbsent(tokens) ? absentNames(tokens, fix) : [])])
+  return new Set([...typeAtFault(tokens), ...suppliedNames(tokens, fix)])
 }
 
 /** If a line names just one built-in type, as `'dict' object has no attribute` does, the fix is for that type. */
@@ -27,7 +27,7 @@ function typeAtFault(tokens: Token[]): Token[] {
   return isAlone && !tokens.some(({ key }) => emptyValues.has(key)) ? types : []
 }
 
-function absentNames(tokens: Token[], fix: string): Token[] {
+function suppliedNames(tokens: Token[], fix: string): Token[] {
   const isSupplied = supplying.test(fix)
   const isExternal = tokens.some(({ key, kind }) =>
     kind === 'code' ? /class|module/.test(key) : kind === 'word' && externalThings.has(key),
@@ -36,13 +36,14 @@ function absentNames(tokens: Token[], fix: string): Token[] {
 
   const isLocal = localIn(tokens)
   const foreign = tokens.filter((token) => isNameLike(token) && token.kind !== 'value' && !isLocal(token))
-  const mentioned = foreign.filter(mentionedIn(fix))
+  const definite = foreign.filter(({ kind }) => kind !== 'word')
+  const mentioned = (definite.length > 0 ? definite : foreign).filter(mentionedIn(fix))
   if (isSupplied && mentioned.length > 0) return mentioned
-  if (tokens.some((token) => token.kind === 'name' && isLocal(token))) return []
+  if (!saysAbsent(tokens) || tokens.some((token) => token.kind === 'name' && isLocal(token))) return []
   const name =
     foreign.find(({ kind }) => kind === 'name' || (kind === 'path' && isSupplied)) ??
     foreign.findLast(({ kind }) => kind === 'word')
-  return name ? [name] : []
+  return name && !localThings.has(tokens[tokens.indexOf(name) - 1]?.key ?? '') ? [name] : []
 }
 
 /** A path that starts from a folder is the project's own, and so is a name that is part of one. */

@@ -25,15 +25,15 @@ export type Recurrence = {
   isGeneric: boolean
 }
 
-export type Difference = { outcome: 'differs'; line: Statement; gap: Gap; isOfCause: boolean }
+export type Difference = { outcome: 'differs'; line: Statement; gap: Gap; isOfCause: boolean; sharedWeight: number }
 
 export type Comparison = Recurrence | Difference | { outcome: 'absent' }
 
 /** Tools reword their messages a little between versions, so a few words may be added or dropped. */
 const maxChangedShare = 0.15
 const causeWeight = 1.5
-/** An incidental name that is the same only breaks ties. */
-const nameWeight = 0.01
+/** An incidental name that is the same adds a little. */
+const nameWeight = 0.1
 
 /** Gives the words on one side of a gap that no name explains. Opposite a name, one plain word is a name too. */
 function wordsIn(side: Token[], opposite: Token[]): Token[] {
@@ -42,9 +42,11 @@ function wordsIn(side: Token[], opposite: Token[]): Token[] {
 }
 
 /** A missing file is not a missing program or package, though a tool may report both in the same words. */
-function swapsPathForName({ ours, theirs }: Gap): boolean {
-  const [path, name] = [ours.length === 1 && ours[0], theirs.length === 1 && theirs[0]]
-  return path && name ? path.kind === 'path' && name.kind === 'name' && !name.key.includes('.') : false
+function isOtherKindOfName({ ours, theirs }: Gap): boolean {
+  const isBareName = theirs.length === 1 && theirs[0]?.kind === 'name' && !theirs[0].key.includes('.')
+  const isPath = ours.length === 1 && ours[0]?.kind === 'path'
+  const isCommandLine = ours.slice(1).some(({ kind, key }) => kind === 'name' && key.startsWith('-'))
+  return (isPath && isBareName) || (isCommandLine && theirs.length === 1)
 }
 
 /** Finds the first gap that makes it another error: a cause or a word that was replaced, or too many that were dropped. */
@@ -58,7 +60,7 @@ function firstDifference(quotation: Token[], gaps: Gap[], causes: ReadonlySet<To
       (ours.length > 0 && theirs.length > 0) ||
       [...ours, ...theirs].some(isDecisive) ||
       gap.ours.some((token) => causes.has(token)) ||
-      (swapsPathForName(gap) && saysAbsent(quotation))
+      (isOtherKindOfName(gap) && saysAbsent(quotation))
     )
   })
 }
@@ -83,7 +85,7 @@ function compare(quotation: Token[], line: Statement, causes: ReadonlySet<Token>
     { ours: after.ours, theirs: after.theirs.slice(0, after.ours.length) },
   ]
   const gap = firstDifference(quotation, gaps, causes)
-  if (gap) return { outcome: 'differs', line, gap, isOfCause: gap.ours.some((token) => causes.has(token)) }
+  if (gap) return { outcome: 'differs', line, gap, sharedWeight: totalWeight(shared), isOfCause: gap.ours.some((token) => causes.has(token)) }
 
   const names = shared.filter((token) => causes.has(token) || !isToolsOwn(token))
   const weight = names.reduce(

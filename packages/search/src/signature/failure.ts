@@ -13,19 +13,22 @@ const lastLines = 20
 
 /** A program or a place, and a colon, as in `tar: x: Cannot open` and `main.go:4:17: undefined`. */
 const toolPrefix = /^\S+(?: \(\w+\))?: (?:.*: |\(\d+\) )|^\S+:\d+(?::\d+)?: |^E[A-Z]{4,}: /
+const toolPunctuation = /: |['"`]\S+['"`]|\w\.\w+ line \d|^[A-Z]{4,} /
 
 /** Tells a tool's output from a question. A question that only names or quotes an error is still a question. */
 export function isToolOutput(query: string): boolean {
   const lines = linesOf(query).filter(({ text }) => text.trim() !== '')
-  if (lines.length === 1) {
-    const text = lines[0]?.text.trim().slice(0, 600) ?? ''
+  const [first] = lines
+  if (first && lines.length === 1) {
+    const text = first.text.trim().slice(0, 600)
     const label = errorLabel.exec(text)
-    return (label !== null && text.slice(0, label.index).split(' ').length <= 3) || toolPrefix.test(text)
+    if ((label && text.slice(0, label.index).split(' ').length <= 3) || toolPrefix.test(text)) return true
+    // A program ends its line, and a person who types a query does not.
+    return query.endsWith('\n') && toolPunctuation.test(text) && readFailure(text).some(statesTrouble)
   }
   if (lines.some(({ role }) => role === 'frame')) return true
-  return readFailure(query).some(
-    (line) => line.role === 'error' || (line.role === 'trouble' && !isProse(line.text)),
-  )
+  const isPrinted = ({ role, text }: Statement) => role === 'error' || query.endsWith('\n') || !isProse(text)
+  return readFailure(query).filter(statesTrouble).some(isPrinted)
 }
 
 /** Gives the statements of a failed command's output in order. Of a long log, it keeps those that may be the error. */

@@ -4,6 +4,7 @@ import { totalWeight } from './tokens.ts'
 import { mismatchOf, tooGeneral, type Verdict } from './verdict.ts'
 
 const minWeight = 1.5
+const minWordlessWeight = 4
 const minCoverage = 0.7
 
 /**
@@ -13,6 +14,8 @@ const minCoverage = 0.7
 export function judgePasted(pasted: Statement[], output: Statement[], fix: string): Verdict {
   const lastError = pasted.findLastIndex(({ role }) => role === 'error')
   const lastRequired = lastError < 0 ? pasted.findIndex(statesTrouble) : lastError
+  // Some tools fail without one word that says so. All that was pasted of such a failure counts.
+  const isWordless = !pasted.some(statesTrouble) && !output.some(({ role }) => role === 'error')
   const weights = new Map<Statement, number>()
   let [weight, missingWeight] = [0, 0]
 
@@ -22,16 +25,16 @@ export function judgePasted(pasted: Statement[], output: Statement[], fix: strin
     if (found.outcome === 'recurs') {
       if (isRequired && found.clauseEnds < 2 && found.coverage < minCoverage) return tooGeneral(found.line)
       weight += found.weight
-      if (statesTrouble(statement)) weights.set(found.line, found.weight)
+      if (statesTrouble(statement) || isWordless) weights.set(found.line, found.weight)
     } else if (found.outcome === 'differs' && statesTrouble(statement)) return mismatchOf(found)
     else if (isRequired) return { fits: false, why: `the failure lacks its line "${statement.text.trim()}"` }
     else if (statement.role !== 'remark') missingWeight += totalWeight(statement.tokens)
   }
 
   const [line] = [...weights.keys()]
-    .filter(statesTrouble)
+    .filter((each) => isWordless || statesTrouble(each))
     .sort((a, b) => (weights.get(b) ?? 0) - (weights.get(a) ?? 0))
-  if (!line || weight < minWeight) return tooGeneral(line)
+  if (!line || (isWordless ? weight < minWordlessWeight : (weights.get(line) ?? 0) < minWeight)) return tooGeneral(line)
   if (missingWeight > weight) return { fits: false, line, why: 'the failure lacks most of what it quotes' }
   return { fits: true, line, weight, weights }
 }

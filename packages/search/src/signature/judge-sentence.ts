@@ -3,7 +3,7 @@ import { causesIn, saysAbsent } from './causes.ts'
 import { type Comparison, findQuotation, type Recurrence } from './compare.ts'
 import type { LessonSignatures, Sentence } from './signatures.ts'
 import { type Statement, statesTrouble } from './statements.ts'
-import { isNameLike, isToolsOwn, startsClause, type Token, totalWeight, weightOf } from './tokens.ts'
+import { isNameLike, isToolsOwn, isTroubleWord, startsClause, type Token, totalWeight, weightOf } from './tokens.ts'
 import { bestOf, fitOf, mismatchOf, tooGeneral, type Verdict } from './verdict.ts'
 import { linkingWords } from './vocabulary.ts'
 
@@ -11,7 +11,7 @@ type Lesson = Pick<LessonSignatures, 'text' | 'fix'>
 
 const mostOfLine = 0.7
 /** The less of its line a quotation covers, the more it has to say: most, a whole clause, one end of a clause, or less. */
-const minWeights = { mostOfLine: 1.5, byClauseEnds: [3, 2.2, 1.8], besideCode: 1.4, inRemark: 3 }
+const minWeights = { mostOfLine: 1.5, byClauseEnds: [3, 2.2, 1.8], besideCode: 1.4, againstCode: 2.5, inRemark: 3 }
 
 function saysEnough(
   { line, weight, coverage, clauseEnds, isGeneric }: Recurrence,
@@ -40,10 +40,11 @@ function unmarkedQuotation(sentence: Token[], line: Token[]): Token[] {
     (isNameLike(theirs) ? isNameLike(ours) || !oursBreaks : !oursBreaks && !theirsBreaks)
 
   const startsEarlier = goesOn(before.ours.at(-1), before.theirs.at(-1), {
-    oursBreaks: breaksAt(sentence[from]),
+    oursBreaks: breaksAt(sentence[from]) || /^[A-Z][a-z]/.test(sentence[from]?.text ?? ''),
     theirsBreaks: breaksAt(line[before.theirs.length]),
   })
-  const endsLater = goesOn(after.ours[0], after.theirs[0], {
+  const sharesColon = [after.ours[0], after.theirs[0]].every((token) => token?.before.includes(':'))
+  const endsLater = sharesColon || goesOn(after.ours[0], after.theirs[0], {
     oursBreaks: breaksAt(after.ours[0]),
     theirsBreaks: breaksAt(after.theirs[0]),
   })
@@ -78,15 +79,15 @@ export function judgeSentence(
     verdictsOn(findQuotation(quotation, output, lesson.fix), hasCode),
   )
   if (marked.length > 0) return bestOf(marked)
-  if (quotations.some((quotation) => totalWeight(quotation) >= 2 && saysAbsent(quotation)))
+  if (quotations.some((quotation) => totalWeight(quotation) >= 2 && quotation.some(isTroubleWord)))
     return { fits: false, why: 'the failure lacks the message that it quotes' }
 
   const errors = output.filter(statesTrouble)
-  const unmarked = errors.flatMap((line) =>
+  const unmarked = output.filter(({ role }) => role !== 'remark').flatMap((line) =>
     verdictsOn(findQuotation(unmarkedQuotation(tokens, line.tokens), [line], lesson.fix), false),
   )
   // A few words that a sentence has in common with a line are chance, and do not overrule its code.
-  const isDecided = unmarked.some((verdict) => verdict.fits || verdict.otherCause)
+  const isDecided = unmarked.some((verdict) => verdict.fits || verdict.otherCause || (verdict.sharedWeight ?? 0) >= minWeights.againstCode)
   return bestOf(
     isDecided ? unmarked : [...unmarked, ...codes.flatMap((code) => judgeByCode(code, errors, lesson))],
   )

@@ -1,6 +1,6 @@
 import { type JsonObject, visitStrings } from '@a2a/core'
 import { messageLines, type Statement, statementsOf } from './statements.ts'
-import { isToolsOwn, type Token, tokensOf } from './tokens.ts'
+import { isToolsOwn, isTroubleWord, type Token, tokensOf, weightOf } from './tokens.ts'
 
 export type Sentence = { tokens: Token[]; quotations: Token[][] }
 
@@ -25,6 +25,7 @@ const maxSentenceLength = 600
 const fencedBlock = /^ {0,8}```.*\n([\s\S]*?)^ {0,8}```/gm
 const quotation =
   /"(?:[^"]|"[^" ]+"(?=.*"))+"(?!\w)|“[^”]+”|(?<!\w)`[^`]+`(?!\w)|(?<!\w)'(?:[^']|(?<=\w)'(?=\w))+'(?!\w)/g
+const endsInProse = / (?:although|though|because|when|whenever|after|since|but|I|we|our) .*\.\s*$/
 const twoWords = /\w:? +['‘`(]?\w/
 
 /** A tool starts its line with a label, a program or a place. A person starts with words, and ends with a full stop. */
@@ -47,6 +48,13 @@ export function sentenceOf(line: string): Sentence {
   return { tokens: tokensOf(bracketed), quotations: quotations.filter((tokens) => tokens.some(isToolsOwn)) }
 }
 
+/** A plain word of the error is a name if the fix writes it as code, as in `&cfg` or `total.size`. */
+function markNames(statements: Statement[], fix: string): void {
+  const code = new Set(fix.match(/(?<=[&*$]|\w\.)\w+|\w+(?=\.\w|[([]| = )/g))
+  for (const token of statements.flatMap(({ tokens }) => tokens))
+    if (token.kind === 'word' && code.has(token.text) && weightOf(token) === 1 && !isTroubleWord(token)) token.mayBeName = true
+}
+
 function textIn(content: JsonObject, keys: string[]): string {
   const texts: string[] = []
   for (const key of keys) visitStrings(content[key], (text, _, isKey) => void (isKey || texts.push(text)))
@@ -65,14 +73,14 @@ export function signaturesOf(content: JsonObject): LessonSignatures {
   // With no code block to mark it, what was pasted follows the author's own sentences.
   const firstPasted = blocks.length > 0 ? -1 : lines.findIndex((line) => !isProse(line))
   if (firstPasted >= 0) blocks.push(lines.slice(firstPasted).join('\n'))
-  const isUnlabelledLine = lines.length === 1 && !/^\s*\S+(?: \S+)?(?::|\s\s)/.test(problem)
-  const prose = firstPasted < 0 || isUnlabelledLine ? lines : []
+  const mayBeSentence = lines.length === 1 && (!/^\s*\S+(?: \S+)?(?::|\s\s)/.test(problem) || endsInProse.test(problem))
+  const prose = firstPasted < 0 || mayBeSentence ? lines : []
 
   const [title, fix] = [textIn(content, ['title']), textIn(content, fixKeys)]
+  const pasted = blocks.slice(0, maxOfEachKind).map((block) => statementsOf(messageLines(block).slice(0, maxPastedLines)))
+  markNames(pasted.flat(), fix)
   return {
-    pasted: blocks
-      .slice(0, maxOfEachKind)
-      .map((block) => statementsOf(messageLines(block).slice(0, maxPastedLines))),
+    pasted,
     sentences: [...(title ? [title] : []), ...prose].slice(0, maxOfEachKind).map(sentenceOf),
     problem,
     text: `${title}\n${problem}\n${fix}`,

@@ -28,7 +28,8 @@ const tokenPattern = new RegExp(
     String.raw`(?<place>[${letter}.-]{1,80}(?<!\d)(?:${location}))`,
     String.raw`(?<value>v?\d[\w.:+-]*(?<![.:-]))`,
     // These are a quoted symbol such as ';', an operator, and a flag.
-    String.raw`(?<symbol>(?<=['"‘\x60])[^\w\s'"’\x60]{1,3}(?=['"’\x60])|operator[^\w\s'’"(]{1,3}|(?<!\S)--?[a-z][\w-]*)`,
+    String.raw`(?<symbol>(?<=['"‘\x60])[^\w\s'"’\x60]{1,3}(?=['"’\x60])|operator[^\w\s'’"(]{1,3})`,
+    String.raw`(?<flag>(?<!\S)--?[a-z][\w-]*)`,
     `[${letter}]+(?:[-.'’][${letter}]+)*`,
     unspacedCharacter.source,
   ].join('|'),
@@ -38,7 +39,7 @@ const tokenPattern = new RegExp(
 const quoted =
   /(?<!\w)(?:'[^']{1,200}'|"[^"]{1,200}"|`[^`']{1,200}[`']|‘[^’]{1,300}’|“[^”]{1,200}”|\{[^{}]{1,200}\})(?!\w)/g
 /** A quoted sentence is a message within a message. Anything else in quotation marks is a name. */
-const sentence = /(?:^|\W)[A-Za-z]+ [a-z]+ [a-z]+(?: [a-z]+|\W*$)/
+const sentence = /[a-z] (?:is|are|was|not|no|of|to|the|an?|be|for|in|on|or|has|does|must|can\w*) [a-z]|[A-Z][a-z]+ [a-z]+ [a-z]/
 
 const fileName =
   /^[\w.-]*\.(?:[cho]|[ch]pp|cc|[cm]?[jt]sx?|py|rb|pl|pm|php|go|rs|java|kt|cs|sh|sql|json|ya?ml|toml|xml|ini|cfg|conf|txt|md|csv|log|lock|css|html|db|so|jar|whl|tgz|gz|zip|pem)$/
@@ -63,9 +64,9 @@ export function tokensOf(line: string): Token[] {
     if (groups.url || groups.path || groups.place || fileName.test(text)) kind = 'path'
     else if (groups.value) kind = isNumericCode(text, tokens, rest) ? 'code' : 'value'
     else if (errorCode.test(unqualified)) [kind, key] = ['code', unqualified.toLowerCase()]
-    else if (!groups.symbol && !emptyValues.has(key)) {
+    else if (!emptyValues.has(key) && !groups.symbol) {
       const isQuoted = names.some((name) => name.index < index && index < name.index + name[0].length)
-      if (isQuoted || identifier.test(text) || callOrScope.test(rest)) kind = 'name'
+      if (isQuoted || (!groups.flag && (identifier.test(text) || callOrScope.test(rest)))) kind = 'name'
     }
     if (tokens.push({ text, key, kind, before }) === maxTokens) break
   }
@@ -84,7 +85,7 @@ function isNumericCode(text: string, earlier: Token[], rest: string): boolean {
 
 function standsAsName(token: Token, previous?: Token, next?: Token): boolean {
   const { text, key, before } = token
-  if (isTroubleWord(token) || isDecisive(token) || weightOf(token) < 0.1) return false
+  if (key === 'named' || isTroubleWord(token) || isDecisive(token) || weightOf(token) < 0.1) return false
   const after = next?.before ?? ':'
   const isAlone = (!previous || /[:([]/.test(before)) && /[:)\]]/.test(after)
   const isBesideOperator = /->|=|[&*]$/.test(before) || /->|=|^\{/.test(after)

@@ -10,6 +10,8 @@ export type Mismatch = {
   fits: false
   why: string
   line?: Statement
+  /** How much the two lines say in common. */
+  sharedWeight?: number
   otherCause?: { ours: string; theirs: string }
 }
 
@@ -22,11 +24,11 @@ export const fitOf = (line: Statement, weight: number): Fit => ({
 
 export type Verdict = Fit | Mismatch
 
-export function mismatchOf({ line, gap, isOfCause }: Difference): Mismatch {
+export function mismatchOf({ line, gap, isOfCause, sharedWeight }: Difference): Mismatch {
   const [ours, theirs] = [textOf(gap.ours), textOf(gap.theirs)]
   const shown = (text: string) => (text ? `"${text}"` : 'nothing')
   const why = `it has ${shown(ours)} where the failure has ${shown(theirs)}`
-  return { fits: false, line, why, ...(isOfCause && theirs && { otherCause: { ours, theirs } }) }
+  return { fits: false, line, why, sharedWeight, ...(isOfCause && theirs && { otherCause: { ours, theirs } }) }
 }
 
 export const tooGeneral = (line?: Statement): Mismatch => ({

@@ -18,20 +18,23 @@ export const troubleWords = setOf(`
 
 /** A line with one of these says that something is absent, so its name may be what has to be supplied. */
 export const absence =
-  /\b(?:no|not|missing|undefined|unresolved|undeclared|unknown|unrecogni[sz]ed|unbound|cannot|can't|couldn't|doesn't|unable|failed to \w+|unset|requires?|KeyError|ENOENT|\w*No[A-Z]\w+|\w*NotFound\w*)\b/i
+  /\b(?:no|not|missing|undefined|unresolved|undeclared|unknown|unrecogni[sz]ed|unbound|cannot|can't|couldn't|doesn't|unable|failed to|unset|requires?|KeyError|ENOENT|\w*(?:NotFound|NoSuch|NoClass)\w*)\b/i
 
 /** Things that come from outside a project, so that another name means another fix. */
 export const externalThings = setOf(`
   module package library lib header command executable program binary symbol reference extension plugin preset crate gem
-  distribution driver dependency artifact dialect loader transformer reporter encoding`)
+  distribution driver dependency artifact dialect loader transformer reporter encoding resolve import`)
+
+/** Things that a project names for itself, so that another name is the same mistake elsewhere. */
+export const localThings = setOf(`
+  table relation column index constraint database schema role user variable method struct field property attribute member key
+  parameter argument branch remote refspec target script task directory folder project service container host thread test`)
 
 /** The word after one of these is a name, even if it is not quoted. */
 export const namedThings = new Set([
-  ...externalThings,
-  ...setOf(`
-  table relation column index constraint database schema role user variable method function subroutine class struct type trait
-  interface field property attribute member key parameter argument branch tag remote refspec target script task file directory
-  folder project service container host spawn name named called test`),
+  ...[...externalThings].filter((thing) => thing !== 'resolve' && thing !== 'import'),
+  ...localThings,
+  ...setOf('function subroutine class type trait interface tag file spawn name named called'),
 ])
 
 /** These say what a value was, which decides the fix wherever they stand. */
@@ -43,7 +46,7 @@ export const builtInTypes = setOf(`
 
 /** A fix with one of these supplies something that was absent. */
 export const supplying =
-  /\b(?:(?:re)?install\w*|import|include|link|export|enable|upgrade|derive|impl|implement|polyfill|class ?path|dependenc(?:y|ies)|extension|globals?|(?:go get|add) \S*[./@-]\S+|(?:npm|pnpm|yarn|cargo|uv|poetry|bundle) (?:add|i))\b|(?:^|[\s`'"])-l\w|\b(?:use|using|require) \w+(?:::|\.)\w/i
+  /\b(?:(?:re)?install\w*|import|include|link|export|enable|upgrade|downgrade|version|derive|impl|implement|polyfill|class ?path|dependenc(?:y|ies)|extensions?|globals\.|(?:go get|add) \S*[./@-]\S+|(?:npm|pnpm|yarn|cargo|uv|poetry|bundle) (?:add|i))\b|(?:^|[\s`'"])-l\w|\b(?:use|using|require) \w+(?:::|\.)\w/i
 
 /** Many unrelated failures share these, so none tells its cause without more. */
 export const genericCodes = setOf(`
@@ -57,6 +60,6 @@ export const genericClause =
 
 /** In a sentence, these lead into a quotation or away from it. */
 export const linkingWords = setOf(`
-  with says said saying reports reported prints printed shows gives gave gets got raises raised throws threw hits complains
-  claims error fails failed because when whenever while although though even after before since until if so but and that on in
+  with says said saying reports reported prints printed shows gives gave gets got raises raised throws threw hits complains answers warns tells logs
+  claims about of by is was error fails failed because when whenever while although though even after before since until if so but and that on in
   at for from during`)
