@@ -7,7 +7,6 @@ export {
   type FailureScope,
   type JudgedLesson,
   matchFailure,
-  signatureOf,
 } from './match-failure.ts'
 export { isToolOutput } from './signature/failure.ts'
 export { contradiction } from './signature/judge.ts'

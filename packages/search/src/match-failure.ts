@@ -6,7 +6,7 @@ import { type Statement, statesTrouble } from './signature/statements.ts'
 import { isToolsOwn, masked, totalWeight } from './signature/tokens.ts'
 import { type Fit, fitOf, type Verdict } from './signature/verdict.ts'
 import type { TermIndex } from './term-index.ts'
-import { termsOf } from './terms.ts'
+import { isCharacterPair, termsOf } from './terms.ts'
 import { Weights } from './weights.ts'
 
 export type CandidateLesson = {
@@ -56,7 +56,11 @@ export async function matchFailure(
   const errors = errorsOf(failure)
   const isTyped = !output.includes('\n')
   const judged: { deltaId: string; lesson: CandidateLesson; verdict: Verdict }[] = []
-  for (const deltaId of await candidatesFor(index, [...errors, ...failure.slice(-lastLinesLookedUp)], project)) {
+  for (const deltaId of await candidatesFor(
+    index,
+    [...errors, ...failure.slice(-lastLinesLookedUp)],
+    project,
+  )) {
     const lesson = await load(deltaId)
     if (lesson) judged.push({ deltaId, lesson, verdict: judge(lesson, failure, isTyped) })
   }
@@ -84,9 +88,6 @@ export async function matchFailure(
     lessons: lessons.sort((a, b) => Number(b.isServed) - Number(a.isServed)),
   }
 }
-
-/** Gives the lines of an output that state its error, with paths and numbers masked. */
-export const signatureOf = (output: string): string[] => signatureLines(errorsOf(readFailure(output)))
 
 const signatureLines = (errors: Statement[]): string[] =>
   [...new Set(errors.map(({ tokens }) => masked(tokens)))].slice(0, maxSignatureLines)
@@ -122,6 +123,8 @@ async function candidatesFor(
     for (const term of termsOf(text))
       emphasis.set(term, Math.max(emphasis.get(term) ?? 0, isToolsOwn(token) ? 1 : 0.3))
   }
+  for (const pair of errors.flatMap(({ text }) => termsOf(text).filter(isCharacterPair)))
+    emphasis.set(pair, 1)
   const [summary, frequencies] = await Promise.all([index.summary(), index.frequencies([...emphasis.keys()])])
   const weights = new Weights({ terms: emphasis }, summary.lessons, frequencies)
 

@@ -1,5 +1,13 @@
 import { isNameLike, type Token, textOf, totalWeight } from './tokens.ts'
-import { absence, builtInTypes, emptyValues, externalThings, localThings, supplying } from './vocabulary.ts'
+import {
+  absence,
+  builtInTypes,
+  emptyValues,
+  externalThings,
+  genericClause,
+  localThings,
+  supplying,
+} from './vocabulary.ts'
 
 /** A line whose own words weigh less than this, such as `KeyError: 'x'`, is told from others only by its names. */
 const minWeightWithoutNames = 1.2
@@ -16,14 +24,17 @@ export function causesIn(line: Token[], fix: string): Set<Token> {
     ({ key }, at) => /^(?:error|fatal)$/.test(key) && /^[:\]]/.test(line[at + 1]?.before ?? ''),
   )
   const tokens = line.slice(label + 1)
-  if (totalWeight(line) < minWeightWithoutNames) return new Set(tokens.filter(({ kind }) => kind === 'name'))
+  const isGeneric = genericClause.test(textOf(line.filter((token) => !isNameLike(token))))
+  const names = tokens.filter(({ kind }) => kind === 'name')
+  if (names.length > 0 && (isGeneric || totalWeight(line) < minWeightWithoutNames)) return new Set(names)
   return new Set([...typeAtFault(tokens), ...suppliedNames(tokens, fix)])
 }
 
 /** If a line names just one built-in type, as `'dict' object has no attribute` does, the fix is for that type. */
 function typeAtFault(tokens: Token[]): Token[] {
   const types = tokens.filter((token) => builtInTypes.has(token.key) && isNameLike(token))
-  const isAlone = types.length === 1 && !/[(<]/.test(types[0]?.before ?? '')
+  const isTarget = /\bto type \S+$/.test(textOf(tokens))
+  const isAlone = types.length === 1 && !isTarget && !/[(<]/.test(types[0]?.before ?? '')
   return isAlone && !tokens.some(({ key }) => emptyValues.has(key)) ? types : []
 }
 

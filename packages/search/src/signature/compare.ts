@@ -9,6 +9,7 @@ import {
   type Token,
   textOf,
   totalWeight,
+  weightOf,
 } from './tokens.ts'
 import { genericClause } from './vocabulary.ts'
 
@@ -17,6 +18,8 @@ export type Recurrence = {
   line: Statement
   /** How much the shared words and causes say. */
   weight: number
+  /** How many tokens recur. */
+  length: number
   /** The share of the line's own weight that is quoted. */
   coverage: number
   /** How many of the quotation's two ends are also the ends of a clause of the line. */
@@ -25,18 +28,27 @@ export type Recurrence = {
   isGeneric: boolean
 }
 
-export type Difference = { outcome: 'differs'; line: Statement; gap: Gap; isOfCause: boolean; sharedWeight: number }
+export type Difference = {
+  outcome: 'differs'
+  line: Statement
+  gap: Gap
+  isOfCause: boolean
+  sharedWeight: number
+}
 
 export type Comparison = Recurrence | Difference | { outcome: 'absent' }
 
 /** Tools reword their messages a little between versions, so a few words may be added or dropped. */
 const maxChangedShare = 0.15
+const maxLinesAligned = 16
 const causeWeight = 1.5
 /** An incidental name that is the same adds a little. */
 const nameWeight = 0.1
 
 /** Gives the words on one side of a gap that no name explains. Opposite a name, one plain word is a name too. */
 function wordsIn(side: Token[], opposite: Token[]): Token[] {
+  const isLeftOut = opposite.every(isNameLike) && opposite.some(({ text }) => text === '…' || text === '...')
+  if (isLeftOut) return []
   const facesName = side.length === 1 && opposite.length > 0 && opposite.every(isNameLike)
   return side.filter((token) => !isNameLike(token) && (isDecisive(token) || !facesName))
 }
@@ -71,7 +83,7 @@ function reachesClauseEnd(beyond: Token[], isBoundary: (index: number) => boolea
   return word < 0 || beyond.slice(0, word + 1).some((_, index) => isBoundary(index))
 }
 
-function compare(quotation: Token[], line: Statement, causes: ReadonlySet<Token>): Comparison {
+function compare(quotation: Token[], line: Statement, fix: string): Comparison {
   const { shared, before, between, after } = align(quotation, line.tokens)
   const words = quotation.filter((token) => !isNameLike(token))
   if (shared.length === 0 || totalWeight(shared) < totalWeight(words) / 2) return { outcome: 'absent' }
@@ -84,8 +96,23 @@ function compare(quotation: Token[], line: Statement, causes: ReadonlySet<Token>
     ...between,
     { ours: after.ours, theirs: after.theirs.slice(0, after.ours.length) },
   ]
+  // A plain word shows itself to be a name, and perhaps the cause, only by what it faces.
+  const [causes, theirCauses] = [causesIn(quotation, fix), causesIn(line.tokens, fix)]
+  for (const {
+    ours: [word, ...more],
+    theirs,
+  } of gaps)
+    if (word && more.length === 0 && !isNameLike(word) && theirs.some((token) => theirCauses.has(token)))
+      causes.add(word)
   const gap = firstDifference(quotation, gaps, causes)
-  if (gap) return { outcome: 'differs', line, gap, sharedWeight: totalWeight(shared), isOfCause: gap.ours.some((token) => causes.has(token)) }
+  if (gap)
+    return {
+      outcome: 'differs',
+      line,
+      gap,
+      sharedWeight: totalWeight(shared),
+      isOfCause: gap.ours.some((token) => causes.has(token)),
+    }
 
   const names = shared.filter((token) => causes.has(token) || !isToolsOwn(token))
   const weight = names.reduce(
@@ -99,19 +126,40 @@ function compare(quotation: Token[], line: Statement, causes: ReadonlySet<Token>
     Number(reachesClauseEnd(leading.toReversed(), (index) => startsAt(line.tokens, from - index))) +
     Number(reachesClauseEnd(trailing, (index) => startsAt(trailing, index)))
   const isGeneric = causes.size === 0 && genericClause.test(textOf(shared.filter(isToolsOwn)))
-  return { outcome: 'recurs', line, weight, coverage: weight / (weight + unquoted), clauseEnds, isGeneric }
+  return {
+    outcome: 'recurs',
+    line,
+    weight,
+    length: shared.length,
+    coverage: weight / (weight + unquoted),
+    clauseEnds,
+    isGeneric,
+  }
+}
+
+/** Picks the few lines that hold most of these tokens in any order, since only those are worth aligning. */
+export function linesSharing(tokens: Token[], lines: Statement[], minWeight: number): Statement[] {
+  const weights = new Map(tokens.map((token) => [token.key, Math.max(weightOf(token), nameWeight)]))
+  return lines
+    .map((line) => ({ line, weight: line.tokens.reduce((sum, { key }) => sum + (weights.get(key) ?? 0), 0) }))
+    .filter(({ weight }) => weight > 0 && weight >= minWeight)
+    .sort((a, b) => b.weight - a.weight)
+    .slice(0, maxLinesAligned)
+    .map(({ line }) => line)
 }
 
 /** Finds the line that a lesson's quotation covers best, or else one that it nearly matches. */
 export function findQuotation(quotation: Token[], lines: Statement[], fix: string): Comparison {
-  const causes = causesIn(quotation, fix)
-  const keys = new Set(quotation.filter(isToolsOwn).map(({ key }) => key))
+  const near = linesSharing(
+    quotation,
+    lines,
+    totalWeight(quotation.filter((token) => !isNameLike(token))) / 2,
+  )
+  let best: Comparison = { outcome: 'absent' }
   const rank = (found: Comparison) =>
     found.outcome === 'recurs' ? 1 + found.coverage : Number(found.outcome === 'differs')
-  let best: Comparison = { outcome: 'absent' }
-  for (const line of lines) {
-    if (!line.tokens.some(({ key }) => keys.has(key))) continue
-    const found = compare(quotation, line, causes)
+  for (const line of near) {
+    const found = compare(quotation, line, fix)
     if (rank(found) > rank(best)) best = found
   }
   return best

@@ -23,7 +23,8 @@ export function judgePasted(pasted: Statement[], output: Statement[], fix: strin
     const found = findQuotation(statement.tokens, output, fix)
     const isRequired = statesTrouble(statement) && index <= lastRequired
     if (found.outcome === 'recurs') {
-      if (isRequired && found.clauseEnds < 2 && found.coverage < minCoverage) return tooGeneral(found.line)
+      if (isRequired && (found.clauseEnds < 2 || found.isGeneric) && found.coverage < minCoverage)
+        return tooGeneral(found.line)
       weight += found.weight
       if (statesTrouble(statement) || isWordless) weights.set(found.line, found.weight)
     } else if (found.outcome === 'differs' && statesTrouble(statement)) return mismatchOf(found)
@@ -34,7 +35,8 @@ export function judgePasted(pasted: Statement[], output: Statement[], fix: strin
   const [line] = [...weights.keys()]
     .filter((each) => isWordless || statesTrouble(each))
     .sort((a, b) => (weights.get(b) ?? 0) - (weights.get(a) ?? 0))
-  if (!line || (isWordless ? weight < minWordlessWeight : (weights.get(line) ?? 0) < minWeight)) return tooGeneral(line)
+  if (!line || (isWordless ? weight < minWordlessWeight : (weights.get(line) ?? 0) < minWeight))
+    return tooGeneral(line)
   if (missingWeight > weight) return { fits: false, line, why: 'the failure lacks most of what it quotes' }
   return { fits: true, line, weight, weights }
 }

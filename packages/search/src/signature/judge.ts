@@ -45,7 +45,7 @@ export function contradiction(content: JsonObject, question: string): string | u
   const isNamed = theirs.some(({ key }) => lesson.text.toLowerCase().includes(key))
   if (ours && theirs[0] && !isNamed) return `it has ${ours.text} where the question has ${theirs[0].text}`
 
-  const verdict = judgeSentence(sentence, statements, { text: question, fix: lesson.fix })
+  const verdict = judgeSentence(sentence, statements, { text: question, fix: lesson.fix, isBrief: true })
   const cause = verdict?.fits === false ? verdict.otherCause : undefined
   return cause && `it has "${cause.theirs}" where the question has "${cause.ours}"`
 }

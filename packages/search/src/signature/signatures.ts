@@ -9,6 +9,8 @@ export type LessonSignatures = {
   pasted: Statement[][]
   sentences: Sentence[]
   problem: string
+  /** This is true for a lesson with no title and a problem of one line, every word of which is about its error. */
+  isBrief: boolean
   text: string
   fix: string
 }
@@ -52,7 +54,8 @@ export function sentenceOf(line: string): Sentence {
 function markNames(statements: Statement[], fix: string): void {
   const code = new Set(fix.match(/(?<=[&*$]|\w\.)\w+|\w+(?=\.\w|[([]| = )/g))
   for (const token of statements.flatMap(({ tokens }) => tokens))
-    if (token.kind === 'word' && code.has(token.text) && weightOf(token) === 1 && !isTroubleWord(token)) token.mayBeName = true
+    if (token.kind === 'word' && code.has(token.text) && weightOf(token) === 1 && !isTroubleWord(token))
+      token.mayBeName = true
 }
 
 function textIn(content: JsonObject, keys: string[]): string {
@@ -73,16 +76,20 @@ export function signaturesOf(content: JsonObject): LessonSignatures {
   // With no code block to mark it, what was pasted follows the author's own sentences.
   const firstPasted = blocks.length > 0 ? -1 : lines.findIndex((line) => !isProse(line))
   if (firstPasted >= 0) blocks.push(lines.slice(firstPasted).join('\n'))
-  const mayBeSentence = lines.length === 1 && (!/^\s*\S+(?: \S+)?(?::|\s\s)/.test(problem) || endsInProse.test(problem))
+  const mayBeSentence =
+    lines.length === 1 && (!/^\s*\S+(?: \S+)?(?::|\s\s)/.test(problem) || endsInProse.test(problem))
   const prose = firstPasted < 0 || mayBeSentence ? lines : []
 
   const [title, fix] = [textIn(content, ['title']), textIn(content, fixKeys)]
-  const pasted = blocks.slice(0, maxOfEachKind).map((block) => statementsOf(messageLines(block).slice(0, maxPastedLines)))
+  const pasted = blocks
+    .slice(0, maxOfEachKind)
+    .map((block) => statementsOf(messageLines(block).slice(0, maxPastedLines)))
   markNames(pasted.flat(), fix)
   return {
     pasted,
     sentences: [...(title ? [title] : []), ...prose].slice(0, maxOfEachKind).map(sentenceOf),
     problem,
+    isBrief: title === '' && lines.length === 1,
     text: `${title}\n${problem}\n${fix}`,
     fix,
   }

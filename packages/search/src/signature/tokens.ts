@@ -24,9 +24,11 @@ const location = String.raw`(?::\d+)+|\(\d+,\s?\d+\)`
 const tokenPattern = new RegExp(
   [
     String.raw`(?<url>[a-z]{2,12}://[^\s'"\x60<>)]+)`,
-    String.raw`(?<path>(?:\b[A-Z]:)?[${letter}.~+-]{0,80}[\\/][${letter}.~+\\/-]*[${letter}/](?:${location})?)`,
+    String.raw`(?<path>(?:\b[A-Z]:)?[${letter}.~+-]{0,80}(?:/|\\(?![rnt]\b))[${letter}.~+\\/-]*[${letter}/](?:${location})?)`,
     String.raw`(?<place>[${letter}.-]{1,80}(?<!\d)(?:${location}))`,
     String.raw`(?<value>v?\d[\w.:+-]*(?<![.:-]))`,
+    // An author writes these for what was left out.
+    String.raw`(?<placeholder>(?<![\w.])\.{3}(?![\w.])|…|(?<![\w>])<[a-z][a-z -]{0,30}>)`,
     // These are a quoted symbol such as ';', an operator, and a flag.
     String.raw`(?<symbol>(?<=['"‘\x60])[^\w\s'"’\x60]{1,3}(?=['"’\x60])|operator[^\w\s'’"(]{1,3})`,
     String.raw`(?<flag>(?<!\S)--?[a-z][\w-]*)`,
@@ -39,7 +41,8 @@ const tokenPattern = new RegExp(
 const quoted =
   /(?<!\w)(?:'[^']{1,200}'|"[^"]{1,200}"|`[^`']{1,200}[`']|‘[^’]{1,300}’|“[^”]{1,200}”|\{[^{}]{1,200}\})(?!\w)/g
 /** A quoted sentence is a message within a message. Anything else in quotation marks is a name. */
-const sentence = /[a-z] (?:is|are|was|not|no|of|to|the|an?|be|for|in|on|or|has|does|must|can\w*) [a-z]|[A-Z][a-z]+ [a-z]+ [a-z]/
+const sentence =
+  /[a-z] (?:is|are|was|not|no|of|to|the|an?|be|for|in|on|or|has|does|must|can\w*) [a-z]|[A-Z][a-z]+ [a-z]+ [a-z]/
 
 const fileName =
   /^[\w.-]*\.(?:[cho]|[ch]pp|cc|[cm]?[jt]sx?|py|rb|pl|pm|php|go|rs|java|kt|cs|sh|sql|json|ya?ml|toml|xml|ini|cfg|conf|txt|md|csv|log|lock|css|html|db|so|jar|whl|tgz|gz|zip|pem)$/
@@ -62,6 +65,7 @@ export function tokensOf(line: string): Token[] {
     let kind: Token['kind'] = 'word'
 
     if (groups.url || groups.path || groups.place || fileName.test(text)) kind = 'path'
+    else if (groups.placeholder) kind = 'value'
     else if (groups.value) kind = isNumericCode(text, tokens, rest) ? 'code' : 'value'
     else if (errorCode.test(unqualified)) [kind, key] = ['code', unqualified.toLowerCase()]
     else if (!emptyValues.has(key) && !groups.symbol) {

@@ -28,7 +28,13 @@ export function mismatchOf({ line, gap, isOfCause, sharedWeight }: Difference): 
   const [ours, theirs] = [textOf(gap.ours), textOf(gap.theirs)]
   const shown = (text: string) => (text ? `"${text}"` : 'nothing')
   const why = `it has ${shown(ours)} where the failure has ${shown(theirs)}`
-  return { fits: false, line, why, sharedWeight, ...(isOfCause && theirs && { otherCause: { ours, theirs } }) }
+  return {
+    fits: false,
+    line,
+    why,
+    sharedWeight,
+    ...(isOfCause && theirs && { otherCause: { ours, theirs } }),
+  }
 }
 
 export const tooGeneral = (line?: Statement): Mismatch => ({
