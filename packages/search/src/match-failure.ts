@@ -55,38 +55,41 @@ export async function matchFailure(
   const failure = readFailure(output)
   const errors = errorsOf(failure)
   const isTyped = !output.includes('\n')
-  const judged: { deltaId: string; lesson: CandidateLesson; verdict: Verdict }[] = []
-  for (const deltaId of await candidatesFor(
-    index,
-    [...errors, ...failure.slice(-lastLinesLookedUp)],
-    project,
-  )) {
-    const lesson = await load(deltaId)
-    if (lesson) judged.push({ deltaId, lesson, verdict: judge(lesson, failure, isTyped) })
-  }
+  const candidates = await candidatesFor(index, [...errors, ...failure.slice(-lastLinesLookedUp)], project)
 
-  const rank = ({ verdict, lesson }: (typeof judged)[number]) =>
-    verdict.fits
-      ? 1 + verdict.weight * (1 + ((lesson.preference ?? 1) - 1) / 10)
-      : Number(verdict.line !== undefined)
-  const served: Fit[] = []
-  const lessons = judged
-    .sort((a, b) => rank(b) - rank(a))
-    .map((each): JudgedLesson => {
-      const { deltaId, verdict } = each
-      const line = verdict.line && { line: verdict.line.text.trim(), signature: masked(verdict.line.tokens) }
-      if (!verdict.fits || !line)
-        return { deltaId, score: 0, ...line, isServed: false, why: verdict.fits ? '' : verdict.why }
-      const score = rank(each) - 1
-      if (served.some((better) => explainsMore(better, verdict)))
-        return { deltaId, score, ...line, isServed: false, why: 'another lesson explains more of that line' }
-      served.push(verdict)
-      return { deltaId, score, ...line, isServed: true }
-    })
-  return {
-    signature: signatureLines(errors),
-    lessons: lessons.sort((a, b) => Number(b.isServed) - Number(a.isServed)),
+  const judged: Judged[] = []
+  for (const deltaId of candidates) {
+    const lesson = await load(deltaId)
+    if (lesson === undefined) continue
+    const verdict = judge(lesson, failure, isTyped)
+    // A preference only orders lessons that fit about equally well.
+    const score = verdict.fits ? verdict.weight * (1 + ((lesson.preference ?? 1) - 1) / 10) : 0
+    judged.push({ deltaId, score, verdict })
   }
+  return { signature: signatureLines(errors), lessons: choose(judged) }
+}
+
+type Judged = { deltaId: string; score: number; verdict: Verdict }
+
+/** Serves each lesson that fits, unless a better one explains more of the same line. */
+function choose(judged: Judged[]): JudgedLesson[] {
+  const fits: Fit[] = []
+  const [served, others]: [JudgedLesson[], JudgedLesson[]] = [[], []]
+  const cameClose = ({ verdict }: Judged) => Number(verdict.line !== undefined)
+  const described = ({ text, tokens }: Statement) => ({ line: text.trim(), signature: masked(tokens) })
+
+  for (const { verdict, ...lesson } of judged.toSorted(
+    (a, b) => b.score - a.score || cameClose(b) - cameClose(a),
+  )) {
+    if (verdict.fits && !fits.some((better) => explainsMore(better, verdict))) {
+      fits.push(verdict)
+      served.push({ ...lesson, ...described(verdict.line), isServed: true })
+    } else {
+      const why = verdict.fits ? 'another lesson explains more of that line' : verdict.why
+      others.push({ ...lesson, ...(verdict.line && described(verdict.line)), isServed: false, why })
+    }
+  }
+  return [...served, ...others]
 }
 
 const signatureLines = (errors: Statement[]): string[] =>
