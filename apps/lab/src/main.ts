@@ -2,6 +2,7 @@ import { InvalidArgumentError, Option, program } from 'commander'
 import { measureColdStart } from './cold-start.ts'
 import { defaultReplicates } from './experiment/design.ts'
 import { runExperiment } from './experiment/run.ts'
+import { measureFailures } from './failures/command.ts'
 import { stores } from './faults/harness.ts'
 import { runFaults, scenarioNames } from './faults/run.ts'
 import { measureGrants } from './grants.ts'
@@ -53,6 +54,22 @@ program
   .description('how well search finds duplicate reports, and stays quiet on other topics')
   .argument('<dir>', 'a folder with reports.jsonl (id, title, text) and queries.jsonl (id, query, relevant)')
   .action(measureRelevance)
+
+program
+  .command('failures')
+  .description('whether a failure is served the lesson with the same cause or none, beside a search by words')
+  .argument('<dir...>', 'folders with lessons.jsonl and failures.jsonl, like those in apps/lab/data/failures')
+  .option('--against <file>', "another checkout's bin/a2a.js or peer entry, to do the search by words")
+  .option('--lessons-from <path...>', 'add these as distractors, as "a2a import" reads them')
+  .option('--synthetic <n>', 'add this many synthetic lessons as distractors', wholeNumber)
+  .option('--reports <dir>', 'as for relevance; the synthetic lessons borrow its words')
+  .option('--verbose', "list each wrong answer, with the matcher's reason")
+  .hook('preAction', (command) => {
+    const { synthetic, reports } = command.opts()
+    if ((synthetic === undefined) !== (reports === undefined))
+      command.error('error: --synthetic and --reports go together')
+  })
+  .action(measureFailures)
 
 program
   .command('cold-start')

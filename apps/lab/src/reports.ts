@@ -6,14 +6,14 @@ import type { Peer } from '@a2a/peer'
 export type Report = { id: string; title: string; text: string }
 export type LabelledQuery = { id: string; query: string; relevant: string[] }
 
-const readLines = <Row>(path: string): Row[] =>
+export const readJsonLines = <Row>(path: string): Row[] =>
   readFileSync(path, 'utf8')
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line))
 
-export const readReports = (folder: string): Report[] => readLines(join(folder, 'reports.jsonl'))
-export const readQueries = (folder: string): LabelledQuery[] => readLines(join(folder, 'queries.jsonl'))
+export const readReports = (folder: string): Report[] => readJsonLines(join(folder, 'reports.jsonl'))
+export const readQueries = (folder: string): LabelledQuery[] => readJsonLines(join(folder, 'queries.jsonl'))
 
 export const packetOf = ({ id, title, text }: Report): JsonObject => ({
   id,

@@ -35,17 +35,27 @@ export async function withFullStore(
 /** Stores the reports and then synthetic lessons, going on from where an earlier run stopped. Returns how many there are. */
 async function fill(peer: Peer, home: string, reports: Report[], lessons: number): Promise<number> {
   const progressPath = join(home, 'synthetic-lessons.txt')
-  let stored = existsSync(progressPath) ? Number(readFileSync(progressPath, 'utf8')) : 0
+  const stored = existsSync(progressPath) ? Number(readFileSync(progressPath, 'utf8')) : 0
   if (stored === 0) await storeReports(peer, reports)
+  await storeSynthetic(peer, reports, stored, lessons, (count) => writeFileSync(progressPath, String(count)))
+  return Math.max(stored, lessons)
+}
 
+/** Stores the synthetic lessons that are numbered from `from` up to `to`. They borrow the words of the reports. */
+export async function storeSynthetic(
+  peer: Peer,
+  reports: Report[],
+  from: number,
+  to: number,
+  onProgress?: (stored: number) => void,
+): Promise<void> {
   const synthetic = syntheticLessons(reports)
-  while (stored < lessons) {
-    const length = Math.min(storedTogether, lessons - stored)
+  for (let stored = from; stored < to; ) {
+    const length = Math.min(storedTogether, to - stored)
     const batch = Array.from({ length }, (_, index) => synthetic(stored + index))
     await storeReports(peer, batch)
     stored += length
-    writeFileSync(progressPath, String(stored))
-    if (process.stderr.isTTY) process.stderr.write(`Stored ${stored} of ${lessons}\r`)
+    onProgress?.(stored)
+    if (process.stderr.isTTY) process.stderr.write(`Stored ${stored} of ${to}\r`)
   }
-  return stored
 }
