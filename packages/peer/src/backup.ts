@@ -26,7 +26,7 @@ export const backUpHome = (home: HomeOptions, file: string, options?: BackupOpti
 export async function restoreHome(
   home: HomeOptions,
   file: string,
-  options: Omit<RestoreOptions, 'now' | 'keepChangesAfterRestore'> = {},
+  options: Omit<RestoreOptions, 'now' | 'carryOver'> = {},
 ): Promise<RestoreReport> {
   const { now = Date.now, replayWindowSeconds = 0 } = home
   if (home.databaseUrl === undefined) await setUpHome(home.home)
