@@ -1,7 +1,7 @@
 import { findCandidates } from './candidates.ts'
-import { closenessTo } from './closeness.ts'
+import { type ComparedLesson, closenessTo } from './closeness.ts'
 import { splitTerms } from './document.ts'
-import { type Overlap, overlapWith } from './overlap.ts'
+import { overlapWith } from './overlap.ts'
 import { parseQuery } from './query.ts'
 import type { Candidate, IndexSummary, Scope, TermIndex } from './term-index.ts'
 import { Weights } from './weights.ts'
@@ -13,7 +13,7 @@ export type RankScope = Scope & {
 
 export type Match = { deltaId: string; score: number }
 
-/** Orders the active lessons that are close to a raw query, best first. It gives none when none is close. */
+/** Orders the active lessons that share a keyword with a question, best first. It gives none unless one is close. */
 export type Ranker = (query: string, scope: RankScope) => Promise<Match[]>
 
 // The first two are BM25's customary k1 and b. A word in the headline counts twice more, beside its place in the text.
@@ -23,9 +23,8 @@ const headlineBoost = 2
 
 const maxCandidates = 5000
 
-/** Once one lesson is close, those that are half as close and score near it may be the same trouble in other words. */
-const followerCloseness = 0.5
-const followerScore = 0.4
+/** The question is on topic if one of so many best lessons is close. Each further one is another chance of a coincidence. */
+const judgedLessons = 10
 
 export function lexicalRanker(index: TermIndex): Ranker {
   return async (text, scope) => {
@@ -39,33 +38,24 @@ export function lexicalRanker(index: TermIndex): Ranker {
     const weights = new Weights(query, summary.lessons, frequencies)
     const overlapOf = overlapWith(query, frequencies.keys())
     const find = (within: Scope) => findCandidates(index, frequencies, weights, within)
-    const best = (await liveCandidates(find, scope))
-      .map((candidate) => {
-        const headline = new Set(splitTerms(candidate.head))
-        const overlap = overlapOf(candidate.body)
-        const score = bm25({ headline, overlap, length: candidate.body_terms }, weights, summary)
-        return { deltaId: candidate.delta_id, headline, overlap, score }
+    const ranked = (await liveCandidates(find, scope))
+      .map(({ delta_id: deltaId, head, body, body_terms: length }) => {
+        const lesson = { headline: new Set(splitTerms(head)), overlap: overlapOf(body), length }
+        return { deltaId, lesson, score: bm25(lesson, weights, summary) }
       })
       .sort((a, b) => b.score - a.score)
-      .slice(0, scope.limit)
 
+    const best = ranked.slice(0, judgedLessons).map(({ lesson }) => lesson)
     const ofHeadlines = await index.frequencies([...new Set(best.flatMap(({ headline }) => [...headline]))])
-    const closeness = closenessTo(
-      query,
-      new Weights(query, summary.lessons, new Map([...frequencies, ...ofHeadlines])),
-    )
-    const judged = best.map(({ deltaId, score, headline, overlap }) => ({
-      match: { deltaId, score },
-      closeness: closeness(headline, overlap),
-    }))
-    if (!judged.some((lesson) => lesson.closeness >= 1)) return []
-    const leadingScore = judged[0]?.match.score ?? 0
-    return judged
+    const isClose = closenessTo(query, summary, new Map([...frequencies, ...ofHeadlines]))
+    if (!best.some(isClose)) return []
+
+    return ranked
       .filter(
-        ({ match, closeness }) =>
-          closeness >= 1 || (closeness >= followerCloseness && match.score >= followerScore * leadingScore),
+        ({ lesson }) => query.keywords.some((word) => lesson.overlap.counts.has(word)) || isClose(lesson),
       )
-      .map(({ match }) => match)
+      .slice(0, scope.limit)
+      .map(({ deltaId, score }) => ({ deltaId, score }))
   }
 }
 
@@ -83,10 +73,12 @@ async function liveCandidates(
   }
 }
 
-type Scored = { headline: Set<string>; overlap: Overlap; length: number }
-
 /** Scores a lesson by BM25F over its headline and its whole text. */
-function bm25({ headline, overlap, length }: Scored, weights: Weights, summary: IndexSummary): number {
+function bm25(
+  { headline, overlap, length }: ComparedLesson,
+  weights: Weights,
+  summary: IndexSummary,
+): number {
   const dilution = (terms: number, inAllLessons: number) =>
     1 - lengthNormalization + (lengthNormalization * terms * summary.lessons) / inAllLessons
   let score = 0

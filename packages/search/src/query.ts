@@ -1,22 +1,21 @@
 import { specificity } from './common-words.ts'
 import { linesOf } from './lines.ts'
-import { termsOf } from './terms.ts'
+import { isWordPair, termsOf } from './terms.ts'
 
-/** Of a longer log, the start and the end are read: that is where tools say what went wrong. */
+/** Of a longer query, the start and the end are read. */
 const maxQueryLength = 16_000
 
-/** Tools print the error last, or repeat it there. */
-const maxErrorLines = 8
-
-/** A word's emphasis in ranking depends on its line. If there is no error line, plain lines count in full. */
-const emphasisOf = { error: 1, plain: 0.5, frame: 0.1 }
+/** Stack frames are much alike from one failure to the next, so their words count little in ranking. */
+const frameEmphasis = 0.1
 
 export type Query = {
   /** Maps each term to its emphasis. */
   terms: Map<string, number>
-  /** The first passage holds the terms of every line but the stack frames. Each further one holds those of one error line. */
-  passages: Set<string>[]
-  /** A phrase is two neighbouring terms of a line that can be quoted, joined by a space. */
+  /** These are the distinct words outside stack frames, by which closeness is judged. */
+  words: string[]
+  /** These are the most specific of the words, which leaves out grammar and the words of any error if there are others. */
+  keywords: string[]
+  /** A phrase is two neighbouring terms of a line, joined by a space. */
   phrases: Set<string>
   /** These are the terms of words such as EADDRINUSE and TS2345, which name an error by themselves. */
   codes: Set<string>
@@ -30,22 +29,17 @@ export function parseQuery(raw: string): Query {
   const lines = linesOf(text).map((line) => ({ ...line, terms: termsOf(line.text) }))
   const outsideFrames = lines.filter(({ role, terms }) => role !== 'frame' && terms.length > 0)
   const said = outsideFrames.length > 0 ? outsideFrames : lines
-  const errors = said.filter(({ role }) => role === 'error')
 
-  const terms = new Map<string, number>()
-  for (const line of lines) {
-    const emphasis = errors.length === 0 && line.role === 'plain' ? 1 : emphasisOf[line.role]
-    for (const term of line.terms) terms.set(term, Math.max(terms.get(term) ?? 0, emphasis))
-  }
-  const sequence = said.flatMap((line) => line.terms)
+  const saidTerms = new Set(said.flatMap((line) => line.terms))
+  const words = [...saidTerms].filter((term) => !isWordPair(term))
+  const highest = Math.max(...words.map(specificity))
   return {
-    terms,
-    passages: [
-      sequence,
-      ...(said.length > 1 ? errors.slice(-maxErrorLines) : []).map((line) => line.terms),
-    ].map((passage) => new Set(passage)),
-    // Around an error a tool prints the same boilerplate every time, and to quote that proves nothing.
-    phrases: new Set((errors.length > 0 ? errors : said).flatMap((line) => pairsOf(line.terms))),
+    terms: new Map(
+      lines.flatMap((line) => line.terms).map((term) => [term, saidTerms.has(term) ? 1 : frameEmphasis]),
+    ),
+    words,
+    keywords: words.filter((word) => specificity(word) === highest),
+    phrases: new Set(said.flatMap((line) => pairsOf(line.terms))),
     codes: codesIn(said.map((line) => line.text).join('\n')),
   }
 }

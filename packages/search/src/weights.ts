@@ -11,7 +11,7 @@ export class Weights {
   readonly #frequencies: ReadonlyMap<string, number>
   readonly #emphasis: ReadonlyMap<string, number>
 
-  constructor(query: Query, lessons: number, frequencies: ReadonlyMap<string, number>) {
+  constructor(query: Pick<Query, 'terms'>, lessons: number, frequencies: ReadonlyMap<string, number>) {
     this.#emphasis = query.terms
     this.#lessons = lessons
     this.#frequencies = frequencies

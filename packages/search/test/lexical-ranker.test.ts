@@ -34,3 +34,38 @@ test('it looks past expired lessons, and asks only about those that have an expi
   const packets = { certificate: lessons.certificate, ...newer }
   expect(await idsFor('proxy certificate', packets, { isExpired: async () => true })).toEqual(['certificate'])
 })
+
+const titled = (...titles) => Object.fromEntries(titles.map((title) => [title, packetWith({ title })]))
+
+const numbered = (count, title) => Array.from({ length: count }, (_, index) => `${title} ${index}`)
+
+test('once one lesson is close, the others that share a keyword fill the list', async () => {
+  const { watchers } = lessons
+  const distant = packetWith({ title: 'Slow uploads', fix: 'Raise the buffer size that the proxy allows' })
+  const question = 'the proxy certificate is rejected with an error for every nightly download'
+  const unrelated = titled('The linker ends with an error')
+  expect(await idsFor(question, { watchers, distant, ...unrelated })).toEqual([])
+
+  const packets = { ...lessons, distant, ...unrelated }
+  expect(await idsFor(question, packets)).toEqual(['certificate', 'aside', 'distant'])
+})
+
+test('one shared word is evidence in a small store, and a large one needs more', async () => {
+  const few = titled('Drain node', 'Rotate keys', 'Prune images')
+  expect(await idsFor('unblock a drain', few)).toEqual(['Drain node'])
+
+  const many = { ...few, ...titled(...numbered(2000, 'Flaky suite')) }
+  expect(await idsFor('unblock a drain', many)).toEqual([])
+  expect(await idsFor('drain a stuck node', many)).toEqual(['Drain node'])
+  expect(await idsFor('how do I drain', many)).toEqual(['Drain node'])
+})
+
+test('a question is answered although every lesson holds its words', async () => {
+  expect(await idsFor('why is the suite flaky', titled(...numbered(500, 'Flaky suite')))).toHaveLength(5)
+})
+
+test('a question of common words alone finds the lesson that it repeats', async () => {
+  expect(await idsFor('unexpected exit status', titled('Unexpected exit status', 'Rotate keys'))).toEqual([
+    'Unexpected exit status',
+  ])
+})
