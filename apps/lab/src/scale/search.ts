@@ -51,8 +51,7 @@ async function withSearches(
   const file = databaseUrl ? undefined : new DatabaseSync(join(home, 'store.db'), { readOnly: true })
   try {
     // Other queries come first, so that the code is warm and the measured ones are still new to the store.
-    const { silent, asked } = await askOffTopic(peer)
-    report([{ name: `Off-topic queries with no answer, of ${asked}`, value: silent }])
+    report(await askOffTopic(peer))
     await measure({ ours: (query) => foundIds(peer, query), unpruned: file && unprunedSearch(file) })
   } finally {
     file?.close()
