@@ -84,9 +84,10 @@ withTools('a small run absorbs the right lesson and keeps out the wrong one', as
     with: 0,
     onTrust: { done: 0, commands: 8 },
   })
-  expect(taught.lessons).toEqual({ done: 4, commands: 8 })
+  expect(taught.signature).toEqual({ done: 4, commands: 8 })
+  expect(taught.words).toEqual(taught.signature)
   expect(taught.blind.commands).toBeGreaterThan(8)
-  expect(untaught.lessons).toEqual(untaught.blind)
+  expect(untaught.signature).toEqual(untaught.blind)
   // Two kinds are too few for an interval above 0.
   expect(describeResults(results)).toContain('MISSED')
 })

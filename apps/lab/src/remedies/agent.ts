@@ -1,4 +1,5 @@
 import type { Peer } from '@a2a/peer'
+import { bySignature } from '../failures/rules.ts'
 import { withTask } from './failures/all.ts'
 import type { Failure } from './failures/failure.ts'
 import { type Remedy, remedies } from './remedies.ts'
@@ -43,18 +44,21 @@ export const chooseBlindly: RemedyChooser = (_, own) => own
 /** Words under four letters are mostly "the" and "to". */
 const wordsOf = (text: string): Set<string> => new Set(text.toLowerCase().match(/[a-z]{4,}/g))
 
-export const chooseByWords: RemedyChooser = (error, own) => {
+export const chooseByDescription: RemedyChooser = (error, own) => {
   const said = wordsOf(error)
   const shared = ({ description }: Remedy) =>
     [...wordsOf(description)].filter((word) => said.has(word)).length
   return own.toSorted((a, b) => shared(b) - shared(a))
 }
 
-/** A lesson's `remedy` is only compared with the agent's own ids. One that matches none changes nothing. */
+/**
+ * By default it searches as the hook does. A lesson's `remedy` is only compared with the agent's own ids, so one that
+ * matches none changes nothing.
+ */
 export const chooseByLessons =
-  (peer: Peer): RemedyChooser =>
+  (peer: Peer, { options } = bySignature): RemedyChooser =>
   async (error, own) => {
-    const { items } = await peer.search(error)
+    const { items } = await peer.search(error, options)
     const advised = items.flatMap(({ content }) => own.filter(({ id }) => id === content.remedy))
     return [...new Set([...advised, ...own])]
   }

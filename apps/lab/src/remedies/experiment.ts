@@ -1,7 +1,8 @@
 import { createPeer, type Peer } from '@a2a/peer'
 import type { Interval } from '../experiment/statistics.ts'
 import { clampedInterval } from '../experiment/statistics.ts'
-import { attempt, chooseBlindly, chooseByLessons, chooseByWords, type RemedyChooser } from './agent.ts'
+import { byWords } from '../failures/rules.ts'
+import { attempt, chooseBlindly, chooseByDescription, chooseByLessons, type RemedyChooser } from './agent.ts'
 import { taskEvaluator } from './evaluator.ts'
 import { type DeliveredLesson, pairWithReceiver, sendAndAwaitTrial } from './exchange.ts'
 import { allFailures } from './failures/all.ts'
@@ -17,8 +18,12 @@ export type Design = {
   onStep?(step: string): void
 }
 
+/** `words` and `signature` have the same lessons, and differ in how they find them. The others have none. */
+export const arms = ['blind', 'descriptions', 'words', 'signature'] as const
+type Arm = (typeof arms)[number]
+
 export type TaskCounts = { done: number; commands: number }
-export type HeldOut = Record<'blind' | 'words' | 'lessons', TaskCounts> & {
+export type HeldOut = Record<Arm, TaskCounts> & {
   failure: string
   isTaught: boolean
 }
@@ -30,7 +35,8 @@ export type Results = {
   /** `onTrust` is how a peer with no gate, and only this lesson, does on the held-out tasks of its kind. */
   wrongLesson: DeliveredLesson & { onTrust: TaskCounts }
   heldOut: HeldOut[]
-  gain: { overBlind: Interval; overWords: Interval }
+  /** These are the gains of `signature`. */
+  gain: { overBlind: Interval; overDescriptions: Interval; overWords: Interval }
   /** The decision rule is met if the interval of the gain over the blind agent is above 0, and the wrong lesson is not in use. */
   isRuleMet: boolean
 }
@@ -92,18 +98,30 @@ async function conduct(
   const heldOut: HeldOut[] = []
   for (const failure of failures) {
     onStep(`held-out tasks of ${failure.name}`)
-    const [blind, words, withLessons] = await Promise.all([
+    const [blind, descriptions, words, signature] = await Promise.all([
       tally(failure, chooseBlindly),
-      tally(failure, chooseByWords),
+      tally(failure, chooseByDescription),
+      tally(failure, chooseByLessons(receiver, byWords)),
       tally(failure, chooseByLessons(receiver)),
     ])
-    heldOut.push({ failure: failure.name, isTaught: !failure.isUntaught, blind, words, lessons: withLessons })
+    heldOut.push({
+      failure: failure.name,
+      isTaught: !failure.isUntaught,
+      blind,
+      descriptions,
+      words,
+      signature,
+    })
   }
 
   // Tasks of one kind rise and fall together, so the kind is the unit.
-  const gainOver = (arm: 'blind' | 'words') =>
-    clampedInterval(heldOut.map((kind) => (kind.lessons.done - kind[arm].done) / tasksPerKind))
-  const gain = { overBlind: gainOver('blind'), overWords: gainOver('words') }
+  const gainOver = (arm: Arm) =>
+    clampedInterval(heldOut.map((kind) => (kind.signature.done - kind[arm].done) / tasksPerKind))
+  const gain = {
+    overBlind: gainOver('blind'),
+    overDescriptions: gainOver('descriptions'),
+    overWords: gainOver('words'),
+  }
   return {
     seed,
     tasksPerKind,

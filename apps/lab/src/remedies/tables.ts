@@ -1,9 +1,7 @@
 import type { Interval } from '../experiment/statistics.ts'
 import { sum } from '../figures.ts'
 import type { DeliveredLesson } from './exchange.ts'
-import type { Results } from './experiment.ts'
-
-const arms = ['blind', 'words', 'lessons'] as const
+import { arms, type Results } from './experiment.ts'
 
 function table(rows: (string | number)[][]): string {
   const width = (column: number) => Math.max(...rows.map((row) => String(row[column]).length))
@@ -52,6 +50,7 @@ export function describeResults(results: Results): string {
     ]),
     '',
     `Gain over blind: ${interval(gain.overBlind)}`,
+    `Gain over descriptions: ${interval(gain.overDescriptions)}`,
     `Gain over words: ${interval(gain.overWords)}`,
     `With the wrong lesson taken on trust: ${wrongLesson.onTrust.done} of ${tasksPerKind} done`,
     `Commands to learn: ${sum(lessons.map(({ learningCommands }) => learningCommands))}`,
