@@ -1,7 +1,7 @@
-import { specificity } from './common-words.ts'
 import type { Overlap } from './overlap.ts'
 import type { Query } from './query.ts'
 import type { IndexSummary } from './term-index.ts'
+import { specificity } from './text/common-words.ts'
 import { Weights } from './weights.ts'
 
 /** This is a lesson as it compares with one query. `length` counts all of its terms. */

@@ -1,6 +1,6 @@
 import { type ExperiencePacket, headlineTexts, parseProject, visitStrings } from '@a2a/core'
-import { linesOf, withoutColours } from './lines.ts'
-import { termsOf } from './terms.ts'
+import { linesOf, withoutColours } from './text/lines.ts'
+import { termsOf } from './text/terms.ts'
 
 /** This is about 100 kB of text. The rest of a longer lesson is stored and served, but is not searchable. */
 const maxTerms = 20_000

@@ -11,4 +11,4 @@ export {
 export { isToolOutput } from './signature/failure.ts'
 export { contradiction } from './signature/judge.ts'
 export type { Candidate, IndexSummary, Scope, TermIndex } from './term-index.ts'
-export { termsOf } from './terms.ts'
+export { termsOf } from './text/terms.ts'

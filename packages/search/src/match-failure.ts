@@ -6,7 +6,7 @@ import { type Statement, statesTrouble } from './signature/statements.ts'
 import { isToolsOwn, masked, totalWeight } from './signature/tokens.ts'
 import { type Fit, fitOf, type Verdict } from './signature/verdict.ts'
 import type { TermIndex } from './term-index.ts'
-import { isCharacterPair, termsOf } from './terms.ts'
+import { isCharacterPair, termsOf } from './text/terms.ts'
 import { Weights } from './weights.ts'
 
 export type CandidateLesson = {

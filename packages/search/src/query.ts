@@ -1,6 +1,6 @@
-import { specificity } from './common-words.ts'
-import { linesOf } from './lines.ts'
-import { isWordPair, termsOf } from './terms.ts'
+import { specificity } from './text/common-words.ts'
+import { linesOf } from './text/lines.ts'
+import { isWordPair, termsOf } from './text/terms.ts'
 
 /** Of a longer query, the start and the end are read. */
 const maxQueryLength = 16_000

@@ -1,6 +1,6 @@
-import { specificity } from './common-words.ts'
 import type { Query } from './query.ts'
-import { isCharacterPair, isWordPair } from './terms.ts'
+import { specificity } from './text/common-words.ts'
+import { isCharacterPair, isWordPair } from './text/terms.ts'
 
 /** Rarity is computed as if the store held this many more lessons, so that no word looks common in a small store. */
 const priorLessons = 10

@@ -1,4 +1,4 @@
-import { linesOf } from '../lines.ts'
+import { linesOf } from '../text/lines.ts'
 import { isProse } from './signatures.ts'
 import { errorLabel, messageLines, type Statement, statementsOf, statesTrouble } from './statements.ts'
 import { isToolsOwn } from './tokens.ts'

@@ -1,4 +1,4 @@
-import { type Line, linesOf } from '../lines.ts'
+import { type Line, linesOf } from '../text/lines.ts'
 import { isToolsOwn, isTroubleWord, type Token, tokensOf } from './tokens.ts'
 
 /**

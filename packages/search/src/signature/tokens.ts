@@ -1,5 +1,5 @@
-import { specificity } from '../common-words.ts'
-import { termFor } from '../terms.ts'
+import { specificity } from '../text/common-words.ts'
+import { termFor } from '../text/terms.ts'
 import { emptyValues, genericCodes, namedThings, negations, troubleWords } from './vocabulary.ts'
 
 /** A `word` or a `code` is the tool's own. A `name`, a `path` or a `value` comes from the project, and is usually incidental. */

@@ -63,11 +63,7 @@ export type Jobs = {
   list(filter?: CommitmentFilter & { limit?: number }): Promise<LocalJob[]>
   cancel(id: string): Promise<LocalJob>
   /** Has another operator go on with it, under the same deadline and grant. If that one refuses, it stays here. */
-  handOver(
-    id: string,
-    to: string,
-    options?: Pick<JobOptions, 'consentFrom' | 'signal'>,
-  ): Promise<JobAnswer>
+  handOver(id: string, to: string, options?: Pick<JobOptions, 'consentFrom' | 'signal'>): Promise<JobAnswer>
 }
 
 export function createJobs(

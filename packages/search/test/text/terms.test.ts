@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { termsOf } from '../src/index.ts'
+import { termsOf } from '../../src/index.ts'
 
 // Stores hold these terms, so a change to any row would need a migration that indexes every lesson again.
 test.each([
