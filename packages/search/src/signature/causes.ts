@@ -51,10 +51,14 @@ function suppliedNames(tokens: Token[], fix: string): Token[] {
   const mentioned = (definite.length > 0 ? definite : foreign).filter(mentionedIn(fix))
   if (isSupplied && mentioned.length > 0) return mentioned
   if (!saysAbsent(tokens) || tokens.some((token) => token.kind === 'name' && isLocal(token))) return []
+  // A fix that speaks of the name and supplies nothing mends the project's own code.
+  const fixWords = new Set(fix.split(/[\s`'",;:()]+|\.(?!\w)/))
+  if (!isSupplied && mentioned.some(({ text }) => fixWords.has(text))) return []
+  const unclaimed = foreign.filter((token) => !localThings.has(tokens[tokens.indexOf(token) - 1]?.key ?? ''))
   const name =
-    foreign.find(({ kind }) => kind === 'name' || (kind === 'path' && isSupplied)) ??
-    foreign.findLast(({ kind }) => kind === 'word')
-  return name && !localThings.has(tokens[tokens.indexOf(name) - 1]?.key ?? '') ? [name] : []
+    unclaimed.find(({ kind }) => kind === 'name' || (kind === 'path' && isSupplied)) ??
+    (definite.length > 0 ? undefined : unclaimed.at(-1))
+  return name ? [name] : []
 }
 
 /** A path that starts from a folder is the project's own, and so is a name that is part of one. */

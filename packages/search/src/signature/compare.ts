@@ -26,6 +26,7 @@ export type Recurrence = {
   clauseEnds: number
   /** True if it is a phrase that unrelated failures share, such as `Permission denied`. */
   isGeneric: boolean
+  hasCause: boolean
 }
 
 export type Difference = {
@@ -134,6 +135,7 @@ function compare(quotation: Token[], line: Statement, fix: string): Comparison {
     coverage: weight / (weight + unquoted),
     clauseEnds,
     isGeneric,
+    hasCause: causes.size > 0,
   }
 }
 

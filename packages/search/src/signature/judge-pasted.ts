@@ -1,33 +1,49 @@
 import { findQuotation } from './compare.ts'
+import type { PastedLine } from './signatures.ts'
 import { type Statement, statesTrouble } from './statements.ts'
-import { totalWeight } from './tokens.ts'
+import { isDecisive, totalWeight } from './tokens.ts'
 import { mismatchOf, tooGeneral, type Verdict } from './verdict.ts'
 
 const minWeight = 1.5
 const minWordlessWeight = 4
+const minContinuationWeight = 2
 const minCoverage = 0.7
 
 /**
  * Every error line that was pasted has to recur, since the first is often as general as `build failed`. The lines after
  * the last one are the tool's explanation, which may be missing but must not be different.
  */
-export function judgePasted(pasted: Statement[], output: Statement[], fix: string): Verdict {
-  const lastError = pasted.findLastIndex(({ role }) => role === 'error')
-  const lastRequired = lastError < 0 ? pasted.findIndex(statesTrouble) : lastError
+export function judgePasted(pasted: PastedLine[], output: Statement[], fix: string): Verdict {
+  const lastError = pasted.findLastIndex(({ role, mayBeProse }) => role === 'error' && !mayBeProse)
+  const lastRequired =
+    lastError < 0 ? pasted.findIndex((line) => statesTrouble(line) && !line.mayBeProse) : lastError
   // Some tools fail without one word that says so. All that was pasted of such a failure counts.
-  const isWordless = !pasted.some(statesTrouble) && !output.some(({ role }) => role === 'error')
+  const isWordless = lastRequired < 0 && !output.some(({ role }) => role === 'error')
   const weights = new Map<Statement, number>()
   let [weight, missingWeight] = [0, 0]
 
   for (const [index, statement] of pasted.entries()) {
     const found = findQuotation(statement.tokens, output, fix)
-    const isRequired = statesTrouble(statement) && index <= lastRequired
+    const saysWhat =
+      statement.isContinuation &&
+      index === lastRequired + 1 &&
+      totalWeight(statement.tokens) >= minContinuationWeight
+    const isRequired =
+      !statement.mayBeProse && statesTrouble(statement) && (index <= lastRequired || saysWhat)
     if (found.outcome === 'recurs') {
-      if (isRequired && (found.clauseEnds < 2 || found.isGeneric) && found.coverage < minCoverage)
+      if (
+        isRequired &&
+        !found.hasCause &&
+        (found.clauseEnds < 2 || found.isGeneric) &&
+        found.coverage < minCoverage
+      )
         return tooGeneral(found.line)
       weight += found.weight
       if (statesTrouble(statement) || isWordless) weights.set(found.line, found.weight)
-    } else if (found.outcome === 'differs' && statesTrouble(statement)) return mismatchOf(found)
+    } else if (statement.mayBeProse) {
+      if (found.outcome === 'differs' && found.isOfCause) return mismatchOf(found)
+    } else if (found.outcome === 'differs' && (statesTrouble(statement) || found.gap.ours.some(isDecisive)))
+      return mismatchOf(found)
     else if (isRequired) return { fits: false, why: `the failure lacks its line "${statement.text.trim()}"` }
     else if (statement.role !== 'remark') missingWeight += totalWeight(statement.tokens)
   }

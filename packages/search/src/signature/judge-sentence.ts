@@ -92,8 +92,12 @@ export function judgeSentence(
   lesson: Lesson,
 ): Verdict | undefined {
   const codes = tokens.filter(({ kind }) => kind === 'code')
-  const hasCode = output.some((line) => line.tokens.some(({ key }) => codes.some((code) => code.key === key)))
-  if (codes[0] && !hasCode) return { fits: false, why: `the failure lacks its code ${codes[0].text}` }
+  const said = new Set(output.flatMap((line) => line.tokens.map(({ key }) => key)))
+  const [lacking] = codes.filter(({ key }) => !said.has(key))
+  const hasCode = codes.some(({ key }) => said.has(key))
+  const listsAlternatives = tokens.some(({ key }) => key === 'or')
+  if (lacking && !(hasCode && listsAlternatives))
+    return { fits: false, why: `the failure lacks its code ${lacking.text}` }
 
   const verdictsOn = (found: Comparison, isBesideCode: boolean): Verdict[] => {
     if (found.outcome !== 'recurs') return found.outcome === 'differs' ? [mismatchOf(found)] : []

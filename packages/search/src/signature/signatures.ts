@@ -2,11 +2,14 @@ import { type JsonObject, visitStrings } from '@a2a/core'
 import { messageLines, type Statement, statementsOf } from './statements.ts'
 import { isToolsOwn, isTroubleWord, type Token, tokensOf, weightOf } from './tokens.ts'
 
+/** A first line that ends in a full stop may be the author's or the tool's, so it counts only if the output has it. */
+export type PastedLine = Statement & { mayBeProse?: boolean }
+
 export type Sentence = { tokens: Token[]; quotations: Token[][] }
 
 /** A lesson gives its error as lines that were pasted, or in a sentence. Any one of these is enough for a match. */
 export type LessonSignatures = {
-  pasted: Statement[][]
+  pasted: PastedLine[][]
   sentences: Sentence[]
   problem: string
   /** This is true for a lesson with no title and a problem of one line, every word of which is about its error. */
@@ -81,9 +84,11 @@ export function signaturesOf(content: JsonObject): LessonSignatures {
   const prose = firstPasted < 0 || mayBeSentence ? lines : []
 
   const [title, fix] = [textIn(content, ['title']), textIn(content, fixKeys)]
-  const pasted = blocks
+  const pasted: PastedLine[][] = blocks
     .slice(0, maxOfEachKind)
     .map((block) => statementsOf(messageLines(block).slice(0, maxPastedLines)))
+  const lead = statementsOf(lines.slice(0, Math.max(firstPasted, 0)).slice(-2))
+  pasted[0]?.unshift(...lead.map((line) => ({ ...line, mayBeProse: true })))
   markNames(pasted.flat(), fix)
   return {
     pasted,

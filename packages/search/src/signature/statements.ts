@@ -5,14 +5,23 @@ import { isToolsOwn, isTroubleWord, type Token, tokensOf } from './tokens.ts'
  * A line of a tool's output that says something. An `error` is labelled as one by its tool, and `trouble` is only worded
  * like one. A `remark` is a hint, a note or a warning.
  */
-export type Statement = { text: string; tokens: Token[]; role: 'error' | 'trouble' | 'remark' | 'plain' }
+export type Statement = {
+  text: string
+  tokens: Token[]
+  role: 'error' | 'trouble' | 'remark' | 'plain'
+  /** This is set if the line before reports trouble and ends in a colon, so that this one says what it is. */
+  isContinuation?: boolean
+}
 
 const maxLineLength = 600
 
-const excerpt = /^\s{0,40}(?:>?\s{0,8}\d*\s?[|│]|[\^~]+\s*$|-->|LINE \d+:|[>$+] )/
+const excerpt =
+  /^\s{0,40}(?:>?\s{0,8}\d*\s?[|│]|[\^~]+\s*$|-->|LINE \d+:|(?:raise|throw) \S+[(;]|throw new |[>$+] )/
 const pointer = /^[\s|│]*(?:[~-]*\^[\^~-]*|~+)(?:\s*$|-+ )/
 const remark =
   /^\W{0,40}(?!(?:\S+ )?error)(?:\S+\s+){0,2}?\W{0,4}(?:hint|note|help|tip|info|debug|notice|warn|\w*warning)[:\]\s]/i
+/** A message about a line of a file reports trouble, whatever its words. */
+const diagnostic = /^(?:\w+: )?\S+\.\w+:\d+(?::\d+)?: (?!in |In )\w+ \w+ \w/
 const success = /^\s*(?:ok\b|✓|✔|√|PASS\b)|\bPASSED\b|\b(?:0|no) (?:errors?|fail\w+)\b/
 
 const labels = String.raw`\w*(?:[Ee]rror|ERROR|Exception)|ERR!?|[Ff]atal|FATAL|panic|FAILED|emerg|crit|CRITICAL|SEVERE`
@@ -27,7 +36,7 @@ function roleOf(text: string, tokens: Token[]): Statement['role'] {
   if (remark.test(text)) return 'remark'
   if (success.test(text)) return 'plain'
   if (errorLabel.test(text)) return 'error'
-  return tokens.some(isTroubleWord) ? 'trouble' : 'plain'
+  return tokens.some(isTroubleWord) || diagnostic.test(text) ? 'trouble' : 'plain'
 }
 
 const isPlace = ({ kind, key, before }: Token): boolean =>
@@ -49,7 +58,9 @@ export function messageLines(text: string): string[] {
 }
 
 export function statementsOf(lines: string[]): Statement[] {
-  return lines.flatMap((text) => {
+  const statements: Statement[] = []
+  let isContinuation = false
+  for (const text of lines) {
     const all = tokensOf(text)
     // The file, line and time with which a tool begins a line say nothing about the cause.
     const tokens = all.slice(
@@ -58,6 +69,15 @@ export function statementsOf(lines: string[]): Statement[] {
         0,
       ),
     )
-    return tokens.some(isToolsOwn) ? [{ text, tokens, role: roleOf(text, tokens) }] : []
-  })
+    const role = roleOf(text, tokens)
+    const statement: Statement = {
+      text,
+      tokens,
+      role: role === 'plain' && isContinuation ? 'trouble' : role,
+      isContinuation,
+    }
+    if (tokens.some(isToolsOwn)) statements.push(statement)
+    isContinuation = (role === 'error' || role === 'trouble') && text.endsWith(':')
+  }
+  return statements
 }

@@ -49,6 +49,9 @@ const fileName =
 /** These are codes such as EADDRINUSE, TS2345 and ERR_REQUIRE_ESM, and the types of exceptions. */
 const errorCode =
   /^(?:E(?!RROR)[A-Z][A-Z\d]{2,}|[A-Z]{1,8}-?\d{3,6}|[A-Z_]*(?:ERR_|_NOT_|_NO_|FAILED_|INVALID_)[A-Z\d_]{3,}|\w+(?:Error|Exception))$/
+/** These are names for a kind of error, such as InvalidDigit and not_found. */
+const kindOfError =
+  /^(?:(?:Not|No|Invalid|Unexpected|Unknown|Bad|Missing|Already)[A-Z]\w+|[A-Z]\w+(?:Denied|Refused|Overflow|Mismatch|Exceeded)|(?:not|invalid|unrecognized|too)_[a-z_]+)$/
 const identifier = /[_.$@\d]|[a-z][A-Z]/
 const callOrScope = /^(?:\((?!s\))|::|<\w)/
 
@@ -67,10 +70,13 @@ export function tokensOf(line: string): Token[] {
     if (groups.url || groups.path || groups.place || fileName.test(text)) kind = 'path'
     else if (groups.placeholder) kind = 'value'
     else if (groups.value) kind = isNumericCode(text, tokens, rest) ? 'code' : 'value'
-    else if (errorCode.test(unqualified)) [kind, key] = ['code', unqualified.toLowerCase()]
+    else if (errorCode.test(unqualified) || kindOfError.test(unqualified))
+      [kind, key] = ['code', unqualified.toLowerCase()]
     else if (!emptyValues.has(key) && !groups.symbol) {
       const isQuoted = names.some((name) => name.index < index && index < name.index + name[0].length)
-      if (isQuoted || (!groups.flag && (identifier.test(text) || callOrScope.test(rest)))) kind = 'name'
+      const isKey = /^\s+"$/.test(before) && rest.startsWith('":')
+      if ((isQuoted && !isKey) || (!groups.flag && (identifier.test(text) || callOrScope.test(rest))))
+        kind = 'name'
     }
     if (tokens.push({ text, key, kind, before }) === maxTokens) break
   }
@@ -89,6 +95,7 @@ function isNumericCode(text: string, earlier: Token[], rest: string): boolean {
 
 function standsAsName(token: Token, previous?: Token, next?: Token): boolean {
   const { text, key, before } = token
+  if (key.startsWith('--')) return /^(?:argument|required)/.test(previous?.key ?? '')
   if (key === 'named' || isTroubleWord(token) || isDecisive(token) || weightOf(token) < 0.1) return false
   const after = next?.before ?? ':'
   const isAlone = (!previous || /[:([]/.test(before)) && /[:)\]]/.test(after)

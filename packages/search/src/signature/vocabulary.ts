@@ -18,7 +18,7 @@ export const troubleWords = setOf(`
 
 /** A line with one of these says that something is absent, so its name may be what has to be supplied. */
 export const absence =
-  /\b(?:no|not|missing|undefined|unresolved|undeclared|unknown|unrecogni[sz]ed|unbound|cannot|can't|couldn't|doesn't|unable|failed to|unset|requires?|KeyError|ENOENT|\w*(?:NotFound|NoSuch|NoClass)\w*)\b/i
+  /\b(?:no|not(?! match)|missing|undefined|unresolved|undeclared|unknown|unrecogni[sz]ed|unbound|cannot|can't|couldn't|doesn't|unable|failed to|unset|requires?|KeyError|ENOENT|\w*(?:NotFound|NoSuch|NoClass)\w*)\b/i
 
 /** Things that come from outside a project, so that another name means another fix. */
 export const externalThings = setOf(`
@@ -46,7 +46,7 @@ export const builtInTypes = setOf(`
 
 /** A fix with one of these supplies something that was absent. */
 export const supplying =
-  /\b(?:(?:re)?install\w*|import|include|link|export|enable|upgrade|downgrade|version|derive|impl|implement|polyfill|class ?path|dependenc(?:y|ies)|extensions?|globals\.|(?:go get|add) \S*[./@-]\S+|(?:npm|pnpm|yarn|cargo|uv|poetry|bundle) (?:add|i))\b|(?:^|[\s`'"])-l\w|\b(?:use|using|require) \w+(?:::|\.)\w/i
+  /\b(?:(?:re)?install\w*|import(?:ed)?|\d+\.\d+|include|link|export|enable|upgrade|downgrade|version|derive|impl|implement|polyfill|class ?path|dependenc(?:y|ies)|extensions?|globals\.|(?:go get|add) \S*[./@-]\S+|(?:npm|pnpm|yarn|cargo|uv|poetry|bundle) (?:add|i))\b|(?:^|[\s`'"])-l\w|\b(?:use|using|require) \w+::\w/i
 
 /** Many unrelated failures share these, so none tells its cause without more. */
 export const genericCodes = setOf(`
