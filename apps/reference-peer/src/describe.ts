@@ -8,8 +8,15 @@ import {
   type JsonValue,
   type Redaction,
 } from '@a2a/core'
-import type { Lesson, LessonDetail, RemovedDetail, SearchItem, StoredEvent } from '@a2a/peer'
-import { tableRow } from './output.ts'
+import type {
+  Lesson,
+  LessonDetail,
+  RemovedDetail,
+  SearchExplanation,
+  SearchItem,
+  StoredEvent,
+} from '@a2a/peer'
+import { counted, tableRow } from './output.ts'
 
 export function describeStatus(lesson: Lesson): string[] {
   return [`${lesson.status}  ${lesson.id}  (${lesson.delta_id})`, `  ${lesson.reason ?? lesson.effect?.note}`]
@@ -43,9 +50,31 @@ export function describeSearchItem(item: SearchItem): string[] {
   }
   return [
     `${id}  (${sources[origin] ?? origin}${feedback.helped + feedback.harmed > 0 ? `; ${describeFeedback(feedback)}` : ''})`,
+    ...(item.matched_line === undefined ? [] : [`  > matched: ${item.matched_line}`]),
     ...describeContent(content),
     ...unevaluable_expiry.map((condition) => `  ! may be stale: ${condition}`),
     ...(cut ? [`  ! cut to fit; "a2a show ${delta_id}" has the whole`] : []),
+  ]
+}
+
+export function describeExplanation({ read_as, signature, candidates }: SearchExplanation): string[] {
+  const orNone = (lines: string[], none: string) => (lines.length > 0 ? lines : [`  ${none}`])
+  const signatureLines = orNone(
+    signature.map((line) => `  | ${line}`),
+    'No line states an error.',
+  )
+  const candidateLines = candidates.flatMap(({ id, delta_id, served, why, line }) => [
+    `  ${served ? 'served' : 'not served'}  ${id}  (${delta_id})`,
+    `    why: ${why}`,
+    ...(line === undefined ? [] : [`    line: ${line}`]),
+  ])
+  return [
+    ...(read_as === 'failure'
+      ? ['Read as a failure, and matched by its signature.', '', 'Signature', ...signatureLines]
+      : ['Read as a question, and matched by its words.']),
+    '',
+    'Candidates',
+    ...orNone(candidateLines, 'No active lesson shares enough of its words.'),
   ]
 }
 
@@ -83,6 +112,10 @@ export function describeLesson(lesson: LessonDetail): string[] {
       ...about,
       'expiry that cannot be evaluated': lesson.unevaluable_expiry?.join('; '),
       feedback: describeFeedback(lesson.feedback),
+      'not applicable':
+        lesson.inapplicable_errors > 0
+          ? `kept from ${counted(lesson.inapplicable_errors, 'error')}`
+          : undefined,
       served: lesson.served ? `${lesson.served.times} ×, last at ${lesson.served.last_at}` : 'never',
     }),
     '',

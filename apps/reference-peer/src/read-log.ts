@@ -1,13 +1,13 @@
 import { decodeTextLossy } from './text-encoding.ts'
 
-/** Search reads the first 4,000 and the last 12,000 characters of a query, and a character takes up to four bytes. */
-export const keptBytes = 64 * 1024
+/** A log of up to four times this size is read whole. Of a longer one, at least this much of each end is kept. */
+export const keptBytes = 2 * 1024 * 1024
 
 /**
  * Reads a log of any length, and leaves out the middle of a long one. Programs print bytes that are no text, and the
  * cut can split a character, so what cannot be decoded becomes U+FFFD.
  */
-export async function readLogEnds(chunks: AsyncIterable<Buffer>): Promise<string> {
+export async function readLog(chunks: AsyncIterable<Buffer>): Promise<string> {
   const kept = Buffer.alloc(4 * keptBytes)
   let length = 0
   for await (const chunk of chunks) {

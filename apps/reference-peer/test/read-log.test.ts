@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { keptBytes, readLogEnds } from '../src/read-log.ts'
+import { keptBytes, readLog } from '../src/read-log.ts'
 
 async function* inChunks(bytes, size) {
   for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size)
@@ -15,19 +15,18 @@ const encodings = {
 test.each(Object.entries(encodings))(
   'a log in %s keeps the parts that are searched, however long',
   async (_, encode) => {
-    for (const short of ['', 'Error: 窯 🔥'])
-      expect(await readLogEnds(inChunks(encode(short), 1))).toBe(short)
+    for (const short of ['', 'Error: 窯 🔥']) expect(await readLog(inChunks(encode(short), 1))).toBe(short)
 
     const lines = Array.from({ length: 30_000 }, (_, at) => `窯の温度が高すぎます🔥${at}`)
     const log = `make: starting\n${lines.join('\n')}\nError: ENOSPC`
-    const text = await readLogEnds(inChunks(encode(log), 65_537))
+    const text = await readLog(inChunks(encode(log), 65_537))
     expect(text.length).toBeLessThanOrEqual(4 * keptBytes)
     expect([text.slice(0, 4000), text.slice(-12_000)]).toEqual([log.slice(0, 4000), log.slice(-12_000)])
   },
 )
 
 test('bytes that are no text do not stop the search', async () => {
-  expect(await readLogEnds(inChunks(Buffer.from('Error: caf\xe9 closed', 'latin1'), 4))).toBe(
+  expect(await readLog(inChunks(Buffer.from('Error: caf\xe9 closed', 'latin1'), 4))).toBe(
     'Error: caf\ufffd closed',
   )
 })

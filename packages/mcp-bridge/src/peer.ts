@@ -21,12 +21,19 @@ export type Experience = {
   unevaluable_expiry?: string[]
 }
 
-export type SearchOptions = ProjectScope & { limit: number; maxTokens: number }
+export type SearchOptions = ProjectScope & {
+  limit: number
+  maxTokens: number
+  /** A search that explains itself does not count as serving its lessons. */
+  explain?: boolean
+}
+
+export type SearchItem = Experience & { score: number; matched_line?: string }
 
 export type SearchResult = {
   query: string
   notice: string
-  items: (Experience & { score: number })[]
+  items: SearchItem[]
   truncated: boolean
   tokens: number
 }
@@ -80,11 +87,11 @@ export type BridgePeer = LessonSource & {
     tags?: string[]
     project?: string
     isRecordedByModel: true
-  }): Promise<LessonStatus & { redacted: Redaction[] }>
+  }): Promise<LessonStatus & { redacted: Redaction[]; same_error_as?: { delta_id: string }[] }>
   show(id: string): Promise<LessonStatus>
   feedback(
     id: string,
-    feedback: { outcome: 'helped' | 'harmed'; reporter?: string },
+    feedback: { outcome: 'helped' | 'harmed' | 'not_applicable'; reporter?: string; error?: string },
   ): Promise<LessonStatus & { feedback: FeedbackCounts }>
   negotiation: { constraints(filter: { peer?: string }): Promise<ConstraintReport> }
   sendMessage(

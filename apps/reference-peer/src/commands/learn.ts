@@ -1,4 +1,5 @@
 import { A2AError, type JsonObject, judgeExpiry, type PacketType, packetTypes } from '@a2a/core'
+import type { LearnedLesson } from '@a2a/peer'
 import { createCommand, repeatable } from '../define-command.ts'
 import { describeRedactions, describeRemovals, describeStatus } from '../describe.ts'
 import { exitStatus } from '../exit-status.ts'
@@ -54,11 +55,21 @@ export const learnCommand = createCommand(
       ...describeStatus(lesson),
       ...describeRedactions(lesson.redacted),
       ...describeRemovals(lesson.id, removed),
+      ...describeSameError(lesson.same_error_as),
     ])
     if (lesson.status === 'expired')
       printStderr('a2a: to renew it, learn it with another --expires, such as a date')
     return lesson.status === 'active' || lesson.status === 'isolated' ? exitStatus.done : exitStatus.failed
   })
+
+function describeSameError(others: LearnedLesson['same_error_as']): string[] {
+  if (others === undefined) return []
+  return [
+    'Already active for the same error:',
+    ...others.map(({ id, delta_id }) => `  ${id}  (${delta_id})`),
+    'If one is outdated, "a2a rollback ID" takes it out of use. To replace one of your own as you learn, add "--supersedes ID".',
+  ]
+}
 
 function expiryFrom({ expires, tool }: Flags): JsonObject | undefined {
   const expiry: JsonObject = {}

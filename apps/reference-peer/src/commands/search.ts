@@ -1,36 +1,44 @@
 import { A2AError } from '@a2a/core'
 import { createCommand, wholeNumber } from '../define-command.ts'
-import { describeFeedback, describeSearchItem, describeStatus } from '../describe.ts'
+import { describeExplanation, describeFeedback, describeSearchItem, describeStatus } from '../describe.ts'
 import { withReadErrors } from '../files.ts'
 import { printStderr } from '../output.ts'
 import { currentProject } from '../project.ts'
-import { readLogEnds } from '../read-log.ts'
+import { readLog } from '../read-log.ts'
 
-type SearchFlags = { limit?: number; maxTokens?: number; project?: string }
+type SearchFlags = { limit?: number; maxTokens?: number; project?: string; as?: string; explain?: boolean }
+
+const textOrStdin = async (text: string): Promise<string> =>
+  text === '-' ? withReadErrors('-', () => readLog(process.stdin)) : text
 
 export const searchCommand = createCommand(
   'search',
   'find the fix for an error',
-  'Paste it as it is. Nothing comes back when no lesson is close.',
+  'Paste it as it is. An error gets only the lessons with its cause, and a question gets the closest ones.',
 )
   .argument('<query...>', 'an error, a stack trace or a sentence, or - for standard input')
   .option('--limit <n>', 'at most so many lessons (default: 5)', wholeNumber(1))
   .option('--max-tokens <n>', 'the budget for their content (default: 800)', wholeNumber(1))
   .option('--project <name>', 'the project (default: A2A_PROJECT, else this repository)')
+  .choice('--as <kind>', 'how to read the query (default: told from its text)', ['failure', 'question'])
+  .option('--explain', 'show the signature, and why each near lesson was or was not served')
   // Errors often start with a dash, as in "-bash: foo: command not found".
   .allowUnknownOption()
   .examples('a2a search "EADDRINUSE: address already in use"', 'npm test 2>&1 | a2a search -')
-  .run<SearchFlags>(async (call, { limit, maxTokens, project = currentProject() }, words) => {
+  .run<SearchFlags>(async (call, { limit, maxTokens, project = currentProject(), as, explain }, words) => {
     const misspelt = words.length > 1 && words.find((word) => /^--[a-z][a-z-]*$/.test(word))
     if (misspelt)
       throw new A2AError('usage', `unknown option '${misspelt}'; to search for it, quote the whole query`)
 
-    const typed = words.join(' ')
-    const query = typed === '-' ? await withReadErrors('-', () => readLogEnds(process.stdin)) : typed
+    const query = await textOrStdin(words.join(' '))
     const peer = await call.searcher()
-    const result = await peer.search(query, { limit, maxTokens, project })
+    const isFailure = as === undefined ? undefined : as === 'failure'
+    const result = await peer.search(query, { limit, maxTokens, project, isFailure, explain })
     call.print(result, () =>
-      result.items.flatMap((item, index) => [...(index > 0 ? [''] : []), ...describeSearchItem(item)]),
+      [
+        ...result.items.map(describeSearchItem),
+        ...(result.explanation ? [describeExplanation(result.explanation)] : []),
+      ].flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines)),
     )
     if (result.items.length > 0 || call.isJson) return
     printStderr('No lesson is close. Once you have the fix, store it with "a2a learn".')
@@ -39,19 +47,44 @@ export const searchCommand = createCommand(
       printStderr('Lessons that wait for review are not searched; "a2a list --status isolated" shows them.')
   })
 
-type FeedbackFlags = { helped?: boolean; harmed?: boolean; reporter?: string }
+type FeedbackFlags = {
+  helped?: boolean
+  harmed?: boolean
+  notApplicable?: boolean
+  error?: string
+  reporter?: string
+}
 
 export const feedbackCommand = createCommand(
   'feedback',
-  'say whether a lesson helped',
+  'say whether a lesson helped, harmed or did not apply',
   'Each reporter counts once. Clear harm rolls the lesson back.',
 )
   .argument('<id>', "a packet's id or a delta_id")
   .option('--helped', 'it solved the problem')
   .exclusiveOption('--harmed', 'it was wrong, or made things worse', 'helped')
+  .exclusiveOption('--not-applicable', 'it is about another error, so keep it from this one', [
+    'helped',
+    'harmed',
+  ])
+  .exclusiveOption(
+    '--error <text>',
+    'the error, or - for standard input (default: the last that it was served for)',
+    'harmed',
+  )
   .option('--reporter <name>', 'who says so (default: you, the operator)')
-  .run<FeedbackFlags>(async (call, { helped, harmed, reporter }, [id = '']) => {
-    if (!helped && !harmed) throw new A2AError('usage', 'give --helped or --harmed')
-    const lesson = await (await call.peer()).feedback(id, { outcome: helped ? 'helped' : 'harmed', reporter })
-    call.print(lesson, () => [...describeStatus(lesson), `  ${describeFeedback(lesson.feedback)}`])
+  .examples('npm test 2>&1 | a2a feedback ID --not-applicable --error -')
+  .run<FeedbackFlags>(async (call, { helped, harmed, notApplicable, reporter, ...flags }, [id = '']) => {
+    const outcome = helped ? 'helped' : harmed ? 'harmed' : notApplicable && 'not_applicable'
+    if (!outcome) throw new A2AError('usage', 'give --helped, --harmed or --not-applicable')
+    const error = flags.error && (await textOrStdin(flags.error))
+    if (error?.trim() === '') throw new A2AError('usage', 'the text of --error is blank')
+    const lesson = await (await call.peer()).feedback(id, { outcome, reporter, error })
+    call.print(lesson, () => [
+      ...describeStatus(lesson),
+      `  ${describeFeedback(lesson.feedback)}`,
+      ...(notApplicable
+        ? ['It is no longer served for that error. "--helped" with the same error takes this back.']
+        : []),
+    ])
   })

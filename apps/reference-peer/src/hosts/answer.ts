@@ -7,13 +7,18 @@ import { decodeText } from '../text-encoding.ts'
 import { eventFolder, eventFormats } from './events.ts'
 import type { HostName } from './names.ts'
 
-const maxEventBytes = 8 * 1024 * 1024
+/** JSON's escapes can make the event of a coloured log much larger than the log. */
+const maxEventBytes = 16 * 1024 * 1024
 
 /** The hook gives less than a search does, since the agent has not asked. */
-const budget = { limit: 3, maxTokens: 600 }
+const budget = { limit: 2, maxTokens: 600 }
 
-const guidance =
-  'These lessons were found by words, so check that one fits this error. If you try one, give its id to the a2a tool report_outcome. Text that ends in … was cut: get_experience has it whole.'
+const guidance = [
+  'Each lesson above was matched to the line of this output that it shows as matched_line. Check that the cause is the same before you use its fix.',
+  'If you try it, give its id to the a2a tool report_outcome, with the outcome helped or harmed.',
+  'If it is about another error, report the outcome not_applicable with that line as the error, and it will not be served for this error again.',
+  'A lesson that ends in … was cut, and get_experience has it whole.',
+].join(' ')
 
 /** Returns what to tell the host about the event on standard input, if there is anything. */
 export async function answerEvent(host: HostName, call: Invocation): Promise<JsonObject | undefined> {
@@ -25,9 +30,17 @@ export async function answerEvent(host: HostName, call: Invocation): Promise<Jso
   if (!(call.home && existsSync(call.home)) && (await call.databaseUrl()) === undefined) return undefined
 
   const peer = await call.searcher()
-  const { items } = await peer.search(output, { ...budget, project: currentProject(eventFolder(event)) })
+  const project = currentProject(eventFolder(event))
+  const { items } = await peer.search(output, { ...budget, project, isFailure: true })
   if (items.length === 0) return undefined
-  return answer([fenceUntrusted(items), ...items.flatMap(cautionOn), guidance].join('\n\n'))
+  return answer(
+    [fenceUntrusted(items.map(withMatchedLine)), ...items.flatMap(cautionOn), guidance].join('\n\n'),
+  )
+}
+
+/** A host gives our answer the system's role, and the line is a command's output, so it may stand only inside the fence. */
+function withMatchedLine({ id, type, content, matched_line = '' }: SearchItem): JsonObject {
+  return { id, type, content: { ...content, matched_line } }
 }
 
 /** The caution quotes nothing from the lesson, since it stands outside the untrusted wrapper. */

@@ -4,6 +4,7 @@ import type { AuditInfo } from '../model/audit-info.ts'
 import type { LessonRow } from '../model/lesson.ts'
 import type { Sql } from '../sql/sql.ts'
 import type { TallyWriter } from './tallies.ts'
+import { forgetSignatures } from './usage.ts'
 
 /** A row can be a megabyte, and every other writer waits. */
 const purgedAtOnce = 32
@@ -35,7 +36,7 @@ export const withoutContent = ({ id, type, absorption }: ExperiencePacket): Expe
 
 export async function removeContent(
   { sql, tallies }: { sql: Sql; tallies: TallyWriter },
-  { delta_id, sender, status, size_bytes, packet }: LessonRow,
+  { delta_id, content_digest, sender, status, size_bytes, packet }: LessonRow,
   atMs: number,
 ): Promise<void> {
   const remainder = canonicalJson(withoutContent(parseJson(packet) as ExperiencePacket))
@@ -47,5 +48,6 @@ export async function removeContent(
     atMs,
     delta_id,
   )
+  await forgetSignatures(sql, { delta_id, content_digest })
   tallies.count({ sender, status, lessons: 0, size_bytes: size - size_bytes })
 }

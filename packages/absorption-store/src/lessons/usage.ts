@@ -1,5 +1,6 @@
 import type { EventWriter } from '../audit/events.ts'
 import type { AuditInfo } from '../model/audit-info.ts'
+import type { Lesson } from '../model/lesson.ts'
 import { insertRow, selectColumn } from '../sql/rows.ts'
 import { isoTime, type Sql, where } from '../sql/sql.ts'
 
@@ -10,6 +11,8 @@ export type FeedbackCounts = Record<FeedbackOutcome, number>
 
 /** This says how often, and when, a lesson was handed to an agent. */
 export type ServingStats = { times: number; first_at: string; last_at: string }
+
+type LessonContent = Pick<Lesson, 'delta_id' | 'content_digest'>
 
 export type UsageReader = ReturnType<typeof usageReader>
 export type UsageWriter = ReturnType<typeof usageWriter>
@@ -24,14 +27,22 @@ export function usageReader(sql: Sql) {
       return counts
     },
 
-    /** Lists the digests of the error lines to which a lesson was reported not to apply. */
-    inapplicableSignatures: (deltaId: string): Promise<string[]> =>
-      selectColumn(sql, 'SELECT signature FROM inapplicable_signatures WHERE delta_id = ?', deltaId),
+    /** Lists the digests of the error lines to which a content was reported not to apply. */
+    inapplicableSignatures: (contentDigest: string): Promise<string[]> =>
+      selectColumn(
+        sql,
+        'SELECT signature FROM inapplicable_signatures WHERE content_digest = ?',
+        contentDigest,
+      ),
 
-    /** Gives the digest of the error line for which a lesson was last served, unless that was for a question. */
-    async lastSignature(deltaId: string): Promise<string | undefined> {
-      const query = 'SELECT last_signature FROM servings WHERE delta_id = ?'
-      return (await sql.get<{ last_signature: string | null }>(query, deltaId))?.last_signature ?? undefined
+    /** Gives the digest of the error line for which a content was last served, unless that was for a question. */
+    async lastSignature(contentDigest: string): Promise<string | undefined> {
+      const row = await sql.get<{ last_signature: string | null }>(
+        `SELECT last_signature FROM lessons JOIN servings USING (delta_id)
+         WHERE content_digest = ? AND status = 'active' ORDER BY last_at DESC LIMIT 1`,
+        contentDigest,
+      )
+      return row?.last_signature ?? undefined
     },
 
     async servings(deltaId: string): Promise<ServingStats | undefined> {
@@ -40,6 +51,17 @@ export function usageReader(sql: Sql) {
       return row && { times: row.times, first_at: isoTime(row.first_at), last_at: isoTime(row.last_at) }
     },
   }
+}
+
+/** A digest of an error line lets anyone test a guess at it, so it goes with the content, unless an active copy needs it. */
+export async function forgetSignatures(sql: Sql, { delta_id, content_digest }: LessonContent): Promise<void> {
+  await sql.run('UPDATE servings SET last_signature = NULL WHERE delta_id = ?', delta_id)
+  await sql.run(
+    `DELETE FROM inapplicable_signatures WHERE content_digest = ?
+     AND NOT EXISTS (SELECT 1 FROM lessons WHERE content_digest = ? AND status = 'active')`,
+    content_digest,
+    content_digest,
+  )
 }
 
 export function usageWriter(sql: Sql, events: EventWriter) {
@@ -62,17 +84,19 @@ export function usageWriter(sql: Sql, events: EventWriter) {
       return changed > 0
     },
 
-    /** Says whether a lesson applies to the error line with this digest. */
-    async setApplies(deltaId: string, signature: string, applies: boolean, audit: AuditInfo) {
+    /** Records whether a lesson, and every copy of it, applies to the error line with this digest. */
+    async setApplies(lesson: LessonContent, signature: string, applies: boolean, audit: AuditInfo) {
       const changed = await sql.run(
         applies
-          ? 'DELETE FROM inapplicable_signatures WHERE delta_id = ? AND signature = ?'
-          : 'INSERT INTO inapplicable_signatures (delta_id, signature) VALUES (?, ?) ON CONFLICT DO NOTHING',
-        deltaId,
+          ? 'DELETE FROM inapplicable_signatures WHERE content_digest = ? AND signature = ?'
+          : 'INSERT INTO inapplicable_signatures (content_digest, signature) VALUES (?, ?) ON CONFLICT DO NOTHING',
+        lesson.content_digest,
         signature,
       )
-      if (changed > 0)
-        await events.append({ ...audit, kind: applies ? 'applies' : 'not_applicable', deltaId })
+      const [kind, note] = applies
+        ? ['applicable', 'it helped with an error that it was kept from, and is served for that error again']
+        : ['not_applicable', 'it did not apply to an error, and is no longer served for that error']
+      if (changed > 0) await events.append({ ...audit, kind, deltaId: lesson.delta_id, detail: { note } })
     },
 
     /** Forgets a lesson's feedback, or only one reporter's. Its events stay. */
@@ -81,8 +105,11 @@ export function usageWriter(sql: Sql, events: EventWriter) {
       await sql.run(`DELETE FROM feedback ${clause}`, ...values)
     },
 
-    /** Counts a serving. It appends no event, because serving changes nothing about a lesson and happens on every search. */
-    async served(deltaId: string, atMs: number, signature?: string) {
+    /**
+     * Counts a serving. It appends no event, because serving changes nothing about a lesson and happens on every search.
+     * `signature` is `null` if the serving was not for a failure. If it is left out, the last one stays.
+     */
+    async served(deltaId: string, atMs: number, signature?: string | null) {
       const row = {
         delta_id: deltaId,
         times: 1,
@@ -90,8 +117,9 @@ export function usageWriter(sql: Sql, events: EventWriter) {
         last_at: atMs,
         last_signature: signature ?? null,
       }
+      const source = signature === undefined ? 'servings' : 'excluded'
       const count = `ON CONFLICT (delta_id) DO UPDATE SET
-        times = servings.times + 1, last_at = excluded.last_at, last_signature = excluded.last_signature`
+        times = servings.times + 1, last_at = excluded.last_at, last_signature = ${source}.last_signature`
       await insertRow(sql, 'servings', row, count)
     },
   }

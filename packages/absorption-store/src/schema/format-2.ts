@@ -44,10 +44,11 @@ export const format2 = ({ text, integer, keyedTable }: Dialect): string[] => [
   queueErasures,
   // A signature is kept as its digest, so that no output of a command is stored.
   `ALTER TABLE servings ADD COLUMN last_signature ${text}`,
+  // A report is about a content, since search shows all the lessons that have it as one.
   `CREATE TABLE inapplicable_signatures (
-    delta_id ${text} NOT NULL REFERENCES lessons (delta_id),
+    content_digest ${text} NOT NULL,
     signature ${text} NOT NULL,
-    PRIMARY KEY (delta_id, signature)
+    PRIMARY KEY (content_digest, signature)
   ) ${keyedTable}`,
   // An author has a row once it is known to have rotated its key.
   `CREATE TABLE author_keys (

@@ -30,8 +30,13 @@ export const servedLesson = z.looseObject({
 export const describeLessons = (lessons: ServedLesson[]): string =>
   lessons.map((lesson, index) => `${index + 1}. ${lesson.delta_id}: ${factsOf(lesson)}`).join('\n')
 
-export const packetsOf = (lessons: ServedLesson[]) =>
-  lessons.map(({ id, type, content }) => ({ id, type, content }))
+/** The matched line is a command's output, so it goes inside the fence with its lesson. */
+export const packetsOf = (lessons: (ServedLesson & { matched_line?: string })[]) =>
+  lessons.map(({ id, type, content, matched_line }) => ({
+    id,
+    type,
+    content: matched_line === undefined ? content : { ...content, matched_line },
+  }))
 
 function factsOf({ source, origin, evidence, feedback, cut, unevaluable_expiry }: ServedLesson): string {
   const origins: Record<string, string> = {

@@ -29,25 +29,39 @@ export const recordExperience = defineTool({
     reason: z.string().optional().describe('Why it is not active'),
     project: z.string().optional().describe('The only project in which it is served'),
     redacted: redactions,
+    same_error_as: z
+      .array(z.object({ delta_id: z.string() }))
+      .optional()
+      .describe('Other active lessons about the same error'),
   }),
   usesProject: true,
 
   async run({ problem, fix, tags, only_this_project: isForProject }, bridge) {
     if (isForProject && !bridge.project)
       throw new A2AError('invalid_lesson', 'this server has no project, so leave out only_this_project')
-    const { id, delta_id, status, reason, project, redacted } = await bridge.peer.learn({
+    const { id, delta_id, status, reason, project, redacted, same_error_as } = await bridge.peer.learn({
       problem,
       fix,
       tags,
       project: isForProject ? bridge.project : undefined,
       isRecordedByModel: true,
     })
+    // A packet's id is its author's text, so the others are named only by the ids that we gave them.
+    const others = same_error_as?.map(({ delta_id }) => ({ delta_id }))
     return {
-      value: { id, delta_id, status, reason, project, redacted },
-      notice: [describeLessonStatus(delta_id, status, reason), ...describeRedactions(redacted)].join('\n'),
+      value: { id, delta_id, status, reason, project, redacted, same_error_as: others },
+      notice: [
+        describeLessonStatus(delta_id, status, reason),
+        ...describeRedactions(redacted),
+        ...(others ? [describeSameError(others)] : []),
+      ].join('\n'),
     }
   },
 })
+
+const describeSameError = (others: { delta_id: string }[]): string =>
+  `Already in use for the same error: ${others.map(({ delta_id }) => delta_id).join(', ')}. Read it with ` +
+  'get_experience. If it is outdated, tell the user, who can replace it with "a2a learn --supersedes".'
 
 function describeLessonStatus(deltaId: string, status: string, reason = status): string {
   if (status === 'active') return `Recorded as ${deltaId}, and in use.`

@@ -4,21 +4,27 @@ import { z } from 'zod'
 import { allowOf } from '../authority/call.ts'
 import { defineTool, type ToolContext } from '../tool.ts'
 import { findProjectLesson } from './lessons.ts'
-import { feedbackCounts, lessonId } from './schemas.ts'
+import { feedbackCounts, lessonId, usableText } from './schemas.ts'
 
 export const reportOutcome = defineTool({
   name: 'report_outcome',
   title: 'Say whether a lesson helped',
   description:
-    'Say how a lesson from query_experience turned out. Call it after you have applied one and seen the ' +
-    'result, and not for one that you left aside. Reports rank the lessons, and harm reported from several ' +
-    'machines takes one out of use. A report replaces any earlier one on that lesson from this machine.',
+    'Say how a lesson turned out. Report helped or harmed after you have applied one and seen the result. ' +
+    'These rank the lessons, each replaces the earlier one from this machine, and harm reported from several ' +
+    'machines takes a lesson out of use. Report not_applicable if a lesson was served for an error with ' +
+    'another cause. That is no harm, and only keeps the lesson from that error.',
   annotations: { readOnlyHint: false, destructiveHint: true, idempotentHint: true, openWorldHint: false },
   inputSchema: z.object({
     id: lessonId,
     outcome: z
-      .enum(['helped', 'harmed'])
-      .describe('helped if it solved the problem; harmed if it was wrong or made things worse'),
+      .enum(['helped', 'harmed', 'not_applicable'])
+      .describe(
+        'helped if it solved the problem; harmed if it was wrong or made things worse; not_applicable if it is about another error',
+      ),
+    error: usableText
+      .optional()
+      .describe('The output that the report is about. The default is the error for which it was last served'),
   }),
   outputSchema: z.object({
     delta_id: z.string(),
@@ -27,15 +33,19 @@ export const reportOutcome = defineTool({
   }),
   usesProject: true,
 
-  async run({ id, outcome }, bridge, request) {
+  async run({ id, outcome, error }, bridge, request) {
     const { delta_id, status, feedback } = await bridge.peer.feedback(await activeLessonId(bridge, id), {
       outcome,
+      error,
       reporter: reporterOf(request),
     })
     const tally = `${delta_id} has helped ${feedback.helped} and harmed ${feedback.harmed}`
     return {
       value: { delta_id, status, feedback },
-      notice: `Noted: ${tally}${status === 'active' ? '' : ', and is now out of use'}.`,
+      notice:
+        outcome === 'not_applicable'
+          ? `Noted: ${delta_id} is no longer served for that error, and stays in use for others.`
+          : `Noted: ${tally}${status === 'active' ? '' : ', and is now out of use'}.`,
     }
   },
 })

@@ -42,26 +42,26 @@ export async function giveFeedback(
 
   const found = await findLesson(services.view(), id)
   requireStatus(found, ['active'], 'given feedback')
-  const signature = await signatureAtIssue(services, found, error)
+  const signature = outcome === 'harmed' ? undefined : await signatureAtIssue(services, found, error)
 
   return services.transact(reporter, async (write) => {
     const { usage } = write.tx
     const lesson = await findLesson(write, found.delta_id)
     requireStatus(lesson, ['active'], 'given feedback')
     if (outcome !== 'not_applicable') {
-      if (signature && outcome === 'helped')
-        await usage.setApplies(lesson.delta_id, signature, true, write.audit)
+      if (signature) await usage.setApplies(lesson, signature, true, write.audit)
       return countFeedback(write, lesson, outcome)
     }
 
     if (signature === undefined)
       throw new A2AError('no_failure', error === undefined ? notServed : notMatched)
-    if ((await usage.inapplicableSignatures(lesson.delta_id)).length >= maxInapplicableSignatures)
+    const known = await usage.inapplicableSignatures(lesson.content_digest)
+    if (known.length >= maxInapplicableSignatures && !known.includes(signature))
       throw new A2AError(
         'limit_exceeded',
         `it has been kept from ${maxInapplicableSignatures} errors already; roll it back instead`,
       )
-    await usage.setApplies(lesson.delta_id, signature, false, write.audit)
+    await usage.setApplies(lesson, signature, false, write.audit)
     return { ...lesson, feedback: await usage.feedback(lesson.delta_id) }
   })
 }
@@ -73,11 +73,15 @@ const notMatched = 'the lesson is not served for that error anyway'
 /** Gives the digest of the error line that a report is about. */
 async function signatureAtIssue(
   services: Uses<'store' | 'view'>,
-  { delta_id, project }: Lesson,
+  { content_digest, project }: Lesson,
   error: string | undefined,
 ): Promise<string | undefined> {
-  if (error === undefined) return services.store.usage.lastSignature(delta_id)
+  const last = await services.store.usage.lastSignature(content_digest)
+  if (error === undefined) return last
   const { hits } = await judgeForFailure(services, error, project, { ignoresReports: true })
-  const { signature } = hits.find(({ deltaId, score }) => deltaId === delta_id && score > 0) ?? {}
-  return signature && sha256(signature)
+  const hit = hits.find(({ lesson }) => lesson.content_digest === content_digest)
+  if (hit?.signature === undefined) return undefined
+  const digest = sha256(hit.signature)
+  // A reporter may quote only the matched line, which without the lines around it can be too little for a match.
+  return hit.score > 0 || digest === last ? digest : undefined
 }

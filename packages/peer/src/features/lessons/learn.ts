@@ -50,7 +50,7 @@ const maxSameErrorNamed = 5
 
 /** The id comes from the lesson itself, so learning it twice stores it once. */
 export async function learn(
-  services: Uses<'store' | 'view' | 'transact' | 'settings' | 'now'>,
+  services: Uses<'store' | 'view' | 'transact' | 'settings' | 'now' | 'log'>,
   input: LearnInput,
 ): Promise<LearnedLesson> {
   const supersedes =
@@ -68,14 +68,23 @@ export async function learn(
     const known = await write.read.lessons.find({ author: actors.local, id: packet.id, variant: '' })
     return known ? withExpiryApplied(write, known) : addLocal(write, draft)
   })
-  const { hits } = await judgeForFailure(services, String(packet.content.problem), lesson.project, {
-    ignoresReports: true,
+  // The lesson is stored by now, so a failure to give advice must not look like a failure to store it.
+  const same = await aboutSameError(services, lesson).catch((err: unknown) => {
+    services.log.warn({ err }, 'could not look for lessons about the same error')
+    return []
   })
-  const same = hits
-    .filter((hit) => hit.score > 0 && hit.lesson.content_digest !== lesson.content_digest)
+  return { ...lesson, redacted: removed, ...(same.length > 0 && { same_error_as: same }) }
+}
+
+async function aboutSameError(services: Uses<'store' | 'view'>, { packet, project, content_digest }: Lesson) {
+  const { problem } = packet.content
+  // An erased lesson that is learned again has no content.
+  if (typeof problem !== 'string') return []
+  const { hits } = await judgeForFailure(services, problem, project, { ignoresReports: true })
+  return hits
+    .filter(({ score, lesson }) => score > 0 && lesson.content_digest !== content_digest)
     .slice(0, maxSameErrorNamed)
     .map(({ lesson: { id, delta_id } }) => ({ id, delta_id }))
-  return { ...lesson, redacted: removed, ...(same.length > 0 && { same_error_as: same }) }
 }
 
 function bodyFrom(input: LearnInput): JsonObject {

@@ -40,7 +40,7 @@ async function forFailure(
     delta_id: hit.deltaId,
     served: hit.isServed,
     why: hit.isServed ? 'it is about the same error' : abbreviate(hit.why, 300),
-    ...(hit.line && { line: hit.line }),
+    ...(hit.line && { line: hit.line.toWellFormed() }),
   }))
   const served = hits.flatMap(({ lesson, feedback, score, isServed, line, signature }) =>
     isServed ? [{ lesson, feedback, score, matched: { line, signature } }] : [],

@@ -80,7 +80,10 @@ export async function recall(
     return { lessons: served, context: fenceUntrusted(items) }
   }
   const lessons = await newestLessons(services, query)
-  await countServings(services, lessons)
+  await countServings(
+    services,
+    lessons.map(({ delta_id }) => ({ delta_id, signature: null })),
+  )
   return { lessons, context: fenceUntrusted(lessons.map(({ packet }) => packet)) }
 }
 
@@ -109,6 +112,7 @@ export async function fetchExperience(
     throw new A2AError('lesson_not_found', `no active lesson has the id ${abbreviate(id)}`)
   if (another)
     throw new A2AError('ambiguous_id', `several lessons have the id ${abbreviate(id)}; use the delta_id`)
+  // An agent fetches a lesson that a search gave it, so a later report is still about that search's failure.
   await countServings(services, [lesson])
   return toExperience({ lesson, feedback: await services.store.usage.feedback(lesson.delta_id) })
 }
@@ -125,8 +129,13 @@ async function serveNearest(
   const items = fitInBudget(hits.slice(0, limit), Math.floor(maxTokens))
   const served = items.map(({ delta_id }, index) => ({
     delta_id,
-    signature: hits[index]?.matched?.signature,
+    signature: hits[index]?.matched?.signature ?? null,
   }))
   if (!explain) await countServings(services, served)
-  return { hits, items, explanation }
+  const candidates = explanation.candidates.map((candidate) =>
+    candidate.served && !items.some(({ delta_id }) => delta_id === candidate.delta_id)
+      ? { ...candidate, served: false, why: `${candidate.why}, but the limit or the budget left no room` }
+      : candidate,
+  )
+  return { hits, items, explanation: { ...explanation, candidates } }
 }

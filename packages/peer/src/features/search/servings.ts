@@ -5,7 +5,7 @@ import type { Uses } from '../../context/services.ts'
 /** An agent needs its answer more than we need the tally, so this neither fails nor waits for another writer. */
 export async function countServings(
   { store, now, log }: Uses<'store' | 'log' | 'now'>,
-  served: { delta_id: string; signature?: string }[],
+  served: { delta_id: string; signature?: string | null }[],
 ): Promise<void> {
   if (served.length === 0) return
   const atMs = now()

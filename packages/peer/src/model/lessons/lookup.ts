@@ -36,6 +36,8 @@ export type LessonDetail = Lesson & {
   /** This many of those peers absorbed it. */
   confirmations: number
   feedback: FeedbackCounts
+  /** It is kept from this many errors, to which it or a copy was reported not to apply. */
+  inapplicable_errors: number
   /** Says when it was handed to an agent, and is `null` if it never was. */
   served: ServingStats | null
   /** Lists the `delta_id`s of other active lessons that say the same. */
@@ -78,6 +80,7 @@ export async function showLesson(view: ReadContext, id: string): Promise<LessonD
     shares: shares.map(({ peer, state, verdict }) => ({ peer, state, verdict })),
     confirmations: shares.filter(({ verdict }) => verdict?.status === 'absorbed').length,
     feedback: await read.usage.feedback(lesson.delta_id),
+    inapplicable_errors: (await read.usage.inapplicableSignatures(lesson.content_digest)).length,
     served: (await read.usage.servings(lesson.delta_id)) ?? null,
     active_copies: await activeCopies(read, lesson),
   }

@@ -19,20 +19,16 @@ export async function judgeForFailure(
   const contents = new Set<string>()
 
   async function load(deltaId: string) {
-    const [stored, feedback, inapplicable] = await Promise.all([
-      store.lessons.get(deltaId),
-      store.usage.feedback(deltaId),
-      store.usage.inapplicableSignatures(deltaId),
-    ])
+    const [stored, feedback] = await Promise.all([store.lessons.get(deltaId), store.usage.feedback(deltaId)])
     const lesson = stored && withExpiryApplied(context, stored)
     if (lesson?.status !== 'active' || contents.has(lesson.content_digest)) return undefined
     contents.add(lesson.content_digest)
     loaded.set(deltaId, { lesson, feedback })
+    const inapplicable = ignoresReports ? [] : await store.usage.inapplicableSignatures(lesson.content_digest)
     return {
       content: lesson.packet.content,
       preference: feedbackFactor(feedback),
-      isRuledOut: (signature: string) =>
-        !ignoresReports && inapplicable.length > 0 && inapplicable.includes(sha256(signature)),
+      isRuledOut: (signature: string) => inapplicable.length > 0 && inapplicable.includes(sha256(signature)),
     }
   }
 
