@@ -61,7 +61,7 @@ test("a project's lesson is served by the event's folder, at the end of a long o
 test.each([
   ['no match', failure('the printer is out of paper')],
   ['junk', Buffer.from([0xff, 0, 0x80])],
-  ['an event over the limit', failure(problem + ' '.repeat(9_000_000))],
+  ['an event over the limit', failure(problem + ' '.repeat(17_000_000))],
 ])('%s gets no answer', async (_, input) => {
   const { hook } = await homeWithLesson()
   expect(await hook(input)).toMatchObject(silence)

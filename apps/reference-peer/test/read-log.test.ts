@@ -13,14 +13,13 @@ const encodings = {
 }
 
 test.each(Object.entries(encodings))(
-  'a log in %s keeps the parts that are searched, however long',
+  'a log in %s keeps its ends, however long',
   async (_, encode) => {
     for (const short of ['', 'Error: 窯 🔥']) expect(await readLog(inChunks(encode(short), 1))).toBe(short)
 
-    const lines = Array.from({ length: 30_000 }, (_, at) => `窯の温度が高すぎます🔥${at}`)
-    const log = `make: starting\n${lines.join('\n')}\nError: ENOSPC`
+    const log = `make: starting\n${'窯の温度が高すぎます🔥\n'.repeat(400_000)}Error: ENOSPC`
     const text = await readLog(inChunks(encode(log), 65_537))
-    expect(text.length).toBeLessThanOrEqual(4 * keptBytes)
+    expect(encode(text).length).toBeLessThanOrEqual(4 * keptBytes)
     expect([text.slice(0, 4000), text.slice(-12_000)]).toEqual([log.slice(0, 4000), log.slice(-12_000)])
   },
 )

@@ -44,6 +44,7 @@ async function useOneHome(values) {
   const { record, recordServer, file, json } = recordingHome(values)
   const { id } = await record('learn', '--problem ENOSPC --fix mail:ann@corp.io --tag disk')
   await record('search', 'ENOSPC')
+  await record('search --explain', 'ENOSPC --as failure')
   await record('feedback', `${id} --helped`)
   await record('import', `${file('good.json', packet('a'))} ${file('bad.json', { id: 'b' })}`)
   await record('validate', 'good.json bad.json')

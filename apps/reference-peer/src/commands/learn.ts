@@ -67,7 +67,7 @@ function describeSameError(others: LearnedLesson['same_error_as']): string[] {
   return [
     'Already active for the same error:',
     ...others.map(({ id, delta_id }) => `  ${id}  (${delta_id})`),
-    'If one is outdated, "a2a rollback ID" takes it out of use. To replace one of your own as you learn, add "--supersedes ID".',
+    'To replace one of your own, learn this again with "--supersedes ID". "a2a rollback ID" takes any out of use.',
   ]
 }
 

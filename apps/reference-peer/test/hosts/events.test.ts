@@ -21,6 +21,13 @@ test.each([
   ['cursor', cursor],
   ['codex', codex(error)],
   ['codex', codex(error, 'cat input && make')],
+  ['claude-code', { ...claude, error: `Exit code 1\r\n... [9120 characters truncated] ...${error}` }],
+  ['claude-code', { ...claude, error: `\x1b]0;make\x07${error}` }],
+  ['cursor', { ...cursor, error_message: `Command failed with exit code 2\n${error}` }],
+  ['cursor', { ...cursor, error_message: `Exit code 2\\n${error}\\n` }],
+  ['codex', codex(`Chunk ID: 1\nWall time: 2 seconds\nProcess exited with code 1\nOutput:\n${error}`, 'cat x')],
+  ['codex', codex(JSON.stringify({ output: `${error}\n`, metadata: { exit_code: 1 } }))],
+  ['vscode', vscode(JSON.stringify(`${error}\nCommand exited with code 1`))],
   ['vscode', vscode(`${error}\n\nCommand exited with code 1`)],
   ['vscode', copilot(127)],
 ])('%s: a failure gives its plain output (%#)', (host, event) => {
@@ -40,6 +47,11 @@ test.each([
 ])('%s: anything else gives none (%#)', (host, event) => {
   expect(eventFormats[host].failedOutput(event)).toBeUndefined()
 })
+
+test.each([String.raw`cannot open C:\Users\nina\app.js`, '{"error":"no space left","output":"none"}'])(
+  'what the command itself printed stays as it is: %s',
+  (error_message) => expect(eventFormats.cursor.failedOutput({ ...cursor, error_message })).toBe(error_message),
+)
 
 test('the workspace stands in for an empty working folder', () => {
   expect(eventFolder({ cwd: '', workspace_roots: ['/shop'] })).toBe('/shop')

@@ -22,6 +22,24 @@ export function unpacked(format, ...names) {
   return home
 }
 
+export const storedFailure = 'starting\nerror: The cache fails'
+
+/** Signatures are worked out when a lesson is read, so a lesson of any format has one. */
+async function expectMatchingByCause(peer) {
+  const servedFor = async (output) => (await peer.search(output, { isFailure: true })).items
+  const items = await servedFor(storedFailure)
+  expect(items).toMatchObject([{ content: { fix: 'Mend the cache' }, matched_line: 'error: The cache fails' }])
+
+  const nearMiss = 'error: the cache server refused the connection'
+  expect((await peer.search(nearMiss, { isFailure: true, explain: true })).explanation.candidates).toContainEqual(
+    expect.objectContaining({ delta_id: items[0].delta_id, served: false }),
+  )
+  expect(await servedFor(nearMiss)).toEqual([])
+
+  await peer.feedback(items[0].delta_id, { outcome: 'not_applicable' })
+  expect(await servedFor(storedFailure)).toEqual([])
+}
+
 /** Later releases may add members to what is read, and must lose none. A restore adds a record. */
 export async function expectWholeAndWorking(format, options) {
   const { contents, held } = JSON.parse(storedFile(format, 'expected.json'))
@@ -39,6 +57,7 @@ export async function expectWholeAndWorking(format, options) {
   for (const [prefix, code] of codes) expect(code).toBe(prefix)
 
   expect((await peer.search('The cache fails')).items[0].content.fix).toBe('Mend the cache')
+  await expectMatchingByCause(peer)
   expect(await peer.deliverRaw(held.captured)).toMatchObject(rejected('replay_or_stale'))
   expect((await peer.importPacket(packet('again', { tip: 'Delete the lockfile' }))).lesson.status).not.toBe(
     'active',

@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { holdLock } from '@a2a/absorption-store/test/lock-harness.ts'
 import { expect, test } from 'vitest'
 import { createPeer } from '../../src/index.ts'
-import { releasedFormats, unpacked } from './formats.ts'
+import { releasedFormats, storedFailure, unpacked } from './formats.ts'
 import { settings } from './used-home.ts'
 
 async function answersOf(home) {
@@ -11,8 +11,9 @@ async function answersOf(home) {
   const exported = []
   for await (const packet of peer.exportPackets({ status: 'all' })) exported.push(packet)
   const { items } = await peer.search('The cache fails')
+  const forFailure = (await peer.search(storedFailure, { isFailure: true })).items
   await peer.close()
-  return { shown, exported, items }
+  return { shown, exported, items, forFailure }
 }
 
 // This fails if a migration changes rows in a way that the store's compatibility views cannot stand in for.
@@ -23,6 +24,7 @@ test.each(releasedFormats)(
     await holdLock(join(locked, 'store.db'))
     const answers = await answersOf(locked)
     expect(answers.items[0].content.fix).toBe('Mend the cache')
+    expect(answers.forFailure[0].content.fix).toBe('Mend the cache')
     expect(answers).toEqual(await answersOf(free))
   },
 )

@@ -37,6 +37,10 @@ export async function useEverything(home) {
   await hub.share([shared.id], { to: ['ann', 'bob'] })
   await hub.search('The compiler fails')
   await hub.feedback(shared.id, { outcome: 'helped' })
+  const error = 'Error: listen EADDRINUSE: address already in use'
+  const misplaced = await hub.learn({ problem: error, fix: 'Free the port' })
+  await hub.search(error)
+  await hub.feedback(misplaced.id, { outcome: 'not_applicable' })
   await learnAbout(hub, 'linker again', { supersedes: own.id, project: 'atlas' })
   const sent = []
   for (const [topic, gain] of [
