@@ -10,6 +10,7 @@ export type {
   LessonSource,
   LessonStatus,
   ProjectScope,
+  SearchItem,
   SearchOptions,
   SearchResult,
 } from './peer.ts'

@@ -25,7 +25,10 @@ test.each([
   ['claude-code', { ...claude, error: `\x1b]0;make\x07${error}` }],
   ['cursor', { ...cursor, error_message: `Command failed with exit code 2\n${error}` }],
   ['cursor', { ...cursor, error_message: `Exit code 2\\n${error}\\n` }],
-  ['codex', codex(`Chunk ID: 1\nWall time: 2 seconds\nProcess exited with code 1\nOutput:\n${error}`, 'cat x')],
+  [
+    'codex',
+    codex(`Chunk ID: 1\nWall time: 2 seconds\nProcess exited with code 1\nOutput:\n${error}`, 'cat x'),
+  ],
   ['codex', codex(JSON.stringify({ output: `${error}\n`, metadata: { exit_code: 1 } }))],
   ['vscode', vscode(JSON.stringify(`${error}\nCommand exited with code 1`))],
   ['vscode', vscode(`${error}\n\nCommand exited with code 1`)],
@@ -50,7 +53,8 @@ test.each([
 
 test.each([String.raw`cannot open C:\Users\nina\app.js`, '{"error":"no space left","output":"none"}'])(
   'what the command itself printed stays as it is: %s',
-  (error_message) => expect(eventFormats.cursor.failedOutput({ ...cursor, error_message })).toBe(error_message),
+  (error_message) =>
+    expect(eventFormats.cursor.failedOutput({ ...cursor, error_message })).toBe(error_message),
 )
 
 test('the workspace stands in for an empty working folder', () => {

@@ -22,22 +22,26 @@ export function unpacked(format, ...names) {
   return home
 }
 
-export const storedFailure = 'starting\nerror: The cache fails'
+export const storedFailure = 'starting\nerror: The linker again fails'
+export const asFailure = { isFailure: true, project: 'atlas' }
 
 /** Signatures are worked out when a lesson is read, so a lesson of any format has one. */
 async function expectMatchingByCause(peer) {
-  const servedFor = async (output) => (await peer.search(output, { isFailure: true })).items
-  const items = await servedFor(storedFailure)
-  expect(items).toMatchObject([{ content: { fix: 'Mend the cache' }, matched_line: 'error: The cache fails' }])
+  const { items } = await peer.search(storedFailure, asFailure)
+  expect(items).toMatchObject([
+    { content: { fix: 'Mend the linker again' }, matched_line: 'error: The linker again fails' },
+  ])
+  const [{ delta_id }] = items
 
-  const nearMiss = 'error: the cache server refused the connection'
-  expect((await peer.search(nearMiss, { isFailure: true, explain: true })).explanation.candidates).toContainEqual(
-    expect.objectContaining({ delta_id: items[0].delta_id, served: false }),
-  )
-  expect(await servedFor(nearMiss)).toEqual([])
+  const nearMiss = await peer.search('error: The linker cannot find a symbol', {
+    ...asFailure,
+    explain: true,
+  })
+  expect(nearMiss.items).toEqual([])
+  expect(nearMiss.explanation.candidates).toContainEqual(expect.objectContaining({ delta_id, served: false }))
 
-  await peer.feedback(items[0].delta_id, { outcome: 'not_applicable' })
-  expect(await servedFor(storedFailure)).toEqual([])
+  await peer.feedback(delta_id, { outcome: 'not_applicable' })
+  expect((await peer.search(storedFailure, asFailure)).items).toEqual([])
 }
 
 /** Later releases may add members to what is read, and must lose none. A restore adds a record. */

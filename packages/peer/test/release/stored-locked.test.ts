@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { holdLock } from '@a2a/absorption-store/test/lock-harness.ts'
 import { expect, test } from 'vitest'
 import { createPeer } from '../../src/index.ts'
-import { releasedFormats, storedFailure, unpacked } from './formats.ts'
+import { asFailure, releasedFormats, storedFailure, unpacked } from './formats.ts'
 import { settings } from './used-home.ts'
 
 async function answersOf(home) {
@@ -11,7 +11,7 @@ async function answersOf(home) {
   const exported = []
   for await (const packet of peer.exportPackets({ status: 'all' })) exported.push(packet)
   const { items } = await peer.search('The cache fails')
-  const forFailure = (await peer.search(storedFailure, { isFailure: true })).items
+  const forFailure = (await peer.search(storedFailure, asFailure)).items
   await peer.close()
   return { shown, exported, items, forFailure }
 }
@@ -24,7 +24,7 @@ test.each(releasedFormats)(
     await holdLock(join(locked, 'store.db'))
     const answers = await answersOf(locked)
     expect(answers.items[0].content.fix).toBe('Mend the cache')
-    expect(answers.forFailure[0].content.fix).toBe('Mend the cache')
+    expect(answers.forFailure[0].content.fix).toBe('Mend the linker again')
     expect(answers).toEqual(await answersOf(free))
   },
 )
