@@ -22,6 +22,28 @@ export function unpacked(format, ...names) {
   return home
 }
 
+export const storedFailure = 'starting\nerror: The linker again fails'
+export const asFailure = { isFailure: true, project: 'atlas' }
+
+/** Signatures are worked out when a lesson is read, so a lesson of any format has one. */
+async function expectMatchingByCause(peer) {
+  const { items } = await peer.search(storedFailure, asFailure)
+  expect(items).toMatchObject([
+    { content: { fix: 'Mend the linker again' }, matched_line: 'error: The linker again fails' },
+  ])
+  const [{ delta_id }] = items
+
+  const nearMiss = await peer.search('error: The linker cannot find a symbol', {
+    ...asFailure,
+    explain: true,
+  })
+  expect(nearMiss.items).toEqual([])
+  expect(nearMiss.explanation.candidates).toContainEqual(expect.objectContaining({ delta_id, served: false }))
+
+  await peer.feedback(delta_id, { outcome: 'not_applicable' })
+  expect((await peer.search(storedFailure, asFailure)).items).toEqual([])
+}
+
 /** Later releases may add members to what is read, and must lose none. A restore adds a record. */
 export async function expectWholeAndWorking(format, options) {
   const { contents, held } = JSON.parse(storedFile(format, 'expected.json'))
@@ -39,6 +61,7 @@ export async function expectWholeAndWorking(format, options) {
   for (const [prefix, code] of codes) expect(code).toBe(prefix)
 
   expect((await peer.search('The cache fails')).items[0].content.fix).toBe('Mend the cache')
+  await expectMatchingByCause(peer)
   expect(await peer.deliverRaw(held.captured)).toMatchObject(rejected('replay_or_stale'))
   expect((await peer.importPacket(packet('again', { tip: 'Delete the lockfile' }))).lesson.status).not.toBe(
     'active',
