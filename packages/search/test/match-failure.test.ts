@@ -172,6 +172,15 @@ test('a lesson that is ruled out for one signature is kept from that line at any
   expect(await served({ port }, `${inUse.replace('8080', '9')}\n`, ruledOut)).toEqual([])
 })
 
+test('an error after a progress bar is found, and so is a code whose explanation is worded another way', async () => {
+  expect(await served({ port }, `${'Loading 50%\r'.repeat(100)}${inUse}\n`)).toEqual(['port'])
+  const locked = {
+    problem: 'pkg error code ELOCKED\npkg error ELOCKED unable to take the lock',
+    fix: 'Wait.',
+  }
+  expect(await served({ locked }, 'pkg ERR! code ELOCKED\npkg ERR! held by 41\n')).toEqual(['locked'])
+})
+
 test('a typed part of an error finds its lesson', async () => {
   expect(await served({ port, quota }, 'EADDRINUSE: address already in use')).toEqual(['port'])
 })

@@ -11,6 +11,8 @@ import { runCli } from './run-cli.ts'
 
 /** Times one `a2a sync` that pushes a backlog to a hub, and one that pulls it, beside the import of the same lessons. */
 export async function measureSync(folder: string, { lessons }: { lessons: number }): Promise<void> {
+  // V8 lets garbage pile up while there is room. Under this cap, whatever grew with the backlog would end the run.
+  process.env.NODE_OPTIONS = '--max-old-space-size=96'
   const synthetic = syntheticLessons(readReports(folder))
   const few = await runTeam(synthetic, lessons)
   const many = await runTeam(synthetic, 10 * lessons)

@@ -1,7 +1,7 @@
 import { findQuotation } from './compare.ts'
 import type { PastedLine } from './signatures.ts'
 import { type Statement, statesTrouble } from './statements.ts'
-import { isDecisive, totalWeight } from './tokens.ts'
+import { isDecisive, totalWeight, weightOf } from './tokens.ts'
 import { mismatchOf, tooGeneral, type Verdict } from './verdict.ts'
 
 const minWeight = 1.5
@@ -40,7 +40,9 @@ export function judgePasted(pasted: PastedLine[], output: Statement[], fix: stri
         return tooGeneral(found.line)
       weight += found.weight
       if (statesTrouble(statement) || isWordless) weights.set(found.line, found.weight)
-    } else if (statement.mayBeProse) {
+    } else if (repeatsCode(statement, weights.keys()) && !(found.outcome === 'differs' && found.isOfCause))
+      continue
+    else if (statement.mayBeProse) {
       if (found.outcome === 'differs' && found.isOfCause) return mismatchOf(found)
     } else if (found.outcome === 'differs' && (statesTrouble(statement) || found.gap.ours.some(isDecisive)))
       return mismatchOf(found)
@@ -55,4 +57,12 @@ export function judgePasted(pasted: PastedLine[], output: Statement[], fix: stri
     return tooGeneral(line)
   if (missingWeight > weight) return { fits: false, line, why: 'the failure lacks most of what it quotes' }
   return { fits: true, line, weight, weights }
+}
+
+/** A line that repeats a code which has matched already only explains it, and a tool may word that in several ways. */
+function repeatsCode({ tokens }: Statement, matched: Iterable<Statement>): boolean {
+  const codes = tokens.filter((token) => token.kind === 'code' && weightOf(token) > 1).map(({ key }) => key)
+  return [...matched].some(
+    (line) => line.tokens.at(-2)?.key === 'code' && codes.includes(line.tokens.at(-1)?.key ?? ''),
+  )
 }

@@ -14,6 +14,7 @@ export type Statement = {
 }
 
 const maxLineLength = 600
+const maxLines = 400_000
 
 const excerpt =
   /^\s{0,40}(?:>?\s{0,8}\d*\s?[|│]|[\^~]+\s*$|-->|LINE \d+:|(?:raise|throw) \S+[(;]|throw new |[>$+] )/
@@ -44,7 +45,10 @@ const isPlace = ({ kind, key, before }: Token): boolean =>
 
 /** Leaves out stack frames and the excerpts of source that tools print, which differ wherever the same error occurs. */
 export function messageLines(text: string): string[] {
-  const lines = linesOf(text).map(
+  // A progress bar draws over its line after a carriage return, and the error may follow the last drawing.
+  const all = text.split(/[\r\n]+/)
+  const kept = all.length > maxLines ? [...all.slice(0, maxLines / 2), ...all.slice(-maxLines / 2)] : all
+  const lines = linesOf(kept.join('\n')).map(
     (line): Line => ({ ...line, text: line.text.slice(0, maxLineLength).trimEnd() }),
   )
   const isSource = (line: string, next = '') =>

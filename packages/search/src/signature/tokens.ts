@@ -64,7 +64,7 @@ export function tokensOf(line: string): Token[] {
     end = index + text.length
     const rest = line.slice(end, end + 16)
     const unqualified = text.slice(text.lastIndexOf('.') + 1)
-    let key = text.toLowerCase().replace('’', "'")
+    let key = text.toLowerCase().replace('’', "'").replace(/^err$/, 'error')
     let kind: Token['kind'] = 'word'
 
     if (groups.url || groups.path || groups.place || fileName.test(text)) kind = 'path'
