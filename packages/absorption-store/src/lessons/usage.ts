@@ -14,9 +14,6 @@ export type ServingStats = { times: number; first_at: string; last_at: string }
 
 type LessonContent = Pick<Lesson, 'delta_id' | 'content_digest'>
 
-export type UsageReader = ReturnType<typeof usageReader>
-export type UsageWriter = ReturnType<typeof usageWriter>
-
 export function usageReader(sql: Sql) {
   return {
     async feedback(deltaId: string): Promise<FeedbackCounts> {
