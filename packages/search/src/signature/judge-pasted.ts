@@ -1,4 +1,4 @@
-import { findQuotation } from './compare.ts'
+import { findQuotation, type Recurrence } from './compare.ts'
 import type { PastedLine } from './signatures.ts'
 import { type Statement, statesTrouble } from './statements.ts'
 import { isDecisive, totalWeight, weightOf } from './tokens.ts'
@@ -30,24 +30,20 @@ export function judgePasted(pasted: PastedLine[], output: Statement[], fix: stri
       totalWeight(statement.tokens) >= minContinuationWeight
     const isRequired =
       !statement.mayBeProse && statesTrouble(statement) && (index <= lastRequired || saysWhat)
+    const isOptional = statement.mayBeProse || repeatsCode(statement, weights.keys())
+
     if (found.outcome === 'recurs') {
-      if (
-        isRequired &&
-        !found.hasCause &&
-        (found.clauseEnds < 2 || found.isGeneric) &&
-        found.coverage < minCoverage
-      )
-        return tooGeneral(found.line)
+      if (isRequired && !quotesEnough(found)) return tooGeneral(found.line)
       weight += found.weight
       if (statesTrouble(statement) || isWordless) weights.set(found.line, found.weight)
-    } else if (repeatsCode(statement, weights.keys()) && !(found.outcome === 'differs' && found.isOfCause))
-      continue
-    else if (statement.mayBeProse) {
-      if (found.outcome === 'differs' && found.isOfCause) return mismatchOf(found)
-    } else if (found.outcome === 'differs' && (statesTrouble(statement) || found.gap.ours.some(isDecisive)))
+    } else if (isOptional) {
+      if (found.outcome === 'differs' && found.isOfCause && found.gap.theirs.length > 0)
+        return mismatchOf(found)
+    } else if (found.outcome === 'differs' && (statesTrouble(statement) || found.gap.ours.some(isDecisive))) {
       return mismatchOf(found)
-    else if (isRequired) return { fits: false, why: `the failure lacks its line "${statement.text.trim()}"` }
-    else if (statement.role !== 'remark') missingWeight += totalWeight(statement.tokens)
+    } else if (isRequired) {
+      return { fits: false, why: `the failure lacks its line "${statement.text.trim()}"` }
+    } else if (statement.role !== 'remark') missingWeight += totalWeight(statement.tokens)
   }
 
   const [line] = [...weights.keys()]
@@ -58,6 +54,10 @@ export function judgePasted(pasted: PastedLine[], output: Statement[], fix: stri
   if (missingWeight > weight) return { fits: false, line, why: 'the failure lacks most of what it quotes' }
   return { fits: true, line, weight, weights }
 }
+
+/** A pasted line may be a part of a longer one if it has the cause, covers most of it, or is a whole clause of its own. */
+const quotesEnough = ({ hasCause, coverage, clauseEnds, isGeneric }: Recurrence): boolean =>
+  hasCause || coverage >= minCoverage || (clauseEnds === 2 && !isGeneric)
 
 /** A line that repeats a code which has matched already only explains it, and a tool may word that in several ways. */
 function repeatsCode({ tokens }: Statement, matched: Iterable<Statement>): boolean {
