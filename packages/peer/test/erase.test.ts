@@ -5,7 +5,7 @@ import { query } from '@a2a/absorption-store/test/postgres-harness.ts'
 import { describe, expect, test } from 'vitest'
 import { verifiedLog } from './audit-harness.ts'
 import { databaseFor, openPeer, packet, rejected, scratchHome } from './harness.ts'
-import { learnAbout, memoryNetwork, pair, statusAt, syncAll } from './network-harness.ts'
+import { importAbout, memoryNetwork, pair, statusAt, syncAll } from './network-harness.ts'
 
 const customer = 'zorblatt'
 const lessonOnCustomer = { problem: `Export fails for ${customer}`, fix: 'Retry', target: customer }
@@ -208,7 +208,7 @@ describe('an erasure by a holder', () => {
         .slice(0, 12)}`
     const numbers = Array.from({ length: 400 }, (_, n) => n)
     const lessons = await Promise.all(
-      numbers.map((n) => learnAbout(peer, word(n), { fix: 'x'.repeat(1 + ((n * 37) % 500)) })),
+      numbers.map((n) => importAbout(peer, word(n), 'x'.repeat(1 + ((n * 37) % 500)))),
     )
     await Promise.all(
       numbers.map((n) => peer.rollback(lessons[(n * 151) % 400].id, { reason: 'r'.repeat((n * 53) % 400) })),

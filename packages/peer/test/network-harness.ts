@@ -1,8 +1,9 @@
+import { randomUUID } from 'node:crypto'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { restoreIdentity } from '@a2a/crypto'
 import { createClient } from '@a2a/transport-http'
-import { openPeer } from './harness.ts'
+import { openPeer, packet } from './harness.ts'
 
 /**
  * Real peers whose requests reach each other's handlers with no socket between. `network.intercept` can change,
@@ -56,6 +57,12 @@ export const statusAt = async (peer, { id }) => (await peer.list()).find((lesson
 
 export const learnAbout = (peer, topic, more) =>
   peer.learn({ problem: `The ${topic} fails`, fix: `Mend the ${topic}`, ...more })
+
+/** Imports that are made together share a commit and look for no lesson about the same error, so use this for many. */
+export async function importAbout(peer, topic, fix = `Mend the ${topic}`) {
+  const content = { problem: `The ${topic} fails`, fix }
+  return (await peer.importPacket(packet(`lesson-${randomUUID()}`, content))).lesson
+}
 
 export const identityIn = (home) => restoreIdentity(JSON.parse(readFileSync(join(home, 'identity.json'))))
 

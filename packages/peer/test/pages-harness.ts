@@ -1,8 +1,8 @@
-import { learnAbout } from './network-harness.ts'
+import { importAbout } from './network-harness.ts'
 
 export async function shareMany(peer, count, topic = 'part') {
   const lessons = await Promise.all(
-    Array.from({ length: count }, (_, n) => learnAbout(peer, `${topic} ${n}`)),
+    Array.from({ length: count }, (_, n) => importAbout(peer, `${topic} ${n}`)),
   )
   await peer.share(lessons.map(({ id }) => id))
   return lessons
