@@ -1,6 +1,13 @@
 import { linesOf } from '../text/lines.ts'
 import { isProse } from './signatures.ts'
-import { errorLabel, messageLines, type Statement, statementsOf, statesTrouble } from './statements.ts'
+import {
+  errorLabel,
+  maxLineLength,
+  messageLines,
+  type Statement,
+  statementsOf,
+  statesTrouble,
+} from './statements.ts'
 import { isToolsOwn } from './tokens.ts'
 import { negations, troubleWords } from './vocabulary.ts'
 
@@ -20,7 +27,7 @@ export function isToolOutput(query: string): boolean {
   const lines = linesOf(query).filter(({ text }) => text.trim() !== '')
   const [first] = lines
   if (first && lines.length === 1) {
-    const text = first.text.trim().slice(0, 600)
+    const text = first.text.trim().slice(0, maxLineLength)
     const label = errorLabel.exec(text)
     if ((label && text.slice(0, label.index).split(' ').length <= 3) || toolPrefix.test(text)) return true
     // A program ends its line, and a person who types a query does not.
@@ -42,8 +49,9 @@ export function readFailure(output: string): Statement[] {
     tokens.flatMap((token) => (isToolsOwn(token) ? token.key : [])).join(' ')
   const counts = new Map<string, number>()
   const ranked = statements.map((statement, index) => {
-    const repeats = counts.get(shapeOf(statement)) ?? 0
-    counts.set(shapeOf(statement), repeats + 1)
+    const shape = shapeOf(statement)
+    const repeats = counts.get(shape) ?? 0
+    counts.set(shape, repeats + 1)
     const explainsError = statements
       .slice(Math.max(index - explainingLines, 0), index)
       .some(({ role }) => role === 'error')

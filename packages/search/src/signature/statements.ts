@@ -13,7 +13,7 @@ export type Statement = {
   isContinuation?: boolean
 }
 
-const maxLineLength = 600
+export const maxLineLength = 600
 const maxLines = 400_000
 
 const excerpt =
