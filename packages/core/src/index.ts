@@ -14,7 +14,12 @@ export {
   type StringVisitor,
   visitStrings,
 } from './json/value.ts'
-export { type CanonicalWithout, canonicalJson, canonicalMembers, formatJson } from './json/write.ts'
+export {
+  type CanonicalJsonWriter,
+  canonicalJson,
+  createCanonicalJsonWriter,
+  formatJson,
+} from './json/write.ts'
 export { maxBodyBytes, maxNestingDepth } from './limits.ts'
 export { type ExpiryFacts, type ExpiryVerdict, judgeExpiry } from './protocol/expiry.ts'
 export { checkHardGate } from './protocol/hard-gate.ts'
@@ -35,13 +40,13 @@ export {
   withoutDeliveryFields,
 } from './protocol/messages.ts'
 export * from './protocol/project.ts'
-export type { Caller, Credentials, Incoming, Receiver, Reply } from './protocol/receiver.ts'
+export type { Credentials, Incoming, Receiver, Reply, RequestSigner } from './protocol/receiver.ts'
 export * from './protocol/refusal.ts'
 export { timestampSeconds } from './protocol/timestamp.ts'
 export { type Validation, type ValidMessage, validateMessage } from './protocol/validate.ts'
 export { checkVersion, type ProtocolVersion } from './protocol/version.ts'
 export { checkPublishable, type PublishingOptions } from './publishing/check-publishable.ts'
-export type { Objection, PublishingProblem, PublishingRule } from './publishing/problem.ts'
+export type { PublishingProblem, PublishingRule, PublishingRuleViolation } from './publishing/problem.ts'
 export {
   type PrivateDetail,
   privateDetailsIn,
@@ -55,7 +60,7 @@ export type { Finding } from './screen/findings.ts'
 export { normalizeForMatching, normalizeUnicode } from './screen/prepare.ts'
 export { type DirectiveClass, directiveClasses } from './screen/rules/patterns.ts'
 export { checkContent, directivesIn } from './screen/screen.ts'
-export type { Screening } from './screen/screening.ts'
+export type { ScreenRefusal } from './screen/screening.ts'
 export { abbreviate, isUsableString, unicodeEscape } from './text.ts'
 export { fenceUntrusted, fenceUntrustedJson } from './untrusted/fence.ts'
 export { wrapAllUntrusted, wrapUntrusted } from './untrusted/wrap.ts'

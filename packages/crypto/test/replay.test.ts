@@ -1,4 +1,4 @@
-import { parseJson, reasonFor } from '@a2a/core'
+import { formatRefusalReason, parseJson } from '@a2a/core'
 import { describe, expect, test } from 'vitest'
 import { checkNonceVerdict, checkStamp, stampMessage } from '../src/replay.ts'
 import { readVectors } from './vectors.ts'
@@ -35,7 +35,7 @@ test.each([
   [{ nonce: 'n', timestamp: 'soon' }, 'missing or unparsable timestamp'],
   [{ nonce: 'n', timestamp: 0 }, 'timestamp outside window'],
 ])('the first fault decides: %o', (message, detail) => {
-  expect(reasonFor(checkStamp(message, window).refusal)).toBe(`replay_or_stale: ${detail}`)
+  expect(formatRefusalReason(checkStamp(message, window).refusal)).toBe(`replay_or_stale: ${detail}`)
 })
 
 test.each([-1, 1])('exactly the window passes and a millisecond more does not, in direction %i', (sign) => {

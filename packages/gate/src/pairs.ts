@@ -12,6 +12,7 @@ import type { Topic, TrialRequest } from './evaluator.ts'
 import { type RunFailure, type RunSettings, runOnce } from './run.ts'
 import type { SequentialTest } from './sequential-test.ts'
 
+/** Holds the scores of two runs with one seed, without and with the candidate. */
 export type PairResult = {
   seed: number
   without: number

@@ -44,7 +44,13 @@ export type LessonSource = {
   fetch(id: string, scope: ProjectScope): Promise<Experience>
 }
 
-export type LessonStatus = { id: string; delta_id: string; status: string; reason?: string; project?: string }
+export type LessonSummary = {
+  id: string
+  delta_id: string
+  status: string
+  reason?: string
+  project?: string
+}
 
 export type ConstraintReport = {
   peer?: string
@@ -87,12 +93,12 @@ export type BridgePeer = LessonSource & {
     tags?: string[]
     project?: string
     isRecordedByModel: true
-  }): Promise<LessonStatus & { redacted: Redaction[]; same_error_as?: { delta_id: string }[] }>
-  show(id: string): Promise<LessonStatus>
+  }): Promise<LessonSummary & { redacted: Redaction[]; same_error_as?: { delta_id: string }[] }>
+  show(id: string): Promise<LessonSummary>
   feedback(
     id: string,
     feedback: { outcome: 'helped' | 'harmed' | 'not_applicable'; reporter?: string; error?: string },
-  ): Promise<LessonStatus & { feedback: FeedbackCounts }>
+  ): Promise<LessonSummary & { feedback: FeedbackCounts }>
   negotiation: { constraints(filter: { peer?: string }): Promise<ConstraintReport> }
   sendMessage(
     message: JsonObject,
@@ -128,7 +134,7 @@ export type BridgePeer = LessonSource & {
   }
 }
 
-export type Folder = {
+export type PacketFolder = {
   lessons: LessonSource
   dir: string
   /** This counts the packets that were read, including the blocked ones. */
@@ -140,4 +146,4 @@ export type Folder = {
 }
 
 /** Keeps the folder open while `use` runs. @throws A2AError `unreadable_folder`. */
-export type FolderReader = <T>(dir: string, use: (folder: Folder) => Promise<T>) => Promise<T>
+export type FolderReader = <T>(dir: string, use: (folder: PacketFolder) => Promise<T>) => Promise<T>

@@ -22,7 +22,6 @@ export { step } from './machine/step.ts'
 export type {
   Decision,
   Effect,
-  Environment,
   MessageContext,
   Negotiation,
   NegotiationEvent,
@@ -32,6 +31,7 @@ export type {
   Phase,
   Proposal,
   Step,
+  StepContext,
 } from './machine/types.ts'
 export { type Policy, rulesPolicy } from './policy/policy.ts'
 export { type Rule, validateRules } from './policy/rules.ts'

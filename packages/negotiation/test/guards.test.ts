@@ -1,11 +1,13 @@
-import { reasonFor } from '@a2a/core'
+import { formatRefusalReason } from '@a2a/core'
 import { expect, test } from 'vitest'
 import { checkCoreConstraints, checkRoundCap, negotiationIdOf } from '../src/guards.ts'
 
 test('the round at the cap passes and the next is refused', () => {
   expect(checkRoundCap('n', 3, 3)).toBeUndefined()
-  expect(reasonFor(checkRoundCap('n', 4, 3))).toBe('negotiation_limit: negotiation_id n exceeded 3 rounds')
-  expect(reasonFor(checkRoundCap('n'.repeat(10_000), 4, 3)).length).toBeLessThan(200)
+  expect(formatRefusalReason(checkRoundCap('n', 4, 3))).toBe(
+    'negotiation_limit: negotiation_id n exceeded 3 rounds',
+  )
+  expect(formatRefusalReason(checkRoundCap('n'.repeat(10_000), 4, 3)).length).toBeLessThan(200)
 })
 
 test('only a non-empty negotiation_id counts rounds', () => {
@@ -23,7 +25,7 @@ test.each([
   ['a counter that omits its status', { revised_change: 'c' }],
   ['a propose with a made-up status', { status: 'propose', proposed_change: 'c' }],
 ])('%s cannot target a core constraint', (_, move) => {
-  expect(reasonFor(checkCoreConstraints({ ...move, target_constraint: 'no spending' }, core))).toBe(
+  expect(formatRefusalReason(checkCoreConstraints({ ...move, target_constraint: 'no spending' }, core))).toBe(
     'immutable_constraint: no spending is a core constraint and cannot be negotiated',
   )
 })

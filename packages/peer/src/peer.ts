@@ -17,7 +17,7 @@ import type {
 } from './features/search/search.ts'
 import type { ErasedLesson } from './features/sharing/erase.ts'
 import type { TrialRequestOptions } from './features/trials/request.ts'
-import type { Operation } from './features/upkeep/operation.ts'
+import type { Maintenance } from './features/upkeep/operation.ts'
 import type { Negotiator } from './flows/negotiate/negotiator.ts'
 import type { Network } from './flows/network.ts'
 import type { SendOptions } from './flows/send.ts'
@@ -66,7 +66,7 @@ export type Peer = Receiver &
     grants: Grants
     audit: Audit
     jobs: Jobs
-    operation: Operation
+    operation: Maintenance
 
     list(options?: ListOptions): Promise<Lesson[]>
     /** Gives what `list` does, a page at a time. */

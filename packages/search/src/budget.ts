@@ -4,7 +4,8 @@ import { formatJson, isJsonObject, type JsonObject, type JsonValue } from '@a2a/
  * This estimate needs no model's tokenizer: a token is four bytes of JSON, which is four letters or about one Chinese
  * character.
  */
-export const tokensOf = (value: JsonValue): number => Math.ceil(Buffer.byteLength(formatJson(value)) / 4)
+export const estimateTokens = (value: JsonValue): number =>
+  Math.ceil(Buffer.byteLength(formatJson(value)) / 4)
 
 /** These members get so many times the room of the rest, since the fix is what the reader came for. */
 const priorities = new Map([
@@ -33,10 +34,10 @@ export function cutToFit(content: JsonObject, maxTokens: number): JsonObject {
       }),
     )
 
-  let [fits, tooMuch] = [0, Math.min(maxTokens, tokensOf(content)) * 4]
+  let [fits, tooMuch] = [0, Math.min(maxTokens, estimateTokens(content)) * 4]
   while (tooMuch - fits > 1) {
     const room = Math.floor((fits + tooMuch) / 2)
-    if (tokensOf(withRoom(room)) <= maxTokens) fits = room
+    if (estimateTokens(withRoom(room)) <= maxTokens) fits = room
     else tooMuch = room
   }
   return withRoom(fits)

@@ -15,7 +15,7 @@ export type SearchDocument = {
 
 const maxHeadLength = 300
 
-export function documentOf({ content, absorption, expiry }: ExperiencePacket): SearchDocument {
+export function toSearchDocument({ content, absorption, expiry }: ExperiencePacket): SearchDocument {
   const texts: string[] = []
   visitStrings([content, absorption.target ?? null], (text, _, isKey) => {
     // The digests of a project are no words, and their digits would match error codes.

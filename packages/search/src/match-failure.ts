@@ -17,7 +17,7 @@ export type CandidateLesson = {
   isRuledOut?(signature: string): boolean
 }
 
-export type FailureScope = {
+export type MatchFailureOptions = {
   project?: string
   /** Gives a lesson that the index has found, or `undefined` if it may not be served. */
   load(deltaId: string): Promise<CandidateLesson | undefined>
@@ -50,7 +50,7 @@ const sameErrorShare = 0.8
 export async function matchFailure(
   index: TermIndex,
   output: string,
-  { project, load }: FailureScope,
+  { project, load }: MatchFailureOptions,
 ): Promise<FailureMatch> {
   const failure = readFailure(output)
   const errors = errorsOf(failure)

@@ -1,5 +1,5 @@
 import { findCandidates } from '../src/candidates.ts'
-import { documentOf, splitTerms } from '../src/index.ts'
+import { splitTerms, toSearchDocument } from '../src/index.ts'
 import { parseQuery } from '../src/query.ts'
 import { Weights } from '../src/weights.ts'
 
@@ -14,7 +14,7 @@ export const packetWith = (content, more) => ({
 /** Builds an index that scans an array. The keys of `packets` are the lessons' ids, oldest first. */
 export function indexOf(packets) {
   const lessons = Object.entries(packets).map(([delta_id, packet], index) => {
-    const document = documentOf(packet)
+    const document = toSearchDocument(packet)
     return { ...document, seq: index + 1, delta_id, body_terms: splitTerms(document.body).length }
   })
   const holding = (...terms) =>

@@ -1,12 +1,12 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { contradiction, documentOf, isToolOutput, matchFailure, splitTerms } from '../src/index.ts'
+import { isToolOutput, matchFailure, splitTerms, toSearchDocument, whyDifferentError } from '../src/index.ts'
 
 /** Judges an output against a few lessons, through an index that scans them. */
 function match(lessons, output, more = {}) {
   const rows = Object.entries(lessons).map(([delta_id, content]) => ({
     delta_id,
-    terms: splitTerms(documentOf({ content, absorption: {} }).body),
+    terms: splitTerms(toSearchDocument({ content, absorption: {} }).body),
   }))
   const holding = (wanted) => rows.filter(({ terms }) => wanted.some((term) => terms.includes(term)))
   const index = {
@@ -220,8 +220,8 @@ test.each([
 
 test('a question that names another error contradicts a lesson, and one in other words does not', () => {
   const toml = { problem: "ImportError: No module named 'toml'", fix: 'pip install toml' }
-  expect(contradiction(port, 'the server gets ECONNREFUSED on its address')).toMatch(/EADDRINUSE/)
-  expect(contradiction(toml, 'it stops with No module named ujson')).toMatch(/"toml" where .* "ujson"/)
-  expect(contradiction(port, 'the address is already taken')).toBeUndefined()
-  expect(contradiction(toml, 'it stops with No module named toml')).toBeUndefined()
+  expect(whyDifferentError(port, 'the server gets ECONNREFUSED on its address')).toMatch(/EADDRINUSE/)
+  expect(whyDifferentError(toml, 'it stops with No module named ujson')).toMatch(/"toml" where .* "ujson"/)
+  expect(whyDifferentError(port, 'the address is already taken')).toBeUndefined()
+  expect(whyDifferentError(toml, 'it stops with No module named toml')).toBeUndefined()
 })

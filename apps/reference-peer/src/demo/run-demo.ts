@@ -3,8 +3,8 @@ import {
   A2AError,
   type AbsorptionResult,
   type ExperiencePacket,
+  formatRefusalReason,
   type JsonObject,
-  reasonFor,
   validateMessage,
 } from '@a2a/core'
 import { createPeer, type Peer } from '@a2a/peer'
@@ -97,7 +97,10 @@ async function firstLesson(stage: Stage): Promise<ExperiencePacket> {
   if (stage.packet) {
     const checked = validateMessage(stage.packet, 'packet')
     if (checked.refusal)
-      throw new A2AError('invalid_message', `that lesson is no packet: ${reasonFor(checked.refusal)}`)
+      throw new A2AError(
+        'invalid_message',
+        `that lesson is no packet: ${formatRefusalReason(checked.refusal)}`,
+      )
     heading(stage, `1. Alice takes your lesson: ${describePolicy(policyFrom([checked.message]))}.`)
     return checked.message
   }

@@ -8,16 +8,16 @@ import {
   type JsonObject,
   maxBodyBytes,
   packetRefOf,
-  type Screening,
+  type ScreenRefusal,
   unknownRef,
 } from '@a2a/core'
-import type { Folder } from '@a2a/mcp-bridge'
+import type { PacketFolder } from '@a2a/mcp-bridge'
 import { createPeer, optionalMethods, type Peer } from '@a2a/peer'
 import { readJsonObject } from '../files.ts'
 import { printStderr } from '../output.ts'
 
-export type LoadedFolder = Folder & { close(): Promise<void> }
-type Blocked = Folder['blocked'][number]
+export type LoadedFolder = PacketFolder & { close(): Promise<void> }
+type Blocked = PacketFolder['blocked'][number]
 
 /** Files that are read together share a commit, and each takes a file descriptor. */
 const filesAtOnce = 100
@@ -69,7 +69,7 @@ async function add(peer: Peer, packet: JsonObject): Promise<Blocked | undefined>
 }
 
 /** The screen's own reason quotes the directive, which would hand it to the model after all. */
-function withoutItsWords(id: string, { findings, detail }: Screening): Blocked {
+function withoutItsWords(id: string, { findings, detail }: ScreenRefusal): Blocked {
   const rules = new Set(findings.map(({ rule }) => rule))
   return {
     id: checkContent({ content: { id } }) ? unknownRef : abbreviate(id),

@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { type AddressInfo, isIPv6 } from 'node:net'
 import { A2AError, errorMessage } from '@a2a/core'
-import type { Operation } from '@a2a/peer'
+import type { Maintenance } from '@a2a/peer'
 import type { Metrics } from './metrics.ts'
 
 const metricsPath = '/metrics'
@@ -13,7 +13,7 @@ export type MetricsAddress = { port: number; host?: string }
 /** Metrics get a port of their own, so that no proxy in front of the peer can make them public. @throws A2AError `listen_failed` */
 export async function serveMetrics(
   metrics: Metrics,
-  operation: Operation,
+  operation: Maintenance,
   { port, host: given }: MetricsAddress,
 ): Promise<{ url: string; close(): Promise<void> }> {
   // To Node, an empty host is every address.

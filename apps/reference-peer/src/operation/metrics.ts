@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Observer, Operation, StoreCounts } from '@a2a/peer'
+import type { Maintenance, Observer, StoreCounts } from '@a2a/peer'
 import { Counter, collectDefaultMetrics, exponentialBuckets, Gauge, Histogram, Registry } from 'prom-client'
 
 export type Metrics = {
   observer: Observer
   contentType: string
-  read(operation: Operation): Promise<string>
+  read(operation: Maintenance): Promise<string>
 }
 
 /** A scrape matters most while the store is down, so it does not wait long for that. */

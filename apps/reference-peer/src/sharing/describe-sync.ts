@@ -1,4 +1,4 @@
-import type { HeldItems, LogReport, SyncProgress, SyncReport } from '@a2a/peer'
+import type { HeldItems, PeerAuditLogStatus, SyncProgress, SyncReport } from '@a2a/peer'
 import { adviceForRefusal } from '../authority/advice.ts'
 
 export const describeSync = ({ peer, pulled, pushed, waiting }: SyncProgress): string =>
@@ -29,8 +29,8 @@ export function describeHeld({ items, ids, reason }: HeldItems): string {
   return `${items} held in its feed${which}, refused here for now: ${reason}`
 }
 
-export const describeRestart = ({ at, lost_records }: NonNullable<LogReport['restart']>): string =>
+export const describeRestart = ({ at, lost_records }: NonNullable<PeerAuditLogStatus['restart']>): string =>
   `its log started again, seen at ${at}, without ${lost_records} of its records`
 
-export const describeAlarm = ({ kind, at, meaning }: NonNullable<LogReport['alarm']>): string =>
+export const describeAlarm = ({ kind, at, meaning }: NonNullable<PeerAuditLogStatus['alarm']>): string =>
   `ALARM in its signed log (${kind}, seen at ${at}): ${meaning}. "a2a peers --json" has what is known.`

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import type { Commitment as Promised } from '@a2a/audit'
+import type { CommitmentClaim } from '@a2a/audit'
 import { A2AError, canonicalJson, type JsonValue } from '@a2a/core'
 import { digestOf } from '@a2a/crypto'
 import type { EventWriter, NewEvent } from '../audit/events.ts'
@@ -23,7 +23,7 @@ export type NewCommitment = Pick<Commitment, 'kind' | 'sender' | 'input' | 'gran
   /** No two commitments of one sender have the same key. */
   key?: string
   /** When another operator hands the work over, this names that operator and the hash of its promise. */
-  takenOver?: Required<Pick<Promised, 'operator' | 'record'>>
+  takenOver?: Required<Pick<CommitmentClaim, 'operator' | 'record'>>
 }
 
 export type CommitmentOutcome = {
@@ -33,7 +33,7 @@ export type CommitmentOutcome = {
   result?: JsonValue
   detail?: NewEvent['detail']
   /** After a hand-over, this names the new operator and the hash of its promise. */
-  successor?: Required<Pick<Promised, 'operator' | 'record'>>
+  successor?: Required<Pick<CommitmentClaim, 'operator' | 'record'>>
 }
 
 export type CommitmentWriter = ReturnType<typeof commitmentWriter>
@@ -48,7 +48,7 @@ type Step = {
   outcome: string
   reason?: string
   detail?: NewEvent['detail']
-  promised?: Partial<Promised>
+  promised?: Partial<CommitmentClaim>
 }
 
 /** A method that takes a claim changes nothing if the claim no longer holds. Each change of state appends its own event. */

@@ -1,5 +1,5 @@
 import { A2AError, canonicalJson, type ExperiencePacket, formatJson } from '@a2a/core'
-import { documentOf, type SearchDocument } from '@a2a/search'
+import { type SearchDocument, toSearchDocument } from '@a2a/search'
 import type { EventWriter } from '../audit/events.ts'
 import { eraseQuotations } from '../erasure/erase-quotations.ts'
 import { requestScrub } from '../erasure/scrubber.ts'
@@ -77,7 +77,7 @@ export function lessonWriter(sql: WriteSql, events: EventWriter, terms: TermInde
     tallies.count({ sender, status, lessons: 1, size_bytes })
     const lesson = toLesson(row, draft?.packet)
     // Only what can be served is indexed, so a flood of packets that wait costs search nothing.
-    if (status === 'active') await terms.add(deltaId, draft?.document ?? documentOf(lesson.packet))
+    if (status === 'active') await terms.add(deltaId, draft?.document ?? toSearchDocument(lesson.packet))
     return lesson
   }
 

@@ -1,4 +1,4 @@
-import type { Authority } from '@a2a/audit'
+import type { RecordedGrantChain } from '@a2a/audit'
 
 /** The signed records of a change repeat these facts about the request that led to it. */
 export type RequestFacts = {
@@ -8,7 +8,7 @@ export type RequestFacts = {
   asker?: string
   /** This is the SHA-256 of the request's body. */
   digest?: string
-  authority?: Authority
+  authority?: RecordedGrantChain
 }
 
 /** Every write carries this, so that its signed record can say who made the change, and when. */

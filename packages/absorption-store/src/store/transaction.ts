@@ -25,6 +25,7 @@ import type { Dialect } from '../schema/dialect.ts'
 import { type Postings, termIndexWriter } from '../search-index/term-index.ts'
 import type { Sql, WriteSql } from '../sql/sql.ts'
 
+/** Holds the store's read-only queries, by table. */
 export type Readers = ReturnType<typeof createReaders>
 export type Transaction = ReturnType<typeof openTables>['tx']
 

@@ -11,6 +11,7 @@ export type FoldingLimits = {
   maxReasons?: number
 }
 
+/** Counts the refusals past a rate, so that one record stands for many. */
 export type RefusalFolder = {
   /** Tells whether this refusal is past the rate. It is then counted, and should get no record of its own. */
   fold(reason: string, nowMs: number): boolean

@@ -81,7 +81,7 @@ export function trackCommitments(): CommitmentTracker {
   }
 }
 
-/** An operator who takes work over is bound without a new admission. */
+/** Tells whether a decision opens a commitment: an admission, or an operator taking the work over from another. */
 export const makesPromise = ({ outcome, commitment }: Decision): boolean =>
   commitment?.deadline_ms !== undefined &&
   (outcome === 'admitted' || (outcome === 'resumed' && commitment.operator !== undefined))

@@ -35,8 +35,8 @@ export type Decision = {
   request?: string
   /** This is the SHA-256 of what was decided about, in base64url or hex. */
   subject?: string
-  authority?: Authority
-  commitment?: Commitment
+  authority?: RecordedGrantChain
+  commitment?: CommitmentClaim
   /** Only a `folded` record has this. It counts the refusals that the record stands for. */
   count?: number
   /** Only a `folded` record has this. It says when the first and the last refusal came. */
@@ -45,7 +45,7 @@ export type Decision = {
   previous?: TreeHead
 }
 
-export type Authority = {
+export type RecordedGrantChain = {
   /** This name is that of the root grant's issuer. */
   root: string
   /** Together with `root`, this name identifies the workflow. */
@@ -57,7 +57,7 @@ export type Authority = {
   chain: string[]
 }
 
-export type Commitment = {
+export type CommitmentClaim = {
   /** The issuer uses this name for one promise only. */
   id: string
   deadline_ms?: number

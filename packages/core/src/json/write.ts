@@ -29,10 +29,10 @@ export function canonicalJson(value: JsonValue): string {
 }
 
 /** Gives an object's canonical JSON without the members that are named. */
-export type CanonicalWithout = (omitted: readonly string[]) => string
+export type CanonicalJsonWriter = (omitted: readonly string[]) => string
 
 /** Writes each member once, for an object that is signed, stored and digested without different members. */
-export function canonicalMembers(object: JsonObject): CanonicalWithout {
+export function createCanonicalJsonWriter(object: JsonObject): CanonicalJsonWriter {
   const members = lazy(() => {
     const keys = Object.keys(object).filter((key) => object[key] !== undefined)
     sortByCodePoint(keys)

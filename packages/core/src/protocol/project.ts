@@ -5,6 +5,7 @@
  */
 const workedOut = /^(.*)\/#((?:,?(?:remote|root|path)-[0-9a-f]{16})*)$/s
 
+/** Holds the folder names and the repository digests of a project that was worked out from a folder. */
 export type Project = { names: string[]; ids: string[] }
 
 export const formatProject = ({ names, ids }: Project): string =>

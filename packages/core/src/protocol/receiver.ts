@@ -10,7 +10,7 @@ export type Incoming = {
    * This is set if the transport has verified a signature over the request. Whether we know the signer is not its
    * concern.
    */
-  caller?: Caller
+  caller?: RequestSigner
   /** This is what the caller sent beside the message, such as its author's envelope. The signature covers it. */
   context?: JsonObject
   /** The credentials are as they were sent, and have not been verified. */
@@ -20,7 +20,7 @@ export type Incoming = {
 /** Holds a chain of grants, and the proof that binds it to one request. */
 export type Credentials = { grant: string; proof: string }
 
-export type Caller = {
+export type RequestSigner = {
   /** This is the text of the signer's key chain. */
   keys: string
   /** This is the signature's nonce and time, in Unix seconds. The receiver checks them for replay. */

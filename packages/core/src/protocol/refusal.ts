@@ -53,7 +53,7 @@ const spelledPrefixes: Partial<Record<RefusalCode, string>> = {
   unsupported_method: 'unsupported method',
 }
 
-export function reasonFor({ code, detail }: Refusal): string {
+export function formatRefusalReason({ code, detail }: Refusal): string {
   const prefix = spelledPrefixes[code] ?? code
   return detail === undefined ? prefix : `${prefix}: ${detail}`
 }
@@ -61,11 +61,15 @@ export function reasonFor({ code, detail }: Refusal): string {
 /** Reads the code back from a reason that came over the wire. A reason in a peer's own words has none. */
 export function parseRefusalCode(reason = ''): RefusalCode | undefined {
   return refusalCodes.find((code) => {
-    const prefix = reasonFor({ code })
+    const prefix = formatRefusalReason({ code })
     return reason.startsWith(prefix) && !/\w/.test(reason.charAt(prefix.length))
   })
 }
 
 export function rejection(refusal: Refusal, packetRef: string): AbsorptionResult {
-  return { packet_ref: refusal.packetRef ?? packetRef, status: 'rejected', reason: reasonFor(refusal) }
+  return {
+    packet_ref: refusal.packetRef ?? packetRef,
+    status: 'rejected',
+    reason: formatRefusalReason(refusal),
+  }
 }

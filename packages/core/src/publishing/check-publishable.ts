@@ -7,7 +7,7 @@ import { abbreviate } from '../text.ts'
 import { checkClaim } from './claim.ts'
 import { checkCounterExample } from './counter-example.ts'
 import { checkNoGain } from './gain.ts'
-import { error, type Objection, type PublishingProblem, warning } from './problem.ts'
+import { error, type PublishingProblem, type PublishingRuleViolation, warning } from './problem.ts'
 import { checkChain, checkSource, isSynthetic } from './provenance.ts'
 import { checkRunIds } from './run-id.ts'
 
@@ -36,7 +36,7 @@ export function checkPublishable(
     .filter(({ length }) => length >= minFingerprintLength)
   const standaloneIds = new Set<string>()
 
-  function* objectionsTo(valid: ValidMessage): Generator<Objection> {
+  function* objectionsTo(valid: ValidMessage): Generator<PublishingRuleViolation> {
     for (const { kind, path } of redactForSharing(valid.message, sharing).removed)
       yield error('redaction', path, `holds private data (${kind}); remove it`)
     if (valid.kind === 'result') yield* checkResult(valid.message, packets)
@@ -71,7 +71,7 @@ function packetsOf(valid: ValidMessage): [string, ExperiencePacket][] {
 const differ = (one: ExperiencePacket, other: ExperiencePacket): boolean =>
   one !== other && canonicalJson(withoutDeliveryFields(one)) !== canonicalJson(withoutDeliveryFields(other))
 
-function* checkPacket(packet: ExperiencePacket, fingerprints: string[]): Generator<Objection> {
+function* checkPacket(packet: ExperiencePacket, fingerprints: string[]): Generator<PublishingRuleViolation> {
   yield* checkSource(packet)
   yield* checkRunIds(packet, fingerprints)
   yield* checkChain(packet)
@@ -79,7 +79,7 @@ function* checkPacket(packet: ExperiencePacket, fingerprints: string[]): Generat
   yield* checkCounterExample(packet)
 }
 
-function* checkResult(result: AbsorptionResult, packets: PacketsById): Generator<Objection> {
+function* checkResult(result: AbsorptionResult, packets: PacketsById): Generator<PublishingRuleViolation> {
   const packet = packets.get(result.packet_ref)
   if (!packet) {
     if (result.packet_ref !== unknownRef)

@@ -1,14 +1,14 @@
 import type { ExperiencePacket } from '../generated/types.ts'
 import { isUsableString } from '../text.ts'
 import { checkNoGain } from './gain.ts'
-import { error, type Objection, warning } from './problem.ts'
+import { error, type PublishingRuleViolation, warning } from './problem.ts'
 import { isSynthetic } from './provenance.ts'
 
 const wordedFields = ['expected_effect', 'replay_hint'] as const
 const measuredFields = ['scenario_ref', 'metric', 'value', 'repro'] as const
 
 /** Checks the rules PUB-4, PUB-5 and PUB-6. */
-export function* checkClaim(packet: ExperiencePacket): Generator<Objection> {
+export function* checkClaim(packet: ExperiencePacket): Generator<PublishingRuleViolation> {
   const { verification_claim: claim, prior_outcomes: prior, content } = packet
   for (const field of wordedFields) {
     if (!isUsableString(claim?.[field]))

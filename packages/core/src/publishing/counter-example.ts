@@ -1,12 +1,12 @@
 import type { ExperiencePacket } from '../generated/types.ts'
 import { checkContent } from '../screen/screen.ts'
-import { error, type Objection, warning } from './problem.ts'
+import { error, type PublishingRuleViolation, warning } from './problem.ts'
 import { isSynthetic } from './provenance.ts'
 
 const markPath = 'content.counter_example'
 
 /** Checks the rule PUB-8. */
-export function* checkCounterExample(packet: ExperiencePacket): Generator<Objection> {
+export function* checkCounterExample(packet: ExperiencePacket): Generator<PublishingRuleViolation> {
   const { content, absorption, expiry } = packet
   const { counter_example: mark = false } = content
   if (typeof mark !== 'boolean')

@@ -1,6 +1,6 @@
 import { isJsonNumber, isJsonObject, type JsonValue, visitStrings } from '../json/value.ts'
 import { abbreviate } from '../text.ts'
-import { error, type Objection } from './problem.ts'
+import { error, type PublishingRuleViolation } from './problem.ts'
 
 // Every repeat is bounded, so a long text costs linear time.
 const number = String.raw`(?<![\w.])\d{1,12}(?:[.,]\d{1,12})?`
@@ -40,8 +40,8 @@ const isFigure = (value: JsonValue | undefined): boolean =>
   isJsonNumber(value) || (typeof value === 'string' && /^[+-]?\.?\d/.test(value))
 
 /** Checks PUB-4 by English wording and by the names of fields. A setting, such as "wait 30 s", is no gain. */
-export function checkNoGain(value: JsonValue | undefined, field: string): Objection[] {
-  const found: Objection[] = []
+export function checkNoGain(value: JsonValue | undefined, field: string): PublishingRuleViolation[] {
+  const found: PublishingRuleViolation[] = []
   visitStrings(value, (text, keys, isKey) => {
     const isNamedFigure = isKey && gainField.test(text) && isFigure(memberAt(value, keys))
     const words = isNamedFigure ? text : statedGain.exec(text)?.[0]

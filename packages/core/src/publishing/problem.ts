@@ -14,7 +14,7 @@ export type PublishingRule =
   | 'licence'
 
 /** Holds what one rule has against one packet or message. It never quotes a secret. */
-export type Objection = {
+export type PublishingRuleViolation = {
   rule: PublishingRule
   /** A warning leaves the corpus publishable. */
   severity: 'error' | 'warning'
@@ -24,11 +24,16 @@ export type Objection = {
 }
 
 /** `index` is the message's place in the corpus. A problem of the corpus as a whole has none. */
-export type PublishingProblem = Objection & { index?: number }
+export type PublishingProblem = PublishingRuleViolation & { index?: number }
 
 const objection =
-  (severity: Objection['severity']) =>
-  (rule: PublishingRule, path: string, detail: string): Objection => ({ rule, severity, path, detail })
+  (severity: PublishingRuleViolation['severity']) =>
+  (rule: PublishingRule, path: string, detail: string): PublishingRuleViolation => ({
+    rule,
+    severity,
+    path,
+    detail,
+  })
 
 export const error = objection('error')
 export const warning = objection('warning')

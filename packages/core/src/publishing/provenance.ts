@@ -1,7 +1,7 @@
 import type { ExperiencePacket } from '../generated/types.ts'
 import { isJsonNumber } from '../json/value.ts'
 import { isUsableString } from '../text.ts'
-import { error, type Objection } from './problem.ts'
+import { error, type PublishingRuleViolation } from './problem.ts'
 
 const sourcePrefixes = ['synthetic:', 'local_run:', 'peer_absorbed:']
 const maxChainLength = 3
@@ -10,7 +10,10 @@ export const isSynthetic = ({ provenance }: ExperiencePacket): boolean =>
   provenance?.source_ref.startsWith('synthetic:') ?? false
 
 /** Checks the rules PUB-2 and PUB-3. */
-export function* checkSource({ provenance, absorption }: ExperiencePacket): Generator<Objection> {
+export function* checkSource({
+  provenance,
+  absorption,
+}: ExperiencePacket): Generator<PublishingRuleViolation> {
   const source = provenance?.source_ref ?? ''
   const prefix = sourcePrefixes.find((known) => source.startsWith(known))
   if (prefix === undefined || !isUsableString(source.slice(prefix.length))) {
@@ -22,7 +25,7 @@ export function* checkSource({ provenance, absorption }: ExperiencePacket): Gene
 }
 
 /** Checks the rule PUB-7. */
-export function* checkChain({ provenance, content }: ExperiencePacket): Generator<Objection> {
+export function* checkChain({ provenance, content }: ExperiencePacket): Generator<PublishingRuleViolation> {
   const hops = provenance?.chain?.length ?? 0
   const { chain_truncated: isCut, chain_dropped_hops: dropped } = content
   if (hops > maxChainLength) {

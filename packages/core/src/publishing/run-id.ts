@@ -1,5 +1,5 @@
 import type { ExperiencePacket } from '../generated/types.ts'
-import { error, type Objection, warning } from './problem.ts'
+import { error, type PublishingRuleViolation, warning } from './problem.ts'
 
 const runPrefix = 'local_run:'
 
@@ -29,7 +29,10 @@ const hexDigest = anyOf(alone('[0-9a-f]{40}|[0-9a-f]{64}'))
 const thumbprint = /(?<![\w-])(?=[\w-]{0,42}[A-Z])[\w-]{43}(?![\w-])/
 
 /** Checks PUB-2 for the packet's own run and those in its chain. `fingerprints` are those that the corpus names. */
-export function* checkRunIds({ provenance }: ExperiencePacket, fingerprints: string[]): Generator<Objection> {
+export function* checkRunIds(
+  { provenance }: ExperiencePacket,
+  fingerprints: string[],
+): Generator<PublishingRuleViolation> {
   const { source_ref = '', chain = [] } = provenance ?? {}
   for (const [place, reference] of [source_ref, ...chain].entries()) {
     if (!reference.startsWith(runPrefix)) continue

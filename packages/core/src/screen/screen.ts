@@ -12,7 +12,7 @@ import { type Directive, directivesOf } from './findings.ts'
 import { Budget } from './matching/budget.ts'
 import { normalizeForMatching } from './prepare.ts'
 import { type DirectiveClass, protocolPatterns } from './rules/patterns.ts'
-import { overBudget, type Screening, screeningOf } from './screening.ts'
+import { overBudget, type ScreenRefusal, screeningOf } from './screening.ts'
 
 /** Returns the protocol's classes of directive that any string or key in `value` matches, and nothing more. */
 export function directivesIn(value: JsonValue | undefined): DirectiveClass[] {
@@ -63,7 +63,7 @@ function partOf(packet: JsonObject, prefix: string[], kind: MessageKind, budget:
 }
 
 /** Screens a message, valid or not, and the packets nested in it. A tripwire: passing proves nothing. */
-export function checkContent(message: JsonObject): Screening | undefined {
+export function checkContent(message: JsonObject): ScreenRefusal | undefined {
   const kind = messageKind(message)
   const budget = new Budget()
   const parts = [partOf(message, [], kind, budget)]

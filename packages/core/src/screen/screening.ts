@@ -3,7 +3,7 @@ import { abbreviate } from '../text.ts'
 import type { Directive, Finding } from './findings.ts'
 import { directiveClasses } from './rules/patterns.ts'
 
-export type Screening = Refusal & {
+export type ScreenRefusal = Refusal & {
   /** Nothing found is plainly aimed at the receiver, so a standalone packet may be held for review. */
   isDoubtful: boolean
   /** The hostile findings come first. A phrase that is split over strings has one for each piece. */
@@ -28,7 +28,7 @@ function quote({ reading, findings }: Directive): string {
 }
 
 /** The detail tells of `reported`, the directives of the packet that `packetRef` names. The grade is of `all`. */
-export function screeningOf(packetRef: string, reported: Directive[], all: Directive[]): Screening {
+export function screeningOf(packetRef: string, reported: Directive[], all: Directive[]): ScreenRefusal {
   const classes = directiveClasses.filter((name) => reported.some(({ rule }) => rule === name))
   const sorted = hostileFirst(reported)
   const firstOfClass = sorted.filter((one) => one === sorted.find(({ rule }) => rule === one.rule))
@@ -45,7 +45,7 @@ export function screeningOf(packetRef: string, reported: Directive[], all: Direc
 }
 
 /** Rejects and never holds, since what was left unread may be plainly hostile (SCREEN-7). */
-export function overBudget(packetRef: string, found?: Screening): Screening {
+export function overBudget(packetRef: string, found?: ScreenRefusal): ScreenRefusal {
   const cause =
     "too much of the text resembles directives to screen it all within the screen's budget of work"
   return {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { parseRefusalCode, reasonFor, refusalCodes, rejection } from '../../src/protocol/refusal.ts'
+import { formatRefusalReason, parseRefusalCode, refusalCodes, rejection } from '../../src/protocol/refusal.ts'
 
 test.each([
   [{ code: 'bad_signature' }, 'signature verification failed'],
@@ -8,13 +8,13 @@ test.each([
   [{ code: 'unsupported_method', detail: 'other' }, 'unsupported method: other'],
   [{ code: 'payload_too_large', detail: 'd' }, 'payload_too_large: d'],
 ])('%j reads %j', (refusal, reason) => {
-  expect(reasonFor(refusal)).toBe(reason)
+  expect(formatRefusalReason(refusal)).toBe(reason)
 })
 
 test('every code is read back from its reason, whatever the detail says', () => {
   for (const code of refusalCodes) {
-    expect(parseRefusalCode(reasonFor({ code }))).toBe(code)
-    expect(parseRefusalCode(reasonFor({ code, detail: 'overloaded: not_found' }))).toBe(code)
+    expect(parseRefusalCode(formatRefusalReason({ code }))).toBe(code)
+    expect(parseRefusalCode(formatRefusalReason({ code, detail: 'overloaded: not_found' }))).toBe(code)
   }
 })
 

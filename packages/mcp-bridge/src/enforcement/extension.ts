@@ -5,7 +5,7 @@ import {
   createAuthorizer,
   type Decision,
 } from '@a2a/authority'
-import { reasonFor } from '@a2a/core'
+import { formatRefusalReason } from '@a2a/core'
 import type { ServerExtension } from '@modelcontextprotocol/server'
 import type { ConsentRequired } from '../authority/consent.ts'
 import { authorityExtension } from '../authority/extension.ts'
@@ -59,7 +59,7 @@ function withHolderChecks(authorizer: Authorizer, { grants }: BridgePeer): Autho
     if (!refusal) return decision
     const isLimit = refusal.code === 'rate_limited' || refusal.code === 'quota_exceeded'
     const code = isLimit ? 'overloaded' : 'revoked'
-    return { outcome: 'deny', code, detail: refusal.detail ?? reasonFor(refusal), grant, proof }
+    return { outcome: 'deny', code, detail: refusal.detail ?? formatRefusalReason(refusal), grant, proof }
   }
   return { ...authorizer, settle, authorize: async (request) => settle(await authorizer.check(request)) }
 }

@@ -1,6 +1,6 @@
 import { A2AError, abbreviate, isA2AError, isServedIn } from '@a2a/core'
 import { z } from 'zod'
-import type { Experience, Folder } from '../peer.ts'
+import type { Experience, PacketFolder } from '../peer.ts'
 import type { ToolContext } from '../tool.ts'
 import { anyObject, feedbackCounts, untrusted } from './schemas.ts'
 
@@ -67,7 +67,7 @@ export async function findProjectLesson({ peer, project }: ToolContext, id: stri
 /** Runs `use` with the folder that `A2A_EXPERIENCE_DIR` names, or with none. */
 export async function withFolder<T>(
   { env, readFolder }: ToolContext,
-  use: (folder?: Folder) => Promise<T>,
+  use: (folder?: PacketFolder) => Promise<T>,
 ): Promise<T> {
   const dir = env.A2A_EXPERIENCE_DIR
   if (!dir) return use()

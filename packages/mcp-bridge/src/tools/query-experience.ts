@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Folder } from '../peer.ts'
+import type { PacketFolder } from '../peer.ts'
 import { defineTool } from '../tool.ts'
 import { describeLessons, packetsOf, servedLesson, withFolder } from './lessons.ts'
 import { usableText } from './schemas.ts'
@@ -68,7 +68,7 @@ function describeFound({ notice, items, truncated }: CombinedResults): string[] 
   ]
 }
 
-function describeFaults({ blocked, unreadable }: Folder): string[] {
+function describeFaults({ blocked, unreadable }: PacketFolder): string[] {
   if (blocked.length + unreadable.length === 0) return []
   return [
     `Not searched in the operator's folder: ${blocked.length} blocked, ${unreadable.length} unreadable.`,

@@ -5,6 +5,7 @@ import {
   checkVersion,
   ExactNumber,
   errorMessage,
+  formatRefusalReason,
   isJsonObject,
   type JsonObject,
   type JsonValue,
@@ -12,7 +13,6 @@ import {
   omit,
   parseJson,
   type Refusal,
-  reasonFor,
   validateMessage,
 } from '@a2a/core'
 import { verifyMessage } from '@a2a/crypto'
@@ -74,7 +74,7 @@ function verify(given: JsonObject | string, { env, signKey }: ToolContext): Verd
       schema: 'skipped',
       signature: 'skipped',
     } as const
-    const errors = [reasonFor({ code: 'invalid_json', detail: errorMessage(error) })]
+    const errors = [formatRefusalReason({ code: 'invalid_json', detail: errorMessage(error) })]
     return { valid: false, checks, errors, notes: [] }
   }
 
@@ -83,7 +83,7 @@ function verify(given: JsonObject | string, { env, signKey }: ToolContext): Verd
 
   const errors: string[] = []
   const outcomeOf = (refusal: Refusal | undefined) => {
-    if (refusal) errors.push(reasonFor(refusal))
+    if (refusal) errors.push(formatRefusalReason(refusal))
     return refusal ? 'failed' : 'passed'
   }
   const key = signKey()

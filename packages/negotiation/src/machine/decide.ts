@@ -6,7 +6,7 @@ import { nextProposalId } from './correlate.ts'
 import { maxIdLength, maxTextLength } from './limits.ts'
 import { pendingOffer } from './state.ts'
 import { acceptOffer, rejectOffer, sendOffer, turnDownHeldPacket } from './transitions.ts'
-import type { Decision, Environment, Negotiation, Proposal, Transition } from './types.ts'
+import type { Decision, Negotiation, Proposal, StepContext, Transition } from './types.ts'
 
 export function start(transition: Transition, proposal: Proposal): void {
   const { state } = transition
@@ -43,7 +43,7 @@ export function decide(transition: Transition, proposalId: string, decision: Dec
 export function decisionProblem(
   state: Negotiation,
   decision: Decision,
-  environment: Environment,
+  environment: StepContext,
 ): string | undefined {
   const offer = pendingOffer(state)
   if (!offer) return 'no offer awaits a decision'
@@ -68,7 +68,7 @@ export function decisionProblem(
 export function termsProblem(
   { role }: Negotiation,
   terms: Pick<Terms, 'target' | 'change'>,
-  { coreConstraints }: Environment,
+  { coreConstraints }: StepContext,
 ): string | undefined {
   return changeProblem(terms) ?? (role === 'owner' ? coreConflict(terms, coreConstraints) : undefined)
 }
@@ -81,7 +81,7 @@ function counterTo({ target, scope, durationMs }: Terms, counter: Decision & { t
 function proposalProblem(
   state: Negotiation,
   proposal: Proposal,
-  environment: Environment,
+  environment: StepContext,
 ): string | undefined {
   const { target, change, scope = '', duration, offeredPacket, conditionalPacket } = proposal
   if (state.id === '' || nextProposalId(state).length > maxIdLength) return 'the id is empty or too long'

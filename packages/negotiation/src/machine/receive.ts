@@ -1,4 +1,4 @@
-import { abbreviate, formatJson, type NegotiationMessage, type Refusal, reasonFor } from '@a2a/core'
+import { abbreviate, formatJson, formatRefusalReason, type NegotiationMessage, type Refusal } from '@a2a/core'
 import { checkCoreTarget } from '../constraints/change.ts'
 import { checkCoreConstraints, checkRoundCap } from '../guards.ts'
 import { changeIn, isAccept, isOffer, type OfferMessage, repeatKeyOf } from './correlate.ts'
@@ -96,7 +96,7 @@ function refuse(transition: Transition, message: NegotiationMessage, refusal: Re
     state.target = abbreviate(message.target_constraint, maxTextLength)
   }
   const slots: PacketSlot[] = sharesPacketId(message) ? ['offered'] : ['offered', 'conditional']
-  turnDown(transition, message, slots, reasonFor(refusal))
+  turnDown(transition, message, slots, formatRefusalReason(refusal))
 }
 
 function turnDown({ effects }: Transition, message: OfferMessage, slots: PacketSlot[], reason: string): void {

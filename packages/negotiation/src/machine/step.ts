@@ -6,7 +6,7 @@ import { defaultOfferTtlMs, spareMessages } from './limits.ts'
 import { receive } from './receive.ts'
 import { nextTickAt } from './state.ts'
 import { endAgreement, enter, rejectOffer } from './transitions.ts'
-import type { Environment, Negotiation, NegotiationEvent, Step, Transition } from './types.ts'
+import type { Negotiation, NegotiationEvent, Step, StepContext, Transition } from './types.ts'
 
 /**
  * Returns the state after `event`, and the effects to carry out in order. Commit the two together. `state` is not
@@ -14,7 +14,7 @@ import type { Environment, Negotiation, NegotiationEvent, Step, Transition } fro
  *
  * @throws A2AError `invalid_proposal`, for a `start` event only.
  */
-export function step(state: Negotiation, event: NegotiationEvent, environment: Environment): Step {
+export function step(state: Negotiation, event: NegotiationEvent, environment: StepContext): Step {
   const unchanged = event.type === 'received' && answerWithoutChange(state, event.message)
   if (unchanged) return unchanged
 

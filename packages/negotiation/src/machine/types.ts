@@ -109,7 +109,7 @@ export type Effect =
   | { type: 'take_up'; proposalId: string; slot: PacketSlot; packet: ExperiencePacket }
   | { type: 'turn_down'; proposalId: string; slot: PacketSlot; packet: ExperiencePacket; reason: string }
 
-export type Environment = {
+export type StepContext = {
   now: number
   coreConstraints: readonly string[]
   /** The default is 7 days. */
@@ -119,4 +119,4 @@ export type Environment = {
 export type Step = { state: Negotiation; effects: Effect[] }
 
 /** Holds a step in progress. Its state is a copy, which the transitions change in place. */
-export type Transition = Step & Required<Environment>
+export type Transition = Step & Required<StepContext>

@@ -1,6 +1,6 @@
 import type { NewEvent, Store } from '@a2a/absorption-store'
 import { createRefusalFolder, type RefusalFolder } from '@a2a/audit'
-import { abbreviate, type Refusal, reasonFor } from '@a2a/core'
+import { abbreviate, formatRefusalReason, type Refusal } from '@a2a/core'
 import { actors, type Requester } from './actors.ts'
 import { hourMs } from './durations.ts'
 import type { Limits } from './limits.ts'
@@ -22,7 +22,7 @@ export type ExactRefusal = Refusal & { exactCode?: string }
 export function refusalEvent(refusal: ExactRefusal, packetRef?: string): EventBody {
   return {
     kind: 'refused',
-    detail: { packet_ref: packetRef && abbreviate(packetRef), reason: reasonFor(refusal) },
+    detail: { packet_ref: packetRef && abbreviate(packetRef), reason: formatRefusalReason(refusal) },
     decision: { outcome: 'deny', reason: refusal.exactCode ?? refusal.code },
   }
 }

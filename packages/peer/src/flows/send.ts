@@ -13,7 +13,7 @@ import type { OutboundServices } from '../context/services.ts'
 import { markAsSent } from '../features/sharing/before-sending.ts'
 import { hopBudgetForOperator, offerForOperator } from '../features/sharing/share.ts'
 import { recordReply, verdictTextOf } from '../features/sharing/verdicts.ts'
-import { askWithAuthority, type GrantOptions } from '../model/authority/ask.ts'
+import { askWithAuthority, type PresentGrantOptions } from '../model/authority/ask.ts'
 import { stepsOfMessage } from '../model/authority/steps.ts'
 import { outgoingPacket } from '../model/lessons/envelope.ts'
 import type { Lesson } from '../model/lessons/lesson.ts'
@@ -23,7 +23,7 @@ import { whyUnwanted } from '../model/peers/profile.ts'
 import { type AddressedPeer, findRemotePeer, peerAt } from '../model/peers/remote-peer.ts'
 import { postMessage } from './sync/send-items.ts'
 
-export type SendOptions = GrantOptions & {
+export type SendOptions = PresentGrantOptions & {
   /** A peer's name, or a base URL. */
   to: string
   /** Signs for a URL that is no known peer's. Default: this peer's own key. */

@@ -33,7 +33,7 @@ export function isPartOfLesson(content: JsonObject, line: Statement): boolean {
 }
 
 /** Says why a lesson that shares a question's words is about another error than the one that the question names, if it is. */
-export function contradiction(content: JsonObject, question: string): string | undefined {
+export function whyDifferentError(content: JsonObject, question: string): string | undefined {
   const lesson = signaturesOf(content)
   if (lesson.problem.length > maxNarrowProblemLength) return undefined
   const sentence = sentenceOf(question)

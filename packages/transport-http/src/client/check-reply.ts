@@ -4,13 +4,13 @@ import {
   abbreviate,
   checkHardGate,
   errorMessage,
+  formatRefusalReason,
   isJsonObject,
   isUsableString,
   type JsonObject,
   type JsonValue,
   messageKind,
   parseJson,
-  reasonFor,
   tryParseObject,
   unknownRef,
   validateMessage,
@@ -37,7 +37,7 @@ export function checkReply(sent: JsonObject, reply: PeerReply, signKey?: string)
 /** Checks the result or the ack in a reply, or in one answer of a page. */
 export function checkAnswer(sent: JsonObject, message: JsonObject): CheckedReply {
   const gate = checkHardGate(message)
-  if (gate) return violated(reasonFor(gate))
+  if (gate) return violated(formatRefusalReason(gate))
   // What has a status is held to the result schema, so that an ack cannot carry an unchecked verdict.
   return message.ack === true && message.status === undefined
     ? checkAck(sent, message)
@@ -80,7 +80,7 @@ function explainSignature({ signature, reason }: JsonObject): string {
   if (signature === undefined) {
     return 'it is unsigned although we have a key; the peer seems to have none, and may have taken the message'
   }
-  return reason === reasonFor({ code: 'bad_signature' })
+  return reason === formatRefusalReason({ code: 'bad_signature' })
     ? 'its signature does not verify and it refuses ours, so the two keys seem to differ'
     : 'its signature does not verify'
 }
@@ -94,7 +94,7 @@ function checkAck(sent: JsonObject, { type }: JsonObject): CheckedReply {
 
 function checkResult(sent: JsonObject, message: JsonObject): CheckedReply {
   const validation = validateMessage(message, 'result')
-  if (validation.refusal) return violated(reasonFor(validation.refusal))
+  if (validation.refusal) return violated(formatRefusalReason(validation.refusal))
   const result = validation.message
   const ref = result.packet_ref
   const expected = [sent.id, sent.packet_ref, idOf(sent.offered_packet)].find(isUsableString)

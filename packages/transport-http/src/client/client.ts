@@ -58,6 +58,7 @@ export type SendOptions = RequestOptions & {
   context?: JsonObject
 }
 
+/** Holds the options of a signed request to a route of a paired peer. */
 export type CallOptions = RequestOptions & { pairing: Pairing }
 
 export type Client = {

@@ -4,11 +4,11 @@ import {
   checkHardGate,
   checkVersion,
   errorMessage,
+  formatRefusalReason,
   isJsonObject,
   type JsonObject,
   maxBodyBytes,
   parseJson,
-  reasonFor,
   validateMessage,
 } from '@a2a/core'
 import { signMessage, stampMessage } from '@a2a/crypto'
@@ -26,7 +26,7 @@ export function checkedCopy(message: JsonObject): JsonObject {
   const { nonce, timestamp, signature, ...lasting } = message
   const copy = strictCopy(lasting)
   const refusal = checkVersion(copy) ?? checkHardGate(copy) ?? validateMessage(copy).refusal
-  if (refusal) throw invalid(reasonFor(refusal))
+  if (refusal) throw invalid(formatRefusalReason(refusal))
   return copy
 }
 
@@ -54,7 +54,7 @@ function bodyOf(message: JsonObject): Uint8Array {
   const body = Buffer.from(canonicalJson(message))
   if (body.length <= maxBodyBytes) return body
   const detail = `the body would be ${body.length} bytes, and the limit is ${maxBodyBytes}`
-  throw invalid(reasonFor({ code: 'payload_too_large', detail }))
+  throw invalid(formatRefusalReason({ code: 'payload_too_large', detail }))
 }
 
 function strictCopy(message: JsonObject): JsonObject {

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import type { Caller, JsonObject } from '@a2a/core'
+import type { JsonObject, RequestSigner } from '@a2a/core'
 import type { Identity } from '@a2a/crypto'
 import { decodeContext, maxContextBytes } from '../context.ts'
 import type { HttpRequest } from '../http.ts'
@@ -37,7 +37,7 @@ export function verifyRequest(
   { method, headers, body }: Omit<HttpRequest, 'url'>,
   urls: string[],
   ownFingerprint: string,
-): { caller: Caller; context?: JsonObject } | Fault {
+): { caller: RequestSigner; context?: JsonObject } | Fault {
   if (headers['a2a-audience'] !== ownFingerprint)
     return { fault: "A2A-Audience is not this peer's fingerprint" }
   const signature = readSignature(headers, componentsFor(headers))

@@ -1,5 +1,5 @@
 import type { HopBudget, LessonState, NewLesson } from '@a2a/absorption-store'
-import type { ExperiencePacket, Refusal, Screening } from '@a2a/core'
+import type { ExperiencePacket, Refusal, ScreenRefusal } from '@a2a/core'
 import { checkConstraints } from '@a2a/negotiation'
 import { actors } from '../../context/actors.ts'
 import { recordMessage } from '../../context/record-message.ts'
@@ -35,7 +35,7 @@ import { checkQuota } from './quota.ts'
 
 export type OfferedPacket = Delivery & {
   packet: ExperiencePacket
-  flagged: Screening | undefined
+  flagged: ScreenRefusal | undefined
   /** A packet that came inside an offer has not been prepared. */
   prepared?: PreparedPacket
   /** A conditional packet is in use until this time, when its agreement ends. */

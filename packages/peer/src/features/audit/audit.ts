@@ -19,7 +19,7 @@ import type { OutboundServices, Uses } from '../../context/services.ts'
 import { authorityOf } from '../../model/authority/enforce.ts'
 import { identifyProofHolder, type ProvenRequest } from '../../model/authority/identify-holder.ts'
 import { endOverdueCommitments } from '../../model/commitments/unfinished.ts'
-import { type PromiseOptions, type UnkeptPromise, unkeptPromises } from './promises.ts'
+import { type UnkeptPromise, type UnkeptPromiseOptions, unkeptPromises } from './promises.ts'
 import { type SignedDecision, type WorkflowTree, workflowTree } from './workflow.ts'
 
 const pageSize = 256
@@ -69,7 +69,7 @@ export type Audit = {
   /** Yields what other peers signed about this one's requests, oldest first. */
   received(filter?: RecordFilter): AsyncIterable<ReceivedRecord>
   /** Yields the promises made to this peer that are open or broken. Those who made them are asked for news first. */
-  promises(options?: PromiseOptions): AsyncIterable<UnkeptPromise>
+  promises(options?: UnkeptPromiseOptions): AsyncIterable<UnkeptPromise>
   /** Lists the workflows that this peer's records name, the latest first. The default limit is 100. */
   workflows(options?: { limit?: number }): Promise<{ workflow: string; records: number; last_at: string }[]>
   /** Returns a workflow's grants as a tree, with what was decided under each, as far as this peer has seen. */

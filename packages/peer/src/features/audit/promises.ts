@@ -32,7 +32,7 @@ export type UnkeptPromise = {
   error?: string
 }
 
-export type PromiseOptions = {
+export type UnkeptPromiseOptions = {
   from?: string
   /** With false, nobody is asked for news first. */
   asks?: boolean
@@ -41,7 +41,7 @@ export type PromiseOptions = {
 
 export async function* unkeptPromises(
   services: OutboundServices,
-  options: PromiseOptions = {},
+  options: UnkeptPromiseOptions = {},
 ): AsyncGenerator<UnkeptPromise> {
   const { from, asks = true, signal } = options
   const remotes = new Map<string, RemotePeer>()

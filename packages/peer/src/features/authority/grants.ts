@@ -9,7 +9,7 @@ import {
   type Missing,
   type PublicJwk,
 } from '@a2a/authority'
-import { A2AError, abbreviate, type JsonObject, type Refusal, reasonFor } from '@a2a/core'
+import { A2AError, abbreviate, formatRefusalReason, type JsonObject, type Refusal } from '@a2a/core'
 import { digestOf, readKeyChain } from '@a2a/crypto'
 import { actors } from '../../context/actors.ts'
 import type { OutboundServices, Uses, WriteContext } from '../../context/services.ts'
@@ -123,7 +123,7 @@ export function createGrants(services: OutboundServices): Grants {
 
     async takeRevocation(statement) {
       const refusal = await operate((write) => receiveRevocation(write, statement))
-      if (refusal) throw new A2AError('invalid_revocation', reasonFor(refusal), { cause: refusal })
+      if (refusal) throw new A2AError('invalid_revocation', formatRefusalReason(refusal), { cause: refusal })
     },
 
     async sendRevocation(statement, to) {

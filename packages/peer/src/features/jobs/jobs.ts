@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type Commitment, type CommitmentFilter, type RequestFacts, trialKind } from '@a2a/absorption-store'
 import { decisionProblem, toCode } from '@a2a/audit'
-import { A2AError, checkContent, reasonFor } from '@a2a/core'
+import { A2AError, checkContent, formatRefusalReason } from '@a2a/core'
 import { actors } from '../../context/actors.ts'
 import type { OutboundServices, Uses, WriteContext } from '../../context/services.ts'
 import { authorityOf } from '../../model/authority/enforce.ts'
@@ -108,7 +108,7 @@ export function createJobs(
         admitJob(write, { ...order, action, args, deadline_ms }),
       )
       if (admission.refusal)
-        throw new A2AError('refused', reasonFor(admission.refusal), { cause: admission.refusal })
+        throw new A2AError('refused', formatRefusalReason(admission.refusal), { cause: admission.refusal })
       worker?.wake()
       return promised(admission.commitment)
     },

@@ -9,7 +9,7 @@ import {
   askWithAuthority,
   type ConsentState,
   callOrRefusal,
-  type GrantOptions,
+  type PresentGrantOptions,
   seekConsent,
 } from '../../model/authority/ask.ts'
 import { chooseChain, recordIssuedGrant } from '../../model/authority/wallet.ts'
@@ -19,7 +19,7 @@ import { isOpen, type Job } from './job.ts'
 
 const maxPollMs = 2000
 
-export type JobOptions = GrantOptions & {
+export type JobOptions = PresentGrantOptions & {
   action: string
   args?: JsonObject
   /** Asking again under the same key gives the same job. A subtask's key should follow from its parent's id. */

@@ -3,9 +3,9 @@ import {
   A2AError,
   canonicalJson,
   errorMessage,
+  formatRefusalReason,
   type JsonObject,
   parseJson,
-  reasonFor,
   validateMessage,
 } from '@a2a/core'
 import { digestOf } from '@a2a/crypto'
@@ -46,7 +46,7 @@ function whyUnsendable(offer: JsonObject): string | undefined {
     const text = canonicalJson(offer)
     if (Buffer.byteLength(text) > maxSendableBytes) return `it is larger than ${maxSendableBytes} bytes`
     const { refusal } = validateMessage(parseJson(text) as JsonObject, 'negotiation')
-    return refusal && reasonFor(refusal)
+    return refusal && formatRefusalReason(refusal)
   } catch (error) {
     return errorMessage(error)
   }

@@ -1,11 +1,11 @@
 import type { NestedPacket, StoredAgreement, StoredNegotiation } from '@a2a/absorption-store'
 import type { ExperiencePacket } from '@a2a/core'
 import {
-  type Environment,
   formatDuration,
   type Phase,
   pendingOffer,
   type Role,
+  type StepContext,
   step,
   type Terms,
 } from '@a2a/negotiation'
@@ -80,7 +80,7 @@ export function agreementSummaryOf(agreement: StoredAgreement): AgreementSummary
   return { id, peer, role, terms: termsSummary(terms), ...times, delta_id: deltaId }
 }
 
-export const negotiationEnvironmentOf = ({ nowMs, settings }: ReadContext): Environment => ({
+export const negotiationEnvironmentOf = ({ nowMs, settings }: ReadContext): StepContext => ({
   now: nowMs,
   coreConstraints: settings.coreConstraints,
 })

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import { hostname } from 'node:os'
 import type { KnownPeer } from '@a2a/absorption-store'
-import { A2AError, type Caller, isA2AError, type JsonObject, type Refusal } from '@a2a/core'
+import { A2AError, isA2AError, type JsonObject, type Refusal, type RequestSigner } from '@a2a/core'
 import { continuesChain } from '@a2a/crypto'
 import { isLoopbackHost, messageUrl, normalizeBaseUrl } from '@a2a/transport-http'
 import { actors } from '../../context/actors.ts'
@@ -97,7 +97,7 @@ export async function invite(
 export async function redeemInvite(
   services: Uses<'transact'>,
   request: JsonObject,
-  caller: Caller | undefined,
+  caller: RequestSigner | undefined,
 ): Promise<{ value: JsonObject } | { refusal: Refusal }> {
   const refused = (detail: string) => ({ refusal: { code: 'invalid_invite', detail } as const })
   const card = readCard(request.card)

@@ -6,7 +6,7 @@ import type { ReadContext, WriteContext } from '../../context/services.ts'
 import { requireKnownOptions, requireOption } from '../../context/validate.ts'
 import { type HeldItems, heldItemsOf } from '../../model/peers/held-items.ts'
 import { findPeer, replanOffers } from '../../model/peers/known-peers.ts'
-import { type LogReport, logReportOf } from '../../model/peers/log-alarms.ts'
+import { logReportOf, type PeerAuditLogStatus } from '../../model/peers/log-alarms.ts'
 
 /** A summary shows a peer to front ends, and so holds no secret. */
 export type PeerSummary = Pick<
@@ -27,7 +27,7 @@ export type PeerSummary = Pick<
   held?: HeldItems[]
   last_sync?: { at: string; error?: string }
   /** Says what we have seen of its signed log. */
-  log?: LogReport
+  log?: PeerAuditLogStatus
 }
 
 export type PeerSettings = {

@@ -1,5 +1,5 @@
 import { abbreviate } from '@a2a/core'
-import { contradiction, isToolOutput } from '@a2a/search'
+import { isToolOutput, whyDifferentError } from '@a2a/search'
 import type { Uses } from '../../context/services.ts'
 import { judgeForFailure } from '../../model/lessons/same-cause.ts'
 import { nearestLessons, type SearchHit } from '../../model/lessons/select.ts'
@@ -54,7 +54,7 @@ async function forQuestion(
   { project, limit }: FindOptions,
 ): Promise<Found> {
   const near = await nearestLessons(services, question, project, limit)
-  const objections = near.map(({ lesson }) => contradiction(lesson.packet.content, question))
+  const objections = near.map(({ lesson }) => whyDifferentError(lesson.packet.content, question))
   const candidates = near.slice(0, maxCandidatesExplained).map(({ lesson: { id, delta_id } }, index) => ({
     id,
     delta_id,

@@ -1,7 +1,7 @@
 import type { Evidence, FeedbackCounts, Origin } from '@a2a/absorption-store'
 import type { AbsorptionMethod, ExperiencePacket, JsonObject, PacketType } from '@a2a/core'
 import { abbreviate } from '@a2a/core'
-import { cutToFit, tokensOf } from '@a2a/search'
+import { cutToFit, estimateTokens } from '@a2a/search'
 import type { SearchHit } from '../../model/lessons/select.ts'
 
 /** An experience is a lesson as an agent gets it. `absorption.hint` is left out, as it is from the wrapper. */
@@ -37,7 +37,7 @@ const maxReserve = 0.7
 
 /** Each lesson takes what it needs, best first, but leaves the least that is useful for those after it. */
 export function fitInBudget(hits: SearchHit[], maxTokens: number): SearchItem[] {
-  const needs = hits.map(({ lesson }) => tokensOf(lesson.packet.content))
+  const needs = hits.map(({ lesson }) => estimateTokens(lesson.packet.content))
   const least = needs.map((need) => Math.min(need, minTokensPerItem))
   const items: SearchItem[] = []
   let left = maxTokens
@@ -64,12 +64,12 @@ export function toExperience(
   maxTokens = Number.POSITIVE_INFINITY,
 ): Experience {
   const { id, delta_id, evidence, origin, sender, unevaluable_expiry, packet } = lesson
-  const cut = tokensOf(packet.content) > maxTokens
+  const cut = estimateTokens(packet.content) > maxTokens
   const content = cut ? cutToFit(packet.content, maxTokens) : packet.content
 
   const { provenance, verification_claim } = packet
   const claims = { ...(provenance && { provenance }), ...(verification_claim && { verification_claim }) }
-  const withClaims = tokensOf(content) + (provenance || verification_claim ? tokensOf(claims) : 0)
+  const withClaims = estimateTokens(content) + (provenance || verification_claim ? estimateTokens(claims) : 0)
   return {
     id,
     delta_id,
@@ -77,7 +77,7 @@ export function toExperience(
     content,
     cut,
     untrusted: true,
-    ...(withClaims <= maxTokens ? { ...claims, tokens: withClaims } : { tokens: tokensOf(content) }),
+    ...(withClaims <= maxTokens ? { ...claims, tokens: withClaims } : { tokens: estimateTokens(content) }),
     absorption: { method: packet.absorption.method },
     evidence,
     origin,

@@ -1,4 +1,4 @@
-import { A2AError, checkContent, reasonFor } from '@a2a/core'
+import { A2AError, checkContent, formatRefusalReason } from '@a2a/core'
 import type { WriteContext } from '../../context/services.ts'
 import { awaitingTrial, queueTrial } from '../../model/commitments/trial-schedule.ts'
 import type { Lesson } from '../../model/lessons/lesson.ts'
@@ -18,7 +18,8 @@ export async function requestTrial(write: WriteContext, lesson: Lesson): Promise
   requireUndecided(lesson, 'tried')
   requireContent(lesson, 'tried')
   const flagged = checkContent(lesson.packet)
-  const why = whyNeverUsed(lesson.packet) ?? (flagged && `only approval releases it (${reasonFor(flagged)})`)
+  const why =
+    whyNeverUsed(lesson.packet) ?? (flagged && `only approval releases it (${formatRefusalReason(flagged)})`)
   if (why) throw new A2AError('never_used', `${lesson.delta_id} cannot be tried: ${why}`)
 
   const latest = (await tx.trials.ofLesson(lesson.delta_id)).at(-1)

@@ -5,7 +5,7 @@ import type { Uses } from '../../context/services.ts'
 import type { Readiness } from './readiness.ts'
 import { applyRetention, type RetentionCounts } from './retention.ts'
 
-export type Operation = {
+export type Maintenance = {
   /** Says, as `/readyz` does, whether the store can be written and the peer is not draining. It answers within two seconds. */
   isReady(): Promise<boolean>
   /** Fails readiness from now on, so that a load balancer turns away. Requests are answered until `close()`. */
@@ -23,7 +23,7 @@ type Lifecycle = { readiness: Readiness; inFlight: InFlight; closing: AbortSigna
 export function createOperation(
   services: Uses<'store' | 'transact' | 'settings' | 'backlog' | 'now'>,
   { readiness, inFlight, closing }: Lifecycle,
-): Operation {
+): Maintenance {
   const { store, now, backlog } = services
 
   async function tidyNow(): Promise<RetentionCounts> {

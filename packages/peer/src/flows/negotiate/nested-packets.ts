@@ -1,5 +1,5 @@
 import type { StoredNegotiation } from '@a2a/absorption-store'
-import { type AbsorptionResult, abbreviate, checkContent, reasonFor } from '@a2a/core'
+import { type AbsorptionResult, abbreviate, checkContent, formatRefusalReason } from '@a2a/core'
 import { digestOf } from '@a2a/crypto'
 import type { Effect } from '@a2a/negotiation'
 import { maxNameLength } from '../../context/limits.ts'
@@ -32,7 +32,7 @@ export async function admitNestedPacket(
   })
 
   if (refusal) {
-    const result = recordRejection(negotiation, nested, reasonFor(refusal))
+    const result = recordRejection(negotiation, nested, formatRefusalReason(refusal))
     if (isPulled) await queueResult(write, negotiation, result)
     return
   }

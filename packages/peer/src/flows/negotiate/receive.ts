@@ -7,7 +7,7 @@ import {
   type NegotiationMessage,
   packetRefOf,
   type Refusal,
-  type Screening,
+  type ScreenRefusal,
   unknownRef,
   type Validation,
 } from '@a2a/core'
@@ -36,7 +36,7 @@ type Answer = NegotiationOutcome | { refusal: Refusal }
 export async function receiveNegotiation(
   write: WriteContext,
   received: ReceivedMessage,
-  flagged: Screening | undefined,
+  flagged: ScreenRefusal | undefined,
   checked: Validation,
 ): Promise<Answer> {
   const { settings } = write
@@ -64,7 +64,7 @@ export async function receiveNegotiation(
   return answer
 }
 
-type Move = { message: NegotiationMessage; known?: StoredNegotiation; flagged?: Screening }
+type Move = { message: NegotiationMessage; known?: StoredNegotiation; flagged?: ScreenRefusal }
 
 async function negotiate(
   write: WriteContext,

@@ -1,13 +1,13 @@
 import {
   type AbsorptionResult,
   abbreviate,
+  formatRefusalReason,
   isJsonObject,
   type JsonObject,
   type JsonValue,
   type NegotiationMessage,
   packetRefOf,
   type Refusal,
-  reasonFor,
   unknownRef,
 } from '@a2a/core'
 import { isOffer, negotiationIdOf } from '@a2a/negotiation'
@@ -41,7 +41,7 @@ export async function rejectPacketsInOffer(
       await queueRejection(write, peer, {
         packet_ref: packet.id,
         status: 'rejected',
-        reason: reasonFor(refusal),
+        reason: formatRefusalReason(refusal),
       })
   }
 }

@@ -1,4 +1,11 @@
-import { canonicalMembers, errorMessage, isA2AError, isJsonObject, parseJson, type Refusal } from '@a2a/core'
+import {
+  createCanonicalJsonWriter,
+  errorMessage,
+  isA2AError,
+  isJsonObject,
+  parseJson,
+  type Refusal,
+} from '@a2a/core'
 import { isStoreFailure } from '../../context/outages.ts'
 import type { Uses } from '../../context/services.ts'
 import type { ParsedMessage } from '../../model/peers/sender.ts'
@@ -9,7 +16,7 @@ export function readMessage(
   try {
     const message = parseJson(body)
     return isJsonObject(message)
-      ? { message, canonical: canonicalMembers(message) }
+      ? { message, canonical: createCanonicalJsonWriter(message) }
       : { refusal: { code: 'invalid_json', detail: 'the body is not an object' } }
   } catch (error) {
     return { refusal: { code: 'invalid_json', detail: errorMessage(error) } }

@@ -1,4 +1,4 @@
-import type { Caller } from '@a2a/core'
+import type { RequestSigner } from '@a2a/core'
 import { readKeyChain } from '@a2a/crypto'
 import { actors, keyName } from '../../context/actors.ts'
 import type { Uses } from '../../context/services.ts'
@@ -11,7 +11,7 @@ import { identifyCaller, type Sender } from '../../model/peers/sender.ts'
  */
 export async function authorizeRead(
   services: Uses<'store' | 'transact' | 'settings'>,
-  caller: Caller | undefined,
+  caller: RequestSigner | undefined,
 ): Promise<Sender> {
   const { store, settings } = services
   const keyId = caller && readKeyChain(caller.keys)?.current.id

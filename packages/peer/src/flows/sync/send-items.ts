@@ -11,7 +11,7 @@ import { checkAnswer, type RateLimit, rateLimitIn } from '@a2a/transport-http'
 import { type PeerResult, readPeerResult } from '../../context/reason-code.ts'
 import type { OutboundServices } from '../../context/services.ts'
 import { paths } from '../../context/wire.ts'
-import { askWithAuthority, type GrantOptions } from '../../model/authority/ask.ts'
+import { askWithAuthority, type PresentGrantOptions } from '../../model/authority/ask.ts'
 import { stepOfNotice, stepsOfMessage } from '../../model/authority/steps.ts'
 import { downgradeToV03 } from '../../model/peers/downgrade.ts'
 import { pairingWith } from '../../model/peers/known-peers.ts'
@@ -101,7 +101,7 @@ export async function postMessage(
   services: OutboundServices,
   peer: AddressedPeer,
   { message, context }: { message: JsonObject; context?: JsonObject },
-  { attempts, ...asking }: RetryOptions & GrantOptions,
+  { attempts, ...asking }: RetryOptions & PresentGrantOptions,
 ): Promise<AbsorptionResult | Ack> {
   const pairing = pairingWith(services, peer)
   const options = pairing ? { pairing, context } : { signKey: peer.shared_key }

@@ -9,7 +9,7 @@ import { endOverdueCommitments } from '../../model/commitments/unfinished.ts'
 import type { Worker } from '../../model/commitments/worker.ts'
 import { type HeldItems, heldItemsOf } from '../../model/peers/held-items.ts'
 import { currentPeers, findPeer, pairingWith } from '../../model/peers/known-peers.ts'
-import { type LogReport, logReportOf } from '../../model/peers/log-alarms.ts'
+import { logReportOf, type PeerAuditLogStatus } from '../../model/peers/log-alarms.ts'
 import { advanceNegotiations } from '../negotiate/deadlines.ts'
 import { pause, shouldWaitForRate } from './pause.ts'
 import { pullIfPermitted } from './pull.ts'
@@ -29,7 +29,7 @@ export type SyncReport = {
   /** Says why the peer's feed could not be read: a missing grant, or a rate. */
   unread?: string
   /** This is set if the peer's log has contradicted itself, or started again during this round. */
-  log?: Pick<LogReport, 'alarm' | 'restart'>
+  log?: Pick<PeerAuditLogStatus, 'alarm' | 'restart'>
 }
 
 /** Says how far the round with one peer has come. `waiting` is 0 until the first push begins. */

@@ -16,7 +16,7 @@ import { chooseChain, holdGrant, readChain } from './wallet.ts'
 /** Whom we ask. Without a fingerprint there is nobody to address a proof to. */
 export type Verifier = RecordSource & { fingerprint?: string; url?: string }
 
-export type GrantOptions = {
+export type PresentGrantOptions = {
   /** A chain to show in place of those held for the peer. */
   grant?: string
   /** The name or URL at which the issuer of its root hears requests for consent. Default: a known peer with that key. */
@@ -46,7 +46,7 @@ export async function credentialsFor(
  */
 export async function askWithAuthority<T extends object>(
   services: OutboundServices,
-  request: { of: Verifier; steps: Steps | undefined } & GrantOptions,
+  request: { of: Verifier; steps: Steps | undefined } & PresentGrantOptions,
   send: (shown: AuthorityOptions) => Promise<T>,
   onAnswer?: (answer: T, record: string | undefined) => void,
 ): Promise<{ answer: T; record?: string; consent?: ConsentState }> {
@@ -84,7 +84,7 @@ export async function seekConsent(
   services: OutboundServices,
   chain: string,
   steps: Steps,
-  { of, consentFrom, signal }: GrantOptions & { of?: Verifier },
+  { of, consentFrom, signal }: PresentGrantOptions & { of?: Verifier },
 ): Promise<ConsentState | undefined> {
   const { rootIssuer, leaf } = readChain(chain)
   const step = firstUnpermittedStep(leaf.actions, steps)

@@ -1,5 +1,5 @@
 import type { RequestFacts } from '@a2a/absorption-store'
-import { type Authority, toCode, toName } from '@a2a/audit'
+import { type RecordedGrantChain, toCode, toName } from '@a2a/audit'
 import {
   type Actions,
   describeMissingScope,
@@ -111,7 +111,7 @@ async function countHolder({ tx, settings, nowMs }: WriteContext, sender: Sender
 type ChainFacts = { rootIssuer: string; workflow: string; hops: readonly { hash: string; holder: string }[] }
 
 /** Returns what a signed record says of a chain of grants. */
-export function authorityOf({ rootIssuer, workflow, hops }: ChainFacts): Authority {
+export function authorityOf({ rootIssuer, workflow, hops }: ChainFacts): RecordedGrantChain {
   const { hash = '', holder = '' } = hops.at(-1) ?? {}
   return {
     root: toName(rootIssuer),

@@ -2,8 +2,8 @@ import { hash, randomUUID } from 'node:crypto'
 import type { NewLesson, Origin } from '@a2a/absorption-store'
 import {
   abbreviate,
-  type CanonicalWithout,
-  canonicalMembers,
+  type CanonicalJsonWriter,
+  createCanonicalJsonWriter,
   deliveryFields,
   type ExperiencePacket,
   isJsonNumber,
@@ -26,7 +26,7 @@ export type PreparedPacket = Pick<NewLesson, 'packetDigest' | 'contentDigest' | 
 
 export function preparePacket(
   packet: ExperiencePacket,
-  canonical = canonicalMembers(packet),
+  canonical = createCanonicalJsonWriter(packet),
 ): PreparedPacket {
   // Where content applies, and how it is filed, is no part of what it says.
   const said = omit(withoutRelayMarks(packet.content), ['only_in_project', 'supersedes', 'tags'])
@@ -72,10 +72,10 @@ export function draftLesson(
 const editedOnTheWay = [...deliveryFields, 'provenance', 'prior_outcomes']
 
 /** Leaves out what a delivery or a relay edits, since two routes must give one lesson. */
-export function packetDigestOf(packet: ExperiencePacket, canonical?: CanonicalWithout): string {
+export function packetDigestOf(packet: ExperiencePacket, canonical?: CanonicalJsonWriter): string {
   const content = withoutRelayMarks(packet.content)
   const authored =
-    canonical && content === packet.content ? canonical : canonicalMembers({ ...packet, content })
+    canonical && content === packet.content ? canonical : createCanonicalJsonWriter({ ...packet, content })
   return hash('sha256', authored(editedOnTheWay))
 }
 

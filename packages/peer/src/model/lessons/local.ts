@@ -4,9 +4,9 @@ import {
   canonicalJson,
   checkContent,
   type ExperiencePacket,
+  formatRefusalReason,
   type JsonObject,
   parseJson,
-  reasonFor,
   validateMessage,
 } from '@a2a/core'
 import { maxSendableBytes } from '../../context/limits.ts'
@@ -28,9 +28,9 @@ export function checkedPacket(candidate: JsonObject, settings: Settings): Experi
   }
   // The text is parsed again, so that what is too deep for a receiver fails here.
   const checked = validateMessage(parseJson(text) as JsonObject, 'packet')
-  if (checked.refusal) throw new A2AError('invalid_lesson', reasonFor(checked.refusal))
+  if (checked.refusal) throw new A2AError('invalid_lesson', formatRefusalReason(checked.refusal))
   const refusal = checkPolicy(checked.message, settings)
-  if (refusal) throw new A2AError('invalid_lesson', reasonFor(refusal))
+  if (refusal) throw new A2AError('invalid_lesson', formatRefusalReason(refusal))
   return checked.message
 }
 

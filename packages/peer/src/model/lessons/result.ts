@@ -7,7 +7,7 @@ import {
   type ReasonCode,
   reasonPrefixes,
 } from '@a2a/absorption-store'
-import { type AbsorptionResult, reasonFor, type Screening } from '@a2a/core'
+import { type AbsorptionResult, formatRefusalReason, type ScreenRefusal } from '@a2a/core'
 
 export function resultFor(lesson: Lesson): AbsorptionResult {
   if (lesson.status === 'active')
@@ -44,16 +44,16 @@ export function inactiveState(
 
 export const isolatedBecause = (why: string): LessonState => inactiveState('isolated', 'isolated', why)
 
-export const heldByScreen = (flagged: Screening): LessonState =>
+export const heldByScreen = (flagged: ScreenRefusal): LessonState =>
   inactiveState(
     'isolated',
     'held_by_screen',
-    `${reasonFor(flagged)}; only the operator's approval releases it`,
+    `${formatRefusalReason(flagged)}; only the operator's approval releases it`,
   )
 
-export const rejectedByScreen = (flagged: Screening): LessonState => ({
+export const rejectedByScreen = (flagged: ScreenRefusal): LessonState => ({
   status: 'rejected',
-  reason: reasonFor(flagged),
+  reason: formatRefusalReason(flagged),
   reason_code: 'content_policy',
 })
 

@@ -1,5 +1,5 @@
 import type { HeldFeedItems, KnownPeer } from '@a2a/absorption-store'
-import { abbreviate, type JsonObject, type Refusal, reasonFor } from '@a2a/core'
+import { abbreviate, formatRefusalReason, type JsonObject, type Refusal } from '@a2a/core'
 import { digestOf } from '@a2a/crypto'
 import { refusalEvent } from '../../context/refusal-log.ts'
 import type { Sender } from './sender.ts'
@@ -77,7 +77,7 @@ export class HeldItemTracker {
     const code = codeOf(refusal)
     let cause = hold.causes.find((known) => known.code === code)
     if (cause === undefined) {
-      cause = { code, reason: abbreviate(reasonFor(refusal), 300), items: 0, ids: [] }
+      cause = { code, reason: abbreviate(formatRefusalReason(refusal), 300), items: 0, ids: [] }
       hold.causes.push(cause)
     }
     cause.items++

@@ -6,19 +6,19 @@ import { isoTime } from '../../context/durations.ts'
 import { recordMessage } from '../../context/record-message.ts'
 import type { WriteContext } from '../../context/services.ts'
 
-export type AlarmKind = 'fork' | 'shrunk' | 'unproven'
+export type AuditLogAlarmKind = 'fork' | 'shrunk' | 'unproven'
 
-export type LogReport = {
+export type PeerAuditLogStatus = {
   epoch?: string
   size?: number
   checkpoint?: string
   checked_at?: string
   /** `last_checkpoint` is its signed word for the records that it had before. */
   restart?: { at: string; lost_records: number; last_checkpoint?: string }
-  alarm?: { kind: AlarmKind; at: string; meaning: string; evidence?: JsonObject }
+  alarm?: { kind: AuditLogAlarmKind; at: string; meaning: string; evidence?: JsonObject }
 }
 
-const meanings: Record<AlarmKind, string> = {
+const meanings: Record<AuditLogAlarmKind, string> = {
   fork: 'it has signed two different histories',
   shrunk: 'its log is shorter than it was, and it has not opened a new epoch',
   unproven: 'it did not prove that its log continues the one that we saw',
@@ -28,7 +28,7 @@ const meanings: Record<AlarmKind, string> = {
 export async function raiseAlarm(
   write: WriteContext,
   name: string,
-  kind: AlarmKind,
+  kind: AuditLogAlarmKind,
   evidence?: JsonObject,
 ): Promise<void> {
   const { tx, audit } = write
@@ -45,7 +45,7 @@ export async function raiseAlarm(
   await recordMessage(write, event)
 }
 
-export function logReportOf(log: PeerLogState, keys = ''): LogReport {
+export function logReportOf(log: PeerLogState, keys = ''): PeerAuditLogStatus {
   const { checkpoint, checked_at_ms, restart, alarm } = log
   const chain = readKeyChain(keys)
   const verdict = chain && verifyCheckpoint(checkpoint, chain)

@@ -1,5 +1,5 @@
 import type { KnownPeer, Readers } from '@a2a/absorption-store'
-import type { Caller, CanonicalWithout, JsonObject, Refusal } from '@a2a/core'
+import type { CanonicalJsonWriter, JsonObject, Refusal, RequestSigner } from '@a2a/core'
 import { continuesChain, readKeyChain, verifyMessage } from '@a2a/crypto'
 import type { Statement } from '@a2a/crypto/jws'
 import { actors, keyName } from '../../context/actors.ts'
@@ -11,7 +11,7 @@ export type Sender = {
   /** This is set for a peer that the operator has paired with or added. */
   peer?: KnownPeer
   /** The request's signature, if that is what identified it. */
-  caller?: Caller
+  caller?: RequestSigner
   /** The HMAC key that identified it, and so signs the reply. */
   signKey?: string
   /** True for an item of a page, whose signature stands in for the item's nonce. */
@@ -29,10 +29,10 @@ export type Sender = {
 }
 
 /** `canonical` gives the text that is signed, stored and digested, without writing the message again. */
-export type ParsedMessage = { message: JsonObject; canonical: CanonicalWithout }
+export type ParsedMessage = { message: JsonObject; canonical: CanonicalJsonWriter }
 
 /** `parsed` is left out where an HMAC identifies nobody. */
-type Proofs = { parsed?: ParsedMessage; caller?: Caller; presented?: PresentedGrant }
+type Proofs = { parsed?: ParsedMessage; caller?: RequestSigner; presented?: PresentedGrant }
 
 /** A paired key, else the holder of an HMAC key or of a grant, else anonymous. No field of the body is ever identity. */
 export async function identifySender(
@@ -88,7 +88,7 @@ async function identifyHolder({ peers }: Readers, keyId: string): Promise<Sender
 }
 
 /** A key that we have not paired with identifies nobody. A removed or retired one is refused, even where strangers are not. */
-export async function identifyCaller({ peers }: Readers, caller: Caller): Promise<Sender | undefined> {
+export async function identifyCaller({ peers }: Readers, caller: RequestSigner): Promise<Sender | undefined> {
   const chain = readKeyChain(caller.keys)
   const peer = chain && (await peers.withFingerprint(chain.fingerprint))
   if (!chain || !peer) return undefined
