@@ -67,6 +67,12 @@ export const configSchema = optionalKeys({
   metrics: optionalKeys({ port: whole(0, 65_535), host: text }),
   drain: optionalKeys({ delaySeconds: whole(0, maxDrainSeconds), timeoutSeconds: whole(1, maxDrainSeconds) }),
   retention: optionalKeys({ rejectedDays: z.number().check(z.positive()) }),
+  episodes: optionalKeys({
+    retentionDays: z.number().check(z.positive(), z.maximum(366)),
+    quietMinutes: z.number().check(z.positive(), z.maximum(1440)),
+    asksPerDay: whole(0),
+    poolAt: z.array(text),
+  }),
   limits: keysOf(defaultLimits, whole(1)),
   trials: optionalKeys({
     command: text,

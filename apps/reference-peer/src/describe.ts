@@ -94,12 +94,21 @@ const row = tableRow([24, 11, 10, 24])
 
 export const lessonHeading = row('DELTA_ID', 'STATUS', 'FROM', 'ID', 'ABOUT')
 
-export function lessonRow({ delta_id, status, sender, id, packet, purged_at }: Lesson): string {
+export const statusLabel = ({ status, reason_code }: Pick<Lesson, 'status' | 'reason_code'>): string =>
+  reason_code === 'probation' ? 'probation' : status
+
+export function lessonRow({ delta_id, status, reason_code, sender, id, packet, purged_at }: Lesson): string {
   const about = purged_at ? '(content removed)' : (headlineOf(packet.content) ?? 'A lesson')
-  return row(delta_id, status, sender, abbreviate(id, 24), abbreviate(about.replace(/\s+/g, ' '), 60))
+  return row(
+    delta_id,
+    statusLabel({ status, reason_code }),
+    sender,
+    abbreviate(id, 24),
+    abbreviate(about.replace(/\s+/g, ' '), 60),
+  )
 }
 
-export function describeLesson(lesson: LessonDetail): string[] {
+export function describeLesson(lesson: LessonDetail, outcomes: string[] = []): string[] {
   const { id, content, ...about } = lesson.packet
   const removal = lesson.erased_at ? 'it was erased' : 'retention removed it'
   return [
@@ -123,6 +132,7 @@ export function describeLesson(lesson: LessonDetail): string[] {
       ? [`Its content is gone: ${removal} at ${lesson.purged_at}.`]
       : ['Content', ...describeContent(content)]),
     '',
+    ...(outcomes.length > 0 ? ['Episodes', ...outcomes.map((line) => `  ${line}`), ''] : []),
     ...describeShares(lesson),
     'History',
     ...lesson.history.map(describeEvent),
@@ -130,13 +140,13 @@ export function describeLesson(lesson: LessonDetail): string[] {
 }
 
 function describeShares({ shares }: LessonDetail): string[] {
-  const lines = shares.map(({ peer, state, verdict }) => {
+  const lines = shares.map(({ peer, state, verdict, feedback }) => {
     const outcome = verdict
       ? `${verdict.is_waiting ? 'refused for now' : verdict.status} (${verdict.said})`
       : state === 'offered'
         ? 'no verdict yet'
         : 'not wanted'
-    return `  ${peer}: ${outcome}`
+    return `  ${peer}: ${outcome}${feedback ? `; ${describeFeedback(feedback)}` : ''}`
   })
   return lines.length === 0 ? [] : ['Peers', ...lines, '']
 }

@@ -3,6 +3,7 @@ import { createProgram, runProgram } from './commands/command-line.ts'
 import { consoleCommand } from './commands/console.ts'
 import { demoCommand } from './commands/demo.ts'
 import { doctorCommand } from './commands/doctor.ts'
+import { episodesCommand, measureCommand, statsCommand } from './commands/episodes.ts'
 import { grantCommand } from './commands/grant.ts'
 import { hookCommand } from './commands/hook.ts'
 import { installCommand, uninstallCommand } from './commands/install.ts'
@@ -32,6 +33,9 @@ export const program = createProgram([
   learnCommand,
   searchCommand,
   feedbackCommand,
+  episodesCommand,
+  statsCommand,
+  measureCommand,
   installCommand,
   uninstallCommand,
   hookCommand,

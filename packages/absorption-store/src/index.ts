@@ -21,6 +21,19 @@ export type { NewLesson } from './lessons/writer.ts'
 export type { AuditInfo, RequestFacts } from './model/audit-info.ts'
 export { type Commitment, type FinalState, trialKind } from './model/commitment.ts'
 export {
+  type Coin,
+  type DayReport,
+  type EpisodeKind,
+  type EpisodeLesson,
+  type EpisodeStatus,
+  type EpisodeTotals,
+  episodeKindOf,
+  episodeKinds,
+  episodeStatuses,
+  type OutcomeCount,
+  type StoredEpisode,
+} from './model/episode.ts'
+export {
   type EffectSummary,
   type Evidence,
   type Lesson,
@@ -35,7 +48,14 @@ export type { StoredAgreement } from './network/agreements.ts'
 export type { HopBudget, Route, Share, ShareVerdict } from './network/links.ts'
 export type { NestedPacket, StoredNegotiation } from './network/negotiations.ts'
 export type { OutboxItem } from './network/outbox.ts'
-export type { HeldFeedItems, KnownPeer, PeerLogState, ShareRule, Trust } from './network/peers.ts'
+export {
+  type HeldFeedItems,
+  type KnownPeer,
+  type PeerLogState,
+  type ShareRule,
+  type Trust,
+  trustLevels,
+} from './network/peers.ts'
 export { openPostgresStore, type PostgresOptions } from './postgres/open.ts'
 export type { Timeouts } from './postgres/timeouts.ts'
 export type { CommitReport } from './sql/sql.ts'

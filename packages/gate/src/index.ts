@@ -2,6 +2,13 @@
 export { type CommandEvaluator, type CommandOptions, commandEvaluator } from './command/command-evaluator.ts'
 export type { ShellOptions } from './command/shell.ts'
 export type { Evaluator, Topic, TrialAnswer, TrialRequest } from './evaluator.ts'
+export {
+  type FieldCount,
+  type FieldEffect,
+  type FieldVerdict,
+  fieldEffect,
+  fieldVerdict,
+} from './field-test.ts'
 export type { PairResult } from './pairs.ts'
 export type { GuardReport, TrialFigures, TrialReport, TrialVerdict } from './report.ts'
 export { defaultTrialRules, resolveTrialRules, rulesAfterFailedTrials, type TrialRules } from './rules.ts'

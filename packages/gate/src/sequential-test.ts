@@ -1,7 +1,5 @@
+import { Bet } from './bet.ts'
 import type { TrialRules } from './rules.ts'
-
-// Low stakes win on a small gain in much noise, high ones on a clear gain. None is 1, so no loss is final.
-const stakes = [0.2, 0.4, 0.6, 0.8, 0.95]
 
 // These do not follow alpha: a stricter bar for absorbing is no reason to go on running a harmful lesson.
 const harmThreshold = 20
@@ -13,30 +11,6 @@ const harmSuspected = 2
 
 // Sums of fractional scores that cancel on paper need not cancel in doubles.
 const roundingError = 1e-9
-
-/**
- * Bets that outcomes in [-1, 1] average more than `margin`, with one unit of wealth split evenly over the stakes.
- * If they do not, the wealth is a non-negative supermartingale, and by Ville's inequality the chance that it
- * ever reaches W is at most 1/W. That is why a test may look after every pair and stop when it likes.
- */
-class Bet {
-  readonly #margin: number
-  readonly #accounts = stakes.map((stake) => ({ stake, logWealth: 0 }))
-
-  constructor(margin: number) {
-    this.#margin = margin
-  }
-
-  settle(outcome: number): void {
-    // The payoff is scaled so that the worst outcome loses exactly the stake.
-    const payoff = (outcome - this.#margin) / (1 + this.#margin)
-    for (const account of this.#accounts) account.logWealth += Math.log1p(account.stake * payoff)
-  }
-
-  get wealth(): number {
-    return this.#accounts.reduce((sum, { logWealth }) => sum + Math.exp(logWealth), 0) / stakes.length
-  }
-}
 
 /** Takes each pair's score with the lesson minus its score without. It has a verdict by `maxPairs` at the latest. */
 export type SequentialTest<Verdict> = (difference: number) => { eValue: number; verdict: Verdict | undefined }

@@ -49,6 +49,7 @@ export type LessonSummary = {
   delta_id: string
   status: string
   reason?: string
+  reason_code?: string
   project?: string
 }
 
@@ -88,7 +89,8 @@ export type Requester = { holder?: ProvenGrant; request: { asker?: string; diges
  */
 export type BridgePeer = LessonSource & {
   learn(lesson: {
-    problem: string
+    problem?: string
+    episode?: string
     fix: string
     tags?: string[]
     project?: string

@@ -1,6 +1,5 @@
 import { type Authorizer, createAuthorizer } from '@a2a/authority'
 import { A2AError, type JsonObject } from '@a2a/core'
-import { lexicalRanker } from '@a2a/search'
 import { createClient, createHandler, type Listener } from '@a2a/transport-http'
 import { asOperator } from './context/as-operator.ts'
 import { Backlog } from './context/backlog.ts'
@@ -35,6 +34,7 @@ import { queueTrialOnly } from './features/trials/request.ts'
 import { TrialRunner } from './features/trials/runner.ts'
 import { createOperation } from './features/upkeep/operation.ts'
 import { Readiness } from './features/upkeep/readiness.ts'
+import { createEpisodes } from './flows/episodes/episodes.ts'
 import { createNegotiator } from './flows/negotiate/negotiator.ts'
 import { createNetwork } from './flows/network.ts'
 import { type Address, anonymousPolicy } from './flows/receive/anonymous.ts'
@@ -63,7 +63,7 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
     ...createTransactions({ ...basics, authorizer, refusals }),
     view: createView(basics),
     client,
-    ranker: lexicalRanker(store.terms),
+    random: options.random ?? Math.random,
     refusals,
     authorizer,
     backlog: new Backlog(settings.limits),
@@ -116,6 +116,7 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
     },
     operation: createOperation(services, { readiness, inFlight, closing: stopping.signal }),
     negotiation: createNegotiator(services),
+    episodes: createEpisodes(services),
     grants: createGrants(services),
     audit: createAudit(services),
     jobs: createJobs(services, jobWorker, stopping.signal),

@@ -1,6 +1,10 @@
 export {
+  type Coin,
   type CopyReport,
+  type EpisodeLesson,
+  type EpisodeStatus,
   type Evidence,
+  episodeStatuses,
   type FeedbackCounts,
   type FinalState,
   type GrantRole,
@@ -16,6 +20,7 @@ export {
   type StoredEvent,
   type Trial,
   type Trust,
+  trustLevels,
 } from '@a2a/absorption-store'
 export type { Evaluator, TrialAnswer, TrialRequest } from '@a2a/gate'
 export type { Decision as NegotiationDecision, Phase, Policy, Role, Rule } from '@a2a/negotiation'
@@ -39,6 +44,17 @@ export type { RevokedGrant } from './features/authority/revocation.ts'
 export type { ExamineOptions } from './features/doctor/examine.ts'
 export { examineHome } from './features/doctor/examine-home.ts'
 export type { Finding } from './features/doctor/finding.ts'
+export type { RandomisedEvidence } from './features/episodes/evidence.ts'
+export type { ShellCommand } from './features/episodes/follow-run.ts'
+export type { Episode, EpisodeListOptions } from './features/episodes/list.ts'
+export type { MissingLesson } from './features/episodes/missing-lessons.ts'
+export type {
+  CommandsToFix,
+  EpisodeCounts,
+  EpisodeStats,
+  LessonStats,
+  StatsOptions,
+} from './features/episodes/stats.ts'
 export type { Job } from './features/jobs/job.ts'
 export type { JobLocation, Jobs, LocalJobOptions } from './features/jobs/jobs.ts'
 export type { LocalJob } from './features/jobs/lookup.ts'
@@ -69,6 +85,8 @@ export type { ShareOptions, ShareResult } from './features/sharing/share.ts'
 export type { TrialRequestOptions } from './features/trials/request.ts'
 export type { Maintenance } from './features/upkeep/operation.ts'
 export type { RetentionCounts } from './features/upkeep/retention.ts'
+export type { BeginOptions, BegunEpisode, Episodes } from './flows/episodes/episodes.ts'
+export type { Observation, RunObserver } from './flows/episodes/observe.ts'
 export type { Negotiator } from './flows/negotiate/negotiator.ts'
 export type { ProposalInput } from './flows/negotiate/propose.ts'
 export type { Network, OwnIdentity } from './flows/network.ts'

@@ -18,6 +18,7 @@ import type {
 import type { ErasedLesson } from './features/sharing/erase.ts'
 import type { TrialRequestOptions } from './features/trials/request.ts'
 import type { Maintenance } from './features/upkeep/operation.ts'
+import type { Episodes } from './flows/episodes/episodes.ts'
 import type { Negotiator } from './flows/negotiate/negotiator.ts'
 import type { Network } from './flows/network.ts'
 import type { SendOptions } from './flows/send.ts'
@@ -46,7 +47,10 @@ export type Peer = Receiver &
     /** Returns the newest active lessons, wrapped for a prompt. */
     recall(options?: RecallOptions): Promise<RecallResult>
     /** @internal Searches for an operator. It gives whole lessons, which do not count as served. */
-    nearest(query: string, options?: Omit<SearchOptions, 'maxTokens' | 'explain'>): Promise<Lesson[]>
+    nearest(
+      query: string,
+      options?: Omit<SearchOptions, 'maxTokens' | 'explain' | 'isServing'>,
+    ): Promise<Lesson[]>
     /** Gives one active lesson whole, as an agent may see it. */
     fetch(id: string, scope?: ProjectScope): Promise<Experience>
     /** Feeds the ranking, and rolls the lesson back once harm is clear. */
@@ -62,6 +66,7 @@ export type Peer = Receiver &
     /** Serves the protocol until `close()`. */
     listen(options?: ListenOptions): Promise<{ url: string; port: number }>
 
+    episodes: Episodes
     negotiation: Negotiator
     grants: Grants
     audit: Audit

@@ -10,10 +10,13 @@ import type {
 import { continuesChain, readKeyChain } from '@a2a/crypto'
 import { actors, keyName } from './context/actors.ts'
 import { pages } from './context/paging.ts'
+import { createView } from './context/services.ts'
+import { resolveSettings } from './context/settings.ts'
 import { createPeer } from './create-peer.ts'
 import { eraseHeldPackets } from './model/lessons/erasure.ts'
 import { draftLesson } from './model/lessons/identity.ts'
 import { readRetraction } from './model/lessons/retraction-statement.ts'
+import { applyTrustChange, leastTrust } from './model/lessons/trust.ts'
 
 const batchSize = 200
 
@@ -63,11 +66,18 @@ async function carryPeer(restored: Store, later: KnownPeer, audit: AuditInfo): P
   const narrowed: KnownPeer = {
     ...saved,
     keys: laterKeys && continuesChain(laterKeys, saved.keys) ? later.keys : saved.keys,
-    trust: later.trust === 'review' ? later.trust : saved.trust,
+    trust: leastTrust(saved.trust, later.trust),
+    trust_recorded:
+      (saved.trust_recorded ?? later.trust_recorded) &&
+      leastTrust(saved.trust_recorded, later.trust_recorded),
     share_rule: narrowerRule(saved.share_rule, later.share_rule),
   }
   if (JSON.stringify(narrowed) !== JSON.stringify(saved))
-    await restored.write((tx) => tx.peers.put(narrowed, { ...audit, kind: 'peer_changed' }))
+    await restored.write(async (tx) => {
+      await tx.peers.put(narrowed, { ...audit, kind: 'peer_changed' })
+      const view = createView({ store: restored, settings: resolveSettings({}), now: () => audit.atMs })()
+      await applyTrustChange({ ...view, read: tx, tx, audit }, saved, narrowed)
+    })
 
   if (later.is_removed && !saved.is_removed) {
     const peer = await createPeer({ store: restored, now: () => audit.atMs })

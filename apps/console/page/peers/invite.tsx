@@ -32,7 +32,7 @@ export function Invite({ onClose }: { onClose(): void }) {
     invite.mutate({
       url: fieldText(form, 'url'),
       name: fieldText(form, 'name'),
-      trust: form.get('trust') === 'absorb' ? 'absorb' : 'review',
+      trust: (['field', 'absorb'] as const).find((level) => level === form.get('trust')) ?? 'review',
     })
   return (
     <Dialog

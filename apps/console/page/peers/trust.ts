@@ -5,6 +5,7 @@ export type KnownPeer = NonNullable<Sender['peer']>
 
 export const trustLabels: Record<KnownPeer['trust'], string> = {
   review: 'Needs a trial or a review',
+  field: 'Tried in the field',
   absorb: 'Taken untested',
 }
 

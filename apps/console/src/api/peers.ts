@@ -4,7 +4,7 @@ import * as z from 'zod/mini'
 import { type ApiContext, operation, pageSize, text } from './operation.ts'
 import { titleOf } from './readable.ts'
 
-const trust = z.enum(['review', 'absorb'])
+const trust = z.enum(['review', 'field', 'absorb'])
 
 /** Leaves out an alarm's evidence, which can be large and is available from `a2a peers --json`. */
 const shown = ({ profile, log, ...summary }: PeerSummary) => ({

@@ -13,7 +13,7 @@ const about = (tool: string, fix: string, details: JsonObject): LearnInput => ({
   details: { tool, ...details },
 })
 
-const contentOf = ({ problem, fix, details }: LearnInput): JsonObject => ({ ...details, problem, fix })
+const contentOf = ({ problem = '', fix, details }: LearnInput): JsonObject => ({ ...details, problem, fix })
 
 const advising = (tool: string, plan: Plan): LearnInput =>
   about(tool, `Pause ${plan.pauseSeconds} s before each retry, and allow it ${plan.timeoutSeconds} s.`, {

@@ -7,7 +7,8 @@ import { printStderr } from '../output.ts'
 import { currentProject } from '../project.ts'
 
 type Flags = {
-  problem: string
+  problem?: string
+  episode?: string
   fix: string
   tag?: string[]
   target?: string
@@ -23,7 +24,8 @@ export const learnCommand = createCommand(
   'store a lesson of your own',
   'Secrets are removed first. It stays private until you send it.',
 )
-  .requiredOption('--problem <text>', 'what went wrong, best in the words of the error')
+  .option('--problem <text>', 'what went wrong, best in the words of the error')
+  .option('--episode <id>', 'take the error from this episode ("a2a episodes" lists them)')
   .requiredOption('--fix <text>', 'what solved it')
   .option('--tag <tag>', 'a keyword (repeatable)', repeatable)
   .option('--target <topic>', "the topic on which a receiver's evaluator should try it")
@@ -32,14 +34,20 @@ export const learnCommand = createCommand(
   .option('--supersedes <id>', 'an earlier lesson of yours that it replaces')
   .option('--expires <when>', 'a date such as 2030-01-31, or a duration such as 36h, 30d or 8w')
   .option('--tool <name@range>', 'the versions for which it holds, such as "vite@<7"')
-  .examples('a2a learn --problem "npm ci: ERESOLVE" --fix "Align the peer versions" --tag npm')
+  .examples(
+    'a2a learn --problem "npm ci: ERESOLVE" --fix "Align the peer versions" --tag npm',
+    'a2a learn --episode ep-3f9c2a71b0d4 --fix "Start the database first"',
+  )
   .run<Flags>(async (call, flags) => {
-    const { problem, fix, tag: tags, target, type, supersedes } = flags
+    const { problem, episode, fix, tag: tags, target, type, supersedes } = flags
+    if (problem === undefined && episode === undefined)
+      throw new A2AError('usage', 'give --problem, or --episode')
     const project = flags.project === true ? currentProject() : flags.project
     const expiry = expiryFrom(flags)
     const peer = await call.peer()
     const lesson = await peer.learn({
       problem,
+      episode,
       fix,
       tags,
       target,

@@ -1,6 +1,7 @@
 import { type LessonStatus, lessonStatuses } from '@a2a/peer'
 import { createCommand, wholeNumber } from '../define-command.ts'
 import { describeLesson, lessonHeading, lessonRow } from '../describe.ts'
+import { describeOutcomes } from '../episodes/describe-stats.ts'
 
 type Flags = { status?: LessonStatus; peer?: string; containing?: string; limit?: number }
 
@@ -23,6 +24,11 @@ export const listCommand = createCommand('list', 'list lessons, newest first')
 export const showCommand = createCommand('show', 'show one lesson with its history')
   .argument('<id>', "a packet's id or a delta_id")
   .run(async (call, _flags, [id = '']) => {
-    const lesson = await (await call.peer()).show(id)
-    call.print(lesson, () => describeLesson(lesson))
+    const peer = await call.peer()
+    const lesson = await peer.show(id)
+    const stats = await peer.episodes.statsOf(lesson.delta_id)
+    const { randomised, observed } = stats
+    call.print({ ...lesson, episodes: { randomised, observed } }, () =>
+      describeLesson(lesson, describeOutcomes(stats)),
+    )
   })

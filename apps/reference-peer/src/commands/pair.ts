@@ -64,14 +64,24 @@ export const joinCommand = createCommand(
     if (
       isUndecided &&
       !call.isJson &&
-      (await confirms(`Share every lesson that you learn or import with ${joined.name}?`))
+      (await confirms(
+        `Share every lesson that you learn or import, and that your agents record, with ${joined.name}?`,
+      ))
     ) {
-      joined = await peer.updatePeer(joined.name, { shareRule: {} })
+      joined = await peer.updatePeer(joined.name, { shareRule: { recorded: true } })
     }
     call.print(joined, () => describePeer(joined))
     if (isUndecided && joined.share_rule === undefined) {
       printStderr(
-        `Your lessons stay private until "a2a share ID". To share them all: a2a peers set ${joined.name} --share`,
+        `Your lessons stay private until "a2a share ID". To share them all: a2a peers set ${joined.name} --share-recorded`,
+      )
+    } else if (joined.share_rule?.recorded) {
+      printStderr(
+        `The lessons that your agents record go to ${joined.name} unasked, with secrets and private details removed.`,
+      )
+    } else {
+      printStderr(
+        `The lessons that your agents record stay here. To share them: a2a peers set ${joined.name} --share-recorded`,
       )
     }
   })

@@ -33,7 +33,14 @@ export const searchCommand = createCommand(
     const query = await textOrStdin(words.join(' '))
     const peer = await call.searcher()
     const isFailure = as === undefined ? undefined : as === 'failure'
-    const result = await peer.search(query, { limit, maxTokens, project, isFailure, explain })
+    const result = await peer.search(query, {
+      limit,
+      maxTokens,
+      project,
+      isFailure,
+      explain,
+      isServing: false,
+    })
     call.print(result, () =>
       [
         ...result.items.map(describeSearchItem),

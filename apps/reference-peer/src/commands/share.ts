@@ -111,9 +111,10 @@ export const syncCommand = createCommand(
 )
   .option('--peer <name>', 'only with this peer (repeatable)', repeatable)
   .use(trialCommandOption)
-  .run<{ peer?: string[]; trialCommand?: string }>(async (call, flags) => {
+  .exclusiveOption('--no-trials', 'leave the trials for later', 'trialCommand')
+  .run<{ peer?: string[]; trialCommand?: string; trials: boolean }>(async (call, flags) => {
     const peer = await call.peer({
-      trialCommand: flags.trialCommand ?? (await call.config()).trials?.command,
+      trialCommand: flags.trials ? (flags.trialCommand ?? (await call.config()).trials?.command) : undefined,
     })
     const line = process.stderr.isTTY && !call.isJson ? new Progress() : undefined
     const reports = await unlessStopped(

@@ -1,10 +1,11 @@
 import { A2AError } from '@a2a/core'
-import type { PeerSettings, PeerSummary } from '@a2a/peer'
+import { type PeerSettings, type PeerSummary, type Trust, trustLevels } from '@a2a/peer'
 import { type CliCommand, repeatable } from '../define-command.ts'
 import { describeAlarm, describeHeld, describeRestart } from './describe-sync.ts'
 
 export type PeerSettingsFlags = {
-  trust?: 'review' | 'absorb'
+  trust?: Trust
+  trustRecorded?: Trust
   share?: boolean
   shareTag?: string[]
   shareRecorded?: boolean
@@ -13,22 +14,30 @@ export type PeerSettingsFlags = {
 /** Adds the options that an operator can set for a peer, however the two were paired. */
 export const peerSettingsOptions = (command: CliCommand) =>
   command
-    .choice('--trust <level>', 'with absorb, its lessons are used untested (default: review)', [
-      'review',
-      'absorb',
-    ])
+    .choice(
+      '--trust <level>',
+      'its lessons wait for review (the default), are tried in the field, or are used untested',
+      trustLevels,
+    )
+    .choice('--trust-recorded <level>', 'less trust for those that a model recorded', trustLevels)
     .option('--share', 'share every lesson that you learn or import with it, earlier ones too')
     .option('--share-tag <tag>', 'share only those with this tag or target (repeatable)', repeatable)
-    .option('--share-recorded', 'share those that a model recorded as well')
+    .option('--share-recorded', 'share as --share does, and those that a model recorded as well')
     .option('--no-share', 'share only what you name with "a2a share" (the default)')
 
-export function peerSettingsFrom(flags: PeerSettingsFlags): Pick<PeerSettings, 'trust' | 'shareRule'> {
-  const { trust, share, shareTag, shareRecorded } = flags
+export function peerSettingsFrom(
+  flags: PeerSettingsFlags,
+): Pick<PeerSettings, 'trust' | 'trustRecorded' | 'shareRule'> {
+  const { trust, trustRecorded, share, shareTag, shareRecorded } = flags
   const refinesRule = shareTag !== undefined || shareRecorded !== undefined
   if (share === false && refinesRule)
     throw new A2AError('usage', '--no-share cannot go with --share-tag or --share-recorded')
-  if (share === false) return { trust, shareRule: null }
-  return { trust, shareRule: share || refinesRule ? { tags: shareTag, recorded: shareRecorded } : undefined }
+  if (share === false) return { trust, trustRecorded, shareRule: null }
+  return {
+    trust,
+    trustRecorded,
+    shareRule: share || refinesRule ? { tags: shareTag, recorded: shareRecorded } : undefined,
+  }
 }
 
 export function describePeer(peer: PeerSummary): string[] {
@@ -40,7 +49,8 @@ export function describePeer(peer: PeerSummary): string[] {
     ? `${scope}, ${share_rule.recorded ? 'with' : 'less'} those that a model recorded`
     : 'what you share by hand'
   return [
-    `${name}  (${relation}; trust: ${trust})`,
+    `${name}  (${relation}; trust: ${trust}${peer.trust_recorded ? `, and ${peer.trust_recorded} for recorded lessons` : ''})`,
+    ...(peer.field_verdict ? [`  ${describeFieldVerdict(name, peer.field_verdict)}`] : []),
     ...(log?.alarm ? [`  ${describeAlarm(log.alarm)}`] : []),
     ...(peer.is_self_named
       ? [`  name: its own choice; no rule for that name holds until "a2a peers confirm ${name}"`]
@@ -48,6 +58,7 @@ export function describePeer(peer: PeerSummary): string[] {
     `  address: ${url ?? (fingerprint ? 'none; it pulls from you' : 'none')}`,
     `  key: ${fingerprint ?? 'a shared HMAC key'}`,
     `  gets: ${sharing}`,
+    ...(peer.gets_episode_counts ? ['  also gets: counts of your episodes, with no command or output'] : []),
     ...(outbox > 0 ? [`  waiting for it: ${outbox}`] : []),
     ...held.map((items) => `  ${describeHeld(items)}`),
     ...(log?.size === undefined ? [] : [`  log: ${log.size} records, checked at ${log.checked_at}`]),
@@ -57,3 +68,8 @@ export function describePeer(peer: PeerSummary): string[] {
       : []),
   ]
 }
+
+export const describeFieldVerdict = (name: string, verdict: 'gain' | 'harm'): string =>
+  verdict === 'gain'
+    ? `Its lessons together were proven to help, so it has earned "a2a peers set ${name} --trust absorb".`
+    : `Its lessons together were proven to do harm, and wait for review until "a2a peers set ${name} --trust field".`

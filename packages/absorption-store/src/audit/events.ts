@@ -84,10 +84,10 @@ export function eventReader(sql: Sql) {
       return rows.map((row) => ({ ...row, at: isoTime(row.at), detail: JSON.parse(row.detail) }))
     },
 
-    /** Lists the events that may make a lesson due to more peers, because it became active or came by another route. */
+    /** Lists the events that may make a lesson due to more peers, because it became active, went on probation or came by another route. */
     offers: (afterSeq: number, limit: number) =>
       sql.all<{ seq: number; delta_id: string }>(
-        "SELECT seq, delta_id FROM events WHERE kind IN ('active', 'route_added') AND seq > ? ORDER BY seq LIMIT ?",
+        "SELECT seq, delta_id FROM events WHERE kind IN ('active', 'route_added', 'probation') AND seq > ? ORDER BY seq LIMIT ?",
         afterSeq,
         limit,
       ),

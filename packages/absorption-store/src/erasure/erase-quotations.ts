@@ -8,6 +8,7 @@ import {
   omit,
   parseJson,
 } from '@a2a/core'
+import { eraseEpisodeText } from '../episodes/episodes.ts'
 import type { LessonRow } from '../model/lesson.ts'
 import { linkTable, type Share } from '../network/links.ts'
 import type { Sql } from '../sql/sql.ts'
@@ -15,7 +16,7 @@ import type { Sql } from '../sql/sql.ts'
 /** Only this peer's own code writes these members of an event's detail. Any other member may quote the lesson. */
 const harmlessDetails = ['peer', 'evidence', 'status', 'verdict', 'hops', 'until', 'packet_ref']
 
-/** Removes what the other tables quote of a lesson: peers' verdicts, evaluators' output and queued messages. */
+/** Removes what the other tables quote of a lesson: peers' verdicts, evaluators' output, episodes and queued messages. */
 export async function eraseQuotations(sql: Sql, lesson: LessonRow): Promise<void> {
   const { delta_id } = lesson
   await sql.run('DELETE FROM search_terms WHERE lessons = 0')
@@ -33,6 +34,7 @@ export async function eraseQuotations(sql: Sql, lesson: LessonRow): Promise<void
     await sql.run('UPDATE trials SET report = ? WHERE id = ?', figures, id)
   }
 
+  await eraseEpisodeText(sql, delta_id)
   await eraseFromOutbox(sql, lesson)
   await eraseFromEvents(sql, lesson)
 }

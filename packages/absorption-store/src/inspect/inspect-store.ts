@@ -23,7 +23,7 @@ const invariants = {
   'the count of nonces is wrong':
     'SELECT 1 FROM nonce_summary WHERE remembered <> (SELECT count(*) FROM nonces)',
   'the search index differs from the active lessons': `SELECT 1 WHERE
-    (SELECT count(*) FROM search_documents) <> (SELECT count(*) FROM lessons WHERE status = 'active')`,
+    (SELECT count(*) FROM search_documents) <> (SELECT count(*) FROM lessons WHERE status = 'active' OR reason_code = 'probation')`,
   'the log has a gap': 'SELECT 1 WHERE (SELECT count(*) FROM events) <> (SELECT max(seq) FROM events)',
 }
 

@@ -76,6 +76,11 @@ export function lessonReader(sql: Sql) {
       return select(`${clause} ORDER BY seq ${order} ${limited}`, ...values, limit)
     },
 
+    onProbation(limit: number, sender?: string) {
+      const { clause, values } = where(["reason_code = 'probation' AND 1 = ?", 1], ['sender = ?', sender])
+      return select(`${clause} ${limited}`, ...values, limit)
+    },
+
     /** Counts one sender's lessons and their bytes by status, in constant time. */
     tallies: (sender: string) => readTallies(sql, sender),
     /** Returns the tallies of the senders with the most lessons, ordered by name. */

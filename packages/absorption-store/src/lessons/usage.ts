@@ -16,10 +16,11 @@ type LessonContent = Pick<Lesson, 'delta_id' | 'content_digest'>
 
 export function usageReader(sql: Sql) {
   return {
-    async feedback(deltaId: string): Promise<FeedbackCounts> {
-      const query = 'SELECT outcome, count(*) AS reporters FROM feedback WHERE delta_id = ? GROUP BY outcome'
+    async feedback(deltaId: string, exceptReporter?: string): Promise<FeedbackCounts> {
+      const { clause, values } = where(['delta_id = ?', deltaId], ['reporter <> ?', exceptReporter])
+      const query = `SELECT outcome, count(*) AS reporters FROM feedback ${clause} GROUP BY outcome`
       const counts = { helped: 0, harmed: 0 }
-      for (const row of await sql.all<{ outcome: FeedbackOutcome; reporters: number }>(query, deltaId))
+      for (const row of await sql.all<{ outcome: FeedbackOutcome; reporters: number }>(query, ...values))
         counts[row.outcome] = row.reporters
       return counts
     },
@@ -43,7 +44,7 @@ export function usageReader(sql: Sql) {
     },
 
     async servings(deltaId: string): Promise<ServingStats | undefined> {
-      const query = 'SELECT times, first_at, last_at FROM servings WHERE delta_id = ?'
+      const query = 'SELECT times, first_at, last_at FROM servings WHERE delta_id = ? AND times > 0'
       const row = await sql.get<Record<keyof ServingStats, number>>(query, deltaId)
       return row && { times: row.times, first_at: isoTime(row.first_at), last_at: isoTime(row.last_at) }
     },
@@ -104,19 +105,21 @@ export function usageWriter(sql: Sql, events: EventWriter) {
 
     /**
      * Counts a serving. It appends no event, because serving changes nothing about a lesson and happens on every search.
-     * `signature` is `null` if the serving was not for a failure. If it is left out, the last one stays.
+     * `signature` is `null` if the serving was not for a failure. If it is left out, the last one stays. With `times` 0,
+     * only the signature is noted.
      */
-    async served(deltaId: string, atMs: number, signature?: string | null) {
+    async served(deltaId: string, atMs: number, signature?: string | null, times = 1) {
       const row = {
         delta_id: deltaId,
-        times: 1,
+        times,
         first_at: atMs,
         last_at: atMs,
         last_signature: signature ?? null,
       }
-      const source = signature === undefined ? 'servings' : 'excluded'
-      const count = `ON CONFLICT (delta_id) DO UPDATE SET
-        times = servings.times + 1, last_at = excluded.last_at, last_signature = ${source}.last_signature`
+      const count = `ON CONFLICT (delta_id) DO UPDATE SET times = servings.times + excluded.times,
+        first_at = CASE WHEN servings.times = 0 THEN excluded.first_at ELSE servings.first_at END,
+        last_at = ${times === 0 ? 'servings' : 'excluded'}.last_at,
+        last_signature = ${signature === undefined ? 'servings' : 'excluded'}.last_signature`
       await insertRow(sql, 'servings', row, count)
     },
   }

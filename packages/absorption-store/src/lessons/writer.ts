@@ -73,11 +73,15 @@ export function lessonWriter(sql: WriteSql, events: EventWriter, terms: TermInde
       reason: reason_code ? reasonPrefixes[reason_code] : evidence,
       subject: row.packet_digest,
     }
+    const isOnProbation = reason_code === 'probation'
+    if (isOnProbation)
+      await events.append({ actor, atMs, request, kind: 'probation', deltaId, concerns: sender })
     await events.append({ actor, atMs, request, kind: status, deltaId, detail, decision, concerns: sender })
     tallies.count({ sender, status, lessons: 1, size_bytes })
     const lesson = toLesson(row, draft?.packet)
     // Only what can be served is indexed, so a flood of packets that wait costs search nothing.
-    if (status === 'active') await terms.add(deltaId, draft?.document ?? toSearchDocument(lesson.packet))
+    if (status === 'active' || isOnProbation)
+      await terms.add(deltaId, draft?.document ?? toSearchDocument(lesson.packet), { isOnProbation })
     return lesson
   }
 

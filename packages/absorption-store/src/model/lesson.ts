@@ -12,7 +12,7 @@ export const lessonStatuses = [
 export type LessonStatus = (typeof lessonStatuses)[number]
 
 /** Evidence says why a lesson is in use. What a sender claims is never evidence. */
-export type Evidence = 'trial' | 'review' | 'trust' | 'local'
+export type Evidence = 'trial' | 'field' | 'review' | 'trust' | 'local'
 
 /** The origin says how a lesson got here. `recorded` means that a model wrote it. */
 export type Origin = 'received' | 'learned' | 'imported' | 'recorded'
@@ -26,6 +26,10 @@ export const reasonPrefixes = {
   held_by_screen: 'isolated',
   /** A peer wrote the lesson, and it came in a file. */
   unreviewed_import: 'isolated',
+  /** A coin decides whether an episode is served the lesson, and nothing else serves it. */
+  probation: 'isolated',
+  /** Its probation ended with no verdict. */
+  probation_ended: 'isolated',
   content_policy: 'content_policy',
   trial_failed: 'trial_failed',
   declined: 'declined',

@@ -3,7 +3,7 @@ import { selectJson, upsertRow } from '../sql/rows.ts'
 import { hashedKey, type Sql, type SqlValue } from '../sql/sql.ts'
 import type { KnownPeer } from './peers.ts'
 
-export type Invite = Pick<KnownPeer, 'trust' | 'share_rule'> & {
+export type Invite = Pick<KnownPeer, 'trust' | 'trust_recorded' | 'share_rule'> & {
   expires_at_ms: number
   /** The new peer gets this name, if the operator has chosen one. */
   name?: string

@@ -45,6 +45,8 @@ export type Share = Link &
     /** This is true if the warning rests on reports of harm, and not on an operator's finding. */
     is_warned_by_feedback?: boolean
     verdict?: ShareVerdict
+    /** The peer says that so many reporters, there and beyond it, found that the lesson helped or harmed. */
+    feedback?: { helped: number; harmed: number }
   }
 
 export function linkTable<Row extends Link>(sql: Sql, table: 'routes' | 'shares') {

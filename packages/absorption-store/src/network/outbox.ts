@@ -13,6 +13,10 @@ export type OutboxKind =
   | 'message'
   | 'grant'
   | 'revocation'
+  | 'feedback'
+  | 'probation_ended'
+  | 'episode_counts'
+  | 'episode_totals'
 
 export type NewOutboxItem = {
   peer: string

@@ -3,8 +3,9 @@ import type { EventWriter, NewEvent } from '../audit/events.ts'
 import { selectJson, upsertRow } from '../sql/rows.ts'
 import type { Sql, SqlValue } from '../sql/sql.ts'
 
-/** `review` leaves a peer's lessons to a trial or the operator, and `absorb` takes them untested. */
-export type Trust = 'review' | 'absorb'
+/** From least to most: `review` leaves a peer's lessons to a trial or the operator, `field` puts them on probation, and `absorb` takes them untested. */
+export const trustLevels = ['review', 'field', 'absorb'] as const
+export type Trust = (typeof trustLevels)[number]
 
 /** A share rule says which of this home's own lessons go to a peer without being shared one by one. */
 export type ShareRule = {
@@ -48,6 +49,14 @@ export type KnownPeer = {
   /** `invited` means that the peer redeemed our invite, and `joined` that we redeemed one of the peer's. */
   relation: 'invited' | 'joined' | 'added'
   trust: Trust
+  /** The peer's lessons that a model recorded get this trust, if it is less than `trust`. */
+  trust_recorded?: Trust
+  /** This is what the probation of all its lessons together has proven. */
+  field_verdict?: { verdict: 'gain' | 'harm'; at_ms: number }
+  /** @internal The operator has set aside a verdict of harm, so only the lessons that came after this time count. */
+  field_restarted_at_ms?: number
+  /** The peer has said that it pools its episodes here. */
+  pools_here?: boolean
   /** @internal */
   is_removed: boolean
   /** Only the operator sets the URL. Without one, the peer has to pull. */
@@ -112,7 +121,10 @@ export function peerWriter(sql: Sql, events: EventWriter) {
     },
 
     /** Saves bookkeeping that decides nothing, and so appends no event. */
-    async note(name: string, progress: Pick<KnownPeer, 'offers' | 'resend' | 'sync' | 'hold' | 'log'>) {
+    async note(
+      name: string,
+      progress: Pick<KnownPeer, 'offers' | 'resend' | 'sync' | 'hold' | 'log' | 'pools_here'>,
+    ) {
       const peer = await reader.get(name)
       if (peer) await write({ ...peer, ...progress })
     },

@@ -1,4 +1,3 @@
-import { servedInProject } from '../search-index/project-condition.ts'
 import type { Postings } from '../search-index/term-index.ts'
 import { postingsKey } from './dialect.ts'
 
@@ -41,8 +40,7 @@ const candidates = (isServed: string) => `WITH wanted AS MATERIALIZED (
 export const postgresPostings: Postings = {
   eachTerm,
 
-  candidates(sql, terms, { project, limit }) {
-    const [isServed, ...values] = servedInProject(project)
+  candidates(sql, terms, [isServed, ...values], limit) {
     return sql.all(candidates(isServed), JSON.stringify(terms), ...values, limit)
   },
 

@@ -1,4 +1,5 @@
 import type { Dialect } from './dialect.ts'
+import { episodeTables } from './episodes.ts'
 
 /** The encoded claims of a retraction that asks for erasure begin with this text. */
 const erasureClaims = Buffer.from('{"erase":tru').toString('base64url')
@@ -26,7 +27,9 @@ export const reasonCodeOfFormat1 = `CASE
     .join(' ')}
 END`
 
-export const format2 = ({ text, integer, keyedTable }: Dialect): string[] => [
+export const format2 = (dialect: Dialect): string[] => [...lessonChanges(dialect), ...episodeTables(dialect)]
+
+const lessonChanges = ({ text, integer, keyedTable }: Dialect): string[] => [
   // Every recorded write reads this column. A process of format 1 that still runs now fails, and cannot store half a change.
   'ALTER TABLE epochs RENAME COLUMN is_closed TO has_lost_records',
   `ALTER TABLE lessons ADD COLUMN erased_at ${integer}`,

@@ -1,7 +1,6 @@
 import {
   type Candidate,
   type IndexSummary,
-  type Scope,
   type SearchDocument,
   splitTerms,
   type TermIndex,
@@ -13,8 +12,8 @@ import { servedInProject } from './project-condition.ts'
 export type Postings = {
   /** This query returns each item of one JSON array of strings as a row, in the column `value`. */
   eachTerm: string
-  /** Picks the best lessons by BM25 as FTS5 computes it, with a hit in the head counting twice. */
-  candidates(sql: Sql, terms: string[], scope: Scope): Promise<Candidate[]>
+  /** Picks the best lessons by BM25 as FTS5 computes it, with a hit in the head counting twice. `isWanted` is a condition on a document. */
+  candidates(sql: Sql, terms: string[], isWanted: Statement, limit: number): Promise<Candidate[]>
   /** Builds the query for `TermIndex.holders`. Its one row has a JSON array, `seqs`, which is far cheaper than a row each. */
   holders(term: string, limit: number): Statement
   add(seq: number, document: SearchDocument): Statement
@@ -23,7 +22,12 @@ export type Postings = {
   rebuild: readonly string[]
 }
 
-export function termIndex(sql: Sql, postings: Postings): TermIndex {
+export function termIndex(sql: Sql, postings: Postings, { includesProbation = false } = {}): TermIndex {
+  function wantedIn(project: string | undefined): Statement {
+    const [isServed, ...values] = servedInProject(project)
+    return [includesProbation ? isServed : `${isServed} AND is_on_probation = 0`, ...values]
+  }
+
   return {
     summary: async () =>
       (await sql.get<IndexSummary>('SELECT * FROM search_summary')) ?? {
@@ -40,7 +44,7 @@ export function termIndex(sql: Sql, postings: Postings): TermIndex {
       return new Map(rows.map(({ term, lessons }) => [term, lessons]))
     },
 
-    candidates: (terms, scope) => postings.candidates(sql, terms, scope),
+    candidates: (terms, { project, limit }) => postings.candidates(sql, terms, wantedIn(project), limit),
 
     async holders(term, limit) {
       const row = await sql.get<{ seqs: string | null }>(...postings.holders(term, limit))
@@ -49,7 +53,7 @@ export function termIndex(sql: Sql, postings: Postings): TermIndex {
     },
 
     documents(seqs, project) {
-      const [isServed, ...values] = servedInProject(project)
+      const [isServed, ...values] = wantedIn(project)
       return sql.all(
         `SELECT seq, delta_id, head, body, body_terms, may_expire FROM search_documents
          WHERE seq IN (SELECT CAST(value AS BIGINT) FROM (${postings.eachTerm}) AS seqs) AND ${isServed}`,
@@ -75,15 +79,16 @@ export function termIndexWriter(sql: WriteSql, postings: Postings) {
       for (const statement of counts(changes, postings)) await sql.runAhead(...statement)
     },
 
-    async add(deltaId: string, document: SearchDocument) {
+    async add(deltaId: string, document: SearchDocument, { isOnProbation }: { isOnProbation: boolean }) {
       const { may_expire, head, body } = document
       const inserted = await sql.get<{ seq: number }>(
-        `INSERT INTO search_documents SELECT seq, delta_id, project, ?, ?, ?, ? FROM lessons WHERE delta_id = ?
+        `INSERT INTO search_documents SELECT seq, delta_id, project, ?, ?, ?, ?, ? FROM lessons WHERE delta_id = ?
          RETURNING seq`,
         splitTerms(body).length,
         may_expire,
         head,
         body,
+        Number(isOnProbation),
         deltaId,
       )
       if (inserted) changes.push({ seq: inserted.seq, document, sign: 1 })

@@ -17,6 +17,8 @@ export type DeferOptions = {
    * so that the caller can go on. The write is then made later, or fails within the limits of `deferredWriteLimits`.
    */
   onDeferred?(): void
+  /** A deferred write fails once it has waited this long. */
+  maxWaitMs?: number
 }
 
 export type WriteConnection = WriteSql & {
@@ -52,13 +54,14 @@ export class WriteQueue {
     this.#connection = connection
   }
 
-  add<Item, Result>({ item, batchKey, writeAll, onDeferred }: Write<Item, Result>): Promise<Result> {
+  add<Item, Result>(write: Write<Item, Result>): Promise<Result> {
+    const { item, batchKey, writeAll, onDeferred, maxWaitMs } = write
     if (onDeferred && this.#waiting.length >= deferredWriteLimits.maxQueued)
       return Promise.reject(new A2AError('store_unavailable', 'too many writes are waiting for the store'))
     if (this.#draining) onDeferred?.()
     return new Promise((resolve, reject) => {
       const queuedAtMs = performance.now()
-      this.#waiting.push({ item, batchKey, writeAll, onDeferred, resolve, reject, queuedAtMs })
+      this.#waiting.push({ item, batchKey, writeAll, onDeferred, maxWaitMs, resolve, reject, queuedAtMs })
       this.#draining ??= this.#drain()
     })
   }
@@ -139,7 +142,7 @@ export class WriteQueue {
     const isLastTry = nowMs - this.#closedAtMs >= deferredWriteLimits.closingWaitMs
     for (const write of batch.toReversed()) {
       write.onDeferred?.()
-      if (isLastTry || nowMs - write.queuedAtMs >= deferredWriteLimits.maxWaitMs)
+      if (isLastTry || nowMs - write.queuedAtMs >= (write.maxWaitMs ?? deferredWriteLimits.maxWaitMs))
         write.reject(new A2AError('store_unavailable', 'another process holds the write lock'))
       else this.#waiting.unshift(write)
     }

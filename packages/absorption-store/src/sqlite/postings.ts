@@ -1,11 +1,9 @@
-import { servedInProject } from '../search-index/project-condition.ts'
 import type { Postings } from '../search-index/term-index.ts'
 
 export const sqlitePostings: Postings = {
   eachTerm: 'SELECT value FROM json_each(?)',
 
-  candidates(sql, terms, { project, limit }) {
-    const [isServed, ...values] = servedInProject(project)
+  candidates(sql, terms, [isServed, ...values], limit) {
     return sql.all(
       // The inner LIMIT keeps the join outside, so that only the best lessons' rows are read.
       `SELECT seq, delta_id, head, body, body_terms, may_expire FROM search_documents WHERE seq IN (

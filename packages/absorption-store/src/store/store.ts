@@ -22,6 +22,8 @@ type Work<T> = (tx: Transaction) => Promise<T>
 export type Store = Readers & {
   /** `lexicalRanker` of `@a2a/search` reads the active lessons through this index. */
   terms: TermIndex
+  /** This index has the lessons on probation too. They are kept out of `terms`, where they could crowd out the active ones. */
+  termsWithProbation: TermIndex
   /** This key signs the record of each event. */
   keyring: Keyring
   /** Checkpoints, proofs and exports read the signed records here. */
@@ -78,6 +80,7 @@ export function createStore(database: Database, backend: Backend): Store {
       batchKey: writeAll,
       writeAll: (sql, items) => runTransaction(sql, backend, (tx) => writeAll(tx, items)),
       onDeferred: options?.onDeferred,
+      maxWaitMs: options?.maxWaitMs,
     })
 
   const write = <T>(work: Work<T>, options?: WriteOptions): Promise<T> =>
@@ -88,6 +91,7 @@ export function createStore(database: Database, backend: Backend): Store {
   return {
     ...createReaders(reader),
     terms: termIndex(reader, postings),
+    termsWithProbation: termIndex(reader, postings, { includesProbation: true }),
     keyring,
     log: logStorage(reader, () => keyring.current().fingerprint, database.write),
     write,

@@ -6,6 +6,9 @@ import { grantTable } from '../authority/grants.ts'
 import { commitmentReader } from '../commitments/reader.ts'
 import { trialReader, trialWriter } from '../commitments/trials.ts'
 import { commitmentWriter } from '../commitments/writer.ts'
+import { episodeReader, episodeWriter } from '../episodes/episodes.ts'
+import { outcomeReader, outcomeWriter } from '../episodes/outcomes.ts'
+import { pooledDayTable } from '../episodes/pooled-days.ts'
 import { type FileCleaner, requestScrub } from '../erasure/scrubber.ts'
 import type { RotatableKeyring } from '../keys/keyring.ts'
 import { lessonReader } from '../lessons/reader.ts'
@@ -53,6 +56,9 @@ export function createReaders(reader: Sql) {
     negotiations: negotiationReader(reader),
     agreements: agreementReader(reader),
     usage: usageReader(reader),
+    episodes: episodeReader(reader),
+    outcomes: outcomeReader(reader),
+    pooledDays: only(pooledDayTable(reader), 'ofDay'),
   }
 }
 
@@ -72,6 +78,9 @@ function openTables(sql: WriteSql, { keyring, dialect, postings }: Backend) {
     events,
     lessons: unbuffered(lessons),
     usage: usageWriter(sql, events),
+    episodes: episodeWriter(sql),
+    outcomes: outcomeWriter(sql),
+    pooledDays: pooledDayTable(sql),
     commitments,
     trials: trialWriter(sql, commitments),
     grants: grantTable(sql),

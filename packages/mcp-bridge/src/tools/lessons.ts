@@ -19,7 +19,7 @@ export const servedLesson = z.looseObject({
   provenance: anyObject.optional(),
   verification_claim: anyObject.optional().describe("The author's own claim, which nobody has checked"),
   source: z.enum(['store', 'folder']),
-  evidence: z.string().optional().describe('Why it is in use: trial, review, trust or local'),
+  evidence: z.string().optional().describe('Why it is in use: trial, field, review, trust or local'),
   origin: z.string().describe('received, learned, imported, or recorded (by a model)'),
   sender: z.string(),
   feedback: feedbackCounts,

@@ -11,11 +11,18 @@ export const recordExperience = defineTool({
   description:
     'Store a lesson for later sessions and other agents. Call it once you have confirmed the fix for a ' +
     'problem that was not obvious and that query_experience did not know. Do not record guesses or task ' +
-    'notes. Secrets are removed, the text is screened, and nothing is sent anywhere.',
+    'notes. Secrets are removed, and the text is screened. It leaves this machine only if the user shares recorded lessons.',
   annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: false },
   // The schema is strict, so a model that passes an unsupported argument learns that it had no effect.
   inputSchema: z.strictObject({
-    problem: usableText.describe('What went wrong. Quote the error, since that is what will be searched for'),
+    episode: usableText
+      .optional()
+      .describe('The id (ep-…) that you were asked to record. It supplies the exact error'),
+    problem: usableText
+      .optional()
+      .describe(
+        'What went wrong. Without an episode, quote the error, since that is what will be searched for',
+      ),
     fix: usableText.describe('What solved it and why, with the exact command or change'),
     tags: z.array(usableText).max(maxTags).optional().describe('Keywords, such as the tools involved'),
     only_this_project: z.boolean().default(false).describe('True if it holds only in the current project'),
@@ -36,10 +43,13 @@ export const recordExperience = defineTool({
   }),
   usesProject: true,
 
-  async run({ problem, fix, tags, only_this_project: isForProject }, bridge) {
+  async run({ episode, problem, fix, tags, only_this_project: isForProject }, bridge) {
+    if (episode === undefined && problem === undefined)
+      throw new A2AError('invalid_lesson', 'give a problem, or the episode in which it was met')
     if (isForProject && !bridge.project)
       throw new A2AError('invalid_lesson', 'this server has no project, so leave out only_this_project')
     const { id, delta_id, status, reason, project, redacted, same_error_as } = await bridge.peer.learn({
+      episode,
       problem,
       fix,
       tags,

@@ -28,7 +28,7 @@ export const reportOutcome = defineTool({
   }),
   outputSchema: z.object({
     delta_id: z.string(),
-    status: z.string().describe('active, or rolled_back once harm is clear'),
+    status: z.string().describe('active, isolated while on probation, or rolled_back once harm is clear'),
     feedback: feedbackCounts,
   }),
   usesProject: true,
@@ -45,7 +45,7 @@ export const reportOutcome = defineTool({
       notice:
         outcome === 'not_applicable'
           ? `Noted: ${delta_id} is no longer served for that error, and stays in use for others.`
-          : `Noted: ${tally}${status === 'active' ? '' : ', and is now out of use'}.`,
+          : `Noted: ${tally}${status === 'rolled_back' ? ', and is now out of use' : ''}.`,
     }
   },
 })
@@ -62,7 +62,7 @@ function reporterOf(request: ServerContext): string | undefined {
 /** Returns the `delta_id` of a lesson that could be served here. It avoids `fetch`, which would count as serving it. */
 async function activeLessonId(bridge: ToolContext, id: string): Promise<string> {
   const lesson = await findProjectLesson(bridge, id)
-  if (lesson?.status === 'active') return lesson.delta_id
+  if (lesson?.status === 'active' || lesson?.reason_code === 'probation') return lesson.delta_id
   const hint = bridge.env.A2A_EXPERIENCE_DIR ? "; those from the operator's folder take no reports" : ''
   throw new A2AError('lesson_not_found', `no active lesson has the id ${abbreviate(id)}${hint}`)
 }

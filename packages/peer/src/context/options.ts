@@ -55,6 +55,17 @@ export type RetentionOptions = {
   rejectedDays: number
 }
 
+export type EpisodeOptions = {
+  /** An episode is deleted this long after it opened. The default is 30. */
+  retentionDays: number
+  /** An episode with no event for this long is unresolved. The default is 30. */
+  quietMinutes: number
+  /** Agents are asked to record a fix at most this often, and with 0 never. The default is 10. */
+  asksPerDay: number
+  /** Counts of episodes go to these peers. The default is the hub that this peer joined and trusts, if there is only one. */
+  poolAt: string[] | undefined
+}
+
 export type PeerOptions = {
   /** This folder holds the store. With none of this, `databaseUrl` and `store`, nothing outlives `close()`. */
   home?: string
@@ -93,10 +104,13 @@ export type PeerOptions = {
   /** Sets the timeouts and retries for `send`. */
   client?: ClientOptions
   retention?: Partial<RetentionOptions>
+  episodes?: Partial<EpisodeOptions>
   logger?: Logger
   observer?: Observer
   /** Reads the clock, in Unix milliseconds. */
   now?: () => number
+  /** Gives a number from 0 to below 1, from which the coins of field trials are drawn. A simulation can seed it. */
+  random?: () => number
 }
 
 /** A root is `self`, the name of a paired peer, or a JWKS. `issuer` is needed only if its grants carry a name of their own. */

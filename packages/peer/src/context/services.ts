@@ -8,7 +8,6 @@ import type {
   WriteOptions,
 } from '@a2a/absorption-store'
 import type { Authorizer } from '@a2a/authority'
-import type { Ranker } from '@a2a/search'
 import type { Client } from '@a2a/transport-http'
 import type { Requester } from './actors.ts'
 import type { Backlog } from './backlog.ts'
@@ -19,23 +18,21 @@ import type { Settings } from './settings.ts'
 /** What a read needs. It includes the time and the settings, because a lesson's expiry is judged as it is read. */
 export type ReadContext = { read: Readers; settings: Settings; keyring: Keyring; nowMs: number }
 
-/** What a write needs: the open transaction, who asked for it, and the time. */
-export type WriteContext = ReadContext & {
-  tx: Transaction
-  audit: AuditInfo
-  refusals: RefusalLog
-  authorizer(): Authorizer
-}
+/** What a write of this peer's own needs: the open transaction, who asked for it, and the time. */
+export type LocalWriteContext = ReadContext & { tx: Transaction; audit: AuditInfo }
+
+/** A write that may answer another peer also checks grants and records refusals. */
+export type WriteContext = LocalWriteContext & { refusals: RefusalLog; authorizer(): Authorizer }
 
 /** All that a peer's functions can work with. Only the flows that cross most features take the whole; others name theirs with `Uses`. */
 export type Services = {
   store: Store
-  ranker: Ranker
   keyring: Keyring
   client: Client
   settings: Settings
   log: Logger
   now(): number
+  random(): number
   /** Verifies grants from this peer itself, and from the roots that it trusts. */
   authorizer(): Authorizer
   refusals: RefusalLog

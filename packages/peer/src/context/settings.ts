@@ -6,6 +6,7 @@ import { normalizeBaseUrl } from '@a2a/transport-http'
 import type { JobHandler } from './job-handler.ts'
 import { defaultLimits, type Limits, unmeteredLimits } from './limits.ts'
 import {
+  type EpisodeOptions,
   type NegotiationOptions,
   optionalMethods,
   type PeerOptions,
@@ -38,6 +39,7 @@ export type Settings = Pick<
   profile: ProfileOptions
   sharing: SharingOptions
   retention: RetentionOptions
+  episodes: EpisodeOptions
 }
 
 /** @throws A2AError `invalid_option`, `invalid_constraint` or `invalid_rules`, so that a typo never passes for a default. */
@@ -122,6 +124,7 @@ export function resolveSettings(options: PeerOptions): Settings {
     profile,
     sharing,
     retention,
+    episodes: episodeSettings(options.episodes),
     publicUrl: options.publicUrl,
     allowAnonymous,
   }
@@ -129,6 +132,29 @@ export function resolveSettings(options: PeerOptions): Settings {
 
 /** @throws A2AError as `createPeer` would for these options, but it opens nothing. */
 export const checkPeerOptions = (options: PeerOptions): void => void resolveSettings(options)
+
+function episodeSettings(given: PeerOptions['episodes']): EpisodeOptions {
+  const defaults = { retentionDays: 30, quietMinutes: 30, asksPerDay: 10, poolAt: undefined }
+  const episodes = withDefaults<EpisodeOptions>('episodes', given, defaults)
+  const { retentionDays, quietMinutes, asksPerDay, poolAt = [] } = episodes
+  requireOption(
+    retentionDays > 0 && retentionDays <= 366,
+    'episodes.retentionDays',
+    'above zero and at most 366',
+  )
+  requireOption(
+    quietMinutes > 0 && quietMinutes <= 1440,
+    'episodes.quietMinutes',
+    'above zero and at most 1,440',
+  )
+  requireOption(
+    Number.isInteger(asksPerDay) && asksPerDay >= 0,
+    'episodes.asksPerDay',
+    'a whole number from 0',
+  )
+  requireOption(Array.isArray(poolAt), 'episodes.poolAt', 'a list of names')
+  return episodes
+}
 
 function policyOf(options: NegotiationOptions = {}): Policy | undefined {
   requireKnownOptions('negotiation.', options, { rules: true, policy: true })
@@ -174,9 +200,11 @@ const optionNames: Record<keyof PeerOptions, true> = {
   unmetered: true,
   client: true,
   retention: true,
+  episodes: true,
   logger: true,
   observer: true,
   now: true,
+  random: true,
 }
 
 const maxReplayWindowSeconds = 10 * 366 * 86_400

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { LocalServices } from '../context/services.ts'
+import { settleEpisodes } from '../features/episodes/settle.ts'
 import { applyPendingErasures } from '../features/sharing/retraction.ts'
 import { ClockWatch } from '../features/upkeep/clock-watch.ts'
 import { applyRetention } from '../features/upkeep/retention.ts'
@@ -21,6 +22,7 @@ export async function runUpkeep(services: LocalServices, signal: AbortSignal): P
       await store.writeRecorded((tx) => tx.commitments.rescheduleAfterClockReset(now()), { onDeferred() {} })
       const { lessons, jobs } = await applyRetention(services, steadyMs, signal)
       if (lessons + jobs > 0) log.info({ lessons, jobs }, 'purged')
+      await settleEpisodes(services)
       if (tick === 0) await applyPendingErasures(services)
       await store.scrub()
     } catch (err) {

@@ -103,6 +103,9 @@ export function networkRoutes(services: Services): Route[] {
       async answer({ message }, peer) {
         if (message.card !== peer.card)
           await services.transact(peer.name, (write) => updatePeerCard(write, peer.name, message.card))
+        const pools_here = message.pools === true || undefined
+        if (pools_here !== peer.pools_here)
+          await services.transact(peer.name, ({ tx }) => tx.peers.note(peer.name, { pools_here }))
         await applyNegotiationDeadlines(services)
         const isPlanned = await planOffers(services, peer.name, planningBatches)
         return {

@@ -1,4 +1,4 @@
-import type { HopBudget, LessonState, NewLesson } from '@a2a/absorption-store'
+import type { HopBudget, LessonState, NewLesson, Trust } from '@a2a/absorption-store'
 import type { ExperiencePacket, Refusal, ScreenRefusal } from '@a2a/core'
 import { checkConstraints } from '@a2a/negotiation'
 import { actors } from '../../context/actors.ts'
@@ -13,12 +13,12 @@ import { type Lesson, withExpiryApplied } from '../../model/lessons/lesson.ts'
 import { findLesson } from '../../model/lessons/lookup.ts'
 import { checkPolicy, statusIfBarred, whyNeverUsed } from '../../model/lessons/policy.ts'
 import {
-  activeState,
   erasedByAuthor,
   heldByScreen,
   isolatedBecause,
   rejectedByScreen,
   retracted,
+  takenOnTrust,
 } from '../../model/lessons/result.ts'
 import {
   type Retraction,
@@ -26,6 +26,7 @@ import {
   storedRetraction,
 } from '../../model/lessons/retraction-statement.ts'
 import { addLesson, setStatus, statusIfSuperseded } from '../../model/lessons/status.ts'
+import { stateOnTrust, trustIn } from '../../model/lessons/trust.ts'
 import { constraintsFor, spendRate } from '../../model/peers/constraints.ts'
 import type { Delivery } from '../../model/peers/sender.ts'
 import { wasRestored } from '../../model/peers/start-resend.ts'
@@ -104,7 +105,7 @@ async function store(write: WriteContext, offered: OfferedPacket): Promise<Admis
   const lesson = !known
     ? await enterGate(write, draft, offered, { hasPrecedent })
     : isResend
-      ? withExpiryApplied(write, known)
+      ? await takeAgain(write, withExpiryApplied(write, known), offered)
       : await renew(write, known, draft, offered)
 
   if (isResend || lesson.status === 'expired') await recordAnswer(write, lesson, isResend)
@@ -142,6 +143,17 @@ async function checkEntry(
     checkConstraints(offered.packet, constraints) ?? (isNew ? await checkQuota(write) : undefined)
   // A conditional packet enters at a time of our choosing, and its sender cannot try again later.
   return refusal ?? (offered.conditionalUntilMs === undefined ? spendRate(write, constraints) : undefined)
+}
+
+const trustInOffer = ({ packet, sender, context }: OfferedPacket): Trust =>
+  trustIn(packet, sender.peer, { isOnProbationThere: context?.probation === true })
+
+/** A packet that comes again changes nothing, except that a trusted sender's verdict ends its probation here. */
+async function takeAgain(write: WriteContext, known: Lesson, offered: OfferedPacket): Promise<Lesson> {
+  const wasTried = known.reason_code === 'probation' || known.reason_code === 'probation_ended'
+  if (!wasTried || trustInOffer(offered) !== 'absorb') return known
+  const isBarred = (await statusIfBarred(write.read, known.content_digest)) !== undefined
+  return isBarred ? known : setStatus(write, known, takenOnTrust(known.delta_id))
 }
 
 async function renew(
@@ -185,10 +197,11 @@ async function enterGate(
 async function statusWithoutTrial(
   write: WriteContext,
   draft: NewLesson,
-  { sender, flagged }: OfferedPacket,
+  offered: OfferedPacket,
   { hasPrecedent, retraction }: { hasPrecedent: boolean; retraction: Retraction | undefined },
 ): Promise<LessonState | undefined> {
   const { read, settings } = write
+  const { flagged } = offered
   if (flagged && !flagged.isDoubtful) return rejectedByScreen(flagged)
   if (retraction) return retracted
   const settled =
@@ -199,11 +212,8 @@ async function statusWithoutTrial(
   const neverUsed = whyNeverUsed(draft.packet)
   if (neverUsed) return isolatedBecause(neverUsed)
 
-  if (sender.peer?.trust === 'absorb') {
-    return activeState('trust', draft.deltaId, {
-      note: "taken untested, since the operator trusts its sender's lessons",
-    })
-  }
+  const trusted = stateOnTrust(trustInOffer(offered), draft.deltaId)
+  if (trusted) return trusted
   if (settings.evaluator) return undefined
   return isolatedBecause(
     "this peer had no evaluator when it came; the operator's approval or a trial releases it",

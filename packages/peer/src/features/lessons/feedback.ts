@@ -6,7 +6,7 @@ import { maxNameLength } from '../../context/limits.ts'
 import type { Uses } from '../../context/services.ts'
 import { requireOption } from '../../context/validate.ts'
 import { countFeedback, type LessonWithFeedback } from '../../model/lessons/feedback.ts'
-import type { Lesson } from '../../model/lessons/lesson.ts'
+import { isOnProbation, type Lesson } from '../../model/lessons/lesson.ts'
 import { findLesson } from '../../model/lessons/lookup.ts'
 import { requireStatus } from '../../model/lessons/preconditions.ts'
 import { judgeForFailure } from '../../model/lessons/same-cause.ts'
@@ -41,13 +41,13 @@ export async function giveFeedback(
   )
 
   const found = await findLesson(services.view(), id)
-  requireStatus(found, ['active'], 'given feedback')
+  requireServable(found)
   const signature = outcome === 'harmed' ? undefined : await signatureAtIssue(services, found, error)
 
   return services.transact(reporter, async (write) => {
     const { usage } = write.tx
     const lesson = await findLesson(write, found.delta_id)
-    requireStatus(lesson, ['active'], 'given feedback')
+    requireServable(lesson)
     if (outcome !== 'not_applicable') {
       if (signature) await usage.setApplies(lesson, signature, true, write.audit)
       return countFeedback(write, lesson, outcome)
@@ -66,6 +66,10 @@ export async function giveFeedback(
   })
 }
 
+function requireServable(lesson: Lesson): void {
+  if (!isOnProbation(lesson)) requireStatus(lesson, ['active'], 'given feedback')
+}
+
 const notServed =
   'the lesson was not last served for a failed command, so give the error to which it does not apply'
 const notMatched = 'the lesson is not served for that error anyway'
@@ -78,7 +82,10 @@ async function signatureAtIssue(
 ): Promise<string | undefined> {
   const last = await services.store.usage.lastSignature(content_digest)
   if (error === undefined) return last
-  const { hits } = await judgeForFailure(services, error, project, { ignoresReports: true })
+  const { hits } = await judgeForFailure(services, error, project, {
+    ignoresReports: true,
+    includesProbation: true,
+  })
   const hit = hits.find(({ lesson }) => lesson.content_digest === content_digest)
   if (hit?.signature === undefined) return undefined
   const digest = sha256(hit.signature)

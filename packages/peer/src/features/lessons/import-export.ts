@@ -19,9 +19,9 @@ import {
   withExportMarks,
   withoutFixedDeadline,
 } from '../../model/lessons/export-marks.ts'
-import { draftLesson, packetDigestOf } from '../../model/lessons/identity.ts'
+import { draftLesson, packetDigestOf, recordedByModel } from '../../model/lessons/identity.ts'
 import { type Lesson, withExpiryApplied } from '../../model/lessons/lesson.ts'
-import { addLocal, checkedPacket, recordedByModel } from '../../model/lessons/local.ts'
+import { addLocal, checkedPacket } from '../../model/lessons/local.ts'
 import { eachLesson, findLesson, type ListOptions, lessonsKnownAs } from '../../model/lessons/lookup.ts'
 import { inactiveState, isolatedBecause } from '../../model/lessons/result.ts'
 

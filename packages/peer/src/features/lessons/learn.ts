@@ -11,15 +11,18 @@ import {
 import { digestOf } from '@a2a/crypto'
 import { actors } from '../../context/actors.ts'
 import type { Uses } from '../../context/services.ts'
-import { draftLesson } from '../../model/lessons/identity.ts'
+import { findEpisode } from '../../model/episodes/lookup.ts'
+import { draftLesson, recordedByModel } from '../../model/lessons/identity.ts'
 import { type Lesson, withExpiryApplied } from '../../model/lessons/lesson.ts'
-import { addLocal, checkedPacket, recordedByModel } from '../../model/lessons/local.ts'
+import { addLocal, checkedPacket } from '../../model/lessons/local.ts'
 import { findLesson } from '../../model/lessons/lookup.ts'
 import { judgeForFailure } from '../../model/lessons/same-cause.ts'
 
 export type LearnInput = {
-  /** Says what went wrong, best in the words of the error itself. */
-  problem: string
+  /** Says what went wrong, best in the words of the error itself. It is needed unless `episode` is given. */
+  problem?: string
+  /** The error of the episode with this id becomes the problem, after any words in `problem`. */
+  episode?: string
   fix: string
   tags?: string[]
   /** The target is the lesson's topic. Trials and `recall` go by it. */
@@ -55,8 +58,10 @@ export async function learn(
 ): Promise<LearnedLesson> {
   const supersedes =
     input.supersedes === undefined ? undefined : await ownPacketId(services, input.supersedes)
+  const problem =
+    input.episode === undefined ? input.problem : await problemOf(services, input.episode, input.problem)
   // Redaction comes first, or the id would be a digest against which to guess a password.
-  const { value: body, removed } = redactSecrets(bodyFrom({ ...input, supersedes }))
+  const { value: body, removed } = redactSecrets(bodyFrom({ ...input, problem, supersedes }))
   const provenance = input.isRecordedByModel && { provenance: { source_ref: recordedByModel } }
   const packet = checkedPacket(
     { id: `lesson-${digestOf(body).slice(0, 16)}`, ...body, ...provenance },
@@ -66,7 +71,10 @@ export async function learn(
   const draft = draftLesson(packet, actors.local, provenance ? 'recorded' : 'learned', services.now())
   const lesson = await services.transact(actors.local, async (write) => {
     const known = await write.read.lessons.find({ author: actors.local, id: packet.id, variant: '' })
-    return known ? withExpiryApplied(write, known) : addLocal(write, draft)
+    const stored = known ? withExpiryApplied(write, known) : await addLocal(write, draft)
+    const episode = input.episode === undefined ? undefined : await write.tx.episodes.get(input.episode)
+    if (episode) await write.tx.episodes.put({ ...episode, recorded_as: stored.delta_id })
+    return stored
   })
   // The lesson is stored by now, so a failure to give advice must not look like a failure to store it.
   const same = await aboutSameError(services, lesson).catch((err: unknown) => {
@@ -74,6 +82,13 @@ export async function learn(
     return []
   })
   return { ...lesson, redacted: removed, ...(same.length > 0 && { same_error_as: same }) }
+}
+
+async function problemOf({ view }: Uses<'view'>, episodeId: string, words = ''): Promise<string> {
+  const { error } = await findEpisode(view(), episodeId)
+  if (error === '')
+    throw new A2AError('invalid_lesson', `the error of ${episodeId} was erased with a lesson that quoted it`)
+  return words.includes(error) ? words : `${words.trim()}\n${error}`.trim()
 }
 
 async function aboutSameError(services: Uses<'store' | 'view'>, { packet, project, content_digest }: Lesson) {
@@ -88,7 +103,7 @@ async function aboutSameError(services: Uses<'store' | 'view'>, { packet, projec
 }
 
 function bodyFrom(input: LearnInput): JsonObject {
-  const { problem, fix, tags = [], target, details, type, method, expiry, project, supersedes } = input
+  const { problem = '', fix, tags = [], target, details, type, method, expiry, project, supersedes } = input
   for (const [name, text] of Object.entries({ problem, fix, ...(project !== undefined && { project }) })) {
     if (!isUsableString(text))
       throw new A2AError('invalid_lesson', `a lesson needs a ${name}, and this one is blank`)

@@ -10,6 +10,7 @@ import { requireValidName } from '../../context/peer-names.ts'
 import type { OutboundServices, ReadContext, Uses, WriteContext } from '../../context/services.ts'
 import { requireKnownOptions, requireOption } from '../../context/validate.ts'
 import { paths } from '../../context/wire.ts'
+import { applyTrustChange } from '../../model/lessons/trust.ts'
 import { resumeRemovedPeer } from '../../model/peers/known-peers.ts'
 import { type Card, ownCard, readCard } from '../../model/peers/profile.ts'
 import { decodeInviteCode, encodeInviteCode } from './invite-code.ts'
@@ -24,7 +25,7 @@ import {
   withSettings,
 } from './peer-settings.ts'
 
-export type PairingTerms = Pick<PeerSettings, 'trust' | 'shareRule'> & {
+export type PairingTerms = Pick<PeerSettings, 'trust' | 'trustRecorded' | 'shareRule'> & {
   /** The other peer gets this name here. */
   name?: string
 }
@@ -59,7 +60,7 @@ export async function invite(
   options: InviteOptions = {},
 ): Promise<Invitation> {
   const { url = services.settings.publicUrl ?? '', expiresInSeconds = dayMs / 1000 } = options
-  const { trust = 'review', name, shareRule } = options
+  const { trust = 'review', trustRecorded, name, shareRule } = options
   requireKnownOptions('', options, inviteOptionNames)
   requireOption(url !== '', 'url', 'given, since there is no publicUrl')
   requireOption(
@@ -74,7 +75,7 @@ export async function invite(
       'use https://, which needs no certificate, or else give --allow-http (allowHttp in a program)'
     throw new A2AError('invalid_url', `plain HTTP would send lessons to ${host} unencrypted; ${advice}`)
   }
-  checkSettings({ trust, shareRule })
+  checkSettings({ trust, trustRecorded, shareRule })
   if (name !== undefined) requireValidName(name)
 
   const secret = randomBytes(16).toString('base64url')
@@ -87,7 +88,14 @@ export async function invite(
     // An expired invite is kept for a while, so that a latecomer is told that the code expired and not that it is unknown.
     await tx.invites.forgetExpired(nowMs - 30 * dayMs)
     const share_rule = shareRuleOf(shareRule)
-    await tx.invites.put(secret, { trust, name, share_rule, expires_at_ms, is_remote })
+    await tx.invites.put(secret, {
+      trust,
+      trust_recorded: trustRecorded,
+      name,
+      share_rule,
+      expires_at_ms,
+      is_remote,
+    })
     await tx.events.append({ ...audit, kind: 'invite_issued', detail: { trust, expires_at } })
     return { code: encodeInviteCode(claims), expires_at }
   })
@@ -122,7 +130,11 @@ export async function redeemInvite(
       if (!known && offered.name !== undefined && (await tx.peers.get(offered.name)))
         return refused('the name that goes with the code has been given to another; ask for a new one')
       await tx.invites.put(secret, { ...offered, redeemed_by: fingerprint })
-      const settings = { trust: offered.trust, shareRule: offered.share_rule }
+      const settings = {
+        trust: offered.trust,
+        trustRecorded: offered.trust_recorded,
+        shareRule: offered.share_rule,
+      }
       const naming =
         offered.name === undefined
           ? { name: await freeName(write, request.name), is_self_named: true }
@@ -140,9 +152,9 @@ export async function join(
   options: JoinOptions = {},
 ): Promise<PeerSummary> {
   requireKnownOptions('', options, { ...pairingOptionNames, name: true, as: true })
-  const { name, as = hostname(), trust, shareRule } = options
+  const { name, as = hostname(), trust, trustRecorded, shareRule } = options
   const { url, key, secret } = decodeInviteCode(code)
-  const settings = { trust, shareRule, url }
+  const settings = { trust, trustRecorded, shareRule, url }
   checkSettings(settings)
   if (name !== undefined) requireValidName(name)
   if (key === services.keyring.current().fingerprint)
@@ -209,6 +221,7 @@ async function pair(
   const peer = withSettings(paired, settings)
   const detail = { relation, trust: peer.trust }
   await write.tx.peers.put(peer, { ...write.audit, kind: 'peer_paired', detail })
+  if (known) await applyTrustChange(write, known, peer)
   if (known?.is_removed) await resumeRemovedPeer(write, peer.name)
   return peer
 }

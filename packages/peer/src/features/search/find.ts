@@ -14,13 +14,18 @@ export type SearchExplanation = {
 }
 
 type Found = { hits: SearchHit[]; explanation: SearchExplanation }
-type FindOptions = { project?: string; limit: number; isFailure?: boolean }
+export type FindOptions = {
+  project?: string
+  limit: number
+  isFailure?: boolean
+  includesProbation?: boolean
+}
 
 const maxCandidatesExplained = 10
 
 /** Finds the lessons to serve for a query, best first, and says why others were not. */
 export function findLessons(
-  services: Uses<'store' | 'view' | 'ranker'>,
+  services: Uses<'store' | 'view'>,
   query: string,
   options: FindOptions,
 ): Promise<Found> {
@@ -32,9 +37,9 @@ export function findLessons(
 async function forFailure(
   services: Uses<'store' | 'view'>,
   output: string,
-  { project, limit }: FindOptions,
+  { project, limit, includesProbation }: FindOptions,
 ): Promise<Found> {
-  const { signature, hits } = await judgeForFailure(services, output, project)
+  const { signature, hits } = await judgeForFailure(services, output, project, { includesProbation })
   const candidates = hits.slice(0, maxCandidatesExplained).map((hit) => ({
     id: hit.lesson.id,
     delta_id: hit.deltaId,
@@ -49,11 +54,11 @@ async function forFailure(
 }
 
 async function forQuestion(
-  services: Uses<'view' | 'ranker'>,
+  services: Uses<'store' | 'view'>,
   question: string,
-  { project, limit }: FindOptions,
+  { project, limit, includesProbation }: FindOptions,
 ): Promise<Found> {
-  const near = await nearestLessons(services, question, project, limit)
+  const near = await nearestLessons(services, question, project, limit, { includesProbation })
   const objections = near.map(({ lesson }) => whyDifferentError(lesson.packet.content, question))
   const candidates = near.slice(0, maxCandidatesExplained).map(({ lesson: { id, delta_id } }, index) => ({
     id,

@@ -6,12 +6,13 @@ import type { Uses } from '../../context/services.ts'
 export async function countServings(
   { store, now, log }: Uses<'store' | 'log' | 'now'>,
   served: { delta_id: string; signature?: string | null }[],
+  { times = 1 } = {},
 ): Promise<void> {
   if (served.length === 0) return
   const atMs = now()
   const count = async (tx: Transaction) => {
     for (const { delta_id, signature } of served)
-      await tx.usage.served(delta_id, atMs, signature && sha256(signature))
+      await tx.usage.served(delta_id, atMs, signature && sha256(signature), times)
   }
   await new Promise<void>((goOn) => {
     store

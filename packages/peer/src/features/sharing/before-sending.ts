@@ -3,7 +3,7 @@ import type { WriteContext } from '../../context/services.ts'
 import { predecessorOf } from '../../model/lessons/identity.ts'
 import type { Lesson } from '../../model/lessons/lesson.ts'
 import { whyUnwanted } from '../../model/peers/profile.ts'
-import { hopBudgetByRule } from './offers.ts'
+import { hopBudgetByRule, mayOffer } from './offers.ts'
 import { isAnswered, wasTaken } from './verdicts.ts'
 
 /** A queued share as it leaves now, unless a profile has changed or the rule that queued it has ended. */
@@ -17,7 +17,7 @@ export async function shareIfStillDue(
   // A peer that has lost records needs each link of a chain of versions, or it would keep the first in use.
   const isLink =
     lesson.status === 'superseded' && isAnswered(share) && predecessorOf(lesson.packet) !== undefined
-  if ((lesson.status !== 'active' && !isLink) || peer === undefined) return undefined
+  if (peer === undefined || !(mayOffer(lesson, peer) || isLink)) return undefined
   const hopBudget = share.is_explicit || wasTaken(share) ? share : await hopBudgetByRule(write, lesson, peer)
   if (hopBudget && !whyUnwanted(settings, lesson.packet, peer)) {
     const { envelope, hops, hop_limit } = hopBudget

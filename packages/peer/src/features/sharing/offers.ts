@@ -4,11 +4,12 @@ import { actors } from '../../context/actors.ts'
 import type { ReadContext, Uses, WriteContext } from '../../context/services.ts'
 import type { Settings } from '../../context/settings.ts'
 import { hopsLeft } from '../../model/lessons/envelope.ts'
-import type { Lesson } from '../../model/lessons/lesson.ts'
+import { isOnProbation, type Lesson } from '../../model/lessons/lesson.ts'
 import { findLesson } from '../../model/lessons/lookup.ts'
 import { retractionOf } from '../../model/lessons/retraction-statement.ts'
 import { fingerprintOf } from '../../model/peers/authors.ts'
 import { nameForRules } from '../../model/peers/known-peers.ts'
+import { triesLessonsForUs } from '../../model/peers/pooling.ts'
 import { matchesInterests, topicsOf, whyUnwanted } from '../../model/peers/profile.ts'
 import { ownHopBudget } from './hop-limit.ts'
 import { resendBatch } from './resend.ts'
@@ -58,13 +59,17 @@ function progressOf({ profile, sharing }: Settings, peer: KnownPeer): { basis: s
     interest_tags,
     profile.shareableTypes,
     sharing.relay,
+    ...(triesLessonsForUs(peer) ? ['probation'] : []),
   ])
   return { basis, through: peer.offers?.basis === basis ? peer.offers.through : 0 }
 }
 
+export const mayOffer = (lesson: Lesson, peer: KnownPeer): boolean =>
+  lesson.status === 'active' || (isOnProbation(lesson) && triesLessonsForUs(peer))
+
 async function considerOffer(write: WriteContext, lesson: Lesson, peer: KnownPeer): Promise<void> {
   const { read } = write
-  if (lesson.status !== 'active' || (await retractionOf(write, lesson))) return
+  if (!mayOffer(lesson, peer) || (await retractionOf(write, lesson))) return
   const share = await read.shares.get(lesson.delta_id, peer.name)
   const hopBudget = share?.is_explicit ? share : await hopBudgetByRule(write, lesson, peer)
   // A lesson that has found a shorter way here goes out again, for the peers that it can now reach.

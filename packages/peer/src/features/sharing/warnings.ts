@@ -2,8 +2,13 @@ import type { LessonState } from '@a2a/absorption-store'
 import type { JsonObject, Refusal } from '@a2a/core'
 import type { WriteContext } from '../../context/services.ts'
 import { countFeedback, isHarmClear } from '../../model/lessons/feedback.ts'
-import { isPastItsAgreement, type Lesson, withExpiryApplied } from '../../model/lessons/lesson.ts'
-import { activeState, isolatedBecause } from '../../model/lessons/result.ts'
+import {
+  isOnProbation,
+  isPastItsAgreement,
+  type Lesson,
+  withExpiryApplied,
+} from '../../model/lessons/lesson.ts'
+import { activeState, isolatedBecause, probationEnded } from '../../model/lessons/result.ts'
 import { isPacketId, retractionOf } from '../../model/lessons/retraction-statement.ts'
 import { rollBackForHarm, setStatus, statusIfSuperseded } from '../../model/lessons/status.ts'
 import { authorFor } from '../../model/peers/authors.ts'
@@ -15,7 +20,7 @@ import { authorFor } from '../../model/peers/authors.ts'
 export function receiveWarning(write: WriteContext, notice: JsonObject): Promise<Refusal | undefined> {
   return withLessonIn(write, notice, async (stored) => {
     const lesson = await countFeedback(write, stored, 'harmed')
-    if (lesson.evidence !== 'trust' || lesson.sender !== write.audit.actor) return
+    if (!(lesson.evidence === 'trust' || isOnProbation(lesson)) || lesson.sender !== write.audit.actor) return
     const isByFeedback = notice.by_feedback === true
     if (isByFeedback && lesson.feedback.helped >= lesson.feedback.harmed) return
     const why = 'the peer that it was trusted from found it harmful'
@@ -32,7 +37,15 @@ export function receiveReinstatement(write: WriteContext, notice: JsonObject): P
   })
 }
 
-/** Either notice counts only from a peer that passed the lesson to us. */
+/** The sender has stopped trying a lesson that we were trying for it. */
+export function receiveProbationEnded(write: WriteContext, notice: JsonObject): Promise<Refusal | undefined> {
+  return withLessonIn(write, notice, async (lesson) => {
+    if (isOnProbation(lesson) && lesson.sender === write.audit.actor)
+      await setStatus(write, lesson, probationEnded('its sender has ended its probation'))
+  })
+}
+
+/** Each of these notices counts only from a peer that passed the lesson to us. */
 async function withLessonIn(
   write: WriteContext,
   { kind, id, author }: JsonObject,

@@ -18,7 +18,7 @@ const strikeLifeMs = 30 * dayMs
 
 const release = "the operator's approval or another trial releases it"
 
-export type TrialServices = Uses<'store' | 'view' | 'transact' | 'settings' | 'ranker' | 'log' | 'now'>
+export type TrialServices = Uses<'store' | 'view' | 'transact' | 'settings' | 'log' | 'now'>
 
 /** Runs a claimed trial and commits its decision. It rejects, having decided nothing, if `signal` aborts. */
 export async function runLessonTrial(
@@ -70,7 +70,7 @@ async function decide(write: WriteContext, lesson: Lesson, report: TrialReport |
 type Run = { evaluator: Evaluator; trial: Trial; lesson: Lesson; signal: AbortSignal }
 
 async function measure(
-  services: Uses<'store' | 'view' | 'settings' | 'ranker' | 'now'>,
+  services: Uses<'store' | 'view' | 'settings' | 'now'>,
   { evaluator, trial, lesson, signal }: Run,
 ): Promise<TrialReport> {
   const { store, settings, now } = services
@@ -93,7 +93,7 @@ async function measure(
 
 /** Returns the topic's lessons and those nearest to the candidate, so a sender that names a new topic still has to beat them. */
 async function baselineFor(
-  services: Uses<'view' | 'ranker'>,
+  services: Uses<'store' | 'view'>,
   { packet, project }: Lesson,
   target: string | undefined,
 ): Promise<ExperiencePacket[]> {

@@ -1,7 +1,7 @@
-import type { AuditInfo, Transaction } from '@a2a/absorption-store'
 import { actors } from '../../context/actors.ts'
 import { dayMs } from '../../context/durations.ts'
-import type { Uses } from '../../context/services.ts'
+import type { Uses, WriteContext } from '../../context/services.ts'
+import { expireEpisodes } from '../../model/episodes/expiry.ts'
 
 /** Counts how many of each were dropped, or lost their content. */
 export type RetentionCounts = { nonces: number; counters: number; lessons: number; jobs: number }
@@ -14,21 +14,22 @@ export async function applyRetention(
 ): Promise<RetentionCounts> {
   const beforeMs = asOfMs - services.settings.retention.rejectedDays * dayMs
 
-  async function exhaust(step: (tx: Transaction, audit: AuditInfo) => Promise<number>): Promise<number> {
+  async function exhaust(step: (write: WriteContext) => Promise<number>): Promise<number> {
     let total = 0
     while (!signal.aborted) {
-      const count = await services.transact(actors.local, ({ tx, audit }) => step(tx, audit))
+      const count = await services.transact(actors.local, step)
       if (count === 0) break
       total += count
     }
     return total
   }
 
+  await exhaust((write) => expireEpisodes({ ...write, nowMs: asOfMs }))
   return {
-    nonces: await exhaust((tx) => tx.nonces.sweep(asOfMs)),
-    counters: await exhaust((tx) => tx.counters.sweep(asOfMs)),
-    lessons: await exhaust((tx, audit) => tx.lessons.purge(beforeMs, audit)),
-    jobs: await exhaust((tx, audit) => tx.commitments.purge(beforeMs, audit)),
+    nonces: await exhaust(({ tx }) => tx.nonces.sweep(asOfMs)),
+    counters: await exhaust(({ tx }) => tx.counters.sweep(asOfMs)),
+    lessons: await exhaust(({ tx, audit }) => tx.lessons.purge(beforeMs, audit)),
+    jobs: await exhaust(({ tx, audit }) => tx.commitments.purge(beforeMs, audit)),
   }
 }
 

@@ -14,6 +14,7 @@ export function prepareMessage({ message, canonical, sender }: ReceivedMessage):
 
   const packet = preparePacket(checked.message, canonical)
   // Only a trusted sender's lesson is indexed as it arrives.
-  if (sender.peer?.trust === 'absorb' && !flagged) packet.document = toSearchDocument(checked.message)
+  if (sender.peer && sender.peer.trust !== 'review' && !flagged)
+    packet.document = toSearchDocument(checked.message)
   return { flagged, checked, packet }
 }

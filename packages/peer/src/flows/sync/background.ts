@@ -5,14 +5,12 @@ import { planOffers } from '../../features/sharing/offers.ts'
 import { scrubErased } from '../../features/upkeep/retention.ts'
 import { endOverdueCommitments } from '../../model/commitments/unfinished.ts'
 import { currentPeers } from '../../model/peers/known-peers.ts'
+import { claimSync, isSyncTimeUp } from '../../model/peers/sync-schedule.ts'
 import { advanceNegotiations } from '../negotiate/deadlines.ts'
 import { compareLogs, exchangeWithPeer, recordSyncResult, type SyncReport } from './sync.ts'
 
 /** How soon what another process has queued goes out. */
 const tickMs = 1000
-
-/** How long other processes on the store leave a peer to the one that is syncing with it. */
-const claimMs = 60_000
 
 const compareLogsEveryMs = 5 * 60_000
 
@@ -38,7 +36,7 @@ export async function syncInBackground(services: Services, signal: AbortSignal):
 }
 
 async function syncIfDue(services: Services, peer: KnownPeer, signal: AbortSignal): Promise<void> {
-  if (!(await isDue(services, peer)) || !(await claim(services, peer))) return
+  if (!(await isDue(services, peer)) || !(await claimSync(services, peer))) return
   const report: SyncReport = { peer: peer.name, pulled: 0, pushed: 0, waiting: 0 }
   try {
     await exchangeWithPeer(services, report, { includesPostponed: false, retriesHeld: false, signal })
@@ -54,25 +52,11 @@ async function syncIfDue(services: Services, peer: KnownPeer, signal: AbortSigna
 
 async function isDue(
   services: Uses<'store' | 'transact' | 'settings' | 'now'>,
-  { name, sync }: KnownPeer,
+  peer: KnownPeer,
 ): Promise<boolean> {
   const nowMs = services.now()
-  if (sync === undefined || nowMs >= sync.next_at_ms) return true
-  // The last round was timed by a clock that has since been set back.
-  if (!sync.is_claimed && nowMs < (sync.at_ms ?? 0) - claimMs) return true
-  if (sync.failures > 0 || sync.is_claimed) return false
-  await planOffers(services, name)
-  return services.store.outbox.hasDue(name, nowMs)
-}
-
-/** It only spares a dozen processes the same work: a round is safe to run twice. */
-function claim({ store, now }: Uses<'store' | 'now'>, seen: KnownPeer): Promise<boolean> {
-  return store.write(async (tx) => {
-    const { sync } = (await tx.peers.get(seen.name)) ?? {}
-    if (sync?.next_at_ms !== seen.sync?.next_at_ms) return false
-    await tx.peers.note(seen.name, {
-      sync: { failures: 0, ...sync, is_claimed: true, next_at_ms: now() + claimMs },
-    })
-    return true
-  })
+  if (isSyncTimeUp(peer, nowMs)) return true
+  if (peer.sync?.failures || peer.sync?.is_claimed) return false
+  await planOffers(services, peer.name)
+  return services.store.outbox.hasDue(peer.name, nowMs)
 }

@@ -3,11 +3,19 @@ import { isJsonObject, type JsonObject, type Refusal, redactForSharing } from '@
 import type { WriteContext } from '../../context/services.ts'
 import { recordsBesideResult } from '../../features/audit/own-records.ts'
 import { receiveRevocation } from '../../features/authority/revocation.ts'
+import { countsNotice, receiveCounts } from '../../features/episodes/pooled-counts.ts'
+import { receiveTotals, totalsNotice } from '../../features/episodes/pooled-totals.ts'
 import { shareIfStillDue } from '../../features/sharing/before-sending.ts'
+import { feedbackNotice, receiveFeedback } from '../../features/sharing/feedback-notice.ts'
 import { receiveRetraction } from '../../features/sharing/retraction.ts'
-import { receiveReinstatement, receiveWarning } from '../../features/sharing/warnings.ts'
+import {
+  receiveProbationEnded,
+  receiveReinstatement,
+  receiveWarning,
+} from '../../features/sharing/warnings.ts'
 import { receiveGrant } from '../../model/authority/wallet.ts'
 import { outgoingPacket } from '../../model/lessons/envelope.ts'
+import { isOnProbation, mayBeServed } from '../../model/lessons/lesson.ts'
 import { findLesson } from '../../model/lessons/lookup.ts'
 import { resultFor } from '../../model/lessons/result.ts'
 import { readRetraction, signRetraction } from '../../model/lessons/retraction-statement.ts'
@@ -27,6 +35,7 @@ export async function prepareOutgoingItem(
 ): Promise<OutgoingItem | undefined> {
   const { read, settings, keyring } = write
   if (kind === 'grant' || kind === 'revocation') return { notice: { kind, ...body } }
+  if (kind === 'episode_totals') return asItem(await totalsNotice(write, peer, subject))
   if (kind === 'message') {
     const { message, context, delta_id } = body
     if (!isJsonObject(message)) return undefined
@@ -44,6 +53,8 @@ export async function prepareOutgoingItem(
 
   const lesson = await findLesson(write, subject)
   const author = fingerprintOf(write, lesson.author)
+  if (kind === 'feedback') return { notice: await feedbackNotice(write, lesson, peer) }
+  if (kind === 'episode_counts') return asItem(await countsNotice(write, peer, lesson))
   if (kind === 'result') {
     const revision = await read.events.latestSeq(subject)
     const context = {
@@ -66,27 +77,43 @@ export async function prepareOutgoingItem(
 
   const share = await read.shares.get(subject, peer)
   if (share === undefined) return undefined
+  // What we passed on with no envelope, the peer knows as ours.
+  const known = { id: lesson.id, author: (share.envelope && author) || keyring.current().fingerprint }
+  if (kind === 'probation_ended') return mayBeServed(lesson) ? undefined : { notice: { kind, ...known } }
   if (kind === 'warning' || kind === 'reinstatement') {
     if (share.is_warned === (kind === 'reinstatement')) return undefined
-    // What we passed on with no envelope, the peer knows as ours.
-    const known = { id: lesson.id, author: (share.envelope && author) || keyring.current().fingerprint }
     return { notice: { kind, ...known, ...(share.is_warned_by_feedback && { by_feedback: true }) } }
   }
 
   const cleared = await shareIfStillDue(write, lesson, share)
   if (cleared === undefined) return undefined
   const { message, context } = outgoingPacket(write, lesson, cleared)
-  return { message, context, share: cleared }
+  return {
+    message,
+    context: isOnProbation(lesson) ? { ...context, probation: true } : context,
+    share: cleared,
+  }
 }
 
+const asItem = (notice: JsonObject | undefined): OutgoingItem | undefined => notice && { notice }
+
+const noticeReceivers = new Map<
+  unknown,
+  (write: WriteContext, notice: JsonObject) => Promise<Refusal | undefined>
+>([
+  ['retraction', (write, { statement }) => receiveRetraction(write, statement)],
+  ['warning', receiveWarning],
+  ['reinstatement', receiveReinstatement],
+  ['grant', (write, { chain }) => receiveGrant(write, chain)],
+  ['revocation', (write, { statement }) => receiveRevocation(write, statement)],
+  ['feedback', receiveFeedback],
+  ['probation_ended', receiveProbationEnded],
+  ['episode_counts', receiveCounts],
+  ['episode_totals', receiveTotals],
+])
+
 export async function receiveNotice(write: WriteContext, notice: JsonObject): Promise<Refusal | undefined> {
-  if (notice.kind === 'retraction') return receiveRetraction(write, notice.statement)
-  if (notice.kind === 'warning') return receiveWarning(write, notice)
-  if (notice.kind === 'reinstatement') return receiveReinstatement(write, notice)
-  if (notice.kind === 'grant') return receiveGrant(write, notice.chain)
-  if (notice.kind === 'revocation') return receiveRevocation(write, notice.statement)
-  return {
-    code: 'schema_invalid',
-    detail: 'kind: must be one of retraction, warning, reinstatement, grant, revocation',
-  }
+  const receive = noticeReceivers.get(notice.kind)
+  if (receive) return receive(write, notice)
+  return { code: 'schema_invalid', detail: `kind: must be one of ${[...noticeReceivers.keys()].join(', ')}` }
 }

@@ -10,6 +10,7 @@ import { askWithAuthority, callOrRefusal } from '../../model/authority/ask.ts'
 import { feedStep } from '../../model/authority/steps.ts'
 import { maxHeldGrants, receiveGrant } from '../../model/authority/wallet.ts'
 import { HeldItemTracker, isRetryable } from '../../model/peers/held-items.ts'
+import { poolsAt } from '../../model/peers/pooling.ts'
 import { lacksAuthority } from '../../model/peers/presented-grant.ts'
 import { ownCard, updatePeerCard } from '../../model/peers/profile.ts'
 import { shouldWaitForRate } from './pause.ts'
@@ -60,11 +61,12 @@ async function pull(services: Services, known: KnownPeer, pulling: PullOptions):
 
   /** Our results can spend the peer's rate in the middle of a long pull. Giving up would lose the last acknowledgement. */
   async function fetchPage(request: JsonObject): ReturnType<typeof callOrRefusal> {
+    const body = (await poolsAt(services.view(), name)) ? { ...request, pools: true } : request
     try {
       const { answer } = await askWithAuthority(
         services,
         { of: { name, url, fingerprint }, steps: feedStep, signal: call.signal },
-        (shown) => callOrRefusal(services.client.call(url, paths.feed, request, { ...call, ...shown })),
+        (shown) => callOrRefusal(services.client.call(url, paths.feed, body, { ...call, ...shown })),
       )
       return answer
     } catch (error) {

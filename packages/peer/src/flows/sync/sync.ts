@@ -2,6 +2,7 @@ import { errorMessage } from '@a2a/core'
 import { rateLimitIn } from '@a2a/transport-http'
 import type { Services, Uses } from '../../context/services.ts'
 import { exchangeCheckpoints } from '../../features/audit/checkpoints.ts'
+import { settleEpisodes } from '../../features/episodes/settle.ts'
 import { planOffers } from '../../features/sharing/offers.ts'
 import { applyPendingErasures } from '../../features/sharing/retraction.ts'
 import { scrubErased } from '../../features/upkeep/retention.ts'
@@ -68,6 +69,7 @@ export async function sync(
     before = moved()
     await advanceNegotiations(services)
     await endOverdueCommitments(services)
+    await settleEpisodes(services)
     const healthy = reports.filter(({ error }) => error === undefined)
     await Promise.all(
       healthy.map((report) =>

@@ -7,7 +7,7 @@ export const peerActions = {
   offer: 'a2a.offer',
   /** Its argument is `target`, the constraint in question, if the message names one. */
   negotiate: 'a2a.negotiate',
-  /** It covers results, warnings and reinstatements. */
+  /** It covers results, and the notices that report on lessons or episodes. */
   report: 'a2a.report',
   feed: 'a2a.feed',
 } as const
@@ -40,9 +40,18 @@ export function stepsOfMessage(message: JsonObject): Steps | undefined {
   }
 }
 
+const reports: unknown[] = [
+  'warning',
+  'reinstatement',
+  'probation_ended',
+  'feedback',
+  'episode_counts',
+  'episode_totals',
+]
+
 /** The other notices are signed by whoever has the right to them, and only ever take something back or hand it out. */
 export const stepOfNotice = ({ kind }: JsonObject): Step | undefined =>
-  kind === 'warning' || kind === 'reinstatement' ? reportStep : undefined
+  reports.includes(kind) ? reportStep : undefined
 
 function offerOf({ type, absorption }: JsonObject): Step {
   const { method, target } = isJsonObject(absorption) ? absorption : ({} as JsonObject)

@@ -1,6 +1,7 @@
 import type { FeedbackCounts, FeedbackOutcome } from '@a2a/absorption-store'
 import type { WriteContext } from '../../context/services.ts'
-import type { Lesson } from './lesson.ts'
+import { type Lesson, mayBeServed } from './lesson.ts'
+import { forwardFeedback } from './notify-peers.ts'
 import { rollBackForHarm } from './status.ts'
 
 export type LessonWithFeedback = Lesson & { feedback: FeedbackCounts }
@@ -19,9 +20,9 @@ export async function countFeedback(
   outcome: FeedbackOutcome,
 ): Promise<LessonWithFeedback> {
   const { tx, audit } = write
-  await tx.usage.report(lesson.delta_id, outcome, audit)
+  if (await tx.usage.report(lesson.delta_id, outcome, audit)) await forwardFeedback(write, lesson)
   const feedback = await tx.usage.feedback(lesson.delta_id)
-  if (lesson.status !== 'active' || !isHarmClear(feedback)) return { ...lesson, feedback }
+  if (!mayBeServed(lesson) || !isHarmClear(feedback)) return { ...lesson, feedback }
   const why = `${feedback.harmed} reporters said that it harmed, and ${feedback.helped} that it helped`
   return { ...(await rollBackForHarm(write, lesson, why, { isByFeedback: true })), feedback }
 }

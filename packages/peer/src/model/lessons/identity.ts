@@ -138,3 +138,6 @@ function fold(text: string): string {
 function newDeltaId(nowMs: number): string {
   return `delta-${Math.floor(nowMs).toString(36)}${randomUUID().slice(-10)}`
 }
+
+/** This `provenance.source_ref` keeps a model's lesson labelled wherever it goes. */
+export const recordedByModel = 'local_run:recorded-by-a-model'

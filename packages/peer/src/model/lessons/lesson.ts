@@ -8,6 +8,11 @@ export type Lesson = StoredLesson & {
   unevaluable_expiry?: string[]
 }
 
+export const isOnProbation = ({ reason_code }: Lesson): boolean => reason_code === 'probation'
+
+/** Tells whether an episode may be served the lesson. Anything else is served only active ones. */
+export const mayBeServed = (lesson: Lesson): boolean => lesson.status === 'active' || isOnProbation(lesson)
+
 export const agreementEnded = 'the agreement that it came with has ended'
 
 export const isPastItsAgreement = ({ nowMs }: ReadContext, { conditional_until }: StoredLesson): boolean =>

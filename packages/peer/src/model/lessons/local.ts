@@ -17,9 +17,6 @@ import { checkPolicy, statusIfBarred, whyNeverUsed } from './policy.ts'
 import { activeState, heldByScreen, isolatedBecause, rejectedByScreen } from './result.ts'
 import { addLesson, statusIfSuperseded } from './status.ts'
 
-/** This `provenance.source_ref` keeps a model's lesson labelled wherever it goes. */
-export const recordedByModel = 'local_run:recorded-by-a-model'
-
 /** @throws A2AError `invalid_lesson` for what no peer would take either. */
 export function checkedPacket(candidate: JsonObject, settings: Settings): ExperiencePacket {
   const text = canonicalJson(candidate)

@@ -31,8 +31,8 @@ export type ListOptions = {
 export type LessonDetail = Lesson & {
   history: StoredEvent[]
   trials: Trial[]
-  /** Lists the peers that it went to, each with its verdict once that is in. */
-  shares: { peer: string; state: 'offered' | 'unwanted'; verdict?: ShareVerdict }[]
+  /** Lists the peers that it went to, each with its verdict and its feedback once those are in. */
+  shares: { peer: string; state: 'offered' | 'unwanted'; verdict?: ShareVerdict; feedback?: FeedbackCounts }[]
   /** This many of those peers absorbed it. */
   confirmations: number
   feedback: FeedbackCounts
@@ -77,7 +77,12 @@ export async function showLesson(view: ReadContext, id: string): Promise<LessonD
     ...lesson,
     history: await read.events.list({ deltaId: lesson.delta_id }),
     trials: await read.trials.ofLesson(lesson.delta_id),
-    shares: shares.map(({ peer, state, verdict }) => ({ peer, state, verdict })),
+    shares: shares.map(({ peer, state, verdict, feedback }) => ({
+      peer,
+      state,
+      verdict,
+      ...(feedback && { feedback }),
+    })),
     confirmations: shares.filter(({ verdict }) => verdict?.status === 'absorbed').length,
     feedback: await read.usage.feedback(lesson.delta_id),
     inapplicable_errors: (await read.usage.inapplicableSignatures(lesson.content_digest)).length,

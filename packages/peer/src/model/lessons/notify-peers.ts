@@ -1,11 +1,11 @@
 import type { KnownPeer, Share } from '@a2a/absorption-store'
 import type { JsonObject } from '@a2a/core'
-import type { WriteContext } from '../../context/services.ts'
+import type { LocalWriteContext } from '../../context/services.ts'
 import { isReachable } from '../peers/known-peers.ts'
 import type { Lesson } from './lesson.ts'
 
 /** Queues the lesson's current result for each peer that sent it. */
-export async function notifySenders({ tx }: WriteContext, { delta_id }: Lesson): Promise<void> {
+export async function notifySenders({ tx }: LocalWriteContext, { delta_id }: Lesson): Promise<void> {
   for (const { peer } of await tx.routes.ofLesson(delta_id)) {
     if (isReachable(await tx.peers.get(peer)))
       await tx.outbox.add({ peer, kind: 'result', subject: delta_id })
@@ -20,9 +20,9 @@ export type NotifiedPeers = {
 
 /** Queues a notice for each peer that the lesson was offered to. */
 export async function notifyRecipients(
-  { tx }: WriteContext,
+  { tx }: LocalWriteContext,
   { delta_id }: Lesson,
-  kind: 'retraction' | 'warning',
+  kind: 'retraction' | 'warning' | 'probation_ended',
   body?: JsonObject,
 ): Promise<NotifiedPeers> {
   const followers: NotifiedPeers = { told: [], out_of_reach: [] }
@@ -36,7 +36,7 @@ export async function notifyRecipients(
 }
 
 export async function warnRecipients(
-  write: WriteContext,
+  write: LocalWriteContext,
   lesson: Lesson,
   isByFeedback: boolean,
 ): Promise<void> {
@@ -48,13 +48,32 @@ export async function warnRecipients(
   await notifyRecipients(write, lesson, 'warning')
 }
 
+/** The peers that were trying a lesson for this one get it again if it is now active, and are otherwise told to stop. */
+export async function announceEndOfProbation(write: LocalWriteContext, lesson: Lesson): Promise<void> {
+  if (lesson.status !== 'active') return void (await notifyRecipients(write, lesson, 'probation_ended'))
+  const { shares, peers, outbox } = write.tx
+  for (const { peer, state } of await shares.ofLesson(lesson.delta_id)) {
+    if (state === 'offered' && isReachable(await peers.get(peer)))
+      await outbox.add({ peer, kind: 'share', subject: lesson.delta_id })
+  }
+}
+
+/** Passes the feedback on a lesson one step towards its author. */
+export async function forwardFeedback(
+  { tx, audit }: LocalWriteContext,
+  { delta_id, sender }: Lesson,
+): Promise<void> {
+  if (sender !== audit.actor && understandsNotices(await tx.peers.get(sender)))
+    await tx.outbox.add({ peer: sender, kind: 'feedback', subject: delta_id })
+}
+
 /** Tells each peer that was warned of the lesson that it is in use again. */
-export async function takeBackWarnings(write: WriteContext, { delta_id }: Lesson): Promise<void> {
+export async function takeBackWarnings(write: LocalWriteContext, { delta_id }: Lesson): Promise<void> {
   for (const share of await write.tx.shares.ofLesson(delta_id))
     if (share.is_warned) await takeBackWarning(write, share)
 }
 
-export async function takeBackWarning({ tx }: WriteContext, share: Share): Promise<void> {
+export async function takeBackWarning({ tx }: LocalWriteContext, share: Share): Promise<void> {
   await tx.shares.put({ ...share, is_warned: false, is_warned_by_feedback: undefined })
   if (understandsNotices(await tx.peers.get(share.peer)))
     await tx.outbox.add({ peer: share.peer, kind: 'reinstatement', subject: share.delta_id })

@@ -44,6 +44,18 @@ export function inactiveState(
 
 export const isolatedBecause = (why: string): LessonState => inactiveState('isolated', 'isolated', why)
 
+export const onProbation = inactiveState(
+  'isolated',
+  'probation',
+  'it is on probation, and is served in half of the episodes that it matches',
+)
+
+export const probationEnded = (why: string): LessonState =>
+  inactiveState('isolated', 'probation_ended', `${why}; the operator's approval or a trial releases it`)
+
+export const takenOnTrust = (deltaId: string): LessonState =>
+  activeState('trust', deltaId, { note: "taken untested, since the operator trusts its sender's lessons" })
+
 export const heldByScreen = (flagged: ScreenRefusal): LessonState =>
   inactiveState(
     'isolated',

@@ -3,7 +3,7 @@ import { type JudgedLesson, matchFailure } from '@a2a/search'
 import type { Uses } from '../../context/services.ts'
 import { feedbackFactor } from './feedback.ts'
 import { withExpiryApplied } from './lesson.ts'
-import type { SearchHit } from './select.ts'
+import { isSelectable, type SearchHit } from './select.ts'
 
 export type JudgedHit = Omit<SearchHit, 'matched'> & JudgedLesson
 
@@ -12,7 +12,7 @@ export async function judgeForFailure(
   { store, view }: Uses<'store' | 'view'>,
   output: string,
   project: string | undefined,
-  { ignoresReports = false } = {},
+  { ignoresReports = false, includesProbation = false } = {},
 ): Promise<{ signature: string[]; hits: JudgedHit[] }> {
   const context = view()
   const loaded = new Map<string, Pick<SearchHit, 'lesson' | 'feedback'>>()
@@ -21,7 +21,7 @@ export async function judgeForFailure(
   async function load(deltaId: string) {
     const [stored, feedback] = await Promise.all([store.lessons.get(deltaId), store.usage.feedback(deltaId)])
     const lesson = stored && withExpiryApplied(context, stored)
-    if (lesson?.status !== 'active' || contents.has(lesson.content_digest)) return undefined
+    if (!isSelectable(lesson, includesProbation) || contents.has(lesson.content_digest)) return undefined
     contents.add(lesson.content_digest)
     loaded.set(deltaId, { lesson, feedback })
     const inapplicable = ignoresReports ? [] : await store.usage.inapplicableSignatures(lesson.content_digest)
@@ -32,7 +32,11 @@ export async function judgeForFailure(
     }
   }
 
-  const { signature, lessons } = await matchFailure(store.terms, output, { project, load })
+  const { signature, lessons } = await matchFailure(
+    includesProbation ? store.termsWithProbation : store.terms,
+    output,
+    { project, load },
+  )
   const hits = lessons.flatMap((judged) => {
     const found = loaded.get(judged.deltaId)
     return found ? [{ ...found, ...judged }] : []

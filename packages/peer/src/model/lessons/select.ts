@@ -1,28 +1,34 @@
 import type { FeedbackCounts } from '@a2a/absorption-store'
+import { lexicalRanker } from '@a2a/search'
 import type { Uses } from '../../context/services.ts'
 import { feedbackFactor } from './feedback.ts'
-import { type Lesson, withExpiryApplied } from './lesson.ts'
+import { isOnProbation, type Lesson, withExpiryApplied } from './lesson.ts'
 import { listLessons } from './lookup.ts'
 
 /** The ranker reads more than is wanted, since some turn out to be copies or not close. */
 const candidatesFor = (limit: number): number => Math.min(Math.max(limit * 6, 50), 1000)
 
+export const isSelectable = (lesson: Lesson | undefined, includesProbation: boolean): lesson is Lesson =>
+  lesson !== undefined && (lesson.status === 'active' || (includesProbation && isOnProbation(lesson)))
+
 /** Finds the active lessons that are close to a query, best first, with each content once. */
 export async function nearestLessons(
-  services: Uses<'view' | 'ranker'>,
+  services: Uses<'store' | 'view'>,
   query: string,
   project: string | undefined,
   limit: number,
+  { includesProbation = false } = {},
 ): Promise<SearchHit[]> {
   const view = services.view()
   const current = async (deltaId: string) => {
     const stored = await view.read.lessons.get(deltaId)
     return stored && withExpiryApplied(view, stored)
   }
-  const isExpired = async (deltaId: string) => (await current(deltaId))?.status !== 'active'
+  const isExpired = async (deltaId: string) => (await current(deltaId))?.status === 'expired'
 
   const ranked = []
-  const candidates = await services.ranker(query, { project, limit: candidatesFor(limit), isExpired })
+  const rank = lexicalRanker(includesProbation ? services.store.termsWithProbation : services.store.terms)
+  const candidates = await rank(query, { project, limit: candidatesFor(limit), isExpired })
   for (const { deltaId, score } of candidates) {
     const feedback = await view.read.usage.feedback(deltaId)
     ranked.push({ deltaId, feedback, score: score * feedbackFactor(feedback) })
@@ -31,7 +37,7 @@ export async function nearestLessons(
   const hits = new Map<string, SearchHit>()
   for (const { deltaId, feedback, score } of ranked.sort((a, b) => b.score - a.score)) {
     const lesson = await current(deltaId)
-    if (lesson?.status !== 'active' || hits.has(lesson.content_digest)) continue
+    if (!isSelectable(lesson, includesProbation) || hits.has(lesson.content_digest)) continue
     if (hits.set(lesson.content_digest, { lesson, feedback, score }).size >= limit) break
   }
   return [...hits.values()]

@@ -1,14 +1,18 @@
 import type { LessonState, NewLesson } from '@a2a/absorption-store'
 import { actors } from '../../context/actors.ts'
-import type { WriteContext } from '../../context/services.ts'
+import type { LocalWriteContext } from '../../context/services.ts'
 import { isUnderRetiredKey } from './author-keys.ts'
 import { predecessorOf } from './identity.ts'
 import { type Lesson, withExpiryApplied } from './lesson.ts'
-import { notifySenders, takeBackWarnings, warnRecipients } from './notify-peers.ts'
+import { announceEndOfProbation, notifySenders, takeBackWarnings, warnRecipients } from './notify-peers.ts'
 import { erasedByOperator, inactiveState } from './result.ts'
 
 /** Stores a new lesson. It and `setStatus` are the only ways to a status, so none skips what follows from it. */
-export async function addLesson(write: WriteContext, draft: NewLesson, state: LessonState): Promise<Lesson> {
+export async function addLesson(
+  write: LocalWriteContext,
+  draft: NewLesson,
+  state: LessonState,
+): Promise<Lesson> {
   const { tx, audit } = write
   // Barred content is never active or isolated, so the usual lesson needs no lookup.
   const isOut = state.status !== 'active' && state.status !== 'isolated'
@@ -18,7 +22,7 @@ export async function addLesson(write: WriteContext, draft: NewLesson, state: Le
 }
 
 /** Only the operator's erasure keeps content out under other ids, or a peer could erase what others wrote. */
-async function wasErasedHere({ read }: WriteContext, { contentDigest }: NewLesson): Promise<boolean> {
+async function wasErasedHere({ read }: LocalWriteContext, { contentDigest }: NewLesson): Promise<boolean> {
   const deltaId = await read.lessons.barredBy(contentDigest)
   const barring = deltaId === undefined ? undefined : await read.lessons.get(deltaId)
   return (
@@ -28,23 +32,26 @@ async function wasErasedHere({ read }: WriteContext, { contentDigest }: NewLesso
 
 /** `bar` keeps the lesson's content out from now on. A trial that is still open is cancelled. */
 export async function setStatus(
-  write: WriteContext,
+  write: LocalWriteContext,
   { delta_id }: Lesson,
   state: LessonState,
   { bar = false } = {},
 ): Promise<Lesson> {
   const { tx, audit } = write
   await tx.trials.cancel(delta_id, audit)
+  // The caller's copy may have its expiry applied, which hides this.
+  const wasOnProbation = (await tx.lessons.get(delta_id))?.reason_code === 'probation'
   const stored = await tx.lessons.update(delta_id, state, { ...audit, bar })
   const lesson = await supersedePredecessor(write, stored)
   await notifySenders(write, lesson)
   if (lesson.status === 'active') await takeBackWarnings(write, lesson)
+  if (wasOnProbation) await announceEndOfProbation(write, lesson)
   return lesson
 }
 
 /** Rolls a lesson back, bars its content, and warns the peers that it was passed to. */
 export async function rollBackForHarm(
-  write: WriteContext,
+  write: LocalWriteContext,
   lesson: Lesson,
   why: string,
   { isByFeedback = false } = {},
@@ -54,7 +61,7 @@ export async function rollBackForHarm(
 }
 
 /** A lesson replaces its predecessor only once it is in use itself, and only if one author wrote both. */
-async function supersedePredecessor(write: WriteContext, stored: Lesson): Promise<Lesson> {
+async function supersedePredecessor(write: LocalWriteContext, stored: Lesson): Promise<Lesson> {
   const lesson = withExpiryApplied(write, stored)
   const id = predecessorOf(lesson.packet)
   if (lesson.status !== 'active' || id === undefined || lesson.author === actors.anonymous) return lesson
@@ -69,7 +76,7 @@ async function supersedePredecessor(write: WriteContext, stored: Lesson): Promis
 
 /** Returns the state of a lesson that arrives after the one that replaces it. */
 export async function statusIfSuperseded(
-  write: WriteContext,
+  write: LocalWriteContext,
   { author, packet }: Pick<NewLesson, 'author' | 'packet'>,
 ): Promise<LessonState | undefined> {
   if (author === actors.anonymous) return undefined

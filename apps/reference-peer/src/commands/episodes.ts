@@ -1,0 +1,100 @@
+import { A2AError } from '@a2a/core'
+import {
+  type Episode,
+  type EpisodeListOptions,
+  type EpisodeStatus,
+  episodeStatuses,
+  type Peer,
+} from '@a2a/peer'
+import { createCommand, duration, wholeNumber } from '../define-command.ts'
+import { describeEpisode } from '../episodes/describe-episode.ts'
+import { describeMeasuring, describeStats } from '../episodes/describe-stats.ts'
+
+const sinceMsOf = (seconds: number | undefined) =>
+  seconds === undefined ? undefined : Date.now() - seconds * 1000
+
+type EpisodesFlags = {
+  status?: EpisodeStatus
+  failure?: string
+  since?: number
+  limit?: number
+  all?: boolean
+}
+
+const shownByDefault = 20
+
+export const episodesCommand = createCommand(
+  'episodes',
+  "list your agents' failed commands, and what became of each",
+  'The newest comes first. Edit-and-test cycles are left out, except with --all or --json.',
+)
+  .choice('--status <status>', 'only those with this status', episodeStatuses)
+  .option('--failure <digest>', 'only those with this failure, as "a2a stats" names it')
+  .option('--since <duration>', 'only those of the last 12h or 7d, say', duration)
+  .option('--limit <n>', `at most so many (default: ${shownByDefault}, or all with --json)`, wholeNumber(1))
+  .option('--all', 'show edit-and-test cycles too')
+  .run<EpisodesFlags>(async (call, { status, failure, since, limit, all }) => {
+    const episodes = eachEpisode(
+      await call.peer(),
+      { status, failure, sinceMs: sinceMsOf(since) },
+      {
+        limit: limit ?? (call.isJson ? Number.POSITIVE_INFINITY : shownByDefault),
+        includesRoutine: all === true || call.isJson || failure !== undefined,
+      },
+    )
+    await call.printEach(episodes, {
+      describe: describeEpisode,
+      none: 'No episode to show. The hook from "a2a install" opens one when a command fails, and --all shows edit-and-test cycles too.',
+    })
+  })
+
+async function* eachEpisode(
+  peer: Peer,
+  filter: EpisodeListOptions,
+  { limit, includesRoutine }: { limit: number; includesRoutine: boolean },
+): AsyncGenerator<Episode> {
+  let after: string | undefined
+  do {
+    const page = await peer.episodes.list({ ...filter, after, limit: 500 })
+    for (const episode of page.filter(({ is_routine }) => includesRoutine || !is_routine)) {
+      yield episode
+      if (--limit === 0) return
+    }
+    after = page.at(-1)?.id
+  } while (after !== undefined)
+}
+
+export const statsCommand = createCommand(
+  'stats',
+  'show the failures that agents met, and whether lessons helped',
+  'On a hub it covers the team.',
+)
+  .option('--since <duration>', 'such as 24h or 7d (default: all that is kept)', duration)
+  .run<{ since?: number }>(async (call, { since }) => {
+    const stats = await (await call.peer()).episodes.stats({ sinceMs: sinceMsOf(since) })
+    call.print(stats, () => describeStats(stats))
+  })
+
+export const measureCommand = createCommand(
+  'measure',
+  'learn whether your active lessons help, by withholding them now and then',
+  'It is off until you turn it on, and holds for this machine. With no option, it shows what has been measured.',
+)
+  .option('--withhold <share>', 'withhold each lesson from this share of runs, from 0.01 to 0.5')
+  .exclusiveOption('--off', 'always serve them again', 'withhold')
+  .examples('a2a measure --withhold 0.2')
+  .run<{ withhold?: string; off?: boolean }>(async (call, flags) => {
+    const { episodes } = await call.peer()
+    if (flags.off || flags.withhold !== undefined)
+      await episodes.measure({ withhold: shareFrom(flags.withhold ?? '0') })
+    const { measure } = await episodes.stats()
+    call.print(measure, () => describeMeasuring(measure))
+  })
+
+function shareFrom(text: string): number {
+  const share = /^\d*\.?\d+%?$/.test(text)
+    ? Number.parseFloat(text) / (text.endsWith('%') ? 100 : 1)
+    : Number.NaN
+  if (share === 0 || (share >= 0.01 && share <= 0.5)) return share
+  throw new A2AError('usage', '--withhold takes a share from 0.01 to 0.5, such as 0.2')
+}

@@ -1,0 +1,96 @@
+import type { WriteOptions } from '@a2a/absorption-store'
+import { abbreviate } from '@a2a/core'
+import { actors } from '../../context/actors.ts'
+import { maxNameLength } from '../../context/limits.ts'
+import type { LocalWriteContext, Uses } from '../../context/services.ts'
+import { requestToRecord } from '../../features/episodes/capture.ts'
+import {
+  endRun,
+  followCommand,
+  prepareCommand,
+  type ShellCommand,
+} from '../../features/episodes/follow-run.ts'
+import { type Episode, toEpisode } from '../../features/episodes/list.ts'
+import { fitInBudget, type SearchItem } from '../../features/search/items.ts'
+import { isOnProbation } from '../../model/lessons/lesson.ts'
+import { matchForEpisode, servedHits, serveHits } from './serve.ts'
+
+export type Observation = {
+  /** This is the episode that a failure opened or belongs to. */
+  episode?: Episode
+  /** These lessons are to be shown to the agent, as untrusted data. */
+  items: SearchItem[]
+  /** This asks the agent to record a fix. It holds nothing of any command or output. */
+  request?: string
+}
+
+/** Follows an agent that has a shell. */
+export type RunObserver = {
+  /** Takes each command of a run in turn, whether it failed or passed. */
+  observe(command: ShellCommand): Promise<Observation>
+  /** Says that the agent has stopped, which leaves its open episodes unresolved. */
+  endRun(run: string): Promise<void>
+  /** Tells whether the run has an open episode. While it has none, a command that passes need not be observed. */
+  isFollowing(run: string): Promise<boolean>
+}
+
+/** An agent gets less than a search gives, since it has not asked. */
+const budget = { limit: 2, maxTokens: 600 }
+
+/** An agent needs its answer more than we need the episode, so a write waits only this long for another process. */
+const writeOptions: WriteOptions = { onDeferred() {}, maxWaitMs: 1500 }
+
+export const runNamed = (run: string): string =>
+  abbreviate(run.toWellFormed().replaceAll('\0', ''), maxNameLength)
+
+export function createRunObserver(services: Uses<'store' | 'view' | 'log' | 'random'>): RunObserver {
+  const { store, view, log, random } = services
+
+  function write<T>(work: (write: LocalWriteContext) => Promise<T>): Promise<T> {
+    return store.write((tx) => {
+      const context = view()
+      return work({ ...context, read: tx, tx, audit: { actor: actors.local, atMs: context.nowMs } })
+    }, writeOptions)
+  }
+
+  return {
+    async observe(given) {
+      const { output, project, hasFailed } = given
+      const command = prepareCommand({ ...given, run: runNamed(given.run) })
+      const hits = hasFailed
+        ? await matchForEpisode(services, output, { ...budget, project, isFailure: true })
+        : []
+      const matching = hits.map(({ lesson }) => lesson)
+      try {
+        return await write(async (write) => {
+          const { episode, lessons, isRepeat, toRecord } = await followCommand(
+            write,
+            command,
+            matching,
+            random,
+          )
+          const served = servedHits(hits, lessons)
+          return {
+            episode: episode && toEpisode(episode),
+            items: isRepeat
+              ? fitInBudget(served, budget.maxTokens)
+              : await serveHits(write, served, budget.maxTokens),
+            request: toRecord && requestToRecord(toRecord),
+          }
+        })
+      } catch (err) {
+        log.warn({ err }, 'could not note a command in its episode')
+        // No coin was stored, so only the active lessons may be served.
+        return {
+          items: fitInBudget(
+            hits.filter(({ lesson }) => !isOnProbation(lesson)),
+            budget.maxTokens,
+          ),
+        }
+      }
+    },
+    endRun: (run) => write((write) => endRun(write, runNamed(run))),
+    isFollowing: async (run) =>
+      (await store.episodes.list({ run: runNamed(run), status: 'open' }, 1)).length > 0,
+  }
+}

@@ -1,0 +1,77 @@
+import { type KnownPeer, type LessonState, type Trust, trustLevels } from '@a2a/absorption-store'
+import type { ExperiencePacket } from '@a2a/core'
+import { pages } from '../../context/paging.ts'
+import type { LocalWriteContext } from '../../context/services.ts'
+import { recordedByModel } from './identity.ts'
+import type { Lesson } from './lesson.ts'
+import { whyNeverUsed } from './policy.ts'
+import { onProbation, probationEnded, takenOnTrust } from './result.ts'
+import { setStatus } from './status.ts'
+
+const pageSize = 200
+
+export const leastTrust = (...levels: (Trust | undefined)[]): Trust =>
+  trustLevels.find((level) => levels.includes(level)) ?? 'review'
+
+/** A sender can only ever lower the trust in its lesson, by saying that a model recorded it or that it is still on probation there. */
+export function trustIn(
+  { provenance }: ExperiencePacket,
+  sender: KnownPeer | undefined,
+  { isOnProbationThere = false } = {},
+): Trust {
+  if (sender === undefined || sender.is_removed) return 'review'
+  const isRecorded = [provenance?.source_ref, ...(provenance?.chain ?? [])].includes(recordedByModel)
+  const trust = leastTrust(
+    sender.trust,
+    isRecorded ? sender.trust_recorded : undefined,
+    isOnProbationThere ? 'field' : undefined,
+  )
+  return trust === 'field' && sender.field_verdict?.verdict === 'harm' ? 'review' : trust
+}
+
+/** Gives nothing for `review`, under which a lesson needs other evidence. */
+export const stateOnTrust = (trust: Trust, deltaId: string): LessonState | undefined =>
+  trust === 'absorb' ? takenOnTrust(deltaId) : trust === 'field' ? onProbation : undefined
+
+/** Sends all of a peer's lessons that are on probation to review. */
+export async function endProbationOf(write: LocalWriteContext, sender: string, why: string): Promise<void> {
+  for await (const page of pages<Lesson>(pageSize, () => write.read.lessons.onProbation(pageSize, sender)))
+    for (const lesson of page) await setStatus(write, lesson, probationEnded(why))
+}
+
+/** Starts and ends probations as a change to a peer's trust requires. What is active stays active. */
+export async function applyTrustChange(
+  write: LocalWriteContext,
+  before: KnownPeer,
+  after: KnownPeer,
+): Promise<void> {
+  const { tx } = write
+  if (after.trust !== 'absorb' || after.is_removed) {
+    await tx.outcomes.forgetReporter(after.name)
+    await tx.pooledDays.forgetReporter(after.name)
+  }
+  const mayStart = [after.trust, after.trust_recorded].includes('field')
+  if (!mayStart && (await tx.lessons.onProbation(1, after.name)).length === 0) return
+
+  const waiting = { status: 'isolated', sender: after.name } as const
+  for await (const page of pages<Lesson>(pageSize, (last) =>
+    tx.lessons.list({ ...waiting, after: last?.delta_id }, pageSize),
+  )) {
+    for (const lesson of page) {
+      const state = stateAfterChange(lesson, trustIn(lesson.packet, before), trustIn(lesson.packet, after))
+      if (state) await setStatus(write, lesson, state)
+    }
+  }
+}
+
+function stateAfterChange(
+  { reason_code, packet, delta_id }: Lesson,
+  before: Trust,
+  after: Trust,
+): LessonState | undefined {
+  if (before === after) return undefined
+  if (reason_code !== 'probation')
+    return reason_code === 'isolated' && after === 'field' && !whyNeverUsed(packet) ? onProbation : undefined
+  if (after === 'review') return probationEnded("its sender's lessons are no longer tried in the field")
+  return after === 'absorb' ? takenOnTrust(delta_id) : undefined
+}

@@ -1,0 +1,21 @@
+import type { KnownPeer } from '@a2a/absorption-store'
+import type { ReadContext } from '../../context/services.ts'
+
+/** Lists the peers that get the counts of our episodes. With two hubs, neither hears of the other's work unless it is named. */
+export async function poolingHubs({ read, settings }: ReadContext): Promise<KnownPeer[]> {
+  const peers = (await read.peers.list()).filter((peer) => !peer.is_removed && peer.fingerprint && peer.url)
+  const { poolAt } = settings.episodes
+  if (poolAt) return peers.filter(({ name }) => poolAt.includes(name))
+  const joined = peers.filter(({ relation }) => relation === 'joined')
+  return joined.length === 1 ? joined.filter(({ trust }) => trust !== 'review') : []
+}
+
+export const poolsAt = async (view: ReadContext, name: string): Promise<boolean> =>
+  (await poolingHubs(view)).some((hub) => hub.name === name)
+
+/** Only a peer whose word we take counts towards a verdict, or in the team's figures. */
+export const isBelieved = (peer: KnownPeer | undefined): peer is KnownPeer =>
+  peer?.trust === 'absorb' && !peer.is_removed
+
+/** Tells whether a peer tries our lessons on probation for us. Any other might take them for active ones. */
+export const triesLessonsForUs = (peer: KnownPeer): boolean => isBelieved(peer) && peer.pools_here === true
