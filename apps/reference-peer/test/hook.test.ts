@@ -30,7 +30,7 @@ test.each([
   ],
   [
     'codex',
-    { hook_event_name: 'PostToolUse', tool_name: 'Bash', tool_response: problem },
+    { hook_event_name: 'PostToolUse', tool_name: 'Bash', tool_response: `Exit code: 1\n${problem}` },
     nested('PostToolUse'),
   ],
   [

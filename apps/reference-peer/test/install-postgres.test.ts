@@ -20,7 +20,7 @@ onPostgres('an installed agent on PostgreSQL', () => {
     const input = JSON.stringify({
       hook_event_name: 'PostToolUse',
       tool_name: 'Bash',
-      tool_response: problem,
+      tool_response: `Exit code: 1\n${problem}`,
     })
     expect((await run(['hook', 'codex'], { input, env })).stdout).toContain('Free the port')
     expect(existsSync(at('home/store.db'))).toBe(false)

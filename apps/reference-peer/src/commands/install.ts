@@ -11,7 +11,7 @@ type SetupFlags = { scope: InstallScope; dryRun?: boolean }
 export const installCommand = setupCommand(
   'install',
   'connect a coding agent',
-  'It adds the MCP server, and a hook that looks up failed commands. Other settings stay as they are.',
+  'It adds the MCP server, and a hook that follows failed commands. It upgrades an earlier install, and other settings stay as they are.',
 )
 
 export const uninstallCommand = setupCommand(
@@ -40,19 +40,20 @@ function setupCommand(operation: SetupOperation, summary: string, details: strin
 }
 
 const kinds = { server: 'MCP server', hook: 'hook' }
-const done = { add: 'Added', update: 'Updated', remove: 'Removed' }
+const done = { add: 'Added', update: 'Updated', upgrade: 'Upgraded', remove: 'Removed' }
 
 function describeSetup(
   operation: SetupOperation,
   { scope, dry_run, changes, next_step }: SetupReport,
 ): string[] {
-  const lines = changes.flatMap(({ kind, file, action, runs, backup }) => {
+  const lines = changes.flatMap(({ kind, file, action, upgraded, runs, backup }) => {
     if (action === 'none')
       return operation === 'install'
         ? `The ${kinds[kind]} is up to date in ${file}`
         : `No ${kinds[kind]} of ours is in ${file} (scope: ${scope})`
+    const verb = upgraded ? 'upgrade' : action
     return [
-      `${dry_run ? `Would ${action}` : done[action]} the ${kinds[kind]} in ${file} (scope: ${scope})`,
+      `${dry_run ? `Would ${verb}` : done[verb]} the ${kinds[kind]} in ${file} (scope: ${scope})`,
       ...(runs ? [`  runs:   ${runs}`] : []),
       ...(backup ? [`  backup: ${backup}`] : []),
     ]

@@ -4,7 +4,7 @@ import type { SearchItem } from '@a2a/peer'
 import type { Invocation } from '../invocation.ts'
 import { currentProject } from '../project.ts'
 import { decodeText } from '../text-encoding.ts'
-import { eventFolder, eventFormats } from './events.ts'
+import { readHostEvent } from './events.ts'
 import type { HostName } from './names.ts'
 
 /** JSON's escapes can make the event of a coloured log much larger than the log. */
@@ -22,18 +22,18 @@ const guidance = [
 
 /** Returns what to tell the host about the event on standard input, if there is anything. */
 export async function answerEvent(host: HostName, call: Invocation): Promise<JsonObject | undefined> {
-  const { failedOutput, answer } = eventFormats[host]
-  const event = await readEvent()
-  const output = failedOutput(event)?.trim()
+  const event = readHostEvent(host, await readEvent())
+  if (event?.kind !== 'command' || !event.hasFailed) return undefined
+  const output = event.output().trim()
   if (!output) return undefined
   // A home that does not exist has no lessons, and is not for a hook to set up.
   if (!(call.home && existsSync(call.home)) && (await call.databaseUrl()) === undefined) return undefined
 
   const peer = await call.searcher()
-  const project = currentProject(eventFolder(event))
+  const project = currentProject(event.folder)
   const { items } = await peer.search(output, { ...budget, project, isFailure: true })
   if (items.length === 0) return undefined
-  return answer(
+  return event.answer(
     [fenceUntrusted(items.map(withMatchedLine)), ...items.flatMap(cautionOn), guidance].join('\n\n'),
   )
 }

@@ -11,16 +11,24 @@ export type Launcher = {
 
 export type ServerCommand = { command: string; args: string[] }
 
-/** No host has an escape for its variables. Copilot also expands a bare `$NAME`, if that is set. */
+/** This is above the hook's own deadline, since it is meant for a Node that does not even start. */
+export const hookTimeoutSeconds = 10
+
+/** These hosts also expand a bare `$NAME`, if that is set. */
+const bareNameHosts: HostName[] = ['vscode', 'copilot', 'gemini']
+
+/** No host has an escape for its variables. */
 export function checkLauncher(
   { node, bin, home = '' }: Launcher,
   host: HostName,
   env: NodeJS.ProcessEnv,
 ): void {
+  const isExpanded = (text: string) =>
+    text.startsWith('{')
+      ? host === 'opencode'
+      : text === '${' || (bareNameHosts.includes(host) && env[text.slice(1)] !== undefined)
   for (const path of [node, bin, home]) {
-    const variable = path
-      .match(/\$(?:\{|\w+)/g)
-      ?.find((text) => text === '${' || (host === 'vscode' && env[text.slice(1)] !== undefined))
+    const variable = path.match(/\$(?:\{|\w+)|\{(?:env|file):/g)?.find(isExpanded)
     if (variable)
       throw new A2AError('unusable_path', `the host would take the "${variable}" in ${path} for a variable`)
   }
@@ -53,9 +61,14 @@ const shellWord = String.raw`(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\])+`
 const leadingVariables = new RegExp(String.raw`^(?:\w+=${shellWord} +)*`)
 const homeWords = new RegExp(` --home[ =]${shellWord}`)
 
+/** Returns the hook's program and its arguments. */
+export function hookWords(launcher: Launcher, host: HostName): string[] {
+  return [launcher.node, launcher.bin, 'hook', host, ...homeOption(launcher)]
+}
+
 /** The variables that the user has put before an `earlier` command, and the options after it, stay. */
 export function hookShellCommand(launcher: Launcher, host: HostName, earlier = ''): string {
-  const args = [launcher.bin, 'hook', host, ...homeOption(launcher)]
+  const args = hookWords(launcher, host).slice(1)
   const words =
     launcher.platform === 'win32'
       ? [escapeForPowerShell(launcher.node), ...args.map(quoteForPowerShell)]
@@ -64,6 +77,18 @@ export function hookShellCommand(launcher: Launcher, host: HostName, earlier = '
   const [, after = ''] = hookPattern(host).exec(earlier) ?? []
   return before + words.join(' ') + after.replace(homeWords, '')
 }
+
+/** Undoes the quoting of `hookShellCommand`, and leaves out the variables before the program. */
+export function wordsOfShellCommand(command: string, platform: NodeJS.Platform): string[] {
+  const part = platform === 'win32' ? powerShellPart : shPart
+  const words = command.replace(leadingVariables, '').match(new RegExp(`(?:${part.source}|\\S)+`, 'gs')) ?? []
+  const unquoted = (_: string, single?: string, double?: string, escaped?: string) =>
+    single?.replace(/(['\u2018-\u201b])\1/g, platform === 'win32' ? '$1' : '$&') ?? double ?? escaped ?? ''
+  return words.map((word) => word.replace(part, unquoted))
+}
+
+const shPart = /'([^']*)'|"([^"]*)"|\\(.)/gs
+const powerShellPart = /'((?:[^']|'')*)'|"([^"]*)"|`(.)/gs
 
 const isPlain = (word: string): boolean => /^[\w/.-]+$/.test(word)
 
@@ -83,7 +108,11 @@ export function isOurServer(entry: unknown): entry is ServerCommand {
   return /[/\\]a2a\.js$/.test(args[0] ?? '') && args[1] === 'mcp'
 }
 
-const hookPattern = (host: HostName): RegExp => new RegExp(`[/\\\\]a2a\\.js'? hook ${host}( .*|$)`, 's')
+/** VS Code and Copilot CLI read the same file, in which one handler serves both. */
+function hookPattern(host: HostName): RegExp {
+  const names = host === 'vscode' || host === 'copilot' ? 'vscode|copilot' : host
+  return new RegExp(`[/\\\\]a2a\\.js'? hook (?:${names})( .*|$)`, 's')
+}
 
 export function isOurHook(command: unknown, host: HostName): boolean {
   return typeof command === 'string' && hookPattern(host).test(command)

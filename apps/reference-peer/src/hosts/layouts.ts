@@ -1,7 +1,8 @@
 import { existsSync, statSync } from 'node:fs'
 import { posix, win32 } from 'node:path'
 import type { JsonObject } from '@a2a/core'
-import { nodeVariables, serverVariables } from './environment.ts'
+import { envReference, nodeVariables, serverVariables } from './environment.ts'
+import { hookTimeoutSeconds } from './launcher.ts'
 import type { HostName, InstallScope } from './names.ts'
 
 /** This is everything that decides where a host keeps its settings. */
@@ -27,25 +28,40 @@ export type ServerLocation = Location & {
   obsoleteParent?: string[]
   /** The entry has these members besides `command` and `args`. */
   fields: JsonObject
+  /** This is set where `command` is one list, of the program and its arguments. */
+  hasCommandList?: boolean
   /** This is set for a host that gives its hooks the whole environment, but its servers only the variables that they name. */
-  forward?: { key: 'env_vars' | 'env'; names: string[] }
+  forward?:
+    | { key: 'env_vars'; names: string[] }
+    | { key: 'env'; names: string[]; reference(name: string): string }
 }
 
-export type HookLocation = Location & {
-  event: string
+/** This is a file of settings that lists a handler for each event. */
+export type HandlersLocation = Location & {
+  /** These events follow a tool call, and `matcher` narrows them to the shell. */
+  commandEvents: string[]
+  matcher: string
+  /** These events start a session, and end a turn or a subagent. */
+  runEvents: string[]
   /** This is set where handlers stand in groups, as `{ matcher, hooks: [handler] }`. */
-  groupMatcher?: string
-  /** The handler has these members besides `command` and `timeout`. */
+  isGrouped?: boolean
+  /** The handler has these members besides `command`. */
   fields: JsonObject
   /** Some files have to state the version of their format. */
   version?: number
 }
+
+export type HookLocation = HandlersLocation | (Location & { isPlugin: true })
 
 export type HostLayout = { servers: ServerLocation[]; hooks: HookLocation[]; nextStep: string }
 
 type Place = HostEnvironment & { isUser: boolean; join(...parts: string[]): string }
 
 const stdio = { type: 'stdio' }
+
+const commandHandler = { type: 'command', timeout: hookTimeoutSeconds }
+
+const usualRunEvents = ['SessionStart', 'Stop', 'SubagentStop']
 
 /** Returns the checkout that a linked worktree was made from. A bare repository has none. */
 export function mainCheckoutOf({ platform, commonGitDir = '' }: HostEnvironment): string | undefined {
@@ -77,10 +93,12 @@ function claudeCode(place: Place): HostLayout {
 
   const hook = (file: string): HookLocation => ({
     file,
-    event: 'PostToolUseFailure',
-    groupMatcher: 'Bash|PowerShell',
+    commandEvents: ['PostToolUseFailure', 'PostToolUse'],
+    matcher: 'Bash|PowerShell',
+    runEvents: usualRunEvents,
+    isGrouped: true,
     // Otherwise the shell would depend on whether Git Bash is installed.
-    fields: { type: 'command', ...(isWindows && { shell: 'powershell' }) },
+    fields: { ...commandHandler, ...(isWindows && { shell: 'powershell' }) },
   })
   const localHook = (folder: string) => hook(join(folder, '.claude', 'settings.local.json'))
   // Worktrees share the main checkout's local settings, unless that is the user's folder or somebody else's, or on Windows.
@@ -104,11 +122,18 @@ function cursor({ env, userFolder, projectFolder, isUser, join }: Place): HostLa
   const folder = join(isUser ? userFolder : projectFolder, '.cursor')
   // The server can drop a reference that was not filled in, but not before Node has acted on its own variables.
   const names = [...serverVariables, ...nodeVariables.filter((name) => env[name])]
-  const forward = { key: 'env', names } as const
-  const hook = { event: 'postToolUseFailure', fields: { matcher: 'Shell' }, version: 1 }
+  const forward = { key: 'env', names, reference: envReference } as const
+  const hook: HookLocation = {
+    file: join(folder, 'hooks.json'),
+    commandEvents: ['postToolUseFailure', 'postToolUse'],
+    matcher: 'Shell',
+    runEvents: ['sessionStart', 'stop', 'subagentStop'],
+    fields: { timeout: hookTimeoutSeconds },
+    version: 1,
+  }
   return {
     servers: [{ file: join(folder, 'mcp.json'), parent: ['mcpServers'], fields: stdio, forward }],
-    hooks: [{ file: join(folder, 'hooks.json'), ...hook }],
+    hooks: [hook],
     nextStep: 'Restart Cursor.',
   }
 }
@@ -119,9 +144,11 @@ function codex(place: Place): HostLayout {
   const mainCheckout = isUser ? undefined : mainCheckoutOf(place)
   const hookIn = (parent: string): HookLocation => ({
     file: join(parent, 'hooks.json'),
-    event: 'PostToolUse',
-    groupMatcher: 'Bash',
-    fields: { type: 'command' },
+    commandEvents: ['PostToolUse'],
+    matcher: 'Bash',
+    runEvents: usualRunEvents,
+    isGrouped: true,
+    fields: commandHandler,
   })
   const forward: ServerLocation['forward'] = {
     key: 'env_vars',
@@ -133,42 +160,46 @@ function codex(place: Place): HostLayout {
     hooks: mainCheckout
       ? [hookIn(join(mainCheckout, '.codex')), { ...hookIn(folder), isObsolete: true }]
       : [hookIn(folder)],
-    nextStep: `Restart Codex${isUser ? '' : ', trust this project,'} and approve the hook under /hooks.`,
+    nextStep: `Restart Codex${isUser ? '' : ', trust this project,'} and approve the hooks under /hooks.`,
+  }
+}
+
+const copilotServer = (file: string): ServerLocation => ({ file, parent: ['mcpServers'], fields: stdio })
+
+/** Names in this case make Copilot send the fields that other hosts do, and VS Code knows them too. */
+const copilotHook = (file: string): HookLocation => ({
+  file,
+  commandEvents: ['PostToolUse'],
+  matcher: 'Bash|powershell',
+  runEvents: usualRunEvents,
+  fields: commandHandler,
+  version: 1,
+})
+
+function copilot({ env, userFolder, projectFolder, isUser, join }: Place): HostLayout {
+  const folder = isUser ? env.COPILOT_HOME || join(userFolder, '.copilot') : join(projectFolder, '.github')
+  return {
+    servers: [copilotServer(isUser ? join(folder, 'mcp-config.json') : join(projectFolder, '.mcp.json'))],
+    hooks: [copilotHook(join(folder, 'hooks', 'a2a.json'))],
+    nextStep: `Restart Copilot CLI${isUser ? '' : ', and trust this folder'}.`,
   }
 }
 
 /** VS Code has two harnesses: its own Local one, and Copilot's, which reads the same files as Copilot CLI. */
 function vscode(place: Place): HostLayout {
-  const { env, userFolder, projectFolder, isUser, join } = place
+  const { userFolder, projectFolder, isUser, join } = place
   const editorServer = (file: string): ServerLocation => ({ file, parent: ['servers'], fields: stdio })
-  const copilotServer = (file: string): ServerLocation => ({ file, parent: ['mcpServers'], fields: stdio })
-  const hookIn = (folder: string): HookLocation => ({
-    file: join(folder, 'hooks', 'a2a.json'),
-    event: 'PostToolUse',
-    fields: { type: 'command' },
-    version: 1,
-  })
+  const { servers, hooks } = copilot(place)
   const nextStep = 'Reload VS Code, and trust the server when it asks.'
 
-  if (!isUser)
-    return {
-      servers: [
-        copilotServer(join(projectFolder, '.mcp.json')),
-        { ...editorServer(join(projectFolder, '.vscode', 'mcp.json')), isObsolete: true },
-      ],
-      hooks: [hookIn(join(projectFolder, '.github'))],
-      nextStep,
-    }
-
+  if (!isUser) {
+    const obsolete = { ...editorServer(join(projectFolder, '.vscode', 'mcp.json')), isObsolete: true }
+    return { servers: [...servers, obsolete], hooks, nextStep }
+  }
   // The Local harness reads neither Copilot's user servers nor, for hooks, `COPILOT_HOME`.
-  const usualHome = join(userFolder, '.copilot')
-  const copilotHome = env.COPILOT_HOME || usualHome
   return {
-    servers: [
-      editorServer(join(vscodeData(place), 'User', 'mcp.json')),
-      copilotServer(join(copilotHome, 'mcp-config.json')),
-    ],
-    hooks: [hookIn(copilotHome), hookIn(usualHome)],
+    servers: [editorServer(join(vscodeData(place), 'User', 'mcp.json')), ...servers],
+    hooks: [...hooks, copilotHook(join(userFolder, '.copilot', 'hooks', 'a2a.json'))],
     nextStep,
   }
 }
@@ -181,7 +212,49 @@ function vscodeData({ platform, env, userFolder, join }: Place): string {
   return join(env.XDG_CONFIG_HOME || join(userFolder, '.config'), 'Code')
 }
 
-const layouts = { 'claude-code': claudeCode, cursor, codex, vscode }
+function gemini({ env, userFolder, projectFolder, isUser, join }: Place): HostLayout {
+  const file = join(isUser ? env.GEMINI_CLI_HOME || userFolder : projectFolder, '.gemini', 'settings.json')
+  // A server inherits all but the variables that look secret, by their name or by a password in a URL.
+  const names = [...serverVariables, ...nodeVariables.filter((name) => env[name])].filter((name) =>
+    /PASSWORD|KEY|CERT|HTTPS?_PROXY|PEER_URL/i.test(name),
+  )
+  const forward = { key: 'env', names, reference: (name: string) => `\${${name}}` } as const
+  const hook: HookLocation = {
+    file,
+    commandEvents: ['AfterTool'],
+    matcher: 'run_shell_command',
+    runEvents: ['SessionStart', 'AfterAgent'],
+    isGrouped: true,
+    fields: { name: 'a2a', type: 'command', timeout: hookTimeoutSeconds * 1000 },
+  }
+  return {
+    servers: [{ file, parent: ['mcpServers'], fields: {}, forward }],
+    hooks: [hook],
+    nextStep: 'Restart Gemini CLI, in a folder that you trust.',
+  }
+}
+
+function opencode({ env, userFolder, projectFolder, isUser, join }: Place): HostLayout {
+  // A project's own `opencode.json`, beside this folder, is meant to be committed.
+  const folder = isUser
+    ? join(env.XDG_CONFIG_HOME || join(userFolder, '.config'), 'opencode')
+    : join(projectFolder, '.opencode')
+  const server = (name: string): ServerLocation => ({
+    file: join(folder, name),
+    parent: ['mcp'],
+    fields: { type: 'local' },
+    hasCommandList: true,
+  })
+  // OpenCode reads both files, and the one with comments wins.
+  const [usual, commented] = [server('opencode.json'), server('opencode.jsonc')]
+  return {
+    servers: existsSync(commented.file) ? [commented, { ...usual, isObsolete: true }] : [usual],
+    hooks: [{ file: join(folder, 'plugins', 'a2a.js'), isPlugin: true }],
+    nextStep: 'Restart OpenCode.',
+  }
+}
+
+const layouts = { 'claude-code': claudeCode, cursor, codex, vscode, copilot, gemini, opencode }
 
 export function hostLayout(host: HostName, scope: InstallScope, machine: HostEnvironment): HostLayout {
   const { join } = machine.platform === 'win32' ? win32 : posix

@@ -16,52 +16,80 @@ export type SettingsChange = {
   kind: SettingsEntry['kind']
   file: string
   action: 'add' | 'update' | 'remove' | 'none'
+  /** This is set if the entry was one of an earlier release, and lacked something. */
+  upgraded?: true
   backup?: string
 }
 
-/** `text` is `undefined` if the file is to go. */
-export type PlannedChange = { change: SettingsChange; before: SettingsFile; text: string | undefined }
+/** Describes what happens to one file. `text` is `undefined` if the file is to go. */
+export type FilePlan = {
+  file: string
+  changes: SettingsChange[]
+  before: SettingsFile
+  text: string | undefined
+  backup?: string
+}
 
-/** Writes nothing, so that one bad file stops the whole before anything has changed. */
-export function planChange(
+/** Writes nothing, so that one bad file stops the whole before anything has changed. All the entries are in `file`. */
+export function planFile(
   operation: SetupOperation,
-  entry: SettingsEntry,
+  file: string,
+  entries: SettingsEntry[],
   backupName: string,
-): PlannedChange {
-  const { kind, file } = entry
+): FilePlan {
   return withFileName(file, () => {
     const before = readSettings(file)
-    const text = operation === 'install' ? entry.add(before.text) : entry.remove(before.text)
-    if (text === before.text) return { change: { kind, file, action: 'none' }, before, text }
+    const edit = (text: string, name: 'add' | 'remove') =>
+      entries.reduce((edited, entry) => entry[name](edited), text)
+    const text = edit(before.text, operation === 'install' ? 'add' : 'remove')
+    const changes = entries.map((entry) => ({
+      kind: entry.kind,
+      file,
+      ...actionOf(operation, entry, before.text),
+    }))
+    if (text === before.text) return { file, changes, before, text }
     checkWritable(before)
 
-    const backup = before.bytes && backupPath(backupName, before.bytes)
-    if (operation === 'install') {
-      const action = entry.remove(before.text) === before.text ? 'add' : 'update'
-      return { change: { kind, file, action, ...(backup && { backup }) }, before, text }
-    }
-    // Had the file been there before us, it would have a backup.
-    const fresh = entry.add('')
-    const isAllOurs = text === entry.remove(fresh) && before.target === file && !existsSync(backupName)
+    // Had the file been there before us, it would have a backup. A plugin is ours in any case.
+    const fresh = edit('', 'add')
+    const isAllOurs =
+      operation === 'uninstall' &&
+      text === edit(fresh, 'remove') &&
+      before.target === file &&
+      (!existsSync(backupName) || entries.some(({ isWholeFile }) => isWholeFile))
     const needsBackup = !isAllOurs || before.text !== fresh
+    const backup = needsBackup && before.bytes ? backupPath(backupName, before.bytes) : undefined
     return {
-      change: { kind, file, action: 'remove', ...(needsBackup && { backup }) },
+      file,
+      changes: changes.map((change) => (backup && change.action !== 'none' ? { ...change, backup } : change)),
       before,
       text: isAllOurs ? undefined : text,
+      backup,
     }
   })
 }
 
-export function applyChanges(steps: PlannedChange[]): void {
-  const due = steps.filter(({ change }) => change.action !== 'none')
-  for (const { change, before } of due) {
-    const [{ backup }, { bytes }] = [change, before]
-    if (backup && bytes) withFileName(change.file, () => writeBackup(backup, bytes))
+function actionOf(
+  operation: SetupOperation,
+  entry: SettingsEntry,
+  text: string,
+): Pick<SettingsChange, 'action' | 'upgraded'> {
+  const isPresent = entry.remove(text) !== text
+  if (operation === 'uninstall') return { action: isPresent ? 'remove' : 'none' }
+  if (entry.add(text) === text) return { action: 'none' }
+  return isPresent
+    ? { action: 'update', ...(entry.isOutdated?.(text) && { upgraded: true }) }
+    : { action: 'add' }
+}
+
+export function applyPlans(plans: FilePlan[]): void {
+  const due = plans.filter(({ before, text }) => text !== before.text)
+  for (const { file, backup, before } of due) {
+    const { bytes } = before
+    if (backup && bytes) withFileName(file, () => writeBackup(backup, bytes))
   }
-  for (const { change, before, text } of due)
-    withFileName(change.file, () =>
-      text === undefined ? rmSync(before.target) : replaceSettings(before, text),
-    )
+  for (const { file, before, text } of due)
+    withFileName(file, () => (text === undefined ? rmSync(before.target) : replaceSettings(before, text)))
 }
 
 /** Runs `action`, and puts the file's name into whatever it throws. */

@@ -1,20 +1,14 @@
-import { homedir } from 'node:os'
 import { join, resolve, sep } from 'node:path'
 import envPaths from 'env-paths'
-import { checkoutOf } from '../project.ts'
 import { chooseServers, distinctLocations, type ServerChoice } from './choose-locations.ts'
-import { hookEntry, type SettingsEntry, serverEntry } from './entries.ts'
+import { serverEntry } from './entries.ts'
+import { hookEntry } from './hook-entry.ts'
+import { currentHostEnvironment } from './host-environment.ts'
 import { asksForGrants, checkLauncher, hookShellCommand, type Launcher, serverCommand } from './launcher.ts'
 import { hostLayout, mainCheckoutOf } from './layouts.ts'
 import type { HostName, InstallScope } from './names.ts'
-import {
-  applyChanges,
-  type PlannedChange,
-  planChange,
-  type SettingsChange,
-  type SetupOperation,
-} from './plan.ts'
-import { linkedWorktreeGitDir } from './worktree.ts'
+import { applyPlans, planFile, type SettingsChange, type SetupOperation } from './plan.ts'
+import { realPathOf } from './settings-file.ts'
 
 export type SetupRequest = {
   operation: SetupOperation
@@ -37,9 +31,8 @@ export type SetupReport = {
 export function setUpHost({ operation, host, scope, dryRun, bin, home }: SetupRequest): SetupReport {
   const { platform, env, execPath } = process
   const isInstall = operation === 'install'
-  const projectFolder = checkoutOf(process.cwd()) ?? process.cwd()
-  const commonGitDir = scope === 'project' ? linkedWorktreeGitDir(projectFolder) : undefined
-  const machine = { platform, env, userFolder: homedir(), projectFolder, commonGitDir }
+  const machine = currentHostEnvironment(scope)
+  const { projectFolder } = machine
   const layout = hostLayout(host, scope, machine)
 
   // A host need not pass on the variable that has moved the default.
@@ -56,25 +49,28 @@ export function setUpHost({ operation, host, scope, dryRun, bin, home }: SetupRe
       ? join(home ?? defaultHome, 'backups', resolve(file).replaceAll(':', ''))
       : `${file}.a2a-backup`
 
-  // An obsolete place is only worth a word if something of ours was in it.
-  const plan = (entry: SettingsEntry, isObsolete = false): PlannedChange[] => {
-    const step = planChange(isObsolete ? 'uninstall' : operation, entry, backupName(entry.file))
-    return isObsolete && step.change.action === 'none' ? [] : [step]
-  }
   const serverLocations = distinctLocations(layout.servers)
   const { chosen, skipped } = isInstall
     ? chooseServers(serverLocations)
     : { chosen: serverLocations.map((location) => ({ location, additions: [] })), skipped: [] }
-  const serverSteps = chosen.flatMap(({ location }) =>
-    plan(serverEntry(location, launcher), location.isObsolete),
-  )
-  const hookSteps = distinctLocations(layout.hooks).flatMap((location) =>
-    plan(hookEntry(location, launcher, host), location.isObsolete),
-  )
-  const steps = [...serverSteps, ...hookSteps]
-  if (!dryRun) applyChanges(steps)
+  const servers = chosen.map(({ location }) => ({ ...location, entry: serverEntry(location, launcher) }))
+  const hooks = distinctLocations(layout.hooks).map((location) => ({
+    ...location,
+    entry: hookEntry(location, launcher, host),
+  }))
+  const placed = [...servers, ...hooks]
+  // Gemini CLI keeps its servers and its hooks in one file.
+  const plans = distinctLocations(placed).flatMap(({ file, isObsolete }) => {
+    const entries = placed
+      .filter((other) => realPathOf(other.file) === realPathOf(file))
+      .map(({ entry }) => entry)
+    const plan = planFile(isObsolete ? 'uninstall' : operation, file, entries, backupName(file))
+    // An obsolete place is only worth a word if something of ours was in it.
+    return isObsolete && plan.text === plan.before.text ? [] : [plan]
+  })
+  if (!dryRun) applyPlans(plans)
 
-  const changes = steps.map(({ change }) => change)
+  const changes = plans.flatMap((plan) => plan.changes)
   const report = { host, scope, dry_run: dryRun, changes, warnings: [] }
   if (!isInstall) return report
 
@@ -87,20 +83,23 @@ export function setUpHost({ operation, host, scope, dryRun, bin, home }: SetupRe
     )
     return [command, ...args.filter((arg) => !isGuarded || arg !== '--no-authority')].join(' ')
   }
+  const hookCommands = hooks.flatMap(
+    ({ file, entry }) => entry.commandIn(plans.find((plan) => plan.file === file)?.text ?? '')?.line ?? [],
+  )
   return {
     ...report,
     changes: changes.map((change) =>
       change.action === 'remove' ? change : { ...change, runs: runs(change) },
     ),
     warnings: [
-      ...changes
-        .filter(({ file, action }) => action !== 'remove' && isInProject(file))
+      ...plans
+        .filter(({ file, changes }) => changes.some(({ action }) => action !== 'remove') && isInProject(file))
         .map(({ file }) => `${file} names paths of this machine, so keep it out of version control.`),
       ...skipped.map(
         ({ file }) =>
           `${file} got no server, because your other entry has settings of your own. Copy them there if you need it.`,
       ),
-      ...chosen.flatMap((server) => serverOnlyWarnings(server, hookSteps)),
+      ...chosen.flatMap((server) => serverOnlyWarnings(server, hookCommands)),
     ],
     ...(!dryRun && changes.some(({ action }) => action !== 'none') && { next_step: layout.nextStep }),
   }
@@ -109,10 +108,10 @@ export function setUpHost({ operation, host, scope, dryRun, bin, home }: SetupRe
 const storeOrProject =
   /^(?:--(?:database-url(?:-file)?|project)(?==|$)|(?:A2A_(?:HOME|DATABASE_URL|PROJECT)|XDG_DATA_HOME|PG[A-Z_]+|envFile)$)/
 
-function serverOnlyWarnings({ location, additions }: ServerChoice, hookSteps: PlannedChange[]): string[] {
+function serverOnlyWarnings({ location, additions }: ServerChoice, hookCommands: string[]): string[] {
   return additions
     .flatMap((addition) => storeOrProject.exec(addition) ?? [])
-    .filter((name) => !hookSteps.some(({ text }) => text?.includes(name)))
+    .filter((name) => !hookCommands.some((command) => command.includes(name)))
     .map(
       (name) =>
         `${location.file} gives ${name} to the MCP server alone, so the hook may use another store or project. Set it in the agent's environment or the home's config.json.`,

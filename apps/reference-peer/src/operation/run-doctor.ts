@@ -6,6 +6,7 @@ import { type Config, peerOptionsIn } from '../config.ts'
 import { type DatabaseFlags, resolveDatabaseUrl, withoutPassword } from '../database-url.ts'
 import { type ExitStatus, exitStatus } from '../exit-status.ts'
 import { readSecretFile, readText } from '../files.ts'
+import { checkHooks } from '../hosts/check-hooks.ts'
 import type { Invocation } from '../invocation.ts'
 import { readTrustedRoots } from '../key-files.ts'
 import { tableRow } from '../output.ts'
@@ -42,6 +43,7 @@ export async function runDoctor(call: Invocation, flags: DoctorFlags): Promise<E
         { check: 'store', status: 'wrong', message: withoutPassword(errorMessage(error)), advice },
       ],
     )),
+    ...checkHooks(home),
   ]
   const isHealthy = findings.every(({ status }) => status !== 'wrong')
   call.print({ ok: isHealthy, findings }, () => findings.flatMap(describeFinding))

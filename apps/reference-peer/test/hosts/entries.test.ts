@@ -2,8 +2,9 @@ import fc from 'fast-check'
 import { parse as parseJsonc } from 'jsonc-parser'
 import { parse as parseToml } from 'smol-toml'
 import { describe, expect, test } from 'vitest'
-import { hookEntry, serverEntry } from '../../src/hosts/entries.ts'
+import { serverEntry } from '../../src/hosts/entries.ts'
 import { nodeVariables, serverVariables } from '../../src/hosts/environment.ts'
+import { hookEntry } from '../../src/hosts/hook-entry.ts'
 import { checkLauncher, hookShellCommand } from '../../src/hosts/launcher.ts'
 import { hostLayout } from '../../src/hosts/layouts.ts'
 
@@ -42,10 +43,15 @@ describe('JSON', () => {
   test.each(['', '\n', '// nothing yet'])('%j counts as no settings', (text) => {
     const added = hook('cursor').add(text)
     expect(added.startsWith(text)).toBe(true)
+    const handler = { command: '/n/node /new/a2a.js hook cursor', timeout: 10 }
     expect(parseJsonc(added)).toEqual({
       version: 1,
       hooks: {
-        postToolUseFailure: [{ matcher: 'Shell', command: '/n/node /new/a2a.js hook cursor', timeout: 10 }],
+        postToolUseFailure: [{ matcher: 'Shell', ...handler }],
+        postToolUse: [{ matcher: 'Shell', ...handler }],
+        sessionStart: [handler],
+        stop: [handler],
+        subagentStop: [handler],
       },
     })
     expect(hook('cursor').remove(text)).toBe(text)
@@ -153,7 +159,7 @@ test('on Windows the hook is a PowerShell command that needs no call operator, a
   const command = "& 'C:\\node.exe' 'C:\\a2a.js' hook cursor --home 'C:\\O''Neil home'"
   const released = JSON.stringify({ version: 1, hooks: { postToolUseFailure: [{ command }] } })
   expect(JSON.parse(hook('cursor', windows).add(released)).hooks.postToolUseFailure).toEqual([
-    { command: hookShellCommand(windows, 'cursor') },
+    { command: hookShellCommand(windows, 'cursor'), matcher: 'Shell' },
   ])
 })
 

@@ -1,0 +1,81 @@
+// How each real host is installed, pointed at the scripted model, and asked to run a command.
+
+// npm would fetch every build that OpenCode has for a platform, and Claude Code links its own in an install script.
+const platform = `linux-${process.arch}`
+
+export const hosts = {
+  codex: {
+    package: '@openai/codex@0.177.3',
+    program: '@openai/codex/bin/codex.js',
+    files: (url) => ({
+      '.codex/config.toml': [
+        'model = "scripted"',
+        'model_provider = "scripted"',
+        '[model_providers.scripted]',
+        'name = "scripted"',
+        `base_url = "${url}/v1"`,
+      ].join('\n'),
+    }),
+    env: () => ({}),
+    args: (prompt) => [
+      'exec',
+      '--skip-git-repo-check',
+      '--dangerously-bypass-hook-trust',
+      '--dangerously-bypass-approvals-and-sandbox',
+      prompt,
+    ],
+    shell: (cmd) => [/^exec_command$/, { cmd }],
+  },
+
+  'claude-code': {
+    package: `@anthropic-ai/claude-code-${platform}@2.1.358`,
+    program: `@anthropic-ai/claude-code-${platform}/claude`,
+    files: () => ({}),
+    env: (url) => ({
+      ANTHROPIC_BASE_URL: url,
+      ANTHROPIC_AUTH_TOKEN: 'none',
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    }),
+    args: (prompt) => ['-p', prompt, '--allowedTools', 'Bash', 'mcp__a2a'],
+    shell: (command) => [/^Bash$/, { command }],
+  },
+
+  opencode: {
+    package: `opencode-${platform}@1.19.5`,
+    program: `opencode-${platform}/bin/opencode`,
+    files: (url) => ({
+      '.config/opencode/opencode.json': JSON.stringify({
+        model: 'scripted/scripted',
+        provider: {
+          scripted: { npm: '@ai-sdk/openai-compatible', options: { baseURL: `${url}/v1` }, models: { scripted: {} } },
+        },
+      }),
+    }),
+    env: () => ({ OPENCODE_DISABLE_MODELS_FETCH: '1', OPENCODE_DISABLE_AUTOUPDATE: '1', npm_config_offline: 'true' }),
+    args: (prompt) => ['run', prompt],
+    shell: (command) => [/^bash$/, { command, description: 'Run it' }],
+  },
+
+  copilot: {
+    package: '@github/copilot@1.0.102',
+    program: '@github/copilot/npm-loader.js',
+    files: () => ({}),
+    env: (url) => ({ COPILOT_OFFLINE: 'true', COPILOT_MODEL: 'scripted', COPILOT_PROVIDER_BASE_URL: `${url}/v1` }),
+    args: (prompt) => ['-p', prompt, '--allow-all-tools'],
+    shell: (command) => [/^bash$/, { command, description: 'Run it' }],
+  },
+
+  gemini: {
+    package: '@google/gemini-cli@0.72.0',
+    program: '@google/gemini-cli/bundle/gemini.js',
+    files: () => ({
+      '.gemini/settings.json': JSON.stringify({
+        security: { auth: { selectedType: 'gemini-api-key' } },
+        privacy: { usageStatisticsEnabled: false },
+      }),
+    }),
+    env: (url) => ({ GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: 'none', GEMINI_CLI_TRUST_WORKSPACE: 'true' }),
+    args: (prompt) => ['-p', prompt, '--yolo', '--model', 'gemini-2.5-pro'],
+    shell: (command) => [/^run_shell_command$/, { command }],
+  },
+}
