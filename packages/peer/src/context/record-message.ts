@@ -1,15 +1,18 @@
 import { actors, isKeyName } from './actors.ts'
 import { minuteMs } from './durations.ts'
-import type { EventBody } from './refusal-log.ts'
+import type { EventBody, PendingRefusals } from './refusal-log.ts'
 import type { WriteContext } from './services.ts'
 
+/** A transaction that may be run again has to bring `pendingRefusals`. */
+export type RecordingContext = WriteContext & { pendingRefusals?: PendingRefusals }
+
 /** Records a message that stored no lesson. No quota of bytes covers these, so past a rate they are only counted. */
-export async function recordMessage(
-  { tx, settings, audit, refusals }: WriteContext,
-  event: EventBody,
-): Promise<void> {
+export async function recordMessage(write: RecordingContext, event: EventBody): Promise<void> {
+  const { tx, settings, audit } = write
+  const refusals = write.pendingRefusals ?? write.refusals
   if (audit.actor === actors.anonymous) {
-    if (!refusals.foldsUnauthenticated(event)) await tx.events.append({ ...audit, ...event })
+    if (refusals.spendUnauthenticatedRate()) await tx.events.append({ ...audit, ...event })
+    else refusals.fold(actors.anonymous, event)
     return
   }
   // A holder can hand its grant to any number of new keys, so all that are no peers share the rate of their root grant.

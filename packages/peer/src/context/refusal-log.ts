@@ -30,7 +30,8 @@ export function refusalEvent(refusal: ExactRefusal, packetRef?: string): EventBo
 /** Keeps a flood out of the log: past its rate, an event is only counted, and the counts are signed. */
 export class RefusalLog {
   readonly #services: Collaborators
-  readonly #unauthenticated: RefusalFolder
+  readonly #maxUnauthenticated: number
+  #hour = { startMs: Number.NEGATIVE_INFINITY, unauthenticated: 0 }
   readonly #bySender = new Map<string, RefusalFolder>()
   readonly #unsigned: Counted[] = []
   #flushing = Promise.resolve()
@@ -39,8 +40,7 @@ export class RefusalLog {
 
   constructor(services: Collaborators, limits: Limits) {
     this.#services = services
-    const maxPerWindow = Math.min(limits.unauthenticatedRefusalsPerHour, Number.MAX_SAFE_INTEGER)
-    this.#unauthenticated = createRefusalFolder({ maxPerWindow, windowMs: hourMs })
+    this.#maxUnauthenticated = limits.unauthenticatedRefusalsPerHour
   }
 
   /**
@@ -50,7 +50,10 @@ export class RefusalLog {
   async record(requester: Requester, refusal: ExactRefusal, packetRef?: string): Promise<string | undefined> {
     const { store, now, log } = this.#services
     const event = refusalEvent(refusal, packetRef)
-    if (this.foldsUnauthenticated(event)) return undefined
+    if (!this.spendUnauthenticatedRate()) {
+      this.fold(actors.anonymous, event)
+      return undefined
+    }
     const audit = typeof requester === 'string' ? { actor: requester } : requester
     try {
       const { events } = await store.writeRecorded(
@@ -65,11 +68,12 @@ export class RefusalLog {
     }
   }
 
-  /** Returns true if the event is past the rate, and has been counted instead. */
-  foldsUnauthenticated(event: EventBody): boolean {
-    const isFolded = this.#unauthenticated.fold(reasonOf(event), this.#services.now())
-    if (isFolded) this.#schedule()
-    return isFolded
+  /** Returns false if strangers have had their records for this hour, so that the event has to be folded. */
+  spendUnauthenticatedRate(): boolean {
+    const nowMs = this.#services.now()
+    // The distance counts in either direction, so that a clock set back does not hold an hour open.
+    if (Math.abs(nowMs - this.#hour.startMs) >= hourMs) this.#hour = { startMs: nowMs, unauthenticated: 0 }
+    return this.#hour.unauthenticated++ < this.#maxUnauthenticated
   }
 
   fold(sender: string, event: EventBody): void {
@@ -107,7 +111,7 @@ export class RefusalLog {
   }
 
   #drain(): Counted[] {
-    const folders = [[actors.anonymous, this.#unauthenticated] as const, ...this.#bySender]
+    const folders = [...this.#bySender]
     this.#bySender.clear()
     return folders.flatMap(([actor, folder]) =>
       folder.drain().map(({ outcome, reason, count, span }) => ({
@@ -130,6 +134,39 @@ export class RefusalLog {
   async close(): Promise<void> {
     await this.flush()
     clearTimeout(this.#timer)
+  }
+}
+
+/** Stands in for the log in a transaction that may be run again. A rollback cannot undo what is counted in memory. */
+export class PendingRefusals {
+  readonly #log: RefusalLog
+  /** A later run gets the answers that the first one got, and so does not spend the rate again. */
+  readonly #wasWithinRate: boolean[] = []
+  #timesAsked = 0
+  #folded: [sender: string, event: EventBody][] = []
+
+  constructor(log: RefusalLog) {
+    this.#log = log
+  }
+
+  beginRun(): this {
+    this.#timesAsked = 0
+    this.#folded = []
+    return this
+  }
+
+  spendUnauthenticatedRate(): boolean {
+    const index = this.#timesAsked++
+    this.#wasWithinRate[index] ??= this.#log.spendUnauthenticatedRate()
+    return this.#wasWithinRate[index]
+  }
+
+  fold(sender: string, event: EventBody): void {
+    this.#folded.push([sender, event])
+  }
+
+  commit(): void {
+    for (const [sender, event] of this.#folded) this.#log.fold(sender, event)
   }
 }
 

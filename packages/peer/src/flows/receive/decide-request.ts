@@ -1,8 +1,8 @@
 import type { RecordedEvent, Transaction } from '@a2a/absorption-store'
 import { type JsonObject, packetRefOf, type Refusal } from '@a2a/core'
 import { actors } from '../../context/actors.ts'
-import { recordMessage } from '../../context/record-message.ts'
-import { refusalEvent } from '../../context/refusal-log.ts'
+import { type RecordingContext, recordMessage } from '../../context/record-message.ts'
+import { PendingRefusals, refusalEvent } from '../../context/refusal-log.ts'
 import type { Uses, WriteContext } from '../../context/services.ts'
 import { checkAuthority, requesterOf } from '../../model/authority/enforce.ts'
 import { checkRateAndReplay, nonceOf } from '../../model/authority/rate-and-replay.ts'
@@ -42,7 +42,7 @@ type Decision = { refusal?: Refusal }
 
 type QueuedRequest<Decided> = {
   request: IncomingRequest
-  contextIn(tx: Transaction): WriteContext
+  contextIn(tx: Transaction): RecordingContext
   decide(write: WriteContext): Promise<Decided>
 }
 
@@ -94,8 +94,13 @@ export async function decideRequest<Decided extends Decision>(
   const { sender, action, digest } = request
   if (sender.refusal) return refuseRequest(services, request, sender.refusal)
 
-  const contextIn = (tx: Transaction) => services.writeContext(tx, requesterOf(sender, action, digest))
+  const pending = new PendingRefusals(services.refusals)
+  const contextIn = (tx: Transaction) => ({
+    ...services.writeContext(tx, requesterOf(sender, action, digest)),
+    pendingRefusals: pending.beginRun(),
+  })
   const admission = await services.store.writeInBatch(admitBatch<Decided>, { request, contextIn, decide })
+  pending.commit()
   if (admission.turnedAway) return refuseRequest(services, request, admission.turnedAway)
   return { ...admission.decided, record: recordOf(admission.decided, admission.events) }
 }
