@@ -2,7 +2,7 @@
 
 export { type CheckedReply, checkAnswer } from './client/check-reply.ts'
 export * from './client/client.ts'
-export { type RateLimit, rateLimitIn } from './client/deliver.ts'
+export { type RateLimit, rateLimitIn, timeoutMsIn } from './client/deliver.ts'
 export type { Pairing } from './client/pairing.ts'
 export type { RetryNotice, RetryPolicy } from './client/retry.ts'
 export type { HttpRequest, HttpResponse, ReceivedHeaders } from './http.ts'

@@ -1,3 +1,4 @@
+import type { DenyCode } from '@a2a/authority'
 import { parseRefusalCode } from '@a2a/core'
 import type { ConsentState } from '@a2a/peer'
 
@@ -10,7 +11,7 @@ type Circumstances = {
 
 const askAgain = 'Ask whoever gave you the grant for a new one.'
 
-const byCause: Record<string, string> = {
+const byDenyCode: Record<string, string> = {
   expired: askAgain,
   revoked: askAgain,
   not_yet_valid: "Check this machine's clock, and that of the grant's issuer.",
@@ -18,7 +19,7 @@ const byCause: Record<string, string> = {
   wrong_audience: 'The grant is for other peers. "a2a grant inspect" says for which.',
   bad_signature: `A key rotation ends grants. ${askAgain}`,
   bad_proof: `Check this machine's clock, and that "a2a grant inspect" shows you as the last holder.`,
-}
+} satisfies Partial<Record<DenyCode, string>>
 
 const byConsent: Record<ConsentState | 'unasked', string> = {
   waiting:
@@ -31,10 +32,14 @@ const byConsent: Record<ConsentState | 'unasked', string> = {
 
 /** Says what to do next, if `reason` is a refusal for want of authority. */
 export function adviceForRefusal(reason: string, { consent, showGrant }: Circumstances): string | undefined {
-  if (parseRefusalCode(reason) === 'consent_required') return byConsent[consent ?? 'unasked']
-  const [, cause] = /^unauthorized: (\w+)/.exec(reason) ?? []
-  if (cause === undefined) return undefined
-  if (cause === 'no_grant')
+  const code = parseRefusalCode(reason)
+  if (code === 'consent_required') return byConsent[consent ?? 'unasked']
+  if (code !== 'unauthorized') return undefined
+  // EXT-AUTH-3 puts the verifier's code between the refusal's code and the words for people.
+  const [, denyCode = ''] = reason.split(': ', 2)
+  if (denyCode === 'no_grant')
     return `Ask the peer's operator for a grant: "a2a grant issue --to" takes your name there, or your "a2a identity --jwks". ${showGrant}`
-  return Object.hasOwn(byCause, cause) ? byCause[cause] : '"a2a grant inspect" shows what the grant says.'
+  return Object.hasOwn(byDenyCode, denyCode)
+    ? byDenyCode[denyCode]
+    : '"a2a grant inspect" shows what the grant says.'
 }

@@ -125,9 +125,9 @@ export const syncCommand = createCommand(
     ).finally(() => line?.clear())
     call.print(reports, () => reports.map(describeSync))
     if (!call.isJson) reports.flatMap(describeDelays).forEach(printStderr)
-    for (const { peer, error, log } of reports) {
+    for (const { peer, error, refusal, log } of reports) {
       if (error) printStderr(`a2a: ${peer}: ${error}`)
-      if (error?.includes('replay_or_stale'))
+      if (refusal === 'replay_or_stale')
         printStderr(
           'Check both clocks. A peer that was just restored also answers so, for about five minutes.',
         )

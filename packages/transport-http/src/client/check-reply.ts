@@ -11,6 +11,7 @@ import {
   type JsonValue,
   messageKind,
   parseJson,
+  parseRefusalCode,
   tryParseObject,
   unknownRef,
   validateMessage,
@@ -80,7 +81,7 @@ function explainSignature({ signature, reason }: JsonObject): string {
   if (signature === undefined) {
     return 'it is unsigned although we have a key; the peer seems to have none, and may have taken the message'
   }
-  return reason === formatRefusalReason({ code: 'bad_signature' })
+  return typeof reason === 'string' && parseRefusalCode(reason) === 'bad_signature'
     ? 'its signature does not verify and it refuses ours, so the two keys seem to differ'
     : 'its signature does not verify'
 }
@@ -100,7 +101,7 @@ function checkResult(sent: JsonObject, message: JsonObject): CheckedReply {
   const expected = [sent.id, sent.packet_ref, idOf(sent.offered_packet)].find(isUsableString)
   if (expected === undefined || ref === expected || ref === unknownRef) return { message: result }
   // The content screen names the packet that tripped it, which may be the conditional one.
-  const wasScreened = result.status === 'rejected' && result.reason?.startsWith('content_policy:')
+  const wasScreened = result.status === 'rejected' && parseRefusalCode(result.reason) === 'content_policy'
   if (wasScreened && ref === idOf(sent.conditional_packet)) return { message: result }
   return violated(`it answers '${abbreviate(ref)}', but we sent '${abbreviate(expected)}'`)
 }

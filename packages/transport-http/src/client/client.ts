@@ -19,7 +19,7 @@ import { defaultRetryPolicy, type RetryNotice, type RetryPolicy } from './retry.
 import { readCallReply, readDocument } from './route-reply.ts'
 
 export type ClientOptions = {
-  /** This limits each attempt, from connecting to the last byte of the reply. The default is 30,000. */
+  /** This limits each attempt, from connecting on, and starts again with each 64 KiB of the reply. The default is 30,000. */
   timeoutMs?: number
   retry?: Partial<RetryPolicy>
   /** The default of 4 MiB fits the longest id that a request can hold, echoed in ASCII escapes. */
@@ -43,6 +43,10 @@ export type RequestOptions = {
   signal?: AbortSignal
   /** Overrides the retry policy's number of tries. */
   attempts?: number
+  /** @internal With false, an attempt that runs out of time is the last. */
+  retriesTimeout?: boolean
+  /** @internal Overrides the client's time for each attempt. */
+  timeoutMs?: number
   /** @internal Gives the authority for one attempt, whose proof should be fresh and bound to `body`. */
   credentials?(body: Uint8Array): Promise<Credentials>
   /** @internal Gets the unverified record that came with the reply to `body`, a refusal's too. It is awaited. */
@@ -99,6 +103,7 @@ export function createClient(options: ClientOptions = {}): Client {
 
   async function request(delivery: Delivery, requestOptions: RequestOptions): Promise<HttpResponse> {
     const { signal, attempts, credentials, onRecord } = requestOptions
+    const { retriesTimeout = true, timeoutMs = limits.timeoutMs } = requestOptions
     if (closed) throw clientClosed()
     signal?.throwIfAborted()
     const policy = attempts === undefined ? retry : withDefaults(retry, { attempts }, 0)
@@ -110,7 +115,17 @@ export function createClient(options: ClientOptions = {}): Client {
     try {
       opened ??= exchange ? Promise.resolve(networkFromExchange(exchange)) : openNetwork(limits, ca)
       const network = await opened
-      const parts = { network, limits, retry: policy, signal: sending.signal, now, random, sleep, onRetry }
+      const parts = {
+        network,
+        limits: { ...limits, timeoutMs },
+        retry: policy,
+        retriesTimeout,
+        signal: sending.signal,
+        now,
+        random,
+        sleep,
+        onRetry,
+      }
       return await deliver({ ...delivery, credentials, onRecord }, parts)
     } catch (error) {
       sending.signal.throwIfAborted()

@@ -3,7 +3,7 @@ import { credentialHeaders, decisionHeader } from '../headers.ts'
 import type { HttpRequest, HttpResponse } from '../http.ts'
 import { oneLine } from '../one-line.ts'
 import { describeReply, isVerdictStatus, reasonIn } from './check-reply.ts'
-import { describeNetworkError, type ExchangeLimits, type Network, withTimeout } from './network.ts'
+import { describeNetworkError, type ExchangeLimits, isTimeout, type Network, withTimeout } from './network.ts'
 import { type Pairing, pairRequest } from './pairing.ts'
 import { backoffMs, isRetryable, type RetryNotice, type RetryPolicy, retryAfterMs } from './retry.ts'
 
@@ -22,6 +22,7 @@ export type DeliveryOptions = {
   network: Network
   limits: ExchangeLimits
   retry: RetryPolicy
+  retriesTimeout: boolean
   signal: AbortSignal
   now(): number
   random(): number
@@ -32,12 +33,26 @@ export type DeliveryOptions = {
 /** Describes an unverified 429 reply. `retryAfterMs` is 0 if the peer named no time. */
 export type RateLimit = { reason: string; retryAfterMs: number }
 
-type Failure = { cause: string; isFinal?: boolean; askedMs?: number; error?: unknown; rateLimit?: RateLimit }
+type Failure = {
+  cause: string
+  isFinal?: boolean
+  askedMs?: number
+  error?: unknown
+  rateLimit?: RateLimit
+  timeoutMs?: number
+}
 
 /** Tells a `transport_failure` that only means "not yet" from one that is a fault. */
 export function rateLimitIn(error: unknown): RateLimit | undefined {
   return isA2AError(error, 'transport_failure')
     ? (error as Pick<Failure, 'rateLimit'> & Error).rateLimit
+    : undefined
+}
+
+/** Gives the time that the peer was allowed, if a `transport_failure` means that it did not answer in that time. */
+export function timeoutMsIn(error: unknown): number | undefined {
+  return isA2AError(error, 'transport_failure')
+    ? (error as Pick<Failure, 'timeoutMs'> & Error).timeoutMs
     : undefined
 }
 
@@ -52,7 +67,7 @@ export async function deliver(delivery: Delivery, options: DeliveryOptions): Pro
     const outcome = await tryOnce(delivery, options)
     if (!('cause' in outcome)) return outcome
 
-    const { cause, isFinal, askedMs = 0, error, rateLimit } = outcome
+    const { cause, isFinal, askedMs = 0, error, rateLimit, timeoutMs } = outcome
     const asksTooMuch = askedMs > retry.maxRetryAfterMs
     if (isFinal || asksTooMuch || attempt >= retry.attempts) {
       const limit = asksTooMuch ? `, and we wait at most ${retry.maxRetryAfterMs / 1000} s` : ''
@@ -60,7 +75,7 @@ export async function deliver(delivery: Delivery, options: DeliveryOptions): Pro
       const attempts = attempt === 1 ? '1 attempt' : `${attempt} attempts`
       const text = `transport failure: ${url}: ${cause}${asked}; gave up after ${attempts}`
       const failure = new A2AError('transport_failure', text, error === undefined ? {} : { cause: error })
-      throw Object.assign(failure, rateLimit && { rateLimit })
+      throw Object.assign(failure, rateLimit && { rateLimit }, timeoutMs && { timeoutMs })
     }
     // The backoff is added to the peer's delay, since the peer asks every sender for the same one.
     const delayMs = askedMs + backoffMs(attempt, retry, options.random())
@@ -83,12 +98,14 @@ async function tryOnce(delivery: Delivery, options: DeliveryOptions): Promise<Ht
   const request = paired?.request ?? plain
   let response: HttpResponse
   try {
-    response = await withTimeout(limits.timeoutMs, signal, (attempt) =>
-      network.exchange(request, attempt, pairing),
+    response = await withTimeout(limits.timeoutMs, signal, (attempt, onProgress) =>
+      network.exchange(request, attempt, onProgress, pairing),
     )
   } catch (error) {
     signal.throwIfAborted()
-    return { ...describeNetworkError(error), error }
+    const failure = { ...describeNetworkError(error), error }
+    if (!isTimeout(error)) return failure
+    return { ...failure, timeoutMs: limits.timeoutMs, isFinal: !options.retriesTimeout }
   }
 
   const failure = failureIn(response, options)

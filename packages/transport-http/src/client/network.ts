@@ -1,4 +1,4 @@
-import { errorCode, errorMessage } from '@a2a/core'
+import { A2AError, errorCode, errorMessage } from '@a2a/core'
 import { flattenHeaders, type HttpRequest, type HttpResponse } from '../http.ts'
 import { oneLine } from '../one-line.ts'
 import type { Pin } from './pin.ts'
@@ -7,11 +7,22 @@ import type { Pin } from './pin.ts'
 export type Exchange = (request: HttpRequest, signal: AbortSignal) => Promise<HttpResponse>
 
 export type Network = {
-  exchange(request: HttpRequest, signal: AbortSignal, pin?: Pin): Promise<HttpResponse>
+  /** It calls `onProgress` for each `progressBytes` of the reply. */
+  exchange(
+    request: HttpRequest,
+    signal: AbortSignal,
+    onProgress: () => void,
+    pin?: Pin,
+  ): Promise<HttpResponse>
   close?(): Promise<void>
 }
 
 export type ExchangeLimits = { timeoutMs: number; maxReplyBytes: number }
+
+/** So much of a reply earns a peer its time again. A slow link then gets through, and a drip of bytes does not. */
+const progressBytes = 65_536
+
+const timeoutCodes = new Set(['reply_timeout', 'UND_ERR_CONNECT_TIMEOUT'])
 
 const causes: Record<string, string> = {
   ECONNREFUSED: 'connection refused',
@@ -34,7 +45,7 @@ export async function openNetwork(limits: ExchangeLimits, ca?: string | Buffer):
   const { Agents } = await import('./agents.ts')
   const agents = new Agents({ timeout: limits.timeoutMs, ca })
 
-  const exchange: Network['exchange'] = async ({ method, url, headers, body }, signal, pin) => {
+  const exchange: Network['exchange'] = async ({ method, url, headers, body }, signal, onProgress, pin) => {
     const target = new URL(url)
     const { origin, pathname: path } = target
     const response = await agents
@@ -44,6 +55,7 @@ export async function openNetwork(limits: ExchangeLimits, ca?: string | Buffer):
     let length = 0
     for await (const chunk of response.body as AsyncIterable<Uint8Array>) {
       chunks.push(chunk)
+      if ((length % progressBytes) + chunk.length >= progressBytes) onProgress()
       length += chunk.length
       // Leaving the loop closes the connection.
       if (length > limits.maxReplyBytes) break
@@ -70,28 +82,30 @@ export function networkFromExchange(exchange: Exchange): Network {
   }
 }
 
-/** Bounds one exchange in time, from connecting to the reply's last byte. */
+/** Bounds one exchange in time, from connecting to the reply's last byte. The time starts again at `onProgress`. */
 export async function withTimeout(
   timeoutMs: number,
   signal: AbortSignal,
-  run: (signal: AbortSignal) => Promise<HttpResponse>,
+  run: (signal: AbortSignal, onProgress: () => void) => Promise<HttpResponse>,
 ): Promise<HttpResponse> {
   signal.throwIfAborted()
   const attempt = new AbortController()
   const cancel = (): void => attempt.abort(signal.reason)
   signal.addEventListener('abort', cancel)
   const timer = setTimeout(
-    () => attempt.abort(new Error(`no complete reply within ${timeoutMs / 1000} s`)),
+    () => attempt.abort(new A2AError('reply_timeout', `no complete reply within ${timeoutMs / 1000} s`)),
     timeoutMs,
   )
   try {
     // undici does not heed the signal while it is still connecting.
-    return await Promise.race([aborted(attempt.signal), run(attempt.signal)])
+    return await Promise.race([aborted(attempt.signal), run(attempt.signal, () => timer.refresh())])
   } finally {
     clearTimeout(timer)
     signal.removeEventListener('abort', cancel)
   }
 }
+
+export const isTimeout = (error: unknown): boolean => timeoutCodes.has(errorCode(error))
 
 export function describeNetworkError(error: unknown): { cause: string; isFinal?: boolean } {
   const code = errorCode(error)

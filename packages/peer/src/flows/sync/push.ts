@@ -1,6 +1,7 @@
 import type { KnownPeer, OutboxItem } from '@a2a/absorption-store'
 import { abbreviate, messageKind } from '@a2a/core'
 import { effectiveConstraints, strictestRateLimit } from '@a2a/negotiation'
+import { timeoutMsIn } from '@a2a/transport-http'
 import { actors } from '../../context/actors.ts'
 import { minuteMs } from '../../context/durations.ts'
 import { maxPageItems } from '../../context/limits.ts'
@@ -15,6 +16,9 @@ import { type Answer, type Answers, type RetryOptions, sendItems } from './send-
 
 /** One item that always fails must not block the rest, and a peer that is down must not be tried for each. */
 const maxFailuresInARow = 3
+
+/** After a timeout, the next requests get this share of its time until one is answered, so silence costs little more. */
+const shareOfTimeAfterTimeout = 1 / 4
 
 /** Says why the peer cannot take an item yet, which is no failure. Only a rate has a known wait. */
 export type Deferral = { reason: string; waitMs?: number }
@@ -39,6 +43,7 @@ export async function push(
   const failuresInARow = { shares: 0, others: 0 }
   let [after, singlyThrough] = [0, 0]
   let firstFailure: unknown
+  let timeoutsInARow: unknown[] = []
   let unnoted: Answers | undefined
 
   async function note(): Promise<void> {
@@ -49,7 +54,7 @@ export async function push(
     onAnswered(sent.answers.length - deferrals.length, deferrals.at(-1))
   }
 
-  while (failuresInARow.others < maxFailuresInARow) {
+  while (failuresInARow.others < maxFailuresInARow && timeoutsInARow.length < maxFailuresInARow) {
     // Read anew for each page: the peer may have been removed, or have rotated its key.
     const peer = await services.store.peers.get(name)
     if (peer?.url === undefined || peer.is_removed) break
@@ -70,12 +75,15 @@ export async function push(
       const { items, through } = await services.transact(actors.local, (write) =>
         makePage(write, peer, queued),
       )
+      const missedMs = timeoutMsIn(timeoutsInARow[0])
+      const timeoutMs = missedMs && missedMs * shareOfTimeAfterTimeout
       // The answers to one page are noted while the peer works on the next.
-      const sending = sendItems(services, { ...peer, url: peer.url }, items, attempt)
+      const sending = sendItems(services, { ...peer, url: peer.url }, items, { ...attempt, timeoutMs })
       const [noted] = await Promise.allSettled([note(), sending])
       if (noted.status === 'rejected') firstFailure ??= noted.reason
       unnoted = await sending
       const { answers } = unnoted
+      if (answers.length > 0) timeoutsInARow = []
       const limited = answers.filter(({ rateLimit }) => rateLimit)
       if (answers.length < maxPageItems || limited.length > 0) await note()
 
@@ -85,6 +93,7 @@ export async function push(
       else after = through
     } catch (err) {
       attempt.signal?.throwIfAborted()
+      if (timeoutMsIn(err) !== undefined) timeoutsInARow.push(err)
       if (queued.length > 1) {
         services.log.info({ err, peer: name }, 'a page was not taken, so its items go one at a time')
         singlyThrough = last.seq
@@ -96,7 +105,7 @@ export async function push(
     }
   }
   await note()
-  if (firstFailure !== undefined) throw firstFailure
+  if (firstFailure !== undefined) throw timeoutsInARow[0] ?? firstFailure
 }
 
 /** Says whether the peer's profile, as our agreements with it leave it, allows fewer lessons at a time than a page holds. */

@@ -7,7 +7,7 @@ import {
   type JsonObject,
   unknownRef,
 } from '@a2a/core'
-import { checkAnswer, type RateLimit, rateLimitIn } from '@a2a/transport-http'
+import { checkAnswer, type RateLimit, type RequestOptions, rateLimitIn } from '@a2a/transport-http'
 import { type PeerResult, readPeerResult } from '../../context/reason-code.ts'
 import type { OutboundServices } from '../../context/services.ts'
 import { paths } from '../../context/wire.ts'
@@ -19,7 +19,7 @@ import type { AddressedPeer } from '../../model/peers/remote-peer.ts'
 import type { PageItem } from './make-page.ts'
 import { seqOf } from './take-page.ts'
 
-export type RetryOptions = { attempts?: number; signal?: AbortSignal }
+export type RetryOptions = Pick<RequestOptions, 'attempts' | 'retriesTimeout' | 'timeoutMs' | 'signal'>
 
 /** What a peer said to one item. An acknowledgement has neither a `verdict` nor a `rateLimit`. */
 export type Answer = { item: PageItem; verdict?: PeerResult; rateLimit?: RateLimit }
@@ -92,7 +92,7 @@ async function sendAlone(
   const verdict = 'status' in reply ? readPeerResult(reply) : undefined
   // These are about us or our clock and not about the item, which a mended setting lets through.
   if (verdict?.code === 'bad_signature' || verdict?.code === 'replay_or_stale')
-    throw new A2AError('refused', `${peer.name} refuses us: ${verdict.result.reason}`)
+    throw new A2AError('refused', verdict.result.reason ?? '')
   return { item, verdict }
 }
 
@@ -101,7 +101,7 @@ export async function postMessage(
   services: OutboundServices,
   peer: AddressedPeer,
   { message, context }: { message: JsonObject; context?: JsonObject },
-  { attempts, ...asking }: RetryOptions & PresentGrantOptions,
+  { attempts, retriesTimeout, timeoutMs, ...asking }: RetryOptions & PresentGrantOptions,
 ): Promise<AbsorptionResult | Ack> {
   const pairing = pairingWith(services, peer)
   const options = pairing ? { pairing, context } : { signKey: peer.shared_key }
@@ -111,7 +111,14 @@ export async function postMessage(
     services,
     { ...asking, of: askedOf(peer), steps: stepsOfMessage(sent) },
     (shown) =>
-      services.client.send(peer.url, sent, { ...options, ...shown, attempts, signal: asking.signal }),
+      services.client.send(peer.url, sent, {
+        ...options,
+        ...shown,
+        attempts,
+        retriesTimeout,
+        timeoutMs,
+        signal: asking.signal,
+      }),
   )
   return answer
 }

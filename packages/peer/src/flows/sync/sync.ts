@@ -1,4 +1,4 @@
-import { errorMessage } from '@a2a/core'
+import { errorMessage, isA2AError, parseRefusalCode, type RefusalCode } from '@a2a/core'
 import { rateLimitIn } from '@a2a/transport-http'
 import type { Services, Uses } from '../../context/services.ts'
 import { exchangeCheckpoints } from '../../features/audit/checkpoints.ts'
@@ -26,6 +26,8 @@ export type SyncReport = {
   /** What we have refused for now, and left in its feed. */
   held?: HeldItems[]
   error?: string
+  /** This is set if the error is the peer's refusal, and its reason has a code. */
+  refusal?: RefusalCode
   /** Says why the peer's feed could not be read: a missing grant, or a rate. */
   unread?: string
   /** This is set if the peer's log has contradicted itself, or started again during this round. */
@@ -49,6 +51,9 @@ export type SyncOptions = {
 /** What we push can earn an answer that has to be pulled, and that one a result to push. */
 const maxPasses = 4
 const maxBackoffMs = 15 * 60_000
+
+/** The next round tries again anyway, so a round does not wait twice for one reply. */
+const retries = { attempts: 2, retriesTimeout: false }
 
 /** Makes one round with every peer: it pulls, runs the trials that are due, and pushes. A peer's failure is in its report. */
 export async function sync(
@@ -117,13 +122,15 @@ export async function exchangeWithPeer(
   } catch (error) {
     exchange.signal?.throwIfAborted()
     report.error = errorMessage(error)
+    const refusal = isA2AError(error, 'refused') && parseRefusalCode(error.message)
+    if (refusal) report.refusal = refusal
   }
 }
 
 /** Pulls first, since that brings the peer's profile, which decides what it is sent. It gives the wait for a rate that the push met. */
 async function pullAndPush(services: Services, report: SyncReport, exchange: Exchange): Promise<number> {
   const { includesPostponed, retriesHeld, signal } = exchange
-  const attempt = { attempts: 2, signal }
+  const attempt = { ...retries, signal }
   const peer = await findPeer(services.view(), report.peer)
   let resumesAtMs = 0
   let pushing: Promise<void> | undefined
@@ -207,7 +214,7 @@ export async function compareLogs(
   if (!pairing || peer.url === undefined || peer.is_removed || report.error !== undefined) return
   if (Math.abs(services.now() - (peer.log?.checked_at_ms ?? 0)) < withinMs) return
   try {
-    if (await exchangeCheckpoints(services, { ...peer, url: peer.url }, { pairing, attempts: 2, signal }))
+    if (await exchangeCheckpoints(services, { ...peer, url: peer.url }, { pairing, ...retries, signal }))
       await exchangeWithPeer(services, report, { ...round, includesPostponed: false, retriesHeld: true })
   } catch (err) {
     signal?.throwIfAborted()
