@@ -14,7 +14,7 @@ function lazyImportsLeftOut(entryPoints) {
     name: 'lazy-imports-left-out',
     setup(bundler) {
       bundler.onResolve({ filter: /^\./ }, async ({ path, kind, resolveDir }) => {
-        if (kind !== 'dynamic-import' || path.endsWith('hosts/answer.ts')) return undefined
+        if (kind !== 'dynamic-import' || path.endsWith('hook/handle-event.ts')) return undefined
         const resolved = await bundler.resolve(path, { resolveDir, kind: 'import-statement' })
         const { name } = onDemand.find(({ pattern }) => pattern.test(resolved.path)) ?? {}
         if (name) entryPoints[name] = resolved.path

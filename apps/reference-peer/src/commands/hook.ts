@@ -14,7 +14,7 @@ const deadlineMs = 9000
 /** Hosts take exit status 2 as "block" and others as a fault to show, so this command always exits 0. */
 export const hookCommand = createCommand(
   'hook',
-  "answer a coding agent's event with the lessons for a failed command",
+  "follow a coding agent's commands, and give it the lessons for those that fail",
   '"a2a install" sets it up. It reads the event on standard input, and always exits 0.',
 )
   .argument('<host>', hostNames.join(', '))
@@ -34,9 +34,10 @@ export const hookCommand = createCommand(
     try {
       const host = hostNamed(name)
       if (!host) throw new A2AError('usage', `the host must be one of ${hostNames.join(', ')}`)
-      const { answerEvent } = await import('../hosts/answer.ts')
-      const answer = await answerEvent(host, call)
-      if (answer) process.stdout.write(`${printableJson(JSON.stringify(answer))}\n`)
+      const { handleEvent } = await import('../hook/handle-event.ts')
+      await handleEvent(host, call, (answer) =>
+        process.stdout.write(`${printableJson(JSON.stringify(answer))}\n`),
+      )
       isFinished = true
       await call.close()
     } catch (error) {

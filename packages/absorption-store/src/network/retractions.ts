@@ -6,14 +6,14 @@ export const retractionTable = (sql: Sql) => ({
   get: (author: string, packetId: string) =>
     selectValue(
       sql,
-      'SELECT statement FROM retractions WHERE packet_id = ? AND author = ?',
+      'SELECT signed_statement FROM retractions WHERE packet_id = ? AND author = ?',
       packetId,
       author,
     ),
 
   /** Stores a retraction in place of any earlier one. */
   add: (author: string, packetId: string, statement: string) =>
-    upsertRow(sql, 'retractions', { packet_id: packetId, author }, { statement }),
+    upsertRow(sql, 'retractions', { packet_id: packetId, author }, { signed_statement: statement }),
 
   /** Lists the retractions that ask for an erasure which an upgrade or a restore has left undone. */
   pendingErasures: () =>

@@ -7,7 +7,7 @@ const erasureClaims = Buffer.from('{"erase":tru').toString('base64url')
 /** Queues the erasures that the store has been asked for and has not carried out. It reads every retraction. */
 export const queueErasuresSql = `INSERT INTO pending_erasures (packet_id, author)
   SELECT packet_id, author FROM retractions LEFT JOIN lessons USING (packet_id, author)
-  WHERE statement LIKE '%.${erasureClaims}%' AND erased_at IS NULL ON CONFLICT DO NOTHING`
+  WHERE signed_statement LIKE '%.${erasureClaims}%' AND erased_at IS NULL ON CONFLICT DO NOTHING`
 
 /** Format 1 stored only the text of a reason. This expression gives the code of each reason that it wrote. */
 export const reasonCodeOfFormat1 = `CASE
@@ -32,6 +32,8 @@ export const format2 = (dialect: Dialect): string[] => [...lessonChanges(dialect
 const lessonChanges = ({ text, integer, keyedTable }: Dialect): string[] => [
   // Every recorded write reads this column. A process of format 1 that still runs now fails, and cannot store half a change.
   'ALTER TABLE epochs RENAME COLUMN is_closed TO has_lost_records',
+  // Format 1 records nothing for the erasure of a lesson that is out of use, so it would acknowledge that and keep the content.
+  'ALTER TABLE retractions RENAME COLUMN statement TO signed_statement',
   `ALTER TABLE lessons ADD COLUMN erased_at ${integer}`,
   `ALTER TABLE lessons ADD COLUMN kept_details ${text}`,
   `ALTER TABLE lessons ADD COLUMN reason_code ${text}`,

@@ -7,6 +7,7 @@ import { columnsOf, tablesCreatedBy } from './schema-model.ts'
 const backfills: Record<string, string> = {
   'lessons.reason_code': reasonCodeOfFormat1,
   'epochs.has_lost_records': 'is_closed',
+  'retractions.signed_statement': 'statement',
 }
 
 /**

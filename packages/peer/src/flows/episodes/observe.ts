@@ -26,8 +26,8 @@ export type Observation = {
 
 /** Follows an agent that has a shell. */
 export type RunObserver = {
-  /** Takes each command of a run in turn, whether it failed or passed. */
-  observe(command: ShellCommand): Promise<Observation>
+  /** Takes each command of a run in turn, whether it failed or passed. With no run, a failure gets its active lessons and no episode. */
+  observe(command: Omit<ShellCommand, 'run'> & { run: string | undefined }): Promise<Observation>
   /** Says that the agent has stopped, which leaves its open episodes unresolved. */
   endRun(run: string): Promise<void>
   /** Tells whether the run has an open episode. While it has none, a command that passes need not be observed. */
@@ -54,15 +54,18 @@ export function createRunObserver(services: Uses<'store' | 'view' | 'log' | 'ran
   }
 
   return {
-    async observe(given) {
+    async observe({ run, ...given }) {
       const { output, project, hasFailed } = given
-      const command = prepareCommand({ ...given, run: runNamed(given.run) })
+      const command = run === undefined ? undefined : prepareCommand({ ...given, run: runNamed(run) })
       const hits = hasFailed
         ? await matchForEpisode(services, output, { ...budget, project, isFailure: true })
         : []
-      const matching = hits.map(({ lesson }) => lesson)
+      // A lesson on probation is served only once its coin is stored.
+      const active = hits.filter(({ lesson }) => !isOnProbation(lesson))
       try {
         return await write(async (write) => {
+          if (command === undefined) return { items: await serveHits(write, active, budget.maxTokens) }
+          const matching = hits.map(({ lesson }) => lesson)
           const { episode, lessons, isRepeat, toRecord } = await followCommand(
             write,
             command,
@@ -80,13 +83,7 @@ export function createRunObserver(services: Uses<'store' | 'view' | 'log' | 'ran
         })
       } catch (err) {
         log.warn({ err }, 'could not note a command in its episode')
-        // No coin was stored, so only the active lessons may be served.
-        return {
-          items: fitInBudget(
-            hits.filter(({ lesson }) => !isOnProbation(lesson)),
-            budget.maxTokens,
-          ),
-        }
+        return { items: fitInBudget(active, budget.maxTokens) }
       }
     },
     endRun: (run) => write((write) => endRun(write, runNamed(run))),
