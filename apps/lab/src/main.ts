@@ -6,6 +6,7 @@ import { measureFailures } from './failures/command.ts'
 import { stores } from './faults/harness.ts'
 import { runFaults, scenarioNames } from './faults/run.ts'
 import { measureGrants } from './grants.ts'
+import { hookCommand } from './hook/command.ts'
 import { measureThroughput } from './load/throughput.ts'
 import { measureRelevance } from './relevance.ts'
 import { runRemedies } from './remedies/command.ts'
@@ -158,5 +159,7 @@ program
   .option('--seed <n>', 'fixes the victims and the pauses', wholeNumber, 1)
   .addOption(new Option('--only <fault...>', 'run only these').choices(scenarioNames))
   .action(runFaults)
+
+program.addCommand(hookCommand)
 
 await program.parseAsync()

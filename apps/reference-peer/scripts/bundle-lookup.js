@@ -1,10 +1,13 @@
-// `search` and `hook` get one small file of their own. Chunks that are shared with the other commands would hold
-// all that any of those needs, and each file costs a millisecond.
-import * as crypto from 'node:crypto'
+// `search` and `hook` get small CommonJS files of their own, each with V8's code cache. Chunks that are shared with the
+// other commands would hold all that any of those needs, and each file costs a millisecond.
+import { writeFileSync } from 'node:fs'
+import { setFlagsFromString } from 'node:v8'
 import { build } from 'esbuild'
+import { cachePathOf, compileBundle } from '../bin/load-bundle.js'
 
 /** What only some lookups import, as bundles of their own. No lookup reaches any other lazy import. */
 const onDemand = [
+  { name: 'hook-store', pattern: /handle-event\.ts$/ },
   { name: 'lookup-config', pattern: /config-schema\.ts$/ },
   { name: 'lookup-postgres', pattern: /postgres[\\/]store\.js$/ },
 ]
@@ -14,48 +17,63 @@ function lazyImportsLeftOut(entryPoints) {
     name: 'lazy-imports-left-out',
     setup(bundler) {
       bundler.onResolve({ filter: /^\./ }, async ({ path, kind, resolveDir }) => {
-        if (kind !== 'dynamic-import' || path.endsWith('hook/handle-event.ts')) return undefined
+        if (kind !== 'dynamic-import') return undefined
         const resolved = await bundler.resolve(path, { resolveDir, kind: 'import-statement' })
         const { name } = onDemand.find(({ pattern }) => pattern.test(resolved.path)) ?? {}
         if (name) entryPoints[name] = resolved.path
-        return { path: name ? `./${name}.js` : path, external: true }
+        return { path: name ? `bundle:${name}` : path, external: true }
       })
     },
   }
 }
 
-// A lookup signs and spawns nothing, and loading these two takes a tenth of its time.
-const lateBuiltins = {
-  name: 'late-builtins',
+// Many lookups call nothing of these modules, and each takes milliseconds to load.
+const lateModules = {
+  name: 'late-modules',
   setup(bundler) {
-    bundler.onResolve({ filter: /^node:(crypto|child_process)$/ }, ({ path }) => ({
-      path,
-      namespace: 'late',
-      sideEffects: false,
-    }))
-    bundler.onLoad({ filter: /./, namespace: 'late' }, ({ path }) => {
-      const names =
-        path === 'node:crypto' ? Object.keys(crypto).filter((name) => name !== 'default') : ['spawn']
-      const load = `process.getBuiltinModule('${path}')`
-      return {
-        contents: names
-          .map((name) => `export const ${name} = (...args) => ${load}.${name}(...args)`)
-          .join('\n'),
-      }
+    const filter = /^node:(crypto|child_process|fs\/promises|stream\/consumers)$|^semver\//
+    bundler.onResolve({ filter }, ({ path, kind, resolveDir }) =>
+      kind === 'import-statement'
+        ? { path, namespace: 'late', sideEffects: false, pluginData: resolveDir }
+        : undefined,
+    )
+    bundler.onLoad({ filter: /./, namespace: 'late' }, ({ path, pluginData }) => {
+      const load = `require('${path}')`
+      const exported = Object.keys(process.getBuiltinModule(path) ?? {})
+        .map((name) => `export const ${name} = (...args) => ${load}.${name}(...args)`)
+      const contents = exported.join('\n') || `export default (...args) => ${load}(...args)`
+      return { contents, resolveDir: pluginData }
     })
   },
 }
 
-export async function bundleLookup(options) {
+/** V8 compiles a function when it is first called, and would leave all of them out of the cache. */
+function writeCodeCache(name) {
+  setFlagsFromString('--no-lazy')
+  const script = compileBundle(name)
+  // V8 takes a cache only under the flags that it was written with.
+  setFlagsFromString('--lazy')
+  writeFileSync(cachePathOf(name), script.createCachedData())
+  return cachePathOf(name)
+}
+
+/** Returns esbuild's results, and the paths of the code caches. */
+export async function bundleLookup(shared) {
   const entryPoints = {}
-  const plugins = [lazyImportsLeftOut(entryPoints), lateBuiltins, ...options.plugins]
-  const lookup = await build({
-    ...options,
-    entryPoints: ['src/commands/lookup.ts'],
-    plugins,
+  const options = {
+    ...shared,
+    format: 'cjs',
+    outExtension: { '.js': '.cjs' },
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': 'importMetaUrl' },
+    banner: { js: "'use strict';const importMetaUrl = require('node:url').pathToFileURL(__filename).href;" },
     minifyWhitespace: true,
-  })
+    plugins: [lazyImportsLeftOut(entryPoints), lateModules],
+  }
+  const first = { hook: 'src/hook/run-hook.ts', lookup: 'src/commands/lookup.ts' }
+  const builds = [await build({ ...options, entryPoints: first })]
   if (Object.keys(entryPoints).length !== onDemand.length)
     throw new Error('a lazy import of the lookups has moved')
-  return [lookup, await build({ ...options, entryPoints })]
+  builds.push(await build({ ...options, entryPoints }))
+  return { builds, caches: Object.keys({ ...first, ...entryPoints }).map(writeCodeCache) }
 }

@@ -25,26 +25,30 @@ const requiredBuiltins = {
 const options = {
   outdir: 'dist',
   bundle: true,
-  format: 'esm',
   platform: 'node',
   target: 'node20.19',
   metafile: true,
-  plugins: [requiredBuiltins],
   external: unbundled,
-  // Bundled CommonJS still calls require for Node's own modules.
-  banner: {
-    js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
-  },
 }
 
-const builds = await Promise.all([
-  build({ ...options, entryPoints: ['src/main.ts'], splitting: true }),
+const [main, lookup] = await Promise.all([
+  build({
+    ...options,
+    entryPoints: ['src/main.ts'],
+    format: 'esm',
+    splitting: true,
+    plugins: [requiredBuiltins],
+    // Bundled CommonJS still calls require for Node's own modules.
+    banner: {
+      js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
+    },
+  }),
   bundleLookup(options),
-]).then((results) => results.flat())
+])
+const builds = [main, ...lookup.builds]
 
-const current = new Set(
-  builds.flatMap(({ metafile }) => Object.keys(metafile.outputs)).map((path) => basename(path)),
-)
+const outputs = [...builds.flatMap(({ metafile }) => Object.keys(metafile.outputs)), ...lookup.caches]
+const current = new Set(outputs.map((path) => basename(path)))
 for (const name of readdirSync('dist'))
   if (!current.has(name)) rmSync(join('dist', name), { recursive: true })
 

@@ -1,10 +1,9 @@
-import { resolve } from 'node:path'
 import { formatJson } from '@a2a/core'
 import { createSearcher, type Peer, type Searcher } from '@a2a/peer'
-import envPaths from 'env-paths'
 import untildify from 'untildify'
 import { type Config, loadConfig, peerOptionsIn } from './config.ts'
 import { type DatabaseFlags, resolveDatabaseUrl } from './database-url.ts'
+import { resolveHome } from './home.ts'
 import type { PeerOverrides } from './open-peer.ts'
 import { jsonArrayChunks, printable, printChunks, printJson, printLines, printStderr } from './output.ts'
 
@@ -25,9 +24,7 @@ export class Invocation {
   #databaseUrl: Promise<string | undefined> | undefined
 
   constructor({ home, json = false, ephemeral, databaseUrl, databaseUrlFile }: CommonFlags) {
-    this.home = ephemeral
-      ? undefined
-      : resolve(untildify(home || process.env.A2A_HOME || envPaths('a2a', { suffix: '' }).data))
+    this.home = ephemeral ? undefined : resolveHome(home)
     // A throwaway store still takes the settings of a home that is named, and its key above all.
     this.#configHome = this.home ?? (home && untildify(home))
     this.isJson = json

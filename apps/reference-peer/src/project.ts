@@ -4,12 +4,12 @@ import { formatProject } from '@a2a/core'
 import { commonGitDir, repositoryIds } from './repository/identity.ts'
 
 /** Returns the project that work in `folder` belongs to: `A2A_PROJECT`, else its repository, else the folder itself. */
-export function currentProject(folder = process.cwd()): string {
+export function currentProject(folder = process.cwd(), idsOf: (checkout: string) => string[] = repositoryIds): string {
   if (process.env.A2A_PROJECT) return process.env.A2A_PROJECT
   const start = resolve(folder)
   const checkout = checkoutOf(start)
   if (checkout === undefined) return formatProject({ names: [basename(start)], ids: [] })
-  return formatProject({ names: namesOf(checkout), ids: repositoryIds(checkout) })
+  return formatProject({ names: namesOf(checkout), ids: idsOf(checkout) })
 }
 
 /** Returns the project of an MCP client that has these folders open. A server that was started inside one of them stays there. */

@@ -1,4 +1,4 @@
-// A hook runs after every failed command, so these two have a bundle of their own, a fraction of the size.
+// An agent waits for these two, so they have a bundle of their own, a fraction of the size.
 
 import { createProgram, runProgram } from './command-line.ts'
 import { hookCommand } from './hook.ts'

@@ -1,31 +1,25 @@
 import { existsSync } from 'node:fs'
 import type { JsonObject } from '@a2a/core'
 import type { Searcher } from '@a2a/peer'
-import { type HostEvent, readHostEvent } from '../hosts/events.ts'
-import { noteHookFired } from '../hosts/last-event.ts'
-import type { HostName } from '../hosts/names.ts'
-import type { Invocation } from '../invocation.ts'
+import type { HostEvent } from '../hosts/events.ts'
+import { type CommonFlags, Invocation } from '../invocation.ts'
 import { currentProject } from '../project.ts'
 import { forgetStaleRuns, mayBeFollowed, noteIfFollowed } from './followed-runs.ts'
 import { lessonContext } from './lesson-context.ts'
-import { readEvent } from './read-event.ts'
+import { rememberedIds } from './remembered-ids.ts'
 import { startSync } from './start-sync.ts'
 
-/** Takes the event on standard input. The host gets its answer first, so that a fault in the bookkeeping cannot lose it. */
-export async function handleEvent(
-  host: HostName,
-  call: Invocation,
-  answer: (value: JsonObject) => void,
-): Promise<void> {
-  const event = readHostEvent(host, await readEvent())
-  const { home } = call
-  if (home === undefined) return
-  noteHookFired(home, host)
-  if (event === undefined) return
+type Answer = (value: JsonObject) => void
+
+/** Takes an event into the store. The host gets its answer first, so that a fault in the bookkeeping cannot lose it. */
+export async function handleEvent(event: HostEvent, flags: CommonFlags & { home: string }, answer: Answer): Promise<void> {
+  const call = new Invocation(flags)
+  await follow(event, flags.home, call, answer).finally(() => call.close())
+}
+
+async function follow(event: HostEvent, home: string, call: Invocation, answer: Answer): Promise<void> {
   const { run } = event
   const isPass = event.kind === 'command' && !event.hasFailed
-  if (isPass && (run === undefined || !mayBeFollowed(home, run))) return
-
   const databaseUrl = await call.databaseUrl()
   // Only an episode is a reason to set up a home.
   const opensEpisode = event.kind === 'command' && run !== undefined
@@ -33,7 +27,7 @@ export async function handleEvent(
 
   const peer = await call.searcher()
   if (event.kind === 'command') {
-    const context = await contextAfter(event, peer)
+    const context = await contextAfter(event, home, peer)
     if (context) answer(event.answer(context))
   } else if (event.kind === 'start') forgetStaleRuns(home)
   else if (run !== undefined && mayBeFollowed(home, run)) await peer.episodes.endRun(run)
@@ -47,11 +41,12 @@ export async function handleEvent(
 
 async function contextAfter(
   event: HostEvent & { kind: 'command' },
+  home: string,
   peer: Searcher,
 ): Promise<string | undefined> {
   const { run, id, command, hasFailed } = event
   const output = event.output().trim()
-  const project = hasFailed ? currentProject(event.folder) : undefined
+  const project = hasFailed ? currentProject(event.folder, (checkout) => rememberedIds(home, checkout)) : undefined
   const { items, request } = await peer.episodes.observe({ run, id, command, output, hasFailed, project })
   return items.length > 0 ? lessonContext(items) : request
 }

@@ -1,3 +1,4 @@
+import { once } from 'node:events'
 import { A2AError, isJsonObject, type JsonObject } from '@a2a/core'
 import { decodeText } from '../text-encoding.ts'
 
@@ -8,10 +9,11 @@ export async function readEvent(): Promise<JsonObject> {
   const chunks: Buffer[] = []
   let size = 0
   // Read to the end even past the limit, or the host would find its pipe broken.
-  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+  process.stdin.on('data', (chunk: Buffer) => {
     size += chunk.length
     if (size <= maxEventBytes) chunks.push(chunk)
-  }
+  })
+  await once(process.stdin, 'end')
   if (size > maxEventBytes) throw new A2AError('invalid_event', `the event is over ${maxEventBytes} bytes`)
 
   const event: unknown = JSON.parse(decodeText(Buffer.concat(chunks)))

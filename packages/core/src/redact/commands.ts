@@ -3,7 +3,7 @@ import { readCommand, unquoted, type Word } from './command-line.ts'
 import { closesString, hasProseWord, isPlaceholder } from './placeholders.ts'
 import { programs } from './programs.ts'
 import { isReference } from './references.ts'
-import { type Finding, notAfter, outermost } from './rule.ts'
+import { type Finding, notAfter, outermost, precompiled } from './rule.ts'
 
 const wordStart = notAfter(String.raw`\w.-`)
 
@@ -11,7 +11,7 @@ const patterns = lazy(() => {
   // Between the words of `docker login` a list has quotes and commas.
   const names = programs.map(([program]) => program.replaceAll(' ', String.raw`[\s"'\\,[-]{1,48}`))
   return {
-    anyProgram: new RegExp(String.raw`${wordStart}(?:${names.join('|')})(?:\.exe)?(?=[\s"'\\,}])`, 'gi'),
+    anyProgram: precompiled(new RegExp(String.raw`${wordStart}(?:${names.join('|')})(?:\.exe)?(?=[\s"'\\,}])`, 'gi')),
     table: programs.map(([program, secret, kind = 'password']) => ({
       program: new RegExp(String.raw`${wordStart}(?:${program})(?:\.exe|\})?(?= )`, 'i'),
       secret: new RegExp(secret, 'dg'),

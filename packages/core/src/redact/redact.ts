@@ -12,7 +12,7 @@ import { kubernetesSecretRule } from './kubernetes-secrets.ts'
 import { loginRules } from './logins.ts'
 import { personalRules } from './personal.ts'
 import { privateKeyRules } from './private-keys.ts'
-import { type Finder, finderOf, marker, outermost } from './rule.ts'
+import { type Finder, finderOf, marker, outermost, precompiled, type Rule } from './rule.ts'
 import { standardInputRules } from './standard-input.ts'
 import { tokenRules } from './tokens.ts'
 import { type Redacted, redactWith } from './walk.ts'
@@ -27,7 +27,8 @@ const secretRules = lazy((): Finder[] => {
     assignmentRule(),
     entryRule(),
   ]
-  const plain = [...formats.map(finderOf), findInCommands, ...contexts.map(finderOf)]
+  const compile = ({ pattern, judge }: Rule) => finderOf({ pattern: precompiled(pattern), judge })
+  const plain = [...formats.map(compile), findInCommands, ...contexts.map(compile)]
   return [...plain, ...encodedRules(plain).map(finderOf)]
 })
 

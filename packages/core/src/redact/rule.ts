@@ -30,6 +30,17 @@ export function finderOf({ pattern, judge }: Rule): Finder {
   }
 }
 
+const longText = ' '.repeat(1000)
+
+/**
+ * V8 compiles a pattern to bytecode for its first use and to machine code for its second, unless its first text is long.
+ * Skipping the bytecode takes over a third off a process's first redaction, which the hook waits for.
+ */
+export function precompiled(pattern: RegExp): RegExp {
+  longText.search(pattern)
+  return pattern
+}
+
 /** Returns the findings in order, without those that lie inside another. */
 export function outermost(findings: Finding[]): Finding[] {
   const outer: Finding[] = []

@@ -107,7 +107,7 @@ function walk<T extends JsonValue>(
     const prefix = header.exec(label)?.[0].concat(': ') ?? ''
     const result = applyRules(prefix + text, rules, path, note)
     const redacted = result.startsWith(prefix) ? result.slice(prefix.length) : result
-    const name = secretName(withoutColours(label))
+    const name = label !== '' && secretName(withoutColours(label))
     const plain = withoutColours(redacted)
     if (!name || !isSecretValue(name, plain)) return redacted
     note(name.kind, plain)
