@@ -1,13 +1,10 @@
-import { dirname, resolve } from 'node:path'
-import { A2AError, ExactNumber, errorMessage, type JsonObject, mapLeaves, packetTypes } from '@a2a/core'
+import { A2AError, errorMessage, packetTypes } from '@a2a/core'
 import { defaultTrialRules, resolveTrialRules } from '@a2a/gate'
 import { type Rule, validateConstraints, validateRules } from '@a2a/negotiation'
 import { defaultLimits, optionalMethods } from '@a2a/peer'
-import untildify from 'untildify'
 import * as z from 'zod/mini'
 import english from 'zod/v4/locales/en.js'
 import { maxDrainSeconds } from './config-limits.ts'
-import { isKeyFilePath } from './key-files.ts'
 import { logLevels } from './log.ts'
 
 const text = z.string().check(z.minLength(1))
@@ -34,6 +31,7 @@ const passes = <Value>(validate: (given: Value) => unknown) =>
 const rules = keysOf(defaultTrialRules, z.number()).check(passes(resolveTrialRules))
 const constraints = z.array(text).check(passes(validateConstraints))
 
+/** It only checks. A default or a transform would be lost, since `loadConfig` gives what the file holds. */
 export const configSchema = optionalKeys({
   host: text,
   port: whole(0, 65_535),
@@ -87,26 +85,12 @@ export const configSchema = optionalKeys({
 export type Config = z.infer<typeof configSchema>
 
 /** @throws A2AError `invalid_config`, naming the file and the key. */
-export function checkConfig(json: JsonObject, path: string): Config {
-  // Settings want plain numbers, even where the file says 600.0.
-  const { data, error } = configSchema.safeParse(
-    mapLeaves(json, (leaf) => (leaf instanceof ExactNumber ? Number(leaf) : leaf)),
-    { error: english().localeError },
-  )
+export function checkConfig(json: unknown, path: string): void {
+  const { error } = configSchema.safeParse(json, { error: english().localeError })
   if (error) {
     const faults = error.issues.map((issue) =>
       [issue.path.join('.'), issue.message].filter(Boolean).join(': '),
     )
     throw new A2AError('invalid_config', `${path}: ${faults.join('; ')}`)
-  }
-  const inHome = (file: string) => resolve(dirname(path), untildify(file))
-  const tls = data.tls && { certFile: inHome(data.tls.certFile), keyFile: inHome(data.tls.keyFile) }
-  const trustedRoots = data.trustedRoots?.map((root) => (isKeyFilePath(root) ? inHome(root) : root))
-  return {
-    ...data,
-    tls,
-    trustedRoots,
-    signKeyFile: data.signKeyFile && inHome(data.signKeyFile),
-    databaseUrlFile: data.databaseUrlFile && inHome(data.databaseUrlFile),
   }
 }

@@ -23,10 +23,12 @@ export class Invocation {
   #config: Promise<Config> | undefined
   #databaseUrl: Promise<string | undefined> | undefined
 
-  constructor({ home, json = false, ephemeral, databaseUrl, databaseUrlFile }: CommonFlags) {
+  /** Unless `config` is given, the home's is read when it is first needed. */
+  constructor({ home, json = false, ephemeral, databaseUrl, databaseUrlFile }: CommonFlags, config?: Config) {
     this.home = ephemeral ? undefined : resolveHome(home)
     // A throwaway store still takes the settings of a home that is named, and its key above all.
     this.#configHome = this.home ?? (home && untildify(home))
+    this.#config = config && Promise.resolve(config)
     this.isJson = json
     this.#databaseFlags = { databaseUrl, databaseUrlFile, ephemeral }
   }

@@ -2,14 +2,13 @@ import { execFileSync, spawnSync } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { createSearcher } from '@a2a/peer'
+import { fileURLToPath } from 'node:url'
 import { Command } from 'commander'
 import { median, report } from '../figures.ts'
 import { a2aBin } from '../processes.ts'
-import { seededRandom } from '../scale/corpus.ts'
 import { withScratchFolder } from '../scratch.ts'
-import { type FailedCommand, readFailuresAndLessons } from './failures.ts'
-import { fillHome } from './fill.ts'
+import type { FailedCommand } from './failures.ts'
+import type { Pair } from './prepare.ts'
 
 type Options = { size: number; rounds: number; home?: string; against?: string }
 
@@ -38,11 +37,11 @@ export const hookCommand = new Command('hook')
   .action(measureHook)
 
 function measureHook({ size, rounds, against, ...options }: Options): Promise<void> {
-  return withScratchFolder(async (scratch) => {
+  return withScratchFolder((scratch) => {
     const home = resolve(options.home ?? join(scratch, 'home'))
-    await fillHome(home, size)
     const checkout = makeCheckout(join(scratch, 'shop'))
-    const pairs = await pickFailures(home, rounds)
+    const prepare = [fileURLToPath(new URL('prepare.js', import.meta.url)), home, `${size}`, `${rounds}`]
+    const pairs: Pair[] = JSON.parse(execFileSync(process.execPath, prepare, { encoding: 'utf8', maxBuffer: 2 ** 26 }))
     const builds = [a2aBin, ...(against ? [resolve(against)] : [])].map((bin) => ({
       bin,
       results: [] as Round[],
@@ -77,27 +76,6 @@ function makeCheckout(folder: string): string {
   git('remote', 'add', 'origin', 'https://git.example.com/team/shop.git')
   for (let n = 0; n < 20; n++) git('commit', '--allow-empty', '--no-verify', '--message', `Change ${n}`)
   return folder
-}
-
-type Pair = { known: FailedCommand; unknown: FailedCommand }
-
-/** Draws a seeded sample of the failures that the store has a lesson for, and of those that it has none for. */
-async function pickFailures(home: string, rounds: number): Promise<Pair[]> {
-  const random = seededRandom(2)
-  const { failures } = readFailuresAndLessons()
-  const searcher = await createSearcher({ home })
-  async function draw(hasLesson: boolean): Promise<FailedCommand> {
-    for (;;) {
-      const [failure] = failures.splice(Math.floor(random() * failures.length), 1)
-      if (failure === undefined) throw new Error('there are too few failures for so many rounds')
-      const { items } = await searcher.search(failure.output.trim(), { isFailure: true, isServing: false })
-      if (items.length > 0 === hasLesson) return failure
-    }
-  }
-  const pairs: Pair[] = []
-  while (pairs.length < rounds) pairs.push({ known: await draw(true), unknown: await draw(false) })
-  await searcher.close()
-  return pairs
 }
 
 function runRound(bin: string, home: string, cwd: string, { known, unknown }: Pair): Round {

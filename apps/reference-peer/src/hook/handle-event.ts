@@ -4,16 +4,16 @@ import type { Searcher } from '@a2a/peer'
 import type { HostEvent } from '../hosts/events.ts'
 import { type CommonFlags, Invocation } from '../invocation.ts'
 import { currentProject } from '../project.ts'
+import { cachedConfig, cachedRepositoryIds } from './cache.ts'
 import { forgetStaleRuns, mayBeFollowed, noteIfFollowed } from './followed-runs.ts'
 import { lessonContext } from './lesson-context.ts'
-import { rememberedIds } from './remembered-ids.ts'
 import { startSync } from './start-sync.ts'
 
 type Answer = (value: JsonObject) => void
 
 /** Takes an event into the store. The host gets its answer first, so that a fault in the bookkeeping cannot lose it. */
 export async function handleEvent(event: HostEvent, flags: CommonFlags & { home: string }, answer: Answer): Promise<void> {
-  const call = new Invocation(flags)
+  const call = new Invocation(flags, await cachedConfig(flags.home))
   await follow(event, flags.home, call, answer).finally(() => call.close())
 }
 
@@ -46,7 +46,7 @@ async function contextAfter(
 ): Promise<string | undefined> {
   const { run, id, command, hasFailed } = event
   const output = event.output().trim()
-  const project = hasFailed ? currentProject(event.folder, (checkout) => rememberedIds(home, checkout)) : undefined
+  const project = hasFailed ? currentProject(event.folder, (checkout) => cachedRepositoryIds(home, checkout)) : undefined
   const { items, request } = await peer.episodes.observe({ run, id, command, output, hasFailed, project })
   return items.length > 0 ? lessonContext(items) : request
 }
