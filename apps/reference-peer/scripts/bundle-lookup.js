@@ -1,6 +1,6 @@
 // `search` and `hook` get small CommonJS files of their own, each with V8's code cache. Chunks that are shared with the
 // other commands would hold all that any of those needs, and each file costs a millisecond.
-import { writeFileSync } from 'node:fs'
+import { readFileSync, realpathSync, writeFileSync } from 'node:fs'
 import { setFlagsFromString } from 'node:v8'
 import { build } from 'esbuild'
 import { cachePathOf, compileBundle } from '../bin/load-bundle.js'
@@ -47,6 +47,17 @@ const lateModules = {
   },
 }
 
+const bareAddon = {
+  name: 'bare-addon',
+  setup(bundler) {
+    bundler.onLoad({ filter: /sqlite[\\/]addon\.js$/ }, () => ({
+      contents: readFileSync('scripts/sqlite-addon.js'),
+      // The package's own loader is used, so that the same binary is chosen.
+      resolveDir: realpathSync('node_modules/@photostructure/sqlite'),
+    }))
+  },
+}
+
 /** V8 compiles a function when it is first called, and would leave all of them out of the cache. */
 function writeCodeCache(name) {
   setFlagsFromString('--no-lazy')
@@ -68,7 +79,7 @@ export async function bundleLookup(shared) {
     define: { 'import.meta.url': 'importMetaUrl' },
     banner: { js: "'use strict';const importMetaUrl = require('node:url').pathToFileURL(__filename).href;" },
     minifyWhitespace: true,
-    plugins: [lazyImportsLeftOut(entryPoints), lateModules],
+    plugins: [lazyImportsLeftOut(entryPoints), lateModules, bareAddon],
   }
   const first = { hook: 'src/hook/run-hook.ts', lookup: 'src/commands/lookup.ts' }
   const builds = [await build({ ...options, entryPoints: first })]

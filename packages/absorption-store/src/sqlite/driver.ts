@@ -1,13 +1,12 @@
-import { createRequire } from 'node:module'
 import type * as Sqlite from '@photostructure/sqlite'
+import { loadAddon } from './addon.ts'
 
 export type NativeDatabase = Sqlite.DatabaseSyncInstance
 export type NativeStatement = Sqlite.StatementSyncInstance
 
 /** The package stands in for `node:sqlite`, which Node 20 lacks and Node 22 warns about on stderr. */
 export function openNative(path: string): NativeDatabase {
-  // Requiring it here starts faster than an import, and a command that opens no file never loads the addon.
-  const { DatabaseSync }: typeof Sqlite = createRequire(import.meta.url)('@photostructure/sqlite')
+  const { DatabaseSync } = loadAddon()
   const native = new DatabaseSync(path)
   // On macOS a plain fsync leaves the data in the drive's cache. Any connection may be the one that checkpoints.
   native.exec('PRAGMA fullfsync = ON; PRAGMA checkpoint_fullfsync = ON')
