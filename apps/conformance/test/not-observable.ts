@@ -33,6 +33,8 @@ export const notObservable: Record<string, string> = {
   'They permit both behaviours, with the same replies to a sound message':
     'EXPIRY-1 STRICT-FREE-6 STRICT-FREE-8',
   'They need the operator to act': 'STRICT-FREE-9 EXT-REVIEW-1 EXT-RELAY-1 EXT-NOTICE-9',
+  'They concern episodes, which only the agents of a peer can begin':
+    'EXT-FIELD-1 EXT-FIELD-2 EXT-FIELD-3 EXT-FIELD-4 EXT-FIELD-5 EXT-FIELD-6',
   'They need an evaluator that is slow': 'EXT-TRIAL-4 EXT-LOG-4',
   "It needs the sender's share of the store to be full, whose size the suite cannot know": 'EXT-LOAD-2',
 }

@@ -46,7 +46,7 @@ export const evidenceCases: Case[] = [
       ({ status }) => status === 'absorbed',
       'with "evidence" and "delta_id" among its metrics',
       ({ metrics }) =>
-        ['trial', 'review', 'trust', 'local'].includes(String(metrics.evidence)) &&
+        ['trial', 'field', 'review', 'trust', 'local'].includes(String(metrics.evidence)) &&
         isUsable(metrics.delta_id),
     ),
   },
