@@ -4,6 +4,7 @@ import { expect, test } from 'vitest'
 
 test.each([
   ['README.md', /^absorbed\n\[A2A untrusted content.*--legacy-peer-deps/s],
+  ['docs/episodes.md', /^1\n$/],
   ['docs/jobs.md', /^\{ refunded: 15 \}\n$/],
 ])('the example in %s runs and prints what it says', (page, expected) => {
   const [, example] = /```js\n(.*?)```/s.exec(

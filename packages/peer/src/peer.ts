@@ -84,7 +84,7 @@ export type Peer = Receiver &
     reject(id: string, options?: ReviewOptions): Promise<Lesson>
     /** Takes one active lesson out of use, with any that says the same, and keeps its content out from now on. */
     rollback(id: string, options?: RollbackOptions): Promise<Lesson>
-    /** Rolls back every active lesson whose `sender` this is. `isHarmful` covers those that are rolled back too. */
+    /** Rolls back every lesson of this `sender` that is active or on probation. `isHarmful` covers those that are rolled back too. */
     rollbackSender(sender: string, options?: Omit<RollbackOptions, 'ifStatus'>): Promise<Lesson[]>
     /** Removes a lesson's content for good. From its author it also retracts, and every holder erases. */
     erase(id: string): Promise<ErasedLesson>

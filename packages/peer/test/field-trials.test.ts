@@ -112,13 +112,25 @@ describe('probation', () => {
     await verifiedLog(user)
   })
 
-  test('proven harm rejects it, and sends the same words under another id after it', async () => {
-    const { user, vendor, lesson } = await onProbation()
+  test('proven harm rejects it', async () => {
+    const { user, lesson } = await onProbation()
     await meetUntil(user, refused, harmful, leaves(user, lesson, 'probation'))
     expect(await user.show(lesson.id)).toMatchObject({ status: 'rejected', reason_code: 'trial_failed' })
-    await vendor.importPacket(packet('again', refusedLesson))
-    await vendor.share(['again']).catch(() => {})
-    await syncAll(vendor)
+  })
+
+  test.each([
+    ['rejecting it', (user, { id }) => user.reject(id)],
+    ['rolling it back', (user, { id }) => user.rollback(id)],
+    ['rolling back its sender', (user) => user.rollbackSender('vendor')],
+    ['erasing it', (user, { id }) => user.erase(id)],
+  ])('after %s, no episode gets its words under any id', async (_, takeOut) => {
+    const { network, user, lesson } = await onProbation()
+    const other = await network.laptop()
+    await pair(user, other, 'other', { hostTrust: 'field', shareRule: {} })
+    const { lesson: copy } = await other.importPacket({ ...lesson.packet, id: 'copy' })
+    await syncAll(other)
+    expect(await stateAt(user, copy)).toBe('probation')
+    await takeOut(user, lesson)
     expect((await agentRun(user).meet(refused)).episode.lessons).toEqual([])
   })
 
@@ -249,6 +261,12 @@ describe('pooling at a hub', () => {
       'trial_failed',
       ...Array(3).fill('rolled_back'),
     ])
+  })
+
+  test('trusting the hub more does not activate what the hub itself is still trying', async () => {
+    const { laptops, lesson } = await withVendor({ join: { trust: 'field' }, size: 1 })
+    await laptops[0].updatePeer('hub', { trust: 'absorb' })
+    expect(await stateAt(laptops[0], lesson)).toBe('probation')
   })
 
   test('they stop trying a lesson that its operator rejects', async () => {

@@ -81,6 +81,9 @@ export function lessonReader(sql: Sql) {
       return select(`${clause} ${limited}`, ...values, limit)
     },
 
+    copiesOnProbation: (contentDigest: string) =>
+      select("WHERE reason_code = 'probation' AND content_digest = ?", contentDigest),
+
     /** Counts one sender's lessons and their bytes by status, in constant time. */
     tallies: (sender: string) => readTallies(sql, sender),
     /** Returns the tallies of the senders with the most lessons, ordered by name. */

@@ -14,7 +14,11 @@ export type HopBudget = {
 }
 
 /** A route records that a lesson came from a peer. */
-export type Route = Link & HopBudget
+export type Route = Link &
+  HopBudget & {
+    /** The peer had the lesson on probation when it last sent it, so trust in that peer is no evidence for it. */
+    is_on_probation?: boolean
+  }
 
 /** A verdict is a peer's answer to a lesson that we shared. */
 export type ShareVerdict = {

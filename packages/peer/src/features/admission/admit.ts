@@ -111,7 +111,8 @@ async function store(write: WriteContext, offered: OfferedPacket): Promise<Admis
   if (isResend || lesson.status === 'expired') await recordAnswer(write, lesson, isResend)
   const hopBudget = conditionalUntilMs === undefined ? authorship.hopBudget : noFurther
   if (known && hopBudget.envelope) await renewEnvelope(write, lesson, hopBudget)
-  if (sender.peer) await recordRoute(write, { lesson, sender, hopBudget, isNew: !known })
+  const isOnProbationThere = offered.context?.probation === true
+  if (sender.peer) await recordRoute(write, { lesson, sender, hopBudget, isNew: !known, isOnProbationThere })
   return { lesson }
 }
 

@@ -6,16 +6,23 @@ import type { Lesson } from '../../model/lessons/lesson.ts'
 import { retractionOf } from '../../model/lessons/retraction-statement.ts'
 import type { Sender } from '../../model/peers/sender.ts'
 
-type Passage = { lesson: Lesson; sender: Sender; hopBudget: HopBudget; isNew: boolean }
+type Passage = {
+  lesson: Lesson
+  sender: Sender
+  hopBudget: HopBudget
+  isNew: boolean
+  isOnProbationThere: boolean
+}
 
 /** Remembers who sent a lesson, so that they hear what becomes of it, and by how short a way. */
 export async function recordRoute(
   { tx, audit }: WriteContext,
-  { lesson: { delta_id }, sender, hopBudget, isNew }: Passage,
+  { lesson: { delta_id }, sender, hopBudget, isNew, isOnProbationThere }: Passage,
 ): Promise<void> {
   const before = isNew ? undefined : await tx.routes.get(delta_id, sender.name)
+  const is_on_probation = isOnProbationThere || undefined
   if (before === undefined || hopsLeft(hopBudget) > hopsLeft(before)) {
-    await tx.routes.put({ delta_id, peer: sender.name, ...hopBudget })
+    await tx.routes.put({ delta_id, peer: sender.name, ...hopBudget, is_on_probation })
     if (!isNew)
       await tx.events.append({
         ...audit,
@@ -23,7 +30,7 @@ export async function recordRoute(
         deltaId: delta_id,
         detail: { hops: hopBudget.hops },
       })
-  }
+  } else if (before.is_on_probation !== is_on_probation) await tx.routes.put({ ...before, is_on_probation })
   if (sender.isPulled) await tx.outbox.add({ peer: sender.name, kind: 'result', subject: delta_id })
 }
 

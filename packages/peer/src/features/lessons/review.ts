@@ -2,7 +2,7 @@ import type { LessonStatus } from '@a2a/absorption-store'
 import { A2AError, abbreviate, isUsableString, redactSecrets } from '@a2a/core'
 import { actors } from '../../context/actors.ts'
 import type { Uses, WriteContext } from '../../context/services.ts'
-import { agreementEnded, isPastItsAgreement, type Lesson } from '../../model/lessons/lesson.ts'
+import { agreementEnded, isOnProbation, isPastItsAgreement, type Lesson } from '../../model/lessons/lesson.ts'
 import { listLessons } from '../../model/lessons/lookup.ts'
 import { warnRecipients } from '../../model/lessons/notify-peers.ts'
 import { whyNeverUsed } from '../../model/lessons/policy.ts'
@@ -61,7 +61,7 @@ export async function rollback(
 ): Promise<Lesson> {
   const lesson = await findLessonIfStatus(write, id, options.ifStatus)
   // A lesson that has expired for the tool version here would otherwise come back with another version.
-  if (lesson.status !== 'expired' && !(options.isHarmful && lesson.erased_at))
+  if (lesson.status !== 'expired' && !isOnProbation(lesson) && !(options.isHarmful && lesson.erased_at))
     requireStatus(lesson, undoable(options), 'rolled back')
   const undone = await undo(write, lesson, options)
   // Agents would otherwise go on getting the same words under another id.
@@ -70,7 +70,7 @@ export async function rollback(
   return undone
 }
 
-/** Rolls back every active lesson from one sender, in commits of bounded size. It can be repeated if cut short. */
+/** Rolls back every lesson from one sender that is active or on probation, in commits of bounded size. It can be repeated if cut short. */
 export async function rollbackSender(
   services: Uses<'store' | 'transact'>,
   sender: string,
@@ -91,6 +91,12 @@ export async function rollbackSender(
         return page.at(-1)?.delta_id
       })
     } while (after !== undefined)
+  }
+  while ((await lessons.onProbation(1, sender)).length > 0) {
+    await services.transact(actors.local, async (write) => {
+      for (const lesson of await write.read.lessons.onProbation(200, sender))
+        undone.push(await undo(write, lesson, options))
+    })
   }
   return undone
 }

@@ -5,6 +5,7 @@ import { isUnderRetiredKey } from './author-keys.ts'
 import { predecessorOf } from './identity.ts'
 import { type Lesson, withExpiryApplied } from './lesson.ts'
 import { announceEndOfProbation, notifySenders, takeBackWarnings, warnRecipients } from './notify-peers.ts'
+import { statusIfBarred } from './policy.ts'
 import { erasedByOperator, inactiveState } from './result.ts'
 
 /** Stores a new lesson. It and `setStatus` are the only ways to a status, so none skips what follows from it. */
@@ -46,7 +47,16 @@ export async function setStatus(
   await notifySenders(write, lesson)
   if (lesson.status === 'active') await takeBackWarnings(write, lesson)
   if (wasOnProbation) await announceEndOfProbation(write, lesson)
+  if (bar) await rejectCopiesOnProbation(write, lesson)
   return lesson
+}
+
+/** Agents would otherwise go on getting barred content under another id. */
+async function rejectCopiesOnProbation(write: LocalWriteContext, { content_digest }: Lesson): Promise<void> {
+  for (const copy of await write.read.lessons.copiesOnProbation(content_digest)) {
+    const barred = await statusIfBarred(write.read, content_digest)
+    if (barred) await setStatus(write, copy, barred)
+  }
 }
 
 /** Rolls a lesson back, bars its content, and warns the peers that it was passed to. */

@@ -58,7 +58,9 @@ export async function applyTrustChange(
     tx.lessons.list({ ...waiting, after: last?.delta_id }, pageSize),
   )) {
     for (const lesson of page) {
-      const state = stateAfterChange(lesson, trustIn(lesson.packet, before), trustIn(lesson.packet, after))
+      const isOnProbationThere = (await tx.routes.get(lesson.delta_id, after.name))?.is_on_probation
+      const trustOf = (peer: KnownPeer) => trustIn(lesson.packet, peer, { isOnProbationThere })
+      const state = stateAfterChange(lesson, trustOf(before), trustOf(after))
       if (state) await setStatus(write, lesson, state)
     }
   }
