@@ -5,11 +5,27 @@ import { runSuite } from '../src/run/run-suite.ts'
 import { failuresOf, idsWith, nodeCommand, oddPeer, referencePeer, secondPeer, suite } from './peers.ts'
 
 describe.concurrent('real peers', () => {
-  test.for([
-    ['a2a', referencePeer],
-    ['a2a-second', secondPeer],
-  ])('%s passes every case', async ([, command], { expect }) => {
-    const { status, stdout } = await suite(['--peer-cmd', command, '--json'])
+  test("a2a passes every case, and the records cases that a stranger can see despite the others' refusals", async ({
+    expect,
+  }) => {
+    const { status, stdout } = await suite([
+      '--peer-cmd',
+      referencePeer,
+      '--profile',
+      'base,strict,records',
+      '--json',
+    ])
+    const report = JSON.parse(stdout)
+    const recordIds = selectCases(['records']).map(({ id }) => id)
+    const hiddenIds = recordIds.filter((id) => !/^(decision|denial)\/|stranger|unpaired/.test(id))
+    expect(failuresOf(report)).toEqual([])
+    expect(idsWith('skipped', report)).toEqual(hiddenIds)
+    expect(report.passed).toBe(selectCases().length + recordIds.length - hiddenIds.length)
+    expect(status).toBe(0)
+  })
+
+  test('a2a-second passes every case', async ({ expect }) => {
+    const { status, stdout } = await suite(['--peer-cmd', secondPeer, '--json'])
     const report = JSON.parse(stdout)
     expect(failuresOf(report)).toEqual([])
     expect(report.passed).toBe(selectCases().length)

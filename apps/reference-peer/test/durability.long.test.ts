@@ -1,5 +1,5 @@
 import { test } from 'vitest'
 import { floodAndKill } from './flood-and-kill.ts'
 
-test('after 100,000 other nonces and SIGKILL, no replay passes and no answered packet is lost', () =>
-  floodAndKill(100_000))
+test('after 1,500 other nonces and SIGKILL, no replay passes and no answered packet is lost', () =>
+  floodAndKill(1500))

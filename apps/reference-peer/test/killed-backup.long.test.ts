@@ -1,14 +1,14 @@
 import { readdirSync } from 'node:fs'
 import { createPeer } from '@a2a/peer'
 import { expect, test, vi } from 'vitest'
-import { sandbox } from './harness.ts'
+import { packet, sandbox } from './harness.ts'
 
 test("the next backup removes a killed one's draft, and lets one that is running finish", async () => {
   const { folder, home, start, run } = sandbox()
   const peer = await createPeer({ home })
   await Promise.all(
     Array.from({ length: 1000 }, (_, at) =>
-      peer.learn({ problem: `Kiln ${at} overheats`, fix: `Open vent ${at}` }),
+      peer.importPacket(packet(`p${at}`, { problem: `Kiln ${at} overheats`, fix: `Open vent ${at}` })),
     ),
   )
   await peer.close()

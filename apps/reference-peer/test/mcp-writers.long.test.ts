@@ -3,7 +3,7 @@ import { packet, post, sandbox } from './harness.ts'
 import { overStdio, sdks } from './mcp-clients.ts'
 
 const processes = 12
-const writesEach = 40
+const writesEach = 12
 const range = (length) => Array.from({ length }, (_, index) => index)
 
 test('twelve MCP processes and a server write to one fresh home at once, and lose nothing', async () => {

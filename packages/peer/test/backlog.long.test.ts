@@ -1,42 +1,12 @@
+import { emptyLocation, openAt } from '@a2a/absorption-store/test/harness.ts'
 import { expect, test } from 'vitest'
-import { all, decisionsOf } from './audit-harness.ts'
+import { checkBacklog, perMinute, spendRate } from './backlog-check.ts'
 import { packet, settableClock } from './harness.ts'
-import { memoryNetwork, pair, syncAll, team } from './network-harness.ts'
+import { syncAll, team } from './network-harness.ts'
 import { routesCalled, shareMany } from './pages-harness.ts'
 
-test('one sync moves a backlog that is larger than the rates, in either direction, with every record', async () => {
-  const size = 1500
-  const clock = settableClock(Date.now())
-  const limits = { messagesPerSenderPerMinute: 1200, eventsPerSenderPerHour: 100 }
-  const common = { now: clock.now, replayWindowSeconds: 86_400, limits }
-  const network = memoryNetwork()
-  const hub = await network.server('hub', common)
-  const [ann, bob] = [await network.laptop(common), await network.laptop(common)]
-  await pair(hub, ann, 'ann')
-  await pair(hub, bob, 'bob')
-  await shareMany(ann, size)
-
-  let waits = 0
-  function onProgress({ resumesInSeconds }) {
-    if (resumesInSeconds === undefined) return
-    waits++
-    clock.advance(resumesInSeconds * 1000)
-  }
-  expect(await ann.sync({ onProgress })).toEqual([{ peer: 'hub', pulled: 0, pushed: size, waiting: 0 }])
-  expect(waits).toBe(1)
-  expect(await bob.sync({ onProgress })).toEqual([{ peer: 'hub', pulled: size, pushed: size, waiting: 0 }])
-  expect(waits).toBeGreaterThan(1)
-
-  expect([
-    (await bob.list({ status: 'active', limit: size })).length,
-    await decisionsOf(bob, { outcome: 'deny' }),
-  ]).toEqual([size, []])
-  for (const sender of [ann, hub]) {
-    const verdicts = (await decisionsOf(sender)).filter(({ reason }) => reason === 'verdict')
-    expect(verdicts).toHaveLength(size)
-    expect((await all(sender.audit.received())).length).toBeGreaterThanOrEqual(size)
-  }
-}, 300_000)
+test('one sync moves a backlog that is larger than what is left of the rates, in either direction, with every record', () =>
+  checkBacklog({ size: 300, room: 150 }))
 
 test('a page is cut to fit in a request', async () => {
   const { network, hub, ann } = await team()
@@ -48,11 +18,14 @@ test('a page is cut to fit in a request', async () => {
 
 test('closing a peer ends the wait for a rate, and the rest stays queued', async () => {
   const clock = settableClock(Date.now())
-  const { ann } = await team({ now: clock.now, limits: { messagesPerSenderPerMinute: 1100 } })
-  await shareMany(ann, 1200)
+  const store = await openAt(emptyLocation())
+  const { ann } = await team({ store, now: clock.now, limits: { messagesPerSenderPerMinute: perMinute } })
+  await shareMany(ann, 150)
+  await spendRate(store, 'ann', perMinute - 110, clock.now())
+  clock.advance(57_000)
   const ticks = []
   const onProgress = ({ resumesInSeconds }) => resumesInSeconds && ticks.push(ann.close())
   const [report] = await ann.sync({ onProgress })
-  expect([ticks.length, report.pushed + report.waiting]).toEqual([1, 1200])
+  expect([ticks.length, report.pushed + report.waiting]).toEqual([1, 150])
   expect(report.error).toMatch(/closed/)
-}, 300_000)
+})

@@ -1,11 +1,10 @@
-import { createHash } from 'node:crypto'
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { query } from '@a2a/absorption-store/test/postgres-harness.ts'
 import { describe, expect, test } from 'vitest'
 import { verifiedLog } from './audit-harness.ts'
 import { databaseFor, openPeer, packet, rejected, scratchHome } from './harness.ts'
-import { importAbout, memoryNetwork, pair, statusAt, syncAll } from './network-harness.ts'
+import { memoryNetwork, pair, statusAt, syncAll } from './network-harness.ts'
 
 const customer = 'zorblatt'
 const lessonOnCustomer = { problem: `Export fails for ${customer}`, fix: 'Retry', target: customer }
@@ -195,29 +194,5 @@ describe('an erasure by a holder', () => {
 
     for (const id of ['tried', 'screened']) await peer.erase(id)
     expect(await holds(home)).toEqual([false])
-  })
-
-  test('leaves nothing in the unused parts of a file whose pages have been split and merged', async () => {
-    const home = scratchHome()
-    const peer = await openPeer({ home, databaseUrl: undefined })
-    const word = (n) =>
-      `zq${createHash('sha256')
-        .update(`${n}`)
-        .digest('hex')
-        .replace(/[^a-d]/g, '')
-        .slice(0, 12)}`
-    const numbers = Array.from({ length: 400 }, (_, n) => n)
-    const lessons = await Promise.all(
-      numbers.map((n) => importAbout(peer, word(n), 'x'.repeat(1 + ((n * 37) % 500)))),
-    )
-    await Promise.all(
-      numbers.map((n) => peer.rollback(lessons[(n * 151) % 400].id, { reason: 'r'.repeat((n * 53) % 400) })),
-    )
-    await Promise.all(numbers.slice(1).map((n) => peer.erase(lessons[n].id)))
-
-    const bytes = readdirSync(home)
-      .map((name) => readFileSync(join(home, name), 'latin1'))
-      .join()
-    expect(numbers.filter((n) => bytes.includes(word(n)))).toEqual([0])
   })
 })

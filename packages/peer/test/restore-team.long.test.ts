@@ -5,7 +5,15 @@ import { describe, expect, test } from 'vitest'
 import { backUpHome, restoreHome } from '../src/backup.ts'
 import { verifiedLog } from './audit-harness.ts'
 import { databaseFor, scratchHome } from './harness.ts'
-import { callerAt, learnAbout, memoryNetwork, pair, statusAt, syncAll } from './network-harness.ts'
+import {
+  callerAt,
+  importAbout,
+  learnAbout,
+  memoryNetwork,
+  pair,
+  statusAt,
+  syncAll,
+} from './network-harness.ts'
 
 const placeOf = async (home) => ({ home, databaseUrl: await databaseFor({ home }) })
 
@@ -79,7 +87,7 @@ describe('a hub that is restored into an empty home', () => {
     async () => {
       const team = await restorableTeam()
       const lessons = await Promise.all(
-        Array.from({ length: 201 }, (_, n) => learnAbout(team.hub, `part ${n}`)),
+        Array.from({ length: 201 }, (_, n) => importAbout(team.hub, `part ${n}`)),
       )
       await team.hub.share(
         lessons.map(({ id }) => id),

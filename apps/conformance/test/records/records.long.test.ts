@@ -14,16 +14,6 @@ const reportOn = async (command: string, ...args: string[]) =>
   JSON.parse((await suite(['--peer-cmd', command, '--json', ...args])).stdout)
 
 describe.concurrent('the records profile', () => {
-  test("with no setup, a2a passes all that a stranger can see, despite the other profiles' refusals", async ({
-    expect,
-  }) => {
-    const report = await reportOn(referencePeer, '--profile', 'base,strict,records')
-    expect(failuresOf(report)).toEqual([])
-    expect(idsWith('skipped', report)).toEqual(
-      recordIds.filter((id) => !/^(decision|denial)\/|stranger|unpaired/.test(id)),
-    )
-  })
-
   test.for(['helps', 'harms'])("a2a signs a trial's verdict: %s", async (effect, { expect }) => {
     const command = `${referencePeer} --trial-command "${nodeCommand('fixtures/evaluator.js', effect)}"`
     const report = await reportOn(command, '--profile', 'records', '--case', 'decision/packet')
