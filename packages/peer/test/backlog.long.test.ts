@@ -29,3 +29,16 @@ test('closing a peer ends the wait for a rate, and the rest stays queued', async
   expect([ticks.length, report.pushed + report.waiting]).toEqual([1, 150])
   expect(report.error).toMatch(/closed/)
 })
+
+test('the feed is paged, by count and by size', async () => {
+  const { hub, ann } = await team()
+  const big = 'word '.repeat(150_000)
+  await Promise.all(
+    Array.from({ length: 130 }, (_, index) =>
+      hub.importPacket(packet(`p${index}`, { index, text: index < 7 ? big : '' })),
+    ),
+  )
+  await hub.updatePeer('ann', { shareRule: {} })
+  expect(await ann.sync()).toMatchObject([{ pulled: 130, waiting: 0 }])
+  expect(await ann.list({ status: 'active' })).toHaveLength(130)
+})

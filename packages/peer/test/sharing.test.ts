@@ -193,19 +193,6 @@ describe('results', () => {
 })
 
 describe('the feed', () => {
-  test('is paged, by count and by size', async () => {
-    const { hub, ann } = await team()
-    const big = 'word '.repeat(150_000)
-    await Promise.all(
-      Array.from({ length: 130 }, (_, index) =>
-        hub.importPacket(packet(`p${index}`, { index, text: index < 7 ? big : '' })),
-      ),
-    )
-    await hub.updatePeer('ann', { shareRule: {} })
-    expect(await ann.sync()).toMatchObject([{ pulled: 130, waiting: 0 }])
-    expect(await ann.list({ status: 'active' })).toHaveLength(130)
-  })
-
   test('keeps an item that can be retried, and does not let it hold up a retraction', async () => {
     const network = memoryNetwork()
     const [hub, ann] = [
