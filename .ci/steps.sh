@@ -1,6 +1,6 @@
 # Named and timed steps for .ci/run, with one job beside them so that waiting leaves no core idle.
 
-scratch=$(mktemp -d)
+background_output=$(mktemp)
 background=
 
 # step NAME COMMAND...
@@ -14,7 +14,7 @@ step() {
 # The job's output is held back until it ends. It gets a process group of its own, so that all of it can be stopped.
 in_background() {
   set -m
-  (set +m; "$@") </dev/null >"$scratch/output" 2>&1 &
+  (set +m; "$@") </dev/null >"$background_output" 2>&1 &
   background=$!
   set +m
 }
@@ -23,7 +23,7 @@ finish_background() {
   local status=0
   wait "$background" || status=$?
   background=
-  cat "$scratch/output"
+  cat "$background_output"
   return "$status"
 }
 
@@ -32,9 +32,9 @@ clean_up() {
     kill -- "-$background" 2>/dev/null || true
     wait "$background" || true
     printf '\n== Stopped the steps in the background, which had printed this\n'
-    cat "$scratch/output"
+    cat "$background_output"
     printf '\n== The failure that ended the run is above those steps\n'
   fi
-  rm -rf "$scratch"
+  rm -f "$background_output"
 }
 trap clean_up EXIT
