@@ -16,6 +16,8 @@ export default defineConfig({
   test: {
     hookTimeout: 60_000,
     maxWorkers: '100%',
+    // Concurrent tests start several processes each, and more of them would starve those with a time limit.
+    maxConcurrency: 3,
     // Loading the packages anew for each file would take a quarter of the time, and no test changes a module.
     isolate: false,
     projects: [
