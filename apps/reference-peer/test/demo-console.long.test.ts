@@ -1,0 +1,16 @@
+import { expect, test } from 'vitest'
+import { callConsole, sandbox } from './harness.ts'
+
+test('the demo leaves something in each view of the console', async () => {
+  const { address, stop } = await sandbox().startWithJson('demo', '--console')
+  const call = (name, input) => callConsole(address.console, name, input)
+  expect((await call('lessons', { status: 'isolated' })).items.map(({ isFlagged }) => isFlagged)).toEqual([
+    false,
+    true,
+    false,
+  ])
+  expect(await call('overview')).toMatchObject({ proposals: 1, consents: 1 })
+  expect((await call('sender', { name: 'alice' })).agreements).toHaveLength(1)
+  expect(await call('promises', { asks: false })).toMatchObject([{ from: 'shop', is_broken: true }])
+  expect(await stop()).toBe(0)
+})
