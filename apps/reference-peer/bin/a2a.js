@@ -4,7 +4,8 @@ const { loadBundle } = require('./load-bundle.js')
 
 const args = process.argv.slice(2)
 const [command, host = '-', option, home] = args
-const isAsInstalled = !host.startsWith('-') && (args.length === 2 || (args.length === 4 && option === '--home'))
+const isAsInstalled =
+  !host.startsWith('-') && (args.length === 2 || (args.length === 4 && option === '--home'))
 
 if (command === 'hook' && isAsInstalled) loadBundle('hook').runHook(host, { home })
 else if (command === 'hook' || command === 'search') loadBundle('lookup').main(args)

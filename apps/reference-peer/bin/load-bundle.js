@@ -18,7 +18,8 @@ function loadBundle(name) {
   const cachePath = cachePathOf(name)
   const script = compileBundle(name, existsSync(cachePath) ? readFileSync(cachePath) : undefined)
   const bundle = { exports: {} }
-  const requireInBundle = (id) => (id.startsWith('bundle:') ? loadBundle(id.slice('bundle:'.length)) : require(id))
+  const requireInBundle = (id) =>
+    id.startsWith('bundle:') ? loadBundle(id.slice('bundle:'.length)) : require(id)
   script.runInThisContext()(bundle, requireInBundle, join(dist, `${name}.cjs`))
   return bundle.exports
 }

@@ -39,8 +39,9 @@ const lateModules = {
     )
     bundler.onLoad({ filter: /./, namespace: 'late' }, ({ path, pluginData }) => {
       const load = `require('${path}')`
-      const exported = Object.keys(process.getBuiltinModule(path) ?? {})
-        .map((name) => `export const ${name} = (...args) => ${load}.${name}(...args)`)
+      const exported = Object.keys(process.getBuiltinModule(path) ?? {}).map(
+        (name) => `export const ${name} = (...args) => ${load}.${name}(...args)`,
+      )
       const contents = exported.join('\n') || `export default (...args) => ${load}(...args)`
       return { contents, resolveDir: pluginData }
     })

@@ -21,7 +21,9 @@ export async function loadConfig(home: string | undefined, validate = validateCo
   const path = home && join(home, 'config.json')
   if (!path || !existsSync(path)) return {}
   // Settings want plain numbers, even where the file says 600.0.
-  const json = mapLeaves(await readJsonObject(path), (leaf) => (leaf instanceof ExactNumber ? Number(leaf) : leaf))
+  const json = mapLeaves(await readJsonObject(path), (leaf) =>
+    leaf instanceof ExactNumber ? Number(leaf) : leaf,
+  )
   await validate(json, path)
 
   const config = json as Config

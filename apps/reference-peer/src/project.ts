@@ -4,7 +4,10 @@ import { formatProject } from '@a2a/core'
 import { commonGitDir, repositoryIds } from './repository/identity.ts'
 
 /** Returns the project that work in `folder` belongs to: `A2A_PROJECT`, else its repository, else the folder itself. */
-export function currentProject(folder = process.cwd(), idsOf: (checkout: string) => string[] = repositoryIds): string {
+export function currentProject(
+  folder = process.cwd(),
+  idsOf: (checkout: string) => string[] = repositoryIds,
+): string {
   if (process.env.A2A_PROJECT) return process.env.A2A_PROJECT
   const start = resolve(folder)
   const checkout = checkoutOf(start)

@@ -41,7 +41,9 @@ function measureHook({ size, rounds, against, ...options }: Options): Promise<vo
     const home = resolve(options.home ?? join(scratch, 'home'))
     const checkout = makeCheckout(join(scratch, 'shop'))
     const prepare = [fileURLToPath(new URL('prepare.js', import.meta.url)), home, `${size}`, `${rounds}`]
-    const pairs: Pair[] = JSON.parse(execFileSync(process.execPath, prepare, { encoding: 'utf8', maxBuffer: 2 ** 26 }))
+    const pairs: Pair[] = JSON.parse(
+      execFileSync(process.execPath, prepare, { encoding: 'utf8', maxBuffer: 2 ** 26 }),
+    )
     const builds = [a2aBin, ...(against ? [resolve(against)] : [])].map((bin) => ({
       bin,
       results: [] as Round[],
@@ -71,7 +73,8 @@ function measureHook({ size, rounds, against, ...options }: Options): Promise<vo
 function makeCheckout(folder: string): string {
   mkdirSync(folder)
   const author = ['-c', 'user.name=Lab', '-c', 'user.email=lab@example.com', '-c', 'commit.gpgSign=false']
-  const git = (...args: string[]) => execFileSync('git', ['-C', folder, ...author, ...args], { stdio: 'pipe' })
+  const git = (...args: string[]) =>
+    execFileSync('git', ['-C', folder, ...author, ...args], { stdio: 'pipe' })
   git('init')
   git('remote', 'add', 'origin', 'https://git.example.com/team/shop.git')
   for (let n = 0; n < 20; n++) git('commit', '--allow-empty', '--no-verify', '--message', `Change ${n}`)
@@ -80,7 +83,13 @@ function makeCheckout(folder: string): string {
 
 function runRound(bin: string, home: string, cwd: string, { known, unknown }: Pair): Round {
   function hook(run: string, command: string, outcome: object, { answers = false } = {}): number {
-    const call = { session_id: run, cwd, tool_name: 'Bash', tool_use_id: randomUUID(), tool_input: { command } }
+    const call = {
+      session_id: run,
+      cwd,
+      tool_name: 'Bash',
+      tool_use_id: randomUUID(),
+      tool_input: { command },
+    }
     const input = JSON.stringify({ ...call, ...outcome })
     const { ms, stdout } = time([bin, 'hook', 'claude-code', '--home', home], cwd, input)
     if ((stdout !== '') !== answers) throw new Error(`the hook answered "${stdout}" to ${input}`)

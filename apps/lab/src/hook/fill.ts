@@ -73,7 +73,12 @@ async function copyEpisodes(store: Store, originals: StoredEpisode[], size: numb
         const times = { opened_at_ms: atMs, last_at_ms: atMs }
         await tx.episodes.put({ ...original, ...times, id: `ep-${hex()}`, run, failure })
         for (const { delta_id, is_served } of original.lessons)
-          await tx.outcomes.add(delta_id, 'local', { is_served, score: original.score ?? 0, episodes: 1 }, atMs)
+          await tx.outcomes.add(
+            delta_id,
+            'local',
+            { is_served, score: original.score ?? 0, episodes: 1 },
+            atMs,
+          )
       }
     })
   }

@@ -35,7 +35,9 @@ export function cachedRepositoryIds(home: string, checkout: string): string[] {
 /** An entry holds until its `source` file changes, or the day or the release does. */
 function cacheEntry(home: string, source: string) {
   const stats = statSync(source, { throwIfNoEntry: false })
-  const key = [source, stats?.ino, stats?.size, stats?.mtimeMs, Math.floor(Date.now() / dayMs), version].join(' ')
+  const key = [source, stats?.ino, stats?.size, stats?.mtimeMs, Math.floor(Date.now() / dayMs), version].join(
+    ' ',
+  )
   const path = join(home, 'hook-cache.json')
   const entries = readEntries(path)
   return {

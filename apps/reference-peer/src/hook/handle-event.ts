@@ -1,20 +1,42 @@
 import { existsSync } from 'node:fs'
 import type { JsonObject } from '@a2a/core'
 import type { Searcher } from '@a2a/peer'
+import { exitStatus } from '../exit-status.ts'
 import type { HostEvent } from '../hosts/events.ts'
 import { type CommonFlags, Invocation } from '../invocation.ts'
+import { printStderr } from '../output.ts'
 import { currentProject } from '../project.ts'
 import { cachedConfig, cachedRepositoryIds } from './cache.ts'
 import { forgetStaleRuns, mayBeFollowed, noteIfFollowed } from './followed-runs.ts'
 import { lessonContext } from './lesson-context.ts'
 import { startSync } from './start-sync.ts'
 
+/** This is longer than a write waits for its turn. It is reached if the store cannot even be read, as while it is being moved. */
+const maxIdleMs = 4000
+
 type Answer = (value: JsonObject) => void
 
 /** Takes an event into the store. The host gets its answer first, so that a fault in the bookkeeping cannot lose it. */
-export async function handleEvent(event: HostEvent, flags: CommonFlags & { home: string }, answer: Answer): Promise<void> {
+export async function handleEvent(
+  event: HostEvent,
+  flags: CommonFlags & { home: string },
+  answer: Answer,
+): Promise<void> {
   const call = new Invocation(flags, await cachedConfig(flags.home))
-  await follow(event, flags.home, call, answer).finally(() => call.close())
+  const watch = giveUpWhenIdle()
+  await follow(event, flags.home, call, answer)
+    .finally(() => call.close())
+    .finally(() => clearInterval(watch))
+}
+
+/** Time spent working does not count, so a busy machine is not taken for a store that hangs. */
+function giveUpWhenIdle(): NodeJS.Timeout {
+  const start = performance.eventLoopUtilization()
+  return setInterval(() => {
+    if (performance.eventLoopUtilization(start).idle < maxIdleMs) return
+    printStderr(`a2a: the hook gave up after ${maxIdleMs} ms of waiting for the store`)
+    process.exit(exitStatus.done)
+  }, 250).unref()
 }
 
 async function follow(event: HostEvent, home: string, call: Invocation, answer: Answer): Promise<void> {
@@ -46,7 +68,9 @@ async function contextAfter(
 ): Promise<string | undefined> {
   const { run, id, command, hasFailed } = event
   const output = event.output().trim()
-  const project = hasFailed ? currentProject(event.folder, (checkout) => cachedRepositoryIds(home, checkout)) : undefined
+  const project = hasFailed
+    ? currentProject(event.folder, (checkout) => cachedRepositoryIds(home, checkout))
+    : undefined
   const { items, request } = await peer.episodes.observe({ run, id, command, output, hasFailed, project })
   return items.length > 0 ? lessonContext(items) : request
 }

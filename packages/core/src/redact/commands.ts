@@ -11,7 +11,9 @@ const patterns = lazy(() => {
   // Between the words of `docker login` a list has quotes and commas.
   const names = programs.map(([program]) => program.replaceAll(' ', String.raw`[\s"'\\,[-]{1,48}`))
   return {
-    anyProgram: precompiled(new RegExp(String.raw`${wordStart}(?:${names.join('|')})(?:\.exe)?(?=[\s"'\\,}])`, 'gi')),
+    anyProgram: precompiled(
+      new RegExp(String.raw`${wordStart}(?:${names.join('|')})(?:\.exe)?(?=[\s"'\\,}])`, 'gi'),
+    ),
     table: programs.map(([program, secret, kind = 'password']) => ({
       program: new RegExp(String.raw`${wordStart}(?:${program})(?:\.exe|\})?(?= )`, 'i'),
       secret: new RegExp(secret, 'dg'),
