@@ -16,7 +16,6 @@ export const hosts = {
         `base_url = "${url}/v1"`,
       ].join('\n'),
     }),
-    env: () => ({}),
     args: (prompt) => [
       'exec',
       '--skip-git-repo-check',
@@ -30,7 +29,6 @@ export const hosts = {
   'claude-code': {
     package: `@anthropic-ai/claude-code-${platform}@2.1.358`,
     program: `@anthropic-ai/claude-code-${platform}/claude`,
-    files: () => ({}),
     env: (url) => ({
       ANTHROPIC_BASE_URL: url,
       ANTHROPIC_AUTH_TOKEN: 'none',
@@ -38,6 +36,7 @@ export const hosts = {
     }),
     args: (prompt) => ['-p', prompt, '--allowedTools', 'Bash', 'mcp__a2a'],
     shell: (command) => [/^Bash$/, { command }],
+    findTool: (tool) => [/^ToolSearch$/, { query: `select:mcp__a2a__${tool}` }],
   },
 
   opencode: {
@@ -47,11 +46,19 @@ export const hosts = {
       '.config/opencode/opencode.json': JSON.stringify({
         model: 'scripted/scripted',
         provider: {
-          scripted: { npm: '@ai-sdk/openai-compatible', options: { baseURL: `${url}/v1` }, models: { scripted: {} } },
+          scripted: {
+            npm: '@ai-sdk/openai-compatible',
+            options: { baseURL: `${url}/v1` },
+            models: { scripted: {} },
+          },
         },
       }),
     }),
-    env: () => ({ OPENCODE_DISABLE_MODELS_FETCH: '1', OPENCODE_DISABLE_AUTOUPDATE: '1', npm_config_offline: 'true' }),
+    env: () => ({
+      OPENCODE_DISABLE_MODELS_FETCH: '1',
+      OPENCODE_DISABLE_AUTOUPDATE: '1',
+      npm_config_offline: 'true',
+    }),
     args: (prompt) => ['run', prompt],
     shell: (command) => [/^bash$/, { command, description: 'Run it' }],
   },
@@ -59,8 +66,11 @@ export const hosts = {
   copilot: {
     package: '@github/copilot@1.0.102',
     program: '@github/copilot/npm-loader.js',
-    files: () => ({}),
-    env: (url) => ({ COPILOT_OFFLINE: 'true', COPILOT_MODEL: 'scripted', COPILOT_PROVIDER_BASE_URL: `${url}/v1` }),
+    env: (url) => ({
+      COPILOT_OFFLINE: 'true',
+      COPILOT_MODEL: 'scripted',
+      COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+    }),
     args: (prompt) => ['-p', prompt, '--allow-all-tools'],
     shell: (command) => [/^bash$/, { command, description: 'Run it' }],
   },
@@ -74,7 +84,11 @@ export const hosts = {
         privacy: { usageStatisticsEnabled: false },
       }),
     }),
-    env: (url) => ({ GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: 'none', GEMINI_CLI_TRUST_WORKSPACE: 'true' }),
+    env: (url) => ({
+      GOOGLE_GEMINI_BASE_URL: url,
+      GEMINI_API_KEY: 'none',
+      GEMINI_CLI_TRUST_WORKSPACE: 'true',
+    }),
     args: (prompt) => ['-p', prompt, '--yolo', '--model', 'gemini-2.5-pro'],
     shell: (command) => [/^run_shell_command$/, { command }],
   },

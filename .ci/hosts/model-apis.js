@@ -17,7 +17,10 @@ const messages = {
     const usage = { input_tokens: 1, output_tokens: 1 }
     const id = `msg_${crypto.randomUUID()}`
     return [
-      { type: 'message_start', message: { id, type: 'message', role: 'assistant', model, content: [], usage } },
+      {
+        type: 'message_start',
+        message: { id, type: 'message', role: 'assistant', model, content: [], usage },
+      },
       ...blocks.flatMap(([content_block, delta], index) => [
         { type: 'content_block_start', index, content_block },
         { type: 'content_block_delta', index, delta },
@@ -73,7 +76,9 @@ const gemini = {
   path: /:streamGenerateContent$/,
   toolsIn: ({ tools = [] }) => tools.flatMap((tool) => tool.functionDeclarations ?? []),
   events({ text, calls }) {
-    const parts = calls?.map(({ tool, input }) => ({ functionCall: { name: tool.name, args: input } })) ?? [{ text }]
+    const parts = calls?.map(({ tool, input }) => ({ functionCall: { name: tool.name, args: input } })) ?? [
+      { text },
+    ]
     return [{ candidates: [{ content: { role: 'model', parts }, finishReason: 'STOP' }] }]
   },
 }

@@ -12,6 +12,9 @@ test.each([
   ['cursor', '.cursor/mcp.json', '.cursor/hooks.json'],
   ['codex', '.codex/config.toml', '.codex/hooks.json'],
   ['vscode', undefined, '.copilot/hooks/a2a.json', '.copilot/mcp-config.json'],
+  ['copilot', '.copilot/mcp-config.json', '.copilot/hooks/a2a.json'],
+  ['gemini-cli', '.gemini/settings.json'],
+  ['opencode', '.config/opencode/opencode.json', '.config/opencode/plugins/a2a.js'],
 ])('%s: install makes its files, and uninstall leaves none', async (host, serverFile, ...others) => {
   const { run, snapshot, folder } = user()
   const machine = { platform: process.platform, env: {}, userFolder: folder, projectFolder: folder }

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest'
 import { serverEntry } from '../../src/hosts/entries.ts'
 import { nodeVariables, serverVariables } from '../../src/hosts/environment.ts'
 import { hookEntry } from '../../src/hosts/hook-entry.ts'
-import { checkLauncher, hookShellCommand } from '../../src/hosts/launcher.ts'
+import { checkLauncher, hookShellCommand, hookWords, wordsOfShellCommand } from '../../src/hosts/launcher.ts'
 import { hostLayout } from '../../src/hosts/layouts.ts'
 
 const machine = { platform: 'linux', env: {}, userFolder: '/u', projectFolder: '/p' }
@@ -170,10 +170,33 @@ test("the store that the user has given the hook stays, as the server's does", (
   )
 })
 
+test('the events that an upgrade adds get the store that the user has given the hook', () => {
+  const command = 'PGUSER=me /n/node /new/a2a.js hook codex --database-url-file /c'
+  const { hooks } = JSON.parse(
+    hook('codex').add(JSON.stringify({ hooks: { PostToolUse: [{ hooks: [{ command }] }] } })),
+  )
+  expect(Object.values(hooks).map(([group]) => group.hooks[0].command)).toEqual(Array(4).fill(command))
+})
+
+test.each(['linux', 'win32'])(
+  "on %s the hook's words can be read back, whatever is in its paths",
+  (platform) => {
+    const path = fc.string({ unit: fc.constantFrom(...'a /\\\'"`$’é=') }).map((name) => `/${name}`)
+    const property = fc.property(path, path, path, (node, bin, home) => {
+      const from = { node, bin, home, platform }
+      expect(wordsOfShellCommand(hookShellCommand(from, 'codex'), platform)).toEqual(hookWords(from, 'codex'))
+    })
+    fc.assert(property, { seed: 1 })
+  },
+)
+
 test('a path is refused only if the host would expand a part of it', () => {
   const check = (home, host) => () => checkLauncher({ ...launcher, home }, host, { USER: 'me' })
   expect(check('/a/$USER/b', 'vscode')).toThrow('"$USER" in /a/$USER/b')
   expect(check(`/a/$\{x}`, 'cursor')).toThrow('for a variable')
+  expect(check('/a/$USER', 'gemini')).toThrow('for a variable')
+  expect(check('/a/{env:x}', 'opencode')).toThrow('for a variable')
+  expect(check('/a/{env:x}', 'gemini')).not.toThrow()
   expect(check('/a/$other', 'vscode')).not.toThrow()
   expect(check('/a/$USER', 'codex')).not.toThrow()
 })
@@ -181,6 +204,9 @@ test('a path is refused only if the host would expand a part of it', () => {
 test.each([
   ['claude-code', { env: { CLAUDE_CONFIG_DIR: '/c' } }, '/c/.claude.json', '/c/settings.json'],
   ['codex', { env: { CODEX_HOME: '/c' } }, '/c/config.toml', '/c/hooks.json'],
+  ['copilot', { env: { COPILOT_HOME: '/c' } }, '/c/mcp-config.json', '/c/hooks/a2a.json'],
+  ['gemini', { env: { GEMINI_CLI_HOME: '/c' } }, '/c/.gemini/settings.json', '/c/.gemini/settings.json'],
+  ['opencode', { env: { XDG_CONFIG_HOME: '/c' } }, '/c/opencode/opencode.json', '/c/opencode/plugins/a2a.js'],
   ['vscode', { env: { XDG_CONFIG_HOME: '/c' } }, '/c/Code/User/mcp.json', '/u/.copilot/hooks/a2a.json'],
   ['vscode', { env: { VSCODE_PORTABLE: '/c' } }, '/c/user-data/User/mcp.json', '/u/.copilot/hooks/a2a.json'],
   [
