@@ -111,9 +111,10 @@ export const syncCommand = createCommand(
 )
   .option('--peer <name>', 'only with this peer (repeatable)', repeatable)
   .use(trialCommandOption)
-  .run<{ peer?: string[]; trialCommand?: string }>(async (call, flags) => {
+  .exclusiveOption('--no-trials', 'leave the trials for later', 'trialCommand')
+  .run<{ peer?: string[]; trialCommand?: string; trials: boolean }>(async (call, flags) => {
     const peer = await call.peer({
-      trialCommand: flags.trialCommand ?? (await call.config()).trials?.command,
+      trialCommand: flags.trials ? (flags.trialCommand ?? (await call.config()).trials?.command) : undefined,
     })
     const line = process.stderr.isTTY && !call.isJson ? new Progress() : undefined
     const reports = await unlessStopped(
@@ -125,9 +126,9 @@ export const syncCommand = createCommand(
     ).finally(() => line?.clear())
     call.print(reports, () => reports.map(describeSync))
     if (!call.isJson) reports.flatMap(describeDelays).forEach(printStderr)
-    for (const { peer, error, log } of reports) {
+    for (const { peer, error, refusal, log } of reports) {
       if (error) printStderr(`a2a: ${peer}: ${error}`)
-      if (error?.includes('replay_or_stale'))
+      if (refusal === 'replay_or_stale')
         printStderr(
           'Check both clocks. A peer that was just restored also answers so, for about five minutes.',
         )
