@@ -3,6 +3,27 @@
 // npm would fetch every build that OpenCode has for a platform, and Claude Code links its own in an install script.
 const platform = `linux-${process.arch}`
 
+const openCodeSettings = {
+  installAs: 'opencode',
+  files: (url) => ({
+    '.config/opencode/opencode.json': JSON.stringify({
+      model: 'scripted/scripted',
+      provider: {
+        scripted: {
+          npm: '@ai-sdk/openai-compatible',
+          options: { baseURL: `${url}/v1` },
+          models: { scripted: {} },
+        },
+      },
+    }),
+  }),
+  env: () => ({
+    OPENCODE_DISABLE_MODELS_FETCH: '1',
+    OPENCODE_DISABLE_AUTOUPDATE: '1',
+    npm_config_offline: 'true',
+  }),
+}
+
 export const hosts = {
   codex: {
     package: '@openai/codex@0.177.3',
@@ -39,28 +60,24 @@ export const hosts = {
     findTool: (tool) => [/^ToolSearch$/, { query: `select:mcp__a2a__${tool}` }],
   },
 
-  opencode: {
+  'opencode-1': {
     package: `opencode-${platform}@1.19.5`,
     program: `opencode-${platform}/bin/opencode`,
-    files: (url) => ({
-      '.config/opencode/opencode.json': JSON.stringify({
-        model: 'scripted/scripted',
-        provider: {
-          scripted: {
-            npm: '@ai-sdk/openai-compatible',
-            options: { baseURL: `${url}/v1` },
-            models: { scripted: {} },
-          },
-        },
-      }),
-    }),
-    env: () => ({
-      OPENCODE_DISABLE_MODELS_FETCH: '1',
-      OPENCODE_DISABLE_AUTOUPDATE: '1',
-      npm_config_offline: 'true',
-    }),
+    ...openCodeSettings,
     args: (prompt) => ['run', prompt],
     shell: (command) => [/^bash$/, { command, description: 'Run it' }],
+  },
+
+  'opencode-2': {
+    package: `@opencode/cli-${platform}@2.2.5`,
+    program: `@opencode/cli-${platform}/bin/opencode`,
+    ...openCodeSettings,
+    args: (prompt) => ['run', '--standalone', prompt],
+    shell: (command) => [/^shell$/, { command }],
+    callTool: (tool, input) => [
+      /^execute$/,
+      { code: `return await tools.a2a.${tool}(${JSON.stringify(input)})` },
+    ],
   },
 
   copilot: {

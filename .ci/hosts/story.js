@@ -9,6 +9,7 @@ import { startModel } from './model.js'
 
 const [name, folder] = process.argv.slice(2)
 const host = hosts[name]
+const { installAs = name, callTool = (tool, input) => [new RegExp(`${tool}$`), input] } = host
 assert.deepEqual(Object.keys(networkInterfaces()), ['lo'], 'a host may have no network but loopback')
 
 const build = 'node build.js'
@@ -46,7 +47,10 @@ async function* mendAndRecord() {
   assert.equal(textWith(pass, 'Built 2 bytes').split('Built 2 bytes').length, 2)
 
   if (host.findTool) yield host.findTool('record_experience')
-  yield [/record_experience$/, { episode: /\bep-[\w-]*\w/.exec(request)[0], fix }]
+  textWith(
+    yield callTool('record_experience', { episode: /\bep-[\w-]*\w/.exec(request)[0], fix }),
+    'Recorded',
+  )
 }
 
 async function* useTheFix() {
@@ -64,7 +68,7 @@ async function* useTheFix() {
 async function work(laptop, script) {
   const model = await startModel(script)
   laptop.write({ ...project, ...host.files?.(model.url) })
-  await laptop.a2a('install', name)
+  await laptop.a2a('install', installAs)
   const program = join(folder, 'node_modules', host.program)
   const { error, stdout, stderr } = await laptop.run(
     program,
@@ -93,5 +97,5 @@ assert.deepEqual(
 )
 
 const { findings } = await two.a2a('doctor')
-assert.match(findings.find(({ check }) => check === 'hook').message, new RegExp(`^${name} last fired`))
+assert.match(findings.find(({ check }) => check === 'hook').message, new RegExp(`^${installAs} last fired`))
 process.exit(0)

@@ -31,8 +31,8 @@ export type HostEvent = {
     }
 )
 
-const startEvent = /^(?:sessionStart|session\.created)$/i
-const endEvent = /^(?:stop|subagentStop|afterAgent|sessionEnd|session\.idle)$/i
+const startEvent = /^sessionStart$/i
+const endEvent = /^(?:stop|subagentStop|afterAgent|sessionEnd)$/i
 
 /** A shell gives this status to a command that Ctrl-C ended. */
 const interrupted = 130

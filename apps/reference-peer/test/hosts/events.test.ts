@@ -60,9 +60,8 @@ const gemini = (text, returnDisplay = error) => ({
 })
 const opencode = (exit, output = error) => ({
   ...bash,
-  hook_event_name: 'tool.execute.after',
   tool_name: 'bash',
-  tool_response: { output, metadata: { exit } },
+  tool_response: { output, exit },
 })
 
 const nested = (hookEventName) => ({ hookSpecificOutput: { hookEventName, additionalContext: 'hint' } })
@@ -207,8 +206,8 @@ test('two commands that end in the same millisecond have different ids', () => {
 })
 
 test.each([
-  ['start', ['SessionStart', 'sessionStart', 'session.created']],
-  ['end', ['Stop', 'stop', 'AfterAgent', 'SessionEnd', 'sessionEnd', 'session.idle']],
+  ['start', ['SessionStart', 'sessionStart']],
+  ['end', ['Stop', 'stop', 'AfterAgent', 'SessionEnd', 'sessionEnd']],
 ])('the events of kind %s read alike for every host', (kind, names) => {
   for (const host of hostNames)
     for (const hook_event_name of names)

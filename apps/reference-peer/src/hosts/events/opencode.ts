@@ -3,10 +3,9 @@ import { commandOutput } from './command-output.ts'
 import type { FinishedCommand } from './finished-command.ts'
 import { objectOf, textOf } from './json-values.ts'
 
-/** Our plugin sends the event, with the tool's result as OpenCode gave it. After a timeout or an abort, `exit` is null. */
+/** Our own plugin sends this event. It has no `exit` after a timeout or an abort, or while the command runs. */
 export function readOpenCodeCommand({ tool_name, tool_response }: JsonObject): FinishedCommand | undefined {
-  const { output, metadata } = objectOf(tool_response)
-  const { exit } = objectOf(metadata)
+  const { output, exit } = objectOf(tool_response)
   if (tool_name !== 'bash' || typeof exit !== 'number') return undefined
   return {
     exitCode: exit,
