@@ -42,14 +42,13 @@ export function newMachine(folder) {
       return JSON.parse(stdout)
     },
 
-    /** The server runs until this process ends. */
+    /** The server ends with the story's namespace. */
     async serve(...args) {
       const server = spawn(process.execPath, [bin, 'serve', ...args], {
         cwd,
         env,
         stdio: ['ignore', 'pipe', 'ignore'],
       })
-      process.on('exit', () => server.kill())
       await once(createInterface(server.stdout), 'line', { signal: AbortSignal.timeout(timeoutMs) })
     },
   }

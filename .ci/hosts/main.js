@@ -19,13 +19,18 @@ for (const name of names)
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'a2a-hosts-')))
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }))
 
-/** Only making the network takes root. The command itself runs as the caller, with an empty environment. */
+/**
+ * Only making the namespaces takes root. The command runs as the caller, with an empty environment, and whatever it has
+ * started ends with it.
+ */
 function runOnLoopback(command) {
   const isRoot = process.getuid() === 0
   const asCaller = ['setpriv', `--reuid=${process.getuid()}`, `--regid=${process.getgid()}`, '--clear-groups']
   const [program, ...args] = [
     ...(isRoot ? [] : ['sudo', '-n']),
-    ...['unshare', '--net', 'sh', '-c', 'PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"', 'sh'],
+    ...['unshare', '--net', '--pid', '--mount-proc', '--kill-child'],
+    // The shell stays as the first process, to reap orphans.
+    ...['sh', '-c', 'PATH=$PATH:/usr/sbin:/sbin ip link set lo up && "$@"; exit $?', 'sh'],
     ...(isRoot ? [] : asCaller),
     ...['env', '-i', `PATH=${dirname(process.execPath)}:/usr/bin:/bin`, ...command],
   ]
