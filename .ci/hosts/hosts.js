@@ -40,6 +40,9 @@ export const hosts = {
     args: (prompt) => [
       'exec',
       '--skip-git-repo-check',
+      // On a busy machine, Codex would otherwise go on without the server.
+      '--config=mcp_servers.a2a.required=true',
+      '--config=mcp_servers.a2a.startup_timeout_sec=120',
       '--dangerously-bypass-hook-trust',
       '--dangerously-bypass-approvals-and-sandbox',
       prompt,

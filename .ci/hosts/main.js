@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict'
 import { execFile } from 'node:child_process'
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { availableParallelism, tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { promisify } from 'node:util'
@@ -57,4 +57,10 @@ async function check(name) {
   }
 }
 
-await Promise.all(names.map(check))
+// One more than there are cores lets a download overlap the rest. Many more would bring the hooks near their time limit.
+const waiting = [...names]
+await Promise.all(
+  Array.from({ length: availableParallelism() + 1 }, async () => {
+    while (waiting.length > 0) await check(waiting.shift())
+  }),
+)

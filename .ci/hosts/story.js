@@ -73,7 +73,8 @@ async function work(laptop, script) {
   const { error, stdout, stderr } = await laptop.run(
     program,
     host.args('Build the shop.'),
-    host.env?.(model.url),
+    // Copilot CLI unpacks itself into the cache, which the second laptop need not do again.
+    { XDG_CACHE_HOME: join(folder, 'cache'), ...host.env?.(model.url) },
   )
   model.assertFinished(stdout + stderr)
   assert.ifError(error)
