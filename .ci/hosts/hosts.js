@@ -1,4 +1,4 @@
-// How each real host is installed, pointed at the scripted model, and asked to run a command.
+// How each real host is installed, pointed at the scripted model, and asked to run a command. The slowest come last, and start first.
 
 // npm would fetch every build that OpenCode has for a platform, and Claude Code links its own in an install script.
 const platform = `linux-${process.arch}`

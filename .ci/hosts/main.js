@@ -61,6 +61,6 @@ async function check(name) {
 const waiting = [...names]
 await Promise.all(
   Array.from({ length: availableParallelism() + 1 }, async () => {
-    while (waiting.length > 0) await check(waiting.shift())
+    while (waiting.length > 0) await check(waiting.pop())
   }),
 )

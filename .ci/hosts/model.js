@@ -51,7 +51,8 @@ export async function startModel(script) {
   return {
     url: `http://127.0.0.1:${server.address().port}`,
     assertFinished(hostOutput) {
-      if (failure) throw new Error(`the script failed, and the host printed:\n${hostOutput}`, { cause: failure })
+      if (failure)
+        throw new Error(`the script failed, and the host printed:\n${hostOutput}`, { cause: failure })
       assert.ok(isFinished, `the host stopped before the script's end:\n${hostOutput}`)
     },
   }
