@@ -382,6 +382,9 @@ importers:
       '@a2a/crypto':
         specifier: workspace:*
         version: link:../crypto
+      '@a2a/search':
+        specifier: workspace:*
+        version: link:../search
       '@a2a/transport-http':
         specifier: workspace:*
         version: link:../transport-http

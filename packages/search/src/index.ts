@@ -7,6 +7,7 @@ export {
   type JudgedLesson,
   type MatchFailureOptions,
   matchFailure,
+  outscores,
 } from './match-failure.ts'
 export { isToolOutput } from './signature/failure.ts'
 export { whyDifferentError } from './signature/judge.ts'

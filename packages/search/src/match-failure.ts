@@ -43,8 +43,10 @@ const candidatesPerLookup = 40
 /** These may state the error in words that do not show it. */
 const lastLinesLookedUp = 4
 const maxSignatureLines = 8
-/** A lesson that explains this share of what the best one does of a line is another fix for the same error. */
 const sameErrorShare = 0.8
+
+/** Compares the scores of two lessons for one line. A lesson that is not outscored is another fix for the same error. */
+export const outscores = (score: number, other: number): boolean => score * sameErrorShare > other
 
 /** Finds the lessons with the same cause as a failed command's output. Words find candidates, and the signature decides. */
 export async function matchFailure(
@@ -110,7 +112,7 @@ function judge({ content, isRuledOut }: CandidateLesson, failure: Statement[], i
 }
 
 function explainsMore(better: Fit, other: Fit): boolean {
-  return (better.weights.get(other.line) ?? 0) * sameErrorShare > (other.weights.get(other.line) ?? 0)
+  return outscores(better.weights.get(other.line) ?? 0, other.weights.get(other.line) ?? 0)
 }
 
 async function candidatesFor(

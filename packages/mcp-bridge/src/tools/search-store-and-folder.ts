@@ -1,4 +1,5 @@
 import { canonicalJson } from '@a2a/core'
+import { outscores } from '@a2a/search'
 import type { LessonSource, SearchItem, SearchOptions, SearchResult } from '../peer.ts'
 import type { ServedLesson } from './lessons.ts'
 
@@ -6,9 +7,6 @@ export type CombinedResults = Omit<SearchResult, 'items'> & { items: (ServedLess
 
 /** With less room than this, a lesson would be cut to nothing. */
 const minTokensPerItem = 20
-
-/** As within one source, a lesson that explains less than this share of what another does of a line has another cause. */
-const sameErrorShare = 0.8
 
 /**
  * For a question, this returns the store's lessons and then the folder's. Word scores from two indexes cannot be compared,
@@ -51,7 +49,7 @@ async function mergeForFailure(
   const all = withoutCopies(stored, labelled(fromFolder, 'folder')).sort((a, b) => b.score - a.score)
   const fitting = all.filter(
     ({ matched_line, score }) =>
-      !all.some((other) => other.matched_line === matched_line && other.score * sameErrorShare > score),
+      !all.some((other) => other.matched_line === matched_line && outscores(other.score, score)),
   )
   const items = fitting
     .slice(0, options.limit)

@@ -18,12 +18,16 @@ const maxLinesOfOneShape = 6
 const explainingLines = 3
 const lastLines = 20
 
+/** Nobody types a question of more lines than this, so a longer text is a log, whatever it says. */
+const maxQuestionLines = 500
+
 /** A program or a place, and a colon, as in `tar: x: Cannot open` and `main.go:4:17: undefined`. */
 const toolPrefix = /^\S+(?: \(\w+\))?: (?:.*: |\(\d+\) )|^\S+:\d+(?::\d+)?: |^E[A-Z]{4,}: /
 const toolPunctuation = /: |['"`]\S+['"`]|\w\.\w+ line \d|^[A-Z]{4,} /
 
 /** Tells a tool's output from a question. A question that only names or quotes an error is still a question. */
 export function isToolOutput(query: string): boolean {
+  if (query.split('\n', maxQuestionLines + 1).length > maxQuestionLines) return true
   const lines = linesOf(query).filter(({ text }) => text.trim() !== '')
   const [first] = lines
   if (first && lines.length === 1) {

@@ -1,7 +1,7 @@
 import type { JsonObject } from '@a2a/core'
 import { judgePasted } from './judge-pasted.ts'
 import { judgeSentence } from './judge-sentence.ts'
-import { type LessonSignatures, sentenceOf, signaturesOf } from './signatures.ts'
+import { type LessonSignatures, type Sentence, sentenceOf, signaturesOf } from './signatures.ts'
 import type { Statement } from './statements.ts'
 import { weightOf } from './tokens.ts'
 import { bestOf, type Verdict } from './verdict.ts'
@@ -32,11 +32,19 @@ export function isPartOfLesson(content: JsonObject, line: Statement): boolean {
   return judgePasted([line], statementsIn(lesson), lesson.fix).fits
 }
 
+let lastQuestion: { text: string; sentence: Sentence } | undefined
+
+/** A search asks about one question for each of its lessons in turn, so the last one is kept. */
+function questionOf(text: string): Sentence {
+  if (lastQuestion?.text !== text) lastQuestion = { text, sentence: sentenceOf(text) }
+  return lastQuestion.sentence
+}
+
 /** Says why a lesson that shares a question's words is about another error than the one that the question names, if it is. */
 export function whyDifferentError(content: JsonObject, question: string): string | undefined {
   const lesson = signaturesOf(content)
   if (lesson.problem.length > maxNarrowProblemLength) return undefined
-  const sentence = sentenceOf(question)
+  const sentence = questionOf(question)
   const statements = statementsIn(lesson)
 
   const specificCodes = (lines: { tokens: Statement['tokens'] }[]) =>
