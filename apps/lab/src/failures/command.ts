@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process'
-import { cpSync } from 'node:fs'
+import { cpSync, mkdirSync } from 'node:fs'
+import { join } from 'node:path'
 import { abbreviate } from '@a2a/core'
 import { report } from '../figures.ts'
 import { readReports } from '../reports.ts'
@@ -17,38 +18,45 @@ export async function measureFailures(
 ): Promise<void> {
   const sets = folders.map(readFailureSet)
   const baseline = against === undefined ? byWords : await byWordsIn(against)
-  const ours = await answerSets(bySignature, sets, distractors)
-  const theirs = await answerSets(baseline, sets, distractors)
-
-  const print = (title: string, answers: Answer[] = [], baselineAnswers: Answer[] = []) => {
+  const print = (title: string, ours: Answer[], theirs: Answer[]) => {
     console.log(`\n${title}\n${bySignature.name}`)
-    report(figuresOf(answers))
+    report(figuresOf(ours))
     console.log(baseline.name)
     // The baseline has no target to miss.
-    report(figuresOf(baselineAnswers).map(({ name, value }) => ({ name, value })))
+    report(figuresOf(theirs).map(({ name, value }) => ({ name, value })))
   }
-  if (verbose) for (const answer of ours.flat().filter(isFaulty)) printFault(answer)
-  for (const [index, { folder }] of sets.entries()) print(folder, ours[index], theirs[index])
-  if (sets.length > 1) print('In all', ours.flat(), theirs.flat())
+
+  await withScratchFolder(async (scratch) => {
+    // Filling a home is slow, so only another build gets one of its own.
+    const ourHome = join(scratch, 'ours')
+    const theirHome = against === undefined ? ourHome : join(scratch, 'theirs')
+    await addDistractors(bySignature, ourHome, distractors)
+    if (theirHome !== ourHome) await addDistractors(baseline, theirHome, distractors)
+
+    const [allOurs, allTheirs]: [Answer[], Answer[]] = [[], []]
+    for (const set of sets) {
+      const ours = await answerSet(bySignature, set, ourHome)
+      const theirs = await answerSet(baseline, set, theirHome)
+      if (verbose) for (const answer of ours.filter(isFaulty)) printFault(answer)
+      print(set.folder, ours, theirs)
+      allOurs.push(...ours)
+      allTheirs.push(...theirs)
+    }
+    if (sets.length > 1) print('In all', allOurs, allTheirs)
+  })
 }
 
-/** Each set gets its own copy of a home that holds the distractors. */
-function answerSets(rule: Rule, sets: FailureSet[], distractors: Distractors): Promise<Answer[][]> {
-  return withScratchFolder(async (filledHome) => {
-    await addDistractors(rule, filledHome, distractors)
-    const answers: Answer[][] = []
-    for (const set of sets) {
-      await withScratchFolder(async (home) => {
-        cpSync(filledHome, home, { recursive: true })
-        const peer = await rule.createPeer({ home })
-        answers.push(await answerFailures(peer, set, rule.options).finally(() => peer.close()))
-      })
-    }
-    return answers
+/** Each set gets its own copy of the home that holds the distractors. */
+function answerSet(rule: Rule, set: FailureSet, filledHome: string): Promise<Answer[]> {
+  return withScratchFolder(async (home) => {
+    cpSync(filledHome, home, { recursive: true })
+    const peer = await rule.createPeer({ home })
+    return answerFailures(peer, set, rule.options).finally(() => peer.close())
   })
 }
 
 async function addDistractors(rule: Rule, home: string, { lessonsFrom, synthetic, reports }: Distractors) {
+  mkdirSync(home, { mode: 0o700 })
   if (lessonsFrom) {
     const args = [rule.bin, 'import', '--home', home, '--', ...lessonsFrom]
     const { status, stdout, stderr } = spawnSync(process.execPath, args, { encoding: 'utf8' })

@@ -1,3 +1,4 @@
+import type { Fix } from './fix.ts'
 import { isNameLike, type Token, textOf, totalWeight } from './tokens.ts'
 import {
   absence,
@@ -6,7 +7,6 @@ import {
   externalThings,
   genericClause,
   localThings,
-  supplying,
 } from './vocabulary.ts'
 
 /** A line whose own words weigh less than this, such as `KeyError: 'x'`, is told from others only by its names. */
@@ -16,47 +16,47 @@ export const saysAbsent = (tokens: Token[]): boolean => absence.test(textOf(toke
 
 /**
  * Picks the names in an error that are its cause, such as a missing module, from those that are incidental, such as a
- * variable. The lesson's fix tells them apart: it supplies the first kind, and at most mentions the second.
+ * variable. A name is the cause if the line says little else, if it is a type of the language, or if it is
+ * absent and has to be supplied from outside the project.
  */
-export function causesIn(line: Token[], fix: string): Set<Token> {
+export function causesIn(line: Token[], fix: Fix, unmarkedNames: Token[] = []): Set<Token> {
+  const marked = line.map(
+    (token): Token => (unmarkedNames.includes(token) ? { ...token, kind: 'name' } : token),
+  )
   // What comes before the label is the program's name.
   const label = line.findIndex(
     ({ key }, at) => /^(?:error|fatal)$/.test(key) && /^[:\]]/.test(line[at + 1]?.before ?? ''),
   )
-  const tokens = line.slice(label + 1)
-  const isGeneric = genericClause.test(textOf(line.filter((token) => !isNameLike(token))))
+  const tokens = marked.slice(label + 1)
+  const isGeneric = genericClause.test(textOf(marked.filter((token) => !isNameLike(token))))
   const names = tokens.filter(({ kind }) => kind === 'name')
-  if (names.length > 0 && (isGeneric || totalWeight(line) < minWeightWithoutNames)) return new Set(names)
-  return new Set([...typeAtFault(tokens), ...suppliedNames(tokens, fix)])
+  const saysLittleElse = names.length > 0 && (isGeneric || totalWeight(marked) < minWeightWithoutNames)
+  const causes = saysLittleElse ? names : [...typeAtFault(tokens), ...missingNames(tokens, fix)]
+  return new Set(line.filter((_, at) => causes.includes(marked[at] as Token)))
 }
 
 /** If a line names just one built-in type, as `'dict' object has no attribute` does, the fix is for that type. */
 function typeAtFault(tokens: Token[]): Token[] {
-  const types = tokens.filter((token) => builtInTypes.has(token.key) && isNameLike(token))
-  const isTarget = /\bto type \S+$/.test(textOf(tokens))
-  const isAlone = types.length === 1 && !isTarget && !/[(<]/.test(types[0]?.before ?? '')
+  const types = tokens.filter((token) => builtInTypes.has(token.text) && isNameLike(token))
+  const isAlone = types.length === 1 && !/[(<]/.test(types[0]?.before ?? '')
   return isAlone && !tokens.some(({ key }) => emptyValues.has(key)) ? types : []
 }
 
-function suppliedNames(tokens: Token[], fix: string): Token[] {
-  const isSupplied = supplying.test(fix)
-  const isExternal = tokens.some(({ key, kind }) =>
-    kind === 'code' ? /class|module/.test(key) : kind === 'word' && externalThings.has(key),
-  )
-  if (!isSupplied && !isExternal) return []
-
+function missingNames(tokens: Token[], fix: Fix): Token[] {
   const isLocal = localIn(tokens)
   const foreign = tokens.filter((token) => isNameLike(token) && token.kind !== 'value' && !isLocal(token))
   const definite = foreign.filter(({ kind }) => kind !== 'word')
-  const mentioned = (definite.length > 0 ? definite : foreign).filter(mentionedIn(fix))
-  if (isSupplied && mentioned.length > 0) return mentioned
-  if (!saysAbsent(tokens) || tokens.some((token) => token.kind === 'name' && isLocal(token))) return []
-  // A fix that speaks of the name and supplies nothing mends the project's own code.
-  const fixWords = new Set(fix.split(/[\s`'",;:()]+|\.(?!\w)/))
-  if (!isSupplied && mentioned.some(({ text }) => fixWords.has(text))) return []
+  const supplied = fix.isSupplying ? (definite.length > 0 ? definite : foreign).filter(fix.hintsAt) : []
+  if (supplied.length > 0) return supplied
+
+  const isExternal = tokens.some(({ key, kind }) =>
+    kind === 'code' ? /class|module/.test(key) : kind === 'word' && externalThings.has(key),
+  )
+  if (fix.mendsProject || !(fix.isSupplying || isExternal) || !saysAbsent(tokens)) return []
+  if (tokens.some((token) => token.kind === 'name' && isLocal(token))) return []
   const unclaimed = foreign.filter((token) => !localThings.has(tokens[tokens.indexOf(token) - 1]?.key ?? ''))
   const name =
-    unclaimed.find(({ kind }) => kind === 'name' || (kind === 'path' && isSupplied)) ??
+    unclaimed.find(({ kind }) => kind === 'name' || (kind === 'path' && fix.isSupplying)) ??
     (definite.length > 0 ? undefined : unclaimed.at(-1))
   return name ? [name] : []
 }
@@ -68,12 +68,5 @@ function localIn(tokens: Token[]): (token: Token) => boolean {
     ({ kind, key }) => kind === 'path' && key.startsWith('/') && !installed.test(key),
   )
   const parts = new Set(paths.flatMap(({ key }) => key.split(/[/.]/)))
-  return ({ kind, key }) => (kind === 'path' ? /^[./~]|^[a-z]:|:\d+$|\)$/.test(key) : parts.has(key))
-}
-
-/** A package is often named after what it supplies, as `libpcap-dev` is after `pcap.h`. */
-function mentionedIn(fix: string): (token: Token) => boolean {
-  const text = fix.toLowerCase()
-  const words = new Set(text.split(/[^\w$]+/))
-  return ({ key }) => words.has(key) || (key.length >= 3 && text.includes(key.replace(/\.h$/, '')))
+  return ({ kind, key }) => (kind === 'path' ? /^[./~]|^@\/|^[a-z]:|:\d+$|\)$/.test(key) : parts.has(key))
 }

@@ -1,17 +1,19 @@
 import { align, type Gap } from './align.ts'
 import { causesIn, saysAbsent } from './causes.ts'
+import type { Fix } from './fix.ts'
 import type { Statement } from './statements.ts'
 import {
   isDecisive,
   isNameLike,
   isToolsOwn,
+  isTroubleWord,
   startsClause,
   type Token,
   textOf,
   totalWeight,
   weightOf,
 } from './tokens.ts'
-import { genericClause } from './vocabulary.ts'
+import { builtInTypes, genericClause } from './vocabulary.ts'
 
 export type Recurrence = {
   outcome: 'recurs'
@@ -41,6 +43,8 @@ export type Comparison = Recurrence | Difference | { outcome: 'absent' }
 
 /** Tools reword their messages a little between versions, so a few words may be added or dropped. */
 const maxChangedShare = 0.15
+/** In a message that says this much, a plain word that differs is more often a name than another cause. */
+const longMessageWeight = 8
 const maxLinesAligned = 16
 const causeWeight = 1.5
 /** An incidental name that is the same adds a little. */
@@ -54,26 +58,40 @@ function wordsIn(side: Token[], opposite: Token[]): Token[] {
   return side.filter((token) => !isNameLike(token) && (isDecisive(token) || !facesName))
 }
 
-/** A missing file is not a missing program or package, though a tool may report both in the same words. */
-function isOtherKindOfName({ ours, theirs }: Gap): boolean {
-  const isBareName = theirs.length === 1 && theirs[0]?.kind === 'name' && !theirs[0].key.includes('.')
-  const isPath = ours.length === 1 && ours[0]?.kind === 'path'
-  const isCommandLine = ours.slice(1).some(({ kind, key }) => kind === 'name' && key.startsWith('-'))
-  return (isPath && isBareName) || (isCommandLine && theirs.length === 1)
+function formOf(name: Token[]): 'call' | 'phrase' | 'path' | 'plain' {
+  if (name.some(({ isCalled }) => isCalled)) return 'call'
+  if (name.slice(1).some(({ before }) => before === ' ')) return 'phrase'
+  return name.some(({ kind }) => kind === 'path') ? 'path' : 'plain'
 }
+
+/** A missing file is not a missing program, nor a missing function a missing variable, though the words are the same. */
+function differsInForm({ ours, theirs }: Gap): boolean {
+  const isName = (side: Token[]) =>
+    side.length > 0 && side.every(({ kind }) => kind === 'name' || kind === 'path')
+  return isName(ours) && isName(theirs) && formOf(ours) !== formOf(theirs)
+}
+
+/** An error about a type of the language, such as `int`, is not the one about a type that the project has made. */
+const isBuiltInOnOneSide = ({ ours, theirs }: Gap): boolean =>
+  ours.length === 1 &&
+  theirs.length === 1 &&
+  [...ours, ...theirs].filter(({ text }) => builtInTypes.has(text)).length === 1
 
 /** Finds the first gap that makes it another error: a cause or a word that was replaced, or too many that were dropped. */
 function firstDifference(quotation: Token[], gaps: Gap[], causes: ReadonlySet<Token>): Gap | undefined {
   let allowance = quotation.filter((token) => !isNameLike(token)).length * maxChangedShare
+  const isLong = totalWeight(quotation) >= longMessageWeight
   return gaps.find((gap) => {
     const [ours, theirs] = [wordsIn(gap.ours, gap.theirs), wordsIn(gap.theirs, gap.ours)]
-    allowance -= ours.length + theirs.length
+    const isSwap = ours.length > 0 && theirs.length > 0
+    allowance -= isLong ? Math.max(ours.length, theirs.length) : ours.length + theirs.length
     return (
       allowance < 0 ||
-      (ours.length > 0 && theirs.length > 0) ||
+      (isSwap && (!isLong || [...ours, ...theirs].some(isTroubleWord))) ||
       [...ours, ...theirs].some(isDecisive) ||
       gap.ours.some((token) => causes.has(token)) ||
-      (isOtherKindOfName(gap) && saysAbsent(quotation))
+      (differsInForm(gap) && saysAbsent(quotation)) ||
+      isBuiltInOnOneSide(gap)
     )
   })
 }
@@ -84,7 +102,7 @@ function reachesClauseEnd(beyond: Token[], isBoundary: (index: number) => boolea
   return word < 0 || beyond.slice(0, word + 1).some((_, index) => isBoundary(index))
 }
 
-function compare(quotation: Token[], line: Statement, fix: string): Comparison {
+function compare(quotation: Token[], line: Statement, ownCauses: ReadonlySet<Token>, fix: Fix): Comparison {
   const { shared, before, between, after } = align(quotation, line.tokens)
   const words = quotation.filter((token) => !isNameLike(token))
   if (shared.length === 0 || totalWeight(shared) < totalWeight(words) / 2) return { outcome: 'absent' }
@@ -98,13 +116,12 @@ function compare(quotation: Token[], line: Statement, fix: string): Comparison {
     { ours: after.ours, theirs: after.theirs.slice(0, after.ours.length) },
   ]
   // A plain word shows itself to be a name, and perhaps the cause, only by what it faces.
-  const [causes, theirCauses] = [causesIn(quotation, fix), causesIn(line.tokens, fix)]
-  for (const {
-    ours: [word, ...more],
-    theirs,
-  } of gaps)
-    if (word && more.length === 0 && !isNameLike(word) && theirs.some((token) => theirCauses.has(token)))
-      causes.add(word)
+  const unmarkedNames = gaps.flatMap(({ ours, theirs }) =>
+    ours.length === 1 && theirs.length > 0 && theirs.every(isNameLike)
+      ? ours.filter((token) => !isNameLike(token))
+      : [],
+  )
+  const causes = unmarkedNames.length > 0 ? causesIn(quotation, fix, unmarkedNames) : ownCauses
   const gap = firstDifference(quotation, gaps, causes)
   if (gap)
     return {
@@ -151,17 +168,19 @@ export function linesSharing(tokens: Token[], lines: Statement[], minWeight: num
 }
 
 /** Finds the line that a lesson's quotation covers best, or else one that it nearly matches. */
-export function findQuotation(quotation: Token[], lines: Statement[], fix: string): Comparison {
+export function findQuotation(quotation: Token[], lines: Statement[], fix: Fix): Comparison {
   const near = linesSharing(
     quotation,
     lines,
     totalWeight(quotation.filter((token) => !isNameLike(token))) / 2,
   )
   let best: Comparison = { outcome: 'absent' }
+  if (near.length === 0) return best
+  const causes = causesIn(quotation, fix)
   const rank = (found: Comparison) =>
     found.outcome === 'recurs' ? 1 + found.coverage : Number(found.outcome === 'differs')
   for (const line of near) {
-    const found = compare(quotation, line, fix)
+    const found = compare(quotation, line, causes, fix)
     if (rank(found) > rank(best)) best = found
   }
   return best

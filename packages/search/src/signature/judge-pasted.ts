@@ -1,7 +1,8 @@
 import { findQuotation, type Recurrence } from './compare.ts'
+import type { Fix } from './fix.ts'
 import type { PastedLine } from './signatures.ts'
 import { type Statement, statesTrouble } from './statements.ts'
-import { isDecisive, totalWeight, weightOf } from './tokens.ts'
+import { isDecisive, isSpecificCode, totalWeight } from './tokens.ts'
 import { mismatchOf, tooGeneral, type Verdict } from './verdict.ts'
 
 const minWeight = 1.5
@@ -13,7 +14,7 @@ const minCoverage = 0.7
  * Every error line that was pasted has to recur, since the first is often as general as `build failed`. The lines after
  * the last one are the tool's explanation, which may be missing but must not be different.
  */
-export function judgePasted(pasted: PastedLine[], output: Statement[], fix: string): Verdict {
+export function judgePasted(pasted: PastedLine[], output: Statement[], fix: Fix): Verdict {
   const lastError = pasted.findLastIndex(({ role, mayBeProse }) => role === 'error' && !mayBeProse)
   const lastRequired =
     lastError < 0 ? pasted.findIndex((line) => statesTrouble(line) && !line.mayBeProse) : lastError
@@ -39,7 +40,10 @@ export function judgePasted(pasted: PastedLine[], output: Statement[], fix: stri
     } else if (isOptional) {
       if (found.outcome === 'differs' && found.isOfCause && found.gap.theirs.length > 0)
         return mismatchOf(found)
-    } else if (found.outcome === 'differs' && (statesTrouble(statement) || found.gap.ours.some(isDecisive))) {
+    } else if (
+      found.outcome === 'differs' &&
+      (statesTrouble(statement) || (found.gap.ours.some(isDecisive) && index > lastRequired))
+    ) {
       return mismatchOf(found)
     } else if (isRequired) {
       return { fits: false, why: `the failure lacks its line "${statement.text.trim()}"` }
@@ -49,7 +53,12 @@ export function judgePasted(pasted: PastedLine[], output: Statement[], fix: stri
   const [line] = [...weights.keys()]
     .filter((each) => isWordless || statesTrouble(each))
     .sort((a, b) => (weights.get(b) ?? 0) - (weights.get(a) ?? 0))
-  if (!line || (isWordless ? weight < minWordlessWeight : (weights.get(line) ?? 0) < minWeight))
+  if (
+    !line ||
+    (isWordless
+      ? weight < minWordlessWeight
+      : (weights.get(line) ?? 0) < minWeight && !(weight >= minWordlessWeight))
+  )
     return tooGeneral(line)
   if (missingWeight > weight) return { fits: false, line, why: 'the failure lacks most of what it quotes' }
   return { fits: true, line, weight, weights }
@@ -61,8 +70,6 @@ const quotesEnough = ({ hasCause, coverage, clauseEnds, isGeneric }: Recurrence)
 
 /** A line that repeats a code which has matched already only explains it, and a tool may word that in several ways. */
 function repeatsCode({ tokens }: Statement, matched: Iterable<Statement>): boolean {
-  const codes = tokens.filter((token) => token.kind === 'code' && weightOf(token) > 1).map(({ key }) => key)
-  return [...matched].some(
-    (line) => line.tokens.at(-2)?.key === 'code' && codes.includes(line.tokens.at(-1)?.key ?? ''),
-  )
+  const codes = new Set(tokens.filter(isSpecificCode).map(({ key }) => key))
+  return [...matched].some((line) => line.tokens.some(({ key }) => codes.has(key)))
 }

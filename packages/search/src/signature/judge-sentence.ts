@@ -5,11 +5,11 @@ import type { LessonSignatures, Sentence } from './signatures.ts'
 import { type Statement, statesTrouble } from './statements.ts'
 import {
   isNameLike,
+  isSpecificCode,
   isToolsOwn,
   isTroubleWord,
   startsClause,
   type Token,
-  totalWeight,
   weightOf,
 } from './tokens.ts'
 import { bestOf, fitOf, mismatchOf, tooGeneral, type Verdict } from './verdict.ts'
@@ -79,8 +79,8 @@ function judgeByCode(code: Token, errors: Statement[], { text, fix, isBrief, pas
   const isPassingMention =
     !isBrief && (/^\d|(?:error|exception)$/.test(code.key) || pasted?.flat().some(statesTrouble))
   if (isPassingMention) return [tooGeneral(line)]
-  const isSpecific = weightOf(code) > 1
-  const causes = isSpecific && !/install|link/i.test(fix) ? [] : [...causesIn(line.tokens, fix)]
+  const isSpecific = isSpecificCode(code)
+  const causes = isSpecific ? [] : [...causesIn(line.tokens, fix)]
   const fits = causes.length > 0 ? causes.some(({ key }) => text.toLowerCase().includes(key)) : isSpecific
   return [fits ? fitOf(line, weightOf(code)) : tooGeneral(line)]
 }
@@ -104,11 +104,12 @@ export function judgeSentence(
     const isPassingMention = !lesson.isBrief && found.weight < minWeights.inLongLesson
     return saysEnough(found, isBesideCode) && !isPassingMention ? [fitOf(found.line, found.weight)] : []
   }
-  const marked = quotations.flatMap((quotation) =>
-    verdictsOn(findQuotation(quotation, output, lesson.fix), hasCode),
-  )
+  const comparisons = quotations.map((quotation) => findQuotation(quotation, output, lesson.fix))
+  const marked = comparisons.flatMap((found) => verdictsOn(found, hasCode))
   if (marked.length > 0) return bestOf(marked)
-  if (quotations.some((quotation) => totalWeight(quotation) >= 2 && quotation.some(isTroubleWord)))
+  if (
+    quotations.some((quotation, at) => comparisons[at]?.outcome === 'absent' && quotation.some(isTroubleWord))
+  )
     return { fits: false, why: 'the failure lacks the message that it quotes' }
 
   const errors = output.filter(statesTrouble)

@@ -3,7 +3,7 @@ import { judgePasted } from './judge-pasted.ts'
 import { judgeSentence } from './judge-sentence.ts'
 import { type LessonSignatures, type Sentence, sentenceOf, signaturesOf } from './signatures.ts'
 import type { Statement } from './statements.ts'
-import { weightOf } from './tokens.ts'
+import { isSpecificCode } from './tokens.ts'
 import { bestOf, type Verdict } from './verdict.ts'
 
 /** A lesson whose problem is longer than this is about more than one error, so no single line can contradict it. */
@@ -48,7 +48,7 @@ export function whyDifferentError(content: JsonObject, question: string): string
   const statements = statementsIn(lesson)
 
   const specificCodes = (lines: { tokens: Statement['tokens'] }[]) =>
-    lines.flatMap(({ tokens }) => tokens.filter((token) => token.kind === 'code' && weightOf(token) > 1))
+    lines.flatMap(({ tokens }) => tokens.filter(isSpecificCode))
   const [[ours], theirs] = [specificCodes(statements), specificCodes([sentence])]
   const isNamed = theirs.some(({ key }) => lesson.text.toLowerCase().includes(key))
   if (ours && theirs[0] && !isNamed) return `it has ${ours.text} where the question has ${theirs[0].text}`

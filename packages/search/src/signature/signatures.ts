@@ -1,6 +1,7 @@
 import { type JsonObject, visitStrings } from '@a2a/core'
-import { messageLines, type Statement, statementsOf } from './statements.ts'
-import { isToolsOwn, isTroubleWord, type Token, tokensOf, weightOf } from './tokens.ts'
+import { type Fix, readFix } from './fix.ts'
+import { messageLines, type Statement, statementsOf, statesTrouble } from './statements.ts'
+import { isToolsOwn, type Token, tokensOf } from './tokens.ts'
 
 /** A first line that ends in a full stop may be the author's or the tool's, so it counts only if the output has it. */
 export type PastedLine = Statement & { mayBeProse?: boolean }
@@ -15,7 +16,7 @@ export type LessonSignatures = {
   /** This is true for a lesson with no title and a problem of one line, every word of which is about its error. */
   isBrief: boolean
   text: string
-  fix: string
+  fix: Fix
 }
 
 const problemKeys = ['problem', 'trigger', 'error', 'description']
@@ -31,7 +32,7 @@ const fencedBlock = /^ {0,8}```.*\n([\s\S]*?)^ {0,8}```/gm
 const quotation =
   /"(?:[^"]|"[^" ]+"(?=.*"))+"(?!\w)|“[^”]+”|(?<!\w)`[^`]+`(?!\w)|(?<!\w)'(?:[^']|(?<=\w)'(?=\w))+'(?!\w)/g
 const endsInProse = / (?:although|though|because|when|whenever|after|since|but|I|we|our) .*\.\s*$/
-const twoWords = /\w:? +['‘`(]?\w/
+const twoWords = /\w:? +\S/
 
 /** A tool starts its line with a label, a program or a place. A person starts with words, and ends with a full stop. */
 export function isProse(line: string): boolean {
@@ -53,12 +54,14 @@ export function sentenceOf(line: string): Sentence {
   return { tokens: tokensOf(bracketed), quotations: quotations.filter((tokens) => tokens.some(isToolsOwn)) }
 }
 
-/** A plain word of the error is a name if the fix writes it as code, as in `&cfg` or `total.size`. */
-function markNames(statements: Statement[], fix: string): void {
-  const code = new Set(fix.match(/(?<=[&*$]|\w\.)\w+|\w+(?=\.\w|[([]| = )/g))
-  for (const token of statements.flatMap(({ tokens }) => tokens))
-    if (token.kind === 'word' && code.has(token.text) && weightOf(token) === 1 && !isTroubleWord(token))
-      token.mayBeName = true
+/** These name the test that failed, or count the failures. */
+const heading = /^\W*(?:FAIL(?:ED)?|not ok)\b|\bFAILED$|^\W*ERROR:? \S+ \(\S+\)$/
+const tally = /(?:^|[:,;.] |\W |Found |due to )\d+ (?:\w+ )?(?:errors?|fail\w+|problems?)\b/
+
+/** A runner prints the same headings and totals for any failure, so they count only if nothing else was pasted. */
+function withoutBoilerplate(statements: Statement[]): Statement[] {
+  const others = statements.filter(({ text }) => !heading.test(text) && !tally.test(text))
+  return others.some(statesTrouble) ? others : statements
 }
 
 function textIn(content: JsonObject, keys: string[]): string {
@@ -86,16 +89,15 @@ export function signaturesOf(content: JsonObject): LessonSignatures {
   const [title, fix] = [textIn(content, ['title']), textIn(content, fixKeys)]
   const pasted: PastedLine[][] = blocks
     .slice(0, maxOfEachKind)
-    .map((block) => statementsOf(messageLines(block).slice(0, maxPastedLines)))
+    .map((block) => withoutBoilerplate(statementsOf(messageLines(block).slice(0, maxPastedLines))))
   const lead = statementsOf(lines.slice(0, Math.max(firstPasted, 0)).slice(-2))
   pasted[0]?.unshift(...lead.map((line) => ({ ...line, mayBeProse: true })))
-  markNames(pasted.flat(), fix)
   return {
     pasted,
     sentences: [...(title ? [title] : []), ...prose].slice(0, maxOfEachKind).map(sentenceOf),
     problem,
     isBrief: title === '' && lines.length === 1,
     text: `${title}\n${problem}\n${fix}`,
-    fix,
+    fix: readFix(fix),
   }
 }

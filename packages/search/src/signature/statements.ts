@@ -1,5 +1,5 @@
 import { type Line, linesOf } from '../text/lines.ts'
-import { isToolsOwn, isTroubleWord, type Token, tokensOf } from './tokens.ts'
+import { isToolsOwn, isTroubleWord, type Token, thrownType, tokensOf } from './tokens.ts'
 
 /**
  * A line of a tool's output that says something. An `error` is labelled as one by its tool, and `trouble` is only worded
@@ -22,7 +22,7 @@ const pointer = /^[\s|│]*(?:[~-]*\^[\^~-]*|~+)(?:\s*$|-+ )/
 const remark =
   /^\W{0,40}(?!(?:\S+ )?error)(?:\S+\s+){0,2}?\W{0,4}(?:hint|note|help|tip|info|debug|notice|warn|\w*warning)[:\]\s]/i
 /** A message about a line of a file reports trouble, whatever its words. */
-const diagnostic = /^(?:\w+: )?\S+\.\w+:\d+(?::\d+)?: (?!in |In )\w+ \w+ \w/
+const diagnostic = /^(?:\w+: )?\S+\.\w+:\d+(?::\d+)?: (?!in |In )\w\S* \S+ \S/
 const success = /^\s*(?:ok\b|✓|✔|√|PASS\b)|\bPASSED\b|\b(?:0|no) (?:errors?|fail\w+)\b/
 
 const labels = String.raw`\w*(?:[Ee]rror|ERROR|Exception)|ERR!?|[Ff]atal|FATAL|panic|FAILED|emerg|crit|CRITICAL|SEVERE`
@@ -36,7 +36,7 @@ export const statesTrouble = ({ role }: Statement): boolean => role === 'error' 
 function roleOf(text: string, tokens: Token[]): Statement['role'] {
   if (remark.test(text)) return 'remark'
   if (success.test(text)) return 'plain'
-  if (errorLabel.test(text)) return 'error'
+  if (errorLabel.test(text) || thrownType.test(text)) return 'error'
   return tokens.some(isTroubleWord) || diagnostic.test(text) ? 'trouble' : 'plain'
 }
 
@@ -51,8 +51,11 @@ export function messageLines(text: string): string[] {
   const lines = linesOf(kept.join('\n')).map(
     (line): Line => ({ ...line, text: line.text.slice(0, maxLineLength).trimEnd() }),
   )
+  // A frame's source stands above its exception, and is often pasted without the line that makes it a frame.
   const isSource = (line: string, next = '') =>
-    excerpt.test(line) || (pointer.test(next) && !errorLabel.test(line))
+    excerpt.test(line) ||
+    (pointer.test(next) && !errorLabel.test(line)) ||
+    (/^ {4}/.test(line) && /^[\w.]+(?:Error|Exception)\b/.test(next))
   return lines
     .filter(
       (line, index) =>

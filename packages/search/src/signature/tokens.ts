@@ -12,6 +12,8 @@ export type Token = {
   before: string
   /** This is set for a plain word that stands where a name could, as `users` does in `no such table: users`. */
   mayBeName?: boolean
+  /** This is true if an opening bracket follows it at once. */
+  isCalled: boolean
 }
 
 const maxTokens = 120
@@ -52,6 +54,8 @@ const errorCode =
 /** These are names for a kind of error, such as InvalidDigit and not_found. */
 const kindOfError =
   /^(?:(?:Not|No|Invalid|Unexpected|Unknown|Bad|Missing|Already)[A-Z]\w+|[A-Z]\w+(?:Denied|Refused|Overflow|Mismatch|Exceeded)|(?:not|invalid|unrecognized|too)_[a-z_]+)$/
+/** A line that starts with a qualified class and a colon reports an exception, whatever that is called. */
+export const thrownType = /^[a-z_]\w*(?:\.\w+)*\.(?:[A-Z][a-z]+){2,}: /
 const identifier = /[_.$@\d]|[a-z][A-Z]/
 const callOrScope = /^(?:\((?!s\))|::|<\w)/
 
@@ -63,14 +67,18 @@ export function tokensOf(line: string): Token[] {
     const before = line.slice(end, index)
     end = index + text.length
     const rest = line.slice(end, end + 16)
-    const unqualified = text.slice(text.lastIndexOf('.') + 1)
+    const unqualified = text.slice(text.lastIndexOf('.') + 1).replace(/^_+/, '')
     let key = text.toLowerCase().replace('’', "'").replace(/^err$/, 'error')
     let kind: Token['kind'] = 'word'
 
     if (groups.url || groups.path || groups.place || fileName.test(text)) kind = 'path'
     else if (groups.placeholder) kind = 'value'
     else if (groups.value) kind = isNumericCode(text, tokens, rest) ? 'code' : 'value'
-    else if (errorCode.test(unqualified) || kindOfError.test(unqualified))
+    else if (
+      errorCode.test(unqualified) ||
+      kindOfError.test(unqualified) ||
+      (index === 0 && thrownType.test(line))
+    )
       [kind, key] = ['code', unqualified.toLowerCase()]
     else if (!emptyValues.has(key) && !groups.symbol) {
       const isQuoted = names.some((name) => name.index < index && index < name.index + name[0].length)
@@ -78,7 +86,7 @@ export function tokensOf(line: string): Token[] {
       if ((isQuoted && !isKey) || (!groups.flag && (identifier.test(text) || callOrScope.test(rest))))
         kind = 'name'
     }
-    if (tokens.push({ text, key, kind, before }) === maxTokens) break
+    if (tokens.push({ text, key, kind, before, isCalled: rest.startsWith('(') }) === maxTokens) break
   }
   for (const [index, token] of tokens.entries())
     if (token.kind === 'word') token.mayBeName = standsAsName(token, tokens[index - 1], tokens[index + 1])
@@ -118,12 +126,18 @@ export const isNameLike = (token: Token): boolean => !isToolsOwn(token) || token
 
 export const startsClause = ({ before }: Token): boolean => /[:;,()[\]*!?\t。，：]|\. | - | {2}/.test(before)
 
+/** A type such as `TypeError` or `ScannerError` names an area, and not one failure. */
+const oneWordType = /(?:^|\.)(?:[A-Z][a-z]+|[A-Z]+)(?:Error|Exception)$/
+
 /** Rates how much a token says about the cause. A word that few failures have counts 1. */
-export function weightOf({ kind, key }: Token): number {
-  if (kind === 'code') return genericCodes.has(key) || /^\d{1,2}$/.test(key) ? 1 : 3
+export function weightOf({ kind, key, text }: Token): number {
+  if (kind === 'code') return genericCodes.has(key) || /^\d{1,2}$/.test(key) || oneWordType.test(text) ? 1 : 3
   if (kind !== 'word') return 0
   return unspacedCharacter.test(key) || key === 'assert' ? 0.4 : specificity(termFor(key))
 }
+
+/** Few failures share such a code, so it says much by itself. */
+export const isSpecificCode = (token: Token): boolean => token.kind === 'code' && weightOf(token) > 1
 
 export const totalWeight = (tokens: Token[]): number =>
   tokens.reduce((sum, token) => sum + weightOf(token), 0)

@@ -42,11 +42,14 @@ export const emptyValues = setOf('none nonetype null undefined nil nan promise c
 
 export const builtInTypes = setOf(`
   str string int integer number float double bool boolean bytes list dict tuple set array object function datetime date
-  decimal bigint symbol unknown any never void`)
+  decimal char short long bigint symbol unknown any never void`)
 
 /** A fix with one of these supplies something that was absent. */
 export const supplying =
-  /\b(?:(?:re)?install\w*|import(?:ed)?|\d+\.\d+|include|link|export|enable|upgrade|downgrade|version|derive|impl|implement|polyfill|class ?path|dependenc(?:y|ies)|extensions?|globals\.|(?:go get|add) \S*[./@-]\S+|(?:npm|pnpm|yarn|cargo|uv|poetry|bundle) (?:add|i))\b|(?:^|[\s`'"])-l\w|\b(?:use|using|require) \w+::\w/i
+  /\b(?:(?:re)?install\w*|import(?:ed)?|\d+\.\d+|include(?= ?[<"])|link|export|enable|upgrade|downgrade|version|derive|impl|implement|polyfill|class ?path|dependenc(?:y|ies)|extensions?|globals\.|(?:go get|add) \S*[./@-]\S+|(?:npm|pnpm|yarn|cargo|uv|poetry|bundle) (?:add|i))\b|(?:^|[\s`'"])-l\w|\b(?:use|using|require) \w+::\w/i
+
+/** These leave no doubt that what is supplied comes from outside the project. */
+export const installing = /install|\b(?:link|upgrade|downgrade|extension|dependenc)/i
 
 /** Many unrelated failures share these, so none tells its cause without more. */
 export const genericCodes = setOf(`
