@@ -1,77 +1,49 @@
 import { randomUUID } from 'node:crypto'
-import { setTimeout as sleep } from 'node:timers/promises'
-import { type ExperiencePacket, isJsonObject } from '@a2a/core'
+import type { JsonObject } from '@a2a/core'
+import type { Episode, Lesson, Observation, Peer } from '@a2a/peer'
+import { type CommandResult, checkOut, type Fault, helperScripts, type Scratch } from './project.ts'
 
-/** `backoff_ms` is the first pause, and each later one doubles. */
-export type RetryPolicy = { attempts: number; timeout_ms: number; backoff_ms: number }
-
-export const naivePolicy: RetryPolicy = { attempts: 2, timeout_ms: 100, backoff_ms: 0 }
-
-// A task has a budget, so that no lesson wins by trying for ever.
-const maxCalls = 6
-const deadlineMs = 1200
-
-/** The agent reads numbers from `content.retry` and nothing else. Later lessons win. */
-export function policyFrom(lessons: ExperiencePacket[]): RetryPolicy {
-  const policy = { ...naivePolicy }
-  for (const { retry } of lessons.map(({ content }) => content)) {
-    if (!isJsonObject(retry)) continue
-    for (const key of ['attempts', 'timeout_ms', 'backoff_ms'] as const) {
-      const value = Math.ceil(Number(retry[key]))
-      if (value >= 0) policy[key] = Math.min(value, key === 'attempts' ? maxCalls : deadlineMs)
-    }
-  }
-  return policy
+/** A lesson only changes the order of the project's own scripts, so nothing that it says is executed. */
+export function scriptsToTry(lessons: { content: JsonObject }[]): string[] {
+  const named = lessons.flatMap(({ content }) => String(content.fix).match(/\w+\.js/g) ?? [])
+  return [...new Set([...named.filter((name) => helperScripts.includes(name)), ...helperScripts])]
 }
 
-export const describePolicy = ({ attempts, timeout_ms, backoff_ms }: RetryPolicy): string =>
-  `${attempts} attempt${attempts === 1 ? '' : 's'}, ${timeout_ms} ms timeout, ${backoff_ms ? `backoff from ${backoff_ms} ms` : 'no backoff'}`
-
-export type TaskResult = { succeeded: boolean; calls: number }
-
-export async function runTask(toolUrl: string, policy: RetryPolicy, task: number): Promise<TaskResult> {
-  const url = `${toolUrl}/?task=${task}&run=${randomUUID()}`
-  const endsAtMs = performance.now() + deadlineMs
-  let calls = 0
-  while (calls < policy.attempts) {
-    const pauseMs = calls === 0 ? 0 : policy.backoff_ms * 2 ** (calls - 1)
-    const leftMs = Math.floor(endsAtMs - performance.now() - pauseMs)
-    if (leftMs <= 0) break
-    await sleep(pauseMs)
-    calls++
-    if (await callTool(url, Math.min(policy.timeout_ms, leftMs))) return { succeeded: true, calls }
-  }
-  return { succeeded: false, calls }
+export type AgentRun = {
+  episode: Episode
+  /** These are the commands that ran, with what the peer answered to each. */
+  steps: (CommandResult & Observation)[]
+  recorded?: Lesson
 }
 
-async function callTool(url: string, timeoutMs: number): Promise<boolean> {
-  try {
-    const response = await fetch(url, { signal: AbortSignal.timeout(timeoutMs) })
-    await response.text()
-    return response.ok
-  } catch {
-    return false
+/**
+ * Stands for a coding agent. It builds a broken project, and tries one script after another until the build passes. Its
+ * peer is told of each command, as a hook would tell it.
+ */
+export async function runAgent(peer: Peer, scratch: Scratch, fault: Fault): Promise<AgentRun> {
+  const [run, execute] = [randomUUID(), await checkOut(scratch, fault)]
+  const steps: AgentRun['steps'] = []
+  const step = async (script: string) => {
+    const result = await execute(script)
+    const observed = { ...result, ...(await peer.episodes.observe({ run, ...result })) }
+    steps.push(observed)
+    return observed
   }
-}
 
-export type Measurement = { rate: number; meanCalls: number }
-
-/** Runs the tasks a few at a time: all at once, the process itself would cause timeouts. */
-export async function measurePolicy(
-  toolUrl: string,
-  policy: RetryPolicy,
-  tasks: number[],
-): Promise<Measurement> {
-  const pending = tasks.values()
-  let successes = 0
-  let calls = 0
-  const work = async () => {
-    for (const task of pending) {
-      const result = await runTask(toolUrl, policy, task)
-      successes += Number(result.succeeded)
-      calls += result.calls
-    }
+  let recorded: Lesson | undefined
+  const { items } = await step('build.js')
+  for (const script of scriptsToTry(items)) {
+    await step(script)
+    const { hasFailed, request } = await step('build.js')
+    if (hasFailed) continue
+    const episode = request?.match(/ep-\w+/)?.[0]
+    const fix = `Run node ${script}, and build again`
+    if (episode) recorded = await peer.learn({ episode, fix, isRecordedByModel: true })
+    break
   }
-  await Promise.all(Array.from({ length: 16 }, work))
-  return { rate: successes / tasks.length, meanCalls: calls / tasks.length }
+  await peer.episodes.endRun(run)
+
+  const [episode] = await peer.episodes.list({ run })
+  if (episode === undefined) throw new Error(`the demo's build did not fail, despite the fault ${fault}`)
+  return { episode, steps, recorded }
 }

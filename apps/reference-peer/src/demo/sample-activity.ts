@@ -1,14 +1,31 @@
+import { join } from 'node:path'
 import { createPeer, type Peer, type PeerOptions } from '@a2a/peer'
+import { scriptsToTry } from './agent.ts'
+import { checkOut, type Scratch } from './project.ts'
+import type { Team } from './team.ts'
 
-/** Bob's evaluator has no tasks on it, so these lessons wait for his review. */
-export const untestedTopic = 'builds'
+/** The hub's evaluator has no tasks on this topic, so these lessons wait for review. */
+const untestedTopic = 'builds'
 
-export const bobsOptions = {
+export const sampleHubOptions = (scratch: Scratch): PeerOptions => ({
   profile: { constraints: ['rate: 50/hour'] },
   negotiation: { rules: [{ constraint: 'rate', max: '1000/hour', within: 'ask' }] },
-} satisfies PeerOptions
+  /** The task is to mend a build with the first script that the agent picks. */
+  async evaluator({ topic, lessons }) {
+    if (topic.target === untestedTopic) return { skip: true }
+    const execute = await checkOut(scratch, 'missingSettings')
+    for (const script of scriptsToTry(lessons).slice(0, 1)) await execute(script)
+    return { score: Number(!(await execute('build.js')).hasFailed) }
+  },
+})
 
-const bobsLessons = [
+const triedLesson = {
+  problem: "In a fresh clone the build fails with ENOENT: no such file or directory, open 'settings.json'",
+  fix: 'Run node setup.js, and build again',
+  target: 'fresh_clones',
+}
+
+const hubsLessons = [
   {
     problem: 'npm ci fails with ERESOLVE after a major upgrade of eslint',
     fix: 'Upgrade the plugins in the same commit, so that their peer ranges agree',
@@ -19,7 +36,7 @@ const bobsLessons = [
   },
 ]
 
-const alicesLessons = [
+const carolsLessons = [
   {
     problem: 'npm ci fails with ERESOLVE: unable to resolve dependency tree',
     fix: 'Run npm explain on the package that it names, and pin a version that both sides accept.\nUse --legacy-peer-deps only until that is merged.',
@@ -34,74 +51,85 @@ const alicesLessons = [
   },
 ]
 
-type Cast = { alice: Peer; bob: Peer; bobUrl: string }
+/** Carol works in another team, so her lessons need a trial or a review. */
+type Cast = { carol: Peer; hub: Peer; hubUrl: string }
 
-/** Gives Bob something in each of the console's views, by real exchanges, and keeps it so while `work` runs. */
-export async function withSampleActivity(cast: Cast, work: () => Promise<void>): Promise<void> {
+/** Gives the hub something in each of the console's views, by real exchanges, and keeps it so while `work` runs. */
+export async function withSampleActivity(
+  { hub, hubUrl }: Team,
+  { folder, signal }: Scratch,
+  work: () => Promise<void>,
+): Promise<void> {
+  const carol = await createPeer({ home: join(folder, 'carol') })
   const shop = await createPeer({
-    trustedRoots: [cast.bob.audit.jwks()],
+    home: join(folder, 'shop'),
+    trustedRoots: [hub.audit.jwks()],
     jobs: { refund: ({ args }) => ({ refunded: args.amount ?? 0 }), reconcile: () => new Promise(() => {}) },
   })
   try {
     const { url } = await shop.listen({ port: 0 })
-    await cast.bob.join((await shop.invite({ url, name: 'bob' })).code, { name: 'shop' })
+    await hub.join((await shop.invite({ url, name: 'hub' })).code, { name: 'shop' })
+    await carol.join((await hub.invite({ url: hubUrl, name: 'carol' })).code)
+    const cast = { carol, hub, hubUrl }
     await exchangeLessons(cast)
     await negotiate(cast)
     await delegateRefunds(cast, url)
+    signal.throwIfAborted()
     await work()
   } finally {
-    await shop.close()
+    await Promise.all([carol.close(), shop.close()])
   }
 }
 
-async function exchangeLessons({ alice, bob }: Cast): Promise<void> {
-  for (const lesson of bobsLessons) {
-    const { id } = await bob.learn({ ...lesson, target: untestedTopic })
-    await bob.share([id], { to: ['alice'] })
-    await alice.sync()
-    await alice.approve(id, { reason: 'It fixed our build too' })
+async function exchangeLessons({ carol, hub }: Cast): Promise<void> {
+  await carol.send(await carol.learn(triedLesson), { to: 'hub' })
+  for (const lesson of hubsLessons) {
+    const { id } = await hub.learn({ ...lesson, target: untestedTopic })
+    await hub.share([id], { to: ['carol'] })
+    await carol.sync()
+    await carol.approve(id, { reason: 'It fixed our build too' })
   }
-  for (const lesson of alicesLessons) {
+  for (const lesson of carolsLessons) {
     // Her own screen holds one of these, so `send` would refuse it.
-    const { packet } = await alice.learn({ ...lesson, target: untestedTopic })
-    await alice.sendMessage(packet, { to: 'bob' })
+    const { packet } = await carol.learn({ ...lesson, target: untestedTopic })
+    await carol.sendMessage(packet, { to: 'hub' })
   }
 }
 
 /** The first proposal becomes an agreement, and the second waits. */
-async function negotiate({ alice, bob }: Cast): Promise<void> {
+async function negotiate({ carol, hub }: Cast): Promise<void> {
   const propose = async (change: string) => {
-    await alice.negotiation.propose({ peer: 'bob', target: 'rate', change, duration: '12h' })
-    await alice.sync()
+    await carol.negotiation.propose({ peer: 'hub', target: 'rate', change, duration: '12h' })
+    await carol.sync()
   }
   await propose('100/hour')
-  for (const { id } of await bob.negotiation.list()) await bob.negotiation.decide(id, { type: 'accept' })
-  await alice.sync()
+  for (const { id } of await hub.negotiation.list()) await hub.negotiation.decide(id, { type: 'accept' })
+  await carol.sync()
   await propose('500/hour')
 }
 
-/** The shop keeps one promise and breaks another, and Alice asks for more than Bob gave her. */
-async function delegateRefunds({ alice, bob, bobUrl }: Cast, shopUrl: string): Promise<void> {
+/** The shop keeps one promise and breaks another, and Carol asks for more than the hub gave her. */
+async function delegateRefunds({ carol, hub, hubUrl }: Cast, shopUrl: string): Promise<void> {
   const refundsUpTo = (max: number) => ({ refund: { amount: { kind: 'range' as const, max } } })
-  const own = await bob.grants.issue({
+  const own = await hub.grants.issue({
     to: 'self',
     workflow: 'refunds',
     actions: { ...refundsUpTo(1000), reconcile: {} },
   })
-  const alices = await bob.grants.delegate(own.chain, { to: 'alice', actions: refundsUpTo(100) })
+  const carols = await hub.grants.delegate(own.chain, { to: 'carol', actions: refundsUpTo(100) })
 
   const orders = [
     { action: 'refund', args: { amount: 40 } },
     { action: 'reconcile', withinMs: 500 },
   ]
   for (const order of orders) {
-    const { job } = await bob.jobs.request(shopUrl, { ...order, grant: own.chain })
-    if (job) await bob.jobs.wait(job.id, { at: shopUrl })
+    const { job } = await hub.jobs.request(shopUrl, { ...order, grant: own.chain })
+    if (job) await hub.jobs.wait(job.id, { at: shopUrl })
   }
-  await alice.jobs.request(shopUrl, {
+  await carol.jobs.request(shopUrl, {
     action: 'refund',
     args: { amount: 250 },
-    grant: alices.chain,
-    consentFrom: bobUrl,
+    grant: carols.chain,
+    consentFrom: hubUrl,
   })
 }
