@@ -62,7 +62,7 @@ export async function checkCommand(bin) {
   const a2a = (...args) => run(user, bin, args, env)
 
   assert.equal((await a2a('--version')).trim(), version)
-  assert.match(await a2a('demo'), /absorbed/)
+  assert.match(await a2a('demo'), /Lessons that helped/)
   await a2a('learn', '--problem', lesson.problem, '--fix', lesson.fix)
   assert.match(await a2a('search', lesson.problem), /--legacy-peer-deps/)
   await withProcess({ command: bin, args: ['console'], env }, checkConsole)

@@ -56,7 +56,10 @@ test.each([
   const first = await hub.serve()
   const join = ['join', code, '--trust', 'absorb', '--share-recorded']
   expect(await laptop.run(join, await routeTo(first))).toMatchObject({ status: 0 })
-  expect(await first.stop(recipe.signal)).toMatchObject({ status: 0, stderr: expect.stringContaining('stopping') })
+  expect(await first.stop(recipe.signal)).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('stopping'),
+  })
 
   const second = await hub.serve()
   const { id } = await laptop.json('learn', '--problem', 'The kiln is cold', '--fix', 'Light the burner')
@@ -72,7 +75,10 @@ test("the container's health check passes only while the hub runs", async () => 
   const [program, ...args] = arrayAfter(' +CMD')
   const port = find(dockerfile, /^EXPOSE (.*)/m)
   const check = () =>
-    promisify(execFile)(program, args.map((arg) => arg.replace(`:${port}/`, `:${new URL(hub.url).port}/`)))
+    promisify(execFile)(
+      program,
+      args.map((arg) => arg.replace(`:${port}/`, `:${new URL(hub.url).port}/`)),
+    )
   await check()
   await hub.stop(container.signal)
   await expect(check()).rejects.toMatchObject({ code: 1 })

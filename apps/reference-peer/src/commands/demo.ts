@@ -16,11 +16,8 @@ export const demoCommand = createCommand(
   .option('--console', "afterwards, leave the hub's state open in the console")
   .option('--save-lesson <file>', "write the stranger's first lesson, for you to edit")
   .option('--lesson <file>', 'have the stranger send this packet in its place')
-  .option('--seed <n>', 'decides how the coins fall (default: 1)', wholeNumber(0))
-  .examples(
-    'a2a demo --save-lesson mine.json',
-    'a2a demo --lesson mine.json    # after you edit content.fix',
-  )
+  .option('--seed <n>', 'decides how the coins fall (default: 0)', wholeNumber(0))
+  .examples('a2a demo --save-lesson mine.json', 'a2a demo --lesson mine.json    # after you edit content.fix')
   .runWithoutStore<Flags>(async (call, flags) => {
     const { runDemo } = await import('../demo/run-demo.ts')
     const finish = async (report: DemoReport, more = {}) => {
@@ -39,7 +36,7 @@ export const demoCommand = createCommand(
     const stopping = new AbortController()
     stopRequested().then(() => stopping.abort(new A2AError('interrupted', 'the demo was stopped')))
     const report = await runDemo({
-      seed: flags.seed ?? 1,
+      seed: flags.seed ?? 0,
       packet: flags.lesson === undefined ? undefined : await readJsonObject(flags.lesson),
       signal: stopping.signal,
       say: call.isJson ? printStderr : (line) => printLines([line]),

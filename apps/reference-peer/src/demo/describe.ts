@@ -17,7 +17,9 @@ export function describeRun({ episode, steps: [first, ...later], recorded }: Age
     ...(served.length > 0 ? served : ['a2a has no lesson for this error.']),
     ...tries,
     `The failure is ${episode.status} after ${counted(episode.commands ?? 0, 'command')}.`,
-    ...(recorded ? [`a2a asks once for the fix, and the agent records "${recorded.packet.content.fix}"`] : []),
+    ...(recorded
+      ? [`a2a asks once for the fix, and the agent records "${recorded.packet.content.fix}"`]
+      : []),
   ]
 }
 
@@ -27,7 +29,9 @@ export function describeTrial({ lesson, episodes }: FieldTrial): string[] {
   if (lesson === undefined) return ['The hub refused one of the lessons.']
   const arm = (name: 'served' | 'withheld') => {
     const runs = episodes.filter((episode) => episode[name].includes(lesson.id))
-    return runs.length === 0 ? `never ${name}` : `${name} in ${counted(runs.length, 'run')}: ${meanCommands(runs)}`
+    return runs.length === 0
+      ? `never ${name}`
+      : `${name} in ${counted(runs.length, 'run')}: ${meanCommands(runs)}`
   }
   return [
     `"${abbreviate(String(lesson.packet.content.fix), 100)}"`,

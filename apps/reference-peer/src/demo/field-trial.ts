@@ -10,7 +10,7 @@ export type Candidate = { packet: ExperiencePacket; fault: Fault }
 export type FieldTrial = { lesson: Lesson | undefined; episodes: Episode[] }
 
 /** A lesson that changes nothing gets no verdict, and the demo has to end. */
-const maxRounds = 20
+const maxRounds = 8
 
 /** The lesson quotes the error as this version of Node words it. */
 export async function writeLesson(

@@ -1,7 +1,13 @@
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { A2AError, type ExperiencePacket, formatRefusalReason, type JsonObject, validateMessage } from '@a2a/core'
+import {
+  A2AError,
+  type ExperiencePacket,
+  formatRefusalReason,
+  type JsonObject,
+  validateMessage,
+} from '@a2a/core'
 import type { Episode, EpisodeStats, Peer } from '@a2a/peer'
 import { describeStats } from '../episodes/describe-stats.ts'
 import { runAgent } from './agent.ts'
@@ -46,7 +52,8 @@ export async function runDemo({ seed, packet, signal, say, explore }: DemoOption
 
 function requirePacket(packet: JsonObject): ExperiencePacket {
   const checked = validateMessage(packet, 'packet')
-  if (checked.refusal) throw new A2AError('invalid_message', `that lesson is no packet: ${formatRefusalReason(checked.refusal)}`)
+  if (checked.refusal)
+    throw new A2AError('invalid_message', `that lesson is no packet: ${formatRefusalReason(checked.refusal)}`)
   return checked.message
 }
 
@@ -63,7 +70,9 @@ async function play(
     for (const line of lines) say(line && `   ${line}`)
   }
   say(`A hub on ${team.hubUrl} and two laptops run as real peers, and every command really runs.`)
-  say("The agent is a script, not a model: it tries a project's scripts in turn, first any that a lesson names.")
+  say(
+    "The agent is a script, not a model: it tries a project's scripts in turn, first any that a lesson names.",
+  )
 
   heading("1. On Alice's laptop, a build fails.")
   const alices = await runAgent(team.alice, scratch, 'staleLock')
@@ -75,14 +84,16 @@ async function play(
   show(describeRun(bobs))
 
   heading(
-    '3. A stranger sends the hub lessons on two other failures, and they go on probation.',
+    '3. A stranger sends lessons about two other failures. The hub takes its lessons only on probation.',
     '   Both laptops keep meeting those failures, and a coin decides in each run whether to serve the lesson.',
   )
   const candidates = await strangersLessons(team.stranger, scratch, given)
   for (const { packet } of candidates) await team.stranger.sendMessage(packet, { to: 'hub' })
   show((await runFieldTrials(team, scratch, candidates)).flatMap(describeTrial))
 
-  heading('4. The lead runs "a2a stats" on the hub. A fix at once scores 1, and each further command costs 0.1.')
+  heading(
+    '4. The lead runs "a2a stats" on the hub. A fix by the next command scores 1, and each further one costs 0.1.',
+  )
   const stats = await team.hub.episodes.stats()
   show(describeStats(stats))
 
@@ -98,7 +109,10 @@ async function strangersLessons(
   const right = 'Run node codegen.js, and build again'
   const wrong = 'Run node setup.js, then node codegen.js, then node unlock.js'
   return [
-    { fault: 'missingSchema', packet: given ?? (await writeLesson(stranger, scratch, 'missingSchema', right)) },
+    {
+      fault: 'missingSchema',
+      packet: given ?? (await writeLesson(stranger, scratch, 'missingSchema', right)),
+    },
     { fault: 'truncatedCache', packet: await writeLesson(stranger, scratch, 'truncatedCache', wrong) },
   ]
 }
