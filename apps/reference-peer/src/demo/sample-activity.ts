@@ -10,17 +10,20 @@ const untestedTopic = 'builds'
 export const sampleHubOptions = (scratch: Scratch): PeerOptions => ({
   profile: { constraints: ['rate: 50/hour'] },
   negotiation: { rules: [{ constraint: 'rate', max: '1000/hour', within: 'ask' }] },
+  // A busy machine can outlast the time for which a reply waits, so the demo waits for the trial itself.
+  trials: { replyWaitMs: 0 },
   /** The task is to mend a build with the first script that the agent picks. */
   async evaluator({ topic, lessons }) {
     if (topic.target === untestedTopic) return { skip: true }
     const execute = await checkOut(scratch, 'missingSettings')
-    for (const script of scriptsToTry(lessons).slice(0, 1)) await execute(script)
+    const onTopic = lessons.filter(({ absorption }) => absorption.target === topic.target)
+    for (const script of scriptsToTry(onTopic).slice(0, 1)) await execute(script)
     return { score: Number(!(await execute('build.js')).hasFailed) }
   },
 })
 
 const triedLesson = {
-  problem: "In a fresh clone the build fails with ENOENT: no such file or directory, open 'settings.json'",
+  problem: 'In a fresh clone, the build cannot find settings.json',
   fix: 'Run node setup.js, and build again',
   target: 'fresh_clones',
 }
@@ -82,7 +85,9 @@ export async function withSampleActivity(
 }
 
 async function exchangeLessons({ carol, hub }: Cast): Promise<void> {
-  await carol.send(await carol.learn(triedLesson), { to: 'hub' })
+  const tried = await carol.learn(triedLesson)
+  await carol.send(tried, { to: 'hub' })
+  await hub.trial(tried.id)
   for (const lesson of hubsLessons) {
     const { id } = await hub.learn({ ...lesson, target: untestedTopic })
     await hub.share([id], { to: ['carol'] })
