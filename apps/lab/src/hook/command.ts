@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { Command } from 'commander'
@@ -26,6 +26,7 @@ type Row = keyof typeof targets
 /** Holds each row's time in one round, as a multiple of `node -e 0` in that round. */
 type Round = { bareMs: number; ratios: Record<Row, number> }
 
+const spareConfig = 'spare-config.json'
 const config = { episodes: { asksPerDay: 5 }, sharing: { intervalSeconds: 60 }, toolVersions: { node: '22' } }
 
 export const hookCommand = new Command('hook')
@@ -44,6 +45,8 @@ function measureHook({ size, rounds, against, ...options }: Options): Promise<vo
     const pairs: Pair[] = JSON.parse(
       execFileSync(process.execPath, prepare, { encoding: 'utf8', maxBuffer: 2 ** 26 }),
     )
+    rmSync(join(home, 'config.json'), { force: true })
+    writeFileSync(join(home, spareConfig), JSON.stringify(config))
     const builds = [a2aBin, ...(against ? [resolve(against)] : [])].map((bin) => ({
       bin,
       results: [] as Round[],
@@ -92,7 +95,9 @@ function runRound(bin: string, home: string, cwd: string, { known, unknown }: Pa
     }
     const input = JSON.stringify({ ...call, ...outcome })
     const { ms, stdout } = time([bin, 'hook', 'claude-code', '--home', home], cwd, input)
-    if ((stdout !== '') !== answers) throw new Error(`the hook answered "${stdout}" to ${input}`)
+    // Another build may match differently.
+    if (bin === a2aBin && (stdout !== '') !== answers)
+      throw new Error(`the hook answered "${stdout}" to ${input}`)
     return ms
   }
   const pass = (run: string, command: string) =>
@@ -105,18 +110,17 @@ function runRound(bin: string, home: string, cwd: string, { known, unknown }: Pa
   }
   const bare = () => time(['-e', '0'], cwd).ms
 
-  const configPath = join(home, 'config.json')
-  rmSync(configPath, { force: true })
   const bares = [bare()]
   const plainPassMs = pass(randomUUID(), 'ls')
   const served = failThenPass(known)
   bares.push(bare())
   const unserved = failThenPass(unknown)
-  writeFileSync(configPath, JSON.stringify(config))
+  // The file is moved in and out, so that it stays the same file, as a user's does.
+  renameSync(join(home, spareConfig), join(home, 'config.json'))
   const configuredPassMs = pass(randomUUID(), 'ls')
   bares.push(bare())
   const configured = failThenPass(known)
-  rmSync(configPath)
+  renameSync(join(home, 'config.json'), join(home, spareConfig))
 
   const bareMs = median(bares)
   return {
