@@ -127,6 +127,9 @@ importers:
       '@a2a-js/sdk':
         specifier: ~1.3.0
         version: 1.3.0(express@5.3.0)(pg@8.23.1)
+      '@a2a/absorption-store':
+        specifier: workspace:^
+        version: link:../../packages/absorption-store
       '@a2a/audit':
         specifier: workspace:^
         version: link:../../packages/audit
@@ -170,9 +173,6 @@ importers:
         specifier: ^1.9.6
         version: 1.9.6
     devDependencies:
-      '@a2a/absorption-store':
-        specifier: workspace:^
-        version: link:../../packages/absorption-store
       '@types/express':
         specifier: ^5.0.0
         version: 5.0.6
