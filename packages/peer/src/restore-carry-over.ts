@@ -43,6 +43,7 @@ export async function keepChangesAfterRestore(
   }
 
   await restored.write(async (tx) => {
+    await carryEndedProbations(tx, replaced, audit)
     await carryNotices(tx, replaced)
     // A packet that the backup holds in an offer may have been erased before it ever became a lesson.
     for (const { name, fingerprint = '' } of await tx.peers.list()) {
@@ -70,6 +71,7 @@ async function carryPeer(restored: Store, later: KnownPeer, audit: AuditInfo): P
     trust_recorded:
       (saved.trust_recorded ?? later.trust_recorded) &&
       leastTrust(saved.trust_recorded, later.trust_recorded),
+    field_verdict: later.field_verdict?.verdict === 'harm' ? later.field_verdict : saved.field_verdict,
     share_rule: narrowerRule(saved.share_rule, later.share_rule),
   }
   if (JSON.stringify(narrowed) !== JSON.stringify(saved))
@@ -134,6 +136,14 @@ async function carryLesson(
     if (await tx.peers.get(share.peer)) await tx.shares.put({ ...share, delta_id })
   for (const route of await replaced.routes.ofLesson(later.delta_id))
     if (await tx.peers.get(route.peer)) await tx.routes.put({ ...route, delta_id })
+}
+
+async function carryEndedProbations(tx: Transaction, replaced: Readers, audit: AuditInfo): Promise<void> {
+  for (const { delta_id } of await tx.lessons.onProbation(Number.MAX_SAFE_INTEGER)) {
+    const later = await replaced.lessons.get(delta_id)
+    if (later && later.status !== 'active' && later.reason_code !== 'probation')
+      await tx.lessons.update(delta_id, later, audit)
+  }
 }
 
 /** These had yet to leave, and nobody else knows of them. */

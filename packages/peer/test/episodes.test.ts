@@ -161,7 +161,24 @@ describe('what is stored', () => {
   })
 })
 
+test('erasing a lesson that quotes an episode erases its lines, though it never matched that episode', async () => {
+  const peer = await openPeer()
+  await agentRun(peer).meet(locked)
+  await peer.erase((await peer.learn(lockedLesson)).id)
+  expect(await peer.episodes.list()).toMatchObject([{ error: '', command: '' }])
+})
+
 describe('capture', () => {
+  test('a lesson from an episode leaves out how the tool was run, and so matches when it is run another way', async () => {
+    const peer = await openPeer()
+    const first = await agentRun(peer).meet(
+      `checking error pages... ok\n${locked}make: *** [Makefile:5: deploy] Error 1\n`,
+    )
+    const { id } = await peer.learn({ episode: first.episode.id, fix: 'Run make unlock' })
+    const again = await agentRun(peer).meet(`${locked}ERROR: Job failed: exit code 1\n`)
+    expect(again.episode).toMatchObject({ served: [id], failure: first.episode.failure })
+  })
+
   test('a hard fix with no lesson is asked for once, in words that quote nothing', async () => {
     const peer = await openPeer()
     const { request, episode } = await agentRun(peer).meet(locked, () => 3)

@@ -1,4 +1,6 @@
+import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
+import { backUpHome, restoreHome } from '../src/index.ts'
 import { verifiedLog } from './audit-harness.ts'
 import {
   agentRun,
@@ -153,6 +155,46 @@ describe('probation', () => {
     expect(await stateAt(user, lesson)).toBe(state)
   })
 
+  test('a change of trust does not serve content that the operator rejected', async () => {
+    const { network, user, lesson } = await onProbation()
+    const other = await network.laptop()
+    await pair(user, other, 'other', { hostTrust: 'review', shareRule: {} })
+    const { lesson: copy } = await other.importPacket({ ...lesson.packet, id: 'copy' })
+    await syncAll(other)
+    await user.reject(lesson.id)
+    await user.updatePeer('other', { trust: 'field' })
+    expect(await stateAt(user, copy)).toBe('declined')
+  })
+
+  test("a sender's warning takes back its own lesson, and not another's with the same words", async () => {
+    const { network, user, lesson } = await onProbation()
+    const other = await network.laptop()
+    await pair(user, other, 'other', { hostTrust: 'field', shareRule: {} })
+    const { lesson: copy } = await other.importPacket({ ...lesson.packet, id: 'copy' })
+    await syncAll(other)
+    await other.rollback(copy.id, { isHarmful: true })
+    await syncAll(other)
+    expect([await stateAt(user, copy), await stateAt(user, lesson)]).toEqual(['rolled_back', 'probation'])
+  })
+
+  test('a new version replaces one on probation at once, and an active one when it is active itself', async () => {
+    const { user, vendor, lesson: first } = await onProbation()
+    await user.approve(first.id)
+    const second = await vendor.learn({ ...refusedLesson, fix: 'Start it twice', supersedes: first.id })
+    await syncAll(vendor)
+    const third = await vendor.learn({ ...refusedLesson, fix: 'Start it once', supersedes: second.id })
+    await syncAll(vendor)
+    const states = () => Promise.all([first, second, third].map((lesson) => stateAt(user, lesson)))
+    expect(await states()).toEqual(['review', 'superseded', 'probation'])
+    await user.approve(third.id)
+    expect(await states()).toEqual(['superseded', 'superseded', 'review'])
+  })
+
+  test('cannot be ended by a trial that a model asks for', async () => {
+    const { user, lesson } = await onProbation({ evaluator: () => ({ score: 1 }) })
+    await expect(user.jobs.admitTrial(lesson.id, { request: {} })).rejects.toThrow(/on probation/)
+  })
+
   test('trust in the field takes in what was waiting, and removing the peer ends that', async () => {
     const { user, vendor } = await onProbation()
     await user.updatePeer('vendor', { trust: 'review' })
@@ -211,15 +253,15 @@ describe("all of a sender's lessons together", () => {
 })
 
 describe('pooling at a hub', () => {
-  async function team({ invite, join, size = 3 } = {}) {
+  async function team({ invite, joining, size = 3, ...options } = {}) {
     const network = memoryNetwork()
     const hub = await network.server('hub')
     const [laptops, homes] = [[], []]
     for (let index = 0; index < size; index++) {
       homes.push(scratchHome())
-      const laptop = await network.laptop({ home: homes[index], random: alternating() })
+      const laptop = await network.laptop({ home: homes[index], random: alternating(), ...options })
       const { code } = await hub.invite({ trust: 'absorb', name: `laptop-${index}`, ...invite })
-      await laptop.join(code, { trust: 'absorb', shareRule: { recorded: true }, ...join })
+      await laptop.join(code, { trust: 'absorb', shareRule: { recorded: true }, ...joining })
       laptops.push(laptop)
     }
     return { network, hub, laptops, homes }
@@ -264,21 +306,45 @@ describe('pooling at a hub', () => {
   })
 
   test('trusting the hub more does not activate what the hub itself is still trying', async () => {
-    const { laptops, lesson } = await withVendor({ join: { trust: 'field' }, size: 1 })
+    const { laptops, lesson } = await withVendor({ joining: { trust: 'field' }, size: 1 })
     await laptops[0].updatePeer('hub', { trust: 'absorb' })
     expect(await stateAt(laptops[0], lesson)).toBe('probation')
   })
 
-  test('they stop trying a lesson that its operator rejects', async () => {
+  test('they stop trying a lesson that its operator rejects, and use it once that is approved', async () => {
     const { hub, laptops, lesson } = await withVendor()
     await hub.reject(lesson.id)
     await syncAll(...laptops)
     expect(await statesAt(laptops, lesson)).toEqual(Array(3).fill('probation_ended'))
+    await hub.approve(lesson.id)
+    await syncAll(...laptops)
+    expect(await statesAt(laptops, lesson)).toEqual(Array(3).fill('trust'))
+  })
+
+  test("one laptop's approval does not end the team's trial", async () => {
+    const { hub, laptops, lesson } = await withVendor({ size: 1 })
+    await laptops[0].approve(lesson.id)
+    await laptops[0].share([lesson.id])
+    await syncAll(...laptops)
+    expect(await stateAt(hub, lesson)).toBe('probation')
+  })
+
+  test('a restore does not start a probation again', async () => {
+    const { network, hub, laptops, homes, lesson } = await withVendor({ size: 1, databaseUrl: undefined })
+    const [home, file] = [homes[0], join(scratchHome(), 'backup.db')]
+    await backUpHome({ home }, file)
+    await hub.reject(lesson.id)
+    await syncAll(...laptops)
+    await laptops[0].close()
+    await restoreHome({ home }, file, { overwrite: true })
+    expect(await stateAt(await network.laptop({ home, databaseUrl: undefined }), lesson)).toBe(
+      'probation_ended',
+    )
   })
 
   test.each([
     ['that it does not trust', { invite: { trust: 'field' } }],
-    ['that does not pool, as one of 0.1.0 cannot', { join: { trust: 'review' } }],
+    ['that does not pool, as one of 0.1.0 cannot', { joining: { trust: 'review' } }],
   ])('a lesson on probation does not go to a laptop %s', async (_, options) => {
     const { laptops, lesson } = await withVendor({ ...options, size: 1 })
     expect(await stateAt(laptops[0], lesson)).toBeUndefined()
@@ -373,7 +439,7 @@ describe('pooling at a hub', () => {
   })
 
   test('no digest goes to a hub that gets no recorded lessons, and nothing to either of two hubs', async () => {
-    const { network, hub, laptops } = await team({ join: { shareRule: {} }, size: 1 })
+    const { network, hub, laptops } = await team({ joining: { shareRule: {} }, size: 1 })
     const [laptop] = laptops
     for (let times = 0; times < 2; times++) await agentRun(laptop).meet(locked)
     await syncAll(laptop)

@@ -1,29 +1,45 @@
 import { readFailure } from './signature/failure.ts'
-import { statesTrouble } from './signature/statements.ts'
+import { type Statement, statesTrouble } from './signature/statements.ts'
 import { masked } from './signature/tokens.ts'
 
 /** `signature` is the line with its paths and numbers masked. `statesError` is false for a line that only comes last. */
 export type ErrorLine = { text: string; signature: string; statesError: boolean }
 
-const maxLines = 6
+/** Every error line of a lesson has to recur, so more lines would only make a lesson that is made from them match less often. */
+const maxLines = 3
 const lastLines = 3
+
+/** Whatever ran the failing tool, such as make, npm or a CI job, adds such a line. Another time it may be run another way. */
+const reportsExit =
+  /\bexit(?:ed)?(?: with)?(?: non-zero)? (?:code|status)\b|\*\*\* .*Error \d+$|\b(?:command|job|step|script) failed\b|\bELIFECYCLE\b/i
+
+const reportsSuccess = /\.\.\. ?(?:ok|done|yes|no)$/i
 
 /** Picks the few lines of a failed command's output that say what went wrong, in their order, and each only once. */
 export function errorLinesOf(output: string): ErrorLine[] {
-  const statements = readFailure(output)
-  const troubles = statements.filter(statesTrouble)
-  const lines = new Map<string, ErrorLine & { isLabelled: boolean }>()
-  for (const { text, tokens, role } of troubles.length > 0 ? troubles : statements.slice(-lastLines)) {
+  const all = readFailure(output).filter(({ text }) => !reportsSuccess.test(text))
+  const own = all.filter(({ text }) => !reportsExit.test(text))
+  const statements = own.length > 0 ? own : all
+  const troubles = troublesIn(statements)
+
+  const lines = new Map<string, ErrorLine>()
+  for (const { text, tokens } of troubles.length > 0 ? troubles : statements.slice(-lastLines)) {
     const signature = masked(tokens)
-    const line = {
-      text: text.trim(),
-      signature,
-      statesError: troubles.length > 0,
-      isLabelled: role === 'error',
-    }
-    if (!lines.has(signature)) lines.set(signature, line)
+    if (!lines.has(signature))
+      lines.set(signature, { text: text.trim(), signature, statesError: troubles.length > 0 })
   }
-  const all = [...lines.values()]
-  const kept = all.toSorted((a, b) => Number(b.isLabelled) - Number(a.isLabelled)).slice(0, maxLines)
-  return all.filter((line) => kept.includes(line))
+  return [...lines.values()].slice(0, maxLines)
 }
+
+/** If a tool has labelled its errors, a line that is only worded like one counts only where it follows one of them. */
+function troublesIn(statements: Statement[]): Statement[] {
+  const hasLabels = statements.some(({ role }) => role === 'error')
+  return statements.filter(
+    (statement, index) =>
+      statesTrouble(statement) &&
+      (!hasLabels || statement.role === 'error' || statements[index - 1]?.role === 'error'),
+  )
+}
+
+/** Tells whether any line of an output reports trouble. */
+export const showsError = (output: string): boolean => readFailure(output).some(statesTrouble)

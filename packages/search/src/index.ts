@@ -1,6 +1,6 @@
 export { cutToFit, estimateTokens } from './budget.ts'
 export { type SearchDocument, splitTerms, toSearchDocument } from './document.ts'
-export { type ErrorLine, errorLinesOf } from './error-lines.ts'
+export { type ErrorLine, errorLinesOf, showsError } from './error-lines.ts'
 export { lexicalRanker, type Match, type Ranker, type RankScope } from './lexical-ranker.ts'
 export {
   type CandidateLesson,

@@ -29,7 +29,9 @@ function Details({ lesson }: { lesson: Lesson }) {
         <p className={lesson.status === 'isolated' ? 'callout' : 'callout wary'}>
           <strong>
             {lesson.status === 'isolated'
-              ? 'Why it waits.'
+              ? lesson.reason_code === 'probation'
+                ? 'Agents are trying it.'
+                : 'Why it waits.'
               : `It has been decided, and is now ${spacedCode(lesson.status)}.`}
           </strong>{' '}
           <Text>{plainReason(lesson)}</Text>

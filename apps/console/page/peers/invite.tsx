@@ -3,10 +3,12 @@ import { Dialog, fieldText } from '../components/dialog.tsx'
 import { Button } from '../components/frame.tsx'
 import { Time } from '../components/time.tsx'
 import { useAction } from '../lib/api.ts'
-import { trustLabels } from './trust.ts'
+import type { KnownPeer } from './trust.ts'
+import { TrustField } from './trust-field.tsx'
 
 export function Invite({ onClose }: { onClose(): void }) {
   const invite = useAction('invite')
+  const [trust, choose] = useState<KnownPeer['trust']>('review')
   const [copying, setCopying] = useState('Copy the command')
 
   if (invite.data) {
@@ -32,7 +34,7 @@ export function Invite({ onClose }: { onClose(): void }) {
     invite.mutate({
       url: fieldText(form, 'url'),
       name: fieldText(form, 'name'),
-      trust: (['field', 'absorb'] as const).find((level) => level === form.get('trust')) ?? 'review',
+      trust,
     })
   return (
     <Dialog
@@ -54,16 +56,7 @@ export function Invite({ onClose }: { onClose(): void }) {
         Their name <span className="hint">Optional. Without one, they choose it.</span>
         <input name="name" autoComplete="off" />
       </label>
-      <label>
-        Their lessons
-        <select name="trust">
-          {Object.entries(trustLabels).map(([trust, label]) => (
-            <option key={trust} value={trust}>
-              {label}
-            </option>
-          ))}
-        </select>
-      </label>
+      <TrustField value={trust} onChange={choose} />
     </Dialog>
   )
 }

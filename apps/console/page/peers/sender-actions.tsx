@@ -6,7 +6,8 @@ import { notify } from '../components/notices.tsx'
 import { HarmfulField, ReasonField, reasonAndHarmIn } from '../lessons/decide.tsx'
 import { useAction } from '../lib/api.ts'
 import { counted } from '../lib/format.ts'
-import type { Sender } from './trust.ts'
+import type { KnownPeer, Sender } from './trust.ts'
+import { TrustField } from './trust-field.tsx'
 
 type Props = { sender: Sender; onClose(): void }
 
@@ -26,24 +27,27 @@ export function SenderActions({ sender }: { sender: Sender }) {
   )
 }
 
+const trustEffects: Record<KnownPeer['trust'], string> = {
+  review: 'Its next lessons, and any on probation, would wait for a trial or your review.',
+  field:
+    'Its next lessons, and any that wait, would go on probation. Half of the runs that they match would get them, unread by you.',
+  absorb:
+    'Its next lessons, and any on probation, would reach your agents with no trial and no review. The screen still checks them.',
+}
+
 function ChangeTrust({ sender: { name, peer }, onClose }: Props) {
   const setTrust = useAction('setTrust')
-  // The choice is fixed when the dialog opens, so that a change in another tab does not turn the question round.
-  const [trust] = useState(peer?.trust === 'absorb' ? ('review' as const) : ('absorb' as const))
-  const label = trust === 'absorb' ? 'Take them untested' : 'Ask for evidence'
+  const [trust, choose] = useState(peer?.trust ?? 'review')
   const run = () => setTrust.mutate({ name, trust }, { onSuccess: onClose })
   return (
     <Dialog
       title={`Lessons from ${name}`}
-      action={{ label, isDangerous: trust === 'absorb', run }}
+      action={{ label: 'Change trust', isDangerous: trust !== 'review', run }}
       state={setTrust}
       onClose={onClose}
     >
-      <p>
-        {trust === 'absorb'
-          ? 'Its next lessons would reach your agents with no trial and no review. The screen still checks them.'
-          : 'Its next lessons would wait for a trial or your review. Those in use stay in use until you roll them back.'}
-      </p>
+      <TrustField value={trust} onChange={choose} />
+      <p>{trustEffects[trust]} Those in use stay in use until you roll them back.</p>
     </Dialog>
   )
 }
@@ -64,7 +68,7 @@ function RollBackAll({ sender: { name, peer, lessons }, onClose }: Props) {
     >
       <p>
         Your agents stop getting its {counted(lessons.active ?? 0, 'active lesson')} at once. You can approve
-        each again.
+        each again. Any on probation are rolled back too.
         {peer?.trust === 'absorb' &&
           ' Its next lessons are still taken untested, unless you change its trust.'}
       </p>

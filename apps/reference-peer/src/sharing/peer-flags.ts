@@ -72,4 +72,4 @@ export function describePeer(peer: PeerSummary): string[] {
 export const describeFieldVerdict = (name: string, verdict: 'gain' | 'harm'): string =>
   verdict === 'gain'
     ? `Its lessons together were proven to help, so it has earned "a2a peers set ${name} --trust absorb".`
-    : `Its lessons together were proven to do harm, and wait for review until "a2a peers set ${name} --trust field".`
+    : `Its lessons together were proven to do harm, and wait for review. To try its later ones, set its trust again with "a2a peers set ${name}".`

@@ -7,7 +7,7 @@ import {
   type StoredEpisode,
 } from '../model/episode.ts'
 import { selectJson, selectValue, upsertRow } from '../sql/rows.ts'
-import { type Sql, type SqlValue, where } from '../sql/sql.ts'
+import { holding, type Sql, type SqlValue, where } from '../sql/sql.ts'
 
 export type EpisodeFilter = {
   run?: string
@@ -127,11 +127,20 @@ export function episodeWriter(sql: Sql) {
   }
 }
 
-/** An episode's lines are those that its lessons quote, so they go when one of those lessons is erased. */
-export async function eraseEpisodeText(sql: Sql, deltaId: string): Promise<void> {
-  const query =
-    'SELECT record FROM episodes WHERE failure IN (SELECT failure FROM episodes WHERE record LIKE ?)'
-  for (const episode of await selectJson<StoredEpisode>(sql, query, `%"${deltaId}"%`)) {
+/** A shorter line could be part of any error. */
+const minQuotedLength = 12
+const maxQuotedLines = 4
+
+/** Erases the text of the episodes that a lesson matched, was made from or quotes a line of, and of all with the same failure. */
+export async function eraseEpisodeText(sql: Sql, deltaId: string, problem: string): Promise<void> {
+  const lines = problem
+    .split('\n')
+    .map((line) => line.trim())
+    .filter((line) => line.length >= minQuotedLength)
+  const patterns = [deltaId, ...lines.slice(0, maxQuotedLines)].map((text) => holding(text.slice(0, 200)))
+  const query = `SELECT record FROM episodes WHERE failure IN (
+    SELECT failure FROM episodes WHERE ${patterns.map(() => "record LIKE ? ESCAPE '!'").join(' OR ')})`
+  for (const episode of await selectJson<StoredEpisode>(sql, query, ...patterns)) {
     const shell = episode.shell && { ...episode.shell, command: '' }
     await episodeWriter(sql).put({ ...episode, error: '', shell })
   }

@@ -34,7 +34,8 @@ export async function eraseQuotations(sql: Sql, lesson: LessonRow): Promise<void
     await sql.run('UPDATE trials SET report = ? WHERE id = ?', figures, id)
   }
 
-  await eraseEpisodeText(sql, delta_id)
+  const { problem } = JSON.parse(lesson.packet).content ?? {}
+  await eraseEpisodeText(sql, delta_id, typeof problem === 'string' ? problem : '')
   await eraseFromOutbox(sql, lesson)
   await eraseFromEvents(sql, lesson)
 }

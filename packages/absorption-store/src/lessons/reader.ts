@@ -2,7 +2,7 @@ import { type LessonRow, type LessonStatus, toLesson } from '../model/lesson.ts'
 import { mayBeExpired } from '../schema/lessons.ts'
 import { servedInProject } from '../search-index/project-condition.ts'
 import { selectValue } from '../sql/rows.ts'
-import { type Sql, type SqlValue, where } from '../sql/sql.ts'
+import { holding, type Sql, type SqlValue, where } from '../sql/sql.ts'
 import { readAllTallies, readTallies } from './tallies.ts'
 
 /** These three identify a lesson. `variant` is empty unless the author cannot vouch for its ids, as when it is anonymous. */
@@ -38,10 +38,8 @@ const holds = "lower(delta_id || packet) LIKE ? ESCAPE '!'"
 
 /** The packet is stored as JSON, and both databases lower only ASCII. */
 function patternsFor(words = ''): string[] {
-  return (words.match(/\S+/g) ?? []).slice(0, maxWords).map((word) => {
-    const stored = JSON.stringify(word.slice(0, maxWordLength)).slice(1, -1)
-    return `%${stored.replace(/[A-Z]/g, (letter) => letter.toLowerCase()).replace(/[!%_]/g, '!$&')}%`
-  })
+  const lowered = words.replace(/[A-Z]/g, (letter) => letter.toLowerCase())
+  return (lowered.match(/\S+/g) ?? []).slice(0, maxWords).map((word) => holding(word.slice(0, maxWordLength)))
 }
 
 export function lessonReader(sql: Sql) {

@@ -89,3 +89,7 @@ export const isoTime = (ms: number): string => new Date(ms).toISOString()
 export function hashedKey(...parts: string[]): string {
   return hash('sha256', JSON.stringify(parts), 'base64url').slice(0, 22)
 }
+
+/** Builds the pattern for `LIKE ? ESCAPE '!'` that finds a text within a string of stored JSON. */
+export const holding = (text: string): string =>
+  `%${JSON.stringify(text).slice(1, -1).replace(/[!%_]/g, '!$&')}%`

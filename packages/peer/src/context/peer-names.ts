@@ -22,10 +22,11 @@ export function requireValidName(name: string, where = "a peer's name"): void {
  *
  * @throws A2AError `invalid_option` for a name that no peer can have.
  */
-export function peersNamedIn({ sharing, negotiation, trustedRoots }: PeerOptions): Set<string> {
+export function peersNamedIn({ sharing, negotiation, trustedRoots, episodes }: PeerOptions): Set<string> {
   const namesIn = {
     'sharing.relay': sharing?.relay?.flatMap(({ from, to }) => [from, to]).filter((name) => name !== '*'),
     'negotiation.rules': negotiation?.rules?.flatMap(({ peer }) => peer ?? []),
+    'episodes.poolAt': Array.isArray(episodes?.poolAt) ? episodes.poolAt : [],
     trustedRoots: trustedRoots?.filter((root) => typeof root === 'string').filter((name) => name !== 'self'),
   }
   for (const [option, names = []] of Object.entries(namesIn))

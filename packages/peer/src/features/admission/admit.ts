@@ -149,10 +149,10 @@ async function checkEntry(
 const trustInOffer = ({ packet, sender, context }: OfferedPacket): Trust =>
   trustIn(packet, sender.peer, { isOnProbationThere: context?.probation === true })
 
-/** A packet that comes again changes nothing, except that a trusted sender's verdict ends its probation here. */
+/** A packet that comes again changes nothing, except that the verdict of its own sender, if trusted, ends its probation here. */
 async function takeAgain(write: WriteContext, known: Lesson, offered: OfferedPacket): Promise<Lesson> {
   const wasTried = known.reason_code === 'probation' || known.reason_code === 'probation_ended'
-  if (!wasTried || trustInOffer(offered) !== 'absorb') return known
+  if (!wasTried || known.sender !== offered.sender.name || trustInOffer(offered) !== 'absorb') return known
   const isBarred = (await statusIfBarred(write.read, known.content_digest)) !== undefined
   return isBarred ? known : setStatus(write, known, takenOnTrust(known.delta_id))
 }

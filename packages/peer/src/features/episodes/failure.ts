@@ -11,9 +11,6 @@ const maxCommandLength = 500
 /** A secret is recognised only if it is whole, so this much is redacted before the text is cut to its limit. */
 const maxRedactedLength = 8000
 
-/** The first lines say what the error is, and later ones vary with what else was going on. */
-const identifyingLines = 3
-
 export function redacted(text: string, maxLength = maxCommandLength): string {
   const usable = text.slice(0, maxRedactedLength).toWellFormed().replaceAll('\0', '')
   return abbreviate(redactSecrets(usable).value, maxLength)
@@ -31,11 +28,11 @@ export function summariseFailure(output: string): FailureSummary | undefined {
   const error = lines.map(({ text }) => redacted(text, maxLineLength)).join('\n')
   // The digest is taken after redaction, or it could be used to test a guess at a password.
   const signatures = errorLinesOf(error).map(({ signature }) => signature)
-  return { error, failure: digestOfFailure(signatures.slice(0, identifyingLines).join('\n') || error) }
+  return { error, failure: digestOfFailure(signatures.join('\n') || error) }
 }
 
 const mistakeInCode =
-  /assert|\bexpect(?:ed|\()|(?:Syntax|Indentation|Name|Reference)Error|\berror(?: TS\d|\[E\d)|\.\w+[:(]\d+[:,]\d+\)?:? |^\s*\d+:\d+\s+error|^\W*FAIL(?:ED)?\b|\b\d+ (?:failed|failing|problems?)\b/im
+  /assert|\bexpect\(|\bexpected\b.*\bto\b|(?:Syntax|Indentation|Name|Reference)Error|\berror(?: TS\d|\[E\d)|\.\w+[:(]\d+[:,]\d+\)?:? |^\s*\d+:\d+\s+error|^\W*FAIL(?:ED)?\b|\b\d+ (?:failed|failing|problems?)\b/im
 const aboutEnvironment =
   /no such file|not found|cannot find (?:module|package)|no module named|refused|denied|timed out|in use|out of memory|locked|certificate|version/i
 const systemErrorCode = /\bE(?!RROR|XPECT)[A-Z]{4,}\b/

@@ -1,6 +1,6 @@
 import type { EpisodeLesson, StoredEpisode } from '@a2a/absorption-store'
 import { abbreviate } from '@a2a/core'
-import { errorLinesOf } from '@a2a/search'
+import { showsError } from '@a2a/search'
 import type { LocalWriteContext } from '../../context/services.ts'
 import type { Lesson } from '../../model/lessons/lesson.ts'
 import { chooseCapture } from './capture.ts'
@@ -45,7 +45,7 @@ export function prepareCommand({ run, id, command, output, hasFailed, project }:
   const main = mainStepOf(steps)
   const failed = hasFailed ? summariseFailure(output) : undefined
   const hidesStatus = !hasFailed && steps.some((step) => step.isStatusHidden && !step.isAuxiliary)
-  const showsError = hidesStatus && errorLinesOf(output).some(({ statesError }) => statesError)
+  const mayHaveFailed = hidesStatus && showsError(output)
   return {
     run,
     project,
@@ -53,7 +53,7 @@ export function prepareCommand({ run, id, command, output, hasFailed, project }:
     program: main?.program ?? '',
     passed: hasFailed
       ? []
-      : steps.filter((step) => !(step.isStatusHidden && showsError)).map(({ program }) => program),
+      : steps.filter((step) => !(step.isStatusHidden && mayHaveFailed)).map(({ program }) => program),
     failed: failed && {
       ...failed,
       command: redacted(command),

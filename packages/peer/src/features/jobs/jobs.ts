@@ -10,6 +10,7 @@ import { readChain } from '../../model/authority/wallet.ts'
 import { awaitingTrial, nextTrialSlot, queueTrial } from '../../model/commitments/trial-schedule.ts'
 import { endOverdueCommitments, endUnfinished } from '../../model/commitments/unfinished.ts'
 import { pollEveryMs, type Worker } from '../../model/commitments/worker.ts'
+import { isOnProbation } from '../../model/lessons/lesson.ts'
 import { findLesson } from '../../model/lessons/lookup.ts'
 import { whyNeverUsed } from '../../model/lessons/policy.ts'
 import { setStatus } from '../../model/lessons/status.ts'
@@ -169,6 +170,11 @@ async function admitFirstTrial(write: WriteContext, id: string): Promise<Commitm
   const { delta_id, status, origin, packet, sender } = lesson
   if (status !== 'isolated')
     throw new A2AError('wrong_status', `${delta_id} is ${status}; only an isolated lesson can be tried`)
+  if (isOnProbation(lesson))
+    throw new A2AError(
+      'wrong_status',
+      `${delta_id} is on probation, which only the operator can end with a trial`,
+    )
   if (origin !== 'received' || whyNeverUsed(packet) || checkContent(packet))
     throw new A2AError('never_used', `${delta_id} is held for the operator's review, and not for a trial`)
   if ((await tx.trials.ofLesson(delta_id)).some(({ state, attempt }) => state !== 'lapsed' || attempt > 0))

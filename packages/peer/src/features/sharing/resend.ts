@@ -1,6 +1,7 @@
 import type { WriteContext } from '../../context/services.ts'
-import type { Lesson } from '../../model/lessons/lesson.ts'
+import { type Lesson, mayBeServed } from '../../model/lessons/lesson.ts'
 import { findLesson } from '../../model/lessons/lookup.ts'
+import { hasBeenOnProbation } from '../../model/lessons/notify-peers.ts'
 import { retractionOf } from '../../model/lessons/retraction-statement.ts'
 import { fingerprintOf } from '../../model/peers/authors.ts'
 import type { Resend } from '../../model/peers/start-resend.ts'
@@ -38,11 +39,13 @@ async function resendLesson(write: WriteContext, peer: string, subject: string, 
     await outbox.add({ peer, kind: 'return', subject })
   if (share === undefined) return
 
-  const isInUse = lesson.status === 'active' && !statement
+  const isInUse = mayBeServed(lesson) && !statement
   if (scope === 'everything') {
     // A store that went back in time numbers its results from lower down.
     if (share.verdict) await shares.put({ ...share, verdict: { ...share.verdict, revision: 0 } })
     if (share.is_warned && lesson.status !== 'active') await outbox.add({ peer, kind: 'warning', subject })
+    if (!isInUse && (await hasBeenOnProbation(write, lesson)))
+      await outbox.add({ peer, kind: 'probation_ended', subject })
     if (share.is_warned === false && isInUse) await outbox.add({ peer, kind: 'reinstatement', subject })
   }
   const isEarlierVersion = scope === 'everything' && lesson.status === 'superseded' && !statement

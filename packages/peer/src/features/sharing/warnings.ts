@@ -8,10 +8,11 @@ import {
   type Lesson,
   withExpiryApplied,
 } from '../../model/lessons/lesson.ts'
-import { activeState, isolatedBecause, probationEnded } from '../../model/lessons/result.ts'
+import { activeState, inactiveState, isolatedBecause, probationEnded } from '../../model/lessons/result.ts'
 import { isPacketId, retractionOf } from '../../model/lessons/retraction-statement.ts'
 import { rollBackForHarm, setStatus, statusIfSuperseded } from '../../model/lessons/status.ts'
 import { authorFor } from '../../model/peers/authors.ts'
+import { isBelieved } from '../../model/peers/pooling.ts'
 
 /**
  * A warning counts as one report of harm. If trust in its sender was all the evidence that we had, none is left,
@@ -23,8 +24,17 @@ export function receiveWarning(write: WriteContext, notice: JsonObject): Promise
     if (!(lesson.evidence === 'trust' || isOnProbation(lesson)) || lesson.sender !== write.audit.actor) return
     const isByFeedback = notice.by_feedback === true
     if (isByFeedback && lesson.feedback.helped >= lesson.feedback.harmed) return
-    const why = 'the peer that it was trusted from found it harmful'
-    await rollBackForHarm(write, lesson, why, { isByFeedback })
+    // A peer that is only being tried can take back its own lesson, but cannot bar words that others may have sent too.
+    if (isOnProbation(lesson) && !isBelieved(await write.read.peers.get(lesson.sender)))
+      await setStatus(
+        write,
+        lesson,
+        inactiveState('rolled_back', 'rolled_back', 'its sender found it harmful'),
+      )
+    else
+      await rollBackForHarm(write, lesson, 'the peer that it was trusted from found it harmful', {
+        isByFeedback,
+      })
   })
 }
 

@@ -1,6 +1,6 @@
 import type { KnownPeer, Share } from '@a2a/absorption-store'
 import type { JsonObject } from '@a2a/core'
-import type { LocalWriteContext } from '../../context/services.ts'
+import type { LocalWriteContext, ReadContext } from '../../context/services.ts'
 import { isReachable } from '../peers/known-peers.ts'
 import type { Lesson } from './lesson.ts'
 
@@ -47,6 +47,9 @@ export async function warnRecipients(
   }
   await notifyRecipients(write, lesson, 'warning')
 }
+
+export const hasBeenOnProbation = async ({ read }: ReadContext, { delta_id }: Lesson): Promise<boolean> =>
+  (await read.events.list({ deltaId: delta_id, kind: 'probation', limit: 1 })).length > 0
 
 /** The peers that were trying a lesson for this one get it again if it is now active, and are otherwise told to stop. */
 export async function announceEndOfProbation(write: LocalWriteContext, lesson: Lesson): Promise<void> {

@@ -3,8 +3,14 @@ import { actors } from '../../context/actors.ts'
 import type { LocalWriteContext } from '../../context/services.ts'
 import { isUnderRetiredKey } from './author-keys.ts'
 import { predecessorOf } from './identity.ts'
-import { type Lesson, withExpiryApplied } from './lesson.ts'
-import { announceEndOfProbation, notifySenders, takeBackWarnings, warnRecipients } from './notify-peers.ts'
+import { isOnProbation, type Lesson, mayBeServed, withExpiryApplied } from './lesson.ts'
+import {
+  announceEndOfProbation,
+  hasBeenOnProbation,
+  notifySenders,
+  takeBackWarnings,
+  warnRecipients,
+} from './notify-peers.ts'
 import { statusIfBarred } from './policy.ts'
 import { erasedByOperator, inactiveState } from './result.ts'
 
@@ -46,7 +52,8 @@ export async function setStatus(
   const lesson = await supersedePredecessor(write, stored)
   await notifySenders(write, lesson)
   if (lesson.status === 'active') await takeBackWarnings(write, lesson)
-  if (wasOnProbation) await announceEndOfProbation(write, lesson)
+  if (wasOnProbation || (lesson.status === 'active' && (await hasBeenOnProbation(write, lesson))))
+    await announceEndOfProbation(write, lesson)
   if (bar) await rejectCopiesOnProbation(write, lesson)
   return lesson
 }
@@ -70,17 +77,32 @@ export async function rollBackForHarm(
   return setStatus(write, lesson, inactiveState('rolled_back', 'rolled_back', why), { bar: true })
 }
 
-/** A lesson replaces its predecessor only once it is in use itself, and only if one author wrote both. */
+/** A version that was never in use can lie between a lesson and the one that it replaces, so the chain is followed this far. */
+const maxVersionsBack = 20
+
+/**
+ * A lesson replaces its predecessors only once it is in use itself, and only if one author wrote them all. One that goes
+ * on probation replaces only those that are on probation.
+ */
 async function supersedePredecessor(write: LocalWriteContext, stored: Lesson): Promise<Lesson> {
   const lesson = withExpiryApplied(write, stored)
-  const id = predecessorOf(lesson.packet)
-  if (lesson.status !== 'active' || id === undefined || lesson.author === actors.anonymous) return lesson
-
+  let id = predecessorOf(lesson.packet)
+  if (!mayBeServed(lesson) || id === undefined || lesson.author === actors.anonymous) return lesson
   if (await isUnderRetiredKey(write, lesson)) return lesson
 
-  const earlier = await write.tx.lessons.find({ author: lesson.author, id, variant: '' })
-  if (earlier?.status === 'active' || earlier?.status === 'isolated')
-    await setStatus(write, earlier, supersededBy(lesson))
+  for (let back = 0; id !== undefined && id !== lesson.id && back < maxVersionsBack; back++) {
+    const earlier: Lesson | undefined = await write.tx.lessons.find({
+      author: lesson.author,
+      id,
+      variant: '',
+    })
+    if (earlier === undefined) break
+    const isStanding = earlier.status === 'active' || earlier.status === 'isolated'
+    if (lesson.status === 'active' ? isStanding : isOnProbation(earlier))
+      await setStatus(write, earlier, supersededBy(lesson))
+    // An active version has replaced its own predecessors already.
+    id = earlier.status === 'active' ? undefined : predecessorOf(earlier.packet)
+  }
   return lesson
 }
 

@@ -4,9 +4,9 @@ import { pages } from '../../context/paging.ts'
 import type { LocalWriteContext } from '../../context/services.ts'
 import { recordedByModel } from './identity.ts'
 import type { Lesson } from './lesson.ts'
-import { whyNeverUsed } from './policy.ts'
+import { statusIfBarred, whyNeverUsed } from './policy.ts'
 import { onProbation, probationEnded, takenOnTrust } from './result.ts'
-import { setStatus } from './status.ts'
+import { setStatus, statusIfSuperseded } from './status.ts'
 
 const pageSize = 200
 
@@ -61,7 +61,10 @@ export async function applyTrustChange(
       const isOnProbationThere = (await tx.routes.get(lesson.delta_id, after.name))?.is_on_probation
       const trustOf = (peer: KnownPeer) => trustIn(lesson.packet, peer, { isOnProbationThere })
       const state = stateAfterChange(lesson, trustOf(before), trustOf(after))
-      if (state) await setStatus(write, lesson, state)
+      if (state === undefined) continue
+      const settled =
+        (await statusIfBarred(tx, lesson.content_digest)) ?? (await statusIfSuperseded(write, lesson))
+      await setStatus(write, lesson, settled ?? state)
     }
   }
 }

@@ -1,11 +1,12 @@
 import type { KnownPeer } from '@a2a/absorption-store'
 import type { ReadContext } from '../../context/services.ts'
+import { nameForRules } from './known-peers.ts'
 
 /** Lists the peers that get the counts of our episodes. With two hubs, neither hears of the other's work unless it is named. */
 export async function poolingHubs({ read, settings }: ReadContext): Promise<KnownPeer[]> {
   const peers = (await read.peers.list()).filter((peer) => !peer.is_removed && peer.fingerprint && peer.url)
   const { poolAt } = settings.episodes
-  if (poolAt) return peers.filter(({ name }) => poolAt.includes(name))
+  if (poolAt) return peers.filter((peer) => poolAt.includes(nameForRules(peer)))
   const joined = peers.filter(({ relation }) => relation === 'joined')
   return joined.length === 1 ? joined.filter(({ trust }) => trust !== 'review') : []
 }

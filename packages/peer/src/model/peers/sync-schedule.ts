@@ -27,14 +27,20 @@ export function claimSync(
   }, options)
 }
 
-/** With `isUrgent`, a sync is due unless the last one failed. It does not wait for the store, since a later call will do. */
+/** A process that syncs can be killed with its host, so an urgent sync does not wait out the whole claim. */
+const urgentClaimMs = 10_000
+
+const maySyncEarly = ({ sync }: KnownPeer, nowMs: number): boolean =>
+  !sync?.failures && (!sync?.is_claimed || nowMs >= sync.next_at_ms - claimMs + urgentClaimMs)
+
+/** With `isUrgent`, a sync is due unless one has just started or the last one failed. It does not wait for the store, since a later call will do. */
 export async function claimDueSyncs(
   services: Uses<'store' | 'view' | 'now'>,
   { isUrgent = false } = {},
 ): Promise<string[]> {
   const claimed: string[] = []
   for (const peer of await currentPeers(services.view())) {
-    const isDue = isSyncTimeUp(peer, services.now()) || (isUrgent && !peer.sync?.failures)
+    const isDue = isSyncTimeUp(peer, services.now()) || (isUrgent && maySyncEarly(peer, services.now()))
     if (
       peer.url !== undefined &&
       isDue &&
