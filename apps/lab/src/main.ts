@@ -5,6 +5,8 @@ import { runExperiment } from './experiment/run.ts'
 import { measureFailures } from './failures/command.ts'
 import { stores } from './faults/harness.ts'
 import { runFaults, scenarioNames } from './faults/run.ts'
+import { runFieldSimulation } from './field/command.ts'
+import { fieldScenarioNames } from './field/scenarios.ts'
 import { measureGrants } from './grants.ts'
 import { measureThroughput } from './load/throughput.ts'
 import { measureRelevance } from './relevance.ts'
@@ -48,6 +50,14 @@ program
   .option('--plot <file>', 'also write a plot, as SVG')
   .option('--json', 'print one JSON value in place of the tables')
   .action(runExperiment)
+
+program
+  .command('field')
+  .description('how often field trials prove useless, helpful and harmful lessons, through real peers')
+  .option('--seed <n>', 'fixes every coin and command, and so the output', wholeNumber, 1)
+  .option('--trials <n>', 'how many independent trials for each row', twoOrMore, 200)
+  .addOption(new Option('--only <row...>', 'run only these').choices(fieldScenarioNames))
+  .action(runFieldSimulation)
 
 program
   .command('relevance')
