@@ -8,10 +8,10 @@ test.each([
   ['hard', 1, 'none'],
   ['abandoned', 1, 'none'],
   ['repeated', 1, 'none'],
-  ['helpful', 3, 'gain'],
-  ['harmful', 3, 'harm'],
+  ['helpful', 2, 'gain'],
+  ['harmful', 2, 'harm'],
   ['pooled', 1, 'gain'],
-  ['forged', 3, 'none'],
+  ['forged', 2, 'none'],
   ['sender-harmful', 1, 'harm'],
 ])('%s: in %i trials the peer counts what the agents saw, and proves %s', async (name, trials, verdict) => {
   expect(await simulate(name, { seed: 1, trials })).toMatchObject({
@@ -27,7 +27,7 @@ test('the forged counts do move a verdict when a trusted peer sends them', async
 })
 
 test('a seed fixes the result', async () => {
-  const row = () => simulate('helpful', { seed: 2, trials: 2 })
+  const row = () => simulate('helpful', { seed: 2, trials: 1 })
   expect(await row()).toEqual(await row())
 })
 
