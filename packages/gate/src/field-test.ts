@@ -20,12 +20,17 @@ const threshold = 20
  */
 const baselines = [0.3, 0.5, 0.6, 0.7, 0.8, 0.9]
 
+const roundingError = 1e-9
+
 export type FieldVerdict = 'gain' | 'harm'
 
 /** Says whether serving a lesson has been proven to raise or to lower the mean score. It may be asked after every episode. */
 export function fieldVerdict(counts: readonly FieldCount[]): FieldVerdict | undefined {
-  if (evidenceBeyond(counts, 1, 0) >= threshold) return 'gain'
-  return evidenceBeyond(counts, -1, 0) >= threshold ? 'harm' : undefined
+  counts.forEach(requireValid)
+  // A coin that falls mostly one way wins a bet by itself, so the two means must differ in the same direction.
+  const difference = meanScore(counts, true) - meanScore(counts, false)
+  if (difference > roundingError) return evidenceBeyond(counts, 1, 0) >= threshold ? 'gain' : undefined
+  return difference < -roundingError && evidenceBeyond(counts, -1, 0) >= threshold ? 'harm' : undefined
 }
 
 export type FieldEffect = {
@@ -38,12 +43,11 @@ export type FieldEffect = {
 
 /** Gives the changes in mean score that the counts have not ruled out. They exclude 0 when `fieldVerdict` has a verdict. */
 export function fieldEffect(counts: readonly FieldCount[]): FieldEffect {
-  const [served, withheld] = [meanScore(counts, true), meanScore(counts, false)]
-  return {
-    estimate: Number.isNaN(served - withheld) ? null : served - withheld,
-    low: largestRuledOut(counts, 1),
-    high: -largestRuledOut(counts, -1),
-  }
+  counts.forEach(requireValid)
+  const estimate = meanScore(counts, true) - meanScore(counts, false)
+  if (Number.isNaN(estimate)) return { estimate: null, low: -1, high: 1 }
+  const [low, high] = [largestRuledOut(counts, 1), -largestRuledOut(counts, -1)]
+  return { estimate, low: Math.min(low, estimate), high: Math.max(high, estimate) }
 }
 
 /** Each episode stands for the inverse of its chance, so that coins of different biases can be mixed. */
@@ -73,7 +77,6 @@ function largestRuledOut(counts: readonly FieldCount[], direction: 1 | -1): numb
  * mean of (z − p)(y − baseline) is p(1 − p) times the true effect, because the coin is independent of everything before it.
  */
 function evidenceBeyond(counts: readonly FieldCount[], direction: 1 | -1, effect: number): number {
-  counts.forEach(requireValid)
   let wealth = 0
   for (const baseline of baselines) {
     const bet = new Bet()

@@ -83,3 +83,14 @@ test.each([{ chance: 1 }, { score: 1.5 }, { score: Number.NaN }, { episodes: -1 
     )
   },
 )
+
+test('a coin that falls mostly one way proves nothing while the scores are equal', () => {
+  const counts = [true, false].map((isServed) => ({
+    chance: 0.5,
+    isServed,
+    score: 0,
+    episodes: isServed ? 1 : 12,
+  }))
+  expect(fieldVerdict(counts)).toBeUndefined()
+  expect(fieldEffect(counts).low).toBeLessThanOrEqual(0)
+})

@@ -1,3 +1,4 @@
+import { cpSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { backUpHome, restoreHome } from '../src/index.ts'
@@ -61,6 +62,19 @@ describe('probation', () => {
     ])
       for (let again = 0; again < 3; again++) expect((await agent.meet(refused)).items).toHaveLength(items)
     expect((await user.episodes.statsOf(lesson.id)).randomised).toMatchObject({ served: 1, withheld: 1 })
+  })
+
+  test('episodes that end sooner when served prove nothing while the others are open', async () => {
+    const { user, lesson } = await onProbation()
+    for (let index = 0; index < 60; index++) {
+      const { id, items } = await user.episodes.begin(refused)
+      const score = Number(index % 4 < 2)
+      if (score === 1 || items.length === 0) await user.episodes.report(id, { score })
+    }
+    expect(await user.episodes.statsOf(lesson.id)).toMatchObject({
+      reason_code: 'probation',
+      randomised: { verdict: null },
+    })
   })
 
   test('an abandoned episode counts', async () => {
@@ -296,6 +310,14 @@ describe('pooling at a hub', () => {
     expect(sent).not.toMatch(/make deploy|ECONNREFUSED/)
   })
 
+  test('a laptop leaves a gain to the hub, and does not blame the hub for what it passes on', async () => {
+    const { laptops, lesson } = await withVendor({ size: 2 })
+    for (let times = 0; times < 14; times++) await agentRun(laptops[0]).meet(refused, helpful)
+    await meetUntil(laptops[1], refused, harmful, leaves(laptops[1], lesson, 'probation'))
+    expect(await statesAt(laptops, lesson)).toEqual(['probation', 'trial_failed'])
+    expect((await laptops[1].peers())[0].field_verdict).toBeUndefined()
+  })
+
   test('its verdict of harm reaches them', async () => {
     const { hub, laptops, lesson } = await withVendor()
     await work(laptops, harmful)
@@ -331,11 +353,12 @@ describe('pooling at a hub', () => {
 
   test('a restore does not start a probation again', async () => {
     const { network, hub, laptops, homes, lesson } = await withVendor({ size: 1, databaseUrl: undefined })
-    const [home, file] = [homes[0], join(scratchHome(), 'backup.db')]
-    await backUpHome({ home }, file)
+    const [home, file] = [scratchHome(), join(scratchHome(), 'backup.db')]
+    await backUpHome({ home: homes[0] }, file)
     await hub.reject(lesson.id)
     await syncAll(...laptops)
-    await laptops[0].close()
+    // This process keeps the files of a closed store open for a while, and a restore needs them to itself.
+    cpSync(homes[0], home, { recursive: true })
     await restoreHome({ home }, file, { overwrite: true })
     expect(await stateAt(await network.laptop({ home, databaseUrl: undefined }), lesson)).toBe(
       'probation_ended',

@@ -118,7 +118,7 @@ export function describeMeasuring({ withhold, randomised }: EpisodeStats['measur
   return [
     ...(randomised
       ? [
-          `Active lessons as a whole ${randomised.verdict ? verdicts[randomised.verdict] : 'have no verdict yet'}: ${describeEvidence(randomised)}`,
+          `The average active lesson ${randomised.verdict ? verdicts[randomised.verdict] : 'has no verdict yet'}: ${describeEvidence(randomised)}`,
         ]
       : []),
     withhold > 0

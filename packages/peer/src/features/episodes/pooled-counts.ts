@@ -21,7 +21,9 @@ export async function countsNotice(
 ): Promise<JsonObject | undefined> {
   if (!(await poolsAt(write, peer))) return undefined
   const own = await write.read.outcomes.ofLesson(lesson.delta_id, actors.local)
-  const counts = own.slice(0, maxCounts).map(({ coin, is_served, score, episodes }) => ({
+  // Cutting the list short could leave out more of one side of the coin.
+  if (own.length > maxCounts) return undefined
+  const counts = own.map(({ coin, is_served, score, episodes }) => ({
     ...(coin && { coin: coin.kind, chance: Math.round(coin.chance * 100) }),
     served: is_served,
     score: Math.round(score * 100),

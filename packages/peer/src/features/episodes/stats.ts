@@ -14,8 +14,9 @@ import { episodesKeptSinceMs } from '../../model/episodes/expiry.ts'
 import type { Lesson } from '../../model/lessons/lesson.ts'
 import { findLesson } from '../../model/lessons/lookup.ts'
 import { currentPeers } from '../../model/peers/known-peers.ts'
-import { countEpisodes, type RandomisedEvidence, randomisedEvidence, rounded } from './evidence.ts'
+import { countEpisodes, type RandomisedEvidence, randomisedEvidence, rounded, withCoins } from './evidence.ts'
 import { type MissingLesson, missingLessons, type ReportedDay } from './missing-lessons.ts'
+import { certainVerdict } from './open-coins.ts'
 import { maxUnmatchedPerDay } from './pooled-totals.ts'
 
 /** Counts ended episodes. `served`, `withheld`, `unmatched` and `routine` divide the total, as `resolved` and `unresolved` do. */
@@ -48,7 +49,7 @@ export type EpisodeStats = {
   lessons: LessonStats[]
   /** Holds the probation of all of each sender's lessons together. `verdict` stands until the operator changes the sender's trust. */
   senders: { name: string; verdict: 'gain' | 'harm' | null; randomised: RandomisedEvidence }[]
-  /** Says whether serving the active lessons helps on the whole. */
+  /** Says what serving an active lesson adds, on average over the store. */
   measure: { withhold: number; randomised: RandomisedEvidence | null }
   missing: MissingLesson[]
 }
@@ -143,6 +144,8 @@ const mean = (total: number, count: number): number | null => (count === 0 ? nul
 export async function lessonStats(view: ReadContext, lessonId: string): Promise<LessonStats> {
   const { id, delta_id, status, reason_code, evidence, sender, packet } = await findLesson(view, lessonId)
   const counts = await view.read.outcomes.ofLesson(delta_id)
+  const randomised = randomisedEvidence(counts)
+  const verdict = await certainVerdict(view, withCoins(counts), (open) => open.delta_id === delta_id)
   return {
     id,
     delta_id,
@@ -151,7 +154,7 @@ export async function lessonStats(view: ReadContext, lessonId: string): Promise<
     reason_code,
     evidence,
     sender,
-    randomised: randomisedEvidence(counts),
+    randomised: randomised && { ...randomised, verdict: verdict ?? null },
     observed: observedAfterServing(counts.filter(({ is_served }) => is_served)),
     feedback: await view.read.usage.feedback(delta_id),
   }

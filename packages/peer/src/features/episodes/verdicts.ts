@@ -1,4 +1,3 @@
-import { fieldVerdict } from '@a2a/gate'
 import { actors } from '../../context/actors.ts'
 import type { LocalWriteContext } from '../../context/services.ts'
 import { isOnProbation, type Lesson } from '../../model/lessons/lesson.ts'
@@ -8,7 +7,9 @@ import { statusIfBarred } from '../../model/lessons/policy.ts'
 import { activeState, inactiveState, probationEnded } from '../../model/lessons/result.ts'
 import { rollBackForHarm, setStatus } from '../../model/lessons/status.ts'
 import { endProbationOf } from '../../model/lessons/trust.ts'
+import { isBelieved, poolsAt } from '../../model/peers/pooling.ts'
 import { countEpisodes, randomisedEvidence, withCoins } from './evidence.ts'
+import { certainVerdict } from './open-coins.ts'
 
 export const maxProbationEpisodes = 200
 
@@ -22,11 +23,21 @@ export async function applyVerdicts(asked: LocalWriteContext, deltaId: string): 
   await judgeSender(write, lesson.sender)
 }
 
+/** A trusted hub only passes on the probations of other senders, and judges them itself from the pooled counts. */
+async function isJudgedAtHub(write: LocalWriteContext, sender: string): Promise<boolean> {
+  const peer = await write.read.peers.get(sender)
+  return isBelieved(peer) && peer.trust_recorded === undefined && poolsAt(write, sender)
+}
+
 async function judgeLesson(write: LocalWriteContext, lesson: Lesson): Promise<unknown> {
   const counts = await write.read.outcomes.ofLesson(lesson.delta_id)
   const episodes = countEpisodes(withCoins(counts))
   // The interval takes far longer to work out than the verdict, and is needed only with one.
-  const evidence = fieldVerdict(withCoins(counts)) && randomisedEvidence(counts)
+  const proven = await certainVerdict(write, withCoins(counts), (open) => open.delta_id === lesson.delta_id)
+  // If each laptop could activate it too, a team would get as many chances at a false gain as it has machines.
+  const isLeftToHub =
+    proven === 'gain' && isOnProbation(lesson) && (await isJudgedAtHub(write, lesson.sender))
+  const evidence = proven && !isLeftToHub && randomisedEvidence(counts)
   if (!evidence) {
     const isOver = isOnProbation(lesson) && episodes >= maxProbationEpisodes
     return (
@@ -57,7 +68,13 @@ async function judgeSender(write: LocalWriteContext, name: string): Promise<void
   const { tx, audit, nowMs } = write
   const peer = await tx.peers.get(name)
   if (peer === undefined || peer.field_verdict?.verdict === 'harm') return
-  const verdict = fieldVerdict(withCoins(await tx.outcomes.ofSender(name, peer.field_restarted_at_ms ?? 0)))
+  if (await isJudgedAtHub(write, name)) return
+  const verdict = await certainVerdict(
+    write,
+    withCoins(await tx.outcomes.ofSender(name, peer.field_restarted_at_ms ?? 0)),
+    async ({ coin, delta_id }) =>
+      coin?.kind === 'probation' && (await tx.lessons.get(delta_id))?.sender === name,
+  )
   if (verdict === undefined || verdict === peer.field_verdict?.verdict) return
 
   const event = { ...audit, kind: `peer_field_${verdict}`, concerns: name }
