@@ -43,6 +43,17 @@ function suite(place) {
     expect(await servedFor(peer)).toEqual([])
   })
 
+  test('a report with no error is about the failure that a person last had explained', async () => {
+    const peer = await openPeer(await place())
+    const { id } = await peer.learn(content)
+    const earlier = 'Error: listen EADDRINUSE: address already in use /tmp/app.sock'
+    await servedFor(peer, earlier)
+    await peer.search(error, { explain: true, isServing: false })
+    await peer.feedback(id, { outcome: 'not_applicable' })
+    expect(await servedFor(peer)).toEqual([])
+    expect(await servedFor(peer, earlier)).toHaveLength(1)
+  })
+
   test('erasure forgets the reports', async () => {
     const peer = await openPeer(await place())
     const { id } = await peer.learn(content)

@@ -133,7 +133,8 @@ async function serveNearest(
     delta_id,
     signature: hits[index]?.matched?.signature ?? null,
   }))
-  if (!explain) await countServings(services, served, { times: Number(isServing) })
+  // A person's search always notes its failure, since their next report may be about it and give no error.
+  if (!explain || !isServing) await countServings(services, served, { times: Number(isServing) })
   const candidates = explanation.candidates.map((candidate) =>
     candidate.served && !items.some(({ delta_id }) => delta_id === candidate.delta_id)
       ? { ...candidate, served: false, why: `${candidate.why}, but the limit or the budget left no room` }
