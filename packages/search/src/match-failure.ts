@@ -56,7 +56,7 @@ export async function matchFailure(
 ): Promise<FailureMatch> {
   const failure = readFailure(output)
   const errors = errorsOf(failure)
-  const isTyped = !output.includes('\n')
+  const isTyped = !/[\r\n]/.test(output)
   const candidates = await candidatesFor(index, [...errors, ...failure.slice(-lastLinesLookedUp)], project)
 
   const judged: Judged[] = []

@@ -28,7 +28,7 @@ const toolPunctuation = /: |['"`]\S+['"`]|\w\.\w+ line \d|^[A-Z]{4,} /
 /** Tells a tool's output from a question. A question that only names or quotes an error is still a question. */
 export function isToolOutput(query: string): boolean {
   if (query.split('\n', maxQuestionLines + 1).length > maxQuestionLines) return true
-  const lines = linesOf(query).filter(({ text }) => text.trim() !== '')
+  const lines = linesOf(query.replaceAll('\r', '\n')).filter(({ text }) => text.trim() !== '')
   const [first] = lines
   if (first && lines.length === 1) {
     const text = first.text.trim().slice(0, maxLineLength)
@@ -82,7 +82,7 @@ function suspectLines(lines: string[]): string[] {
   for (const [index, line] of lines.entries()) {
     const isLabelled = errorLabel.test(line)
     if (!isLabelled && !troubleWord.test(line)) continue
-    const shape = line.replace(/\S*[\d/\\]\S*/g, '')
+    const shape = line.replace(/(?<!\S)\S*[\d/\\]\S*/g, '')
     if (!seen.has(shape)) (isLabelled ? labelled : worded).push(index)
     seen.add(shape)
   }

@@ -27,10 +27,11 @@ const maxTextLength = 6000
 const maxOfEachKind = 12
 const maxPastedLines = 12
 const maxSentenceLength = 600
+const maxQuotationsInSentence = 6
 
 const fencedBlock = /^ {0,8}```.*\n([\s\S]*?)^ {0,8}```/gm
 const quotation =
-  /"(?:[^"]|"[^" ]+"(?=.*"))+"(?!\w)|“[^”]+”|(?<!\w)`[^`]+`(?!\w)|(?<!\w)'(?:[^']|(?<=\w)'(?=\w))+'(?!\w)/g
+  /"(?:[^"]|"[^" ]+"(?=[^"]*"))+"(?!\w)|“[^”]+”|(?<!\w)`[^`]+`(?!\w)|(?<!\w)'(?:[^']|(?<=\w)'(?=\w))+'(?!\w)/g
 const endsInProse = / (?:although|though|because|when|whenever|after|since|but|I|we|our) .*\.\s*$/
 const twoWords = /\w:? +\S/
 
@@ -51,17 +52,38 @@ export function sentenceOf(line: string): Sentence {
     quotations.push(tokensOf(message))
     return ` (${message}) `
   })
-  return { tokens: tokensOf(bracketed), quotations: quotations.filter((tokens) => tokens.some(isToolsOwn)) }
+  return {
+    tokens: tokensOf(bracketed),
+    quotations: quotations.filter((tokens) => tokens.some(isToolsOwn)).slice(0, maxQuotationsInSentence),
+  }
 }
 
 /** These name the test that failed, or count the failures. */
 const heading = /^\W*(?:FAIL(?:ED)?|not ok)\b|\bFAILED$|^\W*ERROR:? \S+ \(\S+\)$/
 const tally = /(?:^|[:,;.] |\W |Found |due to )\d+ (?:\w+ )?(?:errors?|fail\w+|problems?)\b/
 
+const isBoilerplate = ({ text }: Statement): boolean => heading.test(text) || tally.test(text)
+
 /** A runner prints the same headings and totals for any failure, so they count only if nothing else was pasted. */
 function withoutBoilerplate(statements: Statement[]): Statement[] {
-  const others = statements.filter(({ text }) => !heading.test(text) && !tally.test(text))
+  const others = statements.filter((statement) => !isBoilerplate(statement))
   return others.some(statesTrouble) ? others : statements
+}
+
+/** Somebody may paste a whole log. If its error comes too late to be compared, the lines before it are left out. */
+function pastedStatements(lines: string[]): Statement[] {
+  const first = statementsOf(lines.slice(0, maxPastedLines))
+  if (lines.length <= maxPastedLines) return first
+  const all = statementsOf(lines).filter((statement) => !isBoilerplate(statement))
+  const error = all.find(({ role }) => role === 'error') ?? all.find(statesTrouble)
+  if (!error || first.some(({ text }) => text === error.text)) return first
+  // The cause often stands just above a general error, such as a linker's exit status.
+  const at = all.indexOf(error)
+  const from = Math.max(
+    all.slice(0, at).findLastIndex((each) => !statesTrouble(each)) + 1,
+    at - maxPastedLines / 2,
+  )
+  return all.slice(from, from + maxPastedLines)
 }
 
 function textIn(content: JsonObject, keys: string[]): string {
@@ -89,7 +111,7 @@ export function signaturesOf(content: JsonObject): LessonSignatures {
   const [title, fix] = [textIn(content, ['title']), textIn(content, fixKeys)]
   const pasted: PastedLine[][] = blocks
     .slice(0, maxOfEachKind)
-    .map((block) => withoutBoilerplate(statementsOf(messageLines(block).slice(0, maxPastedLines))))
+    .map((block) => withoutBoilerplate(pastedStatements(messageLines(block))))
   const lead = statementsOf(lines.slice(0, Math.max(firstPasted, 0)).slice(-2))
   pasted[0]?.unshift(...lead.map((line) => ({ ...line, mayBeProse: true })))
   return {

@@ -46,7 +46,7 @@ export const builtInTypes = setOf(`
 
 /** A fix with one of these supplies something that was absent. */
 export const supplying =
-  /\b(?:(?:re)?install\w*|import(?:ed)?|\d+\.\d+|include(?= ?[<"])|link|export|enable|upgrade|downgrade|version|derive|impl|implement|polyfill|class ?path|dependenc(?:y|ies)|extensions?|globals\.|(?:go get|add) \S*[./@-]\S+|(?:npm|pnpm|yarn|cargo|uv|poetry|bundle) (?:add|i))\b|(?:^|[\s`'"])-l\w|\b(?:use|using|require) \w+::\w/i
+  /\b(?:(?:re)?install\w*|import(?:ed)?|\d+\.\d+|include(?= ?[<"])|link|export|enable|upgrade|downgrade|version|derive|impl|implement|polyfill|class ?path|dependenc(?:y|ies)|extensions?|globals\.|(?:go get|add) [^\s./@-]*[./@-]\S+|(?:npm|pnpm|yarn|cargo|uv|poetry|bundle) (?:add|i))\b|(?:^|[\s`'"])-l\w|\b(?:use|using|require) \w+::\w/i
 
 /** These leave no doubt that what is supplied comes from outside the project. */
 export const installing = /install|\b(?:link|upgrade|downgrade|extension|dependenc)/i

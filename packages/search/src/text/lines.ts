@@ -11,7 +11,8 @@ const frames = [
   /^Traceback \(most recent call last\)/,
   // These match Ruby, PHP and gdb, Rust's numbered frames, and Go.
   /^\s+from \S+:\d+/,
-  /^#\d+ /,
+  // A frame's number is followed by a call, and that of a build step by its time or its error.
+  /^#\d+ (?!\d+\.\d+ |ERROR: )/,
   /^\s+\d+: \S+::/,
   /^\s+\S+\.go:\d+|^goroutine \d+ \[|^[\w./*()-]+\((?:0x[\da-f]+|[{}?., ])*\)$/,
 ]
@@ -22,8 +23,12 @@ const error =
 /** A longer line is prose or data, and is not worth a pattern's time. */
 const maxFrameLength = 400
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: that is how a terminal's sequences start
-export const withoutColours = (text: string): string => text.replace(/\x1b\[[0-9;]{0,40}[A-Za-z]/g, '')
+/** These set a colour or move the cursor, choose a character set, and mark a link or a title. */
+const escapeSequence =
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: that is how a terminal's sequences start
+  /\x1b(?:\[[0-?]{0,40}[A-Za-z]|[()][A-Z\d]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\))/g
+
+export const withoutColours = (text: string): string => text.replace(escapeSequence, '')
 
 export function linesOf(text: string): Line[] {
   const lines = withoutColours(text).split(/\r?\n/)
