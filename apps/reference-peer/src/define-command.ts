@@ -99,6 +99,7 @@ const unitSeconds: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400 }
 /** Parses a duration such as `30m` into seconds. */
 export function duration(text: string): number {
   const [, amount, unit = ''] = /^([1-9]\d*)([smhd])$/.exec(text) ?? []
-  if (amount === undefined) throw new InvalidArgumentError('It must be a whole number with s, m, h or d.')
+  if (amount === undefined)
+    throw new InvalidArgumentError('It must be a whole number from 1, with s, m, h or d.')
   return Number(amount) * (unitSeconds[unit] ?? 0)
 }

@@ -31,6 +31,24 @@ describe('following a failure', () => {
     expect(await outcomes(peer)).toEqual([['resolved', 0.8]])
   })
 
+  test.each([
+    ['make deploy', 'make deploy > log 2>&1; echo "exit=$?"', 'exit=2'],
+    ['make deploy', 'make deploy 2>&1 | head -1', 'starting'],
+    ['make deploy && echo done', 'make deploy >/dev/null 2>&1 || true', ''],
+    ['make deploy', 'make deploy | tail', 'somebody holds it now'],
+    ['python3 -c "import yamlx"', 'python3 -c "import sys; print(sys.path)"', '[]'],
+    ['python3 - <<X\nimport yamlx\nX', 'python3 - <<X\nprint(1)\nX', '1'],
+    ['curl -f http://api/nope', 'curl http://api/readyz', 'ok'],
+  ])('%j is not resolved by %j', async (failing, other, output) => {
+    const peer = await openPeer()
+    const agent = agentRun(peer)
+    await agent.fail(failing, 'somebody holds it now\n')
+    await agent.pass(other, output)
+    expect(await outcomes(peer)).toEqual([['open', null]])
+    await agent.pass(failing)
+    expect(await outcomes(peer)).toEqual([['resolved', 0.9]])
+  })
+
   test('the same failure again opens no new episode, and another failure does', async () => {
     const peer = await openPeer()
     const agent = agentRun(peer)
@@ -125,6 +143,24 @@ describe('what is stored', () => {
     expect(await peer.episodes.list()).toHaveLength(1)
     for (const secret of ['k3Yxk3Yx', 'hunter2pass', keyLine.slice(0, 30)])
       expect(filesOf(home)).not.toContain(secret)
+  })
+
+  test.each([
+    ['the command', { command: 'API_TOKEN=k8Xv2mQ7rT4wZ8 make deploy' }],
+    ['a flag', { command: 'deploy --password k8Xv2mQ7rT4wZ8' }],
+    ['the environment', { environment: { API_TOKEN: 'k8Xv2mQ7rT4wZ8' } }],
+  ])('a bare secret in an error is removed if %s shows what it is', async (_, given) => {
+    const peer = await openPeer()
+    const output = "ValueError: invalid literal for int(): 'k8Xv2mQ7rT4wZ8'\n"
+    const { episode } = await peer.episodes.observe({
+      run: 'one',
+      command: 'make deploy',
+      output,
+      hasFailed: true,
+      ...given,
+    })
+    expect(episode.error).toMatch(/^ValueError: .*redacted/)
+    expect(JSON.stringify(episode)).not.toContain('k8Xv2mQ7')
   })
 
   test('a huge command and output are cut to a few lines that hold the error', async () => {
@@ -310,4 +346,14 @@ describe('an agent with no shell', () => {
       mean_score: 0.75,
     })
   })
+})
+
+test('a line that only says that a tool exited is served no lesson that happens to quote it', async () => {
+  const peer = await openPeer()
+  const exited = 'collect2: error: ld returned 1 exit status'
+  await peer.learn({
+    problem: `main.c:(.text+0x1f): undefined reference to 'sqrt'\n${exited}`,
+    fix: 'Link with -lm',
+  })
+  expect((await agentRun(peer).fail('make', exited)).items).toEqual([])
 })

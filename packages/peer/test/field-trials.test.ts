@@ -431,8 +431,16 @@ describe('pooling at a hub', () => {
     [{ counts: 'many' }],
     [{ counts: [{ served: true, score: 101, episodes: 1 }] }],
     [{ counts: [{ coin: 'probation', chance: 100, served: true, score: 0, episodes: 1 }] }],
-    [{ kind: 'episode_totals', day: 'today', totals: {}, unmatched: [] }],
-    [{ kind: 'episode_totals', day: '2030-01-31', totals: {}, unmatched: [{ failure: '<b>', episodes: 1 }] }],
+    [{ kind: 'episode_totals', day: 'today', totals: {}, covered: [], unmatched: [] }],
+    [
+      {
+        kind: 'episode_totals',
+        day: '2030-01-31',
+        totals: {},
+        covered: [],
+        unmatched: [{ failure: '<b>', episodes: 1 }],
+      },
+    ],
     [{ kind: 'feedback', helped: -1, harmed: 0 }],
   ])('a notice with %j is refused', async (fault) => {
     const { network, hub, homes, vendor, lesson } = await withVendor({ size: 1 })
@@ -459,6 +467,10 @@ describe('pooling at a hub', () => {
       lessons: [{ randomised: null, observed: { served: 2 } }],
     })
     expect(stats.missing).toEqual([{ failure, episodes: 3, machines, last_day: expect.any(String) }])
+
+    await laptops[1].learn({ episode: (await laptops[1].episodes.list())[0].id, fix: 'Run make unlock' })
+    await syncAll(laptops[1])
+    expect((await hub.episodes.stats()).missing).toEqual([])
   })
 
   test('no digest goes to a hub that gets no recorded lessons, and nothing to either of two hubs', async () => {

@@ -1,5 +1,5 @@
 import { readFailure } from './signature/failure.ts'
-import { type Statement, statesTrouble } from './signature/statements.ts'
+import { reportsExit, type Statement, statesTrouble } from './signature/statements.ts'
 import { masked } from './signature/tokens.ts'
 
 /** `signature` is the line with its paths and numbers masked. `statesError` is false for a line that only comes last. */
@@ -8,10 +8,6 @@ export type ErrorLine = { text: string; signature: string; statesError: boolean 
 /** Every error line of a lesson has to recur, so more lines would only make a lesson that is made from them match less often. */
 const maxLines = 3
 const lastLines = 3
-
-/** Whatever ran the failing tool, such as make, npm or a CI job, adds such a line. Another time it may be run another way. */
-const reportsExit =
-  /\bexit(?:ed)?(?: with)?(?: non-zero)? (?:code|status)\b|\*\*\* .*Error \d+$|\b(?:command|job|step|script) failed\b|\bELIFECYCLE\b/i
 
 const reportsSuccess = /\.\.\. ?(?:ok|done|yes|no)$/i
 

@@ -2,7 +2,7 @@ import type { JsonObject } from '@a2a/core'
 import { findCandidates } from './candidates.ts'
 import { readFailure } from './signature/failure.ts'
 import { isPartOfLesson, judgeLesson } from './signature/judge.ts'
-import { type Statement, statesTrouble } from './signature/statements.ts'
+import { reportsExit, type Statement, statesTrouble } from './signature/statements.ts'
 import { isToolsOwn, masked, totalWeight } from './signature/tokens.ts'
 import { type Fit, fitOf, type Verdict } from './signature/verdict.ts'
 import type { TermIndex } from './term-index.ts'
@@ -56,7 +56,7 @@ export async function matchFailure(
 ): Promise<FailureMatch> {
   const failure = readFailure(output)
   const errors = errorsOf(failure)
-  const isTyped = !/[\r\n]/.test(output)
+  const isTyped = !/[\r\n]/.test(output) && !reportsExit.test(output)
   const candidates = await candidatesFor(index, [...errors, ...failure.slice(-lastLinesLookedUp)], project)
 
   const judged: Judged[] = []

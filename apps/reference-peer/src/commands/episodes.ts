@@ -71,8 +71,12 @@ export const statsCommand = createCommand(
 )
   .option('--since <duration>', 'such as 24h or 7d (default: all that is kept)', duration)
   .run<{ since?: number }>(async (call, { since }) => {
-    const stats = await (await call.peer()).episodes.stats({ sinceMs: sinceMsOf(since) })
+    const peer = await call.peer()
+    const stats = await peer.episodes.stats({ sinceMs: sinceMsOf(since) })
     call.print(stats, () => describeStats(stats))
+    const isolated = await peer.list({ status: 'isolated', limit: 200 })
+    if (isolated.some(({ reason_code }) => reason_code !== 'probation'))
+      call.hint('Lessons are waiting for your review; "a2a list --status isolated" shows them.')
   })
 
 export const measureCommand = createCommand(

@@ -37,8 +37,10 @@ async function decide(
   const peer = await call.peer()
   const lesson = await peer[decision](id, { reason, ...(harmful && { isHarmful: true }) })
   call.print(lesson, () => describeStatus(lesson))
-  const copies = (await peer.show(lesson.delta_id)).active_copies
+  const { active_copies: copies, shares } = await peer.show(lesson.delta_id)
   if (copies.length > 0) printStderr(`The same content is active as ${copies.join(', ')}.`)
+  if (decision === 'rollback' && !harmful && shares.some(({ verdict }) => verdict?.status === 'absorbed'))
+    call.hint('The peers that you passed it to keep using it. To warn them, run this again with --harmful.')
 }
 
 export const rollbackCommand = createCommand(

@@ -122,7 +122,7 @@ export function describeMeasuring({ withhold, randomised }: EpisodeStats['measur
         ]
       : []),
     withhold > 0
-      ? `Measuring is on: each active lesson is withheld from ${Math.round(withhold * 100)}% of runs, until "a2a measure --off".`
-      : 'Measuring is off here. Observed figures prove nothing, and "a2a measure --withhold 0.2" lets a coin find out.',
+      ? `Measuring is on for this machine: each active lesson is withheld from ${Math.round(withhold * 100)}% of runs, until "a2a measure --off".`
+      : 'Measuring is off on this machine. To test active lessons with a coin, run "a2a measure --withhold 0.2" where agents work.',
   ]
 }

@@ -57,7 +57,7 @@ export function describePeer(peer: PeerSummary): string[] {
       : []),
     `  address: ${url ?? (fingerprint ? 'none; it pulls from you' : 'none')}`,
     `  key: ${fingerprint ?? 'a shared HMAC key'}`,
-    `  gets: ${sharing}`,
+    `  gets: ${sharing}${relation === 'invited' ? ', and the lessons of the others that you invited' : ''}`,
     ...(peer.gets_episode_counts ? ['  also gets: counts of your episodes, with no command or output'] : []),
     ...(outbox > 0 ? [`  waiting for it: ${outbox}`] : []),
     ...held.map((items) => `  ${describeHeld(items)}`),

@@ -6,7 +6,7 @@ import {
   episodeKindOf,
   type StoredEpisode,
 } from '../model/episode.ts'
-import { selectJson, selectValue, upsertRow } from '../sql/rows.ts'
+import { selectColumn, selectJson, selectValue, upsertRow } from '../sql/rows.ts'
 import { holding, type Sql, type SqlValue, where } from '../sql/sql.ts'
 
 export type EpisodeFilter = {
@@ -57,7 +57,7 @@ export function episodeReader(sql: Sql) {
     /** Sums up a day such as `2030-01-31`, leaving out what opened before `sinceMs`. */
     async dayReport(
       day: string,
-      { maxUnmatched, sinceMs = 0 }: { maxUnmatched: number; sinceMs?: number },
+      { maxFailures, sinceMs = 0 }: { maxFailures: number; sinceMs?: number },
     ): Promise<DayReport> {
       const ended = "FROM episodes WHERE opened_at >= ? AND opened_at < ? AND status <> 'open'"
       const span = [Math.max(Date.parse(day), sinceMs), Date.parse(day) + dayMs]
@@ -72,10 +72,17 @@ export function episodeReader(sql: Sql) {
         `SELECT failure, count(*) AS episodes ${ended} AND kind = 'unmatched'
          GROUP BY failure ORDER BY count(*) DESC, failure LIMIT ?`,
         ...span,
-        maxUnmatched,
+        maxFailures,
+      )
+      const covered = await selectColumn(
+        sql,
+        `SELECT DISTINCT failure ${ended} AND (kind IN ('served', 'withheld') OR record LIKE '%"recorded_as":%')
+         ORDER BY failure LIMIT ?`,
+        ...span,
+        maxFailures,
       )
       const totals = Object.fromEntries(rows.map(({ kind, ...rest }) => [kind, rest]))
-      return { day, totals, unmatched: unmatched.map((row) => ({ ...row })) }
+      return { day, totals, unmatched: unmatched.map((row) => ({ ...row })), covered }
     },
 
     /** Gives the share of runs from which each active lesson is withheld. */
@@ -141,7 +148,7 @@ export async function eraseEpisodeText(sql: Sql, deltaId: string, problem: strin
   const query = `SELECT record FROM episodes WHERE failure IN (
     SELECT failure FROM episodes WHERE ${patterns.map(() => "record LIKE ? ESCAPE '!'").join(' OR ')})`
   for (const episode of await selectJson<StoredEpisode>(sql, query, ...patterns)) {
-    const shell = episode.shell && { ...episode.shell, command: '' }
+    const shell = episode.shell && { ...episode.shell, command: '', awaits: '' }
     await episodeWriter(sql).put({ ...episode, error: '', shell })
   }
 }

@@ -62,6 +62,8 @@ export type DayReport = {
   totals: Partial<Record<EpisodeKind, EpisodeTotals>>
   /** These are the failures that most often matched no lesson. */
   unmatched: { failure: string; episodes: number }[]
+  /** These failures had a lesson, or were recorded as one, so no machine needs to miss one any more. */
+  covered: string[]
 }
 
 /** Counts the episodes of one lesson that were alike. With no coin, the lesson was simply served. */

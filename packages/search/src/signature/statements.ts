@@ -31,6 +31,10 @@ export const errorLabel = new RegExp(
   String.raw`(?:^|[\s[(:.])(?:${labels})(?:${labelsCode})?(?::|\]|\s\s)|^\W{0,40}(?:\S+ )?(?:[Ee]rror|ERROR|ERR!?|E {2,})\s|\*\*\* \w`,
 )
 
+/** Whatever ran the failing tool, such as make, npm or a CI job, adds such a line. Another time it may be run another way. */
+export const reportsExit =
+  /\bexit(?:ed)?(?: with)?(?: non-zero)? (?:code|status)\b|\*\*\* .*Error \d+$|\b(?:command|job|step|script) failed\b|\bELIFECYCLE\b/i
+
 export const statesTrouble = ({ role }: Statement): boolean => role === 'error' || role === 'trouble'
 
 function roleOf(text: string, tokens: Token[]): Statement['role'] {

@@ -5,11 +5,14 @@ export type Step = {
   isAuxiliary: boolean
   /** The line can pass although this step failed, as when its output is piped. */
   isStatusHidden: boolean
+  /** The end of what it printed, where an error would be, went to a file or was filtered out. */
+  isOutputHidden: boolean
 }
 
 const maxLength = 20_000
+const maxProgramLength = 200
 
-const hereDocument = /<<-?\s*(['"]?)(\w+)\1([^\n]*)\n[\s\S]*?\n\s*\2\b/g
+const hereDocument = /<<-?\s*(['"]?)(\w+)\1([^\n]*)\n([\s\S]*?)\n\s*\2\b/g
 const token =
   /&&|\|\||\d?&?[<>]+&?\d?|[|;&()\n]|#[^\n]*|(?:"(?:\\.|[^"\\])*"|'[^']*'|\\[\s\S]|[^\s|;&()<>"'\\])+/g
 const separator = /^(?:&&|\|\||[|;&\n])$/
@@ -22,32 +25,47 @@ const shell = /^(?:ba|z|da)?sh$/
 const interpreter = /^(?:python|node|tsx|bun|deno|ruby|perl|php|(?:ba|z|da)?sh)$/
 const scriptRunner = /^(?:npm|pnpm|yarn|bun)$/
 const auxiliary =
-  /^(?:cd|pushd|popd|export|set|unset|source|\.|echo|printf|true|sleep|pwd|ls|cat|head|tail|tee|less|wc|sort|cut|sed|awk|grep|rg|find|diff|cmp|test|\[+|which|type|stat)$/
+  /^(?:cd|pushd|popd|export|set|unset|source|\.|echo|printf|true|sleep|pwd|ls|cat|head|tail|tee|less|wc|sort|cut|sed|awk|grep|rg|find|diff|cmp|test|\[+|which|type|stat|git (?:diff|grep))$/
+const keepsEnd = /^(?:tail|tee|cat)$/
 
 /** Splits a shell's command line into its steps. It is a good guess, and not a shell's grammar. */
 export function stepsOf(commandLine: string): Step[] {
-  const tokens =
-    commandLine.slice(0, maxLength).replace(hereDocument, '$3').replace(/\\\n/g, ' ').trim().match(token) ??
-    []
-  const commands: { words: string[]; endsWith?: string }[] = [{ words: [] }]
-  for (const [index, text] of tokens.entries()) {
-    const current = commands.at(-1) ?? { words: [] }
-    if (separator.test(text)) {
-      if (current.words.length === 0) continue
-      current.endsWith = text
-      commands.push({ words: [] })
-    } else if (!/^(?:[()#]|\d?&?[<>])/.test(text) && !redirection.test(tokens[index - 1] ?? ''))
-      current.words.push(text)
-  }
-
-  const whole = commands.filter(({ words }) => words.length > 0)
-  return whole.flatMap(({ words }, index) => {
+  const whole = simpleCommandsOf(commandLine)
+  return whole.flatMap(({ words, isRedirected }, index) => {
     const isStatusHidden = whole.slice(index, -1).some(({ endsWith }) => endsWith !== '&&')
+    const lastInPipe = whole.findIndex(({ endsWith }, at) => at >= index && endsWith !== '|')
+    const filters = whole.slice(index + 1, lastInPipe + 1)
+    const isOutputHidden =
+      isRedirected || filters.some((filter) => filter.isRedirected || !keepsEnd.test(filter.words[0] ?? ''))
     return stepsOfWords(words).map((step) => ({
       ...step,
       isStatusHidden: isStatusHidden || step.isStatusHidden,
+      isOutputHidden: isOutputHidden || step.isOutputHidden,
     }))
   })
+}
+
+type SimpleCommand = { words: string[]; isRedirected: boolean; endsWith?: string }
+
+function simpleCommandsOf(commandLine: string): SimpleCommand[] {
+  // The text of a here document becomes one word, since it may be the script that is run.
+  const tokens = commandLine
+    .slice(0, maxLength)
+    .replace(hereDocument, (_all, _quote, _name, rest, text) => `'=${text.replace(/\W+/g, '_')}' ${rest}`)
+    .replace(/\\\n/g, ' ')
+    .match(token)
+  let current: SimpleCommand = { words: [], isRedirected: false }
+  const commands = [current]
+  for (const [index, text] of tokens?.entries() ?? []) {
+    if (separator.test(text) && current.words.length > 0) {
+      current.endsWith = text
+      current = { words: [], isRedirected: false }
+      commands.push(current)
+    } else if (redirection.test(text)) current.isRedirected ||= text.includes('>')
+    else if (!/^(?:[()#|;&\n]|\d?&?[<>])/.test(text) && !redirection.test(tokens?.[index - 1] ?? ''))
+      current.words.push(text)
+  }
+  return commands.filter(({ words }) => words.length > 0)
 }
 
 /** Gives the step that a failed line was for, which is the last one that does real work. */
@@ -68,9 +86,10 @@ function stepsOfWords(words: string[]): Step[] {
   }
   const [name = '', ...args] = line.split(' ')
   const program = baseName(name).replace(/^(python|pip)[\d.]+$/, '$1')
-  const isAuxiliary = auxiliary.test(program) || program.includes('=')
-  const subcommand = isAuxiliary ? undefined : subcommandOf(program, args)
-  return [{ program: subcommand ? `${program} ${subcommand}` : program, isAuxiliary, isStatusHidden: false }]
+  const subcommand = auxiliary.test(program) ? undefined : subcommandOf(program, args)
+  const whole = (subcommand ? `${program} ${subcommand}` : program).slice(0, maxProgramLength)
+  const isAuxiliary = auxiliary.test(whole) || program.includes('=')
+  return [{ program: whole, isAuxiliary, isStatusHidden: false, isOutputHidden: false }]
 }
 
 function subcommandOf(program: string, args: string[]): string | undefined {
@@ -80,6 +99,8 @@ function subcommandOf(program: string, args: string[]): string | undefined {
   const [first, second] = args.filter((arg, index) => !arg.startsWith('-') && !mayTakeValue(args[index - 1]))
   if (scriptRunner.test(program) && first === 'run') return second
   if (first === 'compose') return `${first} ${second ?? ''}`.trim()
-  if (interpreter.test(program)) return first ? baseName(first) : args[0]
-  return /^[a-z][\w:-]*$/i.test(first ?? '') ? first : undefined
+  // A script that is given on the line is a program of its own, and so is each address that a tool is pointed at.
+  if (interpreter.test(program)) return first ? baseName(first) : args.join(' ')
+  if (/^[a-z][\w:-]*$/i.test(first ?? '')) return first
+  return args.find((arg) => /^https?:/.test(arg))?.replace(/^\w+:\/\/(?:[^/]*@)?|[?#].*/g, '')
 }

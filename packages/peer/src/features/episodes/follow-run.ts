@@ -5,8 +5,8 @@ import type { LocalWriteContext } from '../../context/services.ts'
 import type { Lesson } from '../../model/lessons/lesson.ts'
 import { chooseCapture } from './capture.ts'
 import { drawCoins } from './coins.ts'
-import { mainStepOf, stepsOf } from './command-line.ts'
-import { isMistakeInCode, redacted, summariseFailure } from './failure.ts'
+import { mainStepOf, type Step, stepsOf } from './command-line.ts'
+import { isMistakeInCode, maxCommandLength, summariseFailure } from './failure.ts'
 import { endEpisode, endQuietEpisodes, isQuiet, openEpisode } from './lifecycle.ts'
 
 export type ShellCommand = {
@@ -17,6 +17,8 @@ export type ShellCommand = {
   command: string
   output: string
   hasFailed: boolean
+  /** The secrets among these variables are removed from what is stored, wherever they stand. */
+  environment?: Record<string, string | undefined>
   project?: string
 }
 
@@ -39,24 +41,31 @@ const isShellEpisode = (episode: StoredEpisode): episode is ShellEpisode => epis
 
 export type PreparedCommand = ReturnType<typeof prepareCommand>
 
-/** Works out all that needs no store, so that a long log is not read under the lock. */
-export function prepareCommand({ run, id, command, output, hasFailed, project }: ShellCommand) {
-  const steps = stepsOf(hasFailed ? redacted(command, 8000) : command)
+/** Works out what needs no store, so that a failure's long log is not read under the lock. */
+export function prepareCommand(given: ShellCommand) {
+  const { run, id, command, output, hasFailed, project } = given
+  const failed = hasFailed ? summariseFailure(given) : undefined
+  const steps = stepsOf(failed?.command ?? command)
   const main = mainStepOf(steps)
-  const failed = hasFailed ? summariseFailure(output) : undefined
-  const hidesStatus = !hasFailed && steps.some((step) => step.isStatusHidden && !step.isAuxiliary)
-  const mayHaveFailed = hidesStatus && showsError(output)
+  const hasPassed = ({ isStatusHidden, isOutputHidden }: Step) =>
+    !isStatusHidden || !(isOutputHidden || showsError(output))
   return {
     run,
     project,
     event: id === undefined ? undefined : abbreviate(id, 200),
     program: main?.program ?? '',
-    passed: hasFailed
-      ? []
-      : steps.filter((step) => !(step.isStatusHidden && mayHaveFailed)).map(({ program }) => program),
+    /** Tells whether this command shows that an episode's failure is over. Where its status is hidden, its output has to. */
+    resolves: ({ shell, error }: ShellEpisode) =>
+      !hasFailed &&
+      steps.some(
+        (step) =>
+          step.program === shell.awaits &&
+          hasPassed(step) &&
+          !(step.isStatusHidden && output.includes(error)),
+      ),
     failed: failed && {
       ...failed,
-      command: redacted(command),
+      command: abbreviate(failed.command, maxCommandLength),
       isRoutine: main?.isAuxiliary === true || isMistakeInCode(failed.error),
     },
   }
@@ -116,11 +125,11 @@ export async function followCommand(
 async function advance(
   write: LocalWriteContext,
   before: ShellEpisode,
-  { event, program, passed }: PreparedCommand,
+  { event, program, resolves }: PreparedCommand,
 ) {
   if (isQuiet(write, before)) return endEpisode(write, before, 0)
   const { awaits, commands, other_commands, events } = before.shell
-  const isResolved = passed.includes(awaits)
+  const isResolved = resolves(before)
   const shell = {
     ...before.shell,
     commands: commands + 1,

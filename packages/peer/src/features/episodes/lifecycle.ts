@@ -1,9 +1,9 @@
 import type { StoredEpisode } from '@a2a/absorption-store'
 import { actors } from '../../context/actors.ts'
-import { isoDay, minuteMs } from '../../context/durations.ts'
+import { minuteMs } from '../../context/durations.ts'
 import type { LocalWriteContext, ReadContext } from '../../context/services.ts'
 import { expireEpisodes } from '../../model/episodes/expiry.ts'
-import { poolingHubs } from '../../model/peers/pooling.ts'
+import { poolingHubs, queueDayReport } from '../../model/peers/pooling.ts'
 import { applyVerdicts } from './verdicts.ts'
 
 const maxEndedAtOnce = 50
@@ -32,14 +32,12 @@ export async function endEpisode(
   const episode: StoredEpisode = { ...open, status: score > 0 ? 'resolved' : 'unresolved', score }
   await tx.episodes.put(episode)
 
-  const hubs = await poolingHubs(write)
-  for (const { name: peer } of hubs)
-    await tx.outbox.add({ peer, kind: 'episode_totals', subject: isoDay(episode.opened_at_ms) })
+  await queueDayReport(write, episode)
 
   for (const { delta_id, coin, is_served } of episode.lessons) {
     if (!coin && !is_served) continue
     await tx.outcomes.add(delta_id, actors.local, { coin, is_served, score, episodes: 1 }, nowMs)
-    for (const { name: peer } of hubs)
+    for (const { name: peer } of await poolingHubs(write))
       if (await tx.routes.get(delta_id, peer))
         await tx.outbox.add({ peer, kind: 'episode_counts', subject: delta_id })
     if (coin) await applyVerdicts(write, delta_id)

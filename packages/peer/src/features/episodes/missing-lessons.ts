@@ -1,8 +1,6 @@
 import type { DayReport } from '@a2a/absorption-store'
 import type { Uses } from '../../context/services.ts'
 import { episodesKeptSinceMs } from '../../model/episodes/expiry.ts'
-import { mayBeServed } from '../../model/lessons/lesson.ts'
-import { findLesson } from '../../model/lessons/lookup.ts'
 import { judgeForFailure } from '../../model/lessons/same-cause.ts'
 
 export type ReportedDay = { reporter: string; report: DayReport }
@@ -42,6 +40,9 @@ export async function missingLessons(
       })
     }
   }
+  for (const { report } of days)
+    for (const failure of report.covered)
+      if (report.day >= (failures.get(failure)?.last_day ?? '')) failures.delete(failure)
   const recurring = [...failures.values()]
     .filter(({ episodes }) => episodes > 1)
     .sort((a, b) => b.episodes - a.episodes)
@@ -57,9 +58,7 @@ export async function missingLessons(
       const { hits } = await judgeForFailure(services, `${latest.error}\n`, latest.project, {
         includesProbation: true,
       })
-      const isRecorded =
-        latest.recorded_as !== undefined && mayBeServed(await findLesson(view, latest.recorded_as))
-      if (isRecorded || hits.some(({ isServed }) => isServed)) continue
+      if (hits.some(({ isServed }) => isServed)) continue
     }
     const text = latest && { episode: latest.id, command: latest.shell?.command, error: latest.error }
     if (missing.push({ ...candidate, ...text }) === maxListed) break

@@ -6,7 +6,7 @@ import { episodesKeptSinceMs } from '../../model/episodes/expiry.ts'
 import { isBelieved, poolsAt } from '../../model/peers/pooling.ts'
 import { isWhole } from './pooled-counts.ts'
 
-export const maxUnmatchedPerDay = 200
+export const maxFailuresPerDay = 200
 const maxTotal = 10_000_000
 
 /**
@@ -20,9 +20,12 @@ export async function totalsNotice(
 ): Promise<JsonObject | undefined> {
   if (!(await poolsAt(write, peer)) || Date.parse(day) < episodesKeptSinceMs(write)) return undefined
   const rule = (await write.read.peers.get(peer))?.share_rule
-  const maxUnmatched = rule?.recorded && rule.tags.length === 0 ? maxUnmatchedPerDay : 0
-  return { kind: 'episode_totals', ...(await write.read.episodes.dayReport(day, { maxUnmatched })) }
+  const maxFailures = rule?.recorded && rule.tags.length === 0 ? maxFailuresPerDay : 0
+  return { kind: 'episode_totals', ...(await write.read.episodes.dayReport(day, { maxFailures })) }
 }
+
+const isFailure = (value: JsonValue | undefined): value is string =>
+  typeof value === 'string' && /^[0-9a-f]{12}$/.test(value)
 
 function readTotals(value: JsonValue): EpisodeTotals | undefined {
   const { resolved, unresolved, fixes, commands } = isJsonObject(value) ? value : ({} as JsonObject)
@@ -33,12 +36,14 @@ function readTotals(value: JsonValue): EpisodeTotals | undefined {
 }
 
 /** It copies only the members that it knows, so that a peer can store nothing else here. */
-function readReport({ day, totals, unmatched }: JsonObject): DayReport | undefined {
+function readReport({ day, totals, unmatched, covered }: JsonObject): DayReport | undefined {
   if (typeof day !== 'string' || Number.isNaN(Date.parse(day)) || isoDay(Date.parse(day)) !== day)
     return undefined
-  if (!isJsonObject(totals) || !Array.isArray(unmatched) || unmatched.length > maxUnmatchedPerDay)
+  if (!isJsonObject(totals) || !Array.isArray(unmatched) || unmatched.length > maxFailuresPerDay)
     return undefined
-  const report: DayReport = { day, totals: {}, unmatched: [] }
+  if (!Array.isArray(covered) || covered.length > maxFailuresPerDay || !covered.every(isFailure))
+    return undefined
+  const report: DayReport = { day, totals: {}, unmatched: [], covered }
   for (const kind of episodeKinds) {
     const given = totals[kind]
     if (given === undefined) continue
@@ -47,8 +52,7 @@ function readReport({ day, totals, unmatched }: JsonObject): DayReport | undefin
   }
   for (const entry of unmatched) {
     const { failure, episodes } = isJsonObject(entry) ? entry : ({} as JsonObject)
-    if (typeof failure !== 'string' || !/^[0-9a-f]{12}$/.test(failure) || !isWhole(episodes, 1, maxTotal))
-      return undefined
+    if (!isFailure(failure) || !isWhole(episodes, 1, maxTotal)) return undefined
     report.unmatched.push({ failure, episodes })
   }
   return report
@@ -60,7 +64,7 @@ export async function receiveTotals(write: WriteContext, notice: JsonObject): Pr
   if (report === undefined)
     return {
       code: 'schema_invalid',
-      detail: 'episode_totals needs a day, its totals and a list of unmatched failures',
+      detail: 'episode_totals needs a day, its totals, and lists of unmatched and covered failures',
     }
   const isCurrent = report.day >= isoDay(episodesKeptSinceMs(write)) && report.day <= isoDay(nowMs + dayMs)
   if (isCurrent && isBelieved(await tx.peers.get(audit.actor))) await tx.pooledDays.put(audit.actor, report)

@@ -17,7 +17,7 @@ import { currentPeers } from '../../model/peers/known-peers.ts'
 import { countEpisodes, type RandomisedEvidence, randomisedEvidence, rounded, withCoins } from './evidence.ts'
 import { type MissingLesson, missingLessons, type ReportedDay } from './missing-lessons.ts'
 import { certainVerdict } from './open-coins.ts'
-import { maxUnmatchedPerDay } from './pooled-totals.ts'
+import { maxFailuresPerDay } from './pooled-totals.ts'
 
 /** Counts ended episodes. `served`, `withheld`, `unmatched` and `routine` divide the total, as `resolved` and `unresolved` do. */
 export type EpisodeCounts = Record<'total' | 'resolved' | 'unresolved' | 'with_lesson' | EpisodeKind, number>
@@ -74,7 +74,7 @@ export async function episodeStats(
   const whole = summarise(reported)
 
   const lessons: LessonStats[] = []
-  for (const deltaId of await outcomes.busiestLessons(sinceMs, maxLessons))
+  for (const deltaId of await outcomes.busiestLessons(Date.parse(isoDay(sinceMs)), maxLessons))
     lessons.push(await lessonStats(view, deltaId))
   const senders: EpisodeStats['senders'] = []
   for (const { name, field_verdict, field_restarted_at_ms = 0 } of await currentPeers(view)) {
@@ -106,7 +106,7 @@ async function reportedDays({ read, nowMs }: ReadContext, sinceMs: number): Prom
   const reported: ReportedDay[] = []
   for (let ms = Date.parse(isoDay(sinceMs)); ms <= nowMs; ms += dayMs) {
     const report = await read.episodes.dayReport(isoDay(ms), {
-      maxUnmatched: 10 * maxUnmatchedPerDay,
+      maxFailures: 10 * maxFailuresPerDay,
       sinceMs,
     })
     reported.push({ reporter: actors.local, report }, ...(await read.pooledDays.ofDay(report.day)))

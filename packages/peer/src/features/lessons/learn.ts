@@ -17,6 +17,7 @@ import { type Lesson, withExpiryApplied } from '../../model/lessons/lesson.ts'
 import { addLocal, checkedPacket } from '../../model/lessons/local.ts'
 import { findLesson } from '../../model/lessons/lookup.ts'
 import { judgeForFailure } from '../../model/lessons/same-cause.ts'
+import { queueDayReport } from '../../model/peers/pooling.ts'
 
 export type LearnInput = {
   /** Says what went wrong, best in the words of the error itself. It is needed unless `episode` is given. */
@@ -73,7 +74,10 @@ export async function learn(
     const known = await write.read.lessons.find({ author: actors.local, id: packet.id, variant: '' })
     const stored = known ? withExpiryApplied(write, known) : await addLocal(write, draft)
     const episode = input.episode === undefined ? undefined : await write.tx.episodes.get(input.episode)
-    if (episode) await write.tx.episodes.put({ ...episode, recorded_as: stored.delta_id })
+    if (episode && stored.status !== 'rejected') {
+      await write.tx.episodes.put({ ...episode, recorded_as: stored.delta_id })
+      await queueDayReport(write, episode)
+    }
     return stored
   })
   // The lesson is stored by now, so a failure to give advice must not look like a failure to store it.

@@ -3,6 +3,7 @@ import { abbreviate } from '@a2a/core'
 import { actors } from '../../context/actors.ts'
 import { maxNameLength } from '../../context/limits.ts'
 import type { LocalWriteContext, Uses } from '../../context/services.ts'
+import { requireOption } from '../../context/validate.ts'
 import { requestToRecord } from '../../features/episodes/capture.ts'
 import {
   endRun,
@@ -56,6 +57,12 @@ export function createRunObserver(services: Uses<'store' | 'view' | 'log' | 'ran
   return {
     async observe({ run, ...given }) {
       const { output, project, hasFailed } = given
+      requireOption(typeof hasFailed === 'boolean', 'hasFailed', 'true or false')
+      requireOption(
+        typeof given.command === 'string' && typeof output === 'string',
+        'command and output',
+        'strings',
+      )
       const command = run === undefined ? undefined : prepareCommand({ ...given, run: runNamed(run) })
       const hits = hasFailed
         ? await matchForEpisode(services, output, { ...budget, project, isFailure: true })

@@ -1,5 +1,6 @@
-import type { KnownPeer } from '@a2a/absorption-store'
-import type { ReadContext } from '../../context/services.ts'
+import type { KnownPeer, StoredEpisode } from '@a2a/absorption-store'
+import { isoDay } from '../../context/durations.ts'
+import type { LocalWriteContext, ReadContext } from '../../context/services.ts'
 import { nameForRules } from './known-peers.ts'
 
 /** Lists the peers that get the counts of our episodes. With two hubs, neither hears of the other's work unless it is named. */
@@ -9,6 +10,15 @@ export async function poolingHubs({ read, settings }: ReadContext): Promise<Know
   if (poolAt) return peers.filter((peer) => poolAt.includes(nameForRules(peer)))
   const joined = peers.filter(({ relation }) => relation === 'joined')
   return joined.length === 1 ? joined.filter(({ trust }) => trust !== 'review') : []
+}
+
+/** Has the day on which an episode opened reported again. */
+export async function queueDayReport(
+  write: LocalWriteContext,
+  { opened_at_ms }: StoredEpisode,
+): Promise<void> {
+  for (const { name: peer } of await poolingHubs(write))
+    await write.tx.outbox.add({ peer, kind: 'episode_totals', subject: isoDay(opened_at_ms) })
 }
 
 export const poolsAt = async (view: ReadContext, name: string): Promise<boolean> =>
