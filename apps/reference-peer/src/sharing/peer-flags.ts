@@ -57,7 +57,7 @@ export function describePeer(peer: PeerSummary): string[] {
       : []),
     `  address: ${url ?? (fingerprint ? 'none; it pulls from you' : 'none')}`,
     `  key: ${fingerprint ?? 'a shared HMAC key'}`,
-    `  gets: ${sharing}`,
+    `  gets: ${sharing}${relation === 'invited' ? ', and the lessons of the others that you invited' : ''}`,
     ...(peer.gets_episode_counts ? ['  also gets: counts of your episodes, with no command or output'] : []),
     ...(outbox > 0 ? [`  waiting for it: ${outbox}`] : []),
     ...held.map((items) => `  ${describeHeld(items)}`),
@@ -72,4 +72,4 @@ export function describePeer(peer: PeerSummary): string[] {
 export const describeFieldVerdict = (name: string, verdict: 'gain' | 'harm'): string =>
   verdict === 'gain'
     ? `Its lessons together were proven to help, so it has earned "a2a peers set ${name} --trust absorb".`
-    : `Its lessons together were proven to do harm, and wait for review until "a2a peers set ${name} --trust field".`
+    : `Its lessons together were proven to do harm, and wait for review. To try its later ones, set its trust again with "a2a peers set ${name}".`

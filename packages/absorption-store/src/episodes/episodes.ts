@@ -6,8 +6,8 @@ import {
   episodeKindOf,
   type StoredEpisode,
 } from '../model/episode.ts'
-import { selectJson, selectValue, upsertRow } from '../sql/rows.ts'
-import { type Sql, type SqlValue, where } from '../sql/sql.ts'
+import { selectColumn, selectJson, selectValue, upsertRow } from '../sql/rows.ts'
+import { holding, type Sql, type SqlValue, where } from '../sql/sql.ts'
 
 export type EpisodeFilter = {
   run?: string
@@ -57,7 +57,7 @@ export function episodeReader(sql: Sql) {
     /** Sums up a day such as `2030-01-31`, leaving out what opened before `sinceMs`. */
     async dayReport(
       day: string,
-      { maxUnmatched, sinceMs = 0 }: { maxUnmatched: number; sinceMs?: number },
+      { maxFailures, sinceMs = 0 }: { maxFailures: number; sinceMs?: number },
     ): Promise<DayReport> {
       const ended = "FROM episodes WHERE opened_at >= ? AND opened_at < ? AND status <> 'open'"
       const span = [Math.max(Date.parse(day), sinceMs), Date.parse(day) + dayMs]
@@ -72,10 +72,17 @@ export function episodeReader(sql: Sql) {
         `SELECT failure, count(*) AS episodes ${ended} AND kind = 'unmatched'
          GROUP BY failure ORDER BY count(*) DESC, failure LIMIT ?`,
         ...span,
-        maxUnmatched,
+        maxFailures,
+      )
+      const covered = await selectColumn(
+        sql,
+        `SELECT DISTINCT failure ${ended} AND (kind IN ('served', 'withheld') OR record LIKE '%"recorded_as":%')
+         ORDER BY failure LIMIT ?`,
+        ...span,
+        maxFailures,
       )
       const totals = Object.fromEntries(rows.map(({ kind, ...rest }) => [kind, rest]))
-      return { day, totals, unmatched: unmatched.map((row) => ({ ...row })) }
+      return { day, totals, unmatched: unmatched.map((row) => ({ ...row })), covered }
     },
 
     /** Gives the share of runs from which each active lesson is withheld. */
@@ -127,12 +134,21 @@ export function episodeWriter(sql: Sql) {
   }
 }
 
-/** An episode's lines are those that its lessons quote, so they go when one of those lessons is erased. */
-export async function eraseEpisodeText(sql: Sql, deltaId: string): Promise<void> {
-  const query =
-    'SELECT record FROM episodes WHERE failure IN (SELECT failure FROM episodes WHERE record LIKE ?)'
-  for (const episode of await selectJson<StoredEpisode>(sql, query, `%"${deltaId}"%`)) {
-    const shell = episode.shell && { ...episode.shell, command: '' }
+/** A shorter line could be part of any error. */
+const minQuotedLength = 12
+const maxQuotedLines = 4
+
+/** Erases the text of the episodes that a lesson matched, was made from or quotes a line of, and of all with the same failure. */
+export async function eraseEpisodeText(sql: Sql, deltaId: string, problem: string): Promise<void> {
+  const lines = problem
+    .split('\n')
+    .map((line) => line.trim())
+    .filter((line) => line.length >= minQuotedLength)
+  const patterns = [deltaId, ...lines.slice(0, maxQuotedLines)].map((text) => holding(text.slice(0, 200)))
+  const query = `SELECT record FROM episodes WHERE failure IN (
+    SELECT failure FROM episodes WHERE ${patterns.map(() => "record LIKE ? ESCAPE '!'").join(' OR ')})`
+  for (const episode of await selectJson<StoredEpisode>(sql, query, ...patterns)) {
+    const shell = episode.shell && { ...episode.shell, command: '', awaits: '' }
     await episodeWriter(sql).put({ ...episode, error: '', shell })
   }
 }
