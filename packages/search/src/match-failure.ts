@@ -1,11 +1,12 @@
 import type { JsonObject } from '@a2a/core'
 import { findCandidates } from './candidates.ts'
+import { splitTerms } from './document.ts'
 import { readFailure } from './signature/failure.ts'
 import { isPartOfLesson, judgeLesson } from './signature/judge.ts'
 import { reportsExit, type Statement, statesTrouble } from './signature/statements.ts'
 import { isToolsOwn, masked, totalWeight } from './signature/tokens.ts'
 import { type Fit, fitOf, type Verdict } from './signature/verdict.ts'
-import type { TermIndex } from './term-index.ts'
+import type { Candidate, TermIndex } from './term-index.ts'
 import { isCharacterPair, termsOf } from './text/terms.ts'
 import { Weights } from './weights.ts'
 
@@ -40,6 +41,8 @@ export type FailureMatch = {
 const termsPerLookup = 40
 const maxLookups = 4
 const candidatesPerLookup = 40
+/** Loading and judging a lesson costs far more than finding it, and the hook waits for both. */
+const maxJudged = 16
 /** These may state the error in words that do not show it. */
 const lastLinesLookedUp = 4
 const maxSignatureLines = 8
@@ -66,7 +69,7 @@ export async function matchFailure(
     const verdict = judge(lesson, failure, isTyped)
     // A preference only orders lessons that fit about equally well.
     const score = verdict.fits ? verdict.weight * (1 + ((lesson.preference ?? 1) - 1) / 10) : 0
-    judged.push({ deltaId, score, verdict })
+    if (judged.push({ deltaId, score, verdict }) === maxJudged) break
   }
   return { signature: signatureLines(errors), lessons: choose(judged) }
 }
@@ -115,11 +118,12 @@ function explainsMore(better: Fit, other: Fit): boolean {
   return outscores(better.weights.get(other.line) ?? 0, other.weights.get(other.line) ?? 0)
 }
 
+/** Lists lessons that share words with the errors, the closest first. */
 async function candidatesFor(
   index: TermIndex,
   errors: Statement[],
   project: string | undefined,
-): Promise<Set<string>> {
+): Promise<string[]> {
   // A name counts less than the tool's own words, since it is usually incidental. Of a path, only the last part counts.
   const emphasis = new Map<string, number>()
   for (const token of errors.flatMap(({ tokens }) => tokens)) {
@@ -136,16 +140,23 @@ async function candidatesFor(
   const known = [...emphasis.keys()]
     .filter((term) => frequencies.has(term))
     .slice(0, termsPerLookup * maxLookups)
-  const found = new Set<string>()
+  const found = new Map<string, number>()
   for (let from = 0; from < known.length; from += termsPerLookup) {
     const terms = new Map(
       known.slice(from, from + termsPerLookup).map((term) => [term, frequencies.get(term) ?? 0]),
     )
-    for (const { delta_id } of await findCandidates(index, terms, weights, {
+    for (const candidate of await findCandidates(index, terms, weights, {
       project,
       limit: candidatesPerLookup,
     }))
-      found.add(delta_id)
+      found.set(candidate.delta_id, overlapOf(candidate, weights))
   }
-  return found
+  return [...found].sort(([, a], [, b]) => b - a).map(([deltaId]) => deltaId)
+}
+
+/** Weighs the terms that a lesson shares with the errors. Its headline counts twice, and a long lesson shares more by chance. */
+function overlapOf({ head, body }: Candidate, weights: Weights): number {
+  const terms = new Set(splitTerms(body))
+  const shared = [...terms, ...new Set(splitTerms(head))].reduce((sum, term) => sum + weights.rank(term), 0)
+  return shared / Math.sqrt(terms.size + 20)
 }

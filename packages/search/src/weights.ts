@@ -19,7 +19,8 @@ export class Weights {
 
   /** Weighs a term for ranking, by BM25's inverse document frequency. A word pair counts half, as its words count too. */
   rank(term: string): number {
-    return (this.#emphasis.get(term) ?? 0) * this.#weight(term) * (isWordPair(term) ? 0.5 : 1)
+    const emphasis = this.#emphasis.get(term)
+    return emphasis ? emphasis * this.#weight(term) * (isWordPair(term) ? 0.5 : 1) : 0
   }
 
   /** Weighs a term for closeness, from 0 to 1, where 1 is a word that no lesson holds. */

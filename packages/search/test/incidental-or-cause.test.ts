@@ -5,7 +5,7 @@ import { isToolOutput, matchFailure, outscores, whyDifferentError } from '../src
 const index = {
   summary: async () => ({ lessons: 1 }),
   frequencies: async (terms) => new Map(terms.map((term) => [term, 1])),
-  candidates: async () => [{ delta_id: 'lesson' }],
+  candidates: async () => [{ delta_id: 'lesson', head: '', body: '' }],
 }
 
 async function isServed(content, output) {

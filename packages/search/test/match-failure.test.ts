@@ -6,6 +6,7 @@ import { isToolOutput, matchFailure, splitTerms, toSearchDocument, whyDifferentE
 function match(lessons, output, more = {}) {
   const rows = Object.entries(lessons).map(([delta_id, content]) => ({
     delta_id,
+    ...toSearchDocument({ content, absorption: {} }),
     terms: splitTerms(toSearchDocument({ content, absorption: {} }).body),
   }))
   const holding = (wanted) => rows.filter(({ terms }) => wanted.some((term) => terms.includes(term)))

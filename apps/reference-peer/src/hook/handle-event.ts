@@ -71,6 +71,14 @@ async function contextAfter(
   const project = hasFailed
     ? currentProject(event.folder, (checkout) => cachedRepositoryIds(home, checkout))
     : undefined
-  const { items, request } = await peer.episodes.observe({ run, id, command, output, hasFailed, project })
+  const { items, request } = await peer.episodes.observe({
+    run,
+    id,
+    command,
+    output,
+    hasFailed,
+    project,
+    environment: process.env,
+  })
   return items.length > 0 ? lessonContext(items) : request
 }
