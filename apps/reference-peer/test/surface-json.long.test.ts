@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs'
 import { createPeer } from '@a2a/peer'
+import { agentRun, alternating, locked, refused, refusedLesson } from '@a2a/peer/test/episode-harness.ts'
 import { expect, onTestFinished, test } from 'vitest'
 import { program } from '../src/main.ts'
 import { packet, sandbox } from './harness.ts'
@@ -38,6 +39,17 @@ async function pairedHomes(values, hubConfig) {
   const { url } = await hub.serve()
   await ann.call(`join ${(await hub.call(`invite --url ${url} --name ann`)).code}`)
   return { hub, ann }
+}
+
+async function followEpisodes(values) {
+  const { record, home } = recordingHome(values)
+  await record('measure', '--withhold 0.5')
+  const peer = await createPeer({ home, random: alternating() })
+  await peer.learn(refusedLesson)
+  for (const output of [locked, locked, refused, refused]) await agentRun(peer).meet(output)
+  await peer.close()
+  await record('episodes')
+  await record('stats')
 }
 
 async function useOneHome(values) {
@@ -172,7 +184,14 @@ const leafCommands = (command) =>
 
 test('the member names and types of every --json value', async () => {
   const values = new Map()
-  for (const scenario of [useOneHome, exchangeLessons, negotiate, grantAuthority, holdPromise])
+  for (const scenario of [
+    useOneHome,
+    followEpisodes,
+    exchangeLessons,
+    negotiate,
+    grantAuthority,
+    holdPromise,
+  ])
     await scenario(values)
 
   const names = [...values.keys()].sort()

@@ -25,8 +25,7 @@ export type Postings = {
 export function termIndex(sql: Sql, postings: Postings, { includesProbation = false } = {}): TermIndex {
   function wantedIn(project: string | undefined): Statement {
     const [isServed, ...values] = servedInProject(project)
-    // With no statistics for the column yet, PostgreSQL takes an equality to be rare, and scans the whole table for it.
-    return [includesProbation ? isServed : `${isServed} AND is_on_probation <> 1`, ...values]
+    return [includesProbation ? isServed : `${isServed} AND is_on_probation = 0`, ...values]
   }
 
   return {

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { gunzipSync } from 'node:zlib'
+import { reasonPrefixes } from '@a2a/absorption-store'
 import { expect } from 'vitest'
 import { verifiedLog } from '../audit-harness.ts'
 import { packet, rejected, scratchHome } from '../harness.ts'
@@ -58,7 +59,7 @@ export async function expectWholeAndWorking(format, options) {
   expect(codes.map(([, code]) => code)).toEqual(
     expect.arrayContaining(['trial_failed', 'content_policy', 'retracted']),
   )
-  for (const [prefix, code] of codes) expect(code).toBe(prefix)
+  for (const [prefix, code] of codes) expect(reasonPrefixes[code]).toBe(prefix)
 
   expect((await peer.search('The cache fails')).items[0].content.fix).toBe('Mend the cache')
   await expectMatchingByCause(peer)

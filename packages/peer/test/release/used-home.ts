@@ -1,5 +1,6 @@
 import { canonicalJson } from '@a2a/core'
 import { all } from '../audit-harness.ts'
+import { agentRun, locked, refused, refusedLesson } from '../episode-harness.ts'
 import { injection, packet, sumOfGains } from '../harness.ts'
 import { learnAbout, memoryNetwork, pair, syncAll } from '../network-harness.ts'
 
@@ -75,6 +76,14 @@ export async function useEverything(home) {
     await syncAll(ann)
   }
 
+  const dee = await network.laptop({ now })
+  await pair(hub, dee, 'dee', { hostTrust: 'field', name: 'hub', shareRule: {} })
+  await dee.learn(refusedLesson)
+  await syncAll(dee, bob)
+  for (const peer of [hub, bob]) for (const output of [refused, locked]) await agentRun(peer).meet(output)
+  await hub.episodes.measure({ withhold: 0.2 })
+  await syncAll(bob)
+
   const root = await hub.grants.issue({ to: 'self', workflow: 'trip', actions: upTo(1000) })
   const { chain } = await hub.grants.delegate(root.chain, { to: 'ann', actions: upTo(100) })
   await hub.grants.revoke((await hub.grants.delegate(root.chain, { to: 'bob', actions: upTo(5) })).chain)
@@ -107,6 +116,8 @@ export async function contentsOf(peer) {
     consents: await peer.grants.requests(),
     workflow: await peer.audit.workflow('trip'),
     jobs: await peer.jobs.list(),
+    episodes: await peer.episodes.list(),
+    stats: await peer.episodes.stats(),
     records: (await all(peer.audit.query())).map(({ record }) => record),
     received: (await all(peer.audit.received())).map(({ record }) => record),
   }
