@@ -73,10 +73,14 @@ export const statsCommand = createCommand(
   .run<{ since?: number }>(async (call, { since }) => {
     const peer = await call.peer()
     const stats = await peer.episodes.stats({ sinceMs: sinceMsOf(since) })
-    call.print(stats, () => describeStats(stats))
     const isolated = await peer.list({ status: 'isolated', limit: 200 })
-    if (isolated.some(({ reason_code }) => reason_code !== 'probation'))
-      call.hint('Lessons are waiting for your review; "a2a list --status isolated" shows them.')
+    const isReviewDue = isolated.some(({ reason_code }) => reason_code !== 'probation')
+    call.print(stats, () => [
+      ...describeStats(stats),
+      ...(isReviewDue
+        ? ['Lessons are waiting for your review; "a2a list --status isolated" shows them.']
+        : []),
+    ])
   })
 
 export const measureCommand = createCommand(
