@@ -23,7 +23,10 @@ export const rounded = (value: number): number => Math.round(value * 1000) / 100
 /** Gives `null` if no coin was drawn. */
 export function randomisedEvidence(all: OutcomeCount[]): RandomisedEvidence | null {
   const counts = withCoins(all)
-  if (counts.length === 0) return null
+  return counts.length === 0 ? null : evidenceFrom(counts)
+}
+
+export function evidenceFrom(counts: FieldCount[]): RandomisedEvidence {
   const { estimate, low, high } = fieldEffect(counts)
   return {
     served: countEpisodes(counts.filter(({ isServed }) => isServed)),

@@ -1,3 +1,5 @@
+import type { EffectSummary } from '@a2a/absorption-store'
+import type { FieldCount, FieldVerdict } from '@a2a/gate'
 import { actors } from '../../context/actors.ts'
 import type { LocalWriteContext } from '../../context/services.ts'
 import { isOnProbation, type Lesson } from '../../model/lessons/lesson.ts'
@@ -8,10 +10,10 @@ import { activeState, inactiveState, probationEnded } from '../../model/lessons/
 import { rollBackForHarm, setStatus } from '../../model/lessons/status.ts'
 import { endProbationOf } from '../../model/lessons/trust.ts'
 import { isBelieved, poolsAt } from '../../model/peers/pooling.ts'
-import { countEpisodes, randomisedEvidence, withCoins } from './evidence.ts'
+import { countEpisodes, evidenceFrom, withCoins } from './evidence.ts'
 import { certainVerdict } from './open-coins.ts'
 
-export const maxProbationEpisodes = 200
+const maxProbationEpisodes = 200
 
 /** Acts on what the episodes so far prove, of one lesson and of its sender. Call it whenever that lesson's counts change. */
 export async function applyVerdicts(asked: LocalWriteContext, deltaId: string): Promise<void> {
@@ -23,44 +25,49 @@ export async function applyVerdicts(asked: LocalWriteContext, deltaId: string): 
   await judgeSender(write, lesson.sender)
 }
 
-/** A trusted hub only passes on the probations of other senders, and judges them itself from the pooled counts. */
+/**
+ * A trusted hub only passes on the probations of other senders, and judges them itself from the pooled counts. If each
+ * laptop could find a gain too, a team would get as many chances at a false one as it has machines.
+ */
 async function isJudgedAtHub(write: LocalWriteContext, sender: string): Promise<boolean> {
   const peer = await write.read.peers.get(sender)
   return isBelieved(peer) && peer.trust_recorded === undefined && poolsAt(write, sender)
 }
 
-async function judgeLesson(write: LocalWriteContext, lesson: Lesson): Promise<unknown> {
-  const counts = await write.read.outcomes.ofLesson(lesson.delta_id)
-  const episodes = countEpisodes(withCoins(counts))
-  // The interval takes far longer to work out than the verdict, and is needed only with one.
-  const proven = await certainVerdict(write, withCoins(counts), (open) => open.delta_id === lesson.delta_id)
-  // If each laptop could activate it too, a team would get as many chances at a false gain as it has machines.
-  const isLeftToHub =
-    proven === 'gain' && isOnProbation(lesson) && (await isJudgedAtHub(write, lesson.sender))
-  const evidence = proven && !isLeftToHub && randomisedEvidence(counts)
-  if (!evidence) {
-    const isOver = isOnProbation(lesson) && episodes >= maxProbationEpisodes
-    return (
-      isOver && setStatus(write, lesson, probationEnded(`${episodes} episodes proved neither gain nor harm`))
-    )
-  }
+async function judgeLesson(write: LocalWriteContext, lesson: Lesson): Promise<void> {
+  const counts = withCoins(await write.read.outcomes.ofLesson(lesson.delta_id))
+  const verdict = await certainVerdict(write, counts, (open) => open.delta_id === lesson.delta_id)
+  const episodes = countEpisodes(counts)
 
-  const { served, withheld, verdict, effect } = evidence
-  const change = `${verdict === 'gain' ? 'raised' : 'lowered'} the mean score by at least ${Math.abs(verdict === 'gain' ? effect.low : effect.high)}`
-  const note = `in ${episodes} episodes where a coin decided, serving it ${change}`
-  const summary = { note, metrics: { served, withheld, effect_low: effect.low, effect_high: effect.high } }
-  if (verdict === 'gain') {
+  if (verdict === 'harm') {
+    const effect = summaryOf(counts, verdict)
+    if (lesson.status === 'active') return void (await rollBackForHarm(write, lesson, effect.note))
+    await warnRecipients(write, lesson, false)
+    await setStatus(
+      write,
+      lesson,
+      { ...inactiveState('rejected', 'trial_failed', effect.note), effect },
+      { bar: true },
+    )
+  } else if (verdict === 'gain' && !(isOnProbation(lesson) && (await isJudgedAtHub(write, lesson.sender)))) {
     const barred = await statusIfBarred(write.read, lesson.content_digest)
-    return setStatus(write, lesson, barred ?? activeState('field', lesson.delta_id, summary))
+    await setStatus(
+      write,
+      lesson,
+      barred ?? activeState('field', lesson.delta_id, summaryOf(counts, verdict)),
+    )
+  } else if (isOnProbation(lesson) && episodes >= maxProbationEpisodes) {
+    await setStatus(write, lesson, probationEnded(`${episodes} episodes proved neither gain nor harm`))
   }
-  if (lesson.status === 'active') return rollBackForHarm(write, lesson, note)
-  await warnRecipients(write, lesson, false)
-  return setStatus(
-    write,
-    lesson,
-    { ...inactiveState('rejected', 'trial_failed', note), effect: summary },
-    { bar: true },
-  )
+}
+
+function summaryOf(counts: FieldCount[], verdict: FieldVerdict): EffectSummary {
+  const { served, withheld, effect } = evidenceFrom(counts)
+  const [change, least] = verdict === 'gain' ? ['raised', effect.low] : ['lowered', -effect.high]
+  return {
+    note: `in ${served + withheld} episodes where a coin decided, serving it ${change} the mean score by at least ${least}`,
+    metrics: { served, withheld, effect_low: effect.low, effect_high: effect.high },
+  }
 }
 
 /** Most lessons recur too seldom for a verdict of their own. A gain over all of a sender's activates none, since any one may be bad. */
