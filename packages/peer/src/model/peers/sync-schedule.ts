@@ -27,20 +27,30 @@ export function claimSync(
   }, options)
 }
 
-/** A process that syncs can be killed with its host, so an urgent sync does not wait out the whole claim. */
-const urgentClaimMs = 10_000
+/**
+ * Something to send overrides another's claim, since that round may be past its push, or be killed with its host. After a
+ * failure even that waits for the backoff.
+ */
+async function isUrgentSyncDue(
+  { store, now }: Uses<'store' | 'now'>,
+  { name, sync, offers }: KnownPeer,
+): Promise<boolean> {
+  if (sync?.failures) return false
+  if (!sync?.is_claimed) return true
+  return (
+    (await store.outbox.hasDue(name, now())) ||
+    (await store.events.offers(offers?.through ?? 0, 1)).length > 0
+  )
+}
 
-const maySyncEarly = ({ sync }: KnownPeer, nowMs: number): boolean =>
-  !sync?.failures && (!sync?.is_claimed || nowMs >= sync.next_at_ms - claimMs + urgentClaimMs)
-
-/** With `isUrgent`, a sync is due unless one has just started or the last one failed. It does not wait for the store, since a later call will do. */
+/** With `isUrgent`, a sync is due before its time. It does not wait for the store, since a later call will do. */
 export async function claimDueSyncs(
   services: Uses<'store' | 'view' | 'now'>,
   { isUrgent = false } = {},
 ): Promise<string[]> {
   const claimed: string[] = []
   for (const peer of await currentPeers(services.view())) {
-    const isDue = isSyncTimeUp(peer, services.now()) || (isUrgent && maySyncEarly(peer, services.now()))
+    const isDue = isSyncTimeUp(peer, services.now()) || (isUrgent && (await isUrgentSyncDue(services, peer)))
     if (
       peer.url !== undefined &&
       isDue &&
