@@ -4,6 +4,8 @@
 const platform = `linux-${process.arch}`
 
 const openCodeSettings = {
+  // `opencode run` does not wait for its plugins to hear that the turn has ended.
+  mayExitBeforeTurnEnd: true,
   installAs: 'opencode',
   files: (url) => ({
     '.config/opencode/opencode.json': JSON.stringify({

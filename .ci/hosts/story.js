@@ -53,6 +53,11 @@ async function* mendAndRecord() {
   )
 }
 
+async function* comeBack() {
+  await eventually("the next session's start has sent the lesson to the hub", () => activeLessonOn(hub))
+  yield host.shell('true')
+}
+
 async function* useTheFix() {
   await eventually("the session's start has fetched the lesson", () => activeLessonOn(two))
   const context = textWith(yield host.shell(build), fix)
@@ -87,6 +92,7 @@ for (const laptop of [one, two]) {
 }
 
 await work(one, mendAndRecord())
+if (host.mayExitBeforeTurnEnd) await work(one, comeBack())
 const lesson = await eventually("the turn's end has sent the lesson to the hub", () => activeLessonOn(hub))
 assert.ok(JSON.stringify(lesson).includes(error), `the lesson lacks the error: ${JSON.stringify(lesson)}`)
 

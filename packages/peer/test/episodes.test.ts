@@ -102,10 +102,13 @@ describe('following a failure', () => {
     expect(await outcomes(peer)).toEqual([['unresolved', 0]])
   })
 
-  test('a command that fails without a word opens none', async () => {
+  test('a command that fails without a word opens a routine one, unless that is its answer', async () => {
     const peer = await openPeer()
     await agentRun(peer).fail('grep -q TODO notes.md', '')
     expect(await outcomes(peer)).toEqual([])
+    const { episode } = await agentRun(peer).meet('')
+    expect(await peer.episodes.list()).toMatchObject([{ status: 'resolved', is_routine: true, error: '' }])
+    await expect(peer.learn({ episode: episode.id, fix: 'Wait' })).rejects.toThrow(/has no error lines/)
   })
 
   test('a served lesson gets the outcome, with nobody asked', async () => {

@@ -25,7 +25,7 @@ export const digestOfFailure = (text: string): string => hash('sha256', text).sl
 
 const mayHoldSecret = /token|secret|passw|key|credential|auth/i
 
-/** Gives nothing for an output that says nothing, as when `grep` finds no match. The command is not yet cut to its limit. */
+/** The error is empty if the output says nothing. The command is not yet cut to its limit. */
 export function summariseFailure({
   command,
   output,
@@ -34,9 +34,8 @@ export function summariseFailure({
   command: string
   output: string
   environment?: Record<string, string | undefined>
-}): FailureSummary | undefined {
+}): FailureSummary {
   const picked = errorLinesOf(output)
-  if (picked.length === 0) return undefined
   // An error can quote a bare secret that only the command, the environment or another line shows to be one.
   const variables = Object.entries(environment).flatMap(([name, value]) =>
     value && mayHoldSecret.test(name) ? `${name}=${value}` : [],
@@ -49,10 +48,14 @@ export function summariseFailure({
   ])
   // Lines that only come last could be the body of a key, which is recognised by the lines around it.
   const lines = picked[0]?.statesError ? safeLines : errorLinesOf(end).map(({ text }) => text)
-  const error = lines.map((line) => abbreviate(line, maxLineLength)).join('\n') || '[redacted]'
+  const error = lines.map((line) => abbreviate(line, maxLineLength)).join('\n')
   // The digest is taken after redaction, or it could be used to test a guess at a password.
   const signatures = errorLinesOf(error).map(({ signature }) => signature)
-  return { command: safeCommand, error, failure: digestOfFailure(signatures.join('\n') || error) }
+  return {
+    command: safeCommand,
+    error,
+    failure: digestOfFailure(signatures.join('\n') || error || safeCommand),
+  }
 }
 
 const mistakeInCode =

@@ -44,9 +44,11 @@ export type PreparedCommand = ReturnType<typeof prepareCommand>
 /** Works out what needs no store, so that a failure's long log is not read under the lock. */
 export function prepareCommand(given: ShellCommand) {
   const { run, id, command, output, hasFailed, project } = given
-  const failed = hasFailed ? summariseFailure(given) : undefined
-  const steps = stepsOf(failed?.command ?? command)
+  const summary = hasFailed ? summariseFailure(given) : undefined
+  const steps = stepsOf(summary?.command ?? command)
   const main = mainStepOf(steps)
+  // A tool such as `grep` or `test` gives its answer by failing without a word.
+  const failed = summary?.error === '' && main?.isAuxiliary !== false ? undefined : summary
   const hasPassed = ({ isStatusHidden, isOutputHidden }: Step) =>
     !isStatusHidden || !(isOutputHidden || showsError(output))
   return {
@@ -66,7 +68,7 @@ export function prepareCommand(given: ShellCommand) {
     failed: failed && {
       ...failed,
       command: abbreviate(failed.command, maxCommandLength),
-      isRoutine: main?.isAuxiliary === true || isMistakeInCode(failed.error),
+      isRoutine: main?.isAuxiliary === true || failed.error === '' || isMistakeInCode(failed.error),
     },
   }
 }

@@ -91,7 +91,10 @@ export async function learn(
 async function problemOf({ view }: Uses<'view'>, episodeId: string, words = ''): Promise<string> {
   const { error } = await findEpisode(view(), episodeId)
   if (error === '')
-    throw new A2AError('invalid_lesson', `the error of ${episodeId} was erased with a lesson that quoted it`)
+    throw new A2AError(
+      'invalid_lesson',
+      `${episodeId} has no error lines: its command printed none, or they were erased; give a problem in its place`,
+    )
   return words.includes(error) ? words : `${words.trim()}\n${error}`.trim()
 }
 
