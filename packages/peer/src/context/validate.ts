@@ -4,6 +4,9 @@ import { maxHopLimit } from './limits.ts'
 export const isCount = (value: number): boolean =>
   value >= 1 && (Number.isInteger(value) || value === Number.POSITIVE_INFINITY)
 
+export const isWhole = (value: unknown, min: number, max = Number.MAX_SAFE_INTEGER): value is number =>
+  typeof value === 'number' && Number.isInteger(value) && value >= min && value <= max
+
 export function requireKnownOptions(prefix: string, given: object, known: object): void {
   const unknown = Object.keys(given).find((name) => !Object.hasOwn(known, name))
   if (unknown === undefined) return

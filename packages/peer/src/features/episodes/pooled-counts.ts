@@ -3,6 +3,7 @@ import { isJsonObject, type JsonObject, type JsonValue, type Refusal } from '@a2
 import { actors } from '../../context/actors.ts'
 import { recordMessage } from '../../context/record-message.ts'
 import type { WriteContext } from '../../context/services.ts'
+import { isWhole } from '../../context/validate.ts'
 import type { Lesson } from '../../model/lessons/lesson.ts'
 import { findSharedLesson, nameForSender } from '../../model/lessons/named-in-notice.ts'
 import { fingerprintOf } from '../../model/peers/authors.ts'
@@ -32,9 +33,6 @@ export async function countsNotice(
   return { kind: 'episode_counts', ...nameForSender(write, lesson), counts }
 }
 
-export const isWhole = (value: JsonValue | undefined, min: number, max: number): value is number =>
-  typeof value === 'number' && Number.isInteger(value) && value >= min && value <= max
-
 function readCount(count: JsonValue): OutcomeCount[] {
   const { coin, chance, served, score, episodes } = isJsonObject(count) ? count : ({} as JsonObject)
   if (typeof served !== 'boolean' || !isWhole(score, 0, 100) || !isWhole(episodes, 1, maxEpisodesInCount))
@@ -54,7 +52,7 @@ export async function receiveCounts(write: WriteContext, notice: JsonObject): Pr
 
   const reporter = await tx.peers.get(audit.actor)
   const { lesson } = (await findSharedLesson(write, audit.actor, notice)) ?? {}
-  if (lesson === undefined || !isBelieved(reporter)) return undefined
+  if (lesson === undefined || reporter === undefined || !isBelieved(reporter)) return undefined
   if (lesson.sender === reporter.name || fingerprintOf(write, lesson.author) === reporter.fingerprint)
     return undefined
   // Counts only grow, so a smaller total is an earlier notice that was overtaken.

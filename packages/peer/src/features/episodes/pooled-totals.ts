@@ -2,9 +2,9 @@ import { type DayReport, type EpisodeTotals, episodeKinds } from '@a2a/absorptio
 import { isJsonObject, type JsonObject, type JsonValue, type Refusal } from '@a2a/core'
 import { dayMs, isoDay } from '../../context/durations.ts'
 import type { WriteContext } from '../../context/services.ts'
+import { isWhole } from '../../context/validate.ts'
 import { episodesKeptSinceMs } from '../../model/episodes/expiry.ts'
 import { isBelieved, poolsAt } from '../../model/peers/pooling.ts'
-import { isWhole } from './pooled-counts.ts'
 
 export const maxFailuresPerDay = 200
 const maxTotal = 10_000_000

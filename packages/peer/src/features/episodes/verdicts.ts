@@ -31,7 +31,7 @@ export async function applyVerdicts(asked: LocalWriteContext, deltaId: string): 
  */
 async function isJudgedAtHub(write: LocalWriteContext, sender: string): Promise<boolean> {
   const peer = await write.read.peers.get(sender)
-  return isBelieved(peer) && peer.trust_recorded === undefined && poolsAt(write, sender)
+  return isBelieved(peer) && peer?.trust_recorded === undefined && poolsAt(write, sender)
 }
 
 async function judgeLesson(write: LocalWriteContext, lesson: Lesson): Promise<void> {

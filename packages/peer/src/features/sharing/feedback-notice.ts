@@ -1,5 +1,6 @@
-import type { JsonObject, JsonValue, Refusal } from '@a2a/core'
+import type { JsonObject, Refusal } from '@a2a/core'
 import type { WriteContext } from '../../context/services.ts'
+import { isWhole } from '../../context/validate.ts'
 import { countFeedback } from '../../model/lessons/feedback.ts'
 import type { Lesson } from '../../model/lessons/lesson.ts'
 import { findSharedLesson, nameForSender } from '../../model/lessons/named-in-notice.ts'
@@ -14,14 +15,11 @@ export async function feedbackNotice(write: WriteContext, lesson: Lesson, peer: 
   }
 }
 
-const isTally = (value: JsonValue | undefined): value is number =>
-  Number.isSafeInteger(value) && Number(value) >= 0
-
 /** Any peer's figures are shown. A believed peer also has one voice in the lesson's own feedback, however many it speaks for. */
 export async function receiveFeedback(write: WriteContext, notice: JsonObject): Promise<Refusal | undefined> {
   const { tx, audit } = write
   const { helped, harmed } = notice
-  if (!isTally(helped) || !isTally(harmed))
+  if (!isWhole(helped, 0) || !isWhole(harmed, 0))
     return { code: 'schema_invalid', detail: 'helped and harmed must be whole numbers from 0' }
   const found = await findSharedLesson(write, audit.actor, notice)
   if (found === undefined) return undefined

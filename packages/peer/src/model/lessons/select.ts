@@ -2,14 +2,14 @@ import type { FeedbackCounts } from '@a2a/absorption-store'
 import { lexicalRanker } from '@a2a/search'
 import type { Uses } from '../../context/services.ts'
 import { feedbackFactor } from './feedback.ts'
-import { isOnProbation, type Lesson, withExpiryApplied } from './lesson.ts'
+import { type Lesson, mayBeServed, withExpiryApplied } from './lesson.ts'
 import { listLessons } from './lookup.ts'
 
 /** The ranker reads more than is wanted, since some turn out to be copies or not close. */
 const candidatesFor = (limit: number): number => Math.min(Math.max(limit * 6, 50), 1000)
 
 export const isSelectable = (lesson: Lesson | undefined, includesProbation: boolean): lesson is Lesson =>
-  lesson !== undefined && (lesson.status === 'active' || (includesProbation && isOnProbation(lesson)))
+  lesson !== undefined && (includesProbation ? mayBeServed(lesson) : lesson.status === 'active')
 
 /** Finds the active lessons that are close to a query, best first, with each content once. */
 export async function nearestLessons(

@@ -2,6 +2,7 @@ import { type KnownPeer, type LessonState, type Trust, trustLevels } from '@a2a/
 import type { ExperiencePacket } from '@a2a/core'
 import { pages } from '../../context/paging.ts'
 import type { LocalWriteContext } from '../../context/services.ts'
+import { isBelieved } from '../peers/pooling.ts'
 import { recordedByModel } from './identity.ts'
 import type { Lesson } from './lesson.ts'
 import { statusIfBarred, whyNeverUsed } from './policy.ts'
@@ -46,7 +47,7 @@ export async function applyTrustChange(
   after: KnownPeer,
 ): Promise<void> {
   const { tx } = write
-  if (after.trust !== 'absorb' || after.is_removed) {
+  if (!isBelieved(after)) {
     await tx.outcomes.forgetReporter(after.name)
     await tx.pooledDays.forgetReporter(after.name)
   }

@@ -1,12 +1,12 @@
 import type { KnownPeer, StoredEpisode } from '@a2a/absorption-store'
 import { isoDay } from '../../context/durations.ts'
 import type { LocalWriteContext, ReadContext } from '../../context/services.ts'
-import { nameForRules } from './known-peers.ts'
+import { currentPeers, nameForRules } from './known-peers.ts'
 
 /** Lists the peers that get the counts of our episodes. With two hubs, neither hears of the other's work unless it is named. */
-export async function poolingHubs({ read, settings }: ReadContext): Promise<KnownPeer[]> {
-  const peers = (await read.peers.list()).filter((peer) => !peer.is_removed && peer.fingerprint && peer.url)
-  const { poolAt } = settings.episodes
+export async function poolingHubs(view: ReadContext): Promise<KnownPeer[]> {
+  const peers = (await currentPeers(view)).filter((peer) => peer.fingerprint && peer.url)
+  const { poolAt } = view.settings.episodes
   if (poolAt) return peers.filter((peer) => poolAt.includes(nameForRules(peer)))
   const joined = peers.filter(({ relation }) => relation === 'joined')
   return joined.length === 1 ? joined.filter(({ trust }) => trust !== 'review') : []
@@ -25,7 +25,7 @@ export const poolsAt = async (view: ReadContext, name: string): Promise<boolean>
   (await poolingHubs(view)).some((hub) => hub.name === name)
 
 /** Only a peer whose word we take counts towards a verdict, or in the team's figures. */
-export const isBelieved = (peer: KnownPeer | undefined): peer is KnownPeer =>
+export const isBelieved = (peer: KnownPeer | undefined): boolean =>
   peer?.trust === 'absorb' && !peer.is_removed
 
 /** Tells whether a peer tries our lessons on probation for us. Any other might take them for active ones. */

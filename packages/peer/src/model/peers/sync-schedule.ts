@@ -50,12 +50,9 @@ export async function claimDueSyncs(
 ): Promise<string[]> {
   const claimed: string[] = []
   for (const peer of await currentPeers(services.view())) {
+    if (peer.url === undefined) continue
     const isDue = isSyncTimeUp(peer, services.now()) || (isUrgent && (await isUrgentSyncDue(services, peer)))
-    if (
-      peer.url !== undefined &&
-      isDue &&
-      (await claimSync(services, peer, { onDeferred() {}, maxWaitMs: 200 }))
-    )
+    if (isDue && (await claimSync(services, peer, { onDeferred() {}, maxWaitMs: 200 })))
       claimed.push(peer.name)
   }
   return claimed
