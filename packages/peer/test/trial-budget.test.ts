@@ -163,3 +163,24 @@ test.each([
   for (const { input, target } of cases)
     expect((await peer.recall(input)).lessons).toHaveLength(target ? 1 : 0)
 })
+
+test('a proven lesson is recalled for tasks that quote an error, unless it is about a similar one', async () => {
+  const rows = (request, error, target) =>
+    Array.from({ length: 12 }, (_, n) => ({ input: `${request} ${n}\nError: ${error}\n`, target }))
+  const deploys = rows('Repair the nightly deployment', 'the registry answered with status 401', 'builds')
+  const cases = [...deploys, ...rows('Send the monthly invoice', 'no such customer')]
+  const evaluator = datasetEvaluator({ cases, run: ({ target }, { context }) => !target || context !== '' })
+  const recalls = async (content, task) => {
+    const peer = await openPeer({ evaluator })
+    expect((await peer.deliver(packet('login', content))).status).toBe('absorbed')
+    return (await peer.recall(task)).lessons.length === 1
+  }
+  const [{ input }] = deploys
+  expect(await recalls({ tip: 'Sign in to the registry before anything else' }, input)).toBe(true)
+  expect(await recalls({ problem: 'Error: the registry token has expired', fix: 'Sign in' }, input)).toBe(
+    true,
+  )
+  const specific = { problem: 'Error: the registry answered with status 401', fix: 'Sign in' }
+  expect(await recalls(specific, input)).toBe(true)
+  expect(await recalls(specific, input.replace('401', '503'))).toBe(false)
+})

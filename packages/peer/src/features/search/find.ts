@@ -31,10 +31,8 @@ export async function findLessons(
 ): Promise<Found> {
   const isFailure = options.isFailure ?? isToolOutput(query)
   const found = await (isFailure ? forFailure : forQuestion)(services, query, options)
-  // Errors that look alike often have different causes, which the signature has already judged.
   const proven = (await lessonsProvenFor(services, query, options.project, options.limit)).filter(
-    ({ lesson }) =>
-      !isFailure || !found.explanation.candidates.some(({ delta_id }) => delta_id === lesson.delta_id),
+    (hit) => !isFailure || !isSettledBySignature(hit, found.explanation),
   )
   if (proven.length === 0) return found
 
@@ -53,6 +51,17 @@ export async function findLessons(
   ]
   const hits = (isFailure ? [...others, ...ranked] : [...ranked, ...others]).slice(0, options.limit)
   return { hits, explanation: { ...found.explanation, candidates } }
+}
+
+/**
+ * Errors that look alike often have different causes, so likeness to a trial's tasks cannot overrule the signature. A task of
+ * several lines is often read as a failure, though, and a lesson that only shares a word with it has not been judged.
+ */
+function isSettledBySignature({ lesson }: SearchHit, { candidates, signature }: SearchExplanation): boolean {
+  return (
+    candidates.some(({ delta_id, line }) => delta_id === lesson.delta_id && line !== undefined) ||
+    whyDifferentError(lesson.packet.content, signature.join('\n')) !== undefined
+  )
 }
 
 async function forFailure(
