@@ -18,7 +18,7 @@ test('a busy port gets one line', async () => {
   await expect(serve(isolate, { port })).rejects.toMatchObject({
     name: 'A2AError',
     code: 'listen_failed',
-    message: `cannot listen on 127.0.0.1 port ${port}: the port is already in use`,
+    message: `cannot listen on 127.0.0.1 port ${port}: the port is already in use; choose another, or stop the program that has it`,
   })
 })
 

@@ -22,7 +22,7 @@ export type ListenOptions = RoutingOptions & {
 export const defaultAddress = Object.freeze({ host: '127.0.0.1', port: 8002 })
 
 const causes: Record<string, string> = {
-  EADDRINUSE: 'the port is already in use',
+  EADDRINUSE: 'the port is already in use; choose another, or stop the program that has it',
   EACCES: 'this user may not open that port',
   EADDRNOTAVAIL: 'the address does not belong to this machine',
   ENOTFOUND: 'the host name is unknown',
