@@ -31,3 +31,12 @@ test('an invite is open, and holds its name, until it is used, is cancelled or e
   for (const name of ['bob', 'cy']) await hub.invite({ name })
   expect(await hub.invites()).toHaveLength(2)
 })
+
+test.each(['https://0.0.0.0:8002', 'https://[::]:8002', 'http://0:8002'])(
+  'nobody is invited to %s',
+  async (url) => {
+    const hub = await memoryNetwork().server('hub')
+    await expect(hub.invite({ url })).rejects.toThrow('is an address to listen on')
+    expect(await hub.invites()).toEqual([])
+  },
+)

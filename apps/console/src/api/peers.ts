@@ -15,15 +15,11 @@ const shown = ({ profile, log, ...summary }: PeerSummary) => ({
   log: log && { ...log, alarm: log.alarm && { at: log.alarm.at, meaning: log.alarm.meaning } },
 })
 
-/** Catches the addresses that an operator has just seen, and that would fail only when the colleague joins. */
-function whyNobodyCanJoinAt(url: string | undefined, consolePort: number): string | undefined {
+/** An operator has just seen the console's address, and it would fail only when the colleague joins. */
+function isConsoleAddress(url: string | undefined, consolePort: number): boolean {
   const { hostname = '', port, protocol } = URL.parse(url ?? '') ?? {}
-  if (hostname === '0.0.0.0' || hostname === '[::]')
-    return `${hostname} is an address to listen on, and leads no peer here; give this machine's name or its address on the network`
   const isThisMachine = /^(127(\.\d+){3}|\[::1\]|(.+\.)?localhost\.?)$/.test(hostname)
   return isThisMachine && Number(port || (protocol === 'https:' ? 443 : 80)) === consolePort
-    ? 'that is the address of this console, where no peer can join; give the one at which "a2a serve" listens'
-    : undefined
 }
 
 export function peerOperations({ peer, port }: ApiContext) {
@@ -69,8 +65,11 @@ export function peerOperations({ peer, port }: ApiContext) {
     }),
 
     invite: operation({ url: z.optional(text), name: z.optional(text), trust }, (terms) => {
-      const problem = whyNobodyCanJoinAt(terms.url, port())
-      if (problem) throw new A2AError('invalid_url', problem)
+      if (isConsoleAddress(terms.url, port()))
+        throw new A2AError(
+          'invalid_url',
+          'that is the address of this console, where no peer can join; give the one at which "a2a serve" listens',
+        )
       return peer.invite(terms)
     }),
     invites: operation({}, () => peer.invites()),

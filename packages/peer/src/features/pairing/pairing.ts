@@ -82,6 +82,10 @@ export async function invite(
     'above zero and at most a year',
   )
   const { protocol, hostname: host } = new URL(normalizeBaseUrl(url, 'public'))
+  if (host === '0.0.0.0' || host === '[::]') {
+    const advice = "give this machine's name or its address on the network"
+    throw new A2AError('invalid_url', `${host} is an address to listen on, and leads no peer here; ${advice}`)
+  }
   const is_remote = !isLoopbackHost(host)
   if (protocol === 'http:' && is_remote && options.allowHttp !== true) {
     const advice =
