@@ -33,7 +33,8 @@ test('a stranger is told what it lacks, gets a grant and a consent, and loses bo
     stdout: expect.stringContaining('consent_required'),
     stderr: expect.stringContaining('has been asked'),
   })
-  const [{ id }] = await hub.json('grant', 'requests')
+  const [{ id, expires_at }] = await hub.json('grant', 'requests')
+  expect((await hub.run(['grant', 'requests'])).stdout.match(/until .*/g)).toEqual([`until ${expires_at}`])
   await hub.run(['grant', 'consent', id])
   expect(await send('--grant', grant)).toMatchObject({ status: 0 })
 

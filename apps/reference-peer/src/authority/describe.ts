@@ -31,7 +31,6 @@ export function describeConsentRequest(request: ConsentRequest): string[] {
     `  workflow: ${request.workflow}`,
     `  refused because ${request.lacks}`,
     ...request.would_permit.map((action) => `  consent permits ${action}`),
-    `  it would hold for any number of uses, until ${request.would_last_until}`,
     `  any number of times, until ${request.expires_at}`,
   ]
 }
