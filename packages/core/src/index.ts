@@ -12,6 +12,7 @@ export {
   mapLeaves,
   omit,
   type StringVisitor,
+  stringValuesOf,
   visitStrings,
 } from './json/value.ts'
 export {

@@ -1,5 +1,6 @@
 import { formatJson, isJsonObject, type JsonObject, type JsonValue } from '@a2a/core'
 import { excerpterOf } from './excerpt.ts'
+import { fixKeys } from './signature/signatures.ts'
 
 /**
  * This estimate needs no model's tokenizer: a token is four bytes of JSON, which is four letters or about one Chinese
@@ -8,7 +9,6 @@ import { excerpterOf } from './excerpt.ts'
 export const estimateTokens = (value: JsonValue): number =>
   Math.ceil(new TextEncoder().encode(formatJson(value)).length / 4)
 
-const fixKeys = ['fix', 'solution', 'compressed_signal', 'steps']
 const fixPriority = 8
 const matchPriority = 3
 

@@ -1,4 +1,4 @@
-import { type ExperiencePacket, headlineTexts, parseProject, visitStrings } from '@a2a/core'
+import { type ExperiencePacket, headlineTexts, parseProject, stringValuesOf } from '@a2a/core'
 import { linesOf, withoutColours } from './text/lines.ts'
 import { termsOf } from './text/terms.ts'
 
@@ -16,11 +16,10 @@ export type SearchDocument = {
 const maxHeadLength = 300
 
 export function toSearchDocument({ content, absorption, expiry }: ExperiencePacket): SearchDocument {
-  const texts: string[] = []
-  visitStrings([content, absorption.target ?? null], (text, _, isKey) => {
-    // The digests of a project are no words, and their digits would match error codes.
-    if (!isKey) texts.push((text === content.only_in_project && parseProject(text)?.names[0]) || text)
-  })
+  // The digests of a project are no words, and their digits would match error codes.
+  const texts = stringValuesOf([content, absorption.target ?? null]).map(
+    (text) => (text === content.only_in_project && parseProject(text)?.names[0]) || text,
+  )
   const headline = headlineTexts(content)[0] ?? texts.find((text) => text.trim() !== '') ?? ''
   const said = linesOf(headline.slice(0, 8000)).filter(
     ({ text, role }) => role !== 'frame' && text.trim() !== '',

@@ -29,6 +29,8 @@ export type Headers = Record<string, string | string[] | undefined>
 export type Request = { method?: string; target?: string; headers?: Headers; body?: string | Uint8Array }
 export type RequestOptions = Partial<ExchangeOptions> & { step?: string; ref?: string }
 
+export const hourMs = 3_600_000
+
 export const nowSeconds = () => Date.now() / 1000
 
 /** Returns a name that no other case or run has used, so that a peer cannot confuse it with one that it remembers. */

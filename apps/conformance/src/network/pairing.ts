@@ -40,3 +40,7 @@ export async function pairedAs(peer: PeerClient, name: 'alice' | 'bob' | 'pooler
 
 export const aliceAndBob = async (peer: PeerClient) =>
   [await pairedAs(peer, 'alice'), await pairedAs(peer, 'bob')] as const
+
+/** Has the operator remove this key. */
+export const removePeer = ({ peer, identity }: SigningClient) =>
+  peer.setUp('remove-peer', { fingerprint: identity.fingerprint })

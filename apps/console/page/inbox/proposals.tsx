@@ -7,6 +7,7 @@ import { notify } from '../components/notices.tsx'
 import { ConstraintChange, SentOffers, termsText } from '../components/terms.tsx'
 import { Text } from '../components/text.tsx'
 import { Time } from '../components/time.tsx'
+import { maxReasonLength } from '../lessons/decide.tsx'
 import { LessonText } from '../lessons/lesson-text.tsx'
 import { type InputOf, type OutputOf, pollForDeadlines, useAction, useApi } from '../lib/api.ts'
 
@@ -123,7 +124,7 @@ function Answer({ proposal, type, onClose }: Asked & { onClose(): void }) {
       {type === 'reject' && (
         <label>
           Reason <span className="hint">Optional. The peer sees it.</span>
-          <input name="reason" maxLength={500} autoComplete="off" />
+          <input name="reason" maxLength={maxReasonLength} autoComplete="off" />
         </label>
       )}
       {type === 'counter' && (

@@ -7,6 +7,7 @@ import { notify } from '../components/notices.tsx'
 import { ConstraintChange, SentOffers, TermsRow, termsText } from '../components/terms.tsx'
 import { Text } from '../components/text.tsx'
 import { Time } from '../components/time.tsx'
+import { maxReasonLength } from '../lessons/decide.tsx'
 import { type OutputOf, useAction, useApi } from '../lib/api.ts'
 import { asSentence } from '../lib/format.ts'
 
@@ -130,7 +131,7 @@ function End({ agreement, onClose }: { agreement: Agreement; onClose(): void }) 
         <span className="hint">
           Optional. It is kept in the log{preview.data?.can_tell_peer && ', and the peer sees it'}.
         </span>
-        <input name="reason" maxLength={500} autoComplete="off" />
+        <input name="reason" maxLength={maxReasonLength} autoComplete="off" />
       </label>
     </Dialog>
   )

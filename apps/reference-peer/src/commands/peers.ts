@@ -108,7 +108,7 @@ const removeCommand = createCommand('remove', 'refuse a peer from now on, and se
   .jsonValue('the removed peer')
   .run(async (call, _flags, [name = '']) => {
     const peer = await call.peer()
-    const { agreements } = await peer.previewRemoval(name)
+    const agreements = await peer.negotiation.agreements({ peer: name })
     const removed = await peer.removePeer(name)
     call.print(removed, () => [
       `Removed ${name}. Its lessons stay in use until "a2a rollback --peer ${name}".`,

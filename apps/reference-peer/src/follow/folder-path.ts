@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs'
-import { basename, dirname, join, resolve } from 'node:path'
+import { basename, dirname, join, resolve, sep } from 'node:path'
 import untildify from 'untildify'
 
 /** Returns the path under which the store knows a folder, which need not exist. */
@@ -10,3 +10,5 @@ export function realFolder(path: string): string {
     ? realpathSync(absolute)
     : join(realFolder(dirname(absolute)), basename(absolute))
 }
+
+export const isInside = (folder: string, path: string): boolean => path.startsWith(join(folder, sep))

@@ -9,7 +9,7 @@ import { checkoutOf, currentProject } from '../project.ts'
 import { repositoryIds } from '../repository/identity.ts'
 import { ImportReport } from '../transfer/import-report.ts'
 import { deletedFile } from '../transfer/read-note-file.ts'
-import { realFolder } from './folder-path.ts'
+import { isInside, realFolder } from './folder-path.ts'
 import { readFolder } from './read-folder.ts'
 
 export type FollowFlags = { project?: string | true; write?: boolean; writeAll?: boolean }
@@ -147,8 +147,6 @@ function isSameFolderOfRepository(one: string, other: string): boolean {
   const ids = idsOf(first)
   return idsOf(second).some((id) => ids.includes(id))
 }
-
-const isInside = (folder: string, path: string): boolean => path.startsWith(join(folder, sep))
 
 type FolderSummary = Omit<FollowedFolder, 'stamps'>
 

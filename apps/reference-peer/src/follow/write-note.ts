@@ -16,16 +16,14 @@ import { stringify } from 'yaml'
 import { readNote } from '../notes/read-note.ts'
 import { asEntry } from '../transfer/read-note-file.ts'
 import { catchUp } from './catch-up.ts'
-import { realFolder } from './folder-path.ts'
+import { isInside, realFolder } from './folder-path.ts'
 
 export type NoteTarget = { folder: FollowedFolder; directory: string }
 
 /** @throws A2AError `usage` unless `path` is in a followed folder. */
 export async function targetAt(peer: Pick<Peer, 'notes'>, path: string): Promise<NoteTarget> {
   const directory = realFolder(path)
-  const folder = (await peer.notes.followed()).find((known) =>
-    join(directory, sep).startsWith(join(known.path, sep)),
-  )
+  const folder = (await peer.notes.followed()).find((known) => isInside(known.path, join(directory, sep)))
   if (folder) return { folder, directory }
   throw new A2AError('usage', `${path} is not in a followed folder; run "a2a follow ${path}" first`)
 }
@@ -53,9 +51,7 @@ export async function writeNote(
   redaction: { privateDomains?: string[] },
 ): Promise<string | undefined> {
   if (lesson.status !== 'active') return undefined
-  const written = (await peer.show(lesson.delta_id)).sources.find(({ path }) =>
-    path.startsWith(join(folder.path, sep)),
-  )
+  const written = (await peer.show(lesson.delta_id)).sources.find(({ path }) => isInside(folder.path, path))
   if (written) return written.path
 
   const packet = redactForSharing(lesson.packet, redaction).value

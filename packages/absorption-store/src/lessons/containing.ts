@@ -1,4 +1,4 @@
-import { type JsonValue, visitStrings } from '@a2a/core'
+import { stringValuesOf } from '@a2a/core'
 import type { Lesson } from '../model/lesson.ts'
 import { type Condition, holding } from '../sql/sql.ts'
 
@@ -50,8 +50,7 @@ export function mayHoldWords(text = ''): Condition[] {
 export function holdsWords({ delta_id, id, packet }: Lesson, text = ''): boolean {
   const words = wordsOf(text)
   if (words.length === 0) return true
-  const texts: JsonValue[] = [delta_id, id, packet.absorption.target ?? '']
-  visitStrings(packet.content, (value, _path, isKey) => void (isKey || texts.push(value)))
+  const texts = [delta_id, id, packet.absorption.target ?? '', ...stringValuesOf(packet.content)]
   const whole = texts.join('\n').toLowerCase()
   return words.every((word) => whole.includes(word))
 }

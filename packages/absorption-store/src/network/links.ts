@@ -1,6 +1,6 @@
 import { type AbsorptionResult, formatJson } from '@a2a/core'
 import { selectJson, upsertRow } from '../sql/rows.ts'
-import type { Sql, SqlValue } from '../sql/sql.ts'
+import { placeholders, type Sql, type SqlValue } from '../sql/sql.ts'
 
 type Link = { delta_id: string; peer: string }
 
@@ -67,10 +67,7 @@ export function linkTable<Row extends Link>(sql: Sql, table: 'routes' | 'shares'
 
     ofLesson: (deltaId: string) => select('WHERE delta_id = ? ORDER BY peer', deltaId),
 
-    ofLessons: async (deltaIds: string[]) =>
-      deltaIds.length === 0
-        ? []
-        : select(`WHERE delta_id IN (${deltaIds.map(() => '?').join()})`, ...deltaIds),
+    ofLessons: (deltaIds: string[]) => select(`WHERE delta_id IN (${placeholders(deltaIds)})`, ...deltaIds),
 
     /** Lists a peer's links by `delta_id`, starting after `afterDeltaId`. No index serves this, so use it only for rare work. */
     ofPeer: (peer: string, afterDeltaId: string, limit: number) =>

@@ -113,3 +113,10 @@ export function visitStrings(value: JsonValue | undefined, visit: StringVisitor,
     }
   }
 }
+
+/** Lists the strings in a value, at any depth and in order, without its keys. */
+export function stringValuesOf(value: JsonValue | undefined): string[] {
+  const strings: string[] = []
+  visitStrings(value, (text, _path, isKey) => void (isKey || strings.push(text)))
+  return strings
+}

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import { A2AError, visitStrings } from '@a2a/core'
+import { A2AError, stringValuesOf } from '@a2a/core'
 import { keywordsOf } from '@a2a/search'
 import type { Evaluator, TrialRequest } from '../evaluator.ts'
 import { casePicker, normalizeText } from './pick-cases.ts'
@@ -56,9 +56,7 @@ function indexed<Case extends TestCase>(testCase: Case, index: number) {
   const input = testCase?.input
   const json = JSON.stringify(input ?? '')
   if (/^"(?:\s|\\[nrt])*"$/.test(json)) throw new A2AError('invalid_option', `case ${index + 1} has no input`)
-  const texts: string[] = []
-  visitStrings(JSON.parse(json), (text, _path, isKey) => void (isKey || texts.push(text)))
-  const text = texts.join('\n') || json
+  const text = stringValuesOf(JSON.parse(json)).join('\n') || json
   const plain = normalizeText(typeof input === 'string' ? input : json)
   const id = createHash('sha256').update(plain).digest('hex').slice(0, 16)
   const target = normalizeText(String(testCase.target ?? ''))

@@ -1,4 +1,4 @@
-import { type ExperiencePacket, visitStrings } from '@a2a/core'
+import { type ExperiencePacket, stringValuesOf } from '@a2a/core'
 import { keywordsOf } from '@a2a/search'
 import { defaultTrialRules } from '../rules.ts'
 import { fewestPairs } from '../sequential-test.ts'
@@ -21,8 +21,7 @@ export function casePicker<Case extends IndexedCase>(cases: Case[]): (candidate:
     const ofTarget = cases.filter((each) => wanted !== '' && each.target === wanted)
     if (ofTarget.length > 0) return ofTarget
 
-    const texts = [target ?? '']
-    visitStrings(content, (text, _path, isKey) => void (isKey || texts.push(text)))
+    const texts = [target ?? '', ...stringValuesOf(content)]
     // A word that nearly every case has, as from a template, tells none of them apart.
     const words = keywordsOf(texts.join('\n')).filter((word) => (counts.get(word) ?? 0) < cases.length * 0.9)
     const sharing = (least: number) =>

@@ -1,4 +1,4 @@
-import { type JsonObject, visitStrings } from '@a2a/core'
+import { type JsonObject, stringValuesOf } from '@a2a/core'
 import { type Fix, readFix } from './fix.ts'
 import { messageLines, type Statement, statementsOf, statesTrouble } from './statements.ts'
 import { isToolsOwn, type Token, tokensOf } from './tokens.ts'
@@ -87,8 +87,7 @@ function pastedStatements(lines: string[]): Statement[] {
 }
 
 function textIn(content: JsonObject, keys: string[]): string {
-  const texts: string[] = []
-  for (const key of keys) visitStrings(content[key], (text, _, isKey) => void (isKey || texts.push(text)))
+  const texts = keys.flatMap((key) => stringValuesOf(content[key]))
   return texts.join('\n').slice(0, maxTextLength)
 }
 

@@ -16,7 +16,7 @@ import type { JsonObject } from '../../json/value.ts'
 import { noticeOf, pullAll, pullPage, pullUntil } from '../../network/feed.ts'
 import { newIdentity } from '../../network/keys.ts'
 import { assertThat, type SigningClient } from '../../network/member.ts'
-import { aliceAndBob, newPairedClient, pairedAs, unpairedClient } from '../../network/pairing.ts'
+import { aliceAndBob, newPairedClient, pairedAs, removePeer, unpairedClient } from '../../network/pairing.ts'
 import { sha256 } from '../../records/record.ts'
 import type { Case } from '../case.ts'
 import { newLesson, packet } from '../messages.ts'
@@ -186,7 +186,7 @@ export const grantCases: Case[] = [
     async run(peer) {
       const carol = granted(await newPairedClient(peer))
       await pullPage(carol)
-      await peer.setUp('remove-peer', { fingerprint: carol.identity.fingerprint })
+      await removePeer(carol)
       await delegateOf(carol).send(packet(), revoked)
     },
   },

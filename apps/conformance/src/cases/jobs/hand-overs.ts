@@ -1,6 +1,6 @@
 import { handOn, holderOf, signRevocation, verifiedClaims } from '../../authority/grants.ts'
 import { schemaInvalid } from '../../client/expectations.ts'
-import type { PeerClient } from '../../client/peer-client.ts'
+import { hourMs, type PeerClient } from '../../client/peer-client.ts'
 import { signPromise } from '../../jobs/promises.ts'
 import { awaitEnding, isOpen, requestJob, statusOf } from '../../jobs/requests.ts'
 import type { JsonObject } from '../../json/value.ts'
@@ -14,7 +14,7 @@ import { assertClaims } from '../../records/auditor.ts'
 import { postRevocation } from '../authority/grants.ts'
 import { currentKeyOf, issuer } from '../authority/verifier.ts'
 import type { Case } from '../case.ts'
-import { echo, hourMs, newSender, wait } from './worker.ts'
+import { echo, newSender, wait } from './worker.ts'
 
 const coveredInRequest = ['"@method"', '"@target-uri"', '"content-digest"', '"a2a-key"', '"a2a-audience"']
 

@@ -1,6 +1,6 @@
 import { claimsOf, handOn, signRevocation } from '../../authority/grants.ts'
 import { rejected, schemaInvalid, unauthenticated } from '../../client/expectations.ts'
-import { unique } from '../../client/peer-client.ts'
+import { hourMs, unique } from '../../client/peer-client.ts'
 import { subjectOf } from '../../jobs/promises.ts'
 import { awaitEnding, requestJob } from '../../jobs/requests.ts'
 import { canonicalJson } from '../../json/write.ts'
@@ -19,7 +19,7 @@ import {
   unauthorized,
 } from '../authority/verifier.ts'
 import type { Case } from '../case.ts'
-import { echo, fail, hourMs, newSender, wait } from './worker.ts'
+import { echo, fail, newSender, wait } from './worker.ts'
 
 const notFound = rejected('not_found')
 

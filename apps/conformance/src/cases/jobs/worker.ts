@@ -9,5 +9,3 @@ export const workingPeer: Needs = { setup: [{ action: 'serve-jobs' }, trustRoot]
 
 /** Creates a key that is not paired, and holds a grant for the three jobs. */
 export const newSender = (peer: PeerClient) => newHolder(peer, { [echo]: {}, [fail]: {}, [wait]: {} })
-
-export const hourMs = 3_600_000

@@ -3,7 +3,7 @@ import type { JsonObject } from '../../json/value.ts'
 import { answerTo, expectResult, negotiate, resultFor, taken } from '../../negotiation/offers.ts'
 import { noticeOf, pullAll } from '../../network/feed.ts'
 import { assertThat } from '../../network/member.ts'
-import { aliceAndBob, newInvite, newPairedClient, pairedAs } from '../../network/pairing.ts'
+import { aliceAndBob, newInvite, newPairedClient, pairedAs, removePeer } from '../../network/pairing.ts'
 import { signCard } from '../../network/statements.ts'
 import type { Case } from '../case.ts'
 import { newLesson } from '../messages.ts'
@@ -130,7 +130,7 @@ export const endingCases: Case[] = [
       const carol = await newPairedClient(peer)
       const offer = lifting('removed')
       await negotiate(carol, offer, 'accept')
-      await peer.setUp('remove-peer', { fingerprint: carol.identity.fingerprint })
+      await removePeer(carol)
 
       const request = { secret: (await newInvite(peer)).secret, card: signCard(carol.identity) }
       const { ended = [] } = await carol.ask('/a2a/pair', request, 'pairReply', 'pairing again')

@@ -1,13 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { also, rejected, result } from '../../client/expectations.ts'
+import { hourMs } from '../../client/peer-client.ts'
 import { answerTo, counterTo, negotiate, proposal, pullAnswer, taken } from '../../negotiation/offers.ts'
 import { aliceAndBob, pairedAs } from '../../network/pairing.ts'
 import type { Case } from '../case.ts'
 import { newLesson } from '../messages.ts'
 import { absorbed } from '../network/lessons.ts'
 import { excluded, expectExcluded, expectLifted, harmless, lessonOn, lifting, tooLong } from './owner.ts'
-
-const hourMs = 3_600_000
 
 const pastTheRate = also(
   result('rejected with "rate_limited"', ({ prefix }) => prefix === 'rate_limited', 429),

@@ -3,7 +3,7 @@ import type { PeerClient } from '../../client/peer-client.ts'
 import type { JsonObject } from '../../json/value.ts'
 import { type AwaitedItem, noticeOf, offerOf, pullAll } from '../../network/feed.ts'
 import { assertThat, type SigningClient } from '../../network/member.ts'
-import { aliceAndBob, newPairedClient, pairedAs } from '../../network/pairing.ts'
+import { aliceAndBob, newPairedClient, pairedAs, removePeer } from '../../network/pairing.ts'
 import { envelopeContext } from '../../network/statements.ts'
 import type { Case } from '../case.ts'
 import { newLesson } from '../messages.ts'
@@ -95,7 +95,7 @@ export const episodeCases: Case[] = [
     cites: ['EXT-REMOVE-6'],
     async run(peer) {
       const { sender, pooler, ended } = await lessonOnProbation(peer, { sender: await newPairedClient(peer) })
-      await peer.setUp('remove-peer', { fingerprint: sender.identity.fingerprint })
+      await removePeer(sender)
       await pullAll(pooler, ended, pooling)
     },
   },

@@ -3,14 +3,11 @@ import { unique } from '../../client/peer-client.ts'
 import { noticeOf, offerOf, pullAll, pullPage } from '../../network/feed.ts'
 import { newIdentity } from '../../network/keys.ts'
 import { assertFitsSchema, assertThat, SigningClient, urlOn } from '../../network/member.ts'
-import { aliceAndBob, newInvite, newPairedClient, pairedAs } from '../../network/pairing.ts'
+import { aliceAndBob, newInvite, newPairedClient, pairedAs, removePeer } from '../../network/pairing.ts'
 import { retractionNotice, signCard } from '../../network/statements.ts'
 import type { Case } from '../case.ts'
 import { newLesson } from '../messages.ts'
 import { absorbed, pullUpToNow, sendAsAuthor, sendRelayed } from './lessons.ts'
-
-const remove = ({ peer, identity }: SigningClient) =>
-  peer.setUp('remove-peer', { fingerprint: identity.fingerprint })
 
 export const removalCases: Case[] = [
   {
@@ -23,7 +20,7 @@ export const removalCases: Case[] = [
       await sendAsAuthor(carol, lesson)
       // The address is the peer's own, so that a peer that wrongly calls it troubles nobody else.
       await pullPage(carol, { card: signCard(carol.identity, { interest_tags: [tag] }, urlOn(peer)) })
-      await remove(carol)
+      await removePeer(carol)
 
       for (const caller of [carol, new SigningClient(peer, carol.audience, newIdentity(carol.identity))]) {
         assertFitsSchema('senderRefusal', (await caller.send(newLesson(), unauthenticated)).body)
@@ -47,7 +44,7 @@ export const removalCases: Case[] = [
         newLesson(),
       ]
       await sendAsAuthor(carol, lesson)
-      await remove(carol)
+      await removePeer(carol)
       const offer = (await pullUpToNow(alice, bob)).find(offerOf(lesson).holds)
       assertThat(!offer, "no offer of the removed peer's packet", offer)
 
@@ -70,7 +67,7 @@ export const removalCases: Case[] = [
       const carol = await new SigningClient(peer, key).pair(secret)
       await sendAsAuthor(alice, lesson)
       await pullAll(carol, offerOf(lesson))
-      await remove(carol)
+      await removePeer(carol)
       const retraction = retractionNotice(alice.identity, lesson)
       await alice.notify(retraction)
 

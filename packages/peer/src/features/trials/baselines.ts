@@ -1,5 +1,5 @@
 import type { Trial } from '@a2a/absorption-store'
-import { canonicalJson, visitStrings } from '@a2a/core'
+import { canonicalJson, stringValuesOf } from '@a2a/core'
 import { type SharedRuns, topicOf } from '@a2a/gate'
 import { hourMs } from '../../context/durations.ts'
 import type { ReadContext, Uses } from '../../context/services.ts'
@@ -17,11 +17,8 @@ export async function baselineFor(
   { packet, project }: Lesson,
   target: string | undefined,
 ): Promise<Lesson[]> {
-  const texts: string[] = []
-  visitStrings(packet.content, (text, _, isKey) => isKey || texts.push(text))
-  const nearest = (await nearestLessons(services, texts.join('\n'), project, 5))
-    .map(({ lesson }) => lesson)
-    .reverse()
+  const text = stringValuesOf(packet.content).join('\n')
+  const nearest = (await nearestLessons(services, text, project, 5)).map(({ lesson }) => lesson).reverse()
   const ofTopic = await newestLessons(services, { target, project })
   const others = nearest.filter(({ delta_id }) => !ofTopic.some((lesson) => lesson.delta_id === delta_id))
   return [...others, ...ofTopic]
