@@ -93,7 +93,12 @@ for (const laptop of [one, two]) {
 
 await work(one, mendAndRecord())
 if (host.mayExitBeforeTurnEnd) await work(one, comeBack())
-const lesson = await eventually("the turn's end has sent the lesson to the hub", () => activeLessonOn(hub))
+const lesson = await eventually("the turn's end has sent the lesson to the hub", () =>
+  activeLessonOn(hub),
+).catch(async (error) => {
+  const state = { peers: await one.a2a('peers'), own: await one.a2a('list'), hub: await hub.a2a('list') }
+  throw new Error(`the lesson did not arrive: ${JSON.stringify(state)}`, { cause: error })
+})
 assert.ok(JSON.stringify(lesson).includes(error), `the lesson lacks the error: ${JSON.stringify(lesson)}`)
 
 await work(two, useTheFix())

@@ -116,6 +116,30 @@ test('the hook has ended while its sync still waits for a hub that never answers
   await expect.poll(async () => (await json('peers'))[0].last_sync?.error, { timeout: 60_000 }).toBeDefined()
 })
 
+test("a turn's end sends a new lesson, though the store is too busy to end the run", async () => {
+  const { hook, json, home } = await laptop()
+  const hub = await createPeer()
+  onTestFinished(() => hub.close())
+  const { url } = await hub.listen({ port: 0 })
+  await json('join', (await hub.invite({ url, trust: 'absorb' })).code, '--share-recorded')
+  await hook(failed('open'))
+  const peer = await createPeer({ home })
+  onTestFinished(() => peer.close())
+  await expect.poll(async () => (await peer.peers())[0].last_sync, { timeout: 60_000 }).toBeDefined()
+  const lesson = await peer.learn({ problem: 'error: the linker ran out of memory', fix: 'Link with lld' })
+
+  const holder = await openSqliteStore(join(home, 'store.db'))
+  onTestFinished(() => holder.close())
+  const stop = JSON.stringify({ hook_event_name: 'Stop', session_id: 'open' })
+  expect(await holder.write(() => hook(stop))).toEqual({
+    ...silent,
+    stderr: expect.stringContaining('write lock'),
+  })
+  await expect
+    .poll(async () => (await hub.list()).map(({ id }) => id), { timeout: 30_000 })
+    .toContain(lesson.id)
+})
+
 test('twenty hooks at once, in a home that is not there yet, lose no episode and no command', async () => {
   const { run, json } = sandbox()
   const runs = ['a', 'b', 'c', 'd', 'e']

@@ -13,7 +13,7 @@ export type Searcher = Pick<Peer, 'search' | 'list' | 'close'> & {
   episodes: RunObserver
   /** @internal */
   notes: Pick<Peer['notes'], 'followed' | 'sourcesOf'>
-  /** @internal Names the peers with which a sync is due, and leaves them to the caller for a minute. */
+  /** @internal Names the peers with which the caller should start a sync. */
   claimDueSyncs(options?: { isUrgent?: boolean }): Promise<string[]>
 }
 

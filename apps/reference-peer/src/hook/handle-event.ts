@@ -15,6 +15,8 @@ import { startSync } from './start-sync.ts'
 /** This is longer than a write waits for its turn. It is reached if the store cannot even be read, as while it is being moved. */
 const maxIdleMs = 4000
 
+type StoreLocation = { home: string; databaseUrl: string | undefined }
+
 type Answer = (value: JsonObject) => void
 
 /** Takes an event into the store. The host gets its answer first, so that a fault in the bookkeeping cannot lose it. */
@@ -49,24 +51,38 @@ async function follow(event: HostEvent, home: string, call: Invocation, answer: 
   if (!opensEpisode && databaseUrl === undefined && !existsSync(home)) return
 
   const peer = await call.searcher()
+  try {
+    await noteEvent(event, { home, databaseUrl }, peer, answer)
+  } finally {
+    // A session's start fetches lessons before they are needed, and a turn's end sends what it has learned.
+    const maySync = run !== undefined && !isPass
+    const due = maySync ? await peer.claimDueSyncs({ isUrgent: event.kind !== 'command' }) : []
+    if (due.length > 0) startSync(home, databaseUrl, due)
+  }
+}
+
+async function noteEvent(
+  event: HostEvent,
+  store: StoreLocation,
+  peer: Searcher,
+  answer: Answer,
+): Promise<void> {
+  const { run } = event
+  const { home } = store
   // The start and the end of a turn examine every followed file, and wait for no reading.
-  if (event.kind !== 'command') await catchUpBeforeLookup(peer, { home, databaseUrl }, 0)
+  if (event.kind !== 'command') await catchUpBeforeLookup(peer, store, 0)
   if (event.kind === 'command') {
-    const context = await contextAfter(event, { home, databaseUrl }, peer)
+    const context = await contextAfter(event, store, peer)
     if (context) answer(event.answer(context))
   } else if (event.kind === 'start') forgetStaleRuns(home)
   else if (run !== undefined && mayBeFollowed(home, run)) await peer.episodes.endRun(run)
 
-  if (run === undefined) return
-  await noteIfFollowed(home, run, () => peer.episodes.isFollowing(run))
-  // A session's start fetches lessons before they are needed, and a turn's end sends what it has learned.
-  const due = isPass ? [] : await peer.claimDueSyncs({ isUrgent: event.kind !== 'command' })
-  if (due.length > 0) startSync(home, databaseUrl, due)
+  if (run !== undefined) await noteIfFollowed(home, run, () => peer.episodes.isFollowing(run))
 }
 
 async function contextAfter(
   event: HostEvent & { kind: 'command' },
-  store: { home: string; databaseUrl: string | undefined },
+  store: StoreLocation,
   peer: Searcher,
 ): Promise<string | undefined> {
   const { run, id, command, hasFailed } = event

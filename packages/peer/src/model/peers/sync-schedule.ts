@@ -27,33 +27,32 @@ export function claimSync(
   }, options)
 }
 
-/**
- * Something to send overrides another's claim, since that round may be past its push, or be killed with its host. After a
- * failure even that waits for the backoff.
- */
-async function isUrgentSyncDue(
-  { store, now }: Uses<'store' | 'now'>,
-  { name, sync, offers }: KnownPeer,
+const isBackingOff = (peer: KnownPeer, nowMs: number): boolean =>
+  Boolean(peer.sync?.failures) && !peer.sync?.is_claimed && !isSyncTimeUp(peer, nowMs)
+
+const hasUnsent = async ({ store, now }: Uses<'store' | 'now'>, { name, offers }: KnownPeer) =>
+  (await store.outbox.hasDue(name, now())) || (await store.events.offers(offers?.through ?? 0, 1)).length > 0
+
+async function shouldStartSync(
+  services: Uses<'store' | 'now'>,
+  peer: KnownPeer,
+  isUrgent: boolean,
 ): Promise<boolean> {
-  if (sync?.failures) return false
-  if (!sync?.is_claimed) return true
-  return (
-    (await store.outbox.hasDue(name, now())) ||
-    (await store.events.offers(offers?.through ?? 0, 1)).length > 0
-  )
+  if (peer.url === undefined || isBackingOff(peer, services.now())) return false
+  // Sending needs no claim, since whoever holds it may be past its push, or be about to end with its host.
+  if (isUrgent && (await hasUnsent(services, peer))) return true
+  const isDue = isSyncTimeUp(peer, services.now()) || (isUrgent && !peer.sync?.is_claimed)
+  // A busy store is left to a later call, but after an urgent one there may be none.
+  return isDue && claimSync(services, peer, { onDeferred() {}, maxWaitMs: 200 }).catch(() => isUrgent)
 }
 
-/** With `isUrgent`, a sync is due before its time. It does not wait for the store, since a later call will do. */
+/** With `isUrgent`, a sync is due before its time, except during the backoff after a failure. */
 export async function claimDueSyncs(
   services: Uses<'store' | 'view' | 'now'>,
   { isUrgent = false } = {},
 ): Promise<string[]> {
-  const claimed: string[] = []
-  for (const peer of await currentPeers(services.view())) {
-    if (peer.url === undefined) continue
-    const isDue = isSyncTimeUp(peer, services.now()) || (isUrgent && (await isUrgentSyncDue(services, peer)))
-    if (isDue && (await claimSync(services, peer, { onDeferred() {}, maxWaitMs: 200 })))
-      claimed.push(peer.name)
-  }
-  return claimed
+  const due: string[] = []
+  for (const peer of await currentPeers(services.view()))
+    if (await shouldStartSync(services, peer, isUrgent)) due.push(peer.name)
+  return due
 }
