@@ -44,7 +44,7 @@ export function Consents() {
 }
 
 function Step({ request }: { request: Request }) {
-  const { workflow, lacks, would_permit, would_last_until, asked_at, expires_at } = request
+  const { workflow, lacks, would_permit, would_last_until, asked_at } = request
   return (
     <Facts
       of={{
@@ -61,7 +61,6 @@ function Step({ request }: { request: Request }) {
         ),
         Workflow: <WorkflowLink name={workflow} />,
         Asked: <Time at={asked_at} />,
-        'Request ends': <Time at={expires_at} />,
       }}
     />
   )
