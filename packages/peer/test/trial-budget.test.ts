@@ -164,38 +164,6 @@ test.each([
     expect((await peer.recall(input)).lessons).toHaveLength(target ? 1 : 0)
 })
 
-async function provenOn(inputs) {
-  const cases = inputs.map((input) => ({ input }))
-  const peer = await openPeer({
-    evaluator: datasetEvaluator({ cases, run: (_, { context }) => context !== '' }),
-  })
-  expect((await peer.deliver(packet('tools'))).status).toBe('absorbed')
-  return async (task) => (await peer.recall(task)).lessons.length === 1
-}
-
-test.each([
-  ['a template', (task) => policy + task],
-  ['an attachment', (task) => `${task}\n${attachment(1)}`],
-])('%s that every case of a trial had does not make another request like them', async (_, wrap) => {
-  const recalls = await provenOn(
-    Array.from({ length: 12 }, (_, n) => wrap(`Replace the snapped chain on frame ${n}`)),
-  )
-  expect(await recalls(wrap('The chain snapped on my cargo bike, please replace it'))).toBe(true)
-  expect(await recalls('Replace the snapped chain on frame 40')).toBe(true)
-  expect(await recalls(wrap('Send the invoice for March'))).toBe(false)
-})
-
-test.each([
-  ['records of one form', (n) => `Customer number ${n}, order ${n * 7}`],
-  ['unrelated texts', (n) => `word${n}a word${n}b word${n}c`],
-])('long instructions with %s are recalled by the instructions', async (_, data) => {
-  const recalls = await provenOn(Array.from({ length: 12 }, (_, n) => `${policy}\n${data(n)}`))
-  expect(await recalls(`${policy}\n${data(40)}`)).toBe(true)
-  expect(
-    await recalls(`Translate this line into French and German, and keep its punctuation.\n${data(40)}`),
-  ).toBe(false)
-})
-
 test('a proven lesson is recalled for tasks that quote an error, unless it is about a similar one', async () => {
   const rows = (request, error, target) =>
     Array.from({ length: 12 }, (_, n) => ({ input: `${request} ${n}\nError: ${error}\n`, target }))

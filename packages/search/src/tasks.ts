@@ -6,9 +6,6 @@ const maxTasks = 20
 const excerptEndLength = 500
 const maxSpecificityOfGrammar = 0.1
 
-/** Repeated text with fewer keywords is more likely the request itself than a template. */
-const minTemplateKeywords = 10
-
 /** Lists the distinct words of a text that say what it is about, which leaves out grammar and bare numbers. */
 export const keywordsOf = (text: string): string[] =>
   [...new Set(termsOf(text.slice(0, maxTextLength)))].filter(
@@ -24,72 +21,39 @@ export const taskExcerpt = (task: string): string =>
     ? task
     : `${task.slice(0, excerptEndLength)}\n${task.slice(-excerptEndLength)}`.toWellFormed()
 
-export type TaskKeywords = {
-  /** Holds the keywords of each task. */
-  tasks: string[][]
-  /** Unrelated tasks have these words too. */
-  ignored: string[]
-  /** These words come from long text that the tasks repeat around their requests, so they cannot make a match alone. */
-  template?: string[]
-}
+/** Holds the keywords of each task. `ignored` has those that unrelated tasks have too, such as a template's. */
+export type TaskKeywords = { tasks: string[][]; ignored: string[] }
 
 /** Gives the keywords of the tasks on which a lesson helped, without those that are as common in `unrelated` tasks. */
 export function describeTasks(helped: string[], unrelated: string[]): TaskKeywords {
-  const texts = helped.slice(0, maxTasks)
-  const [tasks, others] = [texts.map(keywordsOf), unrelated.map(keywordsOf)]
+  const [tasks, others] = [helped.slice(0, maxTasks).map(keywordsOf), unrelated.map(keywordsOf)]
   const ignored = [...new Set(tasks.flat())].filter(
     (word) => shareOf(others, word) > shareOf(tasks, word) / 2,
   )
   const telling = tasks.map((task) => task.filter((word) => !ignored.includes(word)))
-  const described = { tasks: telling.filter((task) => task.length > 0), ignored }
-  const template = repeatedKeywords([...new Set(texts)]).filter((word) => !ignored.includes(word))
-  // If the tasks have nothing else in common, the repeated text is what makes them one kind.
-  const isTemplate = template.length >= minTemplateKeywords && areAlike(ignoring(template, described))
-  return isTemplate ? { ...described, template } : described
+  return { tasks: telling.filter((task) => task.length > 0), ignored }
 }
-
-const ignoring = (words: string[], { tasks, ignored }: TaskKeywords): TaskKeywords => ({
-  tasks: tasks.map((task) => task.filter((word) => !words.includes(word))),
-  ignored: [...ignored, ...words],
-})
-
-/** Lists the keywords of the sentences that stand, word for word, in most of the texts. */
-function repeatedKeywords(texts: string[]): string[] {
-  const sentences = new Set(texts.flatMap((text) => text.split(/\n|(?<=[.!?] |[。！？])/)))
-  const isRepeated = (sentence: string) =>
-    texts.filter((text) => text.includes(sentence)).length > Math.max(texts.length / 2, 1)
-  return keywordsOf([...sentences].filter(isRepeated).join('\n'))
-}
-
-const areAlike = ({ tasks, ignored }: TaskKeywords): boolean =>
-  tasks.every(
-    (task) => likeness(new Set(task), { tasks: tasks.filter((other) => other !== task), ignored }) > 0,
-  )
 
 /** Builds a measure from 0 to 1 of how much a query is like some tasks. It gives 0 unless the query is one of their kind. */
 export function likenessOf(query: string): (described: TaskKeywords) => number {
   // The query is cut and filtered as the tasks were, or a long one would not even be like itself.
   const words = new Set(keywordsOf(taskExcerpt(query)))
-  return (described) => {
-    const whole = likeness(words, described)
-    return whole > 0 && described.template ? likeness(words, ignoring(described.template, described)) : whole
-  }
-}
-
-function likeness(words: Set<string>, { tasks, ignored }: TaskKeywords): number {
   const countIn = (list: string[]) => list.filter((word) => words.has(word)).length
-  const vocabulary = [...new Set(tasks.flat())]
-  const known = countIn(vocabulary)
-  if (known === 0) return 0
-  const size = words.size - countIn(ignored)
-  const toOneTask = Math.max(...tasks.map((task) => (2 * countIn(task)) / (task.length + size)))
-  // Tasks of one kind differ in their names and figures, so the words that most of them have count by themselves.
-  const common = tasks.length < 3 ? [] : vocabulary.filter((word) => shareOf(tasks, word) > 0.5)
-  // A long query can have those words by chance, unless the tasks have as many words of their own.
-  const ownWords = Math.min(...tasks.map((task) => task.filter((word) => !common.includes(word)).length))
-  const isAboutThem = countIn(common) >= Math.min(2, common.length) && known >= (size - ownWords) / 4
-  const toTheirKind = isAboutThem ? countIn(common) / Math.max(common.length, 1) : 0
-  const toAllTasks = known < 2 ? 0 : known / size
-  const best = Math.max(toOneTask, toTheirKind, toAllTasks)
-  return best >= 0.5 ? best : 0
+
+  return ({ tasks, ignored }) => {
+    const vocabulary = [...new Set(tasks.flat())]
+    const known = countIn(vocabulary)
+    if (known === 0) return 0
+    const size = words.size - countIn(ignored)
+    const toOneTask = Math.max(...tasks.map((task) => (2 * countIn(task)) / (task.length + size)))
+    // Tasks of one kind differ in their names and figures, so the words that most of them have count by themselves.
+    const common = tasks.length < 3 ? [] : vocabulary.filter((word) => shareOf(tasks, word) > 0.5)
+    // A long query can have those words by chance, unless the tasks have as many words of their own.
+    const ownWords = Math.min(...tasks.map((task) => task.filter((word) => !common.includes(word)).length))
+    const isAboutThem = countIn(common) >= Math.min(2, common.length) && known >= (size - ownWords) / 4
+    const toTheirKind = isAboutThem ? countIn(common) / Math.max(common.length, 1) : 0
+    const toAllTasks = known < 2 ? 0 : known / size
+    const likeness = Math.max(toOneTask, toTheirKind, toAllTasks)
+    return likeness >= 0.5 ? likeness : 0
+  }
 }
