@@ -8,11 +8,16 @@ import { learnAbout, memoryNetwork, pair, syncAll } from './network-harness.ts'
 
 /** The hook and an MCP server each have their own connection to the laptop's store. */
 async function syncedLaptop() {
-  const [network, home] = [memoryNetwork(), scratchHome()]
-  const [hub, laptop] = [await network.server('hub'), await network.laptop({ home, databaseUrl: undefined })]
+  const [network, home, startMs] = [memoryNetwork(), scratchHome(), Date.now()]
+  // The clock stands still, so that no backoff runs out on a busy machine.
+  const now = () => startMs
+  const [hub, laptop] = [
+    await network.server('hub'),
+    await network.laptop({ home, databaseUrl: undefined, now }),
+  ]
   await pair(hub, laptop, 'ann', { shareRule: {} })
   await syncAll(laptop)
-  const [hook, server] = [await createSearcher({ home }), await openSqliteStore(join(home, 'store.db'))]
+  const [hook, server] = [await createSearcher({ home, now }), await openSqliteStore(join(home, 'store.db'))]
   onTestFinished(() => hook.close())
   onTestFinished(() => server.close())
   return {
@@ -63,4 +68,15 @@ test('after a failure a new lesson waits for the backoff, but not for a retry th
   expect(await urgently()).toEqual([])
   await claimAsServer()
   expect(await urgently()).toEqual(['hub'])
+})
+
+test('rounds that fail together count as one failure, and a failed retry as another', async () => {
+  const { network, laptop, server, claimAsServer } = await syncedLaptop()
+  const failures = async () => (await server.peers.get('hub')).sync.failures
+  network.hosts.clear()
+  await Promise.all(Array.from({ length: 12 }, () => laptop.sync()))
+  expect(await failures()).toBe(1)
+  await claimAsServer()
+  await laptop.sync()
+  expect(await failures()).toBe(2)
 })

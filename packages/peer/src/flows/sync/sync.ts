@@ -11,6 +11,7 @@ import type { Worker } from '../../model/commitments/worker.ts'
 import { type HeldItems, heldItemsOf } from '../../model/peers/held-items.ts'
 import { currentPeers, findPeer, pairingWith } from '../../model/peers/known-peers.ts'
 import { logReportOf, type PeerAuditLogStatus } from '../../model/peers/log-alarms.ts'
+import { isBackingOff } from '../../model/peers/sync-schedule.ts'
 import { advanceNegotiations } from '../negotiate/deadlines.ts'
 import { pause, shouldWaitForRate } from './pause.ts'
 import { pullIfPermitted } from './pull.ts'
@@ -254,7 +255,9 @@ export async function recordSyncResult(
     const peer = await tx.peers.get(report.peer)
     if (peer?.url === undefined) return
     if (peer.hold) report.held = heldItemsOf(peer)
-    const failures = report.error === undefined ? 0 : (peer.sync?.failures ?? 0) + 1
+    // Rounds that overlap all fail in one outage, which must not double the pause for each of them.
+    const added = isBackingOff(peer, now()) ? 0 : 1
+    const failures = report.error === undefined ? 0 : (peer.sync?.failures ?? 0) + added
     const pauseMs =
       failures === 0 ? settings.sharing.intervalSeconds * 1000 : Math.min(1000 * 2 ** failures, maxBackoffMs)
     const next_at_ms = Math.ceil(now() + pauseMs * (1 + Math.random() / 4))

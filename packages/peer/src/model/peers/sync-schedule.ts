@@ -1,4 +1,5 @@
 import type { KnownPeer, WriteOptions } from '@a2a/absorption-store'
+import { isA2AError } from '@a2a/core'
 import type { Uses } from '../../context/services.ts'
 import { currentPeers } from './known-peers.ts'
 
@@ -27,7 +28,7 @@ export function claimSync(
   }, options)
 }
 
-const isBackingOff = (peer: KnownPeer, nowMs: number): boolean =>
+export const isBackingOff = (peer: KnownPeer, nowMs: number): boolean =>
   Boolean(peer.sync?.failures) && !peer.sync?.is_claimed && !isSyncTimeUp(peer, nowMs)
 
 const hasUnsent = async ({ store, now }: Uses<'store' | 'now'>, { name, offers }: KnownPeer) =>
@@ -42,8 +43,11 @@ async function shouldStartSync(
   // Sending needs no claim, since whoever holds it may be past its push, or be about to end with its host.
   if (isUrgent && (await hasUnsent(services, peer))) return true
   const isDue = isSyncTimeUp(peer, services.now()) || (isUrgent && !peer.sync?.is_claimed)
-  // A busy store is left to a later call, but after an urgent one there may be none.
-  return isDue && claimSync(services, peer, { onDeferred() {}, maxWaitMs: 200 }).catch(() => isUrgent)
+  if (!isDue) return false
+  return claimSync(services, peer, { onDeferred() {}, maxWaitMs: 200 }).catch((error: unknown) =>
+    // A busy store is left to a later call, but after an urgent one there may be none.
+    isA2AError(error, 'store_unavailable') ? isUrgent : Promise.reject(error),
+  )
 }
 
 /** With `isUrgent`, a sync is due before its time, except during the backoff after a failure. */
