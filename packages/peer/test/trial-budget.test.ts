@@ -184,3 +184,15 @@ test('a proven lesson is recalled for tasks that quote an error, unless it is ab
   expect(await recalls(specific, input)).toBe(true)
   expect(await recalls(specific, input.replace('401', '503'))).toBe(false)
 })
+
+test('a proven lesson that names only the type of an error is recalled for the tasks of its trial', async () => {
+  const cases = Array.from({ length: 12 }, (_, n) => ({
+    input: `Get the script to run.\nTraceback (most recent call last):\nModuleNotFoundError: No module named 'lib${n}'\n`,
+  }))
+  const peer = await openPeer({
+    evaluator: datasetEvaluator({ cases, run: (_, { context }) => context !== '' }),
+  })
+  const tip = 'On ModuleNotFoundError, activate the virtualenv in .venv first'
+  expect((await peer.deliver(packet('venv', { tip }))).status).toBe('absorbed')
+  for (const { input } of cases) expect((await peer.recall(input)).lessons).toHaveLength(1)
+})

@@ -27,7 +27,7 @@ export type MatchFailureOptions = {
 /** `line` is the line of the output that the lesson matches or comes closest to, and `signature` is that line masked. */
 export type JudgedLesson = { deltaId: string; score: number; line?: string; signature?: string } & (
   | { isServed: true; line: string; signature: string }
-  | { isServed: false; why: string }
+  | { isServed: false; why: string; isTooGeneral?: true }
 )
 
 export type FailureMatch = {
@@ -91,7 +91,14 @@ function choose(judged: Judged[]): JudgedLesson[] {
       served.push({ ...lesson, ...described(verdict.line), isServed: true })
     } else {
       const why = verdict.fits ? 'another lesson explains more of that line' : verdict.why
-      others.push({ ...lesson, ...(verdict.line && described(verdict.line)), isServed: false, why })
+      const isTooGeneral = verdict.fits ? undefined : verdict.isTooGeneral
+      others.push({
+        ...lesson,
+        ...(verdict.line && described(verdict.line)),
+        isServed: false,
+        why,
+        isTooGeneral,
+      })
     }
   }
   return [...served, ...others]

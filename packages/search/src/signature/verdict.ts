@@ -13,6 +13,8 @@ export type Mismatch = {
   /** How much the two lines say in common. */
   sharedWeight?: number
   otherCause?: { ours: string; theirs: string }
+  /** Nothing speaks against the lesson, but too little speaks for it. */
+  isTooGeneral?: true
 }
 
 export const fitOf = (line: Statement, weight: number): Fit => ({
@@ -41,6 +43,7 @@ export const tooGeneral = (line?: Statement): Mismatch => ({
   fits: false,
   line,
   why: 'what it shares with the failure is common to many errors',
+  isTooGeneral: true,
 })
 
 /** Gives the weightiest fit, or else the mismatch that says most. */

@@ -1,6 +1,7 @@
 import { abbreviate } from '@a2a/core'
 import { isToolOutput, whyDifferentError } from '@a2a/search'
 import type { Uses } from '../../context/services.ts'
+import type { Lesson } from '../../model/lessons/lesson.ts'
 import { judgeForFailure } from '../../model/lessons/same-cause.ts'
 import { lessonsProvenFor, nearestLessons, type SearchHit } from '../../model/lessons/select.ts'
 
@@ -14,6 +15,8 @@ export type SearchExplanation = {
 }
 
 type Found = { hits: SearchHit[]; explanation: SearchExplanation }
+/** `isSettled` says whether the query's error has already decided if a lesson is served. */
+type Judged = Found & { isSettled?(lesson: Lesson): boolean }
 export type FindOptions = {
   project?: string
   limit: number
@@ -30,9 +33,9 @@ export async function findLessons(
   options: FindOptions,
 ): Promise<Found> {
   const isFailure = options.isFailure ?? isToolOutput(query)
-  const found = await (isFailure ? forFailure : forQuestion)(services, query, options)
+  const { isSettled, ...found } = await (isFailure ? forFailure : forQuestion)(services, query, options)
   const proven = (await lessonsProvenFor(services, query, options.project, options.limit)).filter(
-    (hit) => !isFailure || !isSettledBySignature(hit, found.explanation),
+    ({ lesson }) => !isSettled?.(lesson),
   )
   if (proven.length === 0) return found
 
@@ -53,22 +56,11 @@ export async function findLessons(
   return { hits, explanation: { ...found.explanation, candidates } }
 }
 
-/**
- * Errors that look alike often have different causes, so likeness to a trial's tasks cannot overrule the signature. A task of
- * several lines is often read as a failure, though, and a lesson that only shares a word with it has not been judged.
- */
-function isSettledBySignature({ lesson }: SearchHit, { candidates, signature }: SearchExplanation): boolean {
-  return (
-    candidates.some(({ delta_id, line }) => delta_id === lesson.delta_id && line !== undefined) ||
-    whyDifferentError(lesson.packet.content, signature.join('\n')) !== undefined
-  )
-}
-
 async function forFailure(
   services: Uses<'store' | 'view'>,
   output: string,
   { project, limit, includesProbation }: FindOptions,
-): Promise<Found> {
+): Promise<Judged> {
   const { signature, hits } = await judgeForFailure(services, output, project, { includesProbation })
   const candidates = hits.slice(0, maxCandidatesExplained).map((hit) => ({
     id: hit.lesson.id,
@@ -80,14 +72,24 @@ async function forFailure(
   const served = hits.flatMap(({ lesson, feedback, score, isServed, line, signature }) =>
     isServed ? [{ lesson, feedback, score, matched: { line, signature } }] : [],
   )
-  return { hits: served.slice(0, limit), explanation: { read_as: 'failure', signature, candidates } }
+  // Errors that look alike often have different causes, so likeness to a trial's tasks cannot overrule the signature. A task
+  // of several lines is often read as a failure, though, and a lesson that only shares common words with it is still open.
+  const decided = hits.filter((hit) => hit.isServed || (hit.line !== undefined && !hit.isTooGeneral))
+  const isSettled = ({ delta_id, packet }: Lesson) =>
+    decided.some(({ deltaId }) => deltaId === delta_id) ||
+    whyDifferentError(packet.content, signature.join('\n')) !== undefined
+  return {
+    hits: served.slice(0, limit),
+    explanation: { read_as: 'failure', signature, candidates },
+    isSettled,
+  }
 }
 
 async function forQuestion(
   services: Uses<'store' | 'view'>,
   question: string,
   { project, limit, includesProbation }: FindOptions,
-): Promise<Found> {
+): Promise<Judged> {
   const near = await nearestLessons(services, question, project, limit, { includesProbation })
   const objections = near.map(({ lesson }) => whyDifferentError(lesson.packet.content, question))
   const candidates = near.slice(0, maxCandidatesExplained).map(({ lesson: { id, delta_id } }, index) => ({
