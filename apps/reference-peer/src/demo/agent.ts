@@ -21,7 +21,7 @@ export type AgentRun = {
  * peer is told of each command, as a hook would tell it.
  */
 export async function runAgent(peer: Peer, scratch: Scratch, fault: Fault): Promise<AgentRun> {
-  const [run, execute] = [randomUUID(), await checkOut(scratch, fault)]
+  const [run, execute] = [randomUUID(), checkOut(scratch, fault)]
   const steps: AgentRun['steps'] = []
   const step = async (script: string) => {
     const result = await execute(script)

@@ -19,7 +19,7 @@ export async function writeLesson(
   fault: Fault,
   fix: string,
 ): Promise<ExperiencePacket> {
-  const failure = await (await checkOut(scratch, fault))('build.js')
+  const failure = await checkOut(scratch, fault)('build.js')
   const { episode } = await author.episodes.observe({ run: fault, ...failure })
   return (await author.learn({ episode: episode?.id, fix })).packet
 }

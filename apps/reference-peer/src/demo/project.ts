@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdtemp, rm, writeFile } from 'node:fs/promises'
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { gzipSync } from 'node:zlib'
@@ -28,10 +28,10 @@ fs.rmSync('build.lock')`,
 export const helperScripts = ['clean.js', 'setup.js', 'unlock.js', 'codegen.js']
 
 const faults = {
-  truncatedCache: (folder: string) => writeFile(join(folder, 'cache.gz'), cache.subarray(0, 16)),
-  missingSettings: (folder: string) => rm(join(folder, 'settings.json')),
-  staleLock: (folder: string) => writeFile(join(folder, 'build.lock'), ''),
-  missingSchema: (folder: string) => rm(join(folder, 'schema.js')),
+  truncatedCache: (folder: string) => writeFileSync(join(folder, 'cache.gz'), cache.subarray(0, 16)),
+  missingSettings: (folder: string) => rmSync(join(folder, 'settings.json')),
+  staleLock: (folder: string) => writeFileSync(join(folder, 'build.lock'), ''),
+  missingSchema: (folder: string) => rmSync(join(folder, 'schema.js')),
 }
 
 export type Fault = keyof typeof faults
@@ -42,18 +42,22 @@ export type CommandResult = { command: string; output: string; hasFailed: boolea
 export type Scratch = { folder: string; signal: AbortSignal }
 
 /** Makes a fresh copy of the project with one fault, and gives the function that runs its scripts. */
-export async function checkOut(
+export function checkOut(
   { folder, signal }: Scratch,
   fault: Fault,
-): Promise<(script: string) => Promise<CommandResult>> {
-  const cwd = await mkdtemp(join(folder, 'project-'))
-  await Promise.all(Object.entries(files).map(([name, content]) => writeFile(join(cwd, name), content)))
-  await faults[fault](cwd)
+): (script: string) => Promise<CommandResult> {
+  // The folder is removed as the process exits, so neither a thread nor a script may still be writing to it then.
+  const cwd = mkdtempSync(join(folder, 'project-'))
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(cwd, name), content)
+  faults[fault](cwd)
   // The user's options for Node could slow each command, or add lines to its output.
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('NODE_')))
 
   return async (script) => {
     const child = spawn(process.execPath, [script], { cwd, env, stdio: ['ignore', 'ignore', 'pipe'] })
+    const kill = () => child.kill('SIGKILL')
+    process.prependListener('exit', kill)
+    child.once('close', () => process.off('exit', kill))
     const [output, [status]] = await Promise.all([text(child.stderr), once(child, 'close')])
     signal.throwIfAborted()
     return { command: `node ${script}`, output, hasFailed: status !== 0 }

@@ -15,7 +15,7 @@ export const sampleHubOptions = (scratch: Scratch): PeerOptions => ({
   /** The task is to mend a build with the first script that the agent picks. */
   async evaluator({ topic, lessons }) {
     if (topic.target === untestedTopic) return { skip: true }
-    const execute = await checkOut(scratch, 'missingSettings')
+    const execute = checkOut(scratch, 'missingSettings')
     const onTopic = lessons.filter(({ absorption }) => absorption.target === topic.target)
     for (const script of scriptsToTry(onTopic).slice(0, 1)) await execute(script)
     return { score: Number(!(await execute('build.js')).hasFailed) }
