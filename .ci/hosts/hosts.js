@@ -6,6 +6,8 @@ const platform = `linux-${process.arch}`
 const openCodeSettings = {
   // `opencode run` does not wait for its plugins to hear that the turn has ended.
   mayExitBeforeTurnEnd: true,
+  // It can exit while it holds a lock here, for which its next start would wait a minute.
+  lockFolder: '.local/state/opencode/locks',
   installAs: 'opencode',
   files: (url) => ({
     '.config/opencode/opencode.json': JSON.stringify({

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict'
 import { execFile, spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -35,6 +35,8 @@ export function newMachine(folder) {
         writeFileSync(join(folder, name), text)
       }
     },
+
+    remove: (name) => rmSync(join(folder, name), { recursive: true, force: true }),
 
     async a2a(...args) {
       const { error, stdout } = await run(process.execPath, [bin, ...args, '--json'])

@@ -83,6 +83,7 @@ async function work(laptop, script) {
   )
   model.assertFinished(stdout + stderr)
   assert.ifError(error)
+  if (host.lockFolder) laptop.remove(host.lockFolder)
 }
 
 await hub.serve('--port', '8002')
