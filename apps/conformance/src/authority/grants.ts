@@ -1,8 +1,8 @@
 import { nowSeconds, unique } from '../client/peer-client.ts'
 import type { Json, JsonObject } from '../json/value.ts'
-import { type Identity, isSignedBy, keyId, signText } from '../network/keys.ts'
+import { type Identity, isSignedBy, keyId } from '../network/keys.ts'
 import { assertFitsSchema, assertThat } from '../network/member.ts'
-import { decodeJsonPart, encodeJsonPart, objectOf } from '../network/statements.ts'
+import { decodeJsonPart, objectOf, signToken } from '../network/statements.ts'
 import { sha256 } from '../records/record.ts'
 
 export type Step = { action: string; args: JsonObject }
@@ -13,11 +13,6 @@ export const proofHeader = { typ: 'aat-pop+jwt', alg: 'Ed25519' }
 export const wholeSeconds = () => Math.floor(nowSeconds())
 export const jwkOf = (x: string) => ({ kty: 'OKP', crv: 'Ed25519', x })
 export const uriOf = (id: string) => `urn:ietf:params:oauth:jwk-thumbprint:sha-256:${id}`
-
-export function signToken(signer: Identity, header: JsonObject, claims: JsonObject): string {
-  const signed = `${encodeJsonPart(header)}.${encodeJsonPart(claims)}`
-  return `${signed}.${signText(signer, signed).toString('base64url')}`
-}
 
 const lastGrant = (chain: string) => chain.slice(chain.lastIndexOf('~') + 1)
 

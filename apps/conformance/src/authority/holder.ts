@@ -4,9 +4,9 @@ import type { JsonObject } from '../json/value.ts'
 import type { Identity } from '../network/keys.ts'
 import { pathOn, SigningClient, type SigningOptions } from '../network/member.ts'
 import type { SignedRequest } from '../network/signatures.ts'
-import { objectOf } from '../network/statements.ts'
+import { objectOf, signToken } from '../network/statements.ts'
 import { kindOf } from '../schema.ts'
-import { proofClaims, proofHeader, type Step, signToken } from './grants.ts'
+import { proofClaims, proofHeader, type Step } from './grants.ts'
 
 /** Gives a request's action and arguments as EXT-AUTH-5 has them, for arguments that are short strings. */
 export function stepOf(route: string, body: JsonObject): Step {

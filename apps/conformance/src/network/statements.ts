@@ -22,10 +22,13 @@ export function decodeJsonPart(text: string): JsonObject | undefined {
   }
 }
 
-export function signStatement(signer: Identity, kind: StatementKind, claims: JsonObject): string {
-  const signed = `${encodeJsonPart({ typ: types[kind], alg: 'EdDSA', a2a_keys: signer.text })}.${encodeJsonPart(claims)}`
+export function signToken(signer: Identity, header: JsonObject, claims: JsonObject): string {
+  const signed = `${encodeJsonPart(header)}.${encodeJsonPart(claims)}`
   return `${signed}.${signText(signer, signed).toString('base64url')}`
 }
+
+export const signStatement = (signer: Identity, kind: StatementKind, claims: JsonObject): string =>
+  signToken(signer, { typ: types[kind], alg: 'EdDSA', a2a_keys: signer.text }, claims)
 
 /** Returns `undefined` unless the statement meets EXT-STATEMENT-1 and 2, and its claims fit their schema. */
 export function readStatement(text: Json | undefined, kind: StatementKind): Statement | undefined {

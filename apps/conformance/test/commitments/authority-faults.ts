@@ -1,4 +1,5 @@
-import { claimsOf, grantHeader, signToken, withScope } from '../../src/authority/grants.ts'
+import { claimsOf, grantHeader, withScope } from '../../src/authority/grants.ts'
+import { signToken } from '../../src/network/statements.ts'
 import { type Answer, refusal } from '../network/hub-faults.ts'
 import { type Faults, inFeed, inJob, lets, refusesPackets } from './lies.ts'
 

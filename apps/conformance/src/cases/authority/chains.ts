@@ -4,7 +4,6 @@ import {
   handOn,
   hashOf,
   rootClaims,
-  signToken,
   wholeSeconds,
   withScope,
 } from '../../authority/grants.ts'
@@ -13,6 +12,7 @@ import { either } from '../../client/expectations.ts'
 import { type JsonObject, Verbatim } from '../../json/value.ts'
 import { newIdentity } from '../../network/keys.ts'
 import { unpairedClient } from '../../network/pairing.ts'
+import { signToken } from '../../network/statements.ts'
 import { vectors } from '../../schema.ts'
 import type { Case } from '../case.ts'
 import { packet } from '../messages.ts'

@@ -5,7 +5,6 @@ import {
   holderOf,
   rootClaims,
   signRevocation,
-  signToken,
   uriOf,
   verifiedClaims,
   wholeSeconds,
@@ -17,6 +16,7 @@ import { noticeOf, pullAll, pullPage, pullUntil } from '../../network/feed.ts'
 import { newIdentity } from '../../network/keys.ts'
 import { assertThat, type SigningClient } from '../../network/member.ts'
 import { aliceAndBob, newPairedClient, pairedAs, removePeer, unpairedClient } from '../../network/pairing.ts'
+import { signToken } from '../../network/statements.ts'
 import { sha256 } from '../../records/record.ts'
 import type { Case } from '../case.ts'
 import { newLesson, packet } from '../messages.ts'

@@ -1,4 +1,4 @@
-import { grantHeader, handOn, jwkOf, rootClaims, signToken } from '../../authority/grants.ts'
+import { grantHeader, handOn, jwkOf, rootClaims } from '../../authority/grants.ts'
 import { Holder } from '../../authority/holder.ts'
 import { rejected, rejectedStarting, result } from '../../client/expectations.ts'
 import type { PeerClient } from '../../client/peer-client.ts'
@@ -6,6 +6,7 @@ import type { Json, JsonObject } from '../../json/value.ts'
 import { newIdentity } from '../../network/keys.ts'
 import { SigningClient } from '../../network/member.ts'
 import { unpairedClient } from '../../network/pairing.ts'
+import { signToken } from '../../network/statements.ts'
 import { auditorOf } from '../../records/auditor.ts'
 
 /** The peer trusts the roots that this key signs. It is made once, so that the cases share a process. */
