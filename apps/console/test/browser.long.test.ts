@@ -1,4 +1,7 @@
-import { packet, sumOfGains } from '@a2a/peer/test/harness.ts'
+import { EventEmitter, once } from 'node:events'
+import { setTimeout } from 'node:timers/promises'
+import { agentRun, locked } from '@a2a/peer/test/episode-harness.ts'
+import { openPeer, packet, sumOfGains } from '@a2a/peer/test/harness.ts'
 import { describe, expect, test } from 'vitest'
 import {
   checkView,
@@ -61,6 +64,47 @@ describe.runIf(hasChromium)('in Chromium', () => {
     ])
     expect(decided[1].reason).toContain('not a trait of ours')
     expect(decided[2].trials).toMatchObject([{ state: 'queued' }])
+  })
+
+  test('a reload shows the totals of now, however slow the last read was', async () => {
+    const peer = await openPeer()
+    let delayMs = 2000
+    const slowly = (read) => async (options) => setTimeout(delayMs, await read(options))
+    const { url } = await openConsole({
+      ...peer,
+      episodes: { ...peer.episodes, stats: slowly(peer.episodes.stats) },
+      operation: { ...peer.operation, lessonCounts: slowly(peer.operation.lessonCounts) },
+    })
+    const page = await openTab(url)
+    await shows(page, 'No failures yet')
+    delayMs = 0
+    await agentRun(peer).meet(locked)
+    await peer.deliver(packet('waiting'))
+
+    await page.reload()
+    await page.getByRole('img', { name: '1 were resolved, and 0 were not' }).waitFor()
+    await page.getByRole('link', { name: 'Inbox 1', exact: true }).waitFor()
+  })
+
+  test('a lesson that arrives while the list is being read appears too', async () => {
+    const peer = await openPeer()
+    const reads = new EventEmitter()
+    const [listed, released] = [once(reads, 'listed'), once(reads, 'released')]
+    async function list(options) {
+      const lessons = await peer.list(options)
+      reads.emit('listed')
+      await released
+      return lessons
+    }
+    const { url } = await openConsole({ ...peer, list })
+    const page = await openTab(inboxAt(url))
+    await listed
+    await peer.deliver(packet('late', { problem: 'The kiln cracks' }))
+    // The first check for news may have begun before the change.
+    for (const _ of [1, 2]) await page.waitForResponse('**/api/pulse')
+
+    reads.emit('released')
+    await opened(page, 'The kiln cracks')
   })
 
   test('the second of two tabs to decide is told, keeps its reason, and decides nothing else', async () => {

@@ -1,4 +1,4 @@
-import { QueryClient, useMutation, useQuery } from '@tanstack/react-query'
+import { type Query, QueryClient, useMutation, useQuery } from '@tanstack/react-query'
 import { useEffect, useRef } from 'react'
 import type { Api, InputOf, OutputOf } from '../../src/api/api.ts'
 import { storedToken } from './token.ts'
@@ -68,17 +68,23 @@ export function useAction<Name extends keyof Api>(name: Name) {
 
 const pulseEveryMs = 1500
 
+/** Statistics are too costly to read at every change in a large store, so the overview polls for them. */
+const followsPulse = ({ queryKey: [name] }: Query) => name !== 'pulse' && name !== 'stats'
+
+/** A read that is under way may have begun before the change, so it is awaited and then repeated. */
+async function readAgain(): Promise<void> {
+  const joinRunning = { cancelRefetch: false }
+  await queryClient.refetchQueries({ predicate: followsPulse, fetchStatus: 'fetching' }, joinRunning)
+  await queryClient.invalidateQueries({ predicate: followsPulse }, joinRunning)
+}
+
 /** Polls one cheap call, and reads the rest again when that moves, or answers after a failure. */
 export function useChangePolling() {
   const pulse = useApi('pulse', {}, { every: () => pulseEveryMs })
   const state = pulse.error ? 'failed' : pulse.data && JSON.stringify(pulse.data)
   const last = useRef(state)
   useEffect(() => {
-    if (last.current && state !== last.current && state !== 'failed')
-      void queryClient.invalidateQueries(
-        { predicate: ({ queryKey }) => queryKey[0] !== 'pulse' },
-        { cancelRefetch: false },
-      )
+    if (last.current && state !== last.current && state !== 'failed') void readAgain()
     last.current = state
   }, [state])
   return pulse

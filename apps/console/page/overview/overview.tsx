@@ -12,8 +12,8 @@ export type Stats = OutputOf<'stats'>
 const dayMs = 86_400_000
 const dayFormat = new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short', timeZone: 'UTC' })
 
-/** Episodes leave no record, so the pulse would not tell of them. */
-const pollForEpisodes = { every: () => 5000 }
+/** Episodes leave no record, so the pulse would not tell of them. The more there are, the longer a read takes. */
+const pollForEpisodes = { every: (stats?: Stats) => (stats && stats.episodes.total > 20_000 ? 30_000 : 5000) }
 
 export function Overview() {
   const days = useSearchParams()[0].get('days') === '7' ? 7 : 30

@@ -1,6 +1,5 @@
 import * as z from 'zod/mini'
 import { auditOperations } from './audit.ts'
-import { createCostlyReads } from './costly.ts'
 import { lessonOperations } from './lessons.ts'
 import { type ApiContext, type Operation, operation } from './operation.ts'
 import { peerOperations } from './peers.ts'
@@ -11,18 +10,15 @@ const dayMs = 86_400_000
 
 export function createApi(context: ApiContext) {
   const { peer, hasEvaluator } = context
-  const costly = createCostlyReads()
   return {
     /** The page polls this. Every change adds a record, so the rest is read again only when `records` moves. */
     pulse: operation({}, async () => {
       const { log_records, outbox_items } = await peer.operation.census()
       return { records: log_records, outbox: outbox_items }
     }),
-    counts: operation({}, () => costly.read('counts', () => peer.operation.lessonCounts())),
+    counts: operation({}, () => peer.operation.lessonCounts()),
     stats: operation({ days: z.literal([7, 30]) }, ({ days }) =>
-      costly.read(`stats ${days}`, () =>
-        peer.episodes.stats({ sinceMs: (Math.floor(Date.now() / dayMs) - days + 1) * dayMs }),
-      ),
+      peer.episodes.stats({ sinceMs: (Math.floor(Date.now() / dayMs) - days + 1) * dayMs }),
     ),
     overview: operation({}, async () => ({
       fingerprint: peer.identity().fingerprint,
@@ -30,8 +26,8 @@ export function createApi(context: ApiContext) {
       proposals: (await waitingProposals(peer)).length,
       consents: (await peer.grants.requests()).length,
     })),
-    ...lessonOperations(context, costly),
-    ...writingOperations(context, costly),
+    ...lessonOperations(context),
+    ...writingOperations(context),
     ...requestOperations(context),
     ...peerOperations(context),
     ...auditOperations(context),

@@ -1,7 +1,6 @@
 import { isA2AError } from '@a2a/core'
 import { type LessonDetail, type ListOptions, lessonStatuses } from '@a2a/peer'
 import * as z from 'zod/mini'
-import type { CostlyReads } from './costly.ts'
 import { type ApiContext, operation, pageOf, pageSize, text } from './operation.ts'
 import { isFlagged, type LessonRow, lessonRowOf, projectNameOf, readablePacket } from './readable.ts'
 
@@ -30,7 +29,7 @@ const didHarm = ({
   Number(effect?.metrics?.effect_high) < 0 ||
   feedback.harmed > feedback.helped
 
-export const lessonOperations = ({ peer }: ApiContext, costly: CostlyReads) => ({
+export const lessonOperations = ({ peer }: ApiContext) => ({
   lessons: operation(
     {
       status: z.optional(status),
@@ -147,6 +146,6 @@ export const lessonOperations = ({ peer }: ApiContext, costly: CostlyReads) => (
             return { id, refusal: error.message }
           }
         }),
-      ).finally(costly.forget),
+      ),
   ),
 })

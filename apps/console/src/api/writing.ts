@@ -1,7 +1,6 @@
 import { A2AError, maxBodyBytes } from '@a2a/core'
 import { lessonStatuses } from '@a2a/peer'
 import * as z from 'zod/mini'
-import type { CostlyReads } from './costly.ts'
 import { type ApiContext, operation, text } from './operation.ts'
 
 const longText = z.string().check(z.maxLength(maxBodyBytes))
@@ -9,7 +8,7 @@ const tags = z.array(text).check(z.maxLength(100))
 
 const textOf = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined)
 
-export const writingOperations = ({ peer }: ApiContext, { forget }: CostlyReads) => ({
+export const writingOperations = ({ peer }: ApiContext) => ({
   /** A peer is suggested if `a2a share` would send to it when none is named. */
   recipients: operation({}, async () =>
     (await peer.peers()).map(({ name, relation, share_rule }, _, { length }) => ({
@@ -20,7 +19,7 @@ export const writingOperations = ({ peer }: ApiContext, { forget }: CostlyReads)
   ),
 
   write: operation({ problem: longText, fix: longText, tags, episode: z.optional(text) }, async (input) => {
-    const { delta_id, status, reason, redacted } = await peer.learn(input).finally(forget)
+    const { delta_id, status, reason, redacted } = await peer.learn(input)
     return { delta_id, status, reason, secretsRemoved: redacted.length }
   }),
 
@@ -44,9 +43,7 @@ export const writingOperations = ({ peer }: ApiContext, { forget }: CostlyReads)
       reason: z.optional(text),
     },
     async ({ id, status: ifStatus, ...changes }) => {
-      const { delta_id, status, reason, redacted, due_to } = await peer
-        .edit(id, { ...changes, ifStatus })
-        .finally(forget)
+      const { delta_id, status, reason, redacted, due_to } = await peer.edit(id, { ...changes, ifStatus })
       return { delta_id, status, reason, secretsRemoved: redacted.length, due_to }
     },
   ),
@@ -54,12 +51,12 @@ export const writingOperations = ({ peer }: ApiContext, { forget }: CostlyReads)
   merge: operation(
     { kept: text, duplicate: text, reason: z.optional(text) },
     async ({ kept, duplicate, reason }) => {
-      await peer.merge(kept, [duplicate], { reason }).finally(forget)
+      await peer.merge(kept, [duplicate], { reason })
     },
   ),
 
   erase: operation({ id: text }, async ({ id }) => {
-    const { told, erased_copies, near_copies } = await peer.erase(id).finally(forget)
+    const { told, erased_copies, near_copies } = await peer.erase(id)
     return { told, erased_copies, near_copies }
   }),
 

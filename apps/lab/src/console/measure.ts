@@ -15,6 +15,7 @@ const sentTogether = 500
 /** The views make these calls. A word that no lesson holds is the worst case of a search by words. */
 const calls: [view: string, name: string, input: object][] = [
   ['The check for news', 'pulse', {}],
+  ['Overview', 'stats', { days: 30 }],
   ['Counts by status', 'counts', {}],
   ['Inbox', 'lessons', { status: 'isolated', part: 'waiting', first: 'oldest' }],
   [
@@ -60,11 +61,6 @@ async function compare(base: RunningConsole, large: RunningConsole): Promise<voi
       { name: '  times as long as on the reports', value: median(ratios) },
     ])
   }
-
-  report([
-    { name: 'Overview, first ms', value: (await timeCall(large, 'stats', { days: 30 })).ms },
-    { name: '  when it polls again, ms', value: (await timeCall(large, 'stats', { days: 30 })).ms },
-  ])
 
   const pages: number[] = []
   for (let after: string | undefined; after !== undefined || pages.length === 0; ) {
