@@ -1,5 +1,6 @@
 import { datasetEvaluator } from '@a2a/gate'
 import { expect, test } from 'vitest'
+import { agentRun } from './episode-harness.ts'
 import { openPeer, packet, scratchHome, settableClock } from './harness.ts'
 import { memoryNetwork, pair, syncAll } from './network-harness.ts'
 
@@ -196,3 +197,33 @@ test('a proven lesson that names only the type of an error is recalled for the t
   expect((await peer.deliver(packet('venv', { tip }))).status).toBe('absorbed')
   for (const { input } of cases) expect((await peer.recall(input)).lessons).toHaveLength(1)
 })
+
+const modules = 'numpy flask pandas click torch jinja redis boto'.split(' ')
+const lacksModule = (name) =>
+  `Traceback (most recent call last):\n  File "/srv/main.py", line 3, in <module>\nModuleNotFoundError: No module named '${name}'\n`
+const lacksCommand = (name) => `+ ./release.sh\n./release.sh: line 4: ${name}: command not found\n`
+const answers = (status) => `Error: the registry answered with status ${status}\n`
+const refusesKey = (name) => `Error: the ${name} registry refused the key ghp_${'a1B2c3D4e5F6'.repeat(3)}\n`
+
+test.each([
+  ['On ModuleNotFoundError for yaml, run pip install pyyaml', lacksModule, ['yaml'], 'requests', 0],
+  ['Run pip install pyyaml', lacksModule, ['yaml'], 'requests', 0],
+  ['Run pip install pyyaml tomli', lacksModule, ['yaml', 'toml'], 'requests', 0],
+  ['Install the JSON tools', lacksCommand, ['jq'], 'helm', 0],
+  ['Sign in before anything else', answers, [401], 503, 0],
+  ['Renew your login', refusesKey, ['staging'], 'archive', 0],
+  ['On ModuleNotFoundError, activate .venv', lacksModule, modules, 'requests', 1],
+])(
+  '"%s" is served for a new error only if the errors of its trial varied',
+  async (tip, fails, causes, cause, served) => {
+    const task = (n, named) => `Get the nightly script ${n} to run.\n${fails(named)}`
+    const cases = Array.from({ length: 8 }, (_, n) => ({ input: task(n, causes[n % causes.length]) }))
+    const peer = await openPeer({
+      evaluator: datasetEvaluator({ cases, run: (_, { context }) => context !== '' }),
+    })
+    expect((await peer.deliver(packet('tip', { tip }))).status).toBe('absorbed')
+    for (const { input } of cases) expect((await peer.recall(input)).lessons).toHaveLength(1)
+    expect((await peer.recall(task(1, cause))).lessons).toHaveLength(served)
+    expect((await agentRun(peer).fail('make', fails(cause))).items).toHaveLength(served)
+  },
+)
