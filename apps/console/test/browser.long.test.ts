@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events'
 import { setTimeout } from 'node:timers/promises'
 import { agentRun, locked } from '@a2a/peer/test/episode-harness.ts'
-import { openPeer, packet, sumOfGains } from '@a2a/peer/test/harness.ts'
+import { openPeer, packet, settableClock, sumOfGains } from '@a2a/peer/test/harness.ts'
 import { describe, expect, test } from 'vitest'
 import {
   checkView,
@@ -86,7 +86,7 @@ describe.runIf(hasChromium)('in Chromium', () => {
     await page.getByRole('link', { name: 'Inbox 1', exact: true }).waitFor()
   })
 
-  test('a lesson that arrives while the list is being read appears too', async () => {
+  test('a lesson that arrives while the list is being read is counted at once, and then listed', async () => {
     const peer = await openPeer()
     const reads = new EventEmitter()
     const [listed, released] = [once(reads, 'listed'), once(reads, 'released')]
@@ -100,11 +100,25 @@ describe.runIf(hasChromium)('in Chromium', () => {
     const page = await openTab(inboxAt(url))
     await listed
     await peer.deliver(packet('late', { problem: 'The kiln cracks' }))
-    // The first check for news may have begun before the change.
-    for (const _ of [1, 2]) await page.waitForResponse('**/api/pulse')
+    await page.getByRole('link', { name: 'Inbox 1', exact: true }).waitFor()
 
     reads.emit('released')
     await opened(page, 'The kiln cracks')
+  })
+
+  test('a list shows that a lesson has expired, though that leaves no record', async () => {
+    const clock = settableClock(Date.now())
+    const { peer, origin, token } = await openConsole(await openPeer({ now: clock.now }))
+    await peer.learn({ problem: 'The kiln cracks', fix: 'Cool it slowly', expiry: { ttl: '1h' } })
+    const page = await openTab(`${origin}/#token=${token}`)
+    await page.clock.install()
+    await page.goto(`${origin}/lessons`)
+    const row = page.getByRole('row', { name: /The kiln cracks/ })
+    await shows(row, 'Active')
+
+    clock.advance(7_200_000)
+    await page.clock.fastForward(15_000)
+    await shows(row, 'Expired')
   })
 
   test('the second of two tabs to decide is told, keeps its reason, and decides nothing else', async () => {

@@ -3,7 +3,7 @@ import { TableCard } from '../components/frame.tsx'
 import { Empty, Loaded } from '../components/loaded.tsx'
 import { notify, notifyFailure } from '../components/notices.tsx'
 import { Time } from '../components/time.tsx'
-import { pollForDeadlines, useAction, useApi } from '../lib/api.ts'
+import { useAction, useApi } from '../lib/api.ts'
 import { spacedCode } from '../lib/format.ts'
 import { Decisions } from './decisions.tsx'
 
@@ -30,7 +30,7 @@ export function Promises() {
           {ask.isPending ? 'Asking…' : 'Ask their makers for news'}
         </button>
       </div>
-      <Loaded query={useApi('promises', { asks: false }, pollForDeadlines)} empty={noPromises}>
+      <Loaded query={useApi('promises', { asks: false })} empty={noPromises}>
         {(promises) => (
           <TableCard
             rows={promises}

@@ -6,7 +6,7 @@ import { Empty, Loaded } from '../components/loaded.tsx'
 import { notify } from '../components/notices.tsx'
 import { Text } from '../components/text.tsx'
 import { Time } from '../components/time.tsx'
-import { type OutputOf, pollForDeadlines, useAction, useApi } from '../lib/api.ts'
+import { type OutputOf, useAction, useApi } from '../lib/api.ts'
 import { counted } from '../lib/format.ts'
 
 type Request = OutputOf<'consents'>[number]
@@ -35,7 +35,7 @@ export function Consents() {
 
   return (
     <div className="narrow">
-      <Loaded query={useApi('consents', {}, pollForDeadlines)} empty={noRequests}>
+      <Loaded query={useApi('consents', {})} empty={noRequests}>
         {(requests) => requests.map(cardOf)}
       </Loaded>
       {asked && <Answer {...asked} onClose={() => setAsked(undefined)} />}

@@ -9,7 +9,7 @@ import { Text } from '../components/text.tsx'
 import { Time } from '../components/time.tsx'
 import { maxReasonLength } from '../lessons/decide.tsx'
 import { LessonText } from '../lessons/lesson-text.tsx'
-import { type InputOf, type OutputOf, pollForDeadlines, useAction, useApi } from '../lib/api.ts'
+import { type InputOf, type OutputOf, useAction, useApi } from '../lib/api.ts'
 
 type Proposal = OutputOf<'proposals'>[number]
 type Decision = InputOf<'answerProposal'>['decision']
@@ -31,7 +31,7 @@ const noProposals = (
 
 export function Proposals() {
   const [asked, setAsked] = useState<Asked>()
-  const sent = useApi('sentProposals', {}, pollForDeadlines).data ?? []
+  const sent = useApi('sentProposals', {}).data ?? []
   const cardOf = (proposal: Proposal) => (
     <Card
       key={proposal.id}
@@ -61,10 +61,7 @@ export function Proposals() {
 
   return (
     <div className="narrow">
-      <Loaded
-        query={useApi('proposals', {}, pollForDeadlines)}
-        empty={sent.length > 0 ? undefined : noProposals}
-      >
+      <Loaded query={useApi('proposals', {})} empty={sent.length > 0 ? undefined : noProposals}>
         {(proposals) => proposals.map(cardOf)}
       </Loaded>
       {sent.length > 0 && (

@@ -5,7 +5,7 @@ import { Card, Facts, Heading, SenderLink, TextLink } from '../components/frame.
 import { Loaded } from '../components/loaded.tsx'
 import { Text } from '../components/text.tsx'
 import { Time } from '../components/time.tsx'
-import { type OutputOf, pollForDeadlines, useApi } from '../lib/api.ts'
+import { type OutputOf, useApi } from '../lib/api.ts'
 import { counted } from '../lib/format.ts'
 import { lastList } from '../lib/place.ts'
 import { type Lesson, LessonFacts, plainReason } from './about.tsx'
@@ -27,7 +27,7 @@ export function LessonPage({ id }: { id: string }) {
       <Link href={list.href} className="back">
         ← {list.name}
       </Link>
-      <Loaded query={useApi('lesson', { id }, pollForDeadlines)}>
+      <Loaded query={useApi('lesson', { id })}>
         {(lesson) => (
           <>
             <Heading

@@ -43,8 +43,8 @@ export const queryClient = new QueryClient({
   defaultOptions: { queries: { retry: false, networkMode: 'always' }, mutations: { networkMode: 'always' } },
 })
 
-/** A deadline passes without a record, so the pulse would not tell of it. */
-export const pollForDeadlines = { every: () => 15_000 }
+/** A deadline passes, and a sync ends, without a record, so the pulse would not tell of it. */
+const defaultEveryMs = 15_000
 
 export function useApi<Name extends keyof Api>(
   name: Name,
@@ -54,7 +54,7 @@ export function useApi<Name extends keyof Api>(
   return useQuery<OutputOf<Name>, ApiError>({
     queryKey: [name, input],
     queryFn: () => call(name, input),
-    refetchInterval: ({ state }) => every?.(state.data) ?? false,
+    refetchInterval: ({ state }) => every?.(state.data) ?? defaultEveryMs,
   })
 }
 
@@ -72,10 +72,10 @@ const pulseEveryMs = 1500
 const followsPulse = ({ queryKey: [name] }: Query) => name !== 'pulse' && name !== 'stats'
 
 /** A read that is under way may have begun before the change, so it is awaited and then repeated. */
-async function readAgain(): Promise<void> {
+async function readAgain({ queryKey }: Query): Promise<void> {
   const joinRunning = { cancelRefetch: false }
-  await queryClient.refetchQueries({ predicate: followsPulse, fetchStatus: 'fetching' }, joinRunning)
-  await queryClient.invalidateQueries({ predicate: followsPulse }, joinRunning)
+  await queryClient.refetchQueries({ queryKey, exact: true, fetchStatus: 'fetching' }, joinRunning)
+  await queryClient.invalidateQueries({ queryKey, exact: true }, joinRunning)
 }
 
 /** Polls one cheap call, and reads the rest again when that moves, or answers after a failure. */
@@ -84,7 +84,9 @@ export function useChangePolling() {
   const state = pulse.error ? 'failed' : pulse.data && JSON.stringify(pulse.data)
   const last = useRef(state)
   useEffect(() => {
-    if (last.current && state !== last.current && state !== 'failed') void readAgain()
+    if (last.current && state !== last.current && state !== 'failed')
+      for (const query of queryClient.getQueryCache().findAll({ predicate: followsPulse }))
+        void readAgain(query)
     last.current = state
   }, [state])
   return pulse

@@ -4,7 +4,7 @@ import { Button, TableCard } from '../components/frame.tsx'
 import { Loaded } from '../components/loaded.tsx'
 import { notify } from '../components/notices.tsx'
 import { Time } from '../components/time.tsx'
-import { type OutputOf, pollForDeadlines, useAction, useApi } from '../lib/api.ts'
+import { type OutputOf, useAction, useApi } from '../lib/api.ts'
 import { trustLabels } from './trust.ts'
 
 type Invite = OutputOf<'invites'>[number]
@@ -15,7 +15,7 @@ export function OpenInvites() {
   const [cancelling, setCancelling] = useState<Invite>()
   return (
     <>
-      <Loaded query={useApi('invites', {}, pollForDeadlines)} empty={null}>
+      <Loaded query={useApi('invites', {})} empty={null}>
         {(invites) => (
           <>
             <h2>Open invites</h2>

@@ -4,7 +4,7 @@ import { Loaded } from '../components/loaded.tsx'
 import { notifyFailure } from '../components/notices.tsx'
 import { Text } from '../components/text.tsx'
 import { Time } from '../components/time.tsx'
-import { type OutputOf, pollForDeadlines, useAction, useApi } from '../lib/api.ts'
+import { type OutputOf, useAction, useApi } from '../lib/api.ts'
 import { capitalized, counted, numberText, pagePath, spacedCode } from '../lib/format.ts'
 import { Agreements } from './agreements.tsx'
 import { SenderActions } from './sender-actions.tsx'
@@ -19,7 +19,7 @@ export function SenderPage() {
       <Link href="/peers" className="back">
         ← Peers
       </Link>
-      <Loaded query={useApi('sender', { name }, pollForDeadlines)}>
+      <Loaded query={useApi('sender', { name })}>
         {(sender) => (
           <>
             <Heading title={name} lead={relationOf(sender)}>

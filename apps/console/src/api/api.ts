@@ -11,7 +11,7 @@ const dayMs = 86_400_000
 export function createApi(context: ApiContext) {
   const { peer, hasEvaluator } = context
   return {
-    /** The page polls this. Every change adds a record, so the rest is read again only when `records` moves. */
+    /** The page polls this. Every decision adds a record, so the rest is read again when `records` moves. */
     pulse: operation({}, async () => {
       const { log_records, outbox_items } = await peer.operation.census()
       return { records: log_records, outbox: outbox_items }
