@@ -54,7 +54,8 @@ export function useApi<Name extends keyof Api>(
   return useQuery<OutputOf<Name>, ApiError>({
     queryKey: [name, input],
     queryFn: () => call(name, input),
-    refetchInterval: ({ state }) => every?.(state.data) ?? defaultEveryMs,
+    // With nothing to show, each attempt would replace the error with "Loading…" and take the focus away.
+    refetchInterval: ({ state: { data } }) => every?.(data) ?? (data !== undefined && defaultEveryMs),
   })
 }
 
