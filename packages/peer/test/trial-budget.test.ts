@@ -198,32 +198,51 @@ test('a proven lesson that names only the type of an error is recalled for the t
   for (const { input } of cases) expect((await peer.recall(input)).lessons).toHaveLength(1)
 })
 
-const modules = 'numpy flask pandas click torch jinja redis boto'.split(' ')
-const lacksModule = (name) =>
-  `Traceback (most recent call last):\n  File "/srv/main.py", line 3, in <module>\nModuleNotFoundError: No module named '${name}'\n`
+const traceback = (error) =>
+  `Traceback (most recent call last):\n  File "/srv/main.py", line 3, in <module>\n${error}\n`
+const lacksModule = (name) => traceback(`ModuleNotFoundError: No module named '${name}'`)
 const lacksCommand = (name) => `+ ./release.sh\n./release.sh: line 4: ${name}: command not found\n`
-const answers = (status) => `Error: the registry answered with status ${status}\n`
-const refusesKey = (name) => `Error: the ${name} registry refused the key ghp_${'a1B2c3D4e5F6'.repeat(3)}\n`
+const lacksHeader = (name) => `main.c:4:10: fatal error: ${name}: No such file or directory\n`
+const refusesKey = (key) => `Error: the registry refused the key ghp_${key.repeat(12)}\n`
+const yaml = {
+  errors: [lacksModule('yaml')],
+  served: [
+    "E   ModuleNotFoundError: No module named 'yaml'\n",
+    traceback('ImportError: No module named yaml'),
+  ],
+  withheld: [lacksModule('requests'), traceback("KeyError: 'HOME'")],
+}
 
 test.each([
-  ['On ModuleNotFoundError for yaml, run pip install pyyaml', lacksModule, ['yaml'], 'requests', 0],
-  ['Run pip install pyyaml', lacksModule, ['yaml'], 'requests', 0],
-  ['Run pip install pyyaml tomli', lacksModule, ['yaml', 'toml'], 'requests', 0],
-  ['Install the JSON tools', lacksCommand, ['jq'], 'helm', 0],
-  ['Sign in before anything else', answers, [401], 503, 0],
-  ['Renew your login', refusesKey, ['staging'], 'archive', 0],
-  ['On ModuleNotFoundError, activate .venv', lacksModule, modules, 'requests', 1],
+  { tip: 'On ModuleNotFoundError for yaml, run pip install pyyaml', ...yaml },
+  { tip: 'Run pip install pyyaml', ...yaml },
+  {
+    tip: 'Install the JSON tools',
+    errors: [lacksCommand('jq')],
+    served: ['bash: jq: command not found\n'],
+    withheld: [lacksCommand('helm')],
+  },
+  { tip: 'Renew your login', errors: [refusesKey('a1B')], served: [refusesKey('c2D')] },
+  { tip: 'Install libssl-dev', errors: ['openssl/ssl.h', 'openssl/evp.h', 'openssl/sha.h'].map(lacksHeader) },
+  {
+    tip: 'On ModuleNotFoundError, activate .venv',
+    errors: ['numpy', 'flask', 'click', 'torch'].map(lacksModule),
+    served: [lacksModule('requests')],
+  },
 ])(
-  '"%s" is served for a new error only if the errors of its trial varied',
-  async (tip, fails, causes, cause, served) => {
-    const task = (n, named) => `Get the nightly script ${n} to run.\n${fails(named)}`
-    const cases = Array.from({ length: 8 }, (_, n) => ({ input: task(n, causes[n % causes.length]) }))
+  '"$tip" is withheld for another error only if its trial met just one',
+  async ({ tip, errors, served = [], withheld = [] }) => {
+    const task = (error, n = 0) => `Get the nightly script ${n} to run.\n${error}`
+    const cases = Array.from({ length: 12 }, (_, n) => ({ input: task(errors[n % errors.length], n) }))
     const peer = await openPeer({
       evaluator: datasetEvaluator({ cases, run: (_, { context }) => context !== '' }),
     })
     expect((await peer.deliver(packet('tip', { tip }))).status).toBe('absorbed')
-    for (const { input } of cases) expect((await peer.recall(input)).lessons).toHaveLength(1)
-    expect((await peer.recall(task(1, cause))).lessons).toHaveLength(served)
-    expect((await agentRun(peer).fail('make', fails(cause))).items).toHaveLength(served)
+    for (const error of [...errors, ...served])
+      expect((await peer.recall(task(error))).lessons, error).toHaveLength(1)
+    for (const error of withheld) {
+      expect((await peer.recall(task(error))).lessons, error).toEqual([])
+      expect((await agentRun(peer).fail('make', error)).items, error).toEqual([])
+    }
   },
 )

@@ -1,6 +1,3 @@
-import { redactSecrets } from '@a2a/core'
-import { errorLinesOf } from './error-lines.ts'
-import { isToolOutput } from './signature/failure.ts'
 import { specificity } from './text/common-words.ts'
 import { isWordPair, termsOf } from './text/terms.ts'
 
@@ -24,44 +21,17 @@ export const taskExcerpt = (task: string): string =>
     ? task
     : `${task.slice(0, excerptEndLength)}\n${task.slice(-excerptEndLength)}`.toWellFormed()
 
-export type TaskKeywords = {
-  /** Holds the keywords of each task. */
-  tasks: string[][]
-  /** Unrelated tasks have these keywords too, as they would a template's. */
-  ignored: string[]
-  /** If most of the tasks repeat an error, this holds the signature of each task's error, line by line. */
-  errors?: string[][]
-}
-
-const errorIn = (task: string): string[] =>
-  isToolOutput(task) ? errorLinesOf(task).flatMap((line) => (line.statesError ? line.signature : [])) : []
-
-/** A lesson that helped with many different errors may help with a new one, so only errors that repeat are kept. */
-function repeatedErrors(tasks: string[]): string[][] | undefined {
-  const errors = tasks.map(errorIn)
-  const repeated = errors.map((lines) =>
-    lines.filter((line) => errors.some((other) => other !== lines && other.includes(line))),
-  )
-  if (repeated.filter((lines) => lines.length > 0).length <= tasks.length / 2) return undefined
-  return errors
-    .map((lines, at) => (repeated[at]?.length ? repeated[at] : lines))
-    .filter((lines) => lines.length > 0)
-}
-
-/** An error is known if it has no new line, or has a known error among lines of its own. */
-const isKnownError = (error: string[], known: string[][]): boolean =>
-  error.every((line) => known.some((lines) => lines.includes(line))) ||
-  known.some((lines) => lines.every((line) => error.includes(line)))
+/** Holds the keywords of each task. `ignored` has those that unrelated tasks have too, such as a template's. */
+export type TaskKeywords = { tasks: string[][]; ignored: string[] }
 
 /** Gives the keywords of the tasks on which a lesson helped, without those that are as common in `unrelated` tasks. */
 export function describeTasks(helped: string[], unrelated: string[]): TaskKeywords {
-  const kept = helped.slice(0, maxTasks)
-  const [tasks, others] = [kept.map(keywordsOf), unrelated.map(keywordsOf)]
+  const [tasks, others] = [helped.slice(0, maxTasks).map(keywordsOf), unrelated.map(keywordsOf)]
   const ignored = [...new Set(tasks.flat())].filter(
     (word) => shareOf(others, word) > shareOf(tasks, word) / 2,
   )
   const telling = tasks.map((task) => task.filter((word) => !ignored.includes(word)))
-  return { tasks: telling.filter((task) => task.length > 0), ignored, errors: repeatedErrors(kept) }
+  return { tasks: telling.filter((task) => task.length > 0), ignored }
 }
 
 /** Builds a measure from 0 to 1 of how much a query is like some tasks. It gives 0 unless the query is one of their kind. */
@@ -69,9 +39,8 @@ export function likenessOf(query: string): (described: TaskKeywords) => number {
   // The query is cut and filtered as the tasks were, or a long one would not even be like itself.
   const words = new Set(keywordsOf(taskExcerpt(query)))
   const countIn = (list: string[]) => list.filter((word) => words.has(word)).length
-  let error: string[] | undefined
 
-  return ({ tasks, ignored, errors }) => {
+  return ({ tasks, ignored }) => {
     const vocabulary = [...new Set(tasks.flat())]
     const known = countIn(vocabulary)
     if (known === 0) return 0
@@ -85,10 +54,6 @@ export function likenessOf(query: string): (described: TaskKeywords) => number {
     const toTheirKind = isAboutThem ? countIn(common) / Math.max(common.length, 1) : 0
     const toAllTasks = known < 2 ? 0 : known / size
     const likeness = Math.max(toOneTask, toTheirKind, toAllTasks)
-    if (likeness < 0.5) return 0
-    if (errors === undefined) return likeness
-    // Two failures can share nearly every word, and differ in the one that names the cause.
-    error ??= errorIn(taskExcerpt(redactSecrets(query.toWellFormed()).value))
-    return isKnownError(error, errors) ? likeness : 0
+    return likeness >= 0.5 ? likeness : 0
   }
 }

@@ -2,10 +2,13 @@ import type { TaskKeywords } from '@a2a/search'
 import { upsertRow } from '../sql/rows.ts'
 import type { Sql } from '../sql/sql.ts'
 
+/** `errorLines` is there if every task had the same error. */
+type ProvenTasks = TaskKeywords & { errorLines?: string[] }
+
 /** Holds the keywords of each task on which a lesson helped in its trial. */
 export const provenTaskTable = (sql: Sql) => ({
   /** Lists those of the newest active lessons that have any. */
-  async ofActiveLessons(limit: number): Promise<{ deltaId: string; keywords: TaskKeywords }[]> {
+  async ofActiveLessons(limit: number): Promise<{ deltaId: string; keywords: ProvenTasks }[]> {
     // The subquery keeps the planner from walking all lessons by their status.
     const rows = await sql.all<{ delta_id: string; keywords: string }>(
       `SELECT delta_id, keywords FROM proven_tasks
@@ -15,6 +18,6 @@ export const provenTaskTable = (sql: Sql) => ({
     return rows.map(({ delta_id, keywords }) => ({ deltaId: delta_id, keywords: JSON.parse(keywords) }))
   },
 
-  put: (deltaId: string, keywords: TaskKeywords) =>
+  put: (deltaId: string, keywords: ProvenTasks) =>
     upsertRow(sql, 'proven_tasks', { delta_id: deltaId }, { keywords: JSON.stringify(keywords) }),
 })

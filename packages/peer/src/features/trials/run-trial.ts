@@ -7,7 +7,7 @@ import {
   type TrialReport,
   type TrialRules,
 } from '@a2a/gate'
-import { describeTasks } from '@a2a/search'
+import { describeTasks, sharedErrorLines } from '@a2a/search'
 import { actors } from '../../context/actors.ts'
 import { dayMs } from '../../context/durations.ts'
 import type { Uses, WriteContext } from '../../context/services.ts'
@@ -91,13 +91,15 @@ async function decide(write: WriteContext, lesson: Lesson, report: TrialReport |
 /** A trial hands the lesson to the agent, and so skips search. This lets search find it for the tasks on which it helped. */
 async function noteProvenTasks(
   { tx }: WriteContext,
-  { delta_id }: Lesson,
+  { delta_id, packet }: Lesson,
   { pairs, guards }: TrialReport,
 ): Promise<void> {
   const helped = pairs.flatMap((pair) => (pair.with > pair.without && pair.task) || [])
   const unrelated = guards.flatMap((guard) => guard.pairs.flatMap(({ task }) => task ?? []))
   const keywords = describeTasks(helped, unrelated)
-  if (keywords.tasks.length > 0) await tx.provenTasks.put(delta_id, keywords)
+  if (keywords.tasks.length === 0) return
+  const errorLines = sharedErrorLines(helped, packet.content)
+  await tx.provenTasks.put(delta_id, errorLines.length > 0 ? { ...keywords, errorLines } : keywords)
 }
 
 type Run = { evaluator: Evaluator; claim: Commitment; trial: Trial; lesson: Lesson; signal: AbortSignal }

@@ -1,6 +1,6 @@
 import type { FeedbackCounts } from '@a2a/absorption-store'
 import { isServedIn } from '@a2a/core'
-import { lexicalRanker, likenessOf } from '@a2a/search'
+import { lexicalRanker, likenessOf, otherErrorIn } from '@a2a/search'
 import type { Uses } from '../../context/services.ts'
 import { feedbackFactor } from './feedback.ts'
 import { type Lesson, mayBeServed, withExpiryApplied } from './lesson.ts'
@@ -56,15 +56,21 @@ export async function lessonsProvenFor(
   const context = view()
   const proven = await context.read.provenTasks.ofActiveLessons(maxProvenLessons)
   if (proven.length === 0) return []
-  const likenessTo = likenessOf(query)
+  const [likenessTo, hasOtherError] = [likenessOf(query), otherErrorIn(query)]
   const alike = proven
-    .map(({ deltaId, keywords }) => ({ deltaId, score: likenessTo(keywords) }))
+    .map(({ deltaId, keywords }) => ({
+      deltaId,
+      errorLines: keywords.errorLines ?? [],
+      score: likenessTo(keywords),
+    }))
     .filter(({ score }) => score > 0)
 
   const hits: SearchHit[] = []
-  for (const { deltaId, score } of alike.sort((a, b) => b.score - a.score)) {
+  for (const { deltaId, errorLines, score } of alike.sort((a, b) => b.score - a.score)) {
     const lesson = await findLesson(context, deltaId)
     if (lesson.status !== 'active' || !isServedIn(lesson.project, project)) continue
+    // Two failures can share nearly every word, and differ in the one that names the cause.
+    if (hasOtherError(errorLines, lesson.packet.content)) continue
     if (hits.push({ lesson, score, feedback: await context.read.usage.feedback(deltaId) }) >= limit) break
   }
   return hits
