@@ -225,6 +225,39 @@ test.each([
   { tip: 'Renew your login', errors: [refusesKey('a1B')], served: [refusesKey('c2D')] },
   { tip: 'Install libssl-dev', errors: ['openssl/ssl.h', 'openssl/evp.h', 'openssl/sha.h'].map(lacksHeader) },
   {
+    tip: 'Install build-essential',
+    errors: ['error: linker `cc` not found\nerror: could not compile `libc` due to 1 previous error\n'],
+    served: ['error: linker `cc` not found\nerror: could not compile `quote` due to 1 previous error\n'],
+  },
+  {
+    tip: 'Run pip install pyyaml before the tests',
+    errors: [`ERROR: test_load (tests.Config)\n${lacksModule('yaml')}`],
+    served: [`ERROR: test_parse (tests.Other)\n${lacksModule('yaml')}`],
+    withheld: [`ERROR: test_load (tests.Config)\n${lacksModule('requests')}`],
+  },
+  {
+    tip: 'Install libyaml-dev',
+    errors: [lacksHeader('yaml.h')],
+    withheld: [lacksHeader('zlib.h')],
+  },
+  {
+    tip: 'Halve the batch size',
+    errors: [
+      'RuntimeError: CUDA out of memory. Tried to allocate 2 GiB (GPU 0; 8 GiB total capacity; 7 GiB already allocated; 1 GiB reserved by PyTorch)\n',
+    ],
+    served: ['RuntimeError: CUDA error: out of memory\n'],
+  },
+  {
+    tip: 'Stop the old server',
+    errors: ['Error: listen EADDRINUSE: address already in use :::3000\n'],
+    served: ['error: Failed to start server\n code: "EADDRINUSE"\n'],
+  },
+  {
+    tip: 'Ask which card they used',
+    errors: ['Subject: Payment failed\nThe checkout turned my card down\n'],
+    served: ['Subject: Cannot pay\nThe checkout turned my card down\n'],
+  },
+  {
     tip: 'On ModuleNotFoundError, activate .venv',
     errors: ['numpy', 'flask', 'click', 'torch'].map(lacksModule),
     served: [lacksModule('requests')],

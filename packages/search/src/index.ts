@@ -10,7 +10,7 @@ export {
   matchFailure,
   outscores,
 } from './match-failure.ts'
-export { otherErrorIn, sharedErrorLines } from './shared-error.ts'
+export { otherErrorIn, sharedErrorLine } from './shared-error.ts'
 export { isToolOutput } from './signature/failure.ts'
 export { whyDifferentError } from './signature/judge.ts'
 export { describeTasks, keywordsOf, likenessOf, type TaskKeywords, taskExcerpt } from './tasks.ts'

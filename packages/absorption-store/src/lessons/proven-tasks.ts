@@ -2,8 +2,8 @@ import type { TaskKeywords } from '@a2a/search'
 import { upsertRow } from '../sql/rows.ts'
 import type { Sql } from '../sql/sql.ts'
 
-/** `errorLines` is there if every task had the same error. */
-type ProvenTasks = TaskKeywords & { errorLines?: string[] }
+/** `errorLine` is there if every task had the same error. */
+type ProvenTasks = TaskKeywords & { errorLine?: string }
 
 /** Holds the keywords of each task on which a lesson helped in its trial. */
 export const provenTaskTable = (sql: Sql) => ({

@@ -62,7 +62,7 @@ export function sentenceOf(line: string): Sentence {
 const heading = /^\W*(?:FAIL(?:ED)?|not ok)\b|\bFAILED$|^\W*ERROR:? \S+ \(\S+\)$/
 const tally = /(?:^|[:,;.] |\W |Found |due to )\d+ (?:\w+ )?(?:errors?|fail\w+|problems?)\b/
 
-const isBoilerplate = ({ text }: Statement): boolean => heading.test(text) || tally.test(text)
+export const isBoilerplate = ({ text }: { text: string }): boolean => heading.test(text) || tally.test(text)
 
 /** A runner prints the same headings and totals for any failure, so they count only if nothing else was pasted. */
 function withoutBoilerplate(statements: Statement[]): Statement[] {

@@ -7,7 +7,7 @@ import {
   type TrialReport,
   type TrialRules,
 } from '@a2a/gate'
-import { describeTasks, sharedErrorLines } from '@a2a/search'
+import { describeTasks, sharedErrorLine } from '@a2a/search'
 import { actors } from '../../context/actors.ts'
 import { dayMs } from '../../context/durations.ts'
 import type { Uses, WriteContext } from '../../context/services.ts'
@@ -98,8 +98,7 @@ async function noteProvenTasks(
   const unrelated = guards.flatMap((guard) => guard.pairs.flatMap(({ task }) => task ?? []))
   const keywords = describeTasks(helped, unrelated)
   if (keywords.tasks.length === 0) return
-  const errorLines = sharedErrorLines(helped, packet.content)
-  await tx.provenTasks.put(delta_id, errorLines.length > 0 ? { ...keywords, errorLines } : keywords)
+  await tx.provenTasks.put(delta_id, { ...keywords, errorLine: sharedErrorLine(helped, packet.content) })
 }
 
 type Run = { evaluator: Evaluator; claim: Commitment; trial: Trial; lesson: Lesson; signal: AbortSignal }

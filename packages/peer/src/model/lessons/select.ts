@@ -45,6 +45,8 @@ export async function nearestLessons(
 }
 
 const maxProvenLessons = 500
+/** Comparing errors costs far more than comparing keywords, and the hook waits for both. */
+const maxErrorsCompared = 50
 
 /** Finds the active lessons that helped on tasks like the query in their trials, the most alike first. */
 export async function lessonsProvenFor(
@@ -60,17 +62,19 @@ export async function lessonsProvenFor(
   const alike = proven
     .map(({ deltaId, keywords }) => ({
       deltaId,
-      errorLines: keywords.errorLines ?? [],
+      errorLine: keywords.errorLine,
       score: likenessTo(keywords),
     }))
     .filter(({ score }) => score > 0)
 
   const hits: SearchHit[] = []
-  for (const { deltaId, errorLines, score } of alike.sort((a, b) => b.score - a.score)) {
+  let compared = 0
+  for (const { deltaId, errorLine, score } of alike.sort((a, b) => b.score - a.score)) {
     const lesson = await findLesson(context, deltaId)
     if (lesson.status !== 'active' || !isServedIn(lesson.project, project)) continue
     // Two failures can share nearly every word, and differ in the one that names the cause.
-    if (hasOtherError(errorLines, lesson.packet.content)) continue
+    if (errorLine && (++compared > maxErrorsCompared || hasOtherError(errorLine, lesson.packet.content)))
+      continue
     if (hits.push({ lesson, score, feedback: await context.read.usage.feedback(deltaId) }) >= limit) break
   }
   return hits
